@@ -1,0 +1,1 @@
+"""A behavior-tree task executive for robot arms that remembers the scene."""

@@ -1,0 +1,135 @@
+"""The primitive shapes, and a shape at a pose."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from functools import cached_property
+from itertools import product
+from typing import Any
+
+import numpy as np
+import shapely
+
+from robostream_bt.geometry.pose import Array, Pose
+
+#: Thickness of a cup's or tray's walls and floor.
+WALL = 0.003
+_FACETS = 24
+
+
+class Kind(StrEnum):
+    BOX = "box"
+    CYLINDER = "cylinder"  # its axis is z
+    PRISM = "prism"  # a roof: the triangle lies in x and z, and the ridge runs along y at the top
+    CUP = "cup"  # upturned, open below
+    TRAY = "tray"  # open above
+    MARKER = "marker"  # a flat patch
+    OTHER = "other"  # no primitive fits; the size is that of a box around it
+
+
+@dataclass(frozen=True)
+class Shape:
+    """A primitive centred on its bounding box.
+
+    Attributes:
+        size: the outer extent along its own x, y and z.
+        round: whether it is circular about z. A cylinder always is; a cup, tray or marker may be.
+    """
+
+    kind: Kind
+    size: tuple[float, float, float]
+    round: bool = False
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "size", tuple(float(side) for side in self.size))
+        object.__setattr__(self, "round", bool(self.round) or self.kind is Kind.CYLINDER)
+
+    @cached_property
+    def vertices(self) -> Array:
+        """Corners of the convex hull, with a circle drawn as a polygon."""
+        unit: Any = list(product((-1, 1), repeat=3))
+        if self.round:
+            angles = np.arange(_FACETS) * math.tau / _FACETS
+            unit = [(math.cos(angle), math.sin(angle), z) for z in (-1, 1) for angle in angles]
+        elif self.kind is Kind.PRISM:
+            unit = [(x, y, z) for x, z in ((-1, -1), (1, -1), (0, 1)) for y in (-1, 1)]
+        return np.array(unit) * self.size / 2
+
+    @cached_property
+    def parts(self) -> tuple[Solid, ...]:
+        """Convex boxes, cylinders and prisms that make up the shape, in its own frame."""
+        x, y, z = self.size
+        slab = Kind.CYLINDER if self.round else Kind.BOX
+        if self.kind not in (Kind.CUP, Kind.TRAY):
+            return (Solid(self if self.kind is Kind.PRISM else Shape(slab, self.size), Pose()),)
+        end = (z - WALL) / 2 * (1 if self.kind is Kind.CUP else -1)
+        walls = [(0.0, x, y), (math.pi / 2, y, x), (math.pi, x, y), (-math.pi / 2, y, x)]
+        if self.round:
+            walls = [(n * math.tau / _FACETS, x, x * math.sin(math.pi / _FACETS)) for n in range(_FACETS)]
+        return (
+            Solid(Shape(slab, (x, y, WALL)), Pose.at((0, 0, end))),
+            *(
+                Solid(Shape(Kind.BOX, (WALL, span, z)), Pose.at((0, 0, 0), yaw) @ Pose.at((r, 0, 0)))
+                for yaw, across, span in walls
+                for r in [(across - WALL) / 2]
+            ),
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Solid:
+    """A shape at a pose, in a frame whose z points up."""
+
+    shape: Shape
+    pose: Pose
+
+    def moved(self, pose: Pose) -> Solid:
+        return replace(self, pose=pose)
+
+    @property
+    def center(self) -> Array:
+        return self.pose.position
+
+    @cached_property
+    def vertices(self) -> Array:
+        return self.pose.apply(self.shape.vertices)
+
+    @cached_property
+    def bottom(self) -> float:
+        return float(self.vertices[:, 2].min())
+
+    @cached_property
+    def top(self) -> float:
+        return float(self.vertices[:, 2].max())
+
+    @property
+    def height(self) -> float:
+        return self.top - self.bottom
+
+    @cached_property
+    def footprint(self) -> shapely.Polygon:
+        """Its outline from above."""
+        return shapely.convex_hull(shapely.linestrings(self.vertices[:, :2]))
+
+    @cached_property
+    def yaw(self) -> float:
+        """Heading of its x axis, or of its z axis where it lies on its side."""
+        rotation = self.pose.rotation
+        axis = rotation[:, 0] if abs(rotation[2, 2]) > math.sqrt(0.5) else rotation[:, 2]
+        return math.atan2(axis[1], axis[0])
+
+    @property
+    def parts(self) -> tuple[Solid, ...]:
+        return tuple(part.moved(self.pose @ part.pose) for part in self.shape.parts)
+
+    def to_json(self) -> dict[str, Any]:
+        shape = self.shape
+        size = [round(side, 5) for side in shape.size]
+        return {"shape": shape.kind.value, "size": size, "round": shape.round, "pose": self.pose.to_list()}
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> Solid:
+        shape = Shape(Kind(data["shape"]), tuple(data["size"]), data["round"])
+        return cls(shape, Pose.from_list(data["pose"]))

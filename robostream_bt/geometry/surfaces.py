@@ -1,0 +1,79 @@
+"""Distances and rays against the surface of a solid."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from robostream_bt.geometry.camera import Intrinsics
+from robostream_bt.geometry.pose import Array, Pose
+from robostream_bt.geometry.shapes import WALL, Kind, Shape, Solid
+
+
+def signed_distance(solid: Solid, points: Array) -> Array:
+    """How far each of the (N, 3) points is outside the solid; negative inside.
+
+    Exact beside a face and slightly low beside an edge. A cup counts as closed, as a camera sees it.
+    """
+    shape, local = solid.shape, solid.pose.local(points)
+    half = np.array(shape.size) / 2
+    if shape.round:
+        side = np.hypot(local[:, 0], local[:, 1]) - half[0]
+    elif shape.kind is Kind.PRISM:
+        normals, offsets = _planes(shape)
+        side = (local @ normals.T - offsets).max(axis=1)
+    else:
+        side = np.maximum(np.abs(local[:, 0]) - half[0], np.abs(local[:, 1]) - half[1])
+    outer = np.maximum(side, np.abs(local[:, 2]) - half[2])
+    if shape.kind is Kind.TRAY:
+        return np.maximum(outer, -np.maximum(side + WALL, WALL - half[2] - local[:, 2]))
+    return outer
+
+
+def raycast(solid: Solid, origin: Array, directions: Array) -> Array:
+    """For each of the (N, 3) directions, the multiple of it at which the ray meets the solid, or inf."""
+    start, along = solid.pose.local(origin), directions @ solid.pose.rotation
+    enter, leave = _span(solid.shape, start, along)
+    if solid.shape.kind is Kind.TRAY:
+        x, y, z = solid.shape.size
+        hollow = Shape(Kind.BOX, (x - 2 * WALL, y - 2 * WALL, z), solid.shape.round)
+        into, out_of = _span(hollow, start - (0, 0, WALL), along)
+        enter = np.where((into <= enter) & (enter < out_of), out_of, enter)
+    return np.where((enter <= leave) & (enter > 0), enter, np.inf)
+
+
+def render_depth(solid: Solid, camera: Intrinsics, camera_pose: Pose) -> tuple[tuple[slice, slice], Array]:
+    """The part of the image that the solid can cover, and its depth there (inf beside it)."""
+    window = camera.window(camera_pose.local(solid.vertices))
+    rays = camera.rays[window]
+    depth = raycast(solid, camera_pose.position, rays.reshape(-1, 3) @ camera_pose.rotation.T)
+    return window, depth.reshape(rays.shape[:2])
+
+
+def _planes(shape: Shape) -> tuple[Array, Array]:
+    """Outward normals and offsets of the flat faces."""
+    x, y, z = shape.size
+    if shape.round:
+        return np.array([[0, 0, 1.0], [0, 0, -1]]), np.array([z, z]) / 2
+    if shape.kind is Kind.PRISM:
+        out, up = np.array([z, x / 2]) / np.hypot(z, x / 2)
+        normals = np.array([[out, 0, up], [-out, 0, up], [0, 1, 0], [0, -1, 0], [0, 0, -1]])
+        return normals, np.array([up * z, up * z, y, y, z]) / 2
+    return np.vstack([np.eye(3), -np.eye(3)]), np.array([x, y, z, x, y, z]) / 2
+
+
+def _span(shape: Shape, start: Array, along: Array) -> tuple[Array, Array]:
+    """Where rays enter and leave the convex hull; they miss it where the first exceeds the second."""
+    normals, offsets = _planes(shape)
+    rate = normals @ along.T
+    rate[np.abs(rate) < 1e-12] = 1e-12
+    crossing = (offsets - normals @ start)[:, None] / rate
+    enter = np.where(rate < 0, crossing, -np.inf).max(axis=0)
+    leave = np.where(rate > 0, crossing, np.inf).min(axis=0)
+    if shape.round:
+        a = np.maximum(along[:, 0] ** 2 + along[:, 1] ** 2, 1e-18)
+        b = along[:, :2] @ start[:2]
+        square = b**2 - a * (start[:2] @ start[:2] - (shape.size[0] / 2) ** 2)
+        root = np.sqrt(np.maximum(square, 0))
+        enter = np.maximum(enter, (-b - root) / a)
+        leave = np.where(square > 0, np.minimum(leave, (root - b) / a), -np.inf)
+    return enter, leave

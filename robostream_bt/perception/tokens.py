@@ -1,0 +1,82 @@
+"""Spatio-temporal fusion tokens, and the observation that carries them to memory."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from robostream_bt.geometry import Array, Frame, Pose, Solid
+from robostream_bt.geometry.colors import RGB
+
+
+@dataclass(frozen=True, eq=False)
+class Token:
+    """One object in one frame (RoboStream, section 3.3), with the primitive fitted to it.
+
+    Attributes:
+        evidence: the encoder's features, pooled over the patches that the mask selects.
+        centroid: the median of the visible points, which lies off the true centre.
+        spread: rows x, y, z of mean, standard deviation, minimum and maximum.
+        time: seconds on the backend's clock.
+        solid: the fitted shape and pose, which is what gets grasped.
+        color: one of the twelve colour words.
+        rgb: the paint, with shading taken out as far as possible.
+        pixels: the size of the mask.
+        whole: whether enough of it is in view for the fitted size to be trusted.
+    """
+
+    evidence: Array
+    centroid: Array
+    spread: Array
+    time: float
+    solid: Solid
+    color: str
+    rgb: RGB
+    pixels: int
+    whole: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Expectation:
+    """An object that memory knows, at the pose where it should be now."""
+
+    solid: Solid
+    rgb: RGB
+
+
+@dataclass(frozen=True)
+class Sighting:
+    """What the frame shows at the pixels where an expected object should be. Shares sum to at most 1.
+
+    Attributes:
+        present: the share that shows a surface of its colour at its depth.
+        blocked: the share where something nearer is in the way.
+        absent: the share where the camera sees through its place, or sees another colour there.
+        blocker: the index of the token that is most in the way; None for the arm or an unknown thing.
+        token: the index of the token that is this object, if it was recognised at or near its place.
+    """
+
+    present: float
+    blocked: float
+    absent: float
+    blocker: int | None = None
+    token: int | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Observation:
+    """All that perception makes of one frame, in the robot's base frame.
+
+    Attributes:
+        camera_pose: the calibration, levelled on the table that the frame shows.
+        table_height: z of the table top.
+        labels: (height, width), with ``i + 1`` on the mask of ``tokens[i]`` and 0 elsewhere.
+        sightings: one for each expectation, under the same key.
+    """
+
+    frame: Frame
+    camera_pose: Pose
+    table_height: float
+    labels: Array
+    tokens: tuple[Token, ...]
+    sightings: Mapping[str, Sighting]

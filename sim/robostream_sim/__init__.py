@@ -1,0 +1,1 @@
+"""Simulators, scene files, judges and benchmark suites: the only code that sees the truth."""

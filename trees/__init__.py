@@ -1,0 +1,1 @@
+"""The shipped behavior trees, as package data."""
