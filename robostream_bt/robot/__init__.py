@@ -1,0 +1,38 @@
+"""The robot, the cell it works in, and the seams to cameras, arms and motion planners."""
+
+from robostream_bt.robot.cell import Cell, load_cell
+from robostream_bt.robot.loading import load_robot
+from robostream_bt.robot.model import Robot
+from robostream_bt.robot.protocols import (
+    Arm,
+    ArmState,
+    Backend,
+    BackendOptions,
+    Camera,
+    Gripper,
+    GripperState,
+    MotionError,
+    MotionPlanner,
+    MotionRequest,
+    Outcome,
+)
+from robostream_bt.robot.trajectory import Trajectory
+
+__all__ = [
+    "Arm",
+    "ArmState",
+    "Backend",
+    "BackendOptions",
+    "Camera",
+    "Cell",
+    "Gripper",
+    "GripperState",
+    "MotionError",
+    "MotionPlanner",
+    "MotionRequest",
+    "Outcome",
+    "Robot",
+    "Trajectory",
+    "load_cell",
+    "load_robot",
+]

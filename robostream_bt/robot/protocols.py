@@ -1,0 +1,162 @@
+"""What the executive needs from a robot or simulator, and from a motion planner.
+
+Only ``Camera.capture`` and ``MotionPlanner.plan`` may block; they are called from worker threads.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+from typing import Any, Protocol
+
+from robostream_bt.errors import RobostreamError
+from robostream_bt.geometry import Array, Frame, Pose, Solid
+from robostream_bt.robot.model import Robot
+from robostream_bt.robot.trajectory import Trajectory
+
+
+class Outcome(StrEnum):
+    """Where the arm's latest motion stands. In all but MOVING the arm is at rest."""
+
+    MOVING = "moving"
+    ARRIVED = "arrived"
+    CONTACT = "contact"  # it met the force limit that it was given
+    STOPPED = "stopped"
+    FAULT = "fault"
+
+
+@dataclass(frozen=True, eq=False)
+class ArmState:
+    time: float
+    positions: Array
+    outcome: Outcome
+    effort: Array | None = None
+    fault: str = ""
+
+
+@dataclass(frozen=True)
+class GripperState:
+    width: float
+    moving: bool
+
+
+class Camera(Protocol):
+    def capture(self) -> Frame:
+        """A frame exposed after this call began."""
+
+
+class Arm(Protocol):
+    """The one owner of motion."""
+
+    def state(self) -> ArmState:
+        """The latest feedback. From the moment ``execute`` returns, it is about that motion."""
+
+    def execute(self, trajectory: Trajectory, contact_limit: float | None = None) -> None:
+        """Start to follow ``trajectory``, and stop if the force on the tool changes by the limit (N)."""
+
+    def stop(self) -> None:
+        """Start to brake. Safe from any thread; the outcome stays MOVING until the arm is at rest."""
+
+
+class Gripper(Protocol):
+    def state(self) -> GripperState: ...
+
+    def move(self, width: float) -> None:
+        """Start to open or close to ``width``."""
+
+    def grasp(self, force: float) -> None:
+        """Start to close, and keep pressing with ``force`` (N a finger) on whatever is met."""
+
+
+class Backend(Protocol):
+    """A robot or simulator.
+
+    Attributes:
+        lockstep: whether time passes only in ``advance``, so that the world waits while the executive thinks.
+    """
+
+    @property
+    def robot(self) -> Robot: ...
+    @property
+    def camera(self) -> Camera: ...
+    @property
+    def arm(self) -> Arm: ...
+    @property
+    def gripper(self) -> Gripper: ...
+    @property
+    def lockstep(self) -> bool: ...
+
+    def now(self) -> float:
+        """Seconds on the clock that stamps frames and arm states."""
+
+    def advance(self, seconds: float) -> None:
+        """Let time pass: a simulator steps, and a robot sleeps."""
+
+    def step_started(self, number: int) -> None:
+        """The executive's step ``number`` (from 1) begins to move."""
+
+    def step_finished(self, number: int) -> None:
+        """The step is over, and the executive has looked at what it did."""
+
+    def annotate(self, result: dict[str, Any]) -> dict[str, Any]:
+        """The finished run's result with whatever the backend adds, such as a simulator's truth."""
+
+    def close(self) -> None: ...
+
+
+@dataclass(frozen=True)
+class BackendOptions:
+    """What a ``robostream.backends`` entry point is called with.
+
+    Attributes:
+        scene: a scene file, or the scene of a named task, which only the simulator can read.
+        directory: where the backend may keep files of its own.
+    """
+
+    robot: Robot
+    scene: object = None
+    seed: int = 0
+    realtime: bool = False
+    directory: Path | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class MotionRequest:
+    """One motion to plan.
+
+    Attributes:
+        goal: a tool pose in the base frame, or joint positions.
+        obstacles: what to keep clear of, by name, in the base frame.
+        width: the gripper's opening.
+        held: what the gripper carries, in the tool frame.
+        straight: move the tool along a line. Such a motion may come as close to things as it likes.
+        touching: obstacles that the hand or the held object may touch; "table" is the table.
+        speed: the highest tool speed of a straight motion, in m/s.
+    """
+
+    start: Array
+    goal: Pose | Array
+    obstacles: Mapping[str, Solid]
+    table_height: float
+    width: float
+    held: Solid | None = None
+    straight: bool = False
+    touching: frozenset[str] = frozenset()
+    speed: float = 0.2
+
+
+class MotionError(RobostreamError):
+    """No motion was found. ``request`` is the problem that failed."""
+
+    def __init__(self, reason: str, request: MotionRequest) -> None:
+        super().__init__(reason)
+        self.request = request
+
+
+class MotionPlanner(Protocol):
+    """Plans and never moves. A ``robostream.motion`` entry point is called with the Robot to make one."""
+
+    def plan(self, request: MotionRequest) -> Trajectory:
+        """A smooth, collision-free motion within the joint limits, or MotionError."""

@@ -1,0 +1,1 @@
+"""The embedded simulator: MuJoCo physics and a ray-cast camera, with no display or GL."""

@@ -1,0 +1,109 @@
+"""The embedded simulator as a backend."""
+
+from __future__ import annotations
+
+import threading
+import time
+from pathlib import Path
+from typing import Any
+
+import mujoco
+import numpy as np
+
+from robostream_bt.errors import InputError
+from robostream_bt.geometry import Solid
+from robostream_bt.robot import BackendOptions, Robot
+from robostream_sim.embedded.camera import RayCamera
+from robostream_sim.embedded.disturbances import Disturber
+from robostream_sim.embedded.drives import CONTROL_PERIOD, SimulatedArm, SimulatedGripper
+from robostream_sim.embedded.physics import TIMESTEP, Physics
+from robostream_sim.scene import Scene, load_scene
+from robostream_sim.truth import Moment, Truth
+
+_SETTLE = 0.2  # s for a new scene to come to rest
+_AFTERMATH = 1.0  # s for a disturbance to play out, and over which a judge wants stillness
+_STILL = 0.001  # m
+
+
+class EmbeddedBackend:
+    """A robot and a scene in MuJoCo. It runs in lockstep unless ``realtime``.
+
+    Attributes:
+        record: the truth, for judges.
+    """
+
+    def __init__(
+        self, scene: Scene, robot: Robot, seed: int = 0, realtime: bool = False, directory: Path | None = None
+    ) -> None:
+        self.robot, self.lockstep = robot, not realtime
+        self._directory, self._lock = directory, threading.Lock()
+        self._physics = Physics(scene, robot)
+        self.arm = SimulatedArm(self._physics, robot)
+        self.gripper = SimulatedGripper(self._physics, robot)
+        self.camera = RayCamera(self._physics, seed, self._lock)
+        self._disturber = Disturber(scene.disturbances, self._physics, self.gripper, self.camera, seed)
+        self._simulate(_SETTLE)
+        self.record = Truth(Moment(self.truth()), meddled=self._disturber.meddled)
+        self._due = time.monotonic()
+
+    def truth(self) -> dict[str, Solid]:
+        return self._physics.solids()
+
+    def now(self) -> float:
+        return self._physics.data.time
+
+    def advance(self, seconds: float) -> None:
+        self._simulate(seconds)
+        if held := self._physics.gripped():
+            self.record.handled.add(held)
+        if not self.lockstep:
+            self._due = max(self._due + seconds, time.monotonic())
+            time.sleep(max(0.0, self._due - time.monotonic()))
+
+    def step_started(self, number: int) -> None:
+        self._disturber.step_started(number)
+
+    def step_finished(self, number: int) -> None:
+        self.record.steps.append(self._moment())
+        with self._lock:
+            disturbed = self._disturber.step_finished(number)
+        if disturbed:
+            self._simulate(_AFTERMATH)
+
+    def annotate(self, result: dict[str, Any]) -> dict[str, Any]:
+        self.record.end = self._moment()
+        if self._directory is not None:
+            self.record.write(self._directory / "truth.json")
+        return self.record.merged_into(result)
+
+    def close(self) -> None:
+        """Nothing outlives the process."""
+
+    def _simulate(self, seconds: float) -> None:
+        with self._lock:
+            for _ in range(round(seconds / CONTROL_PERIOD)):
+                self._disturber.control()
+                self.arm.control()
+                self.gripper.control()
+                mujoco.mj_step(self._physics.model, self._physics.data, round(CONTROL_PERIOD / TIMESTEP))
+
+    def _moment(self) -> Moment:
+        """The scene now. Whether it stays still is tried on a copy, so that the run is not changed."""
+        model, data = self._physics.model, self._physics.data
+        future = mujoco.MjData(model)
+        with self._lock:
+            mujoco.mj_copyData(future, model, data)
+        mujoco.mj_step(model, future, round(_AFTERMATH / TIMESTEP))
+        bodies = list(self._physics.bodies.values())
+        still = bool(np.all(np.abs(future.xpos[bodies] - data.xpos[bodies]) < _STILL))
+        return Moment(self.truth(), still, self._physics.gripped())
+
+
+def open_backend(options: BackendOptions) -> EmbeddedBackend:
+    """The ``mujoco`` entry point."""
+    scene = options.scene
+    if isinstance(scene, str | Path):
+        scene = load_scene(scene, options.seed)
+    if not isinstance(scene, Scene):
+        raise InputError("the simulator needs a scene: give --scene FILE, or name a task")
+    return EmbeddedBackend(scene, options.robot, options.seed, options.realtime, options.directory)

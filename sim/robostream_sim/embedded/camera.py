@@ -1,0 +1,112 @@
+"""An RGB-D camera that casts rays into the physics model and shades what they hit."""
+
+from __future__ import annotations
+
+import math
+import threading
+from itertools import product
+
+import mujoco
+import numpy as np
+from scipy import ndimage
+
+from robostream_bt.geometry import Array, Frame
+from robostream_sim.embedded.physics import Physics
+from robostream_sim.layout import CAMERA_POSE, FLOOR_HEIGHT, INTRINSICS
+from robostream_sim.sensor import miscalibrated, noisy_color, noisy_depth
+
+_TABLES = ((205, 175, 135), (170, 135, 100), (190, 190, 185), (150, 155, 165), (215, 200, 175), (95, 95, 100))
+_FLOOR = (70, 70, 75)
+_BLOCKER = (200, 160, 140)  # an arm in front of the lens
+_LENS_BLUR = (0.12, 0.76, 0.12)
+_MOVING, _STILL = (np.eye(6, dtype=np.uint8)[group] for group in (0, 2))
+_CORNERS = np.array(list(product((-1, 1), repeat=3)))
+
+
+class RayCamera:
+    """The seed sets the light, the table and the calibration error, and each frame's noise.
+
+    Attributes:
+        blocked_frames: how many of the next frames show only something close to the lens.
+    """
+
+    def __init__(self, physics: Physics, seed: int, world_lock: threading.Lock) -> None:
+        self._physics, self._world_lock, self._busy = physics, world_lock, threading.Lock()
+        self._view = mujoco.MjData(physics.model)
+        self._random = random = np.random.default_rng([seed, 1])
+        self._calibration = miscalibrated(CAMERA_POSE, random)
+        azimuth, elevation = random.uniform(0, math.tau), random.uniform(0.8, 1.3)
+        self._light = np.array([math.cos(azimuth), math.sin(azimuth), math.tan(elevation)]) * math.cos(
+            elevation
+        )
+        self._ambient = random.uniform(0.55, 0.7)
+        self._lamp = random.uniform(0.85, 1.08) * random.uniform(0.96, 1.04, 3)
+        self._rays = INTRINSICS.rays.astype(float) @ CAMERA_POSE.rotation.T
+        self._color, self._depth = self._background(random)
+        self.blocked_frames = 0
+
+    def capture(self) -> Frame:
+        with self._busy:
+            time = self._copy_world()
+            color, depth = self._render()
+            if self.blocked_frames:
+                self.blocked_frames -= 1
+                color[:], depth[:] = _BLOCKER, 0.3
+            color, depth = noisy_color(color, self._random), noisy_depth(depth, self._random)
+        return Frame(color, depth, INTRINSICS, self._calibration, time)
+
+    def _copy_world(self) -> float:
+        with self._world_lock:
+            for field in ("qpos", "mocap_pos", "mocap_quat"):
+                getattr(self._view, field)[:] = getattr(self._physics.data, field)
+            time = self._physics.data.time
+        mujoco.mj_kinematics(self._physics.model, self._view)
+        mujoco.mj_comPos(self._physics.model, self._view)
+        return time
+
+    def _background(self, random: np.random.Generator) -> tuple[Array, Array]:
+        self._copy_world()
+        _, depth, _ = self._cast(self._rays.reshape(-1, 3), _STILL)
+        x, y, z = (CAMERA_POSE.position + self._rays.reshape(-1, 3) * depth[:, None]).T
+        wood = np.array(_TABLES[random.integers(len(_TABLES))]) * random.uniform(0.95, 1.05, 3)
+        grain = 1 + random.uniform(0.0, 0.03) * np.sin(260 * x + 3 * np.sin(9 * y + 40 * x))
+        falloff = 1 + 0.12 * (self._light[0] * (x - 0.5) + self._light[1] * y)
+        paint = np.where((z > FLOOR_HEIGHT / 2)[:, None], wood * (grain * falloff)[:, None], _FLOOR)
+        color = paint * self._shading(np.array([[0.0, 0.0, 1.0]]))
+        return color.reshape(self._rays.shape).astype(np.float32), depth.reshape(self._rays.shape[:2]).astype(
+            np.float32
+        )
+
+    def _render(self) -> tuple[Array, Array]:
+        """Draw the robot and the objects over the background, casting only the rays that may hit them."""
+        model, color, depth = self._physics.model, self._color.copy(), self._depth.copy()
+        wanted = np.zeros(depth.shape, bool)
+        for geom in np.flatnonzero(model.geom_group == 0):
+            corners = model.geom_aabb[geom, :3] + _CORNERS * model.geom_aabb[geom, 3:]
+            corners = corners @ self._view.geom_xmat[geom].reshape(3, 3).T + self._view.geom_xpos[geom]
+            wanted[INTRINSICS.window(CAMERA_POSE.local(corners), margin=2)] = True
+        everywhere = np.nonzero(wanted)
+        geoms, distance, normals = self._cast(self._rays[everywhere], _MOVING)
+        hit = (geoms >= 0) & (distance < depth[everywhere])
+        pixels = everywhere[0][hit], everywhere[1][hit]
+        depth[pixels] = distance[hit]
+        color[pixels] = 255 * model.geom_rgba[geoms[hit], :3] * self._shading(normals[hit])
+        for window in ndimage.find_objects(ndimage.label(wanted)[0]):
+            for axis in (0, 1):
+                color[window] = ndimage.correlate1d(color[window], _LENS_BLUR, axis)
+        return color, depth
+
+    def _shading(self, normals: Array) -> Array:
+        direct = np.maximum(normals @ self._light, 0) / self._light[2]
+        sky = 0.9 + 0.1 * normals[:, 2]
+        return (self._ambient * sky + (1 - self._ambient) * direct)[:, None] * self._lamp
+
+    def _cast(self, rays: Array, group: Array) -> tuple[Array, Array, Array]:
+        """The geom, depth and normal that each ray meets."""
+        count, origin = len(rays), CAMERA_POSE.position
+        geoms, depth, normals = np.empty(count, np.int32), np.empty(count), np.empty(3 * count)
+        model = self._physics.model
+        mujoco.mj_multiRay(
+            model, self._view, origin, rays.ravel(), group, True, -1, geoms, depth, normals, count, 100
+        )
+        return geoms, depth, normals.reshape(-1, 3)

@@ -1,0 +1,110 @@
+"""A scene and a robot as a MuJoCo model. Objects move by contact and friction alone."""
+
+from __future__ import annotations
+
+from xml.etree.ElementTree import Element, SubElement, tostring
+
+import mujoco
+import numpy as np
+
+from robostream_bt.geometry import Kind, Pose, Solid
+from robostream_bt.robot import Robot
+from robostream_bt.robot.mjcf import add_robot, add_solid, new_model, numbers, placed
+from robostream_sim.layout import FLOOR_HEIGHT, TABLE
+from robostream_sim.scene import Scene
+
+TIMESTEP = 0.002
+SERVO_LAG = 0.1  # s: each arm servo's damping over its stiffness
+FINGER_STIFFNESS = 4000.0  # N/m
+_DENSITY = 700.0  # kg/m³, as of wood
+_CONTACT = {"solref": "0.002 1", "solimp": "0.95 0.99 0.001", "condim": "4", "friction": "1 0.005 0.0001"}
+_BACKGROUND = "2"  # the geom group that the camera draws once, not in every frame
+
+
+class Physics:
+    """The true state of the world, by scene name."""
+
+    def __init__(self, scene: Scene, robot: Robot) -> None:
+        self.model = mujoco.MjModel.from_xml_string(tostring(_describe(scene, robot), encoding="unicode"))
+        self.data = mujoco.MjData(self.model)
+        self.shapes = {item.name: item.solid.shape for item in scene.objects}
+        self.bodies = {item.name: self.model.body(f"object {n}").id for n, item in enumerate(scene.objects)}
+        self._names = {body: name for name, body in self.bodies.items()} | {0: "table"}
+
+    def solid(self, name: str) -> Solid:
+        body = self.bodies[name]
+        return Solid(
+            self.shapes[name], Pose(self.data.xpos[body].copy(), self.data.xmat[body].reshape(3, 3).copy())
+        )
+
+    def solids(self) -> dict[str, Solid]:
+        return {name: self.solid(name) for name in self.bodies}
+
+    def put(self, name: str, pose: Pose) -> None:
+        """Set an object down at rest, as a hand from outside would."""
+        body, quaternion = self.model.body(self.bodies[name]), np.roll(pose.quaternion, 1)
+        if (mocap := body.mocapid[0]) >= 0:
+            self.data.mocap_pos[mocap], self.data.mocap_quat[mocap] = pose.position, quaternion
+        else:
+            joint = self.data.joint(body.jntadr[0])
+            joint.qpos[:], joint.qvel[:] = [*pose.position, *quaternion], 0
+        mujoco.mj_kinematics(self.model, self.data)
+
+    def push(self, name: str, velocity: tuple[float, float, float]) -> None:
+        body = self.model.body(self.bodies[name])
+        if body.mocapid[0] < 0:
+            self.data.joint(body.jntadr[0]).qvel[:3] = velocity
+
+    def gripped(self) -> str | None:
+        """The object that two parts of the robot press on, if any."""
+        touching: dict[str, set[int]] = {}
+        for pair in self.model.geom_bodyid[self.data.contact.geom].tolist():
+            for one, other in (pair, pair[::-1]):
+                if one != 0 and one in self._names and other not in self._names:
+                    touching.setdefault(self._names[one], set()).add(other)
+        return next((name for name, parts in touching.items() if len(parts) > 1), None)
+
+
+def _describe(scene: Scene, robot: Robot) -> Element:
+    model, world = new_model()
+    SubElement(model, "option", timestep=str(TIMESTEP), integrator="discrete", cone="elliptic", impratio="10")
+    SubElement(SubElement(model, "default"), "geom", _CONTACT, density=str(_DENSITY))
+    # A plane holds still what stands on it far more cheaply than a box does, so the table has no edge.
+    SubElement(world, "geom", type="plane", size="0 0 1", group="3")
+    scenery = {"group": _BACKGROUND, "contype": "0", "conaffinity": "0"}
+    add_solid(model, world, TABLE, **scenery)
+    SubElement(world, "geom", scenery, type="plane", size="0 0 1", pos=f"0 0 {FLOOR_HEIGHT}")
+    _add_driven_robot(model, world, robot)
+    for number, item in enumerate(scene.objects):
+        body = SubElement(world, "body", placed(item.solid.pose), name=f"object {number}")
+        if item.solid.shape.kind is Kind.MARKER:
+            body.set("mocap", "true")
+        else:
+            SubElement(body, "freejoint")
+        rgba = numbers([*np.array(item.rgb) / 255, 1])
+        add_solid(model, body, item.solid.moved(Pose()), rgba=rgba)
+    return model
+
+
+def _add_driven_robot(model: Element, world: Element, robot: Robot) -> None:
+    bodies = add_robot(model, world, robot)
+    fingers = [finger.child for finger in robot.fingers]
+    for name, body in bodies.items():
+        body.set("gravcomp", "1")
+        for joint in body.findall("joint"):
+            joint.set("armature", "0.1")
+        for geom in body.findall("geom"):
+            # The robot meets everything but itself.
+            geom.attrib |= {"contype": "0", "rgba": "0.2 0.2 0.22 1" if name in fingers else "0.9 0.9 0.9 1"}
+    actuators = SubElement(model, "actuator")
+    for arm_joint in robot.arm_joints:
+        stiffness = float(np.interp(arm_joint.effort, (12, 87), (2000, 4500)))
+        gains = {"kp": str(stiffness), "kv": str(stiffness * SERVO_LAG)}
+        effort = numbers((-arm_joint.effort, arm_joint.effort))
+        SubElement(actuators, "position", gains, joint=arm_joint.name, forcerange=effort)
+    for finger in robot.fingers:
+        SubElement(actuators, "position", joint=finger.name, kp=str(FINGER_STIFFNESS), kv="60")
+    first, second = (finger.name for finger in robot.fingers)
+    SubElement(SubElement(model, "equality"), "joint", joint1=first, joint2=second, solref="0.004 1")
+    SubElement(bodies[robot.arm_joints[-1].child], "site", name="wrist")
+    SubElement(SubElement(model, "sensor"), "force", site="wrist")

@@ -1,0 +1,15 @@
+"""The simulated cell that every scene stands in: the table and the camera."""
+
+from __future__ import annotations
+
+from robostream_bt.geometry import Intrinsics, Kind, Pose, Shape, Solid
+
+TABLE = Solid(Shape(Kind.BOX, (1.3, 1.2, 0.04)), Pose.at((0.35, 0.0, -0.02)))
+FLOOR_HEIGHT = -0.75
+
+#: The camera faces the robot, so +y is to the right in its picture.
+CAMERA_POSE = Pose.looking(eye=(1.08, 0.0, 0.66), target=(0.5, 0.0, 0.1))
+INTRINSICS = Intrinsics(640, 480, 525.0, 525.0, 319.5, 239.5)
+
+#: Where the camera sees and the arm works: (x, y) minimum and maximum.
+WORK_AREA = ((0.32, -0.30), (0.68, 0.30))

@@ -1,0 +1,64 @@
+"""The record of true poses. It goes to judges and to the printed result, never to the executive."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from robostream_bt.geometry import Solid
+
+FORMAT = 1
+
+
+@dataclass(frozen=True)
+class Moment:
+    """The true scene after a step.
+
+    Attributes:
+        still: whether nothing moved in the next second.
+        gripped: the object between the fingers, if any.
+    """
+
+    solids: Mapping[str, Solid]
+    still: bool = True
+    gripped: str | None = None
+
+    def poses(self) -> dict[str, list[float]]:
+        return {name: solid.pose.to_list() for name, solid in self.solids.items()}
+
+
+@dataclass
+class Truth:
+    """What really happened in one run.
+
+    Attributes:
+        handled: objects that the gripper has held.
+        meddled: objects that a disturbance has moved, or may have.
+    """
+
+    start: Moment
+    steps: list[Moment] = field(default_factory=list)
+    end: Moment | None = None
+    handled: set[str] = field(default_factory=set)
+    meddled: set[str] = field(default_factory=set)
+
+    def merged_into(self, result: dict[str, Any]) -> dict[str, Any]:
+        """A run's result with ``truth`` after each step and at the end."""
+        end = self.end or self.start
+        moments = [*self.steps, *[end] * len(result["steps"])]
+        steps = [
+            step | {"truth": moment.poses()} for step, moment in zip(result["steps"], moments, strict=False)
+        ]
+        return result | {"steps": steps, "truth": end.poses()}
+
+    def write(self, path: Path) -> None:
+        content = {
+            "format": FORMAT,
+            "start": {name: solid.to_json() for name, solid in self.start.solids.items()},
+            "steps": [moment.poses() for moment in self.steps],
+            "end": (self.end or self.start).poses(),
+        }
+        path.write_text(json.dumps(content), encoding="utf-8")
