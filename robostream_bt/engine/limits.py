@@ -1,0 +1,5 @@
+"""The sizes past which a tree is refused."""
+
+MAX_DEPTH = 256  # levels of nodes, through all subtrees; a tick takes two Python frames for each
+MAX_NODES = 20_000  # with every subtree expanded
+MAX_INCLUDE_DEPTH = 32

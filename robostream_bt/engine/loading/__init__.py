@@ -1,0 +1,1 @@
+"""From XML files to nodes: read, resolve, check, build."""

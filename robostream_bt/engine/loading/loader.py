@@ -1,0 +1,143 @@
+"""Checks a tree file, and builds its nodes."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterable
+from pathlib import Path
+
+from robostream_bt.engine.builtin import SubTree
+from robostream_bt.engine.limits import MAX_NODES
+from robostream_bt.engine.loading.dataflow import check_dataflow
+from robostream_bt.engine.loading.document import Document, read_document
+from robostream_bt.engine.loading.outline import Outline, Resolver
+from robostream_bt.engine.loading.problems import Problem, Problems
+from robostream_bt.engine.node import Node
+from robostream_bt.engine.registry import Registry
+from robostream_bt.engine.status import Kind
+from robostream_bt.errors import InputError, choices
+
+StandIn = Callable[[Outline], Node | None]
+
+
+def load_tree(
+    path: str | Path, registry: Registry, main: str | None = None, *, given: Collection[str] | None = None
+) -> Node:
+    """The root node of a file's main tree, or of the tree ``main``. Raises InvalidTree with every error.
+
+    Pass the keys that the blackboard will start with as ``given`` to have any other key refused that
+    is read before it is written.
+    """
+    problems = Problems()
+    outline = read_outline(Path(path), registry, problems, main, given=given)
+    return build(outline, registry, problems)
+
+
+def check_tree(
+    path: str | Path,
+    registry: Registry,
+    *,
+    models: Iterable[str | Path] = (),
+    allow_unknown: bool = False,
+    given: Collection[str] = (),
+) -> list[Problem]:
+    """Every problem of every tree in a file and its includes, by file and line.
+
+    ``models`` are files that declare foreign nodes. With them, or with ``allow_unknown``, the tree is
+    another program's, which may fill the blackboard: a key that is read unwritten is only a warning.
+    """
+    problems = Problems()
+    document = read_document(Path(path), problems)
+    foreign = [read_document(Path(file), problems) for file in models]
+    for declaring in foreign:
+        document.declarations = declaring.declarations | document.declarations
+        document.subtree_declarations = declaring.subtree_declarations | document.subtree_declarations
+    if document.root and not (document.trees or document.declarations or document.subtree_declarations):
+        problems.error("the file has no <BehaviorTree>", document.root)
+    resolver = Resolver(document, registry, problems, allow_unknown)
+    strict = not (allow_unknown or foreign)
+    _check(document, resolver, document.main, {*given, *registry.given_keys}, strict, problems)
+    return problems.in_order()
+
+
+def read_outline(
+    path: Path,
+    registry: Registry,
+    problems: Problems,
+    main: str | None = None,
+    *,
+    allow_unknown: bool = False,
+    given: Collection[str] | None = None,
+) -> Outline:
+    """The checked outline of the one tree that is to run. Raises InvalidTree with every error."""
+    document = read_document(path, problems)
+    resolver = Resolver(document, registry, problems, allow_unknown)
+    main = main or document.main
+    if main is None and document.root and document.trees:
+        fix = f"set main_tree_to_execute, or choose one of {', '.join(document.trees)}"
+        problems.error(f"the file has {len(document.trees)} trees and no main one; {fix}", document.root)
+    elif main is None and document.root:
+        problems.error("the file has no <BehaviorTree>", document.root)
+    _check(document, resolver, main, {*(given or ()), *registry.given_keys}, given is not None, problems)
+    problems.raise_errors()
+    outline = resolver.tree(str(main))
+    assert outline is not None, "an empty or missing tree is among the errors"
+    return outline
+
+
+def build(outline: Outline, registry: Registry, problems: Problems, stand_in: StandIn | None = None) -> Node:
+    """The nodes of a checked outline. ``stand_in`` may give a node to take the place of any part."""
+
+    def built(part: Outline) -> Node | None:
+        if stand_in and (replacement := stand_in(part)):
+            return replacement
+        children = list(map(built, part.children))
+        node_id, cls = part.model.node_id, registry.classes.get(part.model.node_id)
+        nodes = [child for child in children if child is not None]
+        if part.model.kind is Kind.SUBTREE and part.known:
+            return SubTree(nodes[0], part.model, name=part.name, **part.settings) if nodes else None
+        try:
+            if cls is None or not part.known:
+                raise InputError(f"nothing implements '{node_id}'; register it, or load its plugin")
+            return cls(*nodes, name=part.name, **part.settings) if len(nodes) == len(children) else None
+        except InputError as error:
+            problems.error(error.cause, part.element)
+        except Exception as error:  # a user's constructor can raise anything
+            problems.error(f"{node_id} could not be built: {type(error).__name__}: {error}", part.element)
+        return None
+
+    root = built(outline)
+    problems.raise_errors()
+    assert root is not None, "a node that was not built is among the errors"
+    return root
+
+
+def _check(
+    document: Document,
+    resolver: Resolver,
+    main: str | None,
+    given: set[str],
+    strict: bool,
+    problems: Problems,
+) -> None:
+    """Resolve every tree, then follow the keys through the main one, or through each that none calls."""
+    if document.root is None:
+        return
+    for tree_id in document.trees:
+        resolver.tree(tree_id)
+    if main is not None and main not in resolver.trees:
+        problems.error(f"there is no tree '{main}' to run; {choices(main, document.trees)}", document.root)
+        return
+    entries = [main] if main else [tree_id for tree_id in document.trees if tree_id not in resolver.called]
+    nodes = 0
+    for tree_id in entries:
+        definition, outline = resolver.trees[tree_id], resolver.tree(tree_id)
+        if outline is None:
+            continue
+        nodes += outline.size
+        if nodes > MAX_NODES:
+            cause = f"with its subtrees expanded, '{tree_id}' goes past the limit of {MAX_NODES:,} nodes"
+            problems.error(cause, definition.element)
+            return
+        inputs = {name for name, port in definition.model.ports.items() if port.reads}
+        # One of several trees may be written to be called from elsewhere, with its keys filled.
+        check_dataflow(outline, given | inputs, strict and len(entries) == 1, problems)
