@@ -1,0 +1,110 @@
+"""``robostream perceive``: the objects in one frame on disk."""
+
+from __future__ import annotations
+
+import json
+import math
+from pathlib import Path
+from typing import Annotated, Any
+
+import numpy as np
+import typer
+from PIL import Image
+from rich.console import Console
+from rich.table import Table
+
+from robostream_bt.errors import InputError, choices
+from robostream_bt.perception import (
+    BlindFrame,
+    GeometricSegmenter,
+    Observation,
+    Perceiver,
+    Token,
+    describe,
+    draw_labels,
+    read_frame,
+)
+
+_SEGMENTERS = {"geometric": GeometricSegmenter}
+
+
+def perceive(
+    color: Annotated[Path, typer.Argument(help="The colour image.")],
+    depth: Annotated[Path, typer.Argument(help="Depth aligned to it: 16-bit PNG, float TIFF or .npy.")],
+    camera: Annotated[Path, typer.Option(metavar="FILE", help="The camera file.")],
+    segmenter: Annotated[str, typer.Option(metavar="NAME", help="How to find the masks.")] = "geometric",
+    labels_out: Annotated[
+        Path | None, typer.Option(metavar="PNG", help="Write one value per object, and 0 for all else.")
+    ] = None,
+    picture: Annotated[Path | None, typer.Option(metavar="PNG", help="Write the labelled picture.")] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+) -> None:
+    """Find, name and measure the objects in one RGB-D frame."""
+    if segmenter not in _SEGMENTERS:
+        raise InputError(f"there is no segmenter '{segmenter}'; {choices(segmenter, _SEGMENTERS)}")
+    frame = read_frame(color, depth, camera)
+    try:
+        observation = Perceiver(_SEGMENTERS[segmenter]()).observe(frame)
+    except BlindFrame as error:
+        raise BlindFrame(error.cause, depth) from None
+    names = [describe(token.color, token.solid.shape) for token in observation.tokens]
+    if labels_out:
+        _save(
+            Image.fromarray(observation.labels.astype(np.uint8 if len(names) < 256 else np.uint16)),
+            labels_out,
+        )
+    if picture:
+        numbered = {index: f"{index + 1} {name}" for index, name in enumerate(names)}
+        _save(draw_labels(observation, numbered), picture)
+    if as_json:
+        print(json.dumps(_report(observation, names)))
+    else:
+        Console().print(_table(observation, names) if names else "There is nothing on the table.")
+
+
+def _save(image: Image.Image, path: Path) -> None:
+    try:
+        image.save(path, format="PNG")
+    except OSError as error:
+        raise InputError(f"cannot write the image: {error.strerror or error}", path) from None
+
+
+def _report(observation: Observation, names: list[str]) -> dict[str, Any]:
+    return {
+        "format": 1,
+        "frame": "table" if observation.frame.camera_to_base is None else "base",
+        "table_height": round(observation.table_height, 5),
+        "camera_pose": observation.camera_pose.to_list(),
+        "objects": [
+            {"label": index + 1, "name": names[index], **_token_json(token)}
+            for index, token in enumerate(observation.tokens)
+        ],
+    }
+
+
+def _token_json(token: Token) -> dict[str, Any]:
+    arrays = {"centroid": token.centroid, "spread": token.spread, "evidence": token.evidence}
+    return {
+        "color": token.color,
+        "rgb": token.rgb,
+        **token.solid.to_json(),
+        "whole": token.whole,
+        "pixels": token.pixels,
+        **{key: values.astype(float).round(5).tolist() for key, values in arrays.items()},
+    }
+
+
+def _table(observation: Observation, names: list[str]) -> Table:
+    calibrated = observation.frame.camera_to_base is not None
+    where = "the robot's base frame" if calibrated else "a frame on the table, below the camera"
+    table = Table("", "object", "centre (mm)", "size (mm)", "heading", "in view", caption=f"In {where}.")
+    for number, (token, name) in enumerate(zip(observation.tokens, names, strict=True), 1):
+        table.add_row(
+            str(number),
+            name,
+            " ".join(f"{round(1000 * value):5d}" for value in token.solid.center),
+            " × ".join(f"{1000 * side:.0f}" for side in token.solid.shape.size),
+            f"{round(math.degrees(token.solid.yaw)):4d}°",
+            "whole" if token.whole else "part",
+        )
+    return table

@@ -1,0 +1,31 @@
+"""From RGB-D frames to spatio-temporal fusion tokens, with no model weights."""
+
+from robostream_bt.perception.encoder import AppearanceEncoder, Encoder
+from robostream_bt.perception.frames import read_frame, write_frame
+from robostream_bt.perception.names import describe
+from robostream_bt.perception.perceiver import Perceiver
+from robostream_bt.perception.picture import draw_labels
+from robostream_bt.perception.segmenter import GeometricSegmenter, Segmenter
+from robostream_bt.perception.sightings import look
+from robostream_bt.perception.table import BlindFrame
+from robostream_bt.perception.tokens import Expectation, Observation, Sighting, Token
+from robostream_bt.perception.view import View
+
+__all__ = [
+    "AppearanceEncoder",
+    "BlindFrame",
+    "Encoder",
+    "Expectation",
+    "GeometricSegmenter",
+    "Observation",
+    "Perceiver",
+    "Segmenter",
+    "Sighting",
+    "Token",
+    "View",
+    "describe",
+    "draw_labels",
+    "look",
+    "read_frame",
+    "write_frame",
+]

@@ -1,0 +1,85 @@
+"""Camera files: intrinsics, the unit of depth, and perhaps the calibration."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Annotated, Literal
+
+import numpy as np
+from pydantic import Field
+
+from robostream_bt.files import Document, Schema, read_document
+from robostream_bt.geometry import Intrinsics, Pose
+
+_MAX_SIDE = 8192  # pixels
+_MAX_DISTANCE = 20.0  # m from the robot's base to its camera
+_ROUNDING = 0.01  # how far from orthonormal a rotation typed with few decimals may be
+
+Row = tuple[float, float, float, float]
+
+
+class _CameraFile(Schema):
+    format: Literal[1] = 1
+    width: Annotated[int, Field(gt=0, le=_MAX_SIDE)]
+    height: Annotated[int, Field(gt=0, le=_MAX_SIDE)]
+    fx: Annotated[float, Field(gt=0)]
+    fy: Annotated[float, Field(gt=0)]
+    cx: float
+    cy: float
+    depth_scale: Annotated[float, Field(gt=0)]
+    camera_to_base: tuple[Row, Row, Row, Row] | None = None
+
+
+@dataclass(frozen=True)
+class CameraFile:
+    """What a camera file says. ``depth_scale`` is metres for each unit of the depth image."""
+
+    intrinsics: Intrinsics
+    depth_scale: float
+    camera_to_base: Pose | None = None
+
+
+def read_camera(path: str | Path) -> CameraFile:
+    """Raises :class:`InputError` with the line of any value that no camera can have."""
+    document = read_document(path, _CameraFile)
+    file = document.content
+    for key, focal_length in (("fx", file.fx), ("fy", file.fy)):
+        if not file.width / 10 < focal_length < file.width * 20:
+            cause = f"{key}: {focal_length:g} is no focal length in pixels for an image {file.width} wide"
+            raise document.error(cause, key)
+    for key, center, side in (("cx", file.cx, file.width), ("cy", file.cy, file.height)):
+        if not 1 < center < side:
+            raise document.error(
+                f"{key}: {center:g} is not in the image; give pixels, near {side / 2:g}", key
+            )
+    intrinsics = Intrinsics(file.width, file.height, file.fx, file.fy, file.cx, file.cy)
+    return CameraFile(intrinsics, file.depth_scale, _calibration(document))
+
+
+def write_camera(camera: CameraFile, path: Path) -> None:
+    content = {"format": 1, **asdict(camera.intrinsics), "depth_scale": camera.depth_scale}
+    if camera.camera_to_base is not None:
+        content["camera_to_base"] = camera.camera_to_base.matrix.round(9).tolist()
+    lines = ",\n".join(f'  "{key}": {json.dumps(value)}' for key, value in content.items())
+    path.write_text(f"{{\n{lines}\n}}\n", encoding="utf-8")
+
+
+def _calibration(document: Document[_CameraFile]) -> Pose | None:
+    if document.content.camera_to_base is None:
+        return None
+    matrix = np.array(document.content.camera_to_base)
+    rotation, position = matrix[:3, :3], matrix[:3, 3]
+    if np.abs(matrix[3] - (0, 0, 0, 1)).max() > _ROUNDING:
+        cause = "the last row must be 0, 0, 0, 1; is the matrix transposed?"
+    elif np.abs(rotation).max() > 2 or np.abs(rotation @ rotation.T - np.eye(3)).max() > 2 * _ROUNDING:
+        cause = "the upper left 3×3 is not a rotation"
+    elif np.linalg.det(rotation) < 0:
+        cause = "the upper left 3×3 is a mirror image; the camera's axes are x right, y down, z forward"
+    elif np.abs(position).max() > _MAX_DISTANCE:
+        cause = f"the camera would be {np.abs(position).max():g} m from the base; give metres"
+    else:
+        left, _, right = np.linalg.svd(rotation)
+        return Pose(position, left @ right)
+    raise document.error(f"camera_to_base: {cause}", "camera_to_base")

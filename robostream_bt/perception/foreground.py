@@ -1,0 +1,93 @@
+"""Find the parts of the picture that are not bare table, so that the costly steps run on crops."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import shapely
+from scipy import ndimage
+
+from robostream_bt.geometry import Array
+from robostream_bt.perception import thresholds
+from robostream_bt.perception.images import Window, blur, components, dilate, erode
+from robostream_bt.perception.paint import brightness, paint_contrast
+from robostream_bt.perception.view import View
+
+_SAMPLES_ACROSS = 160
+
+
+@dataclass(frozen=True, eq=False)
+class Cluster:
+    """Objects that touch in the picture. Every array covers ``window``.
+
+    Attributes:
+        color: float32, channels first.
+        depth: smoothed, with NaN where there is no reading nearby.
+        read: where there is a depth reading.
+        raised: where the surface is plainly above the table.
+        mask: where it is raised, or has not the table's colour.
+        foreign: what belongs to the arm or to another cluster.
+    """
+
+    window: Window
+    color: Array
+    depth: Array
+    read: Array
+    raised: Array
+    mask: Array
+    foreign: Array
+
+
+def clusters(view: View) -> Iterator[Cluster]:
+    """The groups of objects on the table, found on a coarse grid and then cut out in full detail."""
+    step = max(1, view.frame.intrinsics.width // _SAMPLES_ACROSS)
+    groups, _ = ndimage.label(dilate(_coarse_foreground(view, step), 2))
+    for index, (rows, columns) in enumerate(ndimage.find_objects(groups), 1):
+        window = np.s_[rows.start * step : rows.stop * step, columns.start * step : columns.stop * step]
+        own = (groups[rows, columns] == index).repeat(step, axis=0).repeat(step, axis=1)
+        arm = view.arm[window]
+        yield _cut_out(view, window, arm | ~own[: arm.shape[0], : arm.shape[1]])
+
+
+def _coarse_foreground(view: View, step: int) -> Array:
+    grid = np.s_[step // 2 :: step, step // 2 :: step]
+    depth = view.frame.depth[grid]
+    height = view.elevation + depth * view.climb[grid]
+    tinted = _tinted(_channels(view.frame.color[grid]), view.table.rgb)
+    found = (depth > 0) & ((height > thresholds.RAISED) | (tinted & (height > -thresholds.RAISED)))
+    points = view.camera_pose.apply(view.frame.intrinsics.rays[grid][found] * depth[found, None])
+    outline = view.table.outline.buffer(thresholds.OVERHANG, quad_segs=2).simplify(thresholds.OVERHANG / 3)
+    found[found] = _within(outline, points[:, :2])
+    return components(found, 2)[0] > 0
+
+
+def _within(convex: shapely.Polygon, points: Array) -> Array:
+    corners = np.array(shapely.geometry.polygon.orient(convex).exterior.coords)
+    inward = np.diff(corners, axis=0)[:, ::-1] * (-1, 1)
+    return (inward @ points.T >= np.sum(inward * corners[:-1], axis=1)[:, None]).all(axis=0)
+
+
+def _cut_out(view: View, window: Window, foreign: Array) -> Cluster:
+    measured, climb = view.frame.depth[window], view.climb[window]
+    read = measured > 0
+    color, depth = _channels(view.frame.color[window]), blur(measured, read)
+    height = view.elevation + depth * climb
+    # Smoothing spreads a tall object over the table beside it, which the reading itself gives away.
+    on_table = read & (view.elevation + measured * climb < thresholds.RAISED / 2)
+    raised = (height > thresholds.RAISED) & ~on_table & ~foreign
+    # Where depth is missing over a wide area, colour alone does not make an object.
+    tinted = _tinted(color, view.table.rgb) & (height > -thresholds.RAISED) & ~foreign
+    return Cluster(window, color, depth, read, raised, erode(raised) | tinted, foreign)
+
+
+def _channels(color: Array) -> Array:
+    return np.moveaxis(color, -1, 0).astype(np.float32, order="C")
+
+
+def _tinted(color: Array, table: Array) -> Array:
+    """Where the colour is one that neither grain, shadow nor sheen gives the table."""
+    light = brightness(color) / brightness(table)
+    other_paint = paint_contrast(color, table, thresholds.GRAIN_ANGLE) > 1
+    return other_paint | (light < thresholds.SHADOW) | (light > thresholds.SHEEN)

@@ -1,0 +1,62 @@
+"""Small filters by array slicing, which on crops is several times faster than SciPy's general ones."""
+
+from __future__ import annotations
+
+import numpy as np
+from scipy import ndimage
+
+from robostream_bt.geometry import Array
+
+Window = tuple[slice, slice]
+
+
+def box_sum(image: Array) -> Array:
+    """The sum of each 3×3 neighbourhood. On a mask, whose sum is 'or', this dilates."""
+    rows = image.copy()
+    rows[1:] += image[:-1]
+    rows[:-1] += image[1:]
+    total = rows.copy()
+    total[:, 1:] += rows[:, :-1]
+    total[:, :-1] += rows[:, 1:]
+    return total
+
+
+def dilate(mask: Array, pixels: int = 1) -> Array:
+    for _ in range(pixels):
+        mask = box_sum(mask)
+    return mask
+
+
+def erode(mask: Array, pixels: int = 1) -> Array:
+    return ~dilate(~mask, pixels)
+
+
+def blur(image: Array, known: Array) -> Array:
+    """A weighted mean of the known values in each 5×5 neighbourhood; NaN where there are none."""
+    weight = box_sum(box_sum(known.astype(np.float32)))
+    weight[weight == 0] = np.nan
+    return box_sum(box_sum(image * known)) / weight
+
+
+def components(mask: Array, min_pixels: int) -> tuple[Array, int]:
+    """The connected parts of at least this size, numbered from 1, and how many they are."""
+    labels, count = ndimage.label(mask)
+    kept = np.bincount(labels[mask], minlength=count + 1) >= max(min_pixels, 1)
+    return (np.cumsum(kept, dtype=np.int32) * kept).take(labels), int(kept.sum())
+
+
+def pixels_by_label(labels: Array) -> list[Array]:
+    """The flat indices of each label above 0 that occurs, in the order of the labels."""
+    pixels = np.flatnonzero(labels.ravel() > 0)
+    values = labels.take(pixels)
+    order = np.argsort(values, kind="stable")
+    return np.split(pixels[order], np.flatnonzero(np.diff(values[order])) + 1) if len(pixels) else []
+
+
+def thinned(values: Array, limit: int) -> Array:
+    """At most ``limit`` of the values, spread evenly, and off the beat of an image's rows."""
+    if len(values) <= limit:
+        return values
+    slots = np.arange(limit)
+    jitter = slots * 0.6180339887 % 1
+    return values[((slots + jitter) * (len(values) / limit)).astype(int)]

@@ -1,0 +1,67 @@
+"""Telling paint from light. Light scales a colour, so a paint is a direction in RGB."""
+
+from __future__ import annotations
+
+import colorsys
+
+import numpy as np
+
+from robostream_bt.geometry import Array
+from robostream_bt.geometry.colors import RGB
+from robostream_bt.perception import thresholds
+
+#: The hue in degrees at which each word ends.
+_HUES = (
+    (14, "red"),
+    (42, "orange"),
+    (75, "yellow"),
+    (165, "green"),
+    (200, "cyan"),
+    (255, "blue"),
+    (300, "purple"),
+    (345, "pink"),
+    (360, "red"),
+)
+
+
+def paint_contrast(first: Array, second: Array, angle: float = thresholds.PAINT_ANGLE) -> Array:
+    """How far two colours are from being one paint, where 1 is the limit. Channels are the first axis."""
+    (r1, g1, b1), (r2, g2, b2) = first, second
+    power1, power2 = r1 * r1 + g1 * g1 + b1 * b1, r2 * r2 + g2 * g2 + b2 * b2
+    product = power1 * power2
+    cross = np.maximum(product - (r1 * r2 + g1 * g2 + b1 * b2) ** 2, 0)
+    return np.sqrt(cross / (product * angle**2 + (power1 + power2) * thresholds.COLOR_NOISE**2 + 1))
+
+
+def brightness(color: Array) -> Array:
+    """The strongest channel, plus the noise so that ratios of dark colours stay meaningful."""
+    return np.maximum(np.maximum(color[0], color[1]), color[2]) + thresholds.COLOR_NOISE
+
+
+def could_be(colors: Array, paint: Array | RGB, angle: float = thresholds.RECALL_ANGLE) -> Array:
+    """Whether each colour (channels first) could be this paint in some light."""
+    reference = np.asarray(paint, np.float32)
+    ratio = brightness(colors) / brightness(reference)
+    lit_alike = (ratio < thresholds.MAX_SHADING) & (ratio > 1 / thresholds.MAX_SHADING)
+    return lit_alike & (paint_contrast(colors, reference, angle) < 1)
+
+
+def paint_of(colors: Array) -> RGB:
+    """The paint of an object with these (N, 3) colours: that of its best-lit part, short of highlights."""
+    order = np.argsort(colors.sum(axis=1))
+    lit = colors[order[int(0.75 * len(order)) : int(0.95 * len(order)) + 1]]
+    red, green, blue = (int(level) for level in np.sort(lit, axis=0)[len(lit) // 2])
+    return red, green, blue
+
+
+def color_name(rgb: RGB) -> str:
+    """The one of the twelve colour words that a person would use for this paint."""
+    turn, saturation, value = colorsys.rgb_to_hsv(*(level / 255 for level in rgb))
+    if saturation < 0.2 or saturation * value < 0.08:
+        return "black" if value < 0.25 else "grey" if value < 0.66 else "white"
+    word = next(word for end, word in _HUES if turn * 360 <= end)
+    if word == "orange" and value < 0.6:
+        return "brown"
+    if word == "red" and saturation < 0.5 and value > 0.6:
+        return "pink"
+    return word

@@ -1,0 +1,116 @@
+"""The evidence that one mask gives about a shape: depths inside it, and its outline."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from robostream_bt.geometry import Array
+from robostream_bt.perception import thresholds
+from robostream_bt.perception.images import blur, erode, thinned
+from robostream_bt.perception.view import View
+
+_MAX_DEPTHS, _MAX_OUTLINE, _MAX_POINTS = 400, 140, 300
+_PROBE = 2  # pixels to either side of the outline at which depth is clear of the edge's holes
+
+
+@dataclass(frozen=True, eq=False)
+class Patch:
+    """Samples of a mask. Rays start at ``eye``, are in the base frame, and are as long as a metre of depth.
+
+    Attributes:
+        pixels: the whole mask, as flat indices.
+        rays: through pixels of the mask, which read ``depths``.
+        outline: rays between the mask's pixels and their neighbours outside.
+        free: for each of those, whether the object ends there. Elsewhere it may go on behind something.
+        points: points of the mask with their noise smoothed away, for first guesses.
+        bottom, top: z of the lowest and highest points.
+        noise: the deviation of a depth reading here, in metres.
+        pixel_size: metres across a pixel here.
+    """
+
+    pixels: Array
+    eye: Array
+    rays: Array
+    depths: Array
+    outline: Array
+    free: Array
+    points: Array
+    bottom: float
+    top: float
+    noise: float
+    pixel_size: float
+
+
+def sample(view: View, labels: Array, pixels: Array) -> Patch | None:
+    """The patch of these pixels, or None if too few have a depth. ``labels`` is above 0 on any object."""
+    width = labels.shape[1]
+    rows, columns = np.divmod(pixels, width)
+    top, left = max(rows.min() - 1, 0), max(columns.min() - 1, 0)
+    depth = view.frame.depth[top : rows.max() + 2, left : columns.max() + 2]
+    mask = np.zeros(depth.shape, bool)
+    mask[rows - top, columns - left] = True
+    read = mask & (depth > 0)
+    if np.count_nonzero(read) < thresholds.MIN_PIXELS // 2:
+        return None
+
+    def flat(local: Array) -> Array:
+        row, column = np.divmod(local, mask.shape[1])
+        return (row + top) * width + column + left
+
+    # Smoothing is trusted only where it agrees with the reading, which it does not across a step.
+    smooth = blur(depth, read)
+    distance = float(np.median(thinned(depth[read], 50)))
+    noise = view.noise(distance)
+    steady = read & (np.abs(smooth - depth) < 2 * noise + thresholds.SURFACE_TOLERANCE)
+    inner = steady & erode(mask)
+    steady = next(part for part in (inner, steady, read) if 2 * part.sum() >= read.sum() or part is read)
+    chosen = thinned(np.flatnonzero(steady), _MAX_POINTS)
+    points = view.camera_pose.position + view.rays(flat(chosen)) * smooth.take(chosen)[:, None]
+    heights = np.sort(points[:, 2])
+    bottom, highest = float(heights[len(heights) // 100]), float(heights[-1 - len(heights) // 50])
+
+    inside, outside = _border(mask)
+    inner_depth, inside, outside = smooth.take(inside), flat(inside), flat(outside)
+    readings = flat(thinned(np.flatnonzero(read), _MAX_DEPTHS))
+    return Patch(
+        pixels=pixels,
+        eye=view.camera_pose.position,
+        rays=view.rays(readings),
+        depths=view.frame.depth.take(readings),
+        outline=(view.rays(inside) + view.rays(outside)) / 2,
+        free=_ends_there(view, labels, inside, outside, inner_depth, bottom),
+        points=points,
+        bottom=bottom,
+        top=highest,
+        noise=noise,
+        pixel_size=distance / abs(view.frame.intrinsics.fx),
+    )
+
+
+def _border(mask: Array) -> tuple[Array, Array]:
+    """Pairs of neighbours, the first in the mask and the second outside, as flat indices."""
+    width, flat = mask.shape[1], mask.ravel()
+    across = np.flatnonzero(flat[1:] != flat[:-1])
+    across = across[across % width < width - 1]
+    down = np.flatnonzero(flat[width:] != flat[:-width])
+    pairs = np.column_stack([np.concatenate([across, down]), np.concatenate([across + 1, down + width])])
+    first, second = thinned(pairs, _MAX_OUTLINE).T
+    return np.where(flat[first], first, second), np.where(flat[first], second, first)
+
+
+def _ends_there(view: View, labels: Array, inside: Array, outside: Array, own: Array, bottom: float) -> Array:
+    """Whether what lies outside cannot be hiding the object: it is further off, or lower than all of it."""
+    depth = view.frame.depth
+    near, far = (np.clip(inside + (outside - inside) * n, 0, depth.size - 1) for n in (_PROBE, _PROBE + 1))
+    probe = np.where(depth.take(near) > 0, near, far)
+    beyond = depth.take(probe)
+    height = view.camera_pose.position[2] + beyond * view.climb.take(probe)
+    behind = beyond > own + thresholds.DEPTH_STEP
+    bare = (
+        (labels.take(near) == 0)
+        & (labels.take(outside) == 0)
+        & (height < view.table.height + thresholds.RAISED)
+    )
+    return (beyond > 0) & (behind | bare | (height < bottom)) & ~view.arm.take(outside)

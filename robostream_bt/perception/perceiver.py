@@ -1,0 +1,133 @@
+"""From one RGB-D frame to spatio-temporal fusion tokens."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from types import MappingProxyType
+
+import numpy as np
+import shapely
+
+from robostream_bt.geometry import Array, Frame, Kind, Solid
+from robostream_bt.perception import thresholds
+from robostream_bt.perception.alignment import Fit
+from robostream_bt.perception.assembly import assemble
+from robostream_bt.perception.encoder import AppearanceEncoder, Encoder
+from robostream_bt.perception.fitting import bounding_box, canonical
+from robostream_bt.perception.images import pixels_by_label, thinned
+from robostream_bt.perception.items import Item
+from robostream_bt.perception.paint import color_name
+from robostream_bt.perception.recognition import Match, recognize
+from robostream_bt.perception.segmenter import GeometricSegmenter, Segmenter
+from robostream_bt.perception.sightings import compare
+from robostream_bt.perception.support import settle
+from robostream_bt.perception.tokens import Expectation, Observation, Sighting, Token
+from robostream_bt.perception.view import View
+
+
+class Perceiver:
+    """Finds the objects on a table. It keeps no state, and the same input always gives the same result.
+
+    Args:
+        segmenter: by default a :class:`GeometricSegmenter`.
+        encoder: by default an :class:`AppearanceEncoder`.
+        table_height: z of the table top in metres, or None to take it from each frame.
+    """
+
+    def __init__(
+        self,
+        segmenter: Segmenter | None = None,
+        encoder: Encoder | None = None,
+        table_height: float | None = 0.0,
+    ) -> None:
+        self._segmenter = segmenter or GeometricSegmenter()
+        self._encoder = encoder or AppearanceEncoder()
+        self._table_height = table_height
+
+    def observe(
+        self,
+        frame: Frame,
+        arm: Sequence[Solid] = (),
+        expected: Mapping[str, Expectation] = MappingProxyType({}),
+    ) -> Observation:
+        """The tokens of a frame, lowest first, and what it shows of each expected object.
+
+        Args:
+            arm: the robot's shapes at the moment of the frame.
+            expected: what memory knows, under keys of its choice.
+
+        Raises:
+            BlindFrame: if the frame has no usable depth or shows no table.
+        """
+        view = View.of(frame, arm, self._table_height)
+        items = assemble(_pieces(view, self._segmenter.segment(view)))
+        matches = settle(
+            view, [_finished(match) for match in recognize(items, expected) if _is_object(match)]
+        )
+        labels = np.zeros(view.arm.shape, np.int32)
+        for number, match in enumerate(matches, 1):
+            labels.put(match.item.pixels, number)
+        evidence = self._encoder.encode(frame.color, labels, len(matches))
+        tokens = tuple(_token(match, features) for match, features in zip(matches, evidence, strict=True))
+        sightings = {key: _sighting(view, labels, matches, key, known) for key, known in expected.items()}
+        return Observation(frame, view.camera_pose, view.table.height, labels, tokens, sightings)
+
+
+def _pieces(view: View, masks: Array) -> list[Item]:
+    occupied = masks * ~view.arm
+    found = (Item.of(view, occupied, pixels) for pixels in pixels_by_label(occupied))
+    return [item for item in found if item is not None]
+
+
+def _is_object(match: Match) -> bool:
+    """False for specks, for stains and shadows, and for what is not on the table."""
+    item, fit, table = match.item, match.fit, match.item.view.table
+    if match.key is not None:
+        return True
+    middle = shapely.Point(np.median(item.patch.points[:, :2], axis=0))
+    if len(item.pixels) < thresholds.MIN_PIXELS or not table.outline.dwithin(middle, thresholds.OVERHANG):
+        return False
+    if item.patch.top < table.height + thresholds.RAISED:
+        return fit.explains and min(fit.solid.shape.size[:2]) >= thresholds.MIN_MARKER_WIDTH
+    return True
+
+
+def _finished(match: Match) -> Match:
+    """A recognised object keeps memory's axes. Any other gets the standard ones, or a box if nothing fits."""
+    fit = match.fit
+    if not fit.explains:
+        box = bounding_box(match.item.patch, match.item.view.table.height)
+        return replace(match, fit=Fit(canonical(box), fit.misfit, fit.cost))
+    if match.key is None or (
+        fit.whole and fit.solid.shape.kind is not Kind.OTHER and fit.solid.pose.rotation[2, 2] > 0.999
+    ):
+        return replace(match, fit=replace(fit, solid=canonical(fit.solid)))
+    return match
+
+
+def _token(match: Match, evidence: Array) -> Token:
+    item = match.item
+    points = item.view.points(thinned(item.pixels, 2000)).T.copy()
+    return Token(
+        evidence=evidence,
+        centroid=np.median(points, axis=1),
+        spread=np.column_stack(
+            [points.mean(axis=1), points.std(axis=1), points.min(axis=1), points.max(axis=1)]
+        ),
+        time=item.view.frame.time,
+        solid=match.fit.solid,
+        color=color_name(item.rgb),
+        rgb=item.rgb,
+        pixels=len(item.pixels),
+        whole=match.fit.whole,
+    )
+
+
+def _sighting(view: View, labels: Array, matches: list[Match], key: str, known: Expectation) -> Sighting:
+    token = next((index for index, match in enumerate(matches) if match.key == key), None)
+    seen = compare(view.frame, view.camera_pose, known, view.arm, view.table.noise)
+    shown = labels.take(seen.pixels) - 1
+    in_the_way = shown[seen.blocked & (shown != token)]
+    blocker = int(np.bincount(in_the_way + 1).argmax()) - 1 if len(in_the_way) else -1
+    return seen.sighting(blocker if blocker >= 0 else None, token)

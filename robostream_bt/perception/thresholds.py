@@ -1,0 +1,80 @@
+"""Every threshold that perception decides by. One set serves real and simulated frames.
+
+Lengths are metres, angles radians, and colours levels of 0 to 255.
+"""
+
+import math
+
+# The table
+
+#: A point this near to a plane supports it: two deviations of depth noise at a metre.
+TABLE_BAND = 0.006
+#: The share of the picture that the table must fill.
+MIN_TABLE_SHARE = 0.03
+#: A plane that the calibration tilts by more than this is not the table.
+MAX_TABLE_TILT = math.radians(8)
+#: A table this near to its declared height is at that height, and the calibration is off.
+MAX_TABLE_SHIFT = 0.015
+#: An object may reach this far past the visible part of the table.
+OVERHANG = 0.03
+#: Added to the measured depth noise, for the warp and quantisation that averaging leaves.
+NOISE_FLOOR = 0.0005
+
+# The arm
+
+#: How far outside its modelled shape the arm may appear, through calibration error and flying pixels.
+ARM_MARGIN = 0.007
+
+# Splitting by geometry
+
+#: What is higher than this above the table is an object, whatever its colour.
+RAISED = 0.008
+#: Surfaces that meet in a hollow sharper than this belong to different objects.
+CREASE_ANGLE = math.radians(25)
+#: Pixels to either side over which that angle is measured: enough to average out depth noise.
+CREASE_REACH = 4
+#: Fewer pixels than this are no evidence of anything.
+MIN_PIXELS = 30
+#: A step in depth this high is an edge between two surfaces, not noise.
+DEPTH_STEP = 0.010
+
+# Splitting by colour
+
+#: Two colours are one paint under different light if they point this nearly the same way in RGB,
+PAINT_ANGLE = math.radians(5)
+#: or if sensor noise of this many levels makes up the difference.
+COLOR_NOISE = 7.0
+#: A surface is plain if even paints cover this share of it. On any other, colour is print and splits nothing.
+PLAIN_SHARE = 0.93
+#: No shadow is darker than this share of the lit table, and no sheen brighter than the second.
+SHADOW, SHEEN = 0.35, 1.3
+#: Wood grain and coloured shadows stay within this angle of the table's own colour.
+GRAIN_ANGLE = math.radians(8)
+
+# Shapes
+
+#: A point this far from a fitted surface, beyond twice the depth noise, is not on it.
+SURFACE_TOLERANCE = 0.002
+#: An outline this many pixels from the fitted one does not follow it.
+OUTLINE_TOLERANCE = 1.5
+#: A shape explains a mask if it misses no more than this share of its points and outline.
+MAX_MISFIT = 0.12
+#: Surfaces this near to each other are in contact.
+CONTACT = 0.004
+#: A size is trusted if the view determines each side this well.
+TRUSTED_SIZE = 0.0005
+#: A marker's thickness, which is below what a depth camera resolves.
+MARKER_THICKNESS = 0.001
+#: A patch narrower than this is a stain or a fringe, not a marker.
+MIN_MARKER_WIDTH = 0.015
+
+# Expectations
+
+#: An object is at its expected place within this distance: a placement's 15 mm, and the calibration's error.
+NEAR = 0.020
+#: A surface is at its expected depth within this distance, beyond twice the depth noise.
+PRESENCE_TOLERANCE = 0.003
+#: A paint may seem to change by this angle from one view to the next.
+RECALL_ANGLE = math.radians(9)
+#: Light alone changes a surface's brightness by no more than this factor.
+MAX_SHADING = 2.6

@@ -1,0 +1,41 @@
+"""Mugs, bowls and pots. Their inside and outside are separate surfaces, and only the rim joins them."""
+
+from __future__ import annotations
+
+import numpy as np
+from scipy import ndimage
+
+from robostream_bt.perception.images import dilate, erode
+from robostream_bt.perception.items import Item
+from robostream_bt.perception.patch import Patch
+from robostream_bt.perception.thresholds import CONTACT, DEPTH_STEP, RAISED
+
+
+def share_a_rim(first: Patch, second: Patch) -> bool:
+    """Whether the top edges of both lie on one circle, and the rest of them within it."""
+    if min(patch.top - patch.bottom for patch in (first, second)) < DEPTH_STEP:
+        return False
+    rims = [patch.points[patch.points[:, 2] > patch.top - RAISED, :2] for patch in (first, second)]
+    rim = np.concatenate(rims)
+    if min(map(len, rims)) < 5:
+        return False
+    middle = rim.mean(axis=0)
+    offsets = rim - middle
+    center = middle + np.linalg.lstsq(2 * offsets, np.sum(offsets**2, axis=1), rcond=None)[0]
+    radii = np.linalg.norm(rim - center, axis=1)
+    radius = float(np.median(radii))
+    on_circle = np.mean(np.abs(radii - radius) < CONTACT + 0.05 * radius) > 0.8
+    everything = np.linalg.norm(np.concatenate([first.points, second.points])[:, :2] - center, axis=1)
+    surrounded = np.linalg.norm(middle - center) < 0.7 * radius
+    return bool(on_circle and surrounded and np.mean(everything < radius + DEPTH_STEP) > 0.85)
+
+
+def with_floor(item: Item) -> Item:
+    """The vessel with what it encloses in the picture, where that is too low to have been seen as raised."""
+    rows, columns = np.divmod(item.pixels, item.occupied.shape[1])
+    window = np.s_[rows.min() : rows.max() + 1, columns.min() : columns.max() + 1]
+    mask = np.zeros(item.occupied.shape, bool)
+    mask.put(item.pixels, True)
+    enclosed = erode(ndimage.binary_fill_holes(dilate(mask[window], 3)), 4)
+    mask[window] |= enclosed & (item.occupied[window] == 0) & (item.view.frame.depth[window] > 0)
+    return item.remasked(np.flatnonzero(mask)) or item

@@ -1,0 +1,78 @@
+"""A frame together with what is known about it before any object is: the table and the arm."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from robostream_bt.geometry import Array, Frame, Pose, Solid
+from robostream_bt.perception.arm import arm_mask
+from robostream_bt.perception.table import BlindFrame, Table, find_table
+from robostream_bt.perception.thresholds import NOISE_FLOOR
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    """What segmenters and shape fitting work from. ``pixels`` are indices into the flattened image.
+
+    Attributes:
+        frame: the capture, with no depth on the arm.
+        arm: (height, width), true on the arm and its fringe.
+    """
+
+    frame: Frame
+    table: Table
+    arm: Array
+
+    @classmethod
+    def of(cls, frame: Frame, arm: Sequence[Solid] = (), table_height: float | None = 0.0) -> View:
+        """Raises :class:`BlindFrame` if the frame has no usable depth or shows no table."""
+        size = (frame.intrinsics.height, frame.intrinsics.width)
+        if frame.depth.shape != size or frame.color.shape != (*size, 3):
+            raise BlindFrame(
+                f"depth of shape {frame.depth.shape} and colour of shape {frame.color.shape} "
+                f"do not fit a camera of {size[1]}×{size[0]} pixels"
+            )
+        frame = replace(frame, depth=clean_depth(frame.depth))
+        table = find_table(frame, table_height)
+        hidden = arm_mask(frame, table.camera_pose, arm)
+        return cls(replace(frame, depth=frame.depth * ~hidden), table, hidden)
+
+    @property
+    def camera_pose(self) -> Pose:
+        return self.table.camera_pose
+
+    @cached_property
+    def climb(self) -> Array:
+        """How far each pixel's ray rises for a metre of depth, (height, width). Mostly negative."""
+        rays, up = self.frame.intrinsics.rays, self.camera_pose.rotation[2].astype(np.float32)
+        return rays[:1, :, 0] * up[0] + (rays[:, :1, 1] * up[1] + up[2])
+
+    @property
+    def elevation(self) -> float:
+        """The camera's height above the table."""
+        return float(self.camera_pose.position[2]) - self.table.height
+
+    def rays(self, pixels: Array) -> Array:
+        """Directions in the base frame, each as long as a metre of depth."""
+        return self.frame.intrinsics.rays.reshape(-1, 3).take(pixels, axis=0) @ self.camera_pose.rotation.T
+
+    def points(self, pixels: Array) -> Array:
+        """The measured points in the base frame, of those pixels that have a depth."""
+        depth = self.frame.depth.take(pixels)
+        return self.camera_pose.position + self.rays(pixels[depth > 0]) * depth[depth > 0, None]
+
+    def colors(self, pixels: Array) -> Array:
+        return self.frame.color.reshape(-1, 3).take(pixels, axis=0).astype(np.float32)
+
+    def noise(self, depth: float) -> float:
+        """The deviation of a reading at this depth."""
+        return float(np.hypot(self.table.noise * depth**2, NOISE_FLOOR))
+
+
+def clean_depth(depth: Array) -> Array:
+    """As float32, with 0 for every way in which drivers say 'no reading'."""
+    return np.where(np.isfinite(depth) & (depth > 0), depth, 0).astype(np.float32, copy=False)
