@@ -10,18 +10,19 @@ from itertools import combinations
 import numpy as np
 from scipy.sparse import csgraph
 
-from robostream_bt.geometry import Array, Solid
+from robostream_bt.geometry import Array, Kind, Solid
 from robostream_bt.geometry.surfaces import raycast
 from robostream_bt.perception import thresholds
 from robostream_bt.perception.items import Item
-from robostream_bt.perception.paint import could_be
+from robostream_bt.perception.paint import brightness, could_be
 from robostream_bt.perception.residuals import residuals
+from robostream_bt.perception.stacks import redrawn, unstack
 from robostream_bt.perception.vessels import share_a_rim, with_floor
 
 
 def assemble(pieces: list[Item]) -> list[Item]:
     """The objects that the pieces make up."""
-    items = [item for group in _groups(pieces) for item in _resolve(group)]
+    items = [item for group in _groups(pieces) for item in _objects_in(group)]
     tried: set[tuple[Item, Item]] = set()
     while pair := next((pair for pair in combinations(items, 2) if pair not in tried), None):
         tried.add(pair)
@@ -53,17 +54,36 @@ def _groups(pieces: list[Item]) -> list[list[Item]]:
     return [[pieces[member] for member in np.flatnonzero(group == number)] for number in range(count)]
 
 
+def _objects_in(group: list[Item]) -> list[Item]:
+    objects = [part for item in _resolve(group) for part in unstack(item)]
+    return (
+        objects if all(item.fit.misfit < thresholds.MAX_MISFIT / 3 for item in objects) else redrawn(objects)
+    )
+
+
 def _resolve(group: list[Item]) -> list[Item]:
     """One object if one shape explains the group. Otherwise part those pieces that it fits from the rest."""
     if len(group) < 2:
         return group
     union = group[0].joined(group[1:])
+    largest = max(group, key=lambda piece: len(piece.pixels))
     fitting = [piece for piece in group if lies_on(piece, union.fit.solid)]
+    fitting = [piece for piece in fitting if _lit_alike(piece, largest, union.fit.solid)]
     if len(fitting) == len(group) and union.fit.explains:
         return [union]
     if len(fitting) in (0, len(group)):
         fitting = [max(group, key=lambda piece: piece.patch.top)]
     return _resolve(fitting) + _resolve([piece for piece in group if piece not in fitting])
+
+
+def _lit_alike(first: Item, second: Item, solid: Solid) -> bool:
+    """False if the same face of the solid is much brighter in one piece, as with white beside grey."""
+    if first is second or solid.shape.kind is Kind.TRAY or not (first.plain and second.plain):
+        return True
+    normals = [residuals(solid, item.patch).normals[: len(item.patch.depths) : 4] for item in (first, second)]
+    light = [brightness(item.view.colors(item.patch.readings[::4]).T) for item in (first, second)]
+    ratios = np.log(light[0][:, None] / light[1])[normals[0] @ normals[1].T > 0.95]
+    return len(ratios) < thresholds.MIN_PIXELS or abs(np.median(ratios)) < np.log(thresholds.SHEEN)
 
 
 def _reunited(first: Item, second: Item) -> Item | None:
@@ -82,6 +102,8 @@ def _reunited(first: Item, second: Item) -> Item | None:
     union = first.joined([second])
     solid = union.fit.solid
     if not (union.fit.explains and lies_on(first, solid) and lies_on(second, solid)):
+        return None
+    if not _lit_alike(first, second, solid):
         return None
     surface = raycast(solid, first.patch.eye, view.rays(between))
     hidden = depth < surface - thresholds.CONTACT

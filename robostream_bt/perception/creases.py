@@ -1,7 +1,6 @@
 """Where one object ends and the next begins, by depth alone.
 
-Objects are mostly convex, so a hollow fold in the surface is where two of them meet. The far side of a
-step in depth is such a fold too.
+Objects are mostly convex, so a hollow fold in the surface is where two of them meet.
 """
 
 from __future__ import annotations
@@ -15,10 +14,10 @@ from robostream_bt.perception.images import dilate
 from robostream_bt.perception.thresholds import CREASE_ANGLE, CREASE_REACH, DEPTH_STEP
 
 
-def creases(depth: Array, focal_length: float) -> Array:
-    """The pixels of a smoothed depth image (NaN where unknown) that lie in a hollow fold."""
+def folds(depth: Array, focal_length: float) -> tuple[Array, Array]:
+    """The hollow folds and steps of a smoothed depth image (NaN where unknown), and its ridges."""
     height, width = depth.shape
-    folded = np.zeros(depth.shape, bool)
+    hollows, ridges = dilate(_steps(depth)), np.zeros(depth.shape, bool)
     slant = round(CREASE_REACH / math.sqrt(2))
     log_depth = np.log(depth)
     for down, right in ((0, CREASE_REACH), (CREASE_REACH, 0), (slant, slant), (slant, -slant)):
@@ -27,8 +26,10 @@ def creases(depth: Array, focal_length: float) -> Array:
         behind, ahead = _shifted(down, right)
         # The difference of log depth over the angle between two rays is the tangent of the slope.
         slope = np.arctan((log_depth[ahead] - log_depth[behind]) * (focal_length / math.hypot(down, right)))
-        folded[ahead][behind] |= slope[behind] - slope[ahead] > CREASE_ANGLE
-    return folded | dilate(_steps(depth))
+        bend = slope[behind] - slope[ahead]
+        hollows[ahead][behind] |= bend > CREASE_ANGLE
+        ridges[ahead][behind] |= bend < -2 * CREASE_ANGLE
+    return hollows, ridges
 
 
 def _steps(depth: Array) -> Array:

@@ -4,31 +4,62 @@ from __future__ import annotations
 
 import math
 from dataclasses import replace
+from operator import itemgetter
 
 from robostream_bt.geometry import Kind, Pose, Shape, Solid
 from robostream_bt.geometry.pose import wrap
 from robostream_bt.perception.alignment import Fit, align
-from robostream_bt.perception.guesses import guesses, rectangle
+from robostream_bt.perception.guesses import (
+    is_flat,
+    marker_guesses,
+    other_guesses,
+    rectangle,
+    upright_guesses,
+)
 from robostream_bt.perception.patch import Patch
 from robostream_bt.perception.residuals import residuals
 from robostream_bt.perception.thresholds import CONTACT, RAISED
 
 _TRIES = 3  # of the guesses, best first
-_NOISE_LEVEL = 1.15  # a cost that no other shape could clearly beat
+_PROMISING = 3.0  # the cost of a guess that is worth refining before others are made
+_HOPELESS = 5.0  # Refining does not lower a cost by more than this factor.
+_NOISE_LEVEL = 1.05  # a cost that no other shape could clearly beat
 _CLEARLY = 0.9  # A later guess must cost less than this share of an earlier one.
 
 
 def fit_shape(patch: Patch, table_height: float) -> Fit:
     """The best level primitive, which may still be a poor one: see ``Fit.explains``."""
     floor = floor_under(patch, table_height)
-    starts = guesses(patch, patch.bottom - patch.pixel_size if floor is None else floor, table_height)
-    best: Fit | None = None
-    for start in sorted(starts, key=lambda start: residuals(start, patch).cost)[:_TRIES]:
+    if is_flat(patch, table_height):
+        return _best(_ranked(marker_guesses(patch, table_height), patch), patch, floor)
+    common = upright_guesses(patch, patch.bottom - patch.pixel_size if floor is None else floor)
+    starts = _ranked(common, patch)
+    if starts[0][0] < _PROMISING:
+        first = align(starts[0][1], patch, resize=True, floor=floor)
+        if first.cost < _NOISE_LEVEL:
+            return first
+        return _best(starts[1:] + _ranked(other_guesses(patch, common[0]), patch), patch, floor, first)
+    return _best(starts + _ranked(other_guesses(patch, common[0]), patch), patch, floor)
+
+
+def _ranked(starts: list[Solid], patch: Patch) -> list[tuple[float, Solid]]:
+    """The guesses with their costs, best first. Nothing is taken for a tray unless its inside is seen."""
+    scored = ((residuals(start, patch), start) for start in starts)
+    costs = [
+        (found.cost, start) for found, start in scored if start.shape.kind is not Kind.TRAY or found.hollow
+    ]
+    return sorted(costs, key=itemgetter(0))
+
+
+def _best(
+    starts: list[tuple[float, Solid]], patch: Patch, floor: float | None, best: Fit | None = None
+) -> Fit:
+    for cost, start in sorted(starts, key=itemgetter(0))[:_TRIES]:
+        if best is not None and (best.cost < _NOISE_LEVEL or cost > _HOPELESS * best.cost):
+            break
         fit = align(start, patch, resize=True, floor=floor)
         if best is None or fit.cost < _CLEARLY * best.cost:
             best = fit
-        if best.cost < _NOISE_LEVEL:
-            break
     assert best is not None
     return best
 

@@ -30,30 +30,29 @@ class Rectangle:
         return Solid(Shape(kind, (x, y, top - bottom)), pose)
 
 
-def guesses(patch: Patch, bottom: float, table_height: float) -> list[Solid]:
-    """Level solids that reach down to ``bottom``. What is as flat as the table can only be a marker."""
-    footprint = rectangle(patch)
-    if is_flat(patch, table_height):
-        marker = footprint.solid(Kind.MARKER, table_height, table_height + MARKER_THICKNESS)
-        return [marker, _rounded(marker, Kind.MARKER, patch)]
-    top = max(patch.top, bottom + CONTACT)
-    box = footprint.solid(Kind.BOX, bottom, top)
-    found = [box, _rounded(box, Kind.CYLINDER, patch)]
-    local = box.pose.local(patch.points)
-    inset = (np.array(box.shape.size[:2]) / 2 - np.abs(local[:, :2])).min(axis=1)
-    middle = patch.points[inset > min(footprint.length, footprint.width) / 4, 2]
-    if (
-        len(middle)
-        and np.mean(middle > top - CONTACT) > 0.8
-        and np.mean(local[inset > 2 * WALL, 2] < 0) < 0.02
-    ):
-        if np.mean(patch.points[inset > 2 * WALL, 2] > top - CONTACT) > 0.9:
-            return found  # Its top is flat.
+def marker_guesses(patch: Patch, table_height: float) -> list[Solid]:
+    marker = rectangle(patch).solid(Kind.MARKER, table_height, table_height + MARKER_THICKNESS)
+    return [marker, _rounded(marker, Kind.MARKER, patch)]
+
+
+def upright_guesses(patch: Patch, bottom: float) -> list[Solid]:
+    """A box and an upright cylinder that reach down to ``bottom``."""
+    box = rectangle(patch).solid(Kind.BOX, bottom, max(patch.top, bottom + CONTACT))
+    return [box, _rounded(box, Kind.CYLINDER, patch)]
+
+
+def other_guesses(patch: Patch, box: Solid) -> list[Solid]:
+    """The prisms, lying cylinders and trays that would fill this box."""
+    length, width, _ = box.shape.size
+    footprint = Rectangle(box.center[:2], length, width, box.yaw)
+    found = []
     for turned in (False, True):
-        found.append(footprint.solid(Kind.PRISM, bottom, top + patch.pixel_size, turned))
-        found.append(_lying(footprint.solid(Kind.BOX, bottom, top, turned)))
-    rim = np.quantile(patch.points[inset < 2 * WALL, 2], 0.95) if np.any(inset < 2 * WALL) else top
-    tray = footprint.solid(Kind.TRAY, bottom, max(rim + patch.pixel_size, bottom + RAISED))
+        found.append(footprint.solid(Kind.PRISM, box.bottom, box.top + patch.pixel_size, turned))
+        found.append(_lying(footprint.solid(Kind.BOX, box.bottom, box.top, turned), patch))
+    inset = ((length / 2, width / 2) - np.abs(box.pose.local(patch.points)[:, :2])).min(axis=1)
+    walls = np.sort(patch.points[inset <= max(2 * WALL, inset.min()), 2])
+    rim = max(walls[-1 - len(walls) // 20] + patch.pixel_size, box.bottom + RAISED)
+    tray = footprint.solid(Kind.TRAY, box.bottom, rim)
     return [*found, tray, _rounded(tray, Kind.TRAY, patch)]
 
 
@@ -103,9 +102,9 @@ def _rounded(solid: Solid, kind: Kind, patch: Patch) -> Solid:
     return Solid(shape, Pose.at((*center, solid.center[2])))
 
 
-def _lying(box: Solid) -> Solid:
-    """The cylinder whose axis is the box's x axis."""
-    length, _, diameter = box.shape.size
-    return Solid(
-        Shape(Kind.CYLINDER, (diameter, diameter, length)), Pose.at(box.center, box.yaw, math.pi / 2)
-    )
+def _lying(box: Solid, patch: Patch) -> Solid:
+    """The cylinder along the box's x axis. The camera sees its near flank, and little of the far one."""
+    length, width, diameter = box.shape.size
+    towards_eye = np.sign(box.pose.local(patch.eye)[1])
+    center = box.pose.apply(np.array([0, towards_eye * min(width - diameter, 0) / 2, 0]))
+    return Solid(Shape(Kind.CYLINDER, (diameter, diameter, length)), Pose.at(center, box.yaw, math.pi / 2))

@@ -14,8 +14,9 @@ from robostream_bt.geometry.surfaces import raycast, signed_distance
 from robostream_bt.perception.alignment import Fit
 from robostream_bt.perception.fitting import fit_shape
 from robostream_bt.perception.images import thinned
-from robostream_bt.perception.paint import paint_of
+from robostream_bt.perception.paint import could_be, paint_of
 from robostream_bt.perception.patch import Patch, sample
+from robostream_bt.perception.thresholds import PLAIN_SHARE
 from robostream_bt.perception.view import View
 
 
@@ -44,6 +45,11 @@ class Item:
     @cached_property
     def rgb(self) -> RGB:
         return paint_of(self.view.colors(thinned(self.pixels, 200)))
+
+    @cached_property
+    def plain(self) -> bool:
+        """Whether it has one paint all over."""
+        return bool(could_be(self.view.colors(thinned(self.pixels, 100)).T, self.rgb).mean() > PLAIN_SHARE)
 
     @cached_property
     def fit(self) -> Fit:

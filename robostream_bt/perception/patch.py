@@ -21,7 +21,7 @@ class Patch:
 
     Attributes:
         pixels: the whole mask, as flat indices.
-        rays: through pixels of the mask, which read ``depths``.
+        readings: some of its pixels, which have these ``rays`` and ``depths``.
         outline: rays between the mask's pixels and their neighbours outside.
         free: for each of those, whether the object ends there. Elsewhere it may go on behind something.
         points: points of the mask with their noise smoothed away, for first guesses.
@@ -32,6 +32,7 @@ class Patch:
 
     pixels: Array
     eye: Array
+    readings: Array
     rays: Array
     depths: Array
     outline: Array
@@ -72,11 +73,14 @@ def sample(view: View, labels: Array, pixels: Array) -> Patch | None:
     bottom, highest = float(heights[len(heights) // 100]), float(heights[-1 - len(heights) // 50])
 
     inside, outside = _border(mask)
+    if not len(inside):
+        return None
     inner_depth, inside, outside = smooth.take(inside), flat(inside), flat(outside)
     readings = flat(thinned(np.flatnonzero(read), _MAX_DEPTHS))
     return Patch(
         pixels=pixels,
         eye=view.camera_pose.position,
+        readings=readings,
         rays=view.rays(readings),
         depths=view.frame.depth.take(readings),
         outline=(view.rays(inside) + view.rays(outside)) / 2,

@@ -45,6 +45,12 @@ class Residuals:
         return max(np.count_nonzero(part) / max(len(part), 1) for part in parts)
 
     @property
+    def hollow(self) -> bool:
+        """Whether a good share of the depths lie on surfaces that face inwards, as only a tray has."""
+        inwards = np.einsum("ij,ij->i", self.normals, self.points) < 0
+        return bool(np.mean((inwards & ~self.wrong)[: self.depth_count]) > thresholds.MAX_MISFIT)
+
+    @property
     def cost(self) -> float:
         """The mean squared gap in deviations, with outliers capped. It is near 1 for a perfect fit."""
         squares = np.minimum((self.gaps / self.deviations) ** 2 * self.used, 16)

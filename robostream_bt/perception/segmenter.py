@@ -7,12 +7,12 @@ from typing import Protocol
 import numpy as np
 
 from robostream_bt.geometry import Array
-from robostream_bt.perception.creases import creases
+from robostream_bt.perception.creases import folds
 from robostream_bt.perception.foreground import Cluster, clusters
 from robostream_bt.perception.growth import UNDECIDED, grow
 from robostream_bt.perception.images import components, dilate, erode
-from robostream_bt.perception.paint import paint_contrast
-from robostream_bt.perception.thresholds import MIN_PIXELS, PLAIN_SHARE
+from robostream_bt.perception.paint import brightness, paint_contrast
+from robostream_bt.perception.thresholds import MAX_SHADING, MIN_PIXELS, PLAIN_SHARE, SHEEN
 from robostream_bt.perception.view import View
 
 _FRINGE = 2  # pixels beside an object in which depth is missing or mixed with the background's
@@ -48,10 +48,10 @@ class GeometricSegmenter:
 
 def _seeds(cluster: Cluster, focal_length: float) -> tuple[Array, Array]:
     """The sure pixels of each object with ``UNDECIDED`` around them, and the area of printed objects."""
-    bodies, body_count = components(
-        erode(cluster.raised) & cluster.read & ~creases(cluster.depth, focal_length), MIN_PIXELS // 2
-    )
-    coats, coat_count = components(cluster.mask & ~_paint_edges(cluster.color), MIN_PIXELS // 2)
+    hollows, ridges = folds(cluster.depth, focal_length)
+    bodies, body_count = components(erode(cluster.raised) & cluster.read & ~hollows, MIN_PIXELS // 2)
+    edges = _paint_edges(cluster.color, flat=cluster.raised & ~dilate(ridges))
+    coats, coat_count = components(cluster.mask & ~edges, MIN_PIXELS // 2)
     is_plain = _plain_bodies(bodies, body_count, coats, coat_count, cluster.color)
     printed = ~is_plain.take(bodies)
 
@@ -76,15 +76,16 @@ def _seeds(cluster: Cluster, focal_length: float) -> tuple[Array, Array]:
     return seeds, printed
 
 
-def _paint_edges(color: Array) -> Array:
-    """The pixels on both sides of every change of paint."""
-    edges = np.zeros(color.shape[1:], bool)
-    across = paint_contrast(color[:, :, 1:], color[:, :, :-1]) > 1
-    down = paint_contrast(color[:, 1:], color[:, :-1]) > 1
-    edges[:, 1:] = across
-    edges[:, :-1] |= across
-    edges[1:] |= down
-    edges[:-1] |= down
+def _paint_edges(color: Array, flat: Array) -> Array:
+    """The pixels between two paints. Where the surface is flat, light cannot explain a step in brightness."""
+    edges, light = np.zeros(flat.shape, bool), np.log(brightness(color))
+    limit = np.where(flat, np.float32(np.log(SHEEN)), np.float32(np.log(MAX_SHADING)))
+    for before, between, after in (
+        (np.s_[..., :-2], np.s_[..., 1:-1], np.s_[..., 2:]),
+        (np.s_[..., :-2, :], np.s_[..., 1:-1, :], np.s_[..., 2:, :]),
+    ):
+        edges[between] |= paint_contrast(color[before], color[after]) > 1
+        edges[between] |= np.abs(light[before] - light[after]) > limit[between]
     return edges
 
 
@@ -94,5 +95,7 @@ def _plain_bodies(bodies: Array, body_count: int, coats: Array, coat_count: int,
     body, coat, colors = bodies.take(pixels), coats.take(pixels), color.reshape(3, -1).take(pixels, axis=1)
     sizes = np.maximum(np.bincount(coat, minlength=coat_count + 1), 1)
     paints = np.array([np.bincount(coat, channel, coat_count + 1) / sizes for channel in colors])
-    even = np.where(coat > 0, paint_contrast(colors, paints[:, coat]) < 1, dilate(coats > 0).take(pixels))
+    even = np.where(
+        coat > 0, paint_contrast(colors, paints[:, coat]) < 1, dilate(coats > 0, _FRINGE).take(pixels)
+    )
     return np.bincount(body, even, body_count + 1) >= PLAIN_SHARE * np.bincount(body, None, body_count + 1)

@@ -65,6 +65,11 @@ class View:
         depth = self.frame.depth.take(pixels)
         return self.camera_pose.position + self.rays(pixels[depth > 0]) * depth[depth > 0, None]
 
+    def heights(self, pixels: Array) -> Array:
+        """The z of each pixel's reading; NaN where there is none."""
+        depth = self.frame.depth.take(pixels)
+        return np.where(depth > 0, self.camera_pose.position[2] + depth * self.climb.take(pixels), np.nan)
+
     def colors(self, pixels: Array) -> Array:
         return self.frame.color.reshape(-1, 3).take(pixels, axis=0).astype(np.float32)
 

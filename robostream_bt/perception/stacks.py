@@ -1,0 +1,77 @@
+"""Take apart objects of one colour that no fold in depth separates, by fitting a shape to each."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+
+from robostream_bt.geometry import Solid
+from robostream_bt.geometry.surfaces import raycast, signed_distance
+from robostream_bt.perception import thresholds
+from robostream_bt.perception.guesses import upright_guesses
+from robostream_bt.perception.items import Item
+
+_CAP = 0.012  # m from the top down, which belong to the topmost object alone
+_MAX_LAYERS = 4
+
+
+def unstack(item: Item, layers: int = _MAX_LAYERS) -> list[Item]:
+    """The objects in a plain mask, if a shape explains each; otherwise the mask as it is."""
+    if layers < 2 or not item.plain or item.fit.misfit < thresholds.MAX_MISFIT / 3:
+        return [item]
+    column = _top_column(item)
+    if column is None:
+        return [item]
+    points = item.patch.points
+    beside = np.sort(points[np.abs(signed_distance(column, points)) > thresholds.CONTACT, 2])
+    if len(beside) < 0.04 * len(points):
+        return [item]
+    # The topmost object stands on the rest, or else beside or in it.
+    for level in (float(beside[-1 - len(beside) // 20]), item.patch.bottom + thresholds.CONTACT):
+        upper, rest = _cut(item, column, level)
+        if upper is None or rest is None:
+            continue
+        parts = redrawn([upper, *unstack(rest, layers - 1)])
+        if all(part.fit.explains and part.fit.cost < item.fit.cost / 1.3 for part in parts):
+            return parts
+    return [item]
+
+
+def redrawn(items: list[Item]) -> list[Item]:
+    """Touching objects of one colour, with the borders between them where their fitted shapes put them."""
+    if len(items) < 2 or not all(item.plain for item in items):
+        return items
+    shared = items[0].joined(items[1:]).shared_out([item.fit.solid for item in items])
+    parts = [part for part in shared if part is not None]
+    better = all(part.fit.explains for part in parts) or _cost(parts) < _cost(items)
+    return parts if parts and better else items
+
+
+def _cost(items: list[Item]) -> float:
+    return float(np.average([item.fit.cost for item in items], weights=[len(item.pixels) for item in items]))
+
+
+def _top_column(item: Item) -> Solid | None:
+    """The topmost object's outline from above, drawn down to the bottom of the mask."""
+    cap = item.remasked(item.pixels[item.view.heights(item.pixels) > item.patch.top - _CAP])
+    if cap is None:
+        return None
+    columns = upright_guesses(cap.patch, item.patch.bottom - thresholds.CONTACT)
+    return min(columns, key=lambda column: np.abs(signed_distance(column, cap.patch.points)).mean())
+
+
+def _cut(item: Item, column: Solid, level: float) -> tuple[Item | None, Item | None]:
+    """The part of the mask that shows the column above this height, and the rest."""
+    x, y, _ = column.shape.size
+    height = column.top - level
+    if height < thresholds.DEPTH_STEP:
+        return None, None
+    size = (x + 2 * item.patch.pixel_size, y + 2 * item.patch.pixel_size, height)
+    upper = Solid(replace(column.shape, size=size), column.pose.shifted((0, 0, (level - column.bottom) / 2)))
+    surface = raycast(upper, item.patch.eye, item.view.rays(item.pixels))
+    reading = item.view.frame.depth.take(item.pixels)
+    shows = np.isfinite(surface) & (
+        (reading == 0) | (np.abs(reading - surface) < 1.5 * thresholds.DEPTH_STEP)
+    )
+    return item.remasked(item.pixels[shows]), item.remasked(item.pixels[~shows])
