@@ -48,12 +48,15 @@ from robostream_bt.engine.builtin import (
     WhileDoElse,
 )
 from robostream_bt.engine.context import NodeError
+from robostream_bt.engine.drawing import draw_file, draw_svg
 from robostream_bt.engine.kinds import Action, Condition, Control, Decorator
 from robostream_bt.engine.loading.loader import check_tree, load_tree
 from robostream_bt.engine.loading.problems import InvalidTree, Problem
 from robostream_bt.engine.node import Node
+from robostream_bt.engine.palette import list_nodes, palette_xml
 from robostream_bt.engine.ports import InOut, Input, Output, Port
 from robostream_bt.engine.registry import Registry
+from robostream_bt.engine.rehearsal import DryRun, Leaves, dry_run, read_leaves
 from robostream_bt.engine.status import Kind, Status
 from robostream_bt.engine.tree import Tree
 
@@ -69,6 +72,7 @@ __all__ = [
     "Control",
     "Decorator",
     "Delay",
+    "DryRun",
     "Fallback",
     "ForceFailure",
     "ForceSuccess",
@@ -79,6 +83,7 @@ __all__ = [
     "Inverter",
     "KeepRunningUntilFailure",
     "Kind",
+    "Leaves",
     "LoopBool",
     "LoopDouble",
     "LoopInt",
@@ -120,5 +125,11 @@ __all__ = [
     "WasEntryUpdated",
     "WhileDoElse",
     "check_tree",
+    "draw_file",
+    "draw_svg",
+    "dry_run",
+    "list_nodes",
     "load_tree",
+    "palette_xml",
+    "read_leaves",
 ]

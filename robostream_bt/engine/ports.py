@@ -47,7 +47,7 @@ class Port:
 
     def convert(self, value: Any) -> Any:
         """``value`` as this port's type. Raises ValueError if it is not one."""
-        if value is None:
+        if value is None or (isinstance(value, str) and not value and self._takes_blank_for_none()):
             return None
         if self.parse is not None and isinstance(value, str | int | float):
             try:
@@ -64,6 +64,10 @@ class Port:
                 raise ValueError(f"{shown(value)} is no {self.type_name}; {choices(value, members)}")
             return members[value.strip()]
         raise ValueError(f"expected a {{key}} that holds a {self.type_name}, not the text {shown(value)}")
+
+    def _takes_blank_for_none(self) -> bool:
+        """Groot2 writes a port that is left blank as ``port=""``."""
+        return self.default is None and (self.type is not str or self.parse is not None)
 
 
 class Input(Port):

@@ -15,7 +15,7 @@ from robostream_bt.engine.blackboard import Blackboard
 from robostream_bt.engine.context import Context, NodeError, Subscriber
 from robostream_bt.engine.limits import MAX_DEPTH
 from robostream_bt.engine.node import Node
-from robostream_bt.engine.status import RUNNING, Status
+from robostream_bt.engine.status import IDLE, RUNNING, Status
 from robostream_bt.engine.values import as_written
 from robostream_bt.errors import InputError
 
@@ -38,7 +38,7 @@ class Tree:
         if self.root.path:
             raise InputError(f"'{self.root.name}' is already part of a tree; load or build it again")
         self.nodes = [node for node, _ in _walk(self.root)]
-        self.blackboard = Blackboard(blackboard)
+        self.blackboard = Blackboard({**self.root.blackboard, **(blackboard or {})})
         self._context = Context(services, clock, self.blackboard)
         self.root.attach(self._context, self.blackboard)
         self._lock = threading.RLock()
@@ -139,7 +139,7 @@ class Tree:
         self._busy = True
         try:
             for node in self.nodes:
-                while node.state is RUNNING or (node is self.root and node.state is not Status.IDLE):
+                while node.state is not IDLE:
                     try:
                         node.halt()
                     except Exception as error:

@@ -9,7 +9,7 @@ from py_trees.behaviour import Behaviour
 
 from robostream_bt.engine.blackboard import Blackboard
 from robostream_bt.engine.kinds import Decorator
-from robostream_bt.engine.model import AUTOREMAP, CONDITIONS, NodeModel
+from robostream_bt.engine.model import AUTOREMAP, NodeModel
 from robostream_bt.engine.ports import key_in
 from robostream_bt.engine.status import Kind, Status
 from robostream_bt.engine.values import CONVERTERS, number_or_text
@@ -37,7 +37,8 @@ class SubTree(Decorator):
         """``declared`` is the called tree's ID and ports, if it declares them."""
         if declared is not None:
             self.node_id = declared.node_id
-        super().__init__(child, name=name, **{key: settings[key] for key in settings if key in CONDITIONS})
+        conditions = {key: settings[key] for key in settings if key.startswith("_") and key != AUTOREMAP.name}
+        super().__init__(child, name=name, **conditions)
         self.settings = settings
         self._declared = declared
 

@@ -62,7 +62,9 @@ def check_dataflow(root: Outline, given: Collection[str], strict: bool, problems
         elif use.key in use.blackboard:
             _check_literal(use, problems)
         else:
-            optional = use.port is not None and use.port.default is None and not _is_foreign(use.trail[-1])
+            optional = _can_do_without(use)
+            if optional and writers:
+                continue
             in_time = any(_may_come_first(writer.trail, use.trail) for writer in writers[:1])
             message = _unwritten(use, writers, [name for _, name in writes])
             problems.error(message, use.trail[-1].element, tolerated=optional or in_time or not strict)
@@ -73,7 +75,7 @@ def _gather(trail: Trail, blackboard: Blackboard, uses: list[_Use]) -> None:
     """Add the uses of keys from ``trail[-1]`` down, in the order of a first run."""
     node, inner = trail[-1], blackboard
     uses += _condition_uses(trail, blackboard, PRECONDITIONS)
-    if node.model.kind is Kind.SUBTREE and node.known:
+    if node.model.kind is Kind.SUBTREE and not node.unknown:
         try:
             inner = subtree_blackboard(blackboard, node.settings, node.model)
         except ValueError:
@@ -161,7 +163,7 @@ def _may_come_first(write: Trail, read: Trail) -> bool:
     pairs = enumerate(zip(write, read, strict=False))
     shared = next((depth for depth, (one, other) in pairs if one is not other), min(len(write), len(read)))
     revisited = any(
-        _is_foreign(node) or node.model.node_id.startswith(_REVISITING)
+        not _is_builtin(node) or node.model.node_id.startswith(_REVISITING)
         for node in read[: min(shared, len(read) - 1)]
         if node.model.kind is not Kind.SUBTREE
     )
@@ -170,8 +172,14 @@ def _may_come_first(write: Trail, read: Trail) -> bool:
     return revisited and (guarded or branched)
 
 
-def _is_foreign(node: Outline) -> bool:
-    return node.model.node_id not in builtin.__all__
+def _can_do_without(read: _Use) -> bool:
+    """Whether a node's author made the port optional. Of a node that is only declared, this is not known."""
+    node = read.trail[-1]
+    return read.port is not None and read.port.default is None and node.registered and not _is_builtin(node)
+
+
+def _is_builtin(node: Outline) -> bool:
+    return node.model.node_id in builtin.__all__
 
 
 def _unwritten(read: _Use, writers: list[_Use], written_keys: list[str]) -> str:

@@ -4,19 +4,27 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable
 from pathlib import Path
+from typing import NamedTuple
 
 from robostream_bt.engine.builtin import SubTree
-from robostream_bt.engine.limits import MAX_NODES
+from robostream_bt.engine.builtin.subtree import subtree_blackboard
+from robostream_bt.engine.limits import MAX_CHARACTERS, MAX_NODES
 from robostream_bt.engine.loading.dataflow import check_dataflow
 from robostream_bt.engine.loading.document import Document, read_document
 from robostream_bt.engine.loading.outline import Outline, Resolver
 from robostream_bt.engine.loading.problems import Problem, Problems
+from robostream_bt.engine.model import NodeModel
 from robostream_bt.engine.node import Node
 from robostream_bt.engine.registry import Registry
 from robostream_bt.engine.status import Kind
 from robostream_bt.errors import InputError, choices
 
 StandIn = Callable[[Outline], Node | None]
+
+
+class MainTree(NamedTuple):
+    model: NodeModel
+    root: Outline
 
 
 def load_tree(
@@ -28,8 +36,7 @@ def load_tree(
     is read before it is written.
     """
     problems = Problems()
-    outline = read_outline(Path(path), registry, problems, main, given=given)
-    return build(outline, registry, problems)
+    return build(read_main(Path(path), registry, problems, main, given=given), registry, problems)
 
 
 def check_tree(
@@ -59,7 +66,7 @@ def check_tree(
     return problems.in_order()
 
 
-def read_outline(
+def read_main(
     path: Path,
     registry: Registry,
     problems: Problems,
@@ -67,8 +74,8 @@ def read_outline(
     *,
     allow_unknown: bool = False,
     given: Collection[str] | None = None,
-) -> Outline:
-    """The checked outline of the one tree that is to run. Raises InvalidTree with every error."""
+) -> MainTree:
+    """The one tree that is to run, checked. Raises InvalidTree with every error."""
     document = read_document(path, problems)
     resolver = Resolver(document, registry, problems, allow_unknown)
     main = main or document.main
@@ -81,11 +88,11 @@ def read_outline(
     problems.raise_errors()
     outline = resolver.tree(str(main))
     assert outline is not None, "an empty or missing tree is among the errors"
-    return outline
+    return MainTree(resolver.trees[str(main)].model, outline)
 
 
-def build(outline: Outline, registry: Registry, problems: Problems, stand_in: StandIn | None = None) -> Node:
-    """The nodes of a checked outline. ``stand_in`` may give a node to take the place of any part."""
+def build(tree: MainTree, registry: Registry, problems: Problems, stand_in: StandIn | None = None) -> Node:
+    """The nodes of a checked tree. ``stand_in`` may give a node to take the place of any part."""
 
     def built(part: Outline) -> Node | None:
         if stand_in and (replacement := stand_in(part)):
@@ -93,11 +100,13 @@ def build(outline: Outline, registry: Registry, problems: Problems, stand_in: St
         children = list(map(built, part.children))
         node_id, cls = part.model.node_id, registry.classes.get(part.model.node_id)
         nodes = [child for child in children if child is not None]
-        if part.model.kind is Kind.SUBTREE and part.known:
+        if part.model.kind is Kind.SUBTREE and not part.unknown:
             return SubTree(nodes[0], part.model, name=part.name, **part.settings) if nodes else None
         try:
-            if cls is None or not part.known:
-                raise InputError(f"nothing implements '{node_id}'; register it, or load its plugin")
+            if cls is None or part.unknown:
+                raise InputError(
+                    part.unknown or f"nothing implements '{node_id}'; register it, or load its plugin"
+                )
             return cls(*nodes, name=part.name, **part.settings) if len(nodes) == len(children) else None
         except InputError as error:
             problems.error(error.cause, part.element)
@@ -105,9 +114,10 @@ def build(outline: Outline, registry: Registry, problems: Problems, stand_in: St
             problems.error(f"{node_id} could not be built: {type(error).__name__}: {error}", part.element)
         return None
 
-    root = built(outline)
+    root = built(tree.root)
     problems.raise_errors()
     assert root is not None, "a node that was not built is among the errors"
+    root.blackboard.update(subtree_blackboard(root.blackboard, {}, tree.model))  # its ports' defaults
     return root
 
 
@@ -128,14 +138,15 @@ def _check(
         problems.error(f"there is no tree '{main}' to run; {choices(main, document.trees)}", document.root)
         return
     entries = [main] if main else [tree_id for tree_id in document.trees if tree_id not in resolver.called]
-    nodes = 0
+    nodes = characters = 0
     for tree_id in entries:
         definition, outline = resolver.trees[tree_id], resolver.tree(tree_id)
         if outline is None:
             continue
-        nodes += outline.size
-        if nodes > MAX_NODES:
-            cause = f"with its subtrees expanded, '{tree_id}' goes past the limit of {MAX_NODES:,} nodes"
+        nodes, characters = nodes + outline.size, characters + outline.characters
+        if nodes > MAX_NODES or characters > MAX_CHARACTERS:
+            limit = f"{MAX_NODES:,} nodes" if nodes > MAX_NODES else f"{MAX_CHARACTERS:,} characters"
+            cause = f"with its subtrees expanded, '{tree_id}' goes past the limit of {limit}"
             problems.error(cause, definition.element)
             return
         inputs = {name for name, port in definition.model.ports.items() if port.reads}

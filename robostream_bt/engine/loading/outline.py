@@ -33,15 +33,18 @@ _FORMAT_3 = {
 class Outline:
     """A node as the XML gives it. A subtree's child is the called tree, one object for all its callers.
 
-    ``known`` is false for a node or subtree that nothing defines; its model is then made from its use.
+    ``unknown`` says so if nothing defines the node or subtree; its model is then made from its use.
+    ``registered`` is true if the registry has its class.
     """
 
     element: Element
     model: NodeModel
     settings: dict[str, str]
-    known: bool
+    unknown: str = ""
+    registered: bool = False
     children: list[Outline] = field(default_factory=list, repr=False)
     size: int = 1  # nodes from here down, with subtrees expanded
+    characters: int = 0  # in their settings
     height: int = 1
 
     @property
@@ -79,10 +82,12 @@ class Resolver:
         if depth <= MAX_DEPTH and outline.model.kind is not Kind.SUBTREE:
             for child in element.children:
                 outline.children.append(self._node(child, depth + 1))
-        elif depth <= MAX_DEPTH and outline.known and not self._closes_cycle(outline):
+        elif depth <= MAX_DEPTH and not outline.unknown and not self._closes_cycle(outline):
             called = self.tree(outline.model.node_id, depth + 1)
             outline.children += [called] if called else []
         outline.size += sum(child.size for child in outline.children)
+        outline.characters = sum(map(len, outline.settings.values()))
+        outline.characters += sum(child.characters for child in outline.children)
         outline.height += max((child.height for child in outline.children), default=0)
         if depth + outline.height - 1 > MAX_DEPTH:
             self._problems.error(
@@ -98,8 +103,9 @@ class Resolver:
         not_ports = ("name", *EDITOR_NOTES, *(["ID"] if kind else []))
         settings = {name: value for name, value in element.attributes.items() if name not in not_ports}
         if not node_id:
-            self._problems.error(f"<{element.tag}> needs an ID", element)
-            return Outline(element, _guessed(element.tag, kind, element, settings), settings, known=False)
+            unknown = f"<{element.tag}> needs an ID"
+            self._problems.error(unknown, element)
+            return Outline(element, _guessed(element.tag, kind, element, settings), settings, unknown)
         resolve = self._subtree if kind is Kind.SUBTREE else self._plain_node
         return resolve(element, node_id, settings)
 
@@ -107,22 +113,21 @@ class Resolver:
         kind, cls = _KINDS.get(element.tag), self._registry.classes.get(node_id)
         declared = cls.model() if cls else self._document.declarations.get(node_id)
         model = declared or _guessed(node_id, kind, element, settings)
-        if declared is None:
+        unknown = "" if declared else f"unknown node '{node_id}'; {self._advice(node_id)}"
+        if unknown:
             tolerated = self._allow_unknown and node_id not in _FORMAT_3
-            self._problems.error(
-                f"unknown node '{node_id}'; {self._advice(node_id)}", element, tolerated=tolerated
-            )
+            self._problems.error(unknown, element, tolerated=tolerated)
         elif kind is not None and CHILD_COUNTS[kind] != CHILD_COUNTS[model.kind]:
             self._problems.error(f"{node_id} is of the kind {model.kind}, not {kind}", element)
         self._report((cls or model).faults(settings, len(element.children)), element)
-        return Outline(element, model, settings, known=declared is not None)
+        return Outline(element, model, settings, unknown, registered=cls is not None)
 
     def _subtree(self, element: Element, tree_id: str, settings: dict[str, str]) -> Outline:
         self.called.add(tree_id)
         definition = self.trees.get(tree_id)
-        if definition is None:
-            cause = f"unknown tree '{tree_id}'; {choices(tree_id, self.trees)}"
-            self._problems.error(cause, element, tolerated=self._allow_unknown)
+        unknown = "" if definition else f"unknown tree '{tree_id}'; {choices(tree_id, self.trees)}"
+        if unknown:
+            self._problems.error(unknown, element, tolerated=self._allow_unknown)
         declared = definition.declared if definition else self._document.subtree_declarations.get(tree_id)
         model = (
             declared if declared and declared.ports else _guessed(tree_id, Kind.SUBTREE, element, settings)
@@ -137,7 +142,7 @@ class Resolver:
         except ValueError as error:
             self._problems.error(f"{AUTOREMAP.name} of {tree_id}: {error}", element)
         self._report(replace(model, ports=ports).faults(rest, len(element.children)), element)
-        return Outline(element, model, settings, known=definition is not None)
+        return Outline(element, model, settings, unknown)
 
     def _closes_cycle(self, call: Outline) -> bool:
         tree_id = call.model.node_id

@@ -11,7 +11,7 @@ from typing import Any
 import pydantic
 
 from robostream_bt.engine.kinds import Action
-from robostream_bt.engine.loading.loader import build, read_outline
+from robostream_bt.engine.loading.loader import build, read_main
 from robostream_bt.engine.loading.outline import Outline
 from robostream_bt.engine.loading.problems import Problems
 from robostream_bt.engine.model import CONDITIONS
@@ -34,6 +34,7 @@ class DryRun:
     status: Status
     trace: list[str]
     ticks: int
+    unused: list[str]  # names among the leaves that fit no node
 
 
 class _LeavesFile(Schema):
@@ -89,16 +90,15 @@ def dry_run(
     built-in ones may run.
     """
     problems = Problems()
-    outline = read_outline(Path(path), registry, problems, main, allow_unknown=True)
+    checked = read_main(Path(path), registry, problems, main, allow_unknown=True)
     cast = _Cast(leaves, registry, problems)
-    root = build(outline, registry, problems, cast.stand_in)
-    cast.refuse_unused()
+    root = build(checked, registry, problems, cast.stand_in)
     ticks, status = 0, RUNNING
     tree = Tree(root, clock=lambda: ticks * period, blackboard=blackboard)
     while status is RUNNING and ticks < max_ticks:
         status = tree.tick()
         ticks += 1
-    return DryRun(status, cast.trace, ticks)
+    return DryRun(status, cast.trace, ticks, cast.unused())
 
 
 class _ScriptedLeaf(Action):
@@ -149,11 +149,11 @@ class _Cast:
             return _ScriptedLeaf(outline, self._scripts[key], self.trace)
         if outline.children or self._registry.is_builtin(model.node_id):
             return None
-        fix = f'add "{outline.name}": ["SUCCESS"] to the leaves'
-        self._problems.error(f"the leaf '{outline.name}' has no script; {fix}", outline.element)
+        cause = (
+            f"""the leaf '{outline.name}' has no script; add "{outline.name}": ["SUCCESS"] to the leaves"""
+        )
+        self._problems.error(f"{cause} ({outline.unknown})" if outline.unknown else cause, outline.element)
         return _ScriptedLeaf(outline, iter(()), self.trace)
 
-    def refuse_unused(self) -> None:
-        for name in self._scripts:
-            if name not in self._names:
-                raise self._leaves.error(name, f"the tree has no leaf '{name}'; {choices(name, self._names)}")
+    def unused(self) -> list[str]:
+        return [name for name in self._scripts if name not in self._names]
