@@ -21,7 +21,7 @@ from robostream_bt.engine.status import IDLE, RUNNING, Kind, Status
 from robostream_bt.engine.tree import Tree
 from robostream_bt.engine.values import shown
 from robostream_bt.errors import InputError, choices
-from robostream_bt.files import Document, Schema, read_document
+from robostream_bt.files import Document, Schema, read_document, read_text
 
 MAX_TICKS = 10_000
 PERIOD = 0.01  # simulated seconds from one tick to the next
@@ -59,6 +59,11 @@ class Leaves:
 
 def read_leaves(path: str | Path) -> Leaves:
     """Read a JSON or YAML object from names to a status or a list of them."""
+    if ":" not in (text := read_text(path)) and "".join(text.split()) != "{}":
+        example = '{"grasp": ["RUNNING", "SUCCESS"]}'
+        raise InputError(
+            f"expected an object from each leaf's name to its statuses, as in {example}", path, 1
+        )
     document = read_document(path, _LeavesFile)
     valid = [status.name for status in Status if status is not IDLE]
     scripts = {}

@@ -124,8 +124,8 @@ def _check_type(read: _Use, writers: list[_Use], problems: Problems) -> None:
     if not any(writer.port is None or _fits(writer.port.type, read.port) for writer in writers):
         node, source = read.trail[-1], writers[0]
         assert source.port is not None
-        wanted = f"{read.port.name} of {node.model.node_id} takes a {read.port.type_name}"
-        found = f"{_place(source, read)} writes a {source.port.type_name} to {{{read.key}}}"
+        wanted = f"{read.port.name} of {node.model.node_id} takes {read.port.type_name}"
+        found = f"{_place(source, read)} writes {source.port.type_name} to {{{read.key}}}"
         problems.error(f"{wanted}, but {found}", node.element)
 
 
