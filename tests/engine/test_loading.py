@@ -155,3 +155,8 @@ def test_a_subtree_explosion_is_refused_without_expanding_it(load, levels, leaf,
 def test_a_faulty_declaration_is_refused_when_registered(registry, base, members, cause):
     with pytest.raises(InputError, match=cause):
         registry.add(type("Mine", (base,), members))
+
+
+def test_a_file_of_too_many_elements_is_refused(load):
+    with pytest.raises(InvalidTree, match="limit of 30,000 elements"):
+        load(f"<Sequence>{'<Play/>' * 30_000}</Sequence>")

@@ -66,7 +66,7 @@ def check_dataflow(root: Outline, given: Collection[str], strict: bool, problems
             if optional and writers:
                 continue
             in_time = any(_may_come_first(writer.trail, use.trail) for writer in writers[:1])
-            message = _unwritten(use, writers, [name for _, name in writes])
+            message = _unwritten(use, writers, [name for _, name in writes] if problems.are_few else [])
             problems.error(message, use.trail[-1].element, tolerated=optional or in_time or not strict)
             written.add(use.slot)  # once for each key is enough
 

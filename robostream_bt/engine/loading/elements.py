@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import itertools
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
 from xml.parsers import expat
 
-from robostream_bt.engine.limits import MAX_DEPTH
+from robostream_bt.engine.limits import MAX_DEPTH, MAX_ELEMENTS
 from robostream_bt.errors import InputError
 from robostream_bt.files import read_text
 
@@ -42,11 +43,13 @@ def read_elements(path: Path) -> Element:
     parser = expat.ParserCreate()
     parser.buffer_text = True
     outside = Element("", {}, path, 1)
-    unclosed = [outside]
+    unclosed, numbers = [outside], itertools.count(1)
 
     def start(tag: str, attributes: dict[str, str]) -> None:
         if len(unclosed) > MAX_DEPTH + _OUTER_LEVELS:
             raise InputError(f"nested deeper than the limit of {MAX_DEPTH}", path, parser.CurrentLineNumber)
+        if next(numbers) > MAX_ELEMENTS:
+            raise InputError(f"past the limit of {MAX_ELEMENTS:,} elements", path, parser.CurrentLineNumber)
         element = Element(tag, attributes, path, parser.CurrentLineNumber)
         unclosed[-1].children.append(element)
         unclosed.append(element)

@@ -125,8 +125,9 @@ class Resolver:
     def _subtree(self, element: Element, tree_id: str, settings: dict[str, str]) -> Outline:
         self.called.add(tree_id)
         definition = self.trees.get(tree_id)
-        unknown = "" if definition else f"unknown tree '{tree_id}'; {choices(tree_id, self.trees)}"
+        unknown = "" if definition else f"unknown tree '{tree_id}'"
         if unknown:
+            unknown += f"; {choices(tree_id, self.trees)}" if self._problems.are_few else ""
             self._problems.error(unknown, element, tolerated=self._allow_unknown)
         declared = definition.declared if definition else self._document.subtree_declarations.get(tree_id)
         model = (
@@ -156,11 +157,11 @@ class Resolver:
             return f"it belongs to format 3, and format 4 has {_FORMAT_3[node_id]}"
         if node_id in self.trees:
             return f'a tree is called with <SubTree ID="{node_id}"/>'
-        names = {
-            name.lower(): name for name in [*self._registry.classes, *self._document.declarations, "SubTree"]
-        }
-        if nearest := difflib.get_close_matches(node_id.lower(), names, n=1):
-            return f"did you mean '{names[nearest[0]]}'?"
+        if self._problems.are_few:
+            valid = [*self._registry.classes, *self._document.declarations, "SubTree"]
+            names = {name.lower(): name for name in valid}
+            if nearest := difflib.get_close_matches(node_id.lower(), names, n=1):
+                return f"did you mean '{names[nearest[0]]}'?"
         return "register it, or declare it in a TreeNodesModel"
 
     def _report(self, faults: Iterable[str], element: Element) -> None:

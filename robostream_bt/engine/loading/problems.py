@@ -9,6 +9,8 @@ from typing import Literal
 from robostream_bt.engine.loading.elements import Element
 from robostream_bt.errors import InputError
 
+_FEW = 100
+
 
 @dataclass(frozen=True)
 class Problem:
@@ -40,6 +42,11 @@ class Problems:
 
     def __init__(self) -> None:
         self._found: dict[Problem, None] = {}
+
+    @property
+    def are_few(self) -> bool:
+        """Whether another problem is worth the search for a nearest name, which is slow among thousands."""
+        return len(self._found) < _FEW
 
     def error(self, message: str, element: Element, *, tolerated: bool = False) -> None:
         """Note an error at ``element``, or only a warning if it is ``tolerated``."""
