@@ -12,7 +12,6 @@ import statistics
 import sys
 import time
 from collections.abc import Callable
-from typing import ClassVar
 
 import py_trees
 from py_trees.ports import BehaviourWithPorts, PortInformation
@@ -34,8 +33,8 @@ class Increment(Action):
 
 
 class PyTreesIncrement(BehaviourWithPorts):
-    INPUT_PORTS: ClassVar = {"before": PortInformation(data_type=int, required=True)}
-    OUTPUT_PORTS: ClassVar = {"after": PortInformation(data_type=int, required=True)}
+    INPUT_PORTS = {"before": PortInformation(data_type=int, required=True)}  # noqa: RUF012
+    OUTPUT_PORTS = {"after": PortInformation(data_type=int, required=True)}  # noqa: RUF012
 
     def update(self) -> py_trees.common.Status:
         self._set_output("after", self.get_input("before") + 1)
