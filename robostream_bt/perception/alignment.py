@@ -7,23 +7,35 @@ Nothing tilts, so what starts level stays exactly level.
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
 from robostream_bt.geometry import Array, Kind, Pose, Solid
 from robostream_bt.perception import thresholds
 from robostream_bt.perception.patch import Patch
+from robostream_bt.perception.polytope import dots
 from robostream_bt.perception.residuals import Residuals, residuals
 
 _ITERATIONS = 8
-_CONVERGED = 0.0003  # m
+_CONVERGED = 0.7  # A step below this share of the outline's deviation is the last.
+_STALLED = 0.97  # So is one that leaves more than this share of the cost.
 _MAX_STEP = 0.015  # m
 _MIN_SIZE = 0.004  # m
-_START_DEVIATION, _WRAP_DEVIATION, _FIXED = 0.006, 0.002, 1e-5  # m, of the three kinds of prior
+_START_DEVIATION, _WRAP_DEVIATION, _FLOOR_DEVIATION, _FIXED = 0.006, 0.002, 0.0005, 1e-5  # m, of the priors
 _LEVER = 0.03  # m; a turn is measured by how far it moves a point this far out
 
 #: How each side of the bounding box (-x, -y, -z, +x, +y, +z) moves outwards with the unknowns.
 _SIDES = np.hstack([np.vstack([-np.eye(3), np.eye(3)]), np.vstack([np.eye(3)] * 2) / 2, np.zeros((6, 1))])
+_STAY = np.vstack([_SIDES, np.eye(7)[6]]) / _START_DEVIATION
+
+
+class Measured(NamedTuple):
+    """Which of a solid's faces the view fixes."""
+
+    sides: bool = False
+    bottom: bool = False
+    top: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,13 +45,12 @@ class Fit:
     Attributes:
         misfit: the share of the evidence that contradicts it.
         cost: near 1 for a perfect fit; for choosing between shapes.
-        measured: whether the view fixes each side: the four upright ones together, the bottom, the top.
     """
 
     solid: Solid
     misfit: float
     cost: float
-    measured: tuple[bool, bool, bool] = (False, False, False)
+    measured: Measured
 
     @property
     def explains(self) -> bool:
@@ -58,9 +69,8 @@ def align(start: Solid, patch: Patch, resize: bool, floor: float | None = None) 
         floor: the z at which its bottom is known to be, if it is.
     """
     solid, basis = start, _basis(start, resize)
-    travelled = np.zeros(7)
+    found, travelled = residuals(solid, patch), np.zeros(7)
     for iteration in range(_ITERATIONS):
-        found = residuals(solid, patch)
         rows, targets = _evidence(solid, found, leniency=max(1.0, 4.0 / 2**iteration))
         prior_rows, prior_targets = _priors(solid, patch, found, travelled, resize, floor)
         system = np.concatenate([rows, prior_rows]) @ basis
@@ -68,11 +78,12 @@ def align(start: Solid, patch: Patch, resize: bool, floor: float | None = None) 
         length = float(np.abs(step).max())
         step *= min(1.0, _MAX_STEP / max(length, 1e-9))
         solid, travelled = _stepped(solid, step), travelled + step
-        if length < _CONVERGED:
+        if length < _CONVERGED * found.deviations[-1]:
             break
-    else:
-        found = residuals(solid, patch)
-    measured = _measured(solid, patch, found, basis, floor) if resize else (False, False, False)
+        before, found = found, residuals(solid, patch)
+        if iteration >= 2 and found.cost > _STALLED * before.cost:
+            break
+    measured = _measured(solid, patch, found, basis, floor) if resize else Measured()
     return Fit(solid, found.misfit, found.cost, measured)
 
 
@@ -91,10 +102,10 @@ def _evidence(solid: Solid, found: Residuals, leniency: float) -> tuple[Array, A
     errors = found.gaps / found.deviations
     weights = found.used / (found.deviations * (1 + (errors / (3 * leniency)) ** 2))
     x, y, z = solid.pose.rotation[2] / _LEVER
-    swing = (found.points * solid.shape.size) @ np.array([[0, z, -y], [-z, 0, x], [y, -x, 0]])
+    swing = found.points @ np.array([[0, z, -y], [-z, 0, x], [y, -x, 0]])
     rows = np.empty((len(weights), 7))
-    rows[:, :3], rows[:, 3:6] = found.normals, found.normals * found.points
-    rows[:, 6] = 0 if _spins_freely(solid) else np.einsum("ij,ij->i", swing, found.normals)
+    rows[:, :3], rows[:, 3:6] = found.normals, found.normals * found.points / solid.shape.size
+    rows[:, 6] = 0 if _spins_freely(solid) else dots(swing, found.normals)
     return rows * weights[:, None], found.gaps * weights
 
 
@@ -102,28 +113,30 @@ def _priors(
     solid: Solid, patch: Patch, found: Residuals, travelled: Array, resize: bool, floor: float | None
 ) -> tuple[Array, Array]:
     """What holds where the evidence says nothing: stay put, stand on the floor, and claim no hidden bulk."""
-    stay = np.vstack([_SIDES, np.eye(7)[6]]) / _START_DEVIATION
-    rows, targets = [stay], [-stay @ travelled]
+    rows, targets = [_STAY], [-_STAY @ travelled]
     if floor is not None:
-        rows.append(_bottom_row(solid)[None] / _FIXED)
-        targets.append(np.array([solid.bottom - floor]) / _FIXED)
-    on_surface = found.points[: found.depth_count][~found.wrong[: found.depth_count]]
-    if resize and len(on_surface):
-        size, eye = np.array(solid.shape.size), solid.pose.local(patch.eye)
+        # A marker or a tray's floor may lie between, unless it is one itself.
+        deviation = _FIXED if solid.shape.kind in (Kind.MARKER, Kind.TRAY) else _FLOOR_DEVIATION
+        row = _bottom_row(solid)
+        bottom = solid.center[2] - row[3:6] @ solid.shape.size
+        rows.append(row[None] / deviation)
+        targets.append(np.array([bottom - floor]) / deviation)
+    if resize and (on_surface := np.flatnonzero(~found.wrong[: found.depth_count])).size:
         # A side that faces the camera and is not seen touches something, and ends where the pixels end.
-        facing = np.concatenate([-eye, eye]) > np.tile(size, 2) / 2
-        spare = (0.5 - np.concatenate([-on_surface.min(axis=0), on_surface.max(axis=0)])) * np.tile(size, 2)
+        outward, half = _SIDES[:, :3], _SIDES[:, 3:6] @ solid.shape.size
+        facing = outward @ solid.pose.local(patch.eye) > half
+        spare = half[facing] - (outward[facing] @ found.points.take(on_surface, axis=0).T).max(axis=1)
         rows.append(_SIDES[facing] / _WRAP_DEVIATION)
-        targets.append(-spare[facing] / _WRAP_DEVIATION)
+        targets.append((patch.pixel_size / 2 - spare) / _WRAP_DEVIATION)
     return np.concatenate(rows), np.concatenate(targets)
 
 
-def _measured(
-    solid: Solid, patch: Patch, found: Residuals, basis: Array, floor: float | None
-) -> tuple[bool, bool, bool]:
+def _measured(solid: Solid, patch: Patch, found: Residuals, basis: Array, floor: float | None) -> Measured:
     """Which sides the evidence alone pins down. An outline against something in front does not count."""
-    certain = np.concatenate([np.ones(found.depth_count, bool), patch.free]) & ~found.wrong
-    # Where a face is seen edge on or in a sliver, its few rows may be strays from its neighbour.
+    # Nor does a depth so near to an edge that it may belong to either face.
+    inset = np.array(solid.shape.size) / 2 - np.abs(found.points[: found.depth_count])
+    mid_face = np.count_nonzero(inset < 2 * patch.pixel_size, axis=1) < 2
+    certain = np.concatenate([mid_face, patch.free]) & ~found.wrong
     rows = _evidence(solid, found, leniency=1.0)[0][certain]
     if floor is not None:
         rows = np.vstack([rows, _bottom_row(solid) / _FIXED])
@@ -131,13 +144,16 @@ def _measured(
     covariance = np.linalg.inv(system.T @ system + np.eye(basis.shape[1]))
     known = np.einsum("ij,jk,ik->i", sides, covariance, sides) < thresholds.TRUSTED_SIZE**2
     up = np.concatenate([-solid.pose.rotation[2], solid.pose.rotation[2]])
-    return bool(known[np.abs(up) < 0.5].all()), bool(known[up.argmin()]), bool(known[up.argmax()])
+    return Measured(bool(known[np.abs(up) < 0.5].all()), bool(known[up.argmin()]), bool(known[up.argmax()]))
 
 
 def _bottom_row(solid: Solid) -> Array:
     """How far the bottom sinks with the unknowns."""
     up = solid.pose.rotation[2]
-    return np.concatenate([-up, np.abs(up) / 2, [0]])
+    reach = np.abs(up) / 2
+    if solid.shape.round:  # However it has rolled, its side is a radius from its axis.
+        reach[:2] = np.hypot(up[0], up[1]) / 4
+    return np.concatenate([-up, reach, [0]])
 
 
 def _spins_freely(solid: Solid) -> bool:

@@ -15,9 +15,13 @@ from robostream_bt.perception.thresholds import CREASE_ANGLE, CREASE_REACH, DEPT
 
 
 def folds(depth: Array, focal_length: float) -> tuple[Array, Array]:
-    """The hollow folds and steps of a smoothed depth image (NaN where unknown), and its ridges."""
+    """The folds of a smoothed depth image, which is NaN where unknown.
+
+    Returns:
+        The hollows and steps, and the ridges that one crosses along a row and along a column.
+    """
     height, width = depth.shape
-    hollows, ridges = dilate(_steps(depth)), np.zeros(depth.shape, bool)
+    hollows, ridges = dilate(_steps(depth)), np.zeros((2, height, width), bool)
     slant = round(CREASE_REACH / math.sqrt(2))
     log_depth = np.log(depth)
     for down, right in ((0, CREASE_REACH), (CREASE_REACH, 0), (slant, slant), (slant, -slant)):
@@ -28,7 +32,8 @@ def folds(depth: Array, focal_length: float) -> tuple[Array, Array]:
         slope = np.arctan((log_depth[ahead] - log_depth[behind]) * (focal_length / math.hypot(down, right)))
         bend = slope[behind] - slope[ahead]
         hollows[ahead][behind] |= bend > CREASE_ANGLE
-        ridges[ahead][behind] |= bend < -2 * CREASE_ANGLE
+        if not (down and right):
+            ridges[int(down > 0)][ahead][behind] = bend < -1.5 * CREASE_ANGLE
     return hollows, ridges
 
 

@@ -22,7 +22,8 @@ from robostream_bt.perception.thresholds import CONTACT, RAISED
 
 _TRIES = 3  # of the guesses, best first
 _PROMISING = 3.0  # the cost of a guess that is worth refining before others are made
-_HOPELESS = 5.0  # Refining does not lower a cost by more than this factor.
+_HOPELESS = 4.0  # Refining does not lower a cost by more than this factor.
+_USELESS = 7.0  # A guess that costs more is tried only if it is the best.
 _NOISE_LEVEL = 1.05  # a cost that no other shape could clearly beat
 _CLEARLY = 0.9  # A later guess must cost less than this share of an earlier one.
 
@@ -38,8 +39,10 @@ def fit_shape(patch: Patch, table_height: float) -> Fit:
         first = align(starts[0][1], patch, resize=True, floor=floor)
         if first.cost < _NOISE_LEVEL:
             return first
-        return _best(starts[1:] + _ranked(other_guesses(patch, common[0]), patch), patch, floor, first)
-    return _best(starts + _ranked(other_guesses(patch, common[0]), patch), patch, floor)
+        return _best(
+            starts[1:] + _ranked(other_guesses(patch, common[0], table_height), patch), patch, floor, first
+        )
+    return _best(starts + _ranked(other_guesses(patch, common[0], table_height), patch), patch, floor)
 
 
 def _ranked(starts: list[Solid], patch: Patch) -> list[tuple[float, Solid]]:
@@ -55,7 +58,7 @@ def _best(
     starts: list[tuple[float, Solid]], patch: Patch, floor: float | None, best: Fit | None = None
 ) -> Fit:
     for cost, start in sorted(starts, key=itemgetter(0))[:_TRIES]:
-        if best is not None and (best.cost < _NOISE_LEVEL or cost > _HOPELESS * best.cost):
+        if best is not None and (best.cost < _NOISE_LEVEL or cost > min(_HOPELESS * best.cost, _USELESS)):
             break
         fit = align(start, patch, resize=True, floor=floor)
         if best is None or fit.cost < _CLEARLY * best.cost:

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
-import shapely
 from scipy import ndimage
 
 from robostream_bt.geometry import Array
@@ -14,8 +13,6 @@ from robostream_bt.perception import thresholds
 from robostream_bt.perception.images import Window, blur, components, dilate, erode
 from robostream_bt.perception.paint import brightness, paint_contrast
 from robostream_bt.perception.view import View
-
-_SAMPLES_ACROSS = 160
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +25,7 @@ class Cluster:
         read: where there is a depth reading.
         raised: where the surface is plainly above the table.
         mask: where it is raised, or has not the table's colour.
+        skirt: the foot of raised things, which is too low to be sure of.
         foreign: what belongs to the arm or to another cluster.
     """
 
@@ -37,13 +35,14 @@ class Cluster:
     read: Array
     raised: Array
     mask: Array
+    skirt: Array
     foreign: Array
 
 
 def clusters(view: View) -> Iterator[Cluster]:
     """The groups of objects on the table, found on a coarse grid and then cut out in full detail."""
-    step = max(1, view.frame.intrinsics.width // _SAMPLES_ACROSS)
-    groups, _ = ndimage.label(dilate(_coarse_foreground(view, step), 2))
+    step = view.step
+    groups, _ = ndimage.label(dilate(_coarse_foreground(view), 2))
     for index, (rows, columns) in enumerate(ndimage.find_objects(groups), 1):
         window = np.s_[rows.start * step : rows.stop * step, columns.start * step : columns.stop * step]
         own = (groups[rows, columns] == index).repeat(step, axis=0).repeat(step, axis=1)
@@ -51,22 +50,10 @@ def clusters(view: View) -> Iterator[Cluster]:
         yield _cut_out(view, window, arm | ~own[: arm.shape[0], : arm.shape[1]])
 
 
-def _coarse_foreground(view: View, step: int) -> Array:
-    grid = np.s_[step // 2 :: step, step // 2 :: step]
-    depth = view.frame.depth[grid]
-    height = view.elevation + depth * view.climb[grid]
-    tinted = _tinted(_channels(view.frame.color[grid]), view.table.rgb)
-    found = (depth > 0) & ((height > thresholds.RAISED) | (tinted & (height > -thresholds.RAISED)))
-    points = view.camera_pose.apply(view.frame.intrinsics.rays[grid][found] * depth[found, None])
-    outline = view.table.outline.buffer(thresholds.OVERHANG, quad_segs=2).simplify(thresholds.OVERHANG / 3)
-    found[found] = _within(outline, points[:, :2])
-    return components(found, 2)[0] > 0
-
-
-def _within(convex: shapely.Polygon, points: Array) -> Array:
-    corners = np.array(shapely.geometry.polygon.orient(convex).exterior.coords)
-    inward = np.diff(corners, axis=0)[:, ::-1] * (-1, 1)
-    return (inward @ points.T >= np.sum(inward * corners[:-1], axis=1)[:, None]).all(axis=0)
+def _coarse_foreground(view: View) -> Array:
+    raised = view.elevation + view.frame.depth[view.grid] * view.climb[view.grid] > thresholds.RAISED
+    tinted = _tinted(_channels(view.frame.color[view.grid]), view.table.rgb)
+    return components(view.over_table & (raised | tinted), 2)[0] > 0
 
 
 def _cut_out(view: View, window: Window, foreign: Array) -> Cluster:
@@ -79,7 +66,8 @@ def _cut_out(view: View, window: Window, foreign: Array) -> Cluster:
     raised = (height > thresholds.RAISED) & ~on_table & ~foreign
     # Where depth is missing over a wide area, colour alone does not make an object.
     tinted = _tinted(color, view.table.rgb) & (height > -thresholds.RAISED) & ~foreign
-    return Cluster(window, color, depth, read, raised, erode(raised) | tinted, foreign)
+    skirt = dilate(dilate(raised, 4) & (height > thresholds.RAISED / 4))
+    return Cluster(window, color, depth, read, raised, erode(raised) | tinted, skirt, foreign)
 
 
 def _channels(color: Array) -> Array:

@@ -14,6 +14,7 @@ from robostream_bt.perception.paint import brightness, paint_contrast
 from robostream_bt.perception.thresholds import DEPTH_STEP, SHEEN
 
 UNDECIDED = -1
+_UNKNOWN_STEP = 0.7  # Depth drops out mostly at edges, so a hole is some evidence of one.
 
 
 def grow(seeds: Array, color: Array, depth: Array, plain: Array) -> Array:
@@ -61,5 +62,5 @@ def _edge_cost(here: Array, there: Array, color: Array, depth: Array, plain: Arr
     """Each kind of difference between neighbours, in units of what would make an edge on its own."""
     near, far = (color.reshape(-1, 3).take(side, axis=0).T.astype(np.float32) for side in (here, there))
     shading = np.abs(np.log(brightness(near) / brightness(far))) / np.log(SHEEN)
-    step = np.nan_to_num(np.abs(depth.take(here) - depth.take(there)) / DEPTH_STEP)
+    step = np.nan_to_num(np.abs(depth.take(here) - depth.take(there)) / DEPTH_STEP, nan=_UNKNOWN_STEP)
     return 1e-6 + step + plain.take(here) * (paint_contrast(near, far) + shading / 2)

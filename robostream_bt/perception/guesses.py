@@ -11,6 +11,7 @@ from robostream_bt.geometry import WALL, Array, Kind, Pose, Shape, Solid
 from robostream_bt.perception.patch import Patch
 from robostream_bt.perception.thresholds import CONTACT, DEPTH_STEP, MARKER_THICKNESS, RAISED
 
+_SEEN_FLANK = 0.68  # of a lying cylinder's height, which is what a camera above it measures
 _HEADINGS = np.radians(np.arange(0, 90, 5))
 _AXES = np.array([[np.cos(_HEADINGS), np.sin(_HEADINGS)], [-np.sin(_HEADINGS), np.cos(_HEADINGS)]])
 
@@ -41,14 +42,16 @@ def upright_guesses(patch: Patch, bottom: float) -> list[Solid]:
     return [box, _rounded(box, Kind.CYLINDER, patch)]
 
 
-def other_guesses(patch: Patch, box: Solid) -> list[Solid]:
+def other_guesses(patch: Patch, box: Solid, table_height: float) -> list[Solid]:
     """The prisms, lying cylinders and trays that would fill this box."""
     length, width, _ = box.shape.size
     footprint = Rectangle(box.center[:2], length, width, box.yaw)
+    underside = max(min(box.bottom, box.top - (patch.top - patch.bottom) / _SEEN_FLANK), table_height)
+    underside = min(underside, box.bottom)
     found = []
     for turned in (False, True):
         found.append(footprint.solid(Kind.PRISM, box.bottom, box.top + patch.pixel_size, turned))
-        found.append(_lying(footprint.solid(Kind.BOX, box.bottom, box.top, turned), patch))
+        found.append(_lying(footprint.solid(Kind.BOX, underside, box.top, turned), patch))
     inset = ((length / 2, width / 2) - np.abs(box.pose.local(patch.points)[:, :2])).min(axis=1)
     walls = np.sort(patch.points[inset <= max(2 * WALL, inset.min()), 2])
     rim = max(walls[-1 - len(walls) // 20] + patch.pixel_size, box.bottom + RAISED)
@@ -77,9 +80,10 @@ def rectangle(patch: Patch) -> Rectangle:
     )
     sides, eye = high - low, axes @ patch.eye[:2]
     thin = int(sides.argmin())
-    if sides[thin] < DEPTH_STEP < patch.top - patch.bottom:
-        # A single face is in view. The likeliest body behind it is as deep as the face's shorter side.
-        extra = max(min(sides[1 - thin], patch.top - patch.bottom) - sides[thin], 0)
+    if sides[thin] < DEPTH_STEP + 2 * patch.noise and patch.top - patch.bottom > DEPTH_STEP:
+        # A single face is in view. The likeliest body behind it is square from above, or else a bar.
+        wide, tall = sides[1 - thin], patch.top - patch.bottom + 4 * patch.pixel_size
+        extra = max((wide if wide < 1.5 * tall else tall) - sides[thin], 0)
         if eye[thin] > high[thin]:
             low[thin] -= extra
         else:

@@ -10,13 +10,12 @@ import numpy as np
 
 from robostream_bt.geometry import Array, Solid
 from robostream_bt.geometry.colors import RGB
-from robostream_bt.geometry.surfaces import raycast, signed_distance
+from robostream_bt.geometry.surfaces import raycast
 from robostream_bt.perception.alignment import Fit
 from robostream_bt.perception.fitting import fit_shape
-from robostream_bt.perception.images import thinned
-from robostream_bt.perception.paint import could_be, paint_of
 from robostream_bt.perception.patch import Patch, sample
-from robostream_bt.perception.thresholds import PLAIN_SHARE
+from robostream_bt.perception.residuals import outline_gaps, residuals
+from robostream_bt.perception.thresholds import MAX_MISFIT
 from robostream_bt.perception.view import View
 
 
@@ -42,18 +41,32 @@ class Item:
     def pixels(self) -> Array:
         return self.patch.pixels
 
-    @cached_property
+    @property
     def rgb(self) -> RGB:
-        return paint_of(self.view.colors(thinned(self.pixels, 200)))
+        return self.patch.rgb
 
-    @cached_property
+    @property
     def plain(self) -> bool:
-        """Whether it has one paint all over."""
-        return bool(could_be(self.view.colors(thinned(self.pixels, 100)).T, self.rgb).mean() > PLAIN_SHARE)
+        return self.patch.plain
 
     @cached_property
     def fit(self) -> Fit:
         return fit_shape(self.patch, self.view.table.height)
+
+    @cached_property
+    def extent(self) -> float:
+        """The diagonal of the box around its points, in metres."""
+        return float(np.linalg.norm(np.ptp(self.patch.points, axis=0)))
+
+    @property
+    def touches_arm(self) -> bool:
+        width = self.view.arm.shape[1]
+        return any(self.view.arm.take(self.pixels + step, mode="clip").any() for step in (-width, -1, 1))
+
+    def lies_on(self, solid: Solid) -> bool:
+        """Whether the solid accounts for its depths. Its outline may be a cut, and says nothing."""
+        found = residuals(solid, self.patch)
+        return bool(found.wrong[: found.depth_count].mean() <= 2 * MAX_MISFIT)
 
     def joined(self, others: Iterable[Item]) -> Item:
         extra = [other.pixels for other in others]
@@ -63,14 +76,10 @@ class Item:
         return Item.of(self.view, self.occupied, pixels)
 
     def shared_out(self, solids: Sequence[Solid]) -> list[Item | None]:
-        """The part of the mask that shows each solid. A pixel that shows none goes to the nearest."""
+        """The part of the mask that shows each solid. A pixel that shows none goes to the nearest outline."""
         rays, eye = self.view.rays(self.pixels), self.patch.eye
         depths = np.array([raycast(solid, eye, rays) for solid in solids])
         owner, missed = depths.argmin(axis=0), np.isinf(depths).all(axis=0)
         if missed.any():
-            reading = self.view.frame.depth.take(self.pixels[missed])
-            points = (
-                eye + rays[missed] * np.where(reading > 0, reading, np.median(self.patch.depths))[:, None]
-            )
-            owner[missed] = np.argmin([signed_distance(solid, points) for solid in solids], axis=0)
+            owner[missed] = np.argmin([outline_gaps(solid, eye, rays[missed]) for solid in solids], axis=0)
         return [self.remasked(self.pixels[owner == index]) for index in range(len(solids))]

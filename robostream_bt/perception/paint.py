@@ -35,7 +35,7 @@ def paint_contrast(first: Array, second: Array, angle: float = thresholds.PAINT_
 
 def brightness(color: Array) -> Array:
     """The strongest channel, plus the noise so that ratios of dark colours stay meaningful."""
-    return np.maximum(np.maximum(color[0], color[1]), color[2]) + thresholds.COLOR_NOISE
+    return np.maximum(np.maximum(color[0], color[1]), color[2]) + 2 * thresholds.COLOR_NOISE
 
 
 def could_be(colors: Array, paint: Array | RGB, angle: float = thresholds.RECALL_ANGLE) -> Array:
@@ -44,6 +44,12 @@ def could_be(colors: Array, paint: Array | RGB, angle: float = thresholds.RECALL
     ratio = brightness(colors) / brightness(reference)
     lit_alike = (ratio < thresholds.MAX_SHADING) & (ratio > 1 / thresholds.MAX_SHADING)
     return lit_alike & (paint_contrast(colors, reference, angle) < 1)
+
+
+def outshines(first: RGB, second: RGB) -> bool:
+    """Whether the first is a lighter paint than the second, as white is than grey and orange than brown."""
+    ratio = brightness(np.array(first)) / brightness(np.array(second))
+    return bool(ratio > thresholds.OTHER_SHADE) and color_name(first) != color_name(second)
 
 
 def paint_of(colors: Array) -> RGB:

@@ -7,8 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from robostream_bt.geometry import Array
+from robostream_bt.geometry.colors import RGB
 from robostream_bt.perception import thresholds
 from robostream_bt.perception.images import blur, erode, thinned
+from robostream_bt.perception.paint import could_be, paint_of
 from robostream_bt.perception.view import View
 
 _MAX_DEPTHS, _MAX_OUTLINE, _MAX_POINTS = 400, 140, 300
@@ -28,6 +30,8 @@ class Patch:
         bottom, top: z of the lowest and highest points.
         noise: the deviation of a depth reading here, in metres.
         pixel_size: metres across a pixel here.
+        rgb: its colour where it is best lit.
+        plain: whether that is its paint all over.
     """
 
     pixels: Array
@@ -42,6 +46,8 @@ class Patch:
     top: float
     noise: float
     pixel_size: float
+    rgb: RGB
+    plain: bool
 
 
 def sample(view: View, labels: Array, pixels: Array) -> Patch | None:
@@ -77,6 +83,8 @@ def sample(view: View, labels: Array, pixels: Array) -> Patch | None:
         return None
     inner_depth, inside, outside = smooth.take(inside), flat(inside), flat(outside)
     readings = flat(thinned(np.flatnonzero(read), _MAX_DEPTHS))
+    colors = view.colors(flat(chosen[::2]))
+    rgb = paint_of(colors)
     return Patch(
         pixels=pixels,
         eye=view.camera_pose.position,
@@ -90,6 +98,8 @@ def sample(view: View, labels: Array, pixels: Array) -> Patch | None:
         top=highest,
         noise=noise,
         pixel_size=distance / abs(view.frame.intrinsics.fx),
+        rgb=rgb,
+        plain=bool(could_be(colors.T, rgb).mean() > thresholds.PLAIN_SHARE),
     )
 
 
@@ -117,4 +127,8 @@ def _ends_there(view: View, labels: Array, inside: Array, outside: Array, own: A
         & (labels.take(outside) == 0)
         & (height < view.table.height + thresholds.RAISED)
     )
-    return (beyond > 0) & (behind | bare | (height < bottom)) & ~view.arm.take(outside)
+    return (
+        (beyond > 0)
+        & (behind | bare | ((height < bottom) & (beyond > own - thresholds.RAISED)))
+        & ~view.arm.take(outside)
+    )

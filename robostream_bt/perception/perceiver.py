@@ -7,16 +7,18 @@ from dataclasses import replace
 from types import MappingProxyType
 
 import numpy as np
-import shapely
 
-from robostream_bt.geometry import Array, Frame, Kind, Solid
+from robostream_bt.geometry import Array, Frame, Solid
+from robostream_bt.geometry.colors import RGB
+from robostream_bt.geometry.surfaces import signed_distance
 from robostream_bt.perception import thresholds
-from robostream_bt.perception.alignment import Fit
+from robostream_bt.perception.alignment import Measured
 from robostream_bt.perception.assembly import assemble
 from robostream_bt.perception.encoder import AppearanceEncoder, Encoder
 from robostream_bt.perception.fitting import bounding_box, canonical
 from robostream_bt.perception.images import pixels_by_label, thinned
 from robostream_bt.perception.items import Item
+from robostream_bt.perception.lighting import paints
 from robostream_bt.perception.paint import color_name
 from robostream_bt.perception.recognition import Match, recognize
 from robostream_bt.perception.segmenter import GeometricSegmenter, Segmenter
@@ -62,14 +64,14 @@ class Perceiver:
         """
         view = View.of(frame, arm, self._table_height)
         items = assemble(_pieces(view, self._segmenter.segment(view)))
-        matches = settle(
-            view, [_finished(match) for match in recognize(items, expected) if _is_object(match)]
-        )
+        found = [_finished(match) for match in recognize(items, expected) if _is_object(match)]
+        matches = settle(found, view.table.height)
         labels = np.zeros(view.arm.shape, np.int32)
         for number, match in enumerate(matches, 1):
             labels.put(match.item.pixels, number)
         evidence = self._encoder.encode(frame.color, labels, len(matches))
-        tokens = tuple(_token(match, features) for match, features in zip(matches, evidence, strict=True))
+        colors = paints([(match.item, match.fit.solid) for match in matches])
+        tokens = tuple(_token(*parts) for parts in zip(matches, evidence, colors, strict=True))
         sightings = {key: _sighting(view, labels, matches, key, known) for key, known in expected.items()}
         return Observation(frame, view.camera_pose, view.table.height, labels, tokens, sightings)
 
@@ -85,8 +87,7 @@ def _is_object(match: Match) -> bool:
     item, fit, table = match.item, match.fit, match.item.view.table
     if match.key is not None:
         return True
-    middle = shapely.Point(np.median(item.patch.points[:, :2], axis=0))
-    if len(item.pixels) < thresholds.MIN_PIXELS or not table.outline.dwithin(middle, thresholds.OVERHANG):
+    if len(item.pixels) < thresholds.MIN_PIXELS or not item.view.is_on_table(item.pixels):
         return False
     if item.patch.top < table.height + thresholds.RAISED:
         return fit.explains and min(fit.solid.shape.size[:2]) >= thresholds.MIN_MARKER_WIDTH
@@ -94,19 +95,18 @@ def _is_object(match: Match) -> bool:
 
 
 def _finished(match: Match) -> Match:
-    """A recognised object keeps memory's axes. Any other gets the standard ones, or a box if nothing fits."""
+    """A remembered shape keeps memory's axes. Any other gets the standard ones, or a box if nothing fits."""
     fit = match.fit
+    if match.remembered:
+        return match
     if not fit.explains:
-        box = bounding_box(match.item.patch, match.item.view.table.height)
-        return replace(match, fit=Fit(canonical(box), fit.misfit, fit.cost))
-    if match.key is None or (
-        fit.whole and fit.solid.shape.kind is not Kind.OTHER and fit.solid.pose.rotation[2, 2] > 0.999
-    ):
-        return replace(match, fit=replace(fit, solid=canonical(fit.solid)))
-    return match
+        fit = replace(
+            fit, solid=bounding_box(match.item.patch, match.item.view.table.height), measured=Measured()
+        )
+    return replace(match, fit=replace(fit, solid=canonical(fit.solid)))
 
 
-def _token(match: Match, evidence: Array) -> Token:
+def _token(match: Match, evidence: Array, rgb: RGB) -> Token:
     item = match.item
     points = item.view.points(thinned(item.pixels, 2000)).T.copy()
     return Token(
@@ -117,17 +117,42 @@ def _token(match: Match, evidence: Array) -> Token:
         ),
         time=item.view.frame.time,
         solid=match.fit.solid,
-        color=color_name(item.rgb),
-        rgb=item.rgb,
+        color=color_name(rgb),
+        rgb=rgb,
         pixels=len(item.pixels),
         whole=match.fit.whole,
     )
 
 
 def _sighting(view: View, labels: Array, matches: list[Match], key: str, known: Expectation) -> Sighting:
+    """The comparison of pixels, less those that segmentation has shown to be something else."""
     token = next((index for index, match in enumerate(matches) if match.key == key), None)
-    seen = compare(view.frame, view.camera_pose, known, view.arm, view.table.noise)
-    shown = labels.take(seen.pixels) - 1
-    in_the_way = shown[seen.blocked & (shown != token)]
-    blocker = int(np.bincount(in_the_way + 1).argmax()) - 1 if len(in_the_way) else -1
-    return seen.sighting(blocker if blocker >= 0 else None, token)
+    seen = compare(view, known)
+    shown = labels.take(seen.pixels)
+    # The table and other known objects may have its colour at its depth, as a cup's wall has.
+    others = np.array([True, *(not _may_be(match, key, known) for match in matches)])
+    mistaken = seen.present & others[shown]
+    if mistaken.any():
+        inside = [
+            signed_distance(matches[label - 1].fit.solid, known.solid.center[None])[0] < 0 if label else False
+            for label in range(len(others))
+        ]
+        covered = mistaken & np.array(inside)[shown]
+        seen = replace(
+            seen,
+            present=seen.present & ~mistaken,
+            blocked=seen.blocked | covered,
+            absent=seen.absent | (mistaken & ~covered),
+        )
+    in_the_way = shown[seen.blocked & (shown - 1 != token)]
+    blocker = int(np.bincount(in_the_way, minlength=1).argmax())
+    return seen.sighting(blocker - 1 if blocker else None, token)
+
+
+def _may_be(match: Match, key: str, known: Expectation) -> bool:
+    """Whether the match is this object, an unidentified one, or this object under another of its keys."""
+    if match.key in (key, None):
+        return True
+    solid = match.fit.solid
+    sizes = np.subtract(sorted(solid.shape.size), sorted(known.solid.shape.size))
+    return bool(np.abs(sizes).max() < thresholds.CONTACT)

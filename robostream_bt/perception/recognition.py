@@ -1,6 +1,6 @@
 """Let memory condition perception: find the expected objects among the masks, and fit their known shapes.
 
-An expectation is only ever a starting point for a fit. It is accepted if the pixels bear it out.
+An expectation is only ever the starting point of a fit. It is accepted if the pixels bear it out.
 """
 
 from __future__ import annotations
@@ -10,146 +10,168 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from robostream_bt.geometry import Kind, Solid
+from robostream_bt.geometry import Array, Kind, Solid
 from robostream_bt.geometry.surfaces import signed_distance
 from robostream_bt.perception import thresholds
 from robostream_bt.perception.alignment import Fit, align
-from robostream_bt.perception.assembly import lies_on
 from robostream_bt.perception.fitting import floor_under
 from robostream_bt.perception.items import Item
-from robostream_bt.perception.paint import could_be
+from robostream_bt.perception.paint import could_be, outshines
 from robostream_bt.perception.sightings import compare
+from robostream_bt.perception.stacks import unstack
 from robostream_bt.perception.tokens import Expectation
 
-_LIKE_SIZE = 1.35  # the factor by which a size that was first guessed from part of an object may be off
+Expected = Mapping[str, Expectation]
 
 
 @dataclass(frozen=True, eq=False)
 class Match:
-    """An item with the fit to report, and the key of the expectation that it answers, if any."""
+    """An item with the fit to report.
+
+    Attributes:
+        key: of the expectation that it answers, if any.
+        remembered: whether the shape is memory's, and only the pose is this view's.
+    """
 
     item: Item
     fit: Fit
     key: str | None = None
+    remembered: bool = False
 
 
-def recognize(items: list[Item], expected: Mapping[str, Expectation]) -> list[Match]:
-    """One match for each object. No key is used twice."""
+def recognize(items: list[Item], expected: Expected) -> list[Match]:
+    """One match for each object, and at most one for each key."""
     nearby = {item: [key for key, known in expected.items() if _is_near(item, known)] for item in items}
-    offers = [
-        match for item in items for key in nearby[item] if (match := _as_known(item, key, expected[key]))
-    ]
-    matches: list[Match] = []
-    left = list(items)
+    taken: dict[str | None, Match] = {}
+    shared: list[Match] = []
+    left = sorted(items, key=lambda item: -len(item.pixels))  # so that no piece takes its object's key
+    strangers: list[Item] = []
+    layers: list[Item] = []
 
-    def open_keys(item: Item) -> dict[str, Expectation]:
-        return {key: expected[key] for key in nearby[item] if all(match.key != key for match in matches)}
+    def candidates(item: Item) -> Expected:
+        return {key: expected[key] for key in nearby[item] if key not in taken}
 
-    for offer in sorted(offers, key=lambda offer: _rank(offer, expected)):
-        if offer.item in left and offer.key in open_keys(offer.item):
-            left.remove(offer.item)
-            matches.append(offer)
-    for item in list(left):
-        if parts := _split(item, open_keys(item)):
-            left.remove(item)
-            matches += parts
-    for index, match in enumerate(matches):
-        if pieces := [item for item in left if match.key in nearby[item] and lies_on(item, match.fit.solid)]:
-            left = [item for item in left if item not in pieces]
-            matches[index] = _rejoined(match, pieces, expected)
-    matches = [_remeasured(match) for match in matches]
-    for item in left:
-        alike = (key for key, known in open_keys(item).items() if _resembles(item.fit, known.solid))
-        matches.append(Match(item, item.fit, next(alike, None)))
+    while left:
+        item = left.pop(0)
+        if match := _best_known(item, candidates(item)):
+            pieces = [
+                other for other in left if match.key in nearby[other] and other.lies_on(match.fit.solid)
+            ]
+            left = [other for other in left if other not in pieces]
+            taken[match.key] = _rejoined(match, pieces, expected)
+        elif parts := _split(item, candidates(item)):
+            taken.update({part.key: part for part in parts})
+            shared += parts
+        elif item not in layers and len(apart := unstack(item)) > 1:
+            nearby.update(dict.fromkeys(apart, nearby[item]))
+            layers += apart
+            left = [*apart, *left]
+        else:
+            strangers.append(item)
+    # The border between twins came from their expected sizes, so it cannot correct them.
+    matches = [match if match in shared else _remeasured(match) for match in taken.values()]
+    for item in strangers:
+        key = next((key for key, known in candidates(item).items() if _resembles(item, known)), None)
+        taken[key] = Match(item, item.fit, key)
+        matches.append(taken[key])
     return matches
 
 
 def _is_near(item: Item, known: Expectation) -> bool:
-    close = signed_distance(known.solid, item.patch.points[::3]) < thresholds.NEAR
-    return bool(close.mean() > 0.1 and could_be(np.array(item.rgb, np.float32), known.rgb))
+    if np.linalg.norm(item.patch.points[0] - known.solid.center) > item.extent + max(known.solid.shape.size):
+        return False
+    if not could_be(np.array(item.rgb, np.float32), known.rgb) or outshines(item.rgb, known.rgb):
+        return False
+    return bool(np.mean(signed_distance(known.solid, item.patch.points[::3]) < thresholds.NEAR) > 0.05)
 
 
-def _rank(offer: Match, expected: Mapping[str, Expectation]) -> tuple[int, float]:
-    """Large masks first, so that a piece does not take its object's key; then good fits near their place."""
-    moved = np.linalg.norm(offer.fit.solid.center - expected[str(offer.key)].solid.center)
-    return -len(offer.item.pixels), offer.fit.cost + float(moved) / thresholds.NEAR
+def _best_known(item: Item, candidates: Expected) -> Match | None:
+    """Of the expected objects that explain the mask, the one that fits best and has moved least."""
+    offers = [
+        (match.fit.cost + _distance(match.fit.solid, known.solid) / thresholds.NEAR, match)
+        for key, known in candidates.items()
+        if (match := _as_known(item, key, known))
+    ]
+    return min(offers, key=lambda offer: offer[0])[1] if offers else None
 
 
 def _as_known(item: Item, key: str, known: Expectation, start: Solid | None = None) -> Match | None:
     """The known shape fitted to the mask, if it explains it, stays near, and stands in no empty space."""
     view = item.view
-    on_table = abs(known.solid.bottom - view.table.height) < thresholds.CONTACT
-    floor = floor_under(item.patch, view.table.height) if on_table else None
-    fit = align(start or known.solid, item.patch, resize=False, floor=floor)
-    if not fit.explains or np.linalg.norm(fit.solid.center - known.solid.center) > thresholds.NEAR:
+    fit = align(start or known.solid, item.patch, resize=False)
+    if not fit.explains or _distance(fit.solid, known.solid) > thresholds.NEAR:
         return None
-    seen = compare(view.frame, view.camera_pose, replace(known, solid=fit.solid), view.arm, view.table.noise)
-    if seen.absent.sum() > 0.5 * seen.present.sum() + thresholds.MAX_MISFIT * len(seen.pixels):
+    seen = compare(view, replace(known, solid=fit.solid))
+    if not seen.present.any() or seen.absent.mean() > thresholds.MAX_MISFIT + seen.present.mean() / 4:
         return None
-    return Match(item, fit, key)
+    return Match(item, fit, key, remembered=True)
 
 
-def _split(item: Item, candidates: Mapping[str, Expectation]) -> list[Match]:
+def _split(item: Item, candidates: Expected) -> list[Match]:
     """Share a mask out among several expected objects, if each explains its part. Twins look like one."""
     solids = {key: known.solid for key, known in candidates.items()}
     while len(solids) > 1:
-        parts = dict(zip(solids, item.shared_out(list(solids.values())), strict=True))
-        fits = {key: part and align(solids[key], part.patch, resize=False) for key, part in parts.items()}
-        moved = [fit.solid if fit else solids[key] for key, fit in fits.items()]
+        moved = list(solids.values())
+        for _ in range(2):
+            parts = item.shared_out(moved)
+            moved = [
+                align(solid, part.patch, resize=False).solid if part else solid
+                for solid, part in zip(moved, parts, strict=True)
+            ]
         found = {
             key: part and _as_known(part, key, candidates[key], start)
             for key, part, start in zip(solids, item.shared_out(moved), moved, strict=True)
         }
         matches = [match for match in found.values() if match]
         if len(matches) == len(solids) and not _interpenetrate([match.fit.solid for match in matches]):
-            return [replace(match, fit=replace(match.fit, measured=_UNMEASURABLE)) for match in matches]
-        del solids[
-            min(
-                solids,
-                key=lambda key: (found[key] is not None, len(part.pixels) if (part := parts[key]) else 0),
-            )
-        ]
+            return matches
+        sizes = {key: len(part.pixels) if part else 0 for key, part in zip(solids, parts, strict=True)}
+        del solids[min((found[key] is not None, size, key) for key, size in sizes.items())[2]]
     return []
-
-
-_UNMEASURABLE = (False, False, True)
 
 
 def _interpenetrate(solids: list[Solid]) -> bool:
     """Whether one reaches well into another, as two places of the same object may."""
-    inner = [(solid.vertices + solid.center) / 2 for solid in solids]
     return any(
-        signed_distance(solid, points).min() < 0
-        for index, solid in enumerate(solids)
-        for other, points in enumerate(inner)
-        if other != index
+        signed_distance(solid, (3 * other.vertices + other.center) / 4).min() < 0
+        for solid in solids
+        for other in solids
+        if other is not solid
     )
 
 
-def _rejoined(match: Match, pieces: list[Item], expected: Mapping[str, Expectation]) -> Match:
+def _rejoined(match: Match, pieces: list[Item], expected: Expected) -> Match:
+    if not pieces:
+        return match
     union, key = match.item.joined(pieces), str(match.key)
     return _as_known(union, key, expected[key], match.fit.solid) or replace(match, item=union)
 
 
 def _remeasured(match: Match) -> Match:
     """With the size as measured now, if this view shows all of it."""
-    if match.fit.measured == _UNMEASURABLE:
-        return match
-    patch, known = match.item.patch, match.fit.solid
+    item, known = match.item, match.fit.solid
     if known.shape.kind is Kind.OTHER:
-        return match
-    fresh = align(known, patch, resize=True, floor=floor_under(patch, match.item.view.table.height))
-    return replace(match, fit=fresh) if fresh.whole and fresh.explains else match
+        fresh = item.fit
+    else:
+        fresh = align(known, item.patch, resize=True, floor=floor_under(item.patch, item.view.table.height))
+        if fresh.cost > thresholds.PLAINLY_BETTER and item.fit.cost < fresh.cost / thresholds.PLAINLY_BETTER:
+            fresh = item.fit
+    return Match(item, fresh, match.key) if fresh.whole and fresh.explains else match
 
 
-def _resembles(fit: Fit, known: Solid) -> bool:
-    """Whether a well seen object is at the place and of about the size of one whose shape does not fit it."""
-    if not (fit.whole or known.shape.kind is Kind.OTHER):
+def _resembles(item: Item, known: Expectation) -> bool:
+    """Whether a well seen object has the place and about the size of one whose shape does not fit it."""
+    fit, solid = item.fit, known.solid
+    if not ((fit.whole and fit.explains) or solid.shape.kind is Kind.OTHER):
         return False
-    ratios = _extents(fit.solid) / _extents(known)
-    near = np.linalg.norm(fit.solid.center - known.center) <= thresholds.NEAR
-    return bool(near and ratios.max() < _LIKE_SIZE and ratios.min() > 1 / _LIKE_SIZE)
+    ratios = np.abs(np.log(_extents(fit.solid) / _extents(solid)))
+    near = _distance(fit.solid, solid) <= thresholds.NEAR
+    return near and ratios.max() < np.log(thresholds.LIKE_SIZE) and not outshines(known.rgb, item.rgb)
 
 
-def _extents(solid: Solid) -> np.ndarray[tuple[int], np.dtype[np.float64]]:
+def _distance(first: Solid, second: Solid) -> float:
+    return float(np.linalg.norm(first.center - second.center))
+
+
+def _extents(solid: Solid) -> Array:
     return np.array([solid.height, *sorted(solid.shape.size)])

@@ -12,10 +12,11 @@ from robostream_bt.geometry.surfaces import raycast, render_depth
 from robostream_bt.perception import thresholds
 from robostream_bt.perception.arm import hides, padded
 from robostream_bt.perception.images import erode, thinned
-from robostream_bt.perception.paint import could_be
+from robostream_bt.perception.paint import could_be, outshines, paint_of
 from robostream_bt.perception.tokens import Expectation, Sighting
+from robostream_bt.perception.view import View
 
-_MAX_SAMPLES = 200
+_MIN_SAMPLES, _MAX_SAMPLES = 10, 200
 _TYPICAL_NOISE = 0.003  # m at 1 m, for a frame whose noise was not measured
 
 
@@ -51,15 +52,17 @@ def look(
     on_arm = _on_arm(frame, camera_pose, arm, np.concatenate([pixels for pixels, _ in sampled.values()]))
     shares = np.split(on_arm, np.cumsum([len(pixels) for pixels, _ in sampled.values()])[:-1])
     return {
-        key: _classified(frame, expected[key], pixels, depth, hidden, _TYPICAL_NOISE).sighting()
+        key: _classified(frame, camera_pose, expected[key], pixels, depth, hidden, _TYPICAL_NOISE).sighting()
         for (key, (pixels, depth)), hidden in zip(sampled.items(), shares, strict=True)
     }
 
 
-def compare(frame: Frame, camera_pose: Pose, known: Expectation, arm: Array, noise: float) -> Comparison:
-    """As :func:`look`, for one object, with the arm as a mask and the depth noise at 1 m as measured."""
-    pixels, depth = _samples(frame, camera_pose, known.solid)
-    return _classified(frame, known, pixels, depth, arm.take(pixels), noise)
+def compare(view: View, known: Expectation) -> Comparison:
+    """As :func:`look`, for one object, with the view's arm and its measured noise."""
+    pixels, depth = _samples(view.frame, view.camera_pose, known.solid)
+    return _classified(
+        view.frame, view.camera_pose, known, pixels, depth, view.arm.take(pixels), view.table.noise
+    )
 
 
 def _samples(frame: Frame, camera_pose: Pose, solid: Solid) -> tuple[Array, Array]:
@@ -85,12 +88,31 @@ def _on_arm(frame: Frame, camera_pose: Pose, arm: Sequence[Solid], pixels: Array
 
 
 def _classified(
-    frame: Frame, known: Expectation, pixels: Array, depth: Array, on_arm: Array, noise: float
+    frame: Frame,
+    camera_pose: Pose,
+    known: Expectation,
+    pixels: Array,
+    depth: Array,
+    on_arm: Array,
+    noise: float,
 ) -> Comparison:
     measured = np.nan_to_num(frame.depth.take(pixels), posinf=0)
     tolerance = thresholds.PRESENCE_TOLERANCE + 2 * noise * depth**2
     blocked = on_arm | ((measured > 0) & (measured < depth - tolerance))
     seen = (measured > 0) & ~blocked
-    painted = could_be(frame.color.reshape(-1, 3)[pixels].T.astype(np.float32), known.rgb)
-    present = seen & painted & (measured <= depth + tolerance)
+    colors = frame.color.reshape(-1, 3)[pixels].astype(np.float32)
+    present = seen & could_be(colors.T, known.rgb) & (measured <= depth + tolerance)
+    heights = camera_pose.position[2] + depth * (
+        frame.intrinsics.rays.reshape(-1, 3)[pixels] @ camera_pose.rotation[2]
+    )
+    if _other_shade(colors[present], heights[present] > known.solid.top - 1e-4, known):
+        present[:] = False
     return Comparison(pixels, present, blocked, seen & ~present)
+
+
+def _other_shade(colors: Array, on_top: Array, known: Expectation) -> bool:
+    """Whether it is too light for the paint, or its top too dark: white for grey, or brown for orange."""
+    if len(colors) < _MIN_SAMPLES:
+        return False
+    seen = paint_of(colors)
+    return outshines(seen, known.rgb) or (on_top.mean() > 0.25 and outshines(known.rgb, seen))

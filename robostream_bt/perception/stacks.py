@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -20,32 +21,50 @@ def unstack(item: Item, layers: int = _MAX_LAYERS) -> list[Item]:
     """The objects in a plain mask, if a shape explains each; otherwise the mask as it is."""
     if layers < 2 or not item.plain or item.fit.misfit < thresholds.MAX_MISFIT / 3:
         return [item]
-    column = _top_column(item)
-    if column is None:
-        return [item]
-    points = item.patch.points
-    beside = np.sort(points[np.abs(signed_distance(column, points)) > thresholds.CONTACT, 2])
-    if len(beside) < 0.04 * len(points):
-        return [item]
-    # The topmost object stands on the rest, or else beside or in it.
-    for level in (float(beside[-1 - len(beside) // 20]), item.patch.bottom + thresholds.CONTACT):
-        upper, rest = _cut(item, column, level)
-        if upper is None or rest is None:
-            continue
-        parts = redrawn([upper, *unstack(rest, layers - 1)])
-        if all(part.fit.explains and part.fit.cost < item.fit.cost / 1.3 for part in parts):
+    for upper, rest in _cuts(item):
+        *first, last = _shared([upper, rest], [upper.fit.solid, rest.fit.solid])
+        parts = [*first, *unstack(last, layers - 1)]
+        if all(
+            part.fit.explains and part.fit.cost < item.fit.cost / thresholds.PLAINLY_BETTER for part in parts
+        ):
             return parts
     return [item]
 
 
 def redrawn(items: list[Item]) -> list[Item]:
-    """Touching objects of one colour, with the borders between them where their fitted shapes put them."""
-    if len(items) < 2 or not all(item.plain for item in items):
+    """Touching objects of one colour, with the borders between them where their shapes put them."""
+    if len(items) < 2:
         return items
-    shared = items[0].joined(items[1:]).shared_out([item.fit.solid for item in items])
-    parts = [part for part in shared if part is not None]
-    better = all(part.fit.explains for part in parts) or _cost(parts) < _cost(items)
-    return parts if parts and better else items
+    solids = [solid for item in items if (solid := _core(item)) is not None]
+    return _shared(items, solids) if len(solids) == len(items) else items
+
+
+def _core(item: Item) -> Solid | None:
+    """The shape of a mask that may have taken in some of its neighbours."""
+    if item.fit.misfit < 2 * thresholds.MAX_MISFIT:
+        return item.fit.solid
+    return next((upper.fit.solid for upper, _ in _cuts(item)), None)
+
+
+def _shared(items: list[Item], solids: list[Solid]) -> list[Item]:
+    parts = [part for part in items[0].joined(items[1:]).shared_out(solids) if part is not None]
+    return parts if parts and _cost(parts) < _cost(items) else items
+
+
+def _cuts(item: Item) -> Iterator[tuple[Item, Item]]:
+    """Ways to part a topmost block, which a shape explains, from the rest of the mask."""
+    column = _top_column(item)
+    if column is None or min(column.shape.size[:2]) > thresholds.BLOCK_SIZE:
+        return
+    points = item.patch.points
+    beside = np.sort(points[np.abs(signed_distance(column, points)) > thresholds.CONTACT, 2])
+    if len(beside) < thresholds.MAX_MISFIT / 3 * len(points):
+        return
+    # The block stands on the rest, or else beside or in it.
+    for level in (float(beside[-1 - len(beside) // 20]), item.patch.bottom):
+        upper, rest = _cut(item, column, level)
+        if upper is not None and rest is not None and upper.fit.misfit < 2 * thresholds.MAX_MISFIT:
+            yield upper, rest
 
 
 def _cost(items: list[Item]) -> float:
@@ -53,9 +72,9 @@ def _cost(items: list[Item]) -> float:
 
 
 def _top_column(item: Item) -> Solid | None:
-    """The topmost object's outline from above, drawn down to the bottom of the mask."""
+    """The topmost object's outline from above, drawn down to the mask's bottom, if its top is flat."""
     cap = item.remasked(item.pixels[item.view.heights(item.pixels) > item.patch.top - _CAP])
-    if cap is None:
+    if cap is None or cap.patch.top - np.median(cap.patch.points[:, 2]) > thresholds.CONTACT:
         return None
     columns = upright_guesses(cap.patch, item.patch.bottom - thresholds.CONTACT)
     return min(columns, key=lambda column: np.abs(signed_distance(column, cap.patch.points)).mean())

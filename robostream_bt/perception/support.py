@@ -4,35 +4,30 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-import numpy as np
+import shapely
 
 from robostream_bt.geometry import WALL, Kind, Solid
-from robostream_bt.perception.alignment import Fit
 from robostream_bt.perception.recognition import Match
-from robostream_bt.perception.thresholds import CONTACT
-from robostream_bt.perception.view import View
+from robostream_bt.perception.thresholds import CONTACT, DEPTH_STEP
 
 
-def settle(view: View, matches: list[Match]) -> list[Match]:
-    """Close the small gaps and overlaps between objects and what they stand on, from the table upwards."""
-    settled = sorted(matches, key=lambda match: (match.fit.solid.bottom, match.fit.solid.top))
+def settle(matches: list[Match], table_height: float) -> list[Match]:
+    """Close the gaps and overlaps between objects and what they stand on. The result is lowest first."""
+    settled = sorted(matches, key=lambda match: match.fit.solid.center[2] - match.fit.solid.height / 4)
+    settled.sort(key=lambda match: not _is_ground(match.fit.solid, table_height))
     for index, match in enumerate(settled):
         solid = match.fit.solid
-        below = [
-            lower
-            for lower in range(index)
-            if _surface(settled[lower].fit.solid) < solid.bottom + CONTACT
-            and settled[lower].fit.solid.footprint.intersects(solid.footprint.buffer(-CONTACT, quad_segs=1))
-        ]
-        level = max([view.table.height, *(_surface(settled[lower].fit.solid) for lower in below)])
-        touching = solid.bottom - level < CONTACT
-        if touching or not (match.fit.measured[1] or _keeps_size(match)):
-            settled[index] = replace(match, fit=_lowered(match, level, touching))
-        for lower in below if touching else ():
-            fit = settled[lower].fit
-            if level - fit.solid.top < CONTACT and not _keeps_size(settled[lower]):
-                settled[lower] = replace(settled[lower], fit=replace(fit, measured=(*fit.measured[:2], True)))
+        under = [lower for lower in range(index) if _is_under(settled[lower].fit.solid, solid)]
+        for lower in under:
+            settled[lower] = _raised_to(settled[lower], match)
+        supports = [settled[lower].fit.solid for lower in under]
+        settled[index] = _lowered(match, supports, table_height)
     return settled
+
+
+def _is_ground(solid: Solid, table_height: float) -> bool:
+    """Markers and trays on the table come first, however low the things on them are."""
+    return solid.shape.kind in (Kind.MARKER, Kind.TRAY) and solid.bottom < table_height + CONTACT
 
 
 def _surface(solid: Solid) -> float:
@@ -40,17 +35,46 @@ def _surface(solid: Solid) -> float:
     return solid.bottom + WALL if solid.shape.kind is Kind.TRAY else solid.top
 
 
-def _keeps_size(match: Match) -> bool:
-    """Whether its size is memory's, not this view's."""
-    return match.key is not None and not match.fit.whole
+def _is_under(lower: Solid, upper: Solid) -> bool:
+    if _surface(lower) > upper.bottom + min(DEPTH_STEP, upper.height / 2):
+        return False
+    shared = shapely.intersection(lower.footprint, upper.footprint).area
+    return bool(shared > 0.15 * min(lower.footprint.area, upper.footprint.area))
 
 
-def _lowered(match: Match, level: float, touching: bool) -> Fit:
+def _raised_to(lower: Match, upper: Match) -> Match:
+    """A top that is hidden is where the bottom of its cover was seen."""
+    fit, gap = lower.fit, upper.fit.solid.bottom - lower.fit.solid.top
+    if lower.remembered or fit.measured.top or abs(gap) > DEPTH_STEP or not _stretches(fit.solid, gap):
+        return lower
+    solid = _stretched(fit.solid, fit.solid.bottom, upper.fit.solid.bottom)
+    seen = upper.fit.measured.bottom or upper.remembered
+    return replace(lower, fit=replace(fit, solid=solid, measured=fit.measured._replace(top=seen)))
+
+
+def _lowered(match: Match, supports: list[Solid], table_height: float) -> Match:
+    """Stand it on the highest support, unless it was seen to hang in the air."""
     fit, solid = match.fit, match.fit.solid
-    drop = solid.bottom - level
-    upright = solid.pose.rotation[2, 2] > 0.99
-    if _keeps_size(match) or not upright or solid.shape.kind is Kind.MARKER or solid.height + drop < WALL:
-        return replace(fit, solid=solid.moved(solid.pose.shifted((0, 0, -drop)))) if touching else fit
-    x, y, z = np.add(solid.shape.size, (0, 0, drop))
-    stretched = Solid(replace(solid.shape, size=(x, y, z)), solid.pose.shifted((0, 0, -drop / 2)))
-    return replace(fit, solid=stretched, measured=(fit.measured[0], touching, fit.measured[2]))
+    level = max([table_height, *map(_surface, supports)])
+    gap = solid.bottom - level
+    if match.remembered or not _stretches(solid, gap):
+        moved = solid.moved(solid.pose.shifted((0, 0, -gap)))
+        return replace(match, fit=replace(fit, solid=moved)) if abs(gap) < CONTACT else match
+    in_tray = any(lower.shape.kind is Kind.TRAY and solid.bottom < lower.top for lower in supports)
+    # The lowest millimetres are the hardest to tell from what they stand on.
+    rests = in_tray or gap < (DEPTH_STEP if match.key is None else CONTACT)
+    if not rests and (fit.measured.bottom or match.item.touches_arm):
+        return match
+    measured = fit.measured._replace(bottom=rests)
+    return replace(match, fit=replace(fit, solid=_stretched(solid, level, solid.top), measured=measured))
+
+
+def _stretches(solid: Solid, by: float) -> bool:
+    upright = solid.pose.rotation[2, 2] > 0.999
+    return upright and solid.shape.kind is not Kind.MARKER and solid.height + by > WALL
+
+
+def _stretched(solid: Solid, bottom: float, top: float) -> Solid:
+    x, y, _ = solid.shape.size
+    pose = solid.pose.shifted((0, 0, (bottom + top) / 2 - solid.center[2]))
+    return Solid(replace(solid.shape, size=(x, y, top - bottom)), pose)

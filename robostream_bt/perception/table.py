@@ -7,12 +7,12 @@ from dataclasses import dataclass
 
 import numpy as np
 import shapely
-from scipy import ndimage
 from scipy.spatial.transform import Rotation
 
 from robostream_bt.errors import InputError
 from robostream_bt.geometry import Array, Frame, Pose
 from robostream_bt.perception import thresholds
+from robostream_bt.perception.images import components, dilate
 
 _SAMPLES_ACROSS = 80
 _TRIALS = 120
@@ -40,6 +40,14 @@ class Table:
     rgb: Array
     noise: float
 
+    def covers(self, points: Array) -> Array:
+        """Whether each (..., 2) point lies over the outline."""
+        outline = shapely.geometry.polygon.orient(self.outline.simplify(thresholds.RAISED))
+        corners = np.array(outline.exterior.coords)
+        inward = np.diff(corners, axis=0)[:, ::-1] * (-1, 1)
+        margins = inward @ points.reshape(-1, 2).T - np.sum(inward * corners[:-1], axis=1)[:, None]
+        return (margins >= 0).all(axis=0).reshape(points.shape[:-1])
+
 
 def find_table(frame: Frame, declared_height: float | None) -> Table:
     """The largest plane in the frame; with a calibration, the largest level one.
@@ -60,7 +68,7 @@ def find_table(frame: Frame, declared_height: float | None) -> Table:
     cloud = (frame.intrinsics.rays[grid] * depth[..., None]).astype(float)
     plane = _best_plane(cloud[read], frame.camera_to_base, declared_height, needed)
     for _ in range(3):
-        top = _largest_part(read & (np.abs(cloud @ plane[:3] + plane[3]) < thresholds.TABLE_BAND))
+        top = _areas(read & (np.abs(cloud @ plane[:3] + plane[3]) < thresholds.TABLE_BAND))
         if top.sum() < needed:
             raise _no_table(frame.camera_to_base)
         plane = _refit(cloud[top])
@@ -109,9 +117,10 @@ def _refit(points: Array) -> Array:
     return np.append(-slope, 1) / np.linalg.norm(slope)
 
 
-def _largest_part(mask: Array) -> Array:
-    parts, count = ndimage.label(mask, np.ones((3, 3)))
-    return parts == 1 + np.bincount(parts.ravel())[1:].argmax() if count else mask
+def _areas(mask: Array) -> Array:
+    """The mask without its lines, which are where the table's plane cuts through walls and other things."""
+    blocks = mask[1:, 1:] & mask[1:, :-1] & mask[:-1, 1:] & mask[:-1, :-1]
+    return mask & dilate(np.pad(components(blocks, 3)[0] > 0, (0, 1)))
 
 
 def _levelled(plane: Array, calibration: Pose | None, declared: float | None) -> tuple[Pose, float]:

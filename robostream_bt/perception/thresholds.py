@@ -15,8 +15,8 @@ MIN_TABLE_SHARE = 0.03
 MAX_TABLE_TILT = math.radians(8)
 #: A table this near to its declared height is at that height, and the calibration is off.
 MAX_TABLE_SHIFT = 0.015
-#: An object may reach this far past the visible part of the table.
-OVERHANG = 0.03
+#: Surfaces further apart than this are not one heap, of which a part may reach past the visible table.
+HEAP_GAP = 0.03
 #: Added to the measured depth noise, for the warp and quantisation that averaging leaves.
 NOISE_FLOOR = 0.0005
 
@@ -35,6 +35,8 @@ CREASE_ANGLE = math.radians(25)
 CREASE_REACH = 4
 #: Fewer pixels than this are no evidence of anything.
 MIN_PIXELS = 30
+#: Beside a printed object, a piece smaller than a square of this side is a fragment of its edge.
+FRAGMENT = 0.02
 #: A step in depth this high is an edge between two surfaces, not noise.
 DEPTH_STEP = 0.010
 
@@ -46,8 +48,12 @@ PAINT_ANGLE = math.radians(5)
 COLOR_NOISE = 7.0
 #: A surface is plain if even paints cover this share of it. On any other, colour is print and splits nothing.
 PLAIN_SHARE = 0.93
+#: A surface with this many marks in the middle of it is printed, however even the rest is.
+PRINT_MARKS = 3
 #: No shadow is darker than this share of the lit table, and no sheen brighter than the second.
 SHADOW, SHEEN = 0.35, 1.3
+#: A step in brightness by this factor is cut even at a ridge. If it was only light, the pieces are rejoined.
+EDGE_SHADING = 1.85
 #: Wood grain and coloured shadows stay within this angle of the table's own colour.
 GRAIN_ANGLE = math.radians(8)
 
@@ -59,6 +65,9 @@ SURFACE_TOLERANCE = 0.002
 OUTLINE_TOLERANCE = 1.5
 #: A shape explains a mask if it misses no more than this share of its points and outline.
 MAX_MISFIT = 0.12
+#: Up to this size things are taken to be blocks of exact shape. Larger ones may be off by the share below.
+BLOCK_SIZE = 0.1
+FORM_ERROR = 0.012
 #: Surfaces this near to each other are in contact.
 CONTACT = 0.004
 #: A size is trusted if the view determines each side this well.
@@ -78,3 +87,11 @@ PRESENCE_TOLERANCE = 0.003
 RECALL_ANGLE = math.radians(9)
 #: Light alone changes a surface's brightness by no more than this factor.
 MAX_SHADING = 2.6
+#: Two colour words are two paints if their brightness differs by this factor in the same light.
+OTHER_SHADE = 1.45
+#: The light on an upright face as a share of that on a top, where no other object shows it.
+SIDE_LIGHT = 0.65
+#: A size that memory guessed from part of an object may be off by this factor.
+LIKE_SIZE = 1.35
+#: One shape fits plainly better than another if its cost is lower by this factor.
+PLAINLY_BETTER = 1.3

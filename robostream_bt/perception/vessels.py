@@ -7,11 +7,19 @@ from scipy import ndimage
 
 from robostream_bt.perception.images import dilate, erode
 from robostream_bt.perception.items import Item
+from robostream_bt.perception.joins import gap_between
 from robostream_bt.perception.patch import Patch
 from robostream_bt.perception.thresholds import CONTACT, DEPTH_STEP, RAISED
 
 
-def share_a_rim(first: Patch, second: Patch) -> bool:
+def as_vessel(first: Item, second: Item) -> Item | None:
+    """Both as one, if they are the inside and the outside of something round."""
+    if gap_between(first, second) is None or not _share_a_rim(first.patch, second.patch):
+        return None
+    return _with_floor(first.joined([second]))
+
+
+def _share_a_rim(first: Patch, second: Patch) -> bool:
     """Whether the top edges of both lie on one circle, and the rest of them within it."""
     if min(patch.top - patch.bottom for patch in (first, second)) < DEPTH_STEP:
         return False
@@ -30,7 +38,7 @@ def share_a_rim(first: Patch, second: Patch) -> bool:
     return bool(on_circle and surrounded and np.mean(everything < radius + DEPTH_STEP) > 0.85)
 
 
-def with_floor(item: Item) -> Item:
+def _with_floor(item: Item) -> Item:
     """The vessel with what it encloses in the picture, where that is too low to have been seen as raised."""
     rows, columns = np.divmod(item.pixels, item.occupied.shape[1])
     window = np.s_[rows.min() : rows.max() + 1, columns.min() : columns.max() + 1]

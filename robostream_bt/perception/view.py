@@ -7,11 +7,15 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+from scipy import ndimage
 
 from robostream_bt.geometry import Array, Frame, Pose, Solid
 from robostream_bt.perception.arm import arm_mask
+from robostream_bt.perception.images import Window
 from robostream_bt.perception.table import BlindFrame, Table, find_table
-from robostream_bt.perception.thresholds import NOISE_FLOOR
+from robostream_bt.perception.thresholds import HEAP_GAP, NOISE_FLOOR, RAISED
+
+_SAMPLES_ACROSS = 160
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,6 +59,37 @@ class View:
     def elevation(self) -> float:
         """The camera's height above the table."""
         return float(self.camera_pose.position[2]) - self.table.height
+
+    @property
+    def step(self) -> int:
+        """Pixels between the samples of the coarse grid."""
+        return max(1, self.frame.intrinsics.width // _SAMPLES_ACROSS)
+
+    @property
+    def grid(self) -> Window:
+        return np.s_[self.step // 2 :: self.step, self.step // 2 :: self.step]
+
+    @cached_property
+    def over_table(self) -> Array:
+        """On the coarse grid: what lies over the visible table, and the rest of any heap that largely does."""
+        depth = self.frame.depth[self.grid]
+        height = self.elevation + depth * self.climb[self.grid]
+        above = (depth > 0) & (height > -RAISED)
+        points = self.camera_pose.apply(self.frame.intrinsics.rays[self.grid] * depth[..., None])
+        inside = above & self.table.covers(points[..., :2])
+        raised = above & (height > RAISED)
+        for axis in (0, 1):
+            raised &= np.abs(np.gradient(depth, axis=axis)) < HEAP_GAP
+        heaps, count = ndimage.label(raised)
+        shares = np.bincount(heaps[raised], inside[raised], count + 1) / np.bincount(heaps.ravel()).clip(1)
+        return inside | (shares > 0.25)[heaps]
+
+    def is_on_table(self, pixels: Array) -> bool:
+        """Whether these pixels show something on the table rather than beyond it."""
+        rows, columns = np.divmod(pixels[:: 1 + len(pixels) // 100], self.arm.shape[1])
+        height, width = self.over_table.shape
+        coarse = np.minimum(rows // self.step, height - 1), np.minimum(columns // self.step, width - 1)
+        return bool(self.over_table[coarse].mean() > 0.25)
 
     def rays(self, pixels: Array) -> Array:
         """Directions in the base frame, each as long as a metre of depth."""
