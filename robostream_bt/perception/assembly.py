@@ -31,8 +31,7 @@ def assemble(pieces: list[Item]) -> list[Item]:
 def _groups(pieces: list[Item]) -> list[list[Item]]:
     """Plain pieces of one paint that touch in the picture. Fragments of printed objects are left out."""
     touching, plain = _touching(pieces), np.array([piece.plain for piece in pieces])
-    areas = np.array([len(piece.pixels) * piece.patch.pixel_size**2 for piece in pieces])
-    small = areas < thresholds.FRAGMENT**2
+    small = np.array([piece.area for piece in pieces]) < thresholds.FRAGMENT**2
     fragment = small & (touching & ~plain & ~small).any(axis=1)
     paints = np.array([piece.rgb for piece in pieces], np.float32).T
     alike = np.array([could_be(paints, piece.rgb, thresholds.PAINT_ANGLE) for piece in pieces])

@@ -61,7 +61,8 @@ def _best(
         if best is not None and (best.cost < _NOISE_LEVEL or cost > min(_HOPELESS * best.cost, _USELESS)):
             break
         fit = align(start, patch, resize=True, floor=floor)
-        if best is None or fit.cost < _CLEARLY * best.cost:
+        collapsed = fit.solid.shape.kind is Kind.PRISM and min(fit.solid.shape.size) < RAISED
+        if best is None or (fit.cost < _CLEARLY * best.cost and not collapsed):
             best = fit
     assert best is not None
     return best
@@ -69,7 +70,7 @@ def _best(
 
 def floor_under(patch: Patch, table_height: float) -> float | None:
     """The table's height if the patch reaches down to it."""
-    return table_height if patch.bottom < table_height + RAISED else None
+    return table_height if patch.bottom < table_height + RAISED + CONTACT else None
 
 
 def bounding_box(patch: Patch, table_height: float) -> Solid:

@@ -8,10 +8,10 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import ndimage
 
-from robostream_bt.geometry import Array
+from robostream_bt.geometry import WALL, Array
 from robostream_bt.perception import thresholds
-from robostream_bt.perception.images import Window, blur, components, dilate, erode
-from robostream_bt.perception.paint import brightness, paint_contrast
+from robostream_bt.perception.images import Window, blur, box_sum, components, dilate, erode
+from robostream_bt.perception.paint import brightness, is_tinted
 from robostream_bt.perception.view import View
 
 
@@ -51,8 +51,9 @@ def clusters(view: View) -> Iterator[Cluster]:
 
 
 def _coarse_foreground(view: View) -> Array:
-    raised = view.elevation + view.frame.depth[view.grid] * view.climb[view.grid] > thresholds.RAISED
-    tinted = _tinted(_channels(view.frame.color[view.grid]), view.table.rgb)
+    height = view.elevation + view.frame.depth[view.grid] * view.climb[view.grid]
+    raised = height > thresholds.RAISED
+    tinted = _stands_out(_channels(view.frame.color[view.grid]), box_sum(height) / 9, view.table.rgb)
     return components(view.over_table & (raised | tinted), 2)[0] > 0
 
 
@@ -65,7 +66,7 @@ def _cut_out(view: View, window: Window, foreign: Array) -> Cluster:
     on_table = read & (view.elevation + measured * climb < thresholds.RAISED / 2)
     raised = (height > thresholds.RAISED) & ~on_table & ~foreign
     # Where depth is missing over a wide area, colour alone does not make an object.
-    tinted = _tinted(color, view.table.rgb) & (height > -thresholds.RAISED) & ~foreign
+    tinted = _stands_out(color, height, view.table.rgb) & (height > -thresholds.RAISED) & ~foreign
     skirt = dilate(dilate(raised, 4) & (height > thresholds.RAISED / 4))
     return Cluster(window, color, depth, read, raised, erode(raised) | tinted, skirt, foreign)
 
@@ -74,8 +75,8 @@ def _channels(color: Array) -> Array:
     return np.moveaxis(color, -1, 0).astype(np.float32, order="C")
 
 
-def _tinted(color: Array, table: Array) -> Array:
-    """Where the colour is one that neither grain, shadow nor sheen gives the table."""
+def _stands_out(color: Array, smooth_height: Array, table: Array) -> Array:
+    """Where it is tinted, or like a shadow but as high as a tray's floor, which no shadow is."""
     light = brightness(color) / brightness(table)
-    other_paint = paint_contrast(color, table, thresholds.GRAIN_ANGLE) > 1
-    return other_paint | (light < thresholds.SHADOW) | (light > thresholds.SHEEN)
+    shaded = (light < 1 / thresholds.SHEEN) & (smooth_height > (thresholds.MARKER_THICKNESS + WALL) / 2)
+    return is_tinted(color, table) | shaded

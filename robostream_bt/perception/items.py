@@ -10,12 +10,12 @@ import numpy as np
 
 from robostream_bt.geometry import Array, Solid
 from robostream_bt.geometry.colors import RGB
-from robostream_bt.geometry.surfaces import raycast
+from robostream_bt.geometry.surfaces import raycast, signed_distance
 from robostream_bt.perception.alignment import Fit
 from robostream_bt.perception.fitting import fit_shape
 from robostream_bt.perception.patch import Patch, sample
 from robostream_bt.perception.residuals import outline_gaps, residuals
-from robostream_bt.perception.thresholds import MAX_MISFIT
+from robostream_bt.perception.thresholds import DEPTH_STEP, MAX_MISFIT
 from robostream_bt.perception.view import View
 
 
@@ -53,6 +53,11 @@ class Item:
     def fit(self) -> Fit:
         return fit_shape(self.patch, self.view.table.height)
 
+    @property
+    def area(self) -> float:
+        """Square metres that it covers, as seen from the camera."""
+        return len(self.pixels) * self.patch.pixel_size**2
+
     @cached_property
     def extent(self) -> float:
         """The diagonal of the box around its points, in metres."""
@@ -76,10 +81,14 @@ class Item:
         return Item.of(self.view, self.occupied, pixels)
 
     def shared_out(self, solids: Sequence[Solid]) -> list[Item | None]:
-        """The part of the mask that shows each solid. A pixel that shows none goes to the nearest outline."""
+        """The part of the mask that shows each solid. A pixel that fits none goes to the nearest."""
         rays, eye = self.view.rays(self.pixels), self.patch.eye
         depths = np.array([raycast(solid, eye, rays) for solid in solids])
         owner, missed = depths.argmin(axis=0), np.isinf(depths).all(axis=0)
         if missed.any():
             owner[missed] = np.argmin([outline_gaps(solid, eye, rays[missed]) for solid in solids], axis=0)
+        readings = self.view.frame.depth.take(self.pixels)
+        belied = (readings > 0) & ~missed & (np.abs(depths.min(axis=0) - readings) > DEPTH_STEP)
+        points = self.view.points(self.pixels[belied])
+        owner[belied] = np.argmin([np.abs(signed_distance(solid, points)) for solid in solids], axis=0)
         return [self.remasked(self.pixels[owner == index]) for index in range(len(solids))]

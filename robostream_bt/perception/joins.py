@@ -12,13 +12,13 @@ from robostream_bt.perception.items import Item
 from robostream_bt.perception.paint import brightness, could_be
 from robostream_bt.perception.residuals import residuals
 
-_SEAM = 4  # Pieces this many pixels apart still touch.
+SEAM = 4  # Pieces this many pixels apart still touch.
 
 
 def reunited(first: Item, second: Item) -> Item | None:
     """Both as one, if one shape explains them and whatever lies between them is in front of it."""
     between = gap_between(first, second)
-    if between is None or not _share_a_color(first, second, touching=len(between) <= _SEAM):
+    if between is None or not _share_a_color(first, second, touching=len(between) <= SEAM):
         return None
     if all(item.fit.whole and item.fit.explains for item in (first, second)):
         return None
@@ -29,7 +29,7 @@ def reunited(first: Item, second: Item) -> Item | None:
     surface = raycast(solid, first.patch.eye, first.view.rays(between))
     hidden = first.view.frame.depth.take(between) < surface - thresholds.CONTACT
     return (
-        union if (len(between) <= _SEAM or hidden.mean() > 0.5) and lit_alike(first, second, solid) else None
+        union if (len(between) <= SEAM or hidden.mean() > 0.5) and lit_alike(first, second, solid) else None
     )
 
 
@@ -46,7 +46,7 @@ def gap_between(first: Item, second: Item) -> Array | None:
     for item in (first, second):
         line = line[item.pixels.take(np.searchsorted(item.pixels, line), mode="clip") != line]
     bare = (first.occupied.take(line) == 0) & (first.view.frame.depth.take(line) > 0)
-    return line if np.count_nonzero(bare) <= _SEAM else None
+    return line if np.count_nonzero(bare) <= SEAM else None
 
 
 def lit_alike(first: Item, second: Item, solid: Solid) -> bool:

@@ -10,11 +10,11 @@ import numpy as np
 from robostream_bt.geometry import Array, Solid
 from robostream_bt.geometry.colors import RGB
 from robostream_bt.perception.items import Item
-from robostream_bt.perception.paint import paint_of
+from robostream_bt.perception.paint import could_be, paint_of
 from robostream_bt.perception.residuals import residuals
-from robostream_bt.perception.thresholds import MAX_SHADING, SIDE_LIGHT
+from robostream_bt.perception.thresholds import MAX_SHADING, PAINT_ANGLE, SIDE_LIGHT
 
-_SKYWARD = 0.5  # the least z of a normal that gets a top's light
+_SKYWARD = 0.85  # the least z of a normal that gets a top's light
 _PARALLEL = 0.93  # the least cosine between two normals that get the same light
 _MIN_SAMPLES = 6
 
@@ -45,10 +45,10 @@ def _surface(item: Item, solid: Solid) -> _Surface:
     found = residuals(solid, item.patch)
     normals = found.normals[: found.depth_count : 3] @ solid.pose.rotation.T
     colors = item.view.colors(item.patch.readings[::3])
-    skyward = normals[:, 2] > _SKYWARD
+    skyward = (normals[:, 2] > _SKYWARD) & could_be(colors.T, item.rgb, PAINT_ANGLE)
     if not item.plain:
         return _Surface(colors, normals, item.rgb)
-    enough = skyward.sum() >= max(_MIN_SAMPLES, len(normals) / 10)
+    enough = skyward.sum() >= max(_MIN_SAMPLES, len(normals) / 7)
     return _Surface(colors, normals, paint_of(colors[skyward]) if enough else None)
 
 
@@ -60,6 +60,6 @@ def _unshaded(surface: _Surface, normals: Array, gains: Array) -> RGB:
         gain = np.clip(parallel[known] @ gains / counts[known], 1 / MAX_SHADING, 1)
         paint = np.median(surface.colors[known] / gain[:, None], axis=0)
     else:
-        paint = np.median(surface.colors, axis=0) / SIDE_LIGHT
+        paint = np.median(surface.colors / np.interp(surface.normals[:, 2:], (0, 1), (SIDE_LIGHT, 1)), axis=0)
     red, green, blue = (round(level) for level in paint * min(1.0, 255 / max(paint.max(), 1)))
     return red, green, blue

@@ -46,10 +46,22 @@ def could_be(colors: Array, paint: Array | RGB, angle: float = thresholds.RECALL
     return lit_alike & (paint_contrast(colors, reference, angle) < 1)
 
 
+def is_tinted(color: Array, table: Array) -> Array:
+    """Where the colour (channels first) is one that neither grain, shadow nor sheen gives the table."""
+    light = brightness(color) / brightness(table)
+    other_paint = paint_contrast(color, table, thresholds.GRAIN_ANGLE) > 1
+    return other_paint | (light < thresholds.SHADOW) | (light > thresholds.SHEEN)
+
+
 def outshines(first: RGB, second: RGB) -> bool:
     """Whether the first is a lighter paint than the second, as white is than grey and orange than brown."""
     ratio = brightness(np.array(first)) / brightness(np.array(second))
     return bool(ratio > thresholds.OTHER_SHADE) and color_name(first) != color_name(second)
+
+
+def other_shade(first: RGB, second: RGB) -> bool:
+    """Whether two colours of equally lit surfaces differ too much in brightness to be one paint."""
+    return outshines(first, second) or outshines(second, first)
 
 
 def paint_of(colors: Array) -> RGB:

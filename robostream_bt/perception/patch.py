@@ -9,12 +9,11 @@ import numpy as np
 from robostream_bt.geometry import Array
 from robostream_bt.geometry.colors import RGB
 from robostream_bt.perception import thresholds
-from robostream_bt.perception.images import blur, erode, thinned
-from robostream_bt.perception.paint import could_be, paint_of
+from robostream_bt.perception.images import blur, dilate, erode, thinned
+from robostream_bt.perception.paint import brightness, could_be, paint_contrast, paint_of
 from robostream_bt.perception.view import View
 
 _MAX_DEPTHS, _MAX_OUTLINE, _MAX_POINTS = 400, 140, 300
-_PROBE = 2  # pixels to either side of the outline at which depth is clear of the edge's holes
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,7 +81,8 @@ def sample(view: View, labels: Array, pixels: Array) -> Patch | None:
     if not len(inside):
         return None
     inner_depth, inside, outside = smooth.take(inside), flat(inside), flat(outside)
-    readings = flat(thinned(np.flatnonzero(read), _MAX_DEPTHS))
+    clear = read & ~dilate(depth == 0)  # Flying pixels keep company with holes.
+    readings = flat(thinned(np.flatnonzero(clear if 3 * clear.sum() > read.sum() else read), _MAX_DEPTHS))
     colors = view.colors(flat(chosen[::2]))
     rgb = paint_of(colors)
     return Patch(
@@ -92,7 +92,9 @@ def sample(view: View, labels: Array, pixels: Array) -> Patch | None:
         rays=view.rays(readings),
         depths=view.frame.depth.take(readings),
         outline=(view.rays(inside) + view.rays(outside)) / 2,
-        free=_ends_there(view, labels, inside, outside, inner_depth, bottom),
+        free=_ends_there(
+            view, labels, inside, outside, inner_depth, min(bottom, highest - thresholds.RAISED)
+        ),
         points=points,
         bottom=bottom,
         top=highest,
@@ -115,20 +117,20 @@ def _border(mask: Array) -> tuple[Array, Array]:
 
 
 def _ends_there(view: View, labels: Array, inside: Array, outside: Array, own: Array, bottom: float) -> Array:
-    """Whether what lies outside cannot be hiding the object: it is further off, or lower than all of it."""
+    """Whether what lies outside cannot hide the object: it is further off, or lower than all of it."""
     depth = view.frame.depth
-    near, far = (np.clip(inside + (outside - inside) * n, 0, depth.size - 1) for n in (_PROBE, _PROBE + 1))
+    within, near, far = np.clip(inside + (outside - inside) * np.array([[-1], [2], [3]]), 0, depth.size - 1)
     probe = np.where(depth.take(near) > 0, near, far)
-    beyond = depth.take(probe)
-    height = view.camera_pose.position[2] + beyond * view.climb.take(probe)
+    beyond, height = depth.take(probe), view.heights(probe)
     behind = beyond > own + thresholds.DEPTH_STEP
     bare = (
         (labels.take(near) == 0)
         & (labels.take(outside) == 0)
         & (height < view.table.height + thresholds.RAISED)
     )
-    return (
-        (beyond > 0)
-        & (behind | bare | ((height < bottom) & (beyond > own - thresholds.RAISED)))
-        & ~view.arm.take(outside)
-    )
+    lower = (height < bottom) & (beyond > own - thresholds.RAISED)
+    # Without a step in depth, only a step in colour can have put the outline in the right place.
+    own_color, other_color = view.colors(within).T, view.colors(near).T
+    shading = np.abs(brightness(own_color) - brightness(other_color))
+    distinct = (paint_contrast(own_color, other_color) > 1) | (shading > 2 * thresholds.COLOR_NOISE)
+    return (behind | ((bare | lower) & distinct)) & ~view.arm.take(outside)

@@ -10,7 +10,6 @@ import numpy as np
 
 from robostream_bt.geometry import Array, Frame, Solid
 from robostream_bt.geometry.colors import RGB
-from robostream_bt.geometry.surfaces import signed_distance
 from robostream_bt.perception import thresholds
 from robostream_bt.perception.alignment import Measured
 from robostream_bt.perception.assembly import assemble
@@ -19,12 +18,12 @@ from robostream_bt.perception.fitting import bounding_box, canonical
 from robostream_bt.perception.images import pixels_by_label, thinned
 from robostream_bt.perception.items import Item
 from robostream_bt.perception.lighting import paints
-from robostream_bt.perception.paint import color_name
+from robostream_bt.perception.paint import color_name, is_tinted
 from robostream_bt.perception.recognition import Match, recognize
 from robostream_bt.perception.segmenter import GeometricSegmenter, Segmenter
-from robostream_bt.perception.sightings import compare
 from robostream_bt.perception.support import settle
-from robostream_bt.perception.tokens import Expectation, Observation, Sighting, Token
+from robostream_bt.perception.tokens import Expectation, Observation, Token
+from robostream_bt.perception.verdicts import sighting_of
 from robostream_bt.perception.view import View
 
 
@@ -72,7 +71,10 @@ class Perceiver:
         evidence = self._encoder.encode(frame.color, labels, len(matches))
         colors = paints([(match.item, match.fit.solid) for match in matches])
         tokens = tuple(_token(*parts) for parts in zip(matches, evidence, colors, strict=True))
-        sightings = {key: _sighting(view, labels, matches, key, known) for key, known in expected.items()}
+        keys = [match.key for match in matches]
+        sightings = {
+            key: sighting_of(key, known, view, labels, tokens, keys) for key, known in expected.items()
+        }
         return Observation(frame, view.camera_pose, view.table.height, labels, tokens, sightings)
 
 
@@ -90,7 +92,8 @@ def _is_object(match: Match) -> bool:
     if len(item.pixels) < thresholds.MIN_PIXELS or not item.view.is_on_table(item.pixels):
         return False
     if item.patch.top < table.height + thresholds.RAISED:
-        return fit.explains and min(fit.solid.shape.size[:2]) >= thresholds.MIN_MARKER_WIDTH
+        tinted = is_tinted(np.array(item.rgb, np.float32), table.rgb)
+        return bool(tinted) and fit.explains and min(fit.solid.shape.size[:2]) >= thresholds.MIN_MARKER_WIDTH
     return True
 
 
@@ -122,37 +125,3 @@ def _token(match: Match, evidence: Array, rgb: RGB) -> Token:
         pixels=len(item.pixels),
         whole=match.fit.whole,
     )
-
-
-def _sighting(view: View, labels: Array, matches: list[Match], key: str, known: Expectation) -> Sighting:
-    """The comparison of pixels, less those that segmentation has shown to be something else."""
-    token = next((index for index, match in enumerate(matches) if match.key == key), None)
-    seen = compare(view, known)
-    shown = labels.take(seen.pixels)
-    # The table and other known objects may have its colour at its depth, as a cup's wall has.
-    others = np.array([True, *(not _may_be(match, key, known) for match in matches)])
-    mistaken = seen.present & others[shown]
-    if mistaken.any():
-        inside = [
-            signed_distance(matches[label - 1].fit.solid, known.solid.center[None])[0] < 0 if label else False
-            for label in range(len(others))
-        ]
-        covered = mistaken & np.array(inside)[shown]
-        seen = replace(
-            seen,
-            present=seen.present & ~mistaken,
-            blocked=seen.blocked | covered,
-            absent=seen.absent | (mistaken & ~covered),
-        )
-    in_the_way = shown[seen.blocked & (shown - 1 != token)]
-    blocker = int(np.bincount(in_the_way, minlength=1).argmax())
-    return seen.sighting(blocker - 1 if blocker else None, token)
-
-
-def _may_be(match: Match, key: str, known: Expectation) -> bool:
-    """Whether the match is this object, an unidentified one, or this object under another of its keys."""
-    if match.key in (key, None):
-        return True
-    solid = match.fit.solid
-    sizes = np.subtract(sorted(solid.shape.size), sorted(known.solid.shape.size))
-    return bool(np.abs(sizes).max() < thresholds.CONTACT)

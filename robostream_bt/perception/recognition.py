@@ -5,12 +5,14 @@ An expectation is only ever the starting point of a fit. It is accepted if the p
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from robostream_bt.geometry import Array, Kind, Solid
+from robostream_bt.geometry.pose import wrap
 from robostream_bt.geometry.surfaces import signed_distance
 from robostream_bt.perception import thresholds
 from robostream_bt.perception.alignment import Fit, align
@@ -90,9 +92,19 @@ def _best_known(item: Item, candidates: Expected) -> Match | None:
     offers = [
         (match.fit.cost + _distance(match.fit.solid, known.solid) / thresholds.NEAR, match)
         for key, known in candidates.items()
-        if (match := _as_known(item, key, known))
+        if (match := _as_known(item, key, known) or _as_moved(item, key, known))
     ]
     return min(offers, key=lambda offer: offer[0])[1] if offers else None
+
+
+def _as_moved(item: Item, key: str, known: Expectation) -> Match | None:
+    """Try again from where the mask alone puts the object, in case the fit was caught on the way there."""
+    seen, solid = item.fit.solid, known.solid
+    if _distance(seen, solid) > thresholds.NEAR:
+        return None
+    shift = (seen.center - solid.center) * (1, 1, 0)
+    pose = solid.pose.shifted(shift).turned(wrap(seen.yaw - solid.yaw, math.pi / 2))
+    return _as_known(item, key, known, solid.moved(pose))
 
 
 def _as_known(item: Item, key: str, known: Expectation, start: Solid | None = None) -> Match | None:

@@ -61,8 +61,8 @@ class Residuals:
 
 def residuals(solid: Solid, patch: Patch) -> Residuals:
     hull = Hull.of(solid, patch.eye)
-    block = patch.plain and sorted(solid.shape.size)[1] <= thresholds.BLOCK_SIZE
-    slack = 0.0 if block else thresholds.FORM_ERROR * max(solid.shape.size)
+    _, width, length = sorted(solid.shape.size)
+    slack = thresholds.FORM_ERROR * (max(width - thresholds.BLOCK_SIZE, 0) if patch.plain else length)
     margin = thresholds.OUTLINE_TOLERANCE * patch.pixel_size + slack
 
     rays = patch.rays @ solid.pose.rotation

@@ -44,7 +44,12 @@ class GeometricSegmenter:
             plain[cluster.window] |= (found != 0) & ~printed
             count += max(int(found.max()), 0)
         depth = np.where(view.frame.depth > 0, view.frame.depth, np.float32(np.nan))
-        return grow(seeds, view.frame.color, depth, plain)
+        labels = grow(seeds, view.frame.color, depth, plain)
+        # A mask with too few readings to stand alone goes to its neighbours.
+        masked = np.flatnonzero(labels.ravel() > 0)
+        readings = np.bincount(labels.take(masked), view.frame.depth.take(masked) > 0)
+        labels.put(masked[readings[labels.take(masked)] < MIN_PIXELS], UNDECIDED)
+        return grow(labels, view.frame.color, depth, plain)
 
 
 def _seeds(cluster: Cluster, focal_length: float) -> tuple[Array, Array]:

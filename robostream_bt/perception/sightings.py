@@ -7,17 +7,20 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from robostream_bt.geometry import Array, Frame, Pose, Solid
+from robostream_bt.geometry import Array, Frame, Kind, Pose, Solid
+from robostream_bt.geometry.colors import RGB
 from robostream_bt.geometry.surfaces import raycast, render_depth
 from robostream_bt.perception import thresholds
 from robostream_bt.perception.arm import hides, padded
 from robostream_bt.perception.images import erode, thinned
-from robostream_bt.perception.paint import could_be, outshines, paint_of
+from robostream_bt.perception.paint import could_be, is_tinted, outshines, paint_of
 from robostream_bt.perception.tokens import Expectation, Sighting
-from robostream_bt.perception.view import View
+from robostream_bt.perception.view import View, clean_depth
 
 _MIN_SAMPLES, _MAX_SAMPLES = 10, 200
 _TYPICAL_NOISE = 0.003  # m at 1 m, for a frame whose noise was not measured
+
+_Samples = tuple[Array, Array, Array]  # pixels, their expected depths, and which are on the arm
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +55,9 @@ def look(
     on_arm = _on_arm(frame, camera_pose, arm, np.concatenate([pixels for pixels, _ in sampled.values()]))
     shares = np.split(on_arm, np.cumsum([len(pixels) for pixels, _ in sampled.values()])[:-1])
     return {
-        key: _classified(frame, camera_pose, expected[key], pixels, depth, hidden, _TYPICAL_NOISE).sighting()
+        key: _classified(
+            frame, camera_pose, expected[key], (pixels, depth, hidden), _TYPICAL_NOISE
+        ).sighting()
         for (key, (pixels, depth)), hidden in zip(sampled.items(), shares, strict=True)
     }
 
@@ -61,7 +66,7 @@ def compare(view: View, known: Expectation) -> Comparison:
     """As :func:`look`, for one object, with the view's arm and its measured noise."""
     pixels, depth = _samples(view.frame, view.camera_pose, known.solid)
     return _classified(
-        view.frame, view.camera_pose, known, pixels, depth, view.arm.take(pixels), view.table.noise
+        view.frame, view.camera_pose, known, (pixels, depth, view.arm.take(pixels)), view.table.noise
     )
 
 
@@ -84,35 +89,36 @@ def _on_arm(frame: Frame, camera_pose: Pose, arm: Sequence[Solid], pixels: Array
         close = np.flatnonzero(passing < np.sum(np.square(link.shape.size)) / 4)
         if len(close):
             nearest[close] = np.minimum(nearest[close], raycast(link, camera_pose.position, rays[close]))
-    return hides(nearest, np.nan_to_num(frame.depth.take(pixels), posinf=0))
+    return hides(nearest, clean_depth(frame.depth.take(pixels)))
 
 
 def _classified(
-    frame: Frame,
-    camera_pose: Pose,
-    known: Expectation,
-    pixels: Array,
-    depth: Array,
-    on_arm: Array,
-    noise: float,
+    frame: Frame, camera_pose: Pose, known: Expectation, samples: _Samples, noise: float
 ) -> Comparison:
-    measured = np.nan_to_num(frame.depth.take(pixels), posinf=0)
-    tolerance = thresholds.PRESENCE_TOLERANCE + 2 * noise * depth**2
-    blocked = on_arm | ((measured > 0) & (measured < depth - tolerance))
-    seen = (measured > 0) & ~blocked
+    pixels, depth, on_arm = samples
+    measured = clean_depth(frame.depth.take(pixels))
     colors = frame.color.reshape(-1, 3)[pixels].astype(np.float32)
-    present = seen & could_be(colors.T, known.rgb) & (measured <= depth + tolerance)
-    heights = camera_pose.position[2] + depth * (
-        frame.intrinsics.rays.reshape(-1, 3)[pixels] @ camera_pose.rotation[2]
-    )
-    if _other_shade(colors[present], heights[present] > known.solid.top - 1e-4, known):
-        present[:] = False
+    painted, deviation = could_be(colors.T, known.rgb), noise * depth**2
+    tolerance = thresholds.PRESENCE_TOLERANCE + 2 * deviation
+    # Another colour only just in front is more likely something that rests on it than something in its place.
+    blocked = on_arm | ((measured > 0) & (measured < depth - np.where(painted, tolerance, deviation)))
+    seen = (measured > 0) & ~blocked
+    present = seen & painted & (measured <= depth + tolerance)
+    if np.count_nonzero(present) >= _MIN_SAMPLES:
+        climb = frame.intrinsics.rays.reshape(-1, 3)[pixels[present]] @ camera_pose.rotation[2]
+        on_top = camera_pose.position[2] + depth[present] * climb > known.solid.top - 1e-4
+        shown = paint_of(colors[present])
+        too_dark = on_top.mean() > 0.25 and outshines(known.rgb, shown)  # Only a top is sure to be well lit.
+        if too_dark or outshines(shown, known.rgb) or _is_bare_table(frame, camera_pose, known.solid, shown):
+            present[:] = False
     return Comparison(pixels, present, blocked, seen & ~present)
 
 
-def _other_shade(colors: Array, on_top: Array, known: Expectation) -> bool:
-    """Whether it is too light for the paint, or its top too dark: white for grey, or brown for orange."""
-    if len(colors) < _MIN_SAMPLES:
+def _is_bare_table(frame: Frame, camera_pose: Pose, solid: Solid, shown: RGB) -> bool:
+    """Whether a marker's place looks like its surroundings. Depth cannot tell a marker from the table."""
+    if solid.shape.kind is not Kind.MARKER:
         return False
-    seen = paint_of(colors)
-    return outshines(seen, known.rgb) or (on_top.mean() > 0.25 and outshines(known.rgb, seen))
+    around = camera_pose.local(solid.center + 1.3 * (solid.vertices - solid.center))
+    columns, rows = frame.intrinsics.project(around).round().astype(int).T
+    ring = frame.color[rows.clip(0, frame.intrinsics.height - 1), columns.clip(0, frame.intrinsics.width - 1)]
+    return bool(is_tinted(np.array(shown, np.float32), ring.T.astype(np.float32)).mean() < 0.25)

@@ -7,9 +7,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from robostream_bt.geometry import Solid
+from robostream_bt.geometry import Kind, Solid
 from robostream_bt.geometry.surfaces import raycast, signed_distance
 from robostream_bt.perception import thresholds
+from robostream_bt.perception.alignment import Fit
 from robostream_bt.perception.guesses import upright_guesses
 from robostream_bt.perception.items import Item
 
@@ -32,23 +33,39 @@ def unstack(item: Item, layers: int = _MAX_LAYERS) -> list[Item]:
 
 
 def redrawn(items: list[Item]) -> list[Item]:
-    """Touching objects of one colour, with the borders between them where their shapes put them."""
+    """Touching objects of one colour, with the borders between them where their shapes put them.
+
+    A scrap that is too thin to be an object goes to its neighbours.
+    """
     if len(items) < 2:
         return items
-    solids = [solid for item in items if (solid := _core(item)) is not None]
-    return _shared(items, solids) if len(solids) == len(items) else items
+    cores = [_core(item) for item in items if not _is_scrap(item)]
+    solids = [core.solid for core in cores if core.misfit < 3 * thresholds.MAX_MISFIT]
+    return _shared(items, solids) if solids and len(solids) == len(cores) else items
 
 
-def _core(item: Item) -> Solid | None:
+def _is_scrap(item: Item) -> bool:
+    """Whether it is no more than a strip of wall, or a speck."""
+    solid = item.fit.solid
+    thin = solid.shape.kind is not Kind.MARKER and min(solid.shape.size[:2]) < thresholds.RAISED
+    return thin or item.area < thresholds.FRAGMENT**2
+
+
+def _core(item: Item) -> Fit:
     """The shape of a mask that may have taken in some of its neighbours."""
-    if item.fit.misfit < 2 * thresholds.MAX_MISFIT:
-        return item.fit.solid
-    return next((upper.fit.solid for upper, _ in _cuts(item)), None)
+    if item.fit.misfit < thresholds.MAX_MISFIT / 3 or item.fit.solid.shape.kind is Kind.TRAY:
+        return item.fit
+    uppers = [upper.fit for upper, rest in _cuts(item) if len(rest.pixels) < len(upper.pixels)]
+    return min([item.fit, *uppers], key=lambda fit: fit.cost)
 
 
 def _shared(items: list[Item], solids: list[Solid]) -> list[Item]:
     parts = [part for part in items[0].joined(items[1:]).shared_out(solids) if part is not None]
-    return parts if parts and _cost(parts) < _cost(items) else items
+    return (
+        parts
+        if parts and (all(part.fit.explains for part in parts) or _cost(parts) < _cost(items))
+        else items
+    )
 
 
 def _cuts(item: Item) -> Iterator[tuple[Item, Item]]:

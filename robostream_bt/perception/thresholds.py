@@ -65,8 +65,9 @@ SURFACE_TOLERANCE = 0.002
 OUTLINE_TOLERANCE = 1.5
 #: A shape explains a mask if it misses no more than this share of its points and outline.
 MAX_MISFIT = 0.12
-#: Up to this size things are taken to be blocks of exact shape. Larger ones may be off by the share below.
+#: Up to this width, plain things are taken to be blocks of exact shape.
 BLOCK_SIZE = 0.1
+#: Anything else may depart from its ideal shape by this share of its size, as a carton bulges.
 FORM_ERROR = 0.012
 #: Surfaces this near to each other are in contact.
 CONTACT = 0.004

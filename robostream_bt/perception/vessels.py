@@ -7,16 +7,22 @@ from scipy import ndimage
 
 from robostream_bt.perception.images import dilate, erode
 from robostream_bt.perception.items import Item
-from robostream_bt.perception.joins import gap_between
+from robostream_bt.perception.joins import SEAM, gap_between
+from robostream_bt.perception.paint import could_be
 from robostream_bt.perception.patch import Patch
 from robostream_bt.perception.thresholds import CONTACT, DEPTH_STEP, RAISED
+
+_GAP = 3  # pixels of missing depth over which a rim still counts as closed
 
 
 def as_vessel(first: Item, second: Item) -> Item | None:
     """Both as one, if they are the inside and the outside of something round."""
-    if gap_between(first, second) is None or not _share_a_rim(first.patch, second.patch):
+    if first.plain and second.plain and not could_be(np.array(first.rgb, np.float32), second.rgb):
         return None
-    return _with_floor(first.joined([second]))
+    between = gap_between(first, second)
+    if between is None or np.count_nonzero(first.occupied.take(between)) > SEAM:
+        return None
+    return _with_floor(first.joined([second])) if _share_a_rim(first.patch, second.patch) else None
 
 
 def _share_a_rim(first: Patch, second: Patch) -> bool:
@@ -44,6 +50,7 @@ def _with_floor(item: Item) -> Item:
     window = np.s_[rows.min() : rows.max() + 1, columns.min() : columns.max() + 1]
     mask = np.zeros(item.occupied.shape, bool)
     mask.put(item.pixels, True)
-    enclosed = erode(ndimage.binary_fill_holes(dilate(mask[window], 3)), 4)
+    enclosed = erode(ndimage.binary_fill_holes(dilate(np.pad(mask[window], _GAP + 1), _GAP)), _GAP + 2)
+    enclosed = enclosed[_GAP + 1 : -_GAP - 1, _GAP + 1 : -_GAP - 1]
     mask[window] |= enclosed & (item.occupied[window] == 0) & (item.view.frame.depth[window] > 0)
     return item.remasked(np.flatnonzero(mask)) or item

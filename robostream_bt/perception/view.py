@@ -71,7 +71,7 @@ class View:
 
     @cached_property
     def over_table(self) -> Array:
-        """On the coarse grid: what lies over the visible table, and the rest of any heap that largely does."""
+        """On the coarse grid: what is over the visible table, and all of any heap that largely is."""
         depth = self.frame.depth[self.grid]
         height = self.elevation + depth * self.climb[self.grid]
         above = (depth > 0) & (height > -RAISED)
