@@ -5,7 +5,7 @@ from robostream_bt.perception.frames import read_frame, write_frame
 from robostream_bt.perception.names import describe
 from robostream_bt.perception.perceiver import Perceiver
 from robostream_bt.perception.picture import draw_labels
-from robostream_bt.perception.segmenter import GeometricSegmenter, Segmenter
+from robostream_bt.perception.segmentation.segmenter import GeometricSegmenter, Segmenter
 from robostream_bt.perception.sightings import look
 from robostream_bt.perception.table import BlindFrame
 from robostream_bt.perception.tokens import Expectation, Observation, Sighting, Token

@@ -11,19 +11,19 @@ import numpy as np
 from robostream_bt.geometry import Array, Frame, Solid
 from robostream_bt.geometry.colors import RGB
 from robostream_bt.perception import thresholds
-from robostream_bt.perception.alignment import Measured
-from robostream_bt.perception.assembly import assemble
 from robostream_bt.perception.encoder import AppearanceEncoder, Encoder
-from robostream_bt.perception.fitting import bounding_box, canonical
+from robostream_bt.perception.fitting.alignment import Measured
+from robostream_bt.perception.fitting.choice import bounding_box, canonical
 from robostream_bt.perception.images import pixels_by_label, thinned
-from robostream_bt.perception.items import Item
-from robostream_bt.perception.lighting import paints
+from robostream_bt.perception.objects.assembly import assemble
+from robostream_bt.perception.objects.items import Item
+from robostream_bt.perception.objects.lighting import paints
+from robostream_bt.perception.objects.recognition import Match, recognize
+from robostream_bt.perception.objects.support import settle
+from robostream_bt.perception.objects.verdicts import sighting_of
 from robostream_bt.perception.paint import color_name, is_tinted
-from robostream_bt.perception.recognition import Match, recognize
-from robostream_bt.perception.segmenter import GeometricSegmenter, Segmenter
-from robostream_bt.perception.support import settle
+from robostream_bt.perception.segmentation.segmenter import GeometricSegmenter, Segmenter
 from robostream_bt.perception.tokens import Expectation, Observation, Token
-from robostream_bt.perception.verdicts import sighting_of
 from robostream_bt.perception.view import View
 
 

@@ -50,7 +50,7 @@ class Hull:
         )
 
     def contains(self, points: Array, margin: float) -> Array:
-        return (self.normals @ points.T <= (self.offsets + margin)[:, None]).all(axis=0)
+        return (self.normals @ points.T - self.offsets[:, None]).max(axis=0) <= margin
 
     def entries(self, rays: Array) -> tuple[Array, Array]:
         """The multiple of each ray at which it has passed all front faces, and the last one's normal."""

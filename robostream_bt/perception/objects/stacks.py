@@ -10,9 +10,9 @@ import numpy as np
 from robostream_bt.geometry import Kind, Solid
 from robostream_bt.geometry.surfaces import raycast, signed_distance
 from robostream_bt.perception import thresholds
-from robostream_bt.perception.alignment import Fit
-from robostream_bt.perception.guesses import upright_guesses
-from robostream_bt.perception.items import Item
+from robostream_bt.perception.fitting.alignment import Fit
+from robostream_bt.perception.fitting.guesses import upright_guesses
+from robostream_bt.perception.objects.items import Item
 
 _CAP = 0.012  # m from the top down, which belong to the topmost object alone
 _MAX_LAYERS = 4

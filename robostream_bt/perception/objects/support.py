@@ -7,7 +7,7 @@ from dataclasses import replace
 import shapely
 
 from robostream_bt.geometry import WALL, Kind, Solid
-from robostream_bt.perception.recognition import Match
+from robostream_bt.perception.objects.recognition import Match
 from robostream_bt.perception.thresholds import CONTACT, DEPTH_STEP
 
 

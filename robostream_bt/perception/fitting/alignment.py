@@ -13,9 +13,9 @@ import numpy as np
 
 from robostream_bt.geometry import Array, Kind, Pose, Solid
 from robostream_bt.perception import thresholds
-from robostream_bt.perception.patch import Patch
-from robostream_bt.perception.polytope import dots
-from robostream_bt.perception.residuals import Residuals, residuals
+from robostream_bt.perception.fitting.patch import Patch
+from robostream_bt.perception.fitting.polytope import dots
+from robostream_bt.perception.fitting.residuals import Residuals, residuals
 
 _ITERATIONS = 8
 _CONVERGED = 0.7  # A step below this share of the outline's deviation is the last.

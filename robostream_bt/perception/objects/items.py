@@ -11,10 +11,10 @@ import numpy as np
 from robostream_bt.geometry import Array, Solid
 from robostream_bt.geometry.colors import RGB
 from robostream_bt.geometry.surfaces import raycast, signed_distance
-from robostream_bt.perception.alignment import Fit
-from robostream_bt.perception.fitting import fit_shape
-from robostream_bt.perception.patch import Patch, sample
-from robostream_bt.perception.residuals import outline_gaps, residuals
+from robostream_bt.perception.fitting.alignment import Fit
+from robostream_bt.perception.fitting.choice import fit_shape
+from robostream_bt.perception.fitting.patch import Patch, sample
+from robostream_bt.perception.fitting.residuals import outline_gaps, residuals
 from robostream_bt.perception.thresholds import DEPTH_STEP, MAX_MISFIT
 from robostream_bt.perception.view import View
 

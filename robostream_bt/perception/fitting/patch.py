@@ -62,7 +62,7 @@ def sample(view: View, labels: Array, pixels: Array) -> Patch | None:
         return None
 
     def flat(local: Array) -> Array:
-        row, column = np.divmod(local, mask.shape[1])
+        row, column = np.divmod(local, depth.shape[1])
         return (row + top) * width + column + left
 
     # Smoothing is trusted only where it agrees with the reading, which it does not across a step.

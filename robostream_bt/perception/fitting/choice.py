@@ -8,16 +8,16 @@ from operator import itemgetter
 
 from robostream_bt.geometry import Kind, Pose, Shape, Solid
 from robostream_bt.geometry.pose import wrap
-from robostream_bt.perception.alignment import Fit, align
-from robostream_bt.perception.guesses import (
+from robostream_bt.perception.fitting.alignment import Fit, align
+from robostream_bt.perception.fitting.guesses import (
     is_flat,
     marker_guesses,
     other_guesses,
     rectangle,
     upright_guesses,
 )
-from robostream_bt.perception.patch import Patch
-from robostream_bt.perception.residuals import residuals
+from robostream_bt.perception.fitting.patch import Patch
+from robostream_bt.perception.fitting.residuals import residuals
 from robostream_bt.perception.thresholds import CONTACT, RAISED
 
 _TRIES = 3  # of the guesses, best first

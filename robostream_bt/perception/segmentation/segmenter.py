@@ -8,11 +8,11 @@ from typing import Protocol
 import numpy as np
 
 from robostream_bt.geometry import Array
-from robostream_bt.perception.creases import folds
-from robostream_bt.perception.foreground import Cluster, clusters
-from robostream_bt.perception.growth import UNDECIDED, grow
 from robostream_bt.perception.images import components, dilate, erode
 from robostream_bt.perception.paint import brightness, paint_contrast
+from robostream_bt.perception.segmentation.creases import folds
+from robostream_bt.perception.segmentation.foreground import Cluster, clusters
+from robostream_bt.perception.segmentation.growth import UNDECIDED, grow
 from robostream_bt.perception.thresholds import EDGE_SHADING, MIN_PIXELS, PLAIN_SHARE, PRINT_MARKS, SHEEN
 from robostream_bt.perception.view import View
 

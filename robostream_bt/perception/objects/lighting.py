@@ -9,9 +9,9 @@ import numpy as np
 
 from robostream_bt.geometry import Array, Solid
 from robostream_bt.geometry.colors import RGB
-from robostream_bt.perception.items import Item
+from robostream_bt.perception.fitting.residuals import residuals
+from robostream_bt.perception.objects.items import Item
 from robostream_bt.perception.paint import could_be, paint_of
-from robostream_bt.perception.residuals import residuals
 from robostream_bt.perception.thresholds import MAX_SHADING, PAINT_ANGLE, SIDE_LIGHT
 
 _SKYWARD = 0.85  # the least z of a normal that gets a top's light

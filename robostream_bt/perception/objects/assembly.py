@@ -13,11 +13,11 @@ from scipy.sparse import csgraph
 
 from robostream_bt.geometry import Array
 from robostream_bt.perception import thresholds
-from robostream_bt.perception.items import Item
-from robostream_bt.perception.joins import lit_alike, reunited
+from robostream_bt.perception.objects.items import Item
+from robostream_bt.perception.objects.joins import lit_alike, reunited
+from robostream_bt.perception.objects.stacks import redrawn
+from robostream_bt.perception.objects.vessels import as_vessel
 from robostream_bt.perception.paint import could_be
-from robostream_bt.perception.stacks import redrawn
-from robostream_bt.perception.vessels import as_vessel
 
 
 def assemble(pieces: list[Item]) -> list[Item]:
@@ -47,7 +47,7 @@ def _touching(pieces: list[Item]) -> Array:
         index.put(piece.pixels, number)
     pixels = np.concatenate([piece.pixels for piece in pieces])
     touching = np.zeros((len(pieces) + 1,) * 2, bool)
-    for step in (1, index.shape[1]):
+    for step in (1, pieces[0].occupied.shape[1]):
         touching[index.take(pixels), index.take(pixels + step, mode="clip")] = True
     return (touching | touching.T)[:-1, :-1]
 

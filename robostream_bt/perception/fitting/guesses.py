@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from robostream_bt.geometry import WALL, Array, Kind, Pose, Shape, Solid
-from robostream_bt.perception.patch import Patch
+from robostream_bt.perception.fitting.patch import Patch
 from robostream_bt.perception.thresholds import CONTACT, DEPTH_STEP, MARKER_THICKNESS, RAISED
 
 _SEEN_FLANK = 0.68  # of a lying cylinder's height, which is what a camera above it measures

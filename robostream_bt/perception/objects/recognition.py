@@ -15,12 +15,12 @@ from robostream_bt.geometry import Array, Kind, Solid
 from robostream_bt.geometry.pose import wrap
 from robostream_bt.geometry.surfaces import signed_distance
 from robostream_bt.perception import thresholds
-from robostream_bt.perception.alignment import Fit, align
-from robostream_bt.perception.fitting import floor_under
-from robostream_bt.perception.items import Item
+from robostream_bt.perception.fitting.alignment import Fit, align
+from robostream_bt.perception.fitting.choice import floor_under
+from robostream_bt.perception.objects.items import Item
+from robostream_bt.perception.objects.stacks import unstack
 from robostream_bt.perception.paint import could_be, outshines
 from robostream_bt.perception.sightings import compare
-from robostream_bt.perception.stacks import unstack
 from robostream_bt.perception.tokens import Expectation
 
 Expected = Mapping[str, Expectation]

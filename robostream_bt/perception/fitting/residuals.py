@@ -9,8 +9,8 @@ import numpy as np
 
 from robostream_bt.geometry import Array, Kind, Solid
 from robostream_bt.perception import thresholds
-from robostream_bt.perception.patch import Patch
-from robostream_bt.perception.polytope import Hull, dots
+from robostream_bt.perception.fitting.patch import Patch
+from robostream_bt.perception.fitting.polytope import Hull, dots
 
 _GRAZING = 0.35  # A depth counts as no more exact than at this cosine between ray and normal.
 _OUTLINE_NOISE = 0.45  # pixels

@@ -1,0 +1,1 @@
+"""From a mask to a primitive shape at a pose."""
