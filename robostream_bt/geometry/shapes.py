@@ -109,6 +109,11 @@ class Solid:
         return self.top - self.bottom
 
     @cached_property
+    def radius(self) -> float:
+        """Of the circle about its centre that holds its outline from above."""
+        return float(np.hypot(*(self.vertices[:, :2] - self.center[:2]).T).max())
+
+    @cached_property
     def footprint(self) -> shapely.Polygon:
         """Its outline from above."""
         return shapely.convex_hull(shapely.linestrings(self.vertices[:, :2]))
@@ -120,7 +125,7 @@ class Solid:
         axis = rotation[:, 0] if abs(rotation[2, 2]) > math.sqrt(0.5) else rotation[:, 2]
         return math.atan2(axis[1], axis[0])
 
-    @property
+    @cached_property
     def parts(self) -> tuple[Solid, ...]:
         return tuple(part.moved(self.pose @ part.pose) for part in self.shape.parts)
 

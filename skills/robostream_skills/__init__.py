@@ -1,1 +1,10 @@
-"""Skills and motion planners."""
+"""The built-in skills, and what a user needs to declare one like them."""
+
+from robostream_skills.carrying import Destinations, carrying_skill, set_aside
+from robostream_skills.covering import COVER, UNCOVER
+from robostream_skills.placing import PLACE_ACROSS, PLACE_AT, PLACE_BESIDE, PLACE_IN, PLACE_ON
+from robostream_skills.spots import Area, standing
+
+SKILLS = (PLACE_ON, PLACE_IN, PLACE_BESIDE, PLACE_AT, PLACE_ACROSS, COVER, UNCOVER)
+
+__all__ = ["SKILLS", "Area", "Destinations", "carrying_skill", "set_aside", "standing"]

@@ -1,0 +1,47 @@
+"""What memory needs to know of an action to tell its effects from everything else."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from robostream_bt.geometry import Array, Pose, Solid
+
+_HAND_REACH = 0.11  # m from the tool's axis that the palm can touch
+_PALM_HEIGHT = 0.03  # m above the tool point, below which only fingers and the held object are
+_FINGER_REACH = 0.06
+
+
+@dataclass
+class Action:
+    """An action under way, filled in from the arm's feedback.
+
+    Attributes:
+        planned: where it is to leave each object that it moves.
+        pick, release: the tool's pose when the fingers closed on something, and when they let it go.
+        path: where the tool has been, each point with how far the held object hung below it.
+    """
+
+    number: int
+    text: str
+    planned: Mapping[str, Solid]
+    pick: Pose | None = None
+    release: Pose | None = None
+    path: list[tuple[Array, float]] = field(default_factory=list)
+
+    @property
+    def source(self) -> str:
+        return f"action {self.number}"
+
+    def came_near(self, solid: Solid) -> bool:
+        """Whether the hand or its load passed close enough to have touched the solid."""
+        for point, load in self.path:
+            aside = float(np.linalg.norm(point[:2] - solid.center[:2])) - solid.radius
+            above = point[2] - solid.top
+            if (aside < _FINGER_REACH and above < load + 0.012) or (
+                aside < _HAND_REACH and above < -_PALM_HEIGHT
+            ):
+                return True
+        return False

@@ -1,0 +1,52 @@
+"""Gives a tracked object its name and shape, from how it looks and from the cell's catalogue."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from robostream_bt.geometry import Kind, Shape, Solid
+from robostream_bt.geometry.symmetry import is_upright
+from robostream_bt.memory.track import Track
+from robostream_bt.perception import describe
+from robostream_bt.robot import Cell
+from robostream_bt.robot.cell import KnownObject
+
+_SIZE_TOLERANCE = 0.006  # m on each side
+
+
+def could_be_cup(solid: Solid) -> bool:
+    return solid.shape.kind in (Kind.BOX, Kind.CYLINDER, Kind.CUP) and is_upright(solid)
+
+
+def recognise(track: Track, cell: Cell) -> tuple[str, Solid]:
+    """The object's name, and its solid with whatever is known beyond the camera's view of it."""
+    solid = track.solid
+    misfit, known = min(
+        ((_misfit(known, track), known) for known in cell.objects),
+        key=lambda pair: pair[0],
+        default=(1.0, None),
+    )
+    if known is not None and misfit < _SIZE_TOLERANCE:
+        return known.name, Solid(_as_measured(known.geometry, solid.shape), solid.pose)
+    if track.hollow and could_be_cup(solid):
+        return f"{track.color} cup", Solid(replace(solid.shape, kind=Kind.CUP), solid.pose)
+    return describe(track.color, solid.shape), solid
+
+
+def _misfit(known: KnownObject, track: Track) -> float:
+    seen, listed = track.solid.shape, known.geometry
+    alike = could_be_cup(track.solid) if listed.kind is Kind.CUP else seen.kind is listed.kind
+    if not alike or seen.round != listed.round or known.color not in (None, track.color):
+        return 1.0
+    return max(abs(a - b) for a, b in zip(_as_measured(listed, seen).size, seen.size, strict=True))
+
+
+def _as_measured(listed: Shape, seen: Shape) -> Shape:
+    """The listed shape with its sides in the order in which they were measured."""
+    if listed.round or listed.kind is Kind.PRISM:
+        return listed
+    free = 3 if listed.kind is Kind.BOX else 2  # only a box may lie on any side
+    sides, size = sorted(listed.size[:free]), list(listed.size)
+    for side, axis in zip(sides, sorted(range(free), key=seen.size.__getitem__), strict=True):
+        size[axis] = side
+    return replace(listed, size=(size[0], size[1], size[2]))

@@ -1,0 +1,60 @@
+"""Support, containment and cover, read from the geometry of level solids."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+import shapely
+
+from robostream_bt.geometry import WALL, Kind, Solid
+
+TABLE = "table"
+#: The gap or overlap (m) between two fitted faces that still counts as touching.
+TOUCHING = 0.007
+_LEAST_CONTACT = 0.08  # share of the smaller outline that must overlap for one to bear the other
+
+
+def floor_of(solid: Solid) -> float:
+    """The height at which things rest on a solid, or in it if it is a tray."""
+    return solid.bottom + WALL if solid.shape.kind is Kind.TRAY else solid.top
+
+
+def is_over(upper: Solid, lower: Solid) -> bool:
+    """Whether the first one's centre lies within the second one's outline."""
+    return bool(shapely.contains_xy(lower.footprint, *upper.center[:2]))
+
+
+def contains(tray: Solid, solid: Solid) -> bool:
+    """Whether the solid stands on the floor of the tray."""
+    on_floor = abs(solid.bottom - floor_of(tray)) < TOUCHING
+    return tray.shape.kind is Kind.TRAY and on_floor and solid.radius < tray.radius and is_over(solid, tray)
+
+
+def encloses(cup: Solid, solid: Solid) -> bool:
+    """Whether the solid is inside the cup, whose rim is down around it."""
+    return (
+        cup.shape.kind is Kind.CUP
+        and cup.bottom < solid.bottom + TOUCHING
+        and cup.bottom - TOUCHING / 2 < solid.center[2] < cup.top - WALL
+        and solid.radius < cup.radius
+        and is_over(solid, cup)
+    )
+
+
+def supports(solid: Solid, others: Mapping[str, Solid], table_height: float) -> tuple[str, ...]:
+    """The names of what the solid rests on or in; none if nothing known is under it."""
+    bearing = [name for name, other in others.items() if contains(other, solid) or _bears(other, solid)]
+    blocks = [name for name in bearing if others[name].shape.kind is not Kind.MARKER]
+    if bearing:
+        return tuple(blocks or bearing[:1])
+    return (TABLE,) if abs(solid.bottom - table_height) < TOUCHING else ()
+
+
+def _bears(lower: Solid, upper: Solid) -> bool:
+    if abs(upper.bottom - lower.top) >= TOUCHING or upper.shape.kind is Kind.MARKER or encloses(upper, lower):
+        return False
+    if lower.shape.kind is Kind.MARKER:
+        return is_over(upper, lower)
+    shared = lower.footprint.intersection(upper.footprint).area
+    least = _LEAST_CONTACT * min(lower.footprint.area, upper.footprint.area)
+    return bool(lower.center[2] < upper.center[2] and shared > least)

@@ -1,0 +1,38 @@
+"""Learns what is left of the camera's calibration error from where placed objects turn up."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from robostream_bt.geometry import Array, Pose
+
+_PRIOR = 0.003  # m: the usual error of a calibration
+_NOISE = 0.0012  # m: of one placement and its measurement
+_DRIFT = 0.0005  # m: how much the error differs from one part of the table to the next
+_ACCIDENT = 0.012  # m: a miss beyond this is no calibration error
+
+
+class HandEye:
+    """A Kalman filter on the horizontal offset from where the arm finds things to where the camera sees them.
+
+    The fingers centre an object along the line they close on, but along the pads it keeps the error that
+    it was picked with, and that error turns with the hand.
+    """
+
+    def __init__(self) -> None:
+        self._offset = np.zeros(2)
+        self._covariance = np.eye(2) * _PRIOR**2
+
+    @property
+    def offset(self) -> Array:
+        return np.append(self._offset, 0.0)
+
+    def learn(self, pick: Pose, release: Pose, miss: Array) -> None:
+        """Take in one placement: the tool's two poses, and the seen centre less the intended one."""
+        if np.linalg.norm(miss) > _ACCIDENT:
+            return
+        effect = np.eye(2) - np.outer(release.rotation[:2, 0], pick.rotation[:2, 0])
+        covariance = self._covariance + np.eye(2) * _DRIFT**2
+        gain = covariance @ effect.T @ np.linalg.inv(effect @ covariance @ effect.T + np.eye(2) * _NOISE**2)
+        self._offset = self._offset + gain @ miss[:2]
+        self._covariance = (np.eye(2) - gain @ effect) @ covariance

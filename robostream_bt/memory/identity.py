@@ -1,0 +1,74 @@
+"""Decides which token is which object."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+
+from robostream_bt.geometry import Array
+from robostream_bt.memory.track import Track
+from robostream_bt.memory.world import Presence
+from robostream_bt.perception.tokens import Observation, Token
+
+#: The suffix of the expectation that puts an object where the running action should leave it.
+PLANNED = " as planned"
+
+# Each difference is divided by the value at which it alone says "another object".
+_HUE_LIMIT = 0.16  # between chromaticities
+_BRIGHTNESS_LIMIT = math.log(1.9)
+_SIZE_LIMIT = 0.016  # m
+# These only choose between look-alikes.
+_PER_METRE = 0.3
+_PER_EVIDENCE = 0.1
+_WAS_HIDDEN = 0.4  # an object whose place is seen empty is likelier to be the one that moved
+_NEVER = 1e6
+
+
+def identify(
+    tracks: Mapping[str, Track], observation: Observation, planned: Mapping[str, Array]
+) -> dict[str, int]:
+    """The token index of each object that the frame shows.
+
+    An object that is found where it was, or where an action was to put it, is itself. The rest are paired
+    by look and size over the token window, and then by least travel, which keeps identical twins apart.
+    """
+    found: dict[str, int] = {}
+    for suffix in (PLANNED, ""):
+        for id in tracks:
+            sighting = observation.sightings.get(id + suffix)
+            index = sighting.token if sighting else None
+            if index is not None and id not in found and index not in found.values():
+                found[id] = index
+    missing = [t for id, t in tracks.items() if id not in found and t.presence is not Presence.HELD]
+    spare = [index for index in range(len(observation.tokens)) if index not in found.values()]
+    costs = np.full((len(missing), len(spare)), _NEVER)
+    for row, track in enumerate(missing):
+        sighting = observation.sightings.get(track.id)
+        hidden = sighting is not None and sighting.absent < 0.5 and track.id not in planned
+        places = [track.solid.center, planned.get(track.id, track.solid.center)]
+        for column, index in enumerate(spare):
+            token = observation.tokens[index]
+            travel = min(math.dist(place, token.solid.center) for place in places)
+            if (unlike := _difference(track, token, in_place=travel < track.solid.radius)) < 1:
+                costs[row, column] = unlike + _PER_METRE * travel + _WAS_HIDDEN * hidden
+                costs[row, column] += _PER_EVIDENCE * float(np.abs(track.evidence - token.evidence).mean())
+    for row, column in zip(*linear_sum_assignment(costs), strict=True):
+        if costs[row, column] < _NEVER:
+            found[missing[row].id] = spare[column]
+    return found
+
+
+def _difference(track: Track, token: Token, in_place: bool) -> float:
+    """Below 1 if the token can be of this object."""
+    known, seen = np.array(track.rgb) + 10.0, np.array(token.rgb) + 10.0
+    hue = np.abs(known / known.sum() - seen / seen.sum()).sum() / _HUE_LIMIT
+    brightness = abs(math.log(known.sum() / seen.sum())) / _BRIGHTNESS_LIMIT
+    growth = np.sort(token.solid.shape.size) - np.sort(track.solid.shape.size)
+    # What is partly hidden looks smaller than it is, never larger.
+    larger = growth.max() * (1.0 if track.measured else 0.1)
+    smaller = -growth.min() * (1.0 if token.whole else 0.1)
+    size = max(larger, smaller, 0.0) / _SIZE_LIMIT / (2.0 if in_place else 1.0)
+    return float(max(hue, brightness, size))

@@ -1,0 +1,33 @@
+"""Puts the state of objects, and changes to it, into words."""
+
+from __future__ import annotations
+
+from robostream_bt.geometry import Kind
+from robostream_bt.memory.events import EventKind
+from robostream_bt.memory.world import TABLE, Presence, Thing, World
+
+
+def whereabouts(world: World, thing: Thing) -> str:
+    """Such as "on red cube", "in yellow tray" or "on the table, under brown cup"."""
+    if not thing.placed:
+        return "in the gripper" if thing.presence is Presence.HELD else "nowhere in view"
+    if thing.supports in ((), (TABLE,)):
+        text = "on the table" if thing.supports else "on something unseen"
+    else:
+        word = "in" if world[thing.supports[0]].solid.shape.kind is Kind.TRAY else "on"
+        text = f"{word} {' and '.join(map(world.name, thing.supports))}"
+    return f"{text}, under {world.name(thing.cover)}" if thing.cover else text
+
+
+def sentence(kind: EventKind, world: World, thing: Thing) -> str:
+    name, where = world.name(thing.id), whereabouts(world, thing)
+    blocker = world.name(thing.hidden_by) if thing.hidden_by else "something in front of the camera"
+    return {
+        EventKind.APPEARED: f"{name} appeared {where}",
+        EventKind.MOVED_AS_PLANNED: f"{name} moved as planned and is {where}",
+        EventKind.MOVED_UNEXPECTEDLY: f"{name} moved unexpectedly and is {where}",
+        EventKind.COLLIDED: f"{name} was knocked and is {where}",
+        EventKind.OCCLUDED: f"{name} is hidden by {blocker}",
+        EventKind.REVEALED: f"{name} is in view again, {where}",
+        EventKind.DISAPPEARED: f"{name} is not where it should be, and nowhere in view",
+    }[kind]

@@ -1,0 +1,116 @@
+"""One object through time: its window of tokens, and the estimate that they give."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter, deque
+from dataclasses import replace
+
+import numpy as np
+
+from robostream_bt.geometry import Array, Kind, Shape, Solid
+from robostream_bt.geometry.colors import RGB
+from robostream_bt.geometry.symmetry import is_upright, period, turn_between
+from robostream_bt.memory.world import Presence
+from robostream_bt.perception.tokens import Token
+
+#: A fit this far (m, rad) from the window's estimate is a move. Sensor noise stays well below both.
+MOVE_DISTANCE = 0.006
+MOVE_ANGLE = math.radians(12)
+#: How many times less sure a fit is when the object is partly hidden.
+_PARTIAL_DOUBT = 2.0
+#: Whole views whose sizes differ by more than this (m) show it lying another way, or are of another thing.
+_SIZE_CHANGE = 0.007
+
+
+class Track:
+    """The last K tokens of one object.
+
+    Attributes:
+        solid: the present estimate.
+        moves: how often it has moved, so that a snapshot can tell whether it is still where it was.
+        hollow: whether it is taken for an upturned cup, which a camera cannot tell from a solid.
+        measured: whether it has ever been seen whole.
+    """
+
+    def __init__(self, id: str, token: Token, window: int) -> None:
+        self.id = id
+        self.tokens: deque[Token] = deque([token], maxlen=window)
+        self.solid = token.solid
+        self.presence = Presence.SEEN
+        self.hidden_by: str | None = None
+        self.moves = 0
+        self.hollow = False
+        self.measured = token.whole
+        self._resting = 1  # how many of the latest tokens were taken where it is now
+
+    @property
+    def color(self) -> str:
+        return Counter(token.color for token in self.tokens).most_common(1)[0][0]
+
+    @property
+    def rgb(self) -> RGB:
+        red, green, blue = np.median([token.rgb for token in self.tokens], axis=0).astype(int).tolist()
+        return red, green, blue
+
+    @property
+    def evidence(self) -> Array:
+        return np.mean([token.evidence for token in self.tokens], axis=0)
+
+    def observe(self, token: Token, handled: bool = False) -> bool:
+        """Take in a token, and say whether it shows that the object has moved."""
+        moved = handled or self._has_left(token)
+        first_measure = token.whole and not self.measured
+        self._resting = 1 if moved or first_measure else min(self._resting + 1, len(self.tokens) + 1)
+        self.tokens.append(token)
+        self.measured |= token.whole
+        self.moves += moved
+        self.solid = self._estimate()
+        self.presence, self.hidden_by = Presence.SEEN, None
+        return moved
+
+    def assume(self, solid: Solid) -> None:
+        """Take it to have moved to where it cannot be seen."""
+        self.solid, self._resting = solid, 0
+        self.moves += 1
+
+    def _has_left(self, token: Token) -> bool:
+        if not self.measured:
+            # A part of it was taken for the whole, so a better view shifts the centre without any move.
+            slack = max(token.solid.radius, self.solid.radius)
+            return math.dist(token.solid.center, self.solid.center) > slack
+        doubt = 1.0 if token.whole else _PARTIAL_DOUBT
+        turned = token.whole and abs(turn_between(self.solid, token.solid)) > MOVE_ANGLE
+        return turned or math.dist(token.solid.center, self.solid.center) > MOVE_DISTANCE * doubt
+
+    def _estimate(self) -> Solid:
+        resting = list(self.tokens)[-self._resting :]
+        views = [token.solid for token in resting if token.whole] or [token.solid for token in resting]
+        shape = self._shape(views)
+        alike = [view for view in views if _same_outline(view.shape, shape)] or views
+        latest = alike[-1]
+        turn = np.mean([turn_between(latest, view) for view in alike]) if period(latest) else 0.0
+        center = np.mean([view.center for view in alike], axis=0)
+        return Solid(shape, replace(latest.pose, position=center).turned(float(turn)))
+
+    def _shape(self, views: list[Solid]) -> Shape:
+        """The median size among the whole views that agree with how it lies now."""
+        now = max(reversed(views), key=lambda view: sum(_same_outline(view.shape, o.shape) for o in views))
+        whole = [token.solid for token in self.tokens if token.whole]
+        alike = [view for view in whole if _same_outline(view.shape, now.shape)] or [now]
+        size = np.median(
+            [view.shape.size for view in alike if is_upright(view) == is_upright(now)] or [now.shape.size],
+            axis=0,
+        )
+        return Shape(_as_seen(now.shape), tuple(size), now.shape.round)
+
+
+def _as_seen(shape: Shape) -> Kind:
+    if shape.kind is Kind.CUP:
+        return Kind.CYLINDER if shape.round else Kind.BOX
+    return shape.kind
+
+
+def _same_outline(first: Shape, second: Shape) -> bool:
+    close = max(abs(a - b) for a, b in zip(first.size, second.size, strict=True)) < _SIZE_CHANGE
+    return close and _as_seen(first) is _as_seen(second) and first.round == second.round

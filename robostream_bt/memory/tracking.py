@@ -1,0 +1,164 @@
+"""Brings the tracks up to date with one observation, and notes what changed and why."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from robostream_bt.geometry import Kind, Solid
+from robostream_bt.geometry.symmetry import same_place
+from robostream_bt.memory import contact
+from robostream_bt.memory.action import Action
+from robostream_bt.memory.catalogue import could_be_cup
+from robostream_bt.memory.events import INITIAL_SCENE, OUTSIDE, EventKind
+from robostream_bt.memory.identity import PLANNED, identify
+from robostream_bt.memory.track import Track
+from robostream_bt.memory.world import Presence, Thing, World
+from robostream_bt.perception.tokens import Observation, Sighting
+
+#: An object this near (m, rad) to where an action was to put it has moved as planned.
+PLANNED_DISTANCE = 0.015
+PLANNED_ANGLE = math.radians(20)
+_EMPTY = 0.25  # share of its pixels seen empty at which an object is not at a place
+
+
+@dataclass(frozen=True)
+class Change:
+    """An event that still lacks its words, which need the updated relations."""
+
+    kind: EventKind
+    subject: str
+    source: str
+
+
+class Revision:
+    """One update of the tracks.
+
+    Attributes:
+        found: the token index of each object in view.
+    """
+
+    def __init__(
+        self,
+        tracks: dict[str, Track],
+        before: World | None,
+        observation: Observation,
+        action: Action | None,
+        window: int,
+    ) -> None:
+        self._tracks, self._observation, self._action = tracks, observation, action
+        self._before = before.things if before else {}
+        self._planned = action.planned if action else {}
+        self._moved_by: dict[str, str] = {}
+        self.found = identify(tracks, observation, {id: solid.center for id, solid in self._planned.items()})
+        self.changes = [
+            *self._admit(window, OUTSIDE if before else INITIAL_SCENE),
+            *self._follow_seen(),
+            *self._account_for_unseen(),
+        ]
+        self.changes = [self._with_cause(change) for change in self.changes]
+
+    def _admit(self, window: int, source: str) -> Iterator[Change]:
+        """Start a track for each unclaimed token, numbered from the left of the picture."""
+        tokens, camera = self._observation.tokens, self._observation.camera_pose
+        spare = set(range(len(tokens))) - set(self.found.values())
+        for index in sorted(
+            spare, key=lambda i: (round(camera.local(tokens[i].solid.center)[0], 2), tokens[i].solid.top)
+        ):
+            id = f"#{len(self._tracks) + 1}"
+            self._tracks[id], self.found[id] = Track(id, tokens[index], window), index
+            yield Change(EventKind.APPEARED, id, source)
+
+    def _follow_seen(self) -> Iterator[Change]:
+        for id, was in self._before.items():
+            if id not in self.found:
+                continue
+            track, action = self._tracks[id], self._action
+            handled = id in self._planned and action is not None and action.release is not None
+            if track.observe(self._observation.tokens[self.found[id]], handled):
+                yield self._move(was, track.solid)
+            if was.presence in (Presence.HIDDEN, Presence.LOST):
+                yield Change(EventKind.REVEALED, id, OUTSIDE)
+
+    def _move(self, was: Thing, now: Solid) -> Change:
+        action, kind, source = self._action, EventKind.MOVED_UNEXPECTEDLY, OUTSIDE
+        if action is not None and was.id in self._planned:
+            source = action.source
+            if same_place(now, self._planned[was.id], PLANNED_DISTANCE, PLANNED_ANGLE):
+                kind = EventKind.MOVED_AS_PLANNED
+        elif action is not None and action.came_near(was.solid):
+            kind, source = EventKind.COLLIDED, action.source
+        self._moved_by[was.id] = source
+        return Change(kind, was.id, source)
+
+    def _account_for_unseen(self) -> Iterator[Change]:
+        owners = {index: id for id, index in self.found.items()}
+        for id, was in self._before.items():
+            track = self._tracks[id]
+            if id in self.found or track.presence is Presence.HELD:
+                continue
+            sighting = self._observation.sightings.get(id)
+            if self._action is not None and id in self._planned and self._action.pick is not None:
+                sighting = self._observation.sightings.get(id + PLANNED) if self._action.release else None
+                if _may_be_there(sighting):
+                    track.assume(self._planned[id])
+                    yield self._move(was, track.solid)
+            elif not _may_be_there(sighting) and was.placed and (carried := self._carried_off(was)):
+                track.assume(carried[1])
+                track.hidden_by = carried[0]
+                yield Change(EventKind.MOVED_UNEXPECTEDLY, id, self._moved_by[carried[0]])
+                continue
+            if sighting is None or not _may_be_there(sighting):
+                if track.presence is not Presence.LOST:
+                    yield Change(EventKind.DISAPPEARED, id, OUTSIDE)
+                track.presence, track.hidden_by = Presence.LOST, None
+                continue
+            blocker = owners.get(sighting.blocker) if sighting.blocker is not None else None
+            if blocker is not None and _swallows(self._tracks[blocker].solid, track.solid):
+                self._tracks[blocker].hollow = True
+            if sighting.present < 0.5:
+                if was.presence is not Presence.HIDDEN:
+                    yield Change(EventKind.OCCLUDED, id, OUTSIDE)
+                track.presence, track.hidden_by = Presence.HIDDEN, blocker
+
+    def _carried_off(self, was: Thing) -> tuple[str, Solid] | None:
+        """A cup that slides takes its contents along. One that the arm lifts leaves them behind."""
+        if was.cover is None or was.cover not in self._moved_by or was.cover in self._planned:
+            return None
+        start, end = self._before[was.cover].solid, self._tracks[was.cover].solid
+        if abs(end.bottom - start.bottom) > contact.TOUCHING or not could_be_cup(end):
+            return None
+        return was.cover, was.solid.moved(was.solid.pose.shifted(end.center - start.center))
+
+    def _with_cause(self, change: Change) -> Change:
+        """Hiding, revealing and vanishing are the doing of whatever moved the things involved."""
+        if change.subject in self._moved_by and change.kind in (EventKind.OCCLUDED, EventKind.REVEALED):
+            return replace(change, source=self._moved_by[change.subject])
+        if change.kind is EventKind.OCCLUDED:
+            return replace(
+                change, source=self._moved_by.get(self._tracks[change.subject].hidden_by or "", OUTSIDE)
+            )
+        if change.kind is EventKind.REVEALED:
+            blocker = self._before[change.subject].hidden_by or ""
+            if self._action is not None and blocker in self._planned:
+                return replace(change, source=self._action.source)
+            return replace(change, source=self._moved_by.get(blocker, OUTSIDE))
+        if (
+            change.kind is EventKind.DISAPPEARED
+            and self._action is not None
+            and change.subject in self._planned
+        ):
+            return replace(change, source=self._action.source)
+        return change
+
+
+def _may_be_there(sighting: Sighting | None) -> bool:
+    return sighting is not None and sighting.absent < _EMPTY
+
+
+def _swallows(outer: Solid, inner: Solid) -> bool:
+    """Whether a box or cylinder now stands where a smaller object was, so that it must be hollow."""
+    cup = Solid(replace(outer.shape, kind=Kind.CUP), outer.pose)
+    roomy = inner.shape.kind is not Kind.MARKER and min(outer.shape.size) > min(inner.shape.size) + 0.008
+    return could_be_cup(outer) and roomy and contact.encloses(cup, inner)

@@ -1,0 +1,163 @@
+"""An immutable view of the scene, remembered or imagined, that preconditions and effects work on."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Mapping
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+from functools import cached_property
+from typing import Any, TypeVar
+
+import numpy as np
+
+from robostream_bt.geometry import Array, Intrinsics, Pose, Solid
+from robostream_bt.geometry.colors import RGB
+from robostream_bt.memory import contact
+from robostream_bt.robot import Cell, Robot
+
+TABLE = contact.TABLE
+START = "start"  # the snapshot of the first observation
+
+T = TypeVar("T")
+
+
+class Presence(StrEnum):
+    SEEN = "seen"
+    HIDDEN = "hidden"  # its place cannot be seen, so it is taken to be there still
+    HELD = "held"
+    LOST = "lost"  # its place was seen empty
+
+
+@dataclass(frozen=True)
+class Thing:
+    """One object.
+
+    Attributes:
+        id: lasts as long as the object does: "#1", "#2" and so on.
+        name: its colour and shape, or its name in the cell's catalogue.
+        solid: where it is, or where it was last if it is held or lost.
+        supports: what it rests on or in: ids, or TABLE. Empty if that is not known.
+        cover: the cup that it is under.
+        hidden_by: the object that is in the camera's way, if it is an object.
+    """
+
+    id: str
+    name: str
+    color: str
+    rgb: RGB
+    solid: Solid
+    supports: tuple[str, ...] = ()
+    cover: str | None = None
+    presence: Presence = Presence.SEEN
+    hidden_by: str | None = None
+    fixed: bool = False
+
+    @property
+    def placed(self) -> bool:
+        """Whether it stands somewhere known."""
+        return self.presence in (Presence.SEEN, Presence.HIDDEN)
+
+
+@dataclass(frozen=True)
+class Relation:
+    """A statement about objects by id, such as ``Relation("on", ("#2", "#1"))``."""
+
+    name: str
+    arguments: tuple[str, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class World:
+    """Everything that a planner may know, in the base frame as the camera sees it.
+
+    Attributes:
+        grip: the tool's pose in the frame of the held object.
+        snapshots: named arrangements to return to: START, and any that were remembered or pictured.
+        intent: the relations being worked towards, so that a choice of spot does not get in their way.
+        offset: how far the camera sees things from where the arm finds them.
+    """
+
+    things: Mapping[str, Thing]
+    robot: Robot
+    cell: Cell
+    camera: Pose
+    intrinsics: Intrinsics
+    table_height: float = 0.0
+    grip: Pose | None = None
+    snapshots: Mapping[str, Mapping[str, Thing]] = field(default_factory=dict)
+    intent: tuple[Relation, ...] = ()
+    offset: Array = field(default_factory=lambda: np.zeros(3))
+
+    def __getitem__(self, id: str) -> Thing:
+        return self.things[id]
+
+    def name(self, id: str) -> str:
+        """What to call an object: with its id only where another has the same name. Other words pass."""
+        if (thing := self.things.get(id)) is None:
+            return id
+        return thing.name if self._name_counts[thing.name] == 1 else f"{thing.name} {id}"
+
+    @cached_property
+    def held(self) -> Thing | None:
+        return next((thing for thing in self.things.values() if thing.presence is Presence.HELD), None)
+
+    @cached_property
+    def placed(self) -> tuple[Thing, ...]:
+        return tuple(thing for thing in self.things.values() if thing.placed)
+
+    def resting_on(self, id: str) -> list[Thing]:
+        """What stands directly on or in an object, or on the TABLE."""
+        return self._loads.get(id, [])
+
+    def under(self, cup: str) -> list[Thing]:
+        return [thing for thing in self.around(self[cup].solid) if thing.cover == cup]
+
+    def around(self, solid: Solid, margin: float = 0.0) -> list[Thing]:
+        """The placed objects that may come within ``margin`` of the solid, seen from above."""
+        return self.near(solid.center, solid.radius + margin)
+
+    def near(self, point: Array, distance: float) -> list[Thing]:
+        """The placed objects that may come within ``distance`` of the point, seen from above."""
+        centers, radii = self._circles
+        near = np.hypot(*(centers - point[:2]).T) <= radii + distance
+        return [self.placed[index] for index in np.flatnonzero(near)]
+
+    def with_placed(self, id: str, solid: Solid) -> World:
+        """The world after an object is lifted, alone, and set down as ``solid``."""
+        others = {thing.id: thing.solid for thing in self.around(solid) if thing.id != id}
+        things = dict(self.things)
+        for thing in self.under(id):
+            things[thing.id] = replace(thing, cover=None, presence=Presence.SEEN, hidden_by=None)
+        for other in (other for other in others if contact.encloses(solid, others[other])):
+            things[other] = replace(things[other], cover=id, presence=Presence.HIDDEN, hidden_by=id)
+        supports = contact.supports(solid, others, self.table_height)
+        things[id] = replace(self[id], solid=solid, supports=supports, presence=Presence.SEEN, hidden_by=None)
+        return replace(self, things=things, grip=None if self[id] is self.held else self.grip)
+
+    def memo(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """The result of a pure function of this world, computed once."""
+        if key not in self._memo:
+            self._memo[key] = compute()
+        return self._memo[key]
+
+    @cached_property
+    def _memo(self) -> dict[Hashable, Any]:
+        return {}
+
+    @cached_property
+    def _name_counts(self) -> Counter[str]:
+        return Counter(thing.name for thing in self.things.values())
+
+    @cached_property
+    def _loads(self) -> dict[str, list[Thing]]:
+        loads: dict[str, list[Thing]] = {}
+        for thing in self.placed:
+            for support in thing.supports:
+                loads.setdefault(support, []).append(thing)
+        return loads
+
+    @cached_property
+    def _circles(self) -> tuple[Array, Array]:
+        centers = np.array([thing.solid.center[:2] for thing in self.placed]).reshape(-1, 2)
+        return centers, np.array([thing.solid.radius for thing in self.placed])

@@ -1,0 +1,163 @@
+"""A model behind an OpenAI-compatible server, such as vLLM, Ollama or llama.cpp."""
+
+from __future__ import annotations
+
+import base64
+import io
+import json
+import time
+from collections.abc import Callable
+from typing import Any
+
+import httpx
+from PIL.Image import Image
+
+from robostream_bt.errors import ComponentError, InputError
+from robostream_bt.models.chat import ModelUnavailableError, Question, Reply
+from robostream_bt.settings import API_KEY_VARIABLE
+
+ATTEMPTS = 3
+MAX_TOKENS = 1024
+MAX_REPLY_BYTES = 2_000_000
+_LONGEST_WAIT = 30.0  # s, whatever Retry-After asks for
+_PASSING = (408, 409, 425, 429)  # with 5xx, the statuses that are worth another attempt
+
+
+class _Rejected(ComponentError):
+    """The server understood the request and will not serve it."""
+
+    def __init__(self, message: str, status: int) -> None:
+        super().__init__(message)
+        self.status = status
+
+
+class Endpoint:
+    """Asks ``URL/chat/completions``. With no model name, it takes the first that the server lists."""
+
+    def __init__(
+        self,
+        url: str,
+        model: str | None = None,
+        api_key: str | None = None,
+        timeout: float = 120.0,
+        sleep: Callable[[float], None] = time.sleep,
+    ) -> None:
+        self.url, self.model = _base_url(url), model
+        if api_key and not (api_key.isascii() and api_key.strip().isprintable()):
+            raise InputError(f"{API_KEY_VARIABLE} holds characters that no key has")
+        self._key = (api_key or "").strip()
+        self._timeout, self._sleep = timeout, sleep
+        self._takes_schema = True
+        self._has_answered = False
+
+    def ask(self, question: Question) -> Reply:
+        self.model = self.model or self._first_model()
+        content = [_part(part) for part in question.parts]
+        messages = [{"role": "system", "content": question.system}, {"role": "user", "content": content}]
+        body = {"model": self.model, "messages": messages, "temperature": 0, "max_tokens": MAX_TOKENS}
+        if question.schema and self._takes_schema:
+            wanted = {"type": "json_schema", "json_schema": {"name": "answer", "schema": question.schema}}
+            try:
+                return _reply(self._request("chat/completions", body | {"response_format": wanted}))
+            except _Rejected as rejection:
+                if rejection.status not in (400, 422):
+                    raise
+                self._takes_schema = False
+        return _reply(self._request("chat/completions", body))
+
+    def _first_model(self) -> str:
+        try:
+            return str(self._request("models")["data"][0]["id"])
+        except (_Rejected, LookupError, TypeError) as error:
+            detail = f" ({error})" if isinstance(error, _Rejected) else ""
+            raise ComponentError(f"{self.url} lists no models{detail}; name one with --model") from None
+
+    def _request(self, path: str, body: dict[str, Any] | None = None) -> Any:
+        for attempt in range(ATTEMPTS):
+            wait = 0.5 * 2**attempt
+            try:
+                response, data = self._exchange(path, body)
+            except httpx.ConnectError as error:
+                if not self._has_answered:
+                    remedy = "start the server, correct --endpoint, or run with --planner search"
+                    raise ComponentError(
+                        f"cannot reach the model at {self.url} ({error}); {remedy}"
+                    ) from None
+                problem = "it can no longer be reached"
+            except httpx.TimeoutException:
+                problem = f"it did not answer within {self._timeout:g} s"
+            except httpx.HTTPError as error:
+                problem = f"the exchange broke off ({error})"
+            else:
+                self._has_answered = True
+                if response.is_success:
+                    try:
+                        return json.loads(data)
+                    except (ValueError, RecursionError):
+                        problem = "its answer is not JSON"
+                else:
+                    problem = self._complaint(response, data)
+                    asked = response.headers.get("retry-after", "")
+                    wait = min(float(asked), _LONGEST_WAIT) if asked.isdecimal() else wait
+            if attempt < ATTEMPTS - 1:
+                self._sleep(wait)
+        raise ModelUnavailableError(f"the model at {self.url} failed {ATTEMPTS} times: {problem}")
+
+    def _exchange(self, path: str, body: dict[str, Any] | None) -> tuple[httpx.Response, bytes]:
+        """One request, with a limit on the whole answer's time and size."""
+        headers = {"Authorization": f"Bearer {self._key}"} if self._key else {}
+        deadline, data = time.monotonic() + self._timeout, b""
+        method, url = "POST" if body else "GET", f"{self.url}/{path}"
+        with httpx.stream(method, url, json=body, headers=headers, timeout=self._timeout) as response:
+            for chunk in response.iter_bytes():
+                data += chunk
+                if time.monotonic() > deadline:
+                    raise httpx.ReadTimeout("the answer trickled")
+                if len(data) > MAX_REPLY_BYTES:
+                    raise httpx.ReadError(f"the answer is larger than {MAX_REPLY_BYTES:,} bytes")
+        return response, data
+
+    def _complaint(self, response: httpx.Response, data: bytes) -> str:
+        """Words for a passing failure. A lasting one is raised."""
+        status, detail = response.status_code, " ".join(data.decode(errors="replace").split())
+        detail = (detail.replace(self._key, "[key]") if self._key else detail)[:300]
+        if status in _PASSING or status >= 500:
+            return f"it answered {status} {detail}".rstrip()
+        remedy = (
+            f"set {API_KEY_VARIABLE}"
+            if status in (401, 403)
+            else "check --endpoint, and that --model takes images"
+        )
+        raise _Rejected(f"the server at {self.url} answered {status} {detail}; {remedy}", status)
+
+
+def _base_url(text: str) -> str:
+    try:
+        url = httpx.URL(text.strip())
+    except httpx.InvalidURL:
+        url = httpx.URL("")
+    if url.scheme not in ("http", "https") or not url.host:
+        raise InputError(f"the endpoint '{text}' is not a URL such as http://localhost:8000/v1")
+    if url.userinfo or url.query:
+        raise InputError(f"the endpoint's URL may hold no password or query; put a key in {API_KEY_VARIABLE}")
+    path = url.path.rstrip("/").removesuffix("/chat/completions")
+    return str(url.copy_with(path=path or "/v1", fragment=None))
+
+
+def _part(part: str | Image) -> dict[str, Any]:
+    if isinstance(part, str):
+        return {"type": "text", "text": part}
+    encoded = io.BytesIO()
+    part.convert("RGB").save(encoded, "JPEG", quality=90)
+    url = "data:image/jpeg;base64," + base64.b64encode(encoded.getvalue()).decode()
+    return {"type": "image_url", "image_url": {"url": url}}
+
+
+def _reply(answer: Any) -> Reply:
+    try:
+        choice = answer["choices"][0]
+        content = choice["message"].get("content") or ""
+        text = content if isinstance(content, str) else "".join(part.get("text", "") for part in content)
+        return Reply(text, choice.get("finish_reason") == "length")
+    except (LookupError, TypeError, AttributeError):
+        raise ModelUnavailableError("the server's answer is no chat completion") from None

@@ -1,0 +1,93 @@
+"""What one world leaves to do towards one stage of a goal."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from functools import cached_property
+
+import networkx as nx
+
+from robostream_bt.goals import Stage, holds, references
+from robostream_bt.memory import TABLE, Relation, World
+from robostream_bt.planning.skill import Directive, Refusal, Skills, refusals
+
+_STACKING = ("on", "in", "bridges", "restored")
+
+
+class Agenda:
+    """The unmet relations, the directives that would meet them, and the objects that have yet to move."""
+
+    def __init__(self, world: World, stage: Stage, skills: Skills) -> None:
+        self.world, self._stage, self._skills = world, stage, skills
+        self.unmet = [relation for relation in stage if not holds(world, relation)]
+        self._obstacles: dict[Directive, list[Refusal]] = {}
+
+    def ways(self, relation: Relation) -> list[Directive]:
+        """A directive from each skill that can make the relation true."""
+        offers = ((skill, skill.achieves(self.world, relation)) for skill in self._skills.values())
+        return [Directive(skill, values) for skill, values in offers if values is not None]
+
+    def obstacles(self, directive: Directive) -> list[Refusal]:
+        """What the quick preconditions have against it."""
+        if directive not in self._obstacles:
+            self._obstacles[directive] = list(refusals(self.world, directive, costly=False))
+        return self._obstacles[directive]
+
+    def mover(self, directive: Directive) -> str | None:
+        return directive.skill.moves(self.world, directive)
+
+    @cached_property
+    def unsettled(self) -> set[str]:
+        """The objects that must move at least once more, so that nothing is finally built on them yet."""
+        pending: list[str | None] = []
+        for relation in self.unmet:
+            for directive in self.ways(relation)[:1]:
+                remedies = [remedy for refusal in self.obstacles(directive) for remedy in refusal.remedies]
+                pending += [self.mover(way) for way in (directive, *self._first_ways(remedies))]
+        dependents: dict[str, list[str]] = {}
+        for relation in self._stage:
+            for reference in (
+                references(self.world, relation) if relation.name in (*_STACKING, "covers") else ()
+            ):
+                dependents.setdefault(reference, []).append(relation.arguments[0])
+        unsettled: set[str] = set()
+        while pending:
+            if (id := pending.pop()) in self.world.things and id not in unsettled and id is not None:
+                unsettled.add(id)
+                pending += [thing.id for thing in self.world.resting_on(id)]
+                pending += [*dependents.get(id, ()), self.world[id].cover]
+        return unsettled
+
+    def is_ready(self, relation: Relation) -> bool:
+        """Whether all that it refers to is in its final place."""
+        return self.unsettled.isdisjoint(references(self.world, relation))
+
+    @cached_property
+    def in_own_way(self) -> set[str]:
+        """Objects that must move twice: they stand above something that they are to end above."""
+        wanted = nx.DiGraph()
+        for relation in self._stage:
+            if relation.name in _STACKING:
+                wanted.add_edges_from((relation.arguments[0], id) for id in references(self.world, relation))
+        twice = set()
+        for id in self.unsettled.intersection(wanted):
+            if (supports := self.world[id].supports) in ((), (TABLE,)):
+                continue
+            final = nx.descendants(wanted, id)
+            if self._rests_on_any(supports, final) and not self.unsettled.isdisjoint(final):
+                twice.add(id)
+        return twice
+
+    @property
+    def least_moves(self) -> int:
+        return len(self.unsettled) + len(self.in_own_way)
+
+    def _rests_on_any(self, supports: tuple[str, ...], ids: set[str]) -> bool:
+        while len(supports) == 1 and supports[0] != TABLE:
+            if supports[0] in ids:
+                return True
+            supports = self.world[supports[0]].supports
+        return False
+
+    def _first_ways(self, relations: Iterable[Relation]) -> list[Directive]:
+        return [way for relation in relations for way in self.ways(relation)[:1]]

@@ -1,0 +1,52 @@
+"""Turns a skill's name and arguments, as a model or a tree gave them, into a directive."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from robostream_bt.errors import InputError, choices
+from robostream_bt.goals.naming import find_one
+from robostream_bt.memory import TABLE, World
+from robostream_bt.planning.skill import Argument, Directive, Skills, Takes
+
+_LONGEST_VALUE = 100
+
+
+def read_directive(fields: Mapping[str, object], skills: Skills, world: World, source: str) -> Directive:
+    """From ``{"skill": NAME, ARGUMENT: VALUE, ...}``. InputError says what is wrong with it."""
+    name = str(fields.get("skill", ""))[:_LONGEST_VALUE].strip().lower()
+    if name not in skills:
+        raise InputError(f"there is no skill '{name}'; {choices(name, skills)}")
+    skill = skills[name]
+    given = {key: value for key, value in fields.items() if key != "skill" and value is not None}
+    wanted = [argument.name for argument in skill.arguments]
+    if given.keys() != set(wanted):
+        raise InputError(
+            f"{name} takes {', '.join(wanted)}, not {', '.join(given)[:_LONGEST_VALUE] or 'nothing'}"
+        )
+    values: list[str] = []
+    for argument in skill.arguments:
+        values.append(_value(argument, given[argument.name], world, values))
+    return Directive(skill, tuple(values), source)
+
+
+def allowed_values(argument: Argument, world: World) -> list[str]:
+    if argument.takes is Takes.WORD:
+        return list(argument.words)
+    if argument.takes is Takes.SNAPSHOT:
+        return list(world.snapshots)
+    places = [TABLE, *(place.name for place in world.cell.places)] if argument.takes is Takes.SURFACE else []
+    return [*world.things, *places]
+
+
+def _value(argument: Argument, given: object, world: World, taken: list[str]) -> str:
+    if not isinstance(given, str | int) or not str(given).strip() or len(str(given)) > _LONGEST_VALUE:
+        raise InputError(f"{argument.name} must be one id or name")
+    text = " ".join(str(given).lower().split())
+    allowed = allowed_values(argument, world)
+    if (word := text.removeprefix("the ")) in allowed:
+        return word
+    if argument.takes in (Takes.WORD, Takes.SNAPSHOT):
+        raise InputError(f"{argument.name} cannot be '{text}'; {choices(text, allowed)}")
+    things = find_one(world, text).things
+    return min(things, key=lambda thing: (thing.id in taken, len(world.resting_on(thing.id)))).id

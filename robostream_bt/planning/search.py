@@ -1,0 +1,168 @@
+"""The search planner: depth-first branch and bound over imagined worlds.
+
+It knows no skill. It asks each which relations it achieves, and follows the remedies that refusals name.
+A step that puts an object in its final place is taken without looking at others, as no plan is shorter
+for putting it off. Choice arises only over what to set aside when no such step is possible.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from robostream_bt.errors import RobostreamError
+from robostream_bt.goals import Stage, write
+from robostream_bt.memory import TABLE, Relation, World
+from robostream_bt.planning.agenda import Agenda
+from robostream_bt.planning.skill import Directive, Refusal, Skills, check
+
+#: Worlds that may be imagined for one stage: this many, and a few more for each object.
+_BUDGET = 250
+_BUDGET_PER_OBJECT = 4
+
+
+class NoPlanError(RobostreamError):
+    """The goal cannot be reached. ``refusal`` is what stood in the way, if one thing did."""
+
+    def __init__(self, reason: str, refusal: Refusal | None = None) -> None:
+        super().__init__(reason)
+        self.refusal = refusal
+
+
+def find_plan(
+    world: World, stages: Sequence[Stage], skills: Skills, barred: frozenset[Directive] = frozenset()
+) -> list[Directive]:
+    """Steps that reach each stage in turn. Those in ``barred`` are not used as the first step."""
+    plan: list[Directive] = []
+    for stage in stages:
+        search = _Search(stage, skills, frozenset() if plan else barred, len(world.things))
+        steps, world = search.run(replace(world, intent=stage))
+        plan += steps
+    return plan
+
+
+@dataclass
+class _Node:
+    world: World
+    steps: tuple[Directive, ...]
+    least: int  # no plan through here is shorter
+    moves: Iterator[Directive]
+    forced: bool = False  # its first move is as good as any
+
+
+class _Search:
+    def __init__(self, stage: Stage, skills: Skills, barred: frozenset[Directive], size: int) -> None:
+        self._stage, self._skills, self._barred = stage, skills, barred
+        self._budget = _BUDGET + _BUDGET_PER_OBJECT * size
+        self._best: tuple[tuple[Directive, ...], World] | None = None
+        self._reached: dict[Hashable, int] = {}
+        self._complaints: dict[str, Refusal | None] = {}
+
+    def run(self, world: World) -> tuple[tuple[Directive, ...], World]:
+        self._refuse_the_hopeless(Agenda(world, self._stage, self._skills))
+        path = list(self._enter(world, ()))
+        while path and self._budget > 0:
+            node = path[-1]
+            done = self._best is not None and (node.forced or node.least >= len(self._best[0]))
+            if done or (directive := next(node.moves, None)) is None:
+                path.pop()
+                continue
+            self._budget -= 1
+            path += self._enter(directive.skill.effect(node.world, directive), (*node.steps, directive))
+        if self._best is None:
+            raise self._explanation()
+        return self._best
+
+    def _enter(self, world: World, steps: tuple[Directive, ...]) -> Iterator[_Node]:
+        agenda = Agenda(world, self._stage, self._skills)
+        if not agenda.unmet and world.held is None:
+            if self._best is None or len(steps) < len(self._best[0]):
+                self._best = steps, world
+            return
+        key = (tuple(agenda.unmet), tuple((thing.supports, thing.cover) for thing in world.things.values()))
+        # Shifting things about on the table changes no relation, yet may make room: allow a little of it.
+        shifts = (
+            sum(directive.values[1:] == (TABLE,) for directive in steps[-3:]) if self._best is None else 0
+        )
+        if self._reached.get((key, shifts), len(steps) + 1) > len(steps):
+            self._reached[key, shifts] = len(steps)
+            node = _Node(world, steps, len(steps) + max(agenda.least_moves, 1), iter(()))
+            node.moves = self._moves(agenda, node)
+            yield node
+
+    def _moves(self, agenda: Agenda, node: _Node) -> Iterator[Directive]:
+        """The directives worth trying, best first."""
+        world = agenda.world
+        tried = set() if node.steps else set(self._barred)
+        ready = [relation for relation in agenda.unmet if agenda.is_ready(relation)]
+        ready.sort(key=lambda relation: world.held is None or relation.arguments[0] != world.held.id)
+        aside = [Relation("on", (id, TABLE)) for id in sorted(agenda.in_own_way)]
+        remedies = [Relation("on", (world.held.id, TABLE))] if world.held else []
+        for relation in (*ready, *aside):
+            for directive in agenda.ways(relation):
+                if directive in tried or agenda.obstacles(directive):
+                    continue
+                tried.add(directive)
+                if refusal := self._check(world, directive):
+                    remedies += refusal.remedies
+                else:
+                    node.forced = True
+                    yield directive
+        node.forced = False
+        waiting = [relation for relation in agenda.unmet if relation not in ready]
+        for relation in (*ready, *waiting):
+            for directive in agenda.ways(relation):
+                for refusal in agenda.obstacles(directive):
+                    self._complaints.setdefault(_complaint(world, directive, refusal), refusal)
+                    remedies += refusal.remedies
+        offered = False
+        for directive in self._following(agenda, remedies, tried):
+            offered = True
+            yield directive
+        if not offered:
+            yield from self._following(agenda, waiting, tried)
+
+    def _following(
+        self, agenda: Agenda, relations: list[Relation], tried: set[Directive]
+    ) -> Iterator[Directive]:
+        """Directives that achieve these relations, or else the remedies for what stops them, and so on."""
+        for relation in relations:
+            for directive in agenda.ways(relation):
+                if directive not in tried:
+                    tried.add(directive)
+                    if refusal := self._check(agenda.world, directive):
+                        relations += refusal.remedies
+                    else:
+                        yield directive
+
+    def _check(self, world: World, directive: Directive) -> Refusal | None:
+        if refusal := check(world, directive):
+            self._complaints.setdefault(_complaint(world, directive, refusal), refusal)
+        return refusal
+
+    def _refuse_the_hopeless(self, agenda: Agenda) -> None:
+        for relation in agenda.unmet:
+            if not (ways := agenda.ways(relation)):
+                lost = [
+                    id
+                    for id in relation.arguments
+                    if id in agenda.world.things and not agenda.world[id].placed
+                ]
+                reason = (
+                    f"{agenda.world.name(lost[0])} is nowhere in view" if lost else "no skill achieves it"
+                )
+                raise NoPlanError(f"{write(agenda.world, relation)} cannot be brought about: {reason}")
+            final = [[r for r in agenda.obstacles(way) if not r.remedies] for way in ways]
+            if all(final) and agenda.is_ready(relation):
+                raise NoPlanError(_complaint(agenda.world, ways[0], final[0][0]), final[0][0])
+
+    def _explanation(self) -> NoPlanError:
+        for text, refusal in self._complaints.items():
+            if refusal is not None and not refusal.remedies:
+                return NoPlanError(text, refusal)
+        text, refusal = next(reversed(self._complaints.items()), ("each step undoes another", None))
+        return NoPlanError(f"no order of steps makes all of the relations hold together; {text}", refusal)
+
+
+def _complaint(world: World, directive: Directive, refusal: Refusal) -> str:
+    return f"{directive.text(world)} fails the precondition '{refusal.precondition}': {refusal.reason}"

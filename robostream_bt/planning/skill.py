@@ -1,0 +1,138 @@
+"""The declaration of a skill. Its tree node, its place in the prompt and its search operator derive from it."""
+
+from __future__ import annotations
+
+import keyword
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from robostream_bt.memory import Relation, World
+from robostream_bt.planning.program import Program
+
+
+class Takes(StrEnum):
+    """What an argument's value is."""
+
+    OBJECT = "object"
+    SURFACE = "surface"  # an object, the table or a named place
+    SNAPSHOT = "snapshot"
+    WORD = "word"  # one of the argument's ``words``
+
+
+@dataclass(frozen=True)
+class Argument:
+    name: str
+    takes: Takes = Takes.OBJECT
+    words: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        if not (self.name.isidentifier() or keyword.iskeyword(self.name)) or self.name in (
+            "name",
+            "skill",
+            "task",
+        ):
+            raise ValueError(f"'{self.name}' cannot be the name of a skill's argument")
+
+
+@dataclass(frozen=True)
+class Directive:
+    """One step: a skill, and an id or a word for each of its arguments. It never holds coordinates.
+
+    Attributes:
+        source: who chose it: "search", "endpoint" or "tree".
+    """
+
+    skill: Skill
+    values: tuple[str, ...]
+    source: str = field(default="search", compare=False)
+
+    def __getitem__(self, argument: str) -> str:
+        return self.arguments[argument]
+
+    @property
+    def arguments(self) -> dict[str, str]:
+        return {
+            argument.name: value for argument, value in zip(self.skill.arguments, self.values, strict=True)
+        }
+
+    def text(self, world: World) -> str:
+        """Such as ``place(green cube, on=red cube)``."""
+        named = [f"{name}={world.name(value)}" for name, value in self.arguments.items()]
+        first = [world.name(value) for value in self.values[:1]]
+        return f"{self.skill.verb or self.skill.name}({', '.join([*first, *named[1:]])})"
+
+
+@dataclass(frozen=True)
+class Refusal:
+    """Why a directive may not be carried out.
+
+    Attributes:
+        objects: the ids that the reason is about.
+        remedies: relations that would help to lift the refusal, for the search planner to bring about.
+        precondition: the name of the one that failed; the check fills it in.
+    """
+
+    reason: str
+    objects: tuple[str, ...] = ()
+    remedies: tuple[Relation, ...] = ()
+    precondition: str = ""
+
+
+@dataclass(frozen=True)
+class Precondition:
+    """A pure test of a world, real or imagined. A ``costly`` one is left for steps about to be chosen."""
+
+    name: str
+    test: Callable[[World, Directive], Refusal | None]
+    costly: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Skill:
+    """Something the robot can be told to do.
+
+    Attributes:
+        summary: one sentence, for people and models.
+        preconditions: tested in order, after every object that is named has been found known.
+        effect: the world after the step.
+        programs: ways of carrying it out, best first. The first for which all motions can be planned is run.
+        achieves: the values for its arguments with which it makes a relation true, or None if it cannot.
+        moves: the id of the object that it moves; by default its first argument.
+        expected: the relations to look for afterwards.
+        verb: how directives write it, if not by its name.
+    """
+
+    name: str
+    summary: str
+    arguments: tuple[Argument, ...]
+    preconditions: tuple[Precondition, ...]
+    effect: Callable[[World, Directive], World]
+    programs: Callable[[World, Directive], Iterable[Program]]
+    expected: Callable[[World, Directive], Iterable[Relation]]
+    achieves: Callable[[World, Relation], tuple[str, ...] | None] = lambda world, relation: None
+    moves: Callable[[World, Directive], str | None] = lambda world, directive: next(
+        iter(directive.values), None
+    )
+    verb: str = ""
+
+
+Skills = Mapping[str, Skill]
+
+
+def refusals(world: World, directive: Directive, costly: bool = True) -> Iterator[Refusal]:
+    """The preconditions that fail, in order. It ends at the first that nothing could remedy."""
+    for id in directive.values:
+        if id in world.things and not (world[id].placed or world[id] is world.held):
+            yield Refusal(f"{world.name(id)} is not where it was, and nowhere in view", (id,), (), "known")
+            return
+    for precondition in directive.skill.preconditions:
+        if (costly or not precondition.costly) and (refusal := precondition.test(world, directive)):
+            yield Refusal(refusal.reason, refusal.objects, refusal.remedies, precondition.name)
+            if not refusal.remedies:
+                return
+
+
+def check(world: World, directive: Directive) -> Refusal | None:
+    """The first precondition that fails, if any does. Every directive passes here, whoever proposed it."""
+    return next(refusals(world, directive), None)

@@ -1,0 +1,1 @@
+"""Motion planners. They plan, and leave the moving to the arm."""

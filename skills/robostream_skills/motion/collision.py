@@ -1,0 +1,97 @@
+"""Collision checks for one motion request, on a MuJoCo model of what the executive remembers."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import replace
+from xml.etree.ElementTree import SubElement, tostring
+
+import mujoco
+import numpy as np
+
+from robostream_bt.geometry import Array, Kind, Solid
+from robostream_bt.robot import MotionRequest, Robot
+from robostream_bt.robot.mjcf import add_robot, add_solid, new_model
+
+#: Distances beyond this (m) are not measured.
+HORIZON = 0.02
+_RESOLUTION = 0.012  # rad between checked states: under 1 cm at the tool
+_LOAD = "the held object"
+
+
+class Collisions:
+    """Measures how close the robot and its load come to the obstacles, the table and the robot itself."""
+
+    def __init__(self, robot: Robot, request: MotionRequest) -> None:
+        model, world = new_model()
+        SubElement(SubElement(model, "default"), "geom", margin=str(HORIZON / 2))
+        bodies = add_robot(model, world, robot)
+        SubElement(
+            world, "geom", name="table/", type="plane", size="0 0 1", pos=f"0 0 {request.table_height}"
+        )
+        for number, solid in enumerate(request.obstacles.values()):
+            for part, geom in enumerate(add_solid(model, world, _closed(solid))):
+                geom.set("name", f"{number}/{part}")
+        if request.held is not None:
+            for part, geom in enumerate(add_solid(model, bodies[robot.tool], _closed(request.held))):
+                geom.set("name", f"load/{part}")
+        self._model = mujoco.MjModel.from_xml_string(tostring(model, encoding="unicode"))
+        self._data = mujoco.MjData(self._model)
+        self._joints = [self._model.joint(joint.name).qposadr[0] for joint in robot.arm_joints]
+        for finger in robot.fingers:
+            self._data.joint(finger.name).qpos[0] = request.width / len(robot.fingers)
+        self._names, self._counts = self._classify(robot, request)
+
+    def clearance(self, positions: Array) -> float:
+        """The least distance between two things that may not touch; negative if they intersect."""
+        distances = self._distances(positions)
+        return float(distances.min()) if len(distances) else HORIZON
+
+    def closest(self, positions: Array) -> str:
+        """Such as "the hand would hit red cube"."""
+        nearest = np.argmin(self._distances(positions))
+        first, second = sorted(self._data.contact.geom[nearest], reverse=True)
+        return f"{self._names[first]} would hit {self._names[second]}"
+
+    def is_free(self, start: Array, end: Array, margin: float) -> bool:
+        """Whether the straight line between two sets of joint positions keeps the margin."""
+        count = math.ceil(np.abs(end - start).max() / _RESOLUTION) + 1
+        line = np.linspace(start, end, count)
+        coarse_first = np.argsort(np.arange(count) % 8, kind="stable")
+        return all(self.clearance(line[index]) >= margin for index in coarse_first)
+
+    def _distances(self, positions: Array) -> Array:
+        self._data.qpos[self._joints] = positions
+        mujoco.mj_kinematics(self._model, self._data)
+        mujoco.mj_collision(self._model, self._data)
+        pairs = self._data.contact.geom
+        return np.where(self._counts[pairs[:, 0], pairs[:, 1]], self._data.contact.dist, HORIZON)
+
+    def _classify(self, robot: Robot, request: MotionRequest) -> tuple[list[str], Array]:
+        """A name for each geom, and which pairs of geoms count."""
+        labels = {"table": "table", "load": _LOAD} | {
+            str(n): name for n, name in enumerate(request.obstacles)
+        }
+        joints_out = {robot.links[0].name: 0}
+        for joint in robot.joints:
+            joints_out[joint.child] = joints_out[joint.parent] + (joint in robot.arm_joints)
+        geoms = [self._model.geom(index) for index in range(self._model.ngeom)]
+        links = [self._model.body(geom.bodyid[0]).name for geom in geoms]
+        names = [
+            labels.get(geom.name.partition("/")[0], link) for geom, link in zip(geoms, links, strict=True)
+        ]
+        depth = np.array([joints_out.get(link, -1) for link in links])
+        on_robot, in_hand = depth >= 0, depth == len(robot.arm_joints)
+        # Links within three joints of each other overlap by design, or are kept apart by the joint limits.
+        excused = np.outer(on_robot, on_robot) & (np.abs(depth[:, None] - depth) <= 3)
+        excused |= np.outer(in_hand, [name in request.touching for name in names])
+        excused |= np.outer(on_robot & (depth <= 1), [name == "table" for name in names])
+        spoken = [f"the {name}" if name in joints_out or name == "table" else name for name in names]
+        return spoken, ~(excused | excused.T)
+
+
+def _closed(solid: Solid) -> Solid:
+    """A cup as the solid that it looks like: nothing goes under one but the thing that it is put over."""
+    if solid.shape.kind is not Kind.CUP:
+        return solid
+    return Solid(replace(solid.shape, kind=Kind.BOX), solid.pose)

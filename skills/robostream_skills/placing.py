@@ -1,0 +1,230 @@
+"""Skills that put an object on, in, beside or across others, or back where it was."""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+
+from robostream_bt.geometry import WALL, Kind
+from robostream_bt.geometry.pose import wrap
+from robostream_bt.geometry.symmetry import SAME_SIDE, long_heading, outline, period, turn_between
+from robostream_bt.goals import holds
+from robostream_bt.goals.relations import PLACE_DISTANCE, SIDES
+from robostream_bt.memory import TABLE, Relation, Thing, World
+from robostream_bt.memory.contact import TOUCHING, is_over
+from robostream_bt.planning import Argument, Directive, Precondition, Refusal, Takes
+from robostream_skills.carrying import Destinations, carrying_skill, set_aside
+from robostream_skills.spots import GAP, Area, standing
+from robostream_skills.stability import has_flat_top
+
+_OBJECT = Argument("object")
+_BEARING = 0.012  # m of each pier that a beam must cover
+
+
+def distinct(world: World, directive: Directive) -> Refusal | None:
+    ids = [value for value in directive.values if value in world.things]
+    if len(set(ids)) < len(ids):
+        return Refusal(f"{world.name(max(ids, key=ids.count))} is named twice", tuple(ids))
+    if (
+        world.held is not None
+        and world.held.id in ids
+        and world.held.id != directive.skill.moves(world, directive)
+    ):
+        return set_aside(world, [world.held], f"the gripper holds {world.name(world.held.id)}")
+    return None
+
+
+DISTINCT = Precondition("known", distinct)
+
+
+def _bears_weight(world: World, directive: Directive) -> Refusal | None:
+    for base in (world[id] for id in directive.values[1:] if id in world.things):
+        name = world.name(base.id)
+        if not has_flat_top(base.solid):
+            return Refusal(f"{name} has no flat top", (base.id,))
+        if base.cover:
+            return Refusal(
+                f"{name} is under {world.name(base.cover)}",
+                (base.cover,),
+                (Relation("uncovered", (base.id,)),),
+            )
+    return None
+
+
+def _fits_tray(world: World, directive: Directive) -> Refusal | None:
+    thing, tray = (world.things.get(id) for id in directive.values)
+    if (
+        thing is None
+        or tray is None
+        or (tray.solid.shape.kind is not Kind.TRAY and directive.skill is PLACE_ON)
+    ):
+        return None
+    if tray.solid.shape.kind is not Kind.TRAY:
+        return Refusal(f"{world.name(tray.id)} is not open above, so nothing can be put in it", (tray.id,))
+    inner, needed = sorted(side - 2 * WALL for side in outline(tray.solid)), sorted(outline(thing.solid))
+    if tray.solid.shape.round:
+        needed = [2 * thing.solid.radius] * 2
+    if all(side + 2 * GAP <= room for side, room in zip(needed, inner, strict=True)):
+        return None
+    sizes = f"{needed[1] * 1000:.0f} × {needed[0] * 1000:.0f} mm and room to spare, and {world.name(tray.id)} has {inner[1] * 1000:.0f} × {inner[0] * 1000:.0f} mm"
+    return Refusal(f"{world.name(thing.id)} needs {sizes}", (thing.id, tray.id))
+
+
+def _on_or_in(world: World, directive: Directive) -> Destinations:
+    solid, surface = world[directive.values[0]].solid, directive.values[1]
+    if place := world.cell.place(surface):
+        turn = 0.0
+        if place.yaw is not None and period(solid):
+            turn = wrap(math.radians(place.yaw) - long_heading(solid), period(solid))
+        spot = standing(solid, np.array(place.at) + world.offset[:2], world.table_height, turn)
+        trays = [t for t in world.around(spot) if t.solid.shape.kind is Kind.TRAY and is_over(spot, t.solid)]
+        return [standing(spot, spot.center, trays[0].solid.bottom + WALL)] if trays else [spot]
+    if surface == TABLE or world[surface].solid.shape.kind is Kind.TRAY:
+        return [Area(surface)]
+    base = world[surface].solid
+    centered = standing(solid, base.center, base.top, turn_between(solid, base))
+    if max(outline(base)) < 2 * min(outline(solid)) + GAP:
+        return [centered]
+    company = {r.arguments[0] for r in world.intent if r.name == "on" and r.arguments[1] == surface}
+    return [Area(surface), centered] if len(company) > 1 else [centered, Area(surface)]
+
+
+def _achieves_on(world: World, relation: Relation) -> tuple[str, ...] | None:
+    if relation.name == "clear" and not world[relation.arguments[0]].cover:
+        return next(((load.id, TABLE) for load in world.resting_on(relation.arguments[0])), None)
+    return relation.arguments if relation.name == "on" else None
+
+
+PLACE_ON = carrying_skill(
+    "place_on",
+    "Put an object on top of another, on a named place, or on a free spot of the table.",
+    [_OBJECT, Argument("on", Takes.SURFACE)],
+    destinations=_on_or_in,
+    expected=lambda world, directive: [Relation("on", directive.values)],
+    achieves=_achieves_on,
+    preconditions=[DISTINCT, Precondition("stable", _bears_weight), Precondition("fits", _fits_tray)],
+    verb="place",
+)
+
+PLACE_IN = carrying_skill(
+    "place_in",
+    "Put an object in a tray.",
+    [_OBJECT, Argument("in")],
+    destinations=_on_or_in,
+    expected=lambda world, directive: [Relation("in", directive.values)],
+    achieves=lambda world, relation: relation.arguments if relation.name == "in" else None,
+    preconditions=[DISTINCT, Precondition("fits", _fits_tray)],
+    verb="place",
+)
+
+
+def _beside(directive: Directive) -> Relation:
+    return Relation(directive["side"], (directive["object"], directive["of"]))
+
+
+def _achieves_beside(world: World, relation: Relation) -> tuple[str, ...] | None:
+    if relation.name != "near" and relation.name not in SIDES:
+        return None
+    return relation.arguments[0], relation.name, relation.arguments[1]
+
+
+PLACE_BESIDE = carrying_skill(
+    "place_beside",
+    "Put an object on the table near another, or on one side of it as the camera's picture shows them.",
+    [_OBJECT, Argument("side", Takes.WORD, ("near", *SIDES)), Argument("of")],
+    destinations=lambda world, directive: [Area(TABLE, _beside(directive))],
+    expected=lambda world, directive: [_beside(directive)],
+    achieves=_achieves_beside,
+    preconditions=[DISTINCT],
+    verb="place",
+)
+
+
+def _was_there(world: World, directive: Directive) -> Refusal | None:
+    id, snapshot = directive.values
+    if (was := world.snapshots[snapshot].get(id)) is None:
+        return Refusal(f"'{snapshot}' has no place for {world.name(id)}", (id,))
+    if abs(was.solid.height - world[id].solid.height) > PLACE_DISTANCE:
+        return Refusal(
+            f"{world.name(id)} lies on another side than in '{snapshot}', and no skill turns it over", (id,)
+        )
+    for support in (support for support in was.supports if support in world.snapshots[snapshot]):
+        if not holds(world, wanted := Relation("restored", (support, snapshot))):
+            return Refusal(
+                f"{world.name(support)}, which it stood on, is not in its place", (support,), (wanted,)
+            )
+    return None
+
+
+def _as_it_was(world: World, directive: Directive) -> Destinations:
+    id, snapshot = directive.values
+    solid, was = world[id].solid, world.snapshots[snapshot][id]
+    # Its supports may stand a little differently now, and it is they that it must meet.
+    floors = [
+        t.solid.top
+        for t in map(world.things.get, was.supports)
+        if t and abs(t.solid.top - was.solid.bottom) < TOUCHING
+    ]
+    bottom = max(floors, default=world.table_height if was.supports == (TABLE,) else was.solid.bottom)
+    return [standing(solid, was.solid.center, bottom, turn_between(solid, was.solid))]
+
+
+PLACE_AT = carrying_skill(
+    "place_at",
+    "Put an object at the pose that a snapshot gives it. What it stands on there must be in place first.",
+    [_OBJECT, Argument("at", Takes.SNAPSHOT)],
+    destinations=_as_it_was,
+    expected=lambda world, directive: [Relation("restored", directive.values)],
+    achieves=lambda world, relation: relation.arguments if relation.name == "restored" else None,
+    preconditions=[Precondition("stable", _was_there)],
+    verb="place",
+)
+
+
+def _foot(world: World, thing: Thing) -> Thing:
+    """The object at the bottom of the column that this one is to stand in."""
+    for _ in world.things:
+        wanted = [r.arguments[1] for r in world.intent if r.name == "on" and r.arguments[0] == thing.id]
+        below = world.things.get(next(iter(wanted or thing.supports), TABLE))
+        if below is None or below.solid.shape.kind in (Kind.MARKER, Kind.TRAY):
+            break
+        thing = below
+    return thing
+
+
+def _spans(world: World, directive: Directive) -> Refusal | None:
+    beam, first, second = (world[id] for id in directive.values)
+    feet = sorted((_foot(world, pier) for pier in (first, second)), key=lambda foot: not foot.fixed)
+    piers = f"{world.name(first.id)} and {world.name(second.id)}"
+    for pair in (feet, (first, second)):
+        gap = pair[0].solid.footprint.distance(pair[1].solid.footprint)
+        if gap + 2 * _BEARING > max(outline(beam.solid)):
+            closer = (Relation("near", (feet[1].id, feet[0].id)),) if pair is feet else ()
+            return Refusal(
+                f"{piers} stand {gap * 1000:.0f} mm apart, too far for {world.name(beam.id)}",
+                directive.values,
+                closer,
+            )
+    if (step := abs(first.solid.top - second.solid.top)) > SAME_SIDE:
+        return Refusal(f"the tops of {piers} differ by {step * 1000:.0f} mm", directive.values[1:])
+    return None
+
+
+def _across(world: World, directive: Directive) -> Destinations:
+    beam, first, second = (world[id].solid for id in directive.values)
+    x, y, _ = second.center - first.center
+    turn = wrap(math.atan2(y, x) - long_heading(beam), math.pi)
+    return [standing(beam, (first.center + second.center) / 2, max(first.top, second.top), turn)]
+
+
+PLACE_ACROSS = carrying_skill(
+    "place_across",
+    "Lay a beam across two objects of equal height, turning it as needed.",
+    [_OBJECT, Argument("across"), Argument("and")],
+    destinations=_across,
+    expected=lambda world, directive: [Relation("bridges", directive.values)],
+    achieves=lambda world, relation: relation.arguments if relation.name == "bridges" else None,
+    preconditions=[DISTINCT, Precondition("stable", _bears_weight), Precondition("fits", _spans)],
+    verb="place",
+)
