@@ -41,6 +41,7 @@ setup(
         "typer>=0.15",
     ],
     extras_require={
+        "dask": ["distributed>=2024.1"],
         "test": [
             "hypothesis",
             "import-linter",

@@ -1,0 +1,26 @@
+"""Gathers the commands: the core's, and those that other packages install."""
+
+from __future__ import annotations
+
+import typer
+
+from robostream_bt import plugins
+from robostream_bt.cli import perceive, run, scenes, trees
+
+
+def build_app() -> typer.Typer:
+    app = typer.Typer(
+        help="A behavior-tree task executive for robot arms. Try: robostream run hide-and-restore",
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+    )
+    panels = {
+        "Run": (run.run, scenes.tasks, *plugins.load_all("commands")),
+        "Compose": (trees.check, trees.dry_run, trees.nodes, trees.draw),
+        "Look": (scenes.snapshot, perceive.perceive),
+    }
+    for panel, commands in panels.items():
+        for command in commands:
+            app.command(rich_help_panel=panel)(command)
+    return app

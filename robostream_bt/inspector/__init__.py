@@ -1,0 +1,1 @@
+"""Views of a run. Each is built from the journal's records alone."""

@@ -1,0 +1,24 @@
+"""The leaves that join the tree engine to perception, memory, planning and the arm."""
+
+from robostream_bt.nodes.acting import EffectObserved, GripHolds, RunSkill, WatchScene, Withdraw
+from robostream_bt.nodes.checking import Examine, PlanMotion, PreconditionsHold
+from robostream_bt.nodes.choosing import (
+    AskModel,
+    ModelInCharge,
+    ProposeSettingDown,
+    SearchInCharge,
+    SearchStep,
+)
+from robostream_bt.nodes.context import Context, RobotCondition, Routine
+from robostream_bt.nodes.looking import Observe, ScenePerceived, UpdateMemory
+from robostream_bt.nodes.pursuit import FindPlan, GoalReached, MayTryAgain, ReadGoal, StepsLeft
+
+NODES = (
+    *(Observe, ScenePerceived, UpdateMemory),
+    *(ReadGoal, GoalReached, FindPlan, StepsLeft, MayTryAgain),
+    *(ModelInCharge, AskModel, SearchInCharge, SearchStep, ProposeSettingDown),
+    *(Examine, PreconditionsHold, PlanMotion),
+    *(RunSkill, GripHolds, WatchScene, Withdraw, EffectObserved),
+)
+
+__all__ = ["NODES", "Context", "RobotCondition", "Routine"]

@@ -1,0 +1,184 @@
+"""Nodes that propose the next directive: a model's, search's, or the tree's own."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import dataclass
+from functools import partial
+
+from robostream_bt.engine import Output, Status
+from robostream_bt.errors import InputError
+from robostream_bt.memory import TABLE, Relation, World
+from robostream_bt.models.chat import Model, ModelUnavailableError, Question, Reply
+from robostream_bt.nodes.context import RobotCondition, Routine
+from robostream_bt.nodes.pursuit import TASK
+from robostream_bt.nodes.task import Task
+from robostream_bt.planning import Directive, NoPlanError, find_plan, read_directive
+from robostream_bt.planning.agenda import Agenda
+from robostream_bt.planning.prompt import DONE, Situation, ask_for_step
+from robostream_bt.planning.reply import directive_fields
+from robostream_bt.runs.inbox import Waiting
+from robostream_bt.runs.result import Refused
+
+#: After this many calls in a row without an answer, the model is not asked again during the task.
+MAX_OUTAGES = 2
+
+
+@dataclass(frozen=True, eq=False)
+class Proposal:
+    """A directive that has yet to be checked, the world that it was chosen in, and the task that it serves."""
+
+    directive: Directive
+    world: World
+    task: Task | None = None
+
+    def __str__(self) -> str:
+        return self.directive.text(self.world)
+
+
+PROPOSAL = Output("proposal", Proposal, "the directive, unchecked")
+
+
+class ModelInCharge(RobotCondition):
+    """A model is the planner, and has not run out of patience: neither refusals nor steps without progress."""
+
+    ports = (TASK,)
+
+    def check(self) -> bool:
+        task: Task = self.read("task")
+        context, settings = self.context, self.context.settings
+        if context.model is None or settings.chosen_planner == "search":
+            return False
+        if task.outages >= MAX_OUTAGES:
+            return self.no("the model does not answer")
+        if len(task.refused) >= settings.max_refusals:
+            return self.no(
+                f"{len(task.refused)} of the model's directives were refused, the last because {task.refused[-1][1]}"
+            )
+        idle = len(context.result.steps) - task.shortest_at
+        return idle < settings.patience or self.no(f"the last {idle} steps brought the goal no nearer")
+
+
+class AskModel(Routine):
+    """Show the model the goal, the CSTG, the log and the labelled frame, and read its directive.
+
+    A malformed one is refused, and the model hears why when it is next asked.
+    """
+
+    ports = (TASK, PROPOSAL)
+
+    def run(self) -> Waiting[Status]:
+        task: Task = self.read("task")
+        context = self.context
+        if context.model is None:
+            return self.fail("no model is configured; give --endpoint")
+        world = task.intending(context.memory.world)
+        context.result.model_calls += 1
+        try:
+            question, reply = yield from context.inbox.call(
+                "model", partial(self._ask, context.model, self._situation(task, world))
+            )
+        except ModelUnavailableError as outage:
+            if not (context.settings.fallback and task.goal.stages):
+                raise
+            task.outages += 1
+            context.tell(str(outage))
+            return self.fail(str(outage))
+        task.outages = 0
+        context.journal.write(
+            "model", system=question.system, prompt=question.text, reply=reply.text, truncated=reply.truncated
+        )
+        return self._propose(task, world, reply)
+
+    def _situation(self, task: Task, world: World) -> Situation:
+        memory = self.context.memory
+        tokens = {id: window[-1] for id, window in memory.graph.nodes(data="tokens")}
+        return Situation(
+            world,
+            memory.observation,
+            tokens,
+            memory.in_view,
+            tuple(memory.log),
+            task.goal,
+            task.stage,
+            task.request.say,
+            task.request.image,
+            tuple(task.refused),
+        )
+
+    def _ask(self, model: Model, situation: Situation) -> tuple[Question, Reply]:
+        settings = self.context.settings
+        question = ask_for_step(situation, self.context.skills, settings.stf_geometry, settings.cstg)
+        return question, model.ask(question)
+
+    def _propose(self, task: Task, world: World, reply: Reply) -> Status:
+        source, said = self.context.settings.chosen_planner, " ".join(reply.text.split())[-200:]
+        try:
+            fields = directive_fields(reply)
+            said = json.dumps(fields)[:200]
+            if fields["skill"] == DONE and not task.goal.stages:
+                task.claimed = True
+                return Status.FAILURE
+            proposal = Proposal(read_directive(fields, self.context.skills, world, source), world, task)
+        except InputError as malformed:
+            task.refused.append((said, malformed.cause))
+            self.context.refuse(Refused(said, source, malformed.cause, "well formed"))
+            return self.fail(malformed.cause)
+        self.write("proposal", proposal)
+        self.feedback_message = str(proposal)
+        return Status.SUCCESS
+
+
+class SearchInCharge(RobotCondition):
+    """Search is the planner, or may stand in for the model, in which case the user is told."""
+
+    ports = (TASK,)
+
+    def check(self) -> bool:
+        task: Task = self.read("task")
+        context, why = self.context, self.context.result.reason
+        if context.settings.chosen_planner == "search":
+            return True
+        if task.claimed:
+            return False
+        if not (context.settings.fallback and task.goal.stages):
+            task.hopeless = True
+            return self.no(f"{why}, and search may not stand in")
+        context.tell(f"search takes step {len(context.result.steps) + 1}: {why}")
+        return True
+
+
+class SearchStep(Routine):
+    """Propose the first step of search's plan, or of another if no motion was found for that one."""
+
+    ports = (TASK, PROPOSAL)
+
+    def run(self) -> Waiting[Status]:
+        task: Task = self.read("task")
+        context, world = self.context, task.intending(self.context.memory.world)
+        if not task.plan or task.plan[0] in task.barred:
+            work = partial(find_plan, world, task.remaining, context.skills, frozenset(task.barred))
+            try:
+                task.plan = yield from context.inbox.call("search", work)
+            except NoPlanError as error:
+                # With a step barred, the reason why it was barred says more.
+                return Status.FAILURE if task.barred else self.fail(str(error))
+        if not task.plan:
+            return self.fail("the goal holds already")
+        self.write("proposal", Proposal(task.plan[0], world, task))
+        self.feedback_message = task.plan[0].text(world)
+        return Status.SUCCESS
+
+
+class ProposeSettingDown(RobotCondition):
+    """The gripper holds something. Proposes to put it on the table."""
+
+    ports = (PROPOSAL,)
+
+    def check(self) -> bool:
+        world = self.context.memory.world
+        wanted = [Relation("on", (world.held.id, TABLE))] if world.held else []
+        ways = [way for relation in wanted for way in Agenda(world, (), self.context.skills).ways(relation)]
+        if ways:
+            self.write("proposal", Proposal(ways[0], world))
+        return bool(ways)

@@ -1,0 +1,130 @@
+"""Carries out a program's phases, and tells memory what the gripper did."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from robostream_bt.nodes.context import Context
+from robostream_bt.nodes.driver import START_TOLERANCE
+from robostream_bt.planning import Grip, Lift, Move, Open, Phase
+from robostream_bt.planning.motion import MotionPlan, Stance, plan_phase
+from robostream_bt.robot import MotionError, Outcome, Trajectory
+from robostream_bt.runs.inbox import Waiting
+
+#: How far (m) the closed fingers' width may differ from the object's fitted width.
+WIDTH_TOLERANCE = 0.008
+_BACK_OFF = 0.008  # m that a caught rim is raised before it is tried at another spot
+
+
+class Mishap(Exception):
+    """A phase did not go as planned. ``outcome`` is the step's."""
+
+    def __init__(self, outcome: str, reason: str) -> None:
+        super().__init__(reason)
+        self.outcome = outcome
+
+
+class Execution:
+    """Runs phases one after the other, from the world that they were planned in."""
+
+    def __init__(self, context: Context, stance: Stance) -> None:
+        self._context, self._stance = context, stance
+        self.phase: Phase | None = None
+
+    def run(self, plan: MotionPlan) -> Waiting[None]:
+        """Raises Mishap."""
+        with self._context.driver.claim():
+            for phase, trajectory in zip(plan.program, plan.trajectories, strict=True):
+                self.phase = phase
+                if isinstance(phase, Grip):
+                    yield from self._grip(phase)
+                elif isinstance(phase, Open):
+                    yield from self._open(phase)
+                elif not (yield from self._move(phase, trajectory)) and isinstance(phase, Move):
+                    yield from self._probe(phase)
+
+    @property
+    def _here(self) -> Stance:
+        return replace(self._stance, positions=self._context.inbox.arm.positions)
+
+    def _move(self, phase: Move | Lift, trajectory: Trajectory | None = None) -> Waiting[bool]:
+        """Whether the tool got there, rather than meeting something on the way."""
+        context = self._context
+        yield from context.driver.settle()
+        if (
+            trajectory is None
+            or np.abs(trajectory.positions[0] - self._here.positions).max() > START_TOLERANCE
+        ):
+            try:
+                trajectory = yield from context.inbox.call(
+                    "motion planning", partial(plan_phase, context.motion, self._here, phase)
+                )
+            except MotionError as error:
+                raise Mishap("blocked", str(error)) from error
+        limit = phase.contact_limit if isinstance(phase, Move) else None
+        outcome = yield from context.driver.follow(phase.label, trajectory, limit)
+        self._note_path(trajectory)
+        if outcome in (Outcome.FAULT, Outcome.STOPPED):
+            raise Mishap(
+                "fault", f"the arm could not {phase.label}: {context.inbox.arm.fault or 'it was stopped'}"
+            )
+        return outcome is Outcome.ARRIVED or (
+            isinstance(phase, Move) and self._shortfall(phase) <= phase.slack
+        )
+
+    def _probe(self, phase: Move) -> Waiting[None]:
+        for x, y in phase.probes if phase.pose else ():
+            aim = replace(phase, pose=phase.pose and phase.pose.shifted((x, y, 0)))
+            assert aim.pose is not None
+            raised = aim.pose.shifted((0, 0, self._here.tool.position[2] - aim.pose.position[2] + _BACK_OFF))
+            yield from self._move(Lift("back off", _BACK_OFF, phase.touching))
+            yield from self._move(replace(aim, label="shift a little", pose=raised, contact_limit=None))
+            if (yield from self._move(aim)):
+                return
+        raise Mishap(
+            "blocked",
+            f"could not {phase.label}, stopping {self._shortfall(phase) * 1000:.0f} mm short: {phase.blocked}",
+        )
+
+    def _shortfall(self, phase: Move) -> float:
+        return math.inf if phase.pose is None else math.dist(self._here.tool.position, phase.pose.position)
+
+    def _grip(self, phase: Grip) -> Waiting[None]:
+        context, name = self._context, self._stance.world.name(phase.object)
+        width = yield from context.driver.close_fingers(phase.label, context.settings.grip_force)
+        if abs(width - phase.width) > WIDTH_TOLERANCE:
+            yield from context.driver.set_width("open the fingers again", self._stance.width)
+            found = "nothing" if width < WIDTH_TOLERANCE else f"{width * 1000:.0f} mm"
+            raise Mishap(
+                "missed", f"the fingers closed on {found}, not on {name} ({phase.width * 1000:.0f} mm)"
+            )
+        context.driver.grip_width = width
+        self._stance = self._here.after(phase)
+        assert self._stance.world.grip is not None
+        context.memory.gripped(phase.object, self._stance.world.grip)
+        if context.memory.action is not None:
+            context.memory.action.pick = self._here.tool
+
+    def _open(self, phase: Open) -> Waiting[None]:
+        context, holding = self._context, self._stance.world.held is not None
+        try:
+            yield from context.driver.set_width(phase.label, phase.width)
+        finally:
+            # Once the fingers have been told to open, the object is let go, even if the step is halted.
+            if holding and context.driver.grip_width is None:
+                context.memory.released()
+                if context.memory.action is not None:
+                    context.memory.action.release = self._here.tool
+        self._stance = self._here.after(phase)
+
+    def _note_path(self, trajectory: Trajectory) -> None:
+        if (action := self._context.memory.action) is not None:
+            load, robot = self._stance.load, self._stance.world.robot
+            hanging = 0.0 if load is None else load.top
+            action.path += [
+                (robot.tool_pose(positions).position, hanging) for positions in trajectory.positions[::8]
+            ]

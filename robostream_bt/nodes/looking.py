@@ -1,0 +1,103 @@
+"""Nodes that take a frame and bring memory up to date with it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import partial
+
+from robostream_bt.engine import Input, Output, Status
+from robostream_bt.goals.naming import find
+from robostream_bt.memory import EventKind, whereabouts
+from robostream_bt.nodes.context import RobotCondition, Routine
+from robostream_bt.perception import BlindFrame, Observation
+from robostream_bt.runs.frames import frame_folder, save_observation
+from robostream_bt.runs.inbox import Waiting
+
+_OBSTRUCTED = 0.8  # share of an object behind something unknown at which it counts as out of view
+
+
+@dataclass(frozen=True)
+class Glance:
+    """What perception made of one frame, or why it made nothing, and the driver's count of commands then."""
+
+    observation: Observation | None
+    problem: str
+    commands: int
+
+
+class Observe(Routine):
+    """Wait for the robot to rest, take a frame, and find its objects and their STF tokens."""
+
+    ports = (Output("glance", Glance, "the frame's tokens"),)
+
+    def run(self) -> Waiting[Status]:
+        context = self.context
+        yield from context.driver.settle()
+        arm = context.backend.robot.solids(context.inbox.arm.positions, context.inbox.gripper.width)
+        expected, commands = context.memory.expectations(), context.driver.commands
+        frame = yield from context.inbox.call("camera", context.backend.camera.capture)
+        try:
+            found = yield from context.inbox.call(
+                "perception", partial(context.perceiver.observe, frame, arm, expected)
+            )
+            self.write("glance", Glance(found, "", commands))
+        except BlindFrame as blind:
+            self.write("glance", Glance(None, blind.cause, commands))
+        return Status.SUCCESS
+
+
+class ScenePerceived(RobotCondition):
+    """The frame shows the table, and most of the known objects are not behind something unknown."""
+
+    ports = (Input("glance", Glance),)
+
+    def check(self) -> bool:
+        glance: Glance = self.read("glance")
+        if glance.observation is None:
+            return self.no(f"the camera shows no scene: {glance.problem}")
+        sightings = glance.observation.sightings.values()
+        behind = sum(s.blocked > _OBSTRUCTED and s.blocker is None and s.token is None for s in sightings)
+        return 2 * behind <= len(sightings) or self.no("something is blocking the camera's view")
+
+
+class UpdateMemory(RobotCondition):
+    """Commit the frame's STF tokens to the CSTG: identities, relations and events."""
+
+    ports = (Input("glance", Glance),)
+
+    def check(self) -> bool:
+        context, memory = self.context, self.context.memory
+        glance: Glance = self.read("glance")
+        if glance.observation is None or glance.commands != context.driver.commands:
+            return self.no("the frame shows no scene, or is older than the last motion")
+        events = memory.update(glance.observation)
+        if any(event.kind is EventKind.APPEARED for event in events):
+            world = memory.world
+            memory.fix(thing.id for name in world.cell.fixtures for thing in find(world, name).things)
+        context.looked_at = glance.commands
+        self._journal(glance.observation)
+        context.record(events)
+        self.feedback_message = f"{len(memory.in_view)} of {len(memory.world.things)} objects in view"
+        return True
+
+    def _journal(self, observation: Observation) -> None:
+        context, world = self.context, self.context.memory.world
+        context.frames += 1
+        folder = frame_folder(context.frames)
+        context.journal.attach(folder, partial(save_observation, observation))
+        things = [
+            {
+                "id": id,
+                "name": world.name(id),
+                "rgb": thing.rgb,
+                "presence": thing.presence,
+                "where": whereabouts(world, thing),
+                "supports": thing.supports,
+                "cover": thing.cover,
+                "hidden_by": thing.hidden_by,
+                "label": context.memory.in_view.get(id, -1) + 1,
+            }
+            | thing.solid.to_json()
+            for id, thing in world.things.items()
+        ]
+        context.journal.write("scene", frame=folder, camera=world.camera.to_list(), things=things)

@@ -1,0 +1,152 @@
+"""Nodes that read a goal, test it, and keep the work on it within bounds."""
+
+from __future__ import annotations
+
+from functools import partial
+
+import numpy as np
+
+from robostream_bt.engine import Input, Output, Status
+from robostream_bt.goals import holds, parse_goal, write_stage
+from robostream_bt.goals.request import GoalRequest, read_goal
+from robostream_bt.memory import EventKind, Presence
+from robostream_bt.memory.events import INITIAL_SCENE, OUTSIDE
+from robostream_bt.nodes.context import RobotCondition, Routine
+from robostream_bt.nodes.task import Task
+from robostream_bt.planning import NoPlanError, find_plan
+from robostream_bt.runs.inbox import Waiting
+
+TASK = Input("task", Task, description="from ReadGoal")
+#: A task may take this many steps, and this many more for each step of its first plan.
+BASE_STEPS, STEPS_PER_PLANNED = 20, 8
+
+
+def _checked(text: str) -> str:
+    parse_goal(text)
+    return text
+
+
+class ReadGoal(Routine):
+    """Decide which objects a goal means. Give one of goal, say and image."""
+
+    ports = (
+        Input("goal", str, None, "relations, such as on(red cube, blue cube)", _checked),
+        Input("say", str, None, "an instruction in English"),
+        Input("image", str, None, "a colour picture of the wanted arrangement"),
+        Input("depth", str, None, "the picture's depth image"),
+        Output("task", Task),
+    )
+
+    def run(self) -> Waiting[Status]:
+        context, memory = self.context, self.context.memory
+        request = GoalRequest(*(self.read(port) or None for port in ("goal", "say", "image", "depth")))
+        goal = yield from context.inbox.call(
+            "goal", partial(read_goal, request, memory.world, memory.observation, context.model)
+        )
+        memory.assume_hollow(goal.hollow)
+        for name, arrangement in goal.snapshots.items():
+            memory.remember(name, arrangement)
+        self.feedback_message = goal.text(memory.world)
+        context.journal.write("goal", text=self.feedback_message)
+        self.write("task", Task(request, goal, len(context.result.steps)))
+        return Status.SUCCESS
+
+
+class GoalReached(RobotCondition):
+    """Every stage has held in turn, the last in a frame taken since the robot moved, with the gripper empty."""
+
+    ports = (TASK,)
+
+    def check(self) -> bool:
+        task: Task = self.read("task")
+        context, world = self.context, self.context.memory.world
+        if not context.fresh or world.held is not None:
+            return False
+        while task.remaining and all(holds(world, relation) for relation in task.remaining[0]):
+            self._note_stage(task)
+            task.stage += 1
+        self.feedback_message = str(task)
+        if task.remaining or not (task.goal.stages or task.claimed):
+            return False
+        ids = {
+            id for stage in task.goal.stages[-1:] for r in stage for id in r.arguments if id in world.things
+        }
+        seen = all(world[id].presence is Presence.SEEN for id in ids)
+        context.result.verified = "model" if task.claimed else "observed" if seen else "remembered"
+        return True
+
+    def _note_stage(self, task: Task) -> None:
+        context, stage = self.context, task.remaining[0]
+        world, steps = context.memory.world, len(context.result.steps)
+        place = np.mean(
+            [world[relation.arguments[0]].solid.center for relation in stage] or [np.zeros(3)], axis=0
+        )
+        text = f"stage {task.stage + 1} is done: {write_stage(world, stage)}"
+        source = f"action {steps}" if steps else INITIAL_SCENE
+        context.record([context.memory.note(EventKind.STAGE_DONE, text, place, source)])
+
+
+class FindPlan(Routine):
+    """Search for steps from the world as it is now. Fails, with the reason, if the goal cannot be reached."""
+
+    ports = (TASK,)
+
+    def run(self) -> Waiting[Status]:
+        task: Task = self.read("task")
+        context, world = self.context, self.context.memory.world
+        task.barred.clear()
+        task.refused.clear()
+        try:
+            task.plan = yield from context.inbox.call(
+                "search", partial(find_plan, world, task.remaining, context.skills)
+            )
+        except NoPlanError as error:
+            return self.fail(str(error))
+        latest = [
+            event
+            for event in context.memory.log
+            if event.time >= context.memory.observation.frame.time - 1e-3
+        ]
+        disturbed = any(event.source == OUTSIDE or event.kind is EventKind.COLLIDED for event in latest)
+        if task.shortest is None or len(task.plan) < task.shortest or disturbed or not task.goal.stages:
+            task.shortest, task.shortest_at = len(task.plan), len(context.result.steps)
+        task.allowance = task.allowance or BASE_STEPS + STEPS_PER_PLANNED * len(task.plan)
+        context.journal.write("plan", steps=[directive.text(world) for directive in task.plan])
+        self.feedback_message = f"{len(task.plan)} to go"
+        return Status.SUCCESS
+
+
+class StepsLeft(RobotCondition):
+    """The task has not used up its steps: 20, and 8 for each step of its first plan."""
+
+    ports = (TASK,)
+
+    def check(self) -> bool:
+        task: Task = self.read("task")
+        taken = len(self.context.result.steps) - task.first_step
+        return (
+            task.allowance is None
+            or taken < task.allowance
+            or self.no(f"the goal still does not hold after {taken} steps")
+        )
+
+
+class MayTryAgain(RobotCondition):
+    """What has just gone wrong has not yet done so ``attempts`` times, so it is worth looking and planning again."""
+
+    ports = (TASK, Input("attempts", int, 3))
+
+    def check(self) -> bool:
+        task: Task = self.read("task")
+        result = self.context.result
+        last = result.steps[-1] if len(result.steps) > task.first_step else None
+        stumbled = (
+            last is not None and last.outcome != "ok" and not task.setbacks[f"step {len(result.steps)}"]
+        )
+        setback = last.directive if last and stumbled else f"planning after step {len(result.steps)}"
+        task.setbacks.update([setback, f"step {len(result.steps)}"])
+        if task.hopeless or task.setbacks[setback] < self.read("attempts"):
+            return not task.hopeless
+        if last and stumbled:
+            self.explain(f"{last.directive} failed {task.setbacks[setback]} times: {last.reason}")
+        return False

@@ -1,0 +1,55 @@
+"""The state of one goal while it is being worked towards."""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import dataclass, field, replace
+
+from robostream_bt.goals import Goal, Stage
+from robostream_bt.goals.request import GoalRequest
+from robostream_bt.memory import World
+from robostream_bt.planning import Directive
+
+
+@dataclass(eq=False)
+class Task:
+    """A goal, how far it has come, and what has been spent on it.
+
+    Attributes:
+        first_step: how many steps the run had taken before this task.
+        plan: search's plan from the world as last seen; its length measures anyone's progress.
+        shortest: the shortest plan since the world last interfered, and ``shortest_at`` the run's steps then.
+        allowance: the most steps that the task may take.
+        barred: directives for which no motion was found in the world as last seen.
+        refused: what the model was refused in that world, and why.
+        setbacks: how often each thing has gone wrong.
+        outages: how many model calls in a row have got no answer.
+        hopeless: trying again cannot help.
+        claimed: the model has said that a goal without stages is reached.
+    """
+
+    request: GoalRequest
+    goal: Goal
+    first_step: int
+    stage: int = 0
+    plan: list[Directive] = field(default_factory=list)
+    shortest: int | None = None
+    shortest_at: int = 0
+    allowance: int | None = None
+    barred: set[Directive] = field(default_factory=set)
+    refused: list[tuple[str, str]] = field(default_factory=list)
+    setbacks: Counter[str] = field(default_factory=Counter)
+    outages: int = 0
+    hopeless: bool = False
+    claimed: bool = False
+
+    @property
+    def remaining(self) -> tuple[Stage, ...]:
+        return self.goal.stages[self.stage :]
+
+    def intending(self, world: World) -> World:
+        """The world with the present stage as its intent."""
+        return replace(world, intent=self.remaining[0] if self.remaining else ())
+
+    def __str__(self) -> str:
+        return f"stage {min(self.stage + 1, len(self.goal.stages))} of {len(self.goal.stages)}"

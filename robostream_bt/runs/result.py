@@ -1,0 +1,59 @@
+"""The result of a run."""
+
+from __future__ import annotations
+
+from dataclasses import asdict, dataclass, field
+from typing import Any, Literal
+
+FORMAT = 1
+
+
+@dataclass
+class Step:
+    """One executed directive.
+
+    Attributes:
+        outcome: "ok", or what went wrong: "missed" (the fingers closed on nothing), "slipped", "blocked" (the
+            arm met something), "interrupted" (the scene changed), "misplaced" (the effect was not seen),
+            "fault" (of the arm) or "halted".
+    """
+
+    directive: str
+    source: str
+    outcome: str = "running"
+    reason: str | None = None
+
+
+@dataclass(frozen=True)
+class Refused:
+    """A directive that was proposed and never executed."""
+
+    directive: str
+    source: str
+    reason: str
+    precondition: str
+
+
+@dataclass
+class Result:
+    """The executive's own belief of how the run went.
+
+    Attributes:
+        verified: the ground of a success: "observed", "remembered" (a goal object is hidden), or "model".
+        seconds: the wall time of each kind of job, and of the whole run as "total".
+        exit_status: what the command line exits with.
+    """
+
+    status: Literal["success", "failure", "halted"] = "failure"
+    verified: str | None = None
+    reason: str | None = None
+    planner: str = "search"
+    model_calls: int = 0
+    run_dir: str | None = None
+    steps: list[Step] = field(default_factory=list)
+    refused: list[Refused] = field(default_factory=list)
+    seconds: dict[str, float] = field(default_factory=dict)
+    exit_status: int = 1
+
+    def to_json(self) -> dict[str, Any]:
+        return {"format": FORMAT} | asdict(self)

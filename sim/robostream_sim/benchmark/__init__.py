@@ -1,0 +1,1 @@
+"""Benchmark suites, the judge that reads true poses, and ``robostream bench``."""

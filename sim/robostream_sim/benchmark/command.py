@@ -1,0 +1,69 @@
+"""``robostream bench``."""
+
+from __future__ import annotations
+
+import json
+import os
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress
+
+from robostream_bt.cli import options
+from robostream_bt.errors import InputError, choices
+from robostream_bt.settings import load_settings
+from robostream_sim.benchmark.report import as_table, summarise
+from robostream_sim.benchmark.suites import SUITES, TASKS
+from robostream_sim.benchmark.sweep import Sweep
+
+
+def bench(
+    suite: Annotated[str, typer.Argument(help=f"{', '.join(SUITES)}, or one task's name.")],
+    episodes: Annotated[int, typer.Option(metavar="N", min=1, max=10_000, help="For each task.")] = 25,
+    jobs: Annotated[
+        int | None, typer.Option(metavar="N", min=1, help="Processes; by default one for each core.")
+    ] = None,
+    cluster: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="A Dask scheduler to run on.")
+    ] = None,
+    seed: options.SeedOption = None,
+    backend: options.BackendOption = None,
+    robot: options.RobotOption = None,
+    motion: options.MotionOption = None,
+    planner: options.PlannerOption = None,
+    endpoint: options.EndpointOption = None,
+    model: options.ModelOption = None,
+    no_fallback: options.NoFallbackOption = False,
+    paper: options.PaperOption = False,
+    no_stf_geometry: options.NoGeometryOption = False,
+    no_cstg: options.NoCstgOption = False,
+    config: options.ConfigOption = None,
+    out: Annotated[Path, typer.Option(metavar="DIR", help="Where each episode's score is kept.")] = Path(
+        "runs"
+    ),
+    as_json: options.JsonOption = False,
+) -> None:
+    """Run a suite of simulated tasks, judged from true poses. Run it again to resume it."""
+    flags = {"seed": seed, "backend": backend, "robot": robot, "motion": motion, "planner": planner}
+    off = options.switches(no_fallback, paper, no_stf_geometry, no_cstg)
+    settings = load_settings({**flags, **off, "endpoint": endpoint, "model": model}, config)
+    if (suite := suite.lower()) not in SUITES and suite not in TASKS:
+        raise InputError(f"there is no suite or task '{suite}'; {choices(suite, SUITES)}")
+    names = list(SUITES.get(suite, [suite]))
+    wanted = [(name, settings.seed + number) for number in range(episodes) for name in names]
+    sweep, notes = Sweep(suite, wanted, settings, out), Console(stderr=True, highlight=False)
+    if sweep.scores:
+        notes.print(f"Resuming: {len(sweep.scores)} of {len(wanted)} episodes have been run.")
+    with Progress(
+        *Progress.get_default_columns(), MofNCompleteColumn(), console=notes, transient=True
+    ) as progress:
+        bar = progress.add_task(suite, total=len(wanted), completed=len(sweep.scores))
+        for _ in sweep.run(jobs or os.cpu_count() or 1, cluster):
+            progress.advance(bar)
+    summary = summarise(suite, names, sweep.scores, settings)
+    (notes if as_json else Console()).print(as_table(summary))
+    notes.print(f"Each episode's score: {sweep.path}", markup=False, soft_wrap=True)
+    if as_json:
+        print(json.dumps(summary))

@@ -1,0 +1,111 @@
+"""A sweep's figures, as JSON and as a table."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+from rich.console import Group
+from rich.table import Table
+from rich.text import Text
+
+from robostream_bt.settings import Settings
+from robostream_sim.benchmark.episodes import FAILURE_KINDS, Score
+
+_Z = 1.96  # for 95%
+_FAILURES_SHOWN = 12
+
+
+def wilson(successes: int, episodes: int) -> tuple[float, float]:
+    """The 95% confidence interval of a success rate."""
+    center = (successes + _Z**2 / 2) / (episodes + _Z**2)
+    half = _Z * math.sqrt(successes * (episodes - successes) / episodes + _Z**2 / 4) / (episodes + _Z**2)
+    return max(0.0, round(center - half, 4)), min(1.0, round(center + half, 4))
+
+
+def summarise(
+    suite: str, names: Sequence[str], scores: Sequence[Score], settings: Settings
+) -> dict[str, Any]:
+    stages: Counter[str] = Counter()
+    for score in scores:
+        stages.update(score.seconds)
+    failed = sorted(
+        (score for score in scores if not score.success), key=lambda score: (score.task, score.seed)
+    )
+    return {
+        "format": 1,
+        "suite": suite,
+        "backend": settings.backend,
+        "robot": settings.robot,
+        "planner": settings.chosen_planner,
+        "segmenter": "geometric",
+        **_figures(scores),
+        "seconds_per_episode": {
+            stage: round(seconds / len(scores), 3) for stage, seconds in stages.most_common()
+        },
+        "tasks": {name: _figures([score for score in scores if score.task == name]) for name in names},
+        "failed": [
+            {"task": s.task, "seed": s.seed, "kind": s.kind, "claimed": s.claimed, "reason": s.reason}
+            for s in failed
+        ],
+    }
+
+
+def _figures(scores: Sequence[Score]) -> dict[str, Any]:
+    won = [score for score in scores if score.success]
+    return {
+        "episodes": len(scores),
+        "successes": len(won),
+        "success_rate": len(won) / len(scores),
+        "interval": wilson(len(won), len(scores)),
+        "false_successes": sum(score.claimed and not score.success for score in scores),
+        "moves": round(sum(score.moves for score in won) / len(won), 2) if won else None,
+        "optimum": round(sum(score.optimum for score in won) / len(won), 2) if won else None,
+        "failures": {kind: sum(score.kind == kind for score in scores) for kind in FAILURE_KINDS},
+        **{
+            key: sum(getattr(score, key) for score in scores)
+            for key in ("model_calls", "refusals", "stand_ins")
+        },
+    }
+
+
+def as_table(summary: dict[str, Any]) -> Group:
+    title = "{suite}: {backend}, {robot}, {planner} planner, {segmenter} segmenter".format(**summary)
+    table = Table(
+        "task",
+        "successes",
+        "95% interval",
+        "moves / least",
+        "failures",
+        title=Text(title),
+        title_justify="left",
+    )
+    for name, row in (*summary["tasks"].items(), ("all", summary)):
+        if row is summary:
+            table.add_section()
+        moves = "" if row["moves"] is None else f"{row['moves']:.1f} / {row['optimum']:.1f}"
+        failures = ", ".join(f"{count} {kind}" for kind, count in row["failures"].items() if count)
+        table.add_row(
+            name,
+            f"{row['successes']}/{row['episodes']} {row['success_rate']:4.0%}",
+            "{:.0%} to {:.0%}".format(*row["interval"]),
+            moves,
+            failures,
+        )
+    lines = [f"False successes: {summary['false_successes']}"]
+    if summary["planner"] != "search":
+        lines.append(
+            "Model calls: {model_calls}; refused directives: {refusals}; steps that search took: {stand_ins}".format(
+                **summary
+            )
+        )
+    lines.append(
+        "Seconds an episode: " + ", ".join(f"{k} {v:.2f}" for k, v in summary["seconds_per_episode"].items())
+    )
+    lines += [
+        "{task} --seed {seed}: {kind}: {reason}".format(**failure)
+        for failure in summary["failed"][:_FAILURES_SHOWN]
+    ]
+    return Group(table, *map(Text, lines))
