@@ -38,6 +38,12 @@ def brightness(color: Array) -> Array:
     return np.maximum(np.maximum(color[0], color[1]), color[2]) + 2 * thresholds.COLOR_NOISE
 
 
+def is_neutral(color: Array) -> Array:
+    """Whether each colour (channels first) is white, grey or black, allowing for a tinted lamp."""
+    weakest = np.minimum(np.minimum(color[0], color[1]), color[2]) + 2 * thresholds.COLOR_NOISE
+    return weakest > (1 - thresholds.NEUTRAL) * brightness(color)
+
+
 def could_be(colors: Array, paint: Array | RGB, angle: float = thresholds.RECALL_ANGLE) -> Array:
     """Whether each colour (channels first) could be this paint in some light."""
     reference = np.asarray(paint, np.float32)
@@ -72,10 +78,21 @@ def paint_of(colors: Array) -> RGB:
     return red, green, blue
 
 
+def main_paint(colors: Array) -> tuple[RGB, float]:
+    """The paint that most of these (N, 3) colours have, and the share that has the best-lit one."""
+    paint = paint_of(colors)
+    share = float(could_be(colors.T, paint).mean())
+    if share > thresholds.PLAIN_SHARE:
+        return paint, share
+    channels = colors.T
+    alike = paint_contrast(channels[:, ::5, None], channels[:, None], thresholds.RECALL_ANGLE) < 1
+    return paint_of(colors[alike[alike.sum(axis=1).argmax()]]), share
+
+
 def color_name(rgb: RGB) -> str:
     """The one of the twelve colour words that a person would use for this paint."""
     turn, saturation, value = colorsys.rgb_to_hsv(*(level / 255 for level in rgb))
-    if saturation < 0.2 or saturation * value < 0.08:
+    if saturation < thresholds.NEUTRAL or saturation * value < 0.08:
         return "black" if value < 0.25 else "grey" if value < 0.66 else "white"
     word = next(word for end, word in _HUES if turn * 360 <= end)
     if word == "orange" and value < 0.6:

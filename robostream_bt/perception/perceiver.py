@@ -12,10 +12,11 @@ from robostream_bt.geometry import Array, Frame, Solid
 from robostream_bt.geometry.colors import RGB
 from robostream_bt.perception import thresholds
 from robostream_bt.perception.encoder import AppearanceEncoder, Encoder
-from robostream_bt.perception.fitting.alignment import Measured
+from robostream_bt.perception.fitting.alignment import Fit, Measured
 from robostream_bt.perception.fitting.choice import bounding_box, canonical
 from robostream_bt.perception.images import pixels_by_label, thinned
 from robostream_bt.perception.objects.assembly import assemble
+from robostream_bt.perception.objects.completion import completed
 from robostream_bt.perception.objects.items import Item
 from robostream_bt.perception.objects.lighting import paints
 from robostream_bt.perception.objects.recognition import Match, recognize
@@ -63,8 +64,7 @@ class Perceiver:
         """
         view = View.of(frame, arm, self._table_height)
         items = assemble(_pieces(view, self._segmenter.segment(view)))
-        found = [_finished(match) for match in recognize(items, expected) if _is_object(match)]
-        matches = settle(found, view.table.height)
+        matches = _finished([match for match in recognize(items, expected) if _is_object(match)], view)
         labels = np.zeros(view.arm.shape, np.int32)
         for number, match in enumerate(matches, 1):
             labels.put(match.item.pixels, number)
@@ -97,16 +97,23 @@ def _is_object(match: Match) -> bool:
     return True
 
 
-def _finished(match: Match) -> Match:
-    """A remembered shape keeps memory's axes. Any other gets the standard ones, or a box if nothing fits."""
-    fit = match.fit
-    if match.remembered:
-        return match
-    if not fit.explains:
-        fit = replace(
-            fit, solid=bounding_box(match.item.patch, match.item.view.table.height), measured=Measured()
-        )
-    return replace(match, fit=replace(fit, solid=canonical(fit.solid)))
+def _finished(matches: list[Match], view: View) -> list[Match]:
+    """With what cannot be seen filled in. A remembered shape keeps its axes; others get the standard ones."""
+    matches = settle(
+        [match if match.fit.explains else _shapeless(match) for match in matches], view.table.height
+    )
+    matches = [completed(match, matches) for match in matches]
+    return [
+        match
+        if match.remembered
+        else replace(match, fit=replace(match.fit, solid=canonical(match.fit.solid)))
+        for match in matches
+    ]
+
+
+def _shapeless(match: Match) -> Match:
+    box = bounding_box(match.item.patch, match.item.view.table.height)
+    return replace(match, fit=Fit(box, match.fit.misfit, match.fit.cost, Measured()))
 
 
 def _token(match: Match, evidence: Array, rgb: RGB) -> Token:

@@ -86,7 +86,7 @@ def _free_place(taken: Array, mask: Array, anchor: tuple[int, int], size: tuple[
         xs, ys = np.linspace(anchor, end, 12).astype(int).T
         crossed = np.mean((taken[ys, xs] > 0) & ~mask[ys, xs])
         return float(
-            taken[box[1] : box[3], box[0] : box[2]].sum() + math.dist(anchor, end) * (1 + 8 * crossed)
+            taken[box[1] : box[3], box[0] : box[2]].sum() + math.dist(anchor, end) * (1 + 3 * crossed)
         )
 
     angles = np.arange(_DIRECTIONS) * math.tau / _DIRECTIONS

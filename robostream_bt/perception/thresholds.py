@@ -46,6 +46,8 @@ DEPTH_STEP = 0.010
 PAINT_ANGLE = math.radians(5)
 #: or if sensor noise of this many levels makes up the difference.
 COLOR_NOISE = 7.0
+#: Below this saturation a colour is white, grey or black.
+NEUTRAL = 0.2
 #: A surface is plain if even paints cover this share of it. On any other, colour is print and splits nothing.
 PLAIN_SHARE = 0.93
 #: A surface with this many marks in the middle of it is printed, however even the rest is.

@@ -45,12 +45,14 @@ class Fit:
     Attributes:
         misfit: the share of the evidence that contradicts it.
         cost: near 1 for a perfect fit; for choosing between shapes.
+        unseen_sides: the outward axes, in its own frame, of the upright sides that the view does not fix.
     """
 
     solid: Solid
     misfit: float
     cost: float
     measured: Measured
+    unseen_sides: tuple[Array, ...] = ()
 
     @property
     def explains(self) -> bool:
@@ -83,8 +85,13 @@ def align(start: Solid, patch: Patch, resize: bool, floor: float | None = None) 
         before, found = found, residuals(solid, patch)
         if iteration >= 2 and found.cost > _STALLED * before.cost:
             break
-    measured = _measured(solid, patch, found, basis, floor) if resize else Measured()
-    return Fit(solid, found.misfit, found.cost, measured)
+    if not resize:
+        return Fit(solid, found.misfit, found.cost, Measured())
+    fixed, outward = _fixed_sides(solid, patch, found, basis, floor), _SIDES[:, :3]
+    up = outward @ solid.pose.rotation[2]
+    unseen = tuple(outward[~fixed & (np.abs(up) < 0.5)])
+    measured = Measured(not unseen, bool(fixed[up.argmin()]), bool(fixed[up.argmax()]))
+    return Fit(solid, found.misfit, found.cost, measured, unseen)
 
 
 def _basis(solid: Solid, resize: bool) -> Array:
@@ -131,7 +138,7 @@ def _priors(
     return np.concatenate(rows), np.concatenate(targets)
 
 
-def _measured(solid: Solid, patch: Patch, found: Residuals, basis: Array, floor: float | None) -> Measured:
+def _fixed_sides(solid: Solid, patch: Patch, found: Residuals, basis: Array, floor: float | None) -> Array:
     """Which sides the evidence alone pins down. An outline against something in front does not count."""
     # Nor does a depth so near to an edge that it may belong to either face.
     inset = np.array(solid.shape.size) / 2 - np.abs(found.points[: found.depth_count])
@@ -142,9 +149,7 @@ def _measured(solid: Solid, patch: Patch, found: Residuals, basis: Array, floor:
         rows = np.vstack([rows, _bottom_row(solid) / _FIXED])
     system, sides = rows @ basis, _SIDES @ basis
     covariance = np.linalg.inv(system.T @ system + np.eye(basis.shape[1]))
-    known = np.einsum("ij,jk,ik->i", sides, covariance, sides) < thresholds.TRUSTED_SIZE**2
-    up = np.concatenate([-solid.pose.rotation[2], solid.pose.rotation[2]])
-    return Measured(bool(known[np.abs(up) < 0.5].all()), bool(known[up.argmin()]), bool(known[up.argmax()]))
+    return np.einsum("ij,jk,ik->i", sides, covariance, sides) < thresholds.TRUSTED_SIZE**2
 
 
 def _bottom_row(solid: Solid) -> Array:

@@ -37,8 +37,12 @@ def fit_shape(patch: Patch, table_height: float) -> Fit:
     starts = _ranked(common, patch)
     if starts[0][0] < _PROMISING:
         first = align(starts[0][1], patch, resize=True, floor=floor)
-        if first.cost < _NOISE_LEVEL:
+        if first.cost < _NOISE_LEVEL and (first.measured.sides or not first.solid.shape.round):
             return first
+        if first.solid.shape.round and not first.measured.sides:
+            # A glimpse fits many shapes, and of those the box is the likeliest.
+            box = align(common[0], patch, resize=True, floor=floor)
+            first = first if first.cost < _CLEARLY * box.cost else box
         return _best(
             starts[1:] + _ranked(other_guesses(patch, common[0], table_height), patch), patch, floor, first
         )

@@ -10,7 +10,7 @@ from robostream_bt.geometry import Array
 from robostream_bt.geometry.colors import RGB
 from robostream_bt.perception import thresholds
 from robostream_bt.perception.images import blur, dilate, erode, thinned
-from robostream_bt.perception.paint import brightness, could_be, paint_contrast, paint_of
+from robostream_bt.perception.paint import brightness, main_paint, paint_contrast
 from robostream_bt.perception.view import View
 
 _MAX_DEPTHS, _MAX_OUTLINE, _MAX_POINTS = 400, 140, 300
@@ -29,7 +29,7 @@ class Patch:
         bottom, top: z of the lowest and highest points.
         noise: the deviation of a depth reading here, in metres.
         pixel_size: metres across a pixel here.
-        rgb: its colour where it is best lit.
+        rgb: its main colour, where that is best lit.
         plain: whether that is its paint all over.
     """
 
@@ -84,7 +84,7 @@ def sample(view: View, labels: Array, pixels: Array) -> Patch | None:
     clear = read & ~dilate(depth == 0)  # Flying pixels keep company with holes.
     readings = flat(thinned(np.flatnonzero(clear if 3 * clear.sum() > read.sum() else read), _MAX_DEPTHS))
     colors = view.colors(flat(chosen[::2]))
-    rgb = paint_of(colors)
+    rgb, plain_share = main_paint(colors)
     return Patch(
         pixels=pixels,
         eye=view.camera_pose.position,
@@ -101,7 +101,7 @@ def sample(view: View, labels: Array, pixels: Array) -> Patch | None:
         noise=noise,
         pixel_size=distance / abs(view.frame.intrinsics.fx),
         rgb=rgb,
-        plain=bool(could_be(colors.T, rgb).mean() > thresholds.PLAIN_SHARE),
+        plain=plain_share > thresholds.PLAIN_SHARE,
     )
 
 

@@ -40,6 +40,8 @@ def redrawn(items: list[Item]) -> list[Item]:
     if len(items) < 2:
         return items
     cores = [_core(item) for item in items if not _is_scrap(item)]
+    if not cores:
+        return [items[0].joined(items[1:])]
     solids = [core.solid for core in cores if core.misfit < 3 * thresholds.MAX_MISFIT]
     return _shared(items, solids) if solids and len(solids) == len(cores) else items
 
