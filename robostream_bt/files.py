@@ -144,7 +144,8 @@ def _check_nesting(text: str, path: Path) -> None:
     for event in yaml.parse(text, Loader=yaml.SafeLoader):
         depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
         if depth > MAX_DEPTH:
-            raise InputError(f"nested deeper than the limit of {MAX_DEPTH}", path, event.start_mark.line + 1)
+            line = event.start_mark.line + 1 if event.start_mark else None
+            raise InputError(f"nested deeper than the limit of {MAX_DEPTH}", path, line)
 
 
 def _index(node: yaml.Node, at: Location, lines: dict[Location, int], path: Path, budget: list[int]) -> None:

@@ -1,4 +1,4 @@
-"""The terminal view: the tree, the current step and recent events; or plain lines where there is no terminal."""
+"""The terminal view: the tree, the current step and recent events; or plain lines in a pipe."""
 
 from __future__ import annotations
 

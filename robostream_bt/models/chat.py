@@ -44,7 +44,7 @@ class Model(Protocol):
 
 
 def json_objects(text: str) -> Iterator[dict[str, Any]]:
-    """Every whole JSON object in a reply, the last first, whether in prose, in a fence or in a cut-off one."""
+    """Every whole JSON object in a reply, the last first, be it in prose, a fence or a cut-off object."""
     text = re.sub(r"<think>.*?(</think>|$)", "", text[-_SEARCHED:], flags=re.DOTALL)
     for opening in reversed([match.start() for match in re.finditer(r'\{\s*"', text)][-200:]):
         try:

@@ -71,7 +71,7 @@ class PreconditionsHold(RobotCondition):
 
 
 class PlanMotion(Routine):
-    """Plan every motion of a directive whose preconditions hold. If one cannot be, the directive is refused."""
+    """Plan every motion of a directive whose preconditions hold. If one cannot be, it is refused."""
 
     ports = (Input("verdict", Verdict), Output("clearance", Clearance))
 

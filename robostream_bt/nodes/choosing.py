@@ -26,7 +26,7 @@ MAX_OUTAGES = 2
 
 @dataclass(frozen=True, eq=False)
 class Proposal:
-    """A directive that has yet to be checked, the world that it was chosen in, and the task that it serves."""
+    """An unchecked directive, the world that it was chosen in, and the task that it serves."""
 
     directive: Directive
     world: World
@@ -40,7 +40,7 @@ PROPOSAL = Output("proposal", Proposal, "the directive, unchecked")
 
 
 class ModelInCharge(RobotCondition):
-    """A model is the planner, and has not run out of patience: neither refusals nor steps without progress."""
+    """A model is the planner, and has used up neither its refusals nor its steps without progress."""
 
     ports = (TASK,)
 
@@ -53,7 +53,7 @@ class ModelInCharge(RobotCondition):
             return self.no("the model does not answer")
         if len(task.refused) >= settings.max_refusals:
             return self.no(
-                f"{len(task.refused)} of the model's directives were refused, the last because {task.refused[-1][1]}"
+                f"the model was refused {len(task.refused)} times, last with: {task.refused[-1][1]}"
             )
         idle = len(context.result.steps) - task.shortest_at
         return idle < settings.patience or self.no(f"the last {idle} steps brought the goal no nearer")

@@ -87,7 +87,7 @@ class Execution:
                 return
         raise Mishap(
             "blocked",
-            f"could not {phase.label}, stopping {self._shortfall(phase) * 1000:.0f} mm short: {phase.blocked}",
+            f"could not {phase.label} the last {self._shortfall(phase) * 1000:.0f} mm: {phase.blocked}",
         )
 
     def _shortfall(self, phase: Move) -> float:

@@ -53,7 +53,7 @@ class ReadGoal(Routine):
 
 
 class GoalReached(RobotCondition):
-    """Every stage has held in turn, the last in a frame taken since the robot moved, with the gripper empty."""
+    """Every stage has held in turn, the last in a frame newer than any motion, with the gripper empty."""
 
     ports = (TASK,)
 
@@ -132,7 +132,7 @@ class StepsLeft(RobotCondition):
 
 
 class MayTryAgain(RobotCondition):
-    """What has just gone wrong has not yet done so ``attempts`` times, so it is worth looking and planning again."""
+    """What has just gone wrong has done so fewer than ``attempts`` times, so it is worth planning again."""
 
     ports = (TASK, Input("attempts", int, 3))
 

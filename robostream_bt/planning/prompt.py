@@ -72,7 +72,7 @@ class Situation:
 def ask_for_step(
     situation: Situation, skills: Skills, geometry: bool = True, memory: bool = True
 ) -> Question:
-    """Without ``geometry`` the tokens' numbers are left out, and without ``memory`` all but the present view."""
+    """Without ``geometry`` it leaves out all numbers, and without ``memory`` all but the present view."""
     world = situation.world
     things = [thing for thing in world.things.values() if memory or thing.presence is Presence.SEEN]
     objects = [

@@ -1,4 +1,4 @@
-"""The declaration of a skill. Its tree node, its place in the prompt and its search operator derive from it."""
+"""The declaration of a skill. Its tree node, its part of the prompt and its search operator follow."""
 
 from __future__ import annotations
 

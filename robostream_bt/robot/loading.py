@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Literal
 
 import numpy as np
+from pydantic import Field
 
 from robostream_bt.errors import InputError, choices
 from robostream_bt.files import Schema, read_document
@@ -23,7 +24,7 @@ class _RobotFile(Schema):
     tool: str
     fingers: tuple[str, str]
     home: tuple[float, ...]
-    limits: dict[str, tuple[float, float, float]] = {}
+    limits: dict[str, tuple[float, float, float]] = Field(default_factory=dict)
 
 
 def load_robot(name: str | Path) -> Robot:

@@ -33,7 +33,7 @@ class _Job:
 
 
 class Inbox:
-    """Holds what the tick may know of the outside. It changes only in ``collect``, which journals each change.
+    """What the tick may know of the outside. It changes only in ``collect``, which journals each change.
 
     Attributes:
         now, arm, gripper: the backend's clock and feedback as of this tick.
@@ -64,7 +64,7 @@ class Inbox:
         self._arrivals.put(command)
 
     def call(self, name: str, work: Callable[[], T]) -> Waiting[T]:
-        """Run ``work`` on a thread, and give its result or raise its error. If the caller is halted, both are dropped."""
+        """Run ``work`` on a thread, and give its result or raise its error. A halted caller gets neither."""
         self._jobs += 1
         job = _Job(self._jobs, name)
         self._pending.add(job)

@@ -47,7 +47,8 @@ def draw_run(directory: Path) -> Path | None:
         "RGB", (columns * width + _GUTTER, _HEADER + math.ceil(len(panels) / columns) * height), _PAPER
     )
     pen, letters = ImageDraw.Draw(sheet), sheet.width // 9
-    verdict = f"{end.get('status', 'unfinished')}: {end.get('reason') or end.get('verified') or 'no goal was checked'}"
+    ground = end.get("reason") or end.get("verified") or "no goal was checked"
+    verdict = f"{end.get('status', 'unfinished')}: {ground}"
     _write(pen, (_GUTTER, 14), textwrap.shorten(goal or "A behavior tree", sheet.width // 11), 22, _INK)
     _write(
         pen,

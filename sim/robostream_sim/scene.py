@@ -206,7 +206,8 @@ def _check_room(document: Document[_SceneFile], solids: dict[str, Solid]) -> Non
         pixel = INTRINSICS.project(CAMERA_POSE.local(solid.center))
         seen = np.all((pixel > 0) & (pixel < (INTRINSICS.width, INTRINSICS.height)))
         if not (seen and TABLE.footprint.contains(solid.footprint) and math.hypot(*solid.center[:2]) > 0.2):
-            where = f"{entry.name} at {solid.center[:2].round(3).tolist()} m is out of the arm's reach or the camera's view"
+            at = solid.center[:2].round(3).tolist()
+            where = f"{entry.name} at {at} m is out of the arm's reach or the camera's view"
             raise document.error(
                 f"{where}; both cover x {near} to {far}, y {left} to {right}", "objects", index
             )

@@ -145,7 +145,8 @@ class _Carry:
             least = min((width for _, width in widths(world, thing.solid)), default=0.0)
             if least + SPARE_OPENING <= world.robot.max_width:
                 return Refusal(f"{name} offers the fingers no two upright sides", (thing.id,))
-            sizes = f"{least * 1000:.0f} mm across, and the gripper takes {(world.robot.max_width - SPARE_OPENING) * 1000:.0f} mm"
+            widest = world.robot.max_width - SPARE_OPENING
+            sizes = f"{least * 1000:.0f} mm across, and the gripper takes {widest * 1000:.0f} mm"
             return Refusal(f"{name} is {sizes}", (thing.id,))
         return _no_room(world, thing, [(grasp.pose, grasp.opening) for grasp in options], f"grip {name}")
 

@@ -25,7 +25,7 @@ def _cup_fits(world: World, directive: Directive) -> Refusal | None:
         ("across", "across", "high"), [*across, thing.solid.height], inner, strict=True
     ):
         if needed + _CLEARANCE > room:
-            sizes = f"{name} is {needed * 1000:.0f} mm {measure}, and the inside of {cup_name} {room * 1000:.0f} mm"
+            sizes = f"{name} is {needed * 1000:.0f} mm {measure}, and {cup_name} {room * 1000:.0f} mm inside"
             return Refusal(sizes, (thing.id, cup.id))
     return None
 

@@ -127,7 +127,7 @@ def home_heading(robot: Robot) -> float:
 
 @lru_cache(maxsize=256)
 def _hand_outline(robot: Robot, opening: float) -> tuple[Array, Array]:
-    """A rectangle in the tool frame for each part of the hand, and how far each reaches past the tool point."""
+    """A rectangle in the tool frame for each part of the hand, and how far it reaches past the tool."""
     rectangles, drops = [], []
     for part in robot.hand(opening):
         (left, near, _), (right, far, drop) = part.vertices.min(axis=0), part.vertices.max(axis=0)

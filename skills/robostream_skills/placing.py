@@ -67,7 +67,8 @@ def _fits_tray(world: World, directive: Directive) -> Refusal | None:
         needed = [2 * thing.solid.radius] * 2
     if all(side + 2 * GAP <= room for side, room in zip(needed, inner, strict=True)):
         return None
-    sizes = f"{needed[1] * 1000:.0f} × {needed[0] * 1000:.0f} mm and room to spare, and {world.name(tray.id)} has {inner[1] * 1000:.0f} × {inner[0] * 1000:.0f} mm"
+    needs, has = (f"{long * 1000:.0f} × {short * 1000:.0f} mm" for short, long in (needed, inner))
+    sizes = f"{needs} and room to spare, and {world.name(tray.id)} has {has}"
     return Refusal(f"{world.name(thing.id)} needs {sizes}", (thing.id, tray.id))
 
 

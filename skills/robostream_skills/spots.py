@@ -17,9 +17,8 @@ from robostream_bt.memory.contact import floor_of
 #: Where things are set down if the cell names no workspace: (x, y) minimum and maximum.
 DEFAULT_AREA = ((0.32, -0.30), (0.68, 0.30))
 GAP = 0.005  # m that a spot keeps from walls, edges and other objects at the least
-_ROOMY = 0.04  # m around a spot beyond which more room is worth nothing
-_TALL = 0.045  # m by which a neighbour must be taller to be in the palm's way
-_PALM_ROOM = 0.03
+_ROOMY = 0.04  # m around a spot that leave room for the fingers
+_PALM_ROOM = 0.09  # m around a spot that leave room for the palm
 _BESIDE = 0.025  # m between two objects that are put beside each other
 _TABLE_GRID, _SURFACE_GRID = 0.015, 0.004
 _DISTINCT = 0.02  # m between two spots that are both offered
@@ -61,7 +60,7 @@ class Area:
             if base is None and thing.supports == (TABLE,) and self.wish is None:
                 free &= _gaps(points, solid, [thing.solid])[0] > GAP  # to be set aside is to leave
             points, gaps = points[free], gaps[:, free]
-            scores = _room(gaps, solid, obstacles) + self._preference(world, thing, solid, points)
+            scores = _room(gaps) + self._preference(world, thing, solid, points)
             options += [(-scores[i], turn, tuple(points[i])) for i in _best_distinct(points, scores)]
         for _, turn, point in sorted(options)[:_OFFERED]:
             yield standing(thing.solid, np.array(point), height, turn)
@@ -145,7 +144,7 @@ def _surface_points(base: Solid, solid: Solid) -> Array:
 
 
 def _gaps(points: Array, solid: Solid, others: list[Solid]) -> Array:
-    """The gap from the solid at each point to each other solid, as (others, points). It errs on the low side."""
+    """The gap from the solid at each point to each other solid, as (others, points); at worst too low."""
     gaps = np.empty((len(others), len(points)))
     corners = (solid.vertices - solid.center)[:, :2]
     for row, other in zip(gaps, others, strict=True):
@@ -159,9 +158,10 @@ def _gaps(points: Array, solid: Solid, others: list[Solid]) -> Array:
     return gaps
 
 
-def _room(gaps: Array, solid: Solid, others: list[Solid]) -> Array:
-    tall = np.array([abs(other.top - solid.top) > _TALL for other in others], dtype=bool)
-    return 50 * gaps.min(axis=0, initial=_ROOMY) + 20 * gaps[tall].min(axis=0, initial=_ROOMY + _PALM_ROOM)
+def _room(gaps: Array) -> Array:
+    """Room for the fingers matters most. Room for the palm lets it work beside a tower."""
+    least = gaps.min(axis=0, initial=_PALM_ROOM)
+    return 50 * np.minimum(least, _ROOMY) + 15 * least
 
 
 def _meets(world: World, wish: Relation, solid: Solid, points: Array) -> Array:

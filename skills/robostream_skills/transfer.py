@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 
 from robostream_bt.geometry import Kind, Pose, Solid
 from robostream_bt.geometry.symmetry import period
@@ -71,9 +72,8 @@ def has_room(world: World, thing: Thing, tool: Pose, opening: float) -> bool:
 def free_grasps(world: World, thing: Thing) -> Iterator[Grasp]:
     """The grasps for which the hand has room."""
     for grasp in possible_grasps(world, thing):
-        if thing is world.held or world.memo(
-            grasp, lambda g=grasp: has_room(world, thing, g.pose, g.opening)
-        ):  # type: ignore[misc]
+        roomy = partial(has_room, world, thing, grasp.pose, grasp.opening)
+        if thing is world.held or world.memo(grasp, roomy):
             yield grasp
 
 

@@ -97,9 +97,7 @@ def as_table(summary: dict[str, Any]) -> Group:
     lines = [f"False successes: {summary['false_successes']}"]
     if summary["planner"] != "search":
         lines.append(
-            "Model calls: {model_calls}; refused directives: {refusals}; steps that search took: {stand_ins}".format(
-                **summary
-            )
+            "Model calls: {model_calls}; refused: {refusals}; steps by search: {stand_ins}".format(**summary)
         )
     lines.append(
         "Seconds an episode: " + ", ".join(f"{k} {v:.2f}" for k, v in summary["seconds_per_episode"].items())

@@ -84,15 +84,22 @@ LONG_HORIZON = {
         "from a sentence: hide a tower's top cube on the target, then put it back",
         (tower(BLUE, GREEN, RED), _TARGET, tower("brown box")),
         "red cube > green marker, brown box > red cube, brown box, red cube > green cube",
-        say="Put the top block on the target and cover it with the brown box. Then move the box to the right of the target, and then put the red block back on the green block.",
-        judged="on(red cube, green marker) and covers(brown box, red cube) then right_of(brown box, green marker) then on(red cube, green cube) and on(green cube, blue cube)",
+        say="Put the top block on the target and cover it with the brown box. Then move the box to "
+        "the right of the target, and then put the red block back on the green block.",
+        judged="on(red cube, green marker) and covers(brown box, red cube) then right_of(brown box, "
+        "green marker) then on(red cube, green cube) and on(green cube, blue cube)",
     ),
     "cover-bottom": _task(
         "from a sentence: hide a tower's bottom cube on the target, then rebuild the tower there",
         (tower(BLUE, GREEN, RED), _TARGET, tower("brown box")),
-        "red cube, green cube, blue cube > green marker, brown box > blue cube, brown box, green cube > blue cube, red cube > green cube",
-        say="Put the bottom block on the target and cover it with the brown box. Then move the box to the right of the target. After that, stack the green block on the blue block and the red block on the green block.",
-        judged="on(blue cube, green marker) and covers(brown box, blue cube) then right_of(brown box, green marker) then on(blue cube, green marker) and on(green cube, blue cube) and on(red cube, green cube)",
+        "red cube, green cube, blue cube > green marker, brown box > blue cube, brown box, green "
+        "cube > blue cube, red cube > green cube",
+        say="Put the bottom block on the target and cover it with the brown box. Then move the box to "
+        "the right of the target. After that, stack the green block on the blue block and the red "
+        "block on the green block.",
+        judged="on(blue cube, green marker) and covers(brown box, blue cube) then right_of(brown box, "
+        "green marker) then on(blue cube, green marker) and on(green cube, blue cube) and on(red "
+        "cube, green cube)",
     ),
     "containers": _task(
         "from a picture: two cubes of a tower into two trays",
@@ -103,7 +110,8 @@ LONG_HORIZON = {
     "containers-hard": _task(
         "from a picture: four cubes of a tower into two trays",
         (tower(*FIVE), *apart("yellow tray", "purple tray")),
-        "purple cube > purple tray, yellow cube > yellow tray, blue cube > yellow tray, green cube > purple tray",
+        "purple cube > purple tray, yellow cube > yellow tray, blue cube > yellow tray, green "
+        "cube > purple tray",
         (tower(RED), side_by_side("purple tray", PURPLE, GREEN), side_by_side("yellow tray", YELLOW, BLUE)),
     ),
     "stack-three": _task(
@@ -111,11 +119,13 @@ LONG_HORIZON = {
     ),
     "stack-five": _task("from a picture: a tower of five", apart(*FIVE), _STACK_FIVE, (tower(*FIVE),)),
     "unstack-stack": _task(
-        "from a sentence: each cube of a tower into the tray of its colour, then the same tower on the target",
+        "from a sentence: each cube of a tower into the tray of its colour, then the same tower "
+        "on the target",
         (tower(*FIVE[:4]), *apart("green marker", *(f"{color} small tray" for color in _COLORS))),
         ", ".join(f"{color} cube > {color} small tray" for color in reversed(_COLORS))
         + f", red cube > green marker, {_STACK_THREE}, yellow cube > blue cube",
-        say="Put each block in the tray of its matching colour, then stack them in the same order on the target.",
+        say="Put each block in the tray of its matching colour, then stack them in the same order on "
+        "the target.",
         judged=" and ".join(f"in({color} cube, {color} small tray)" for color in _COLORS)
         + f" then on(red cube, green marker) and {_THREE_STACKED} and on(yellow cube, blue cube)",
     ),
@@ -199,7 +209,8 @@ TABLETOP = {
         "from a sentence: hide a cube, put another right of the cup, then restore all",
         (replace(tower(PURPLE), y_limit=0.15), *apart(YELLOW, GREEN, "brown cup")),
         "brown cup > purple cube, yellow cube, yellow cube, brown cup",
-        say="Cover the purple cube with the cup, then put the yellow cube to the right of the cup, then restore all.",
+        say="Cover the purple cube with the cup, then put the yellow cube to the right of the cup, "
+        "then restore all.",
         judged=_HIDDEN_THEN.format(
             PURPLE, "covers(brown cup, purple cube) and right_of(yellow cube, brown cup) then "
         ),

@@ -67,7 +67,10 @@ class Physics:
 
 def _describe(scene: Scene, robot: Robot) -> Element:
     model, world = new_model()
-    SubElement(model, "option", timestep=str(TIMESTEP), integrator="discrete", cone="elliptic", impratio="10")
+    option = SubElement(
+        model, "option", timestep=str(TIMESTEP), integrator="discrete", cone="elliptic", impratio="10"
+    )
+    SubElement(option, "flag", sleep="enable")  # what is at rest costs nothing until it is touched
     SubElement(SubElement(model, "default"), "geom", _CONTACT, density=str(_DENSITY))
     # A plane holds still what stands on it far more cheaply than a box does, so the table has no edge.
     SubElement(world, "geom", type="plane", size="0 0 1", group="3")
