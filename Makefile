@@ -1,0 +1,43 @@
+# Each target makes its own environment on first use, from python3 and make alone.
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+export OMP_NUM_THREADS := 1
+export OPENBLAS_NUM_THREADS := 1
+
+.PHONY: demo test lint test-install clean
+
+demo: $(VENV)/.installed
+	$(BIN)/robostream run hide-and-restore $(ARGS)
+
+test: lint
+	$(BIN)/pytest -q -n auto
+
+lint: $(VENV)/.installed-test
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# A wheel beside the oldest supported NumPy and py_trees, then colcon, each run from another folder.
+test-install: $(BIN)/python
+	PYTHON=$(PYTHON) bash tests/install.sh
+
+clean:
+	rm -rf $(VENV) build dist *.egg-info .*_cache .hypothesis
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || \
+		{ echo "Python 3.11 or later is needed; name one with: make PYTHON=python3.12"; exit 3; }
+	@$(PYTHON) -m venv $(VENV) || \
+		{ rm -rf $(VENV); echo "Python's venv module is needed: sudo apt install python3-venv"; exit 3; }
+
+$(VENV)/.installed: setup.py | $(BIN)/python
+	@echo "Installing into $(VENV) ..."
+	$(BIN)/python -m pip install -q -e .
+	@touch $@
+
+$(VENV)/.installed-test: setup.py | $(BIN)/python
+	@echo "Installing into $(VENV) ..."
+	$(BIN)/python -m pip install -q -e '.[test]'
+	@touch $@ $(VENV)/.installed

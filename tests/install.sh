@@ -1,0 +1,25 @@
+#!/usr/bin/env bash
+# Installs the project the ways that users do, beside what ROS 2 Jazzy ships, and runs it from elsewhere.
+set -euo pipefail
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+mkdir "$work/source"
+git ls-files -z --cached --others --exclude-standard | tar --null --ignore-failed-read -T - -c | tar -x -C "$work/source"
+cd "$work"
+"${PYTHON:-python3}" -m venv env
+. env/bin/activate
+
+python -m pip wheel -q --no-deps -w wheels ./source
+python -m pip install -q wheels/*.whl 'numpy==1.26.*' 'py_trees==2.3.*'
+echo "From a wheel, with NumPy 1.26 and py_trees 2.3:"
+robostream run stack-three --robot fr3 --out from-wheel | tail -n 3
+test -s from-wheel/run.png
+
+python -m pip uninstall -q -y robostream_bt
+python -m pip install -q colcon-core colcon-ros colcon-bash colcon-python-setup-py 'setuptools>=68,<80'
+colcon --log-base log build --paths source > colcon.log 2>&1 || { cat colcon.log; exit 1; }
+set +u
+. install/setup.bash
+test -f install/robostream_bt/share/ament_index/resource_index/packages/robostream_bt
+echo "From colcon:"
+robostream run tower-three --out from-colcon | tail -n 3
