@@ -22,7 +22,7 @@ from robostream_bt.perception.objects.lighting import paints
 from robostream_bt.perception.objects.recognition import Match, recognize
 from robostream_bt.perception.objects.support import settle
 from robostream_bt.perception.objects.verdicts import sighting_of
-from robostream_bt.perception.paint import color_name, is_tinted
+from robostream_bt.perception.paint import brightness, color_name, is_tinted
 from robostream_bt.perception.segmentation.segmenter import GeometricSegmenter, Segmenter
 from robostream_bt.perception.tokens import Expectation, Observation, Token
 from robostream_bt.perception.view import View
@@ -89,12 +89,15 @@ def _is_object(match: Match) -> bool:
     item, fit, table = match.item, match.fit, match.item.view.table
     if match.key is not None:
         return True
-    if len(item.pixels) < thresholds.MIN_PIXELS or not item.view.is_on_table(item.pixels):
+    if item.area < thresholds.MIN_WIDTH**2 or not item.view.is_on_table(item.pixels):
         return False
-    if item.patch.top < table.height + thresholds.RAISED:
-        tinted = is_tinted(np.array(item.rgb, np.float32), table.rgb)
-        return bool(tinted) and fit.explains and min(fit.solid.shape.size[:2]) >= thresholds.MIN_MARKER_WIDTH
-    return True
+    if item.patch.top > table.height + thresholds.RAISED:
+        return True
+    color = np.array(item.rgb, np.float32)
+    # A shadow takes on the colour of what casts it, but it is dark and has no crisp outline all round.
+    crisp = fit.measured.sides or brightness(color) * thresholds.SHEEN > brightness(table.rgb)
+    wide = min(fit.solid.shape.size[:2]) >= thresholds.MIN_WIDTH
+    return bool(fit.explains and wide and crisp and is_tinted(color, table.rgb))
 
 
 def _finished(matches: list[Match], view: View) -> list[Match]:

@@ -52,6 +52,8 @@ NEUTRAL = 0.2
 PLAIN_SHARE = 0.93
 #: A surface with this many marks in the middle of it is printed, however even the rest is.
 PRINT_MARKS = 3
+#: So is one with paint edges on this share of it. A tower of the smallest cubes has them on a third.
+PRINT_EDGES = 0.45
 #: No shadow is darker than this share of the lit table, and no sheen brighter than the second.
 SHADOW, SHEEN = 0.35, 1.3
 #: A step in brightness by this factor is cut even at a ridge. If it was only light, the pieces are rejoined.
@@ -74,11 +76,11 @@ FORM_ERROR = 0.012
 #: Surfaces this near to each other are in contact.
 CONTACT = 0.004
 #: A size is trusted if the view determines each side this well.
-TRUSTED_SIZE = 0.0005
+TRUSTED_SIZE = 0.0006
 #: A marker's thickness, which is below what a depth camera resolves.
 MARKER_THICKNESS = 0.001
-#: A patch narrower than this is a stain or a fringe, not a marker.
-MIN_MARKER_WIDTH = 0.015
+#: A new object must show a square of this side, and a marker be this wide. Less is a fringe or a stain.
+MIN_WIDTH = 0.015
 
 # Expectations
 

@@ -1,4 +1,4 @@
-"""Whether two pieces are the ends of one object whose middle is hidden."""
+"""Whether two pieces that need not touch are parts of one object."""
 
 from __future__ import annotations
 
@@ -31,6 +31,19 @@ def reunited(first: Item, second: Item) -> Item | None:
     return (
         union if (len(between) <= SEAM or hidden.mean() > 0.5) and lit_alike(first, second, solid) else None
     )
+
+
+def absorbed(first: Item, second: Item) -> Item | None:
+    """Both as one, if one is a small piece with the other's paint that lies on the other's shape."""
+    small, large = sorted((first, second), key=lambda item: item.area)
+    if (
+        small.area > large.area / 4
+        or np.linalg.norm(small.patch.points[0] - large.patch.points[0]) > large.extent
+    ):
+        return None
+    if _share_a_color(small, large, touching=True) and large.fit.explains and small.lies_on(large.fit.solid):
+        return large.joined([small]) if lit_alike(small, large, large.fit.solid) else None
+    return None
 
 
 def gap_between(first: Item, second: Item) -> Array | None:

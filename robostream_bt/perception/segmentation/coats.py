@@ -52,6 +52,8 @@ class Coats:
         """For each label of ``bodies``, whether colour on it is decoration rather than a sign of parts."""
         printed = self._even_shares(bodies, body_count) < thresholds.PLAIN_SHARE
         printed |= self._mark_counts(bodies, body_count) >= thresholds.PRINT_MARKS
+        edges = np.bincount(bodies[self.paint_edges], minlength=body_count + 1)
+        printed |= edges > thresholds.PRINT_EDGES * np.bincount(bodies[bodies > 0], minlength=body_count + 1)
         printed[0] = False
         return printed
 
