@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import numpy as np
 from pydantic import Field
@@ -21,7 +21,7 @@ Row = tuple[float, float, float, float]
 
 
 class _CameraFile(Schema):
-    format: Literal[1] = 1
+    format: Annotated[int, Field(ge=1, le=1)] = 1
     width: Annotated[int, Field(gt=0, le=_MAX_SIDE)]
     height: Annotated[int, Field(gt=0, le=_MAX_SIDE)]
     fx: Annotated[float, Field(gt=0)]

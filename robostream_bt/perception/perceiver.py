@@ -101,17 +101,10 @@ def _is_object(match: Match) -> bool:
 
 
 def _finished(matches: list[Match], view: View) -> list[Match]:
-    """With what cannot be seen filled in. A remembered shape keeps its axes; others get the standard ones."""
-    matches = settle(
-        [match if match.fit.explains else _shapeless(match) for match in matches], view.table.height
-    )
-    matches = [completed(match, matches) for match in matches]
-    return [
-        match
-        if match.remembered
-        else replace(match, fit=replace(match.fit, solid=canonical(match.fit.solid)))
-        for match in matches
-    ]
+    """With what cannot be seen filled in, lowest first."""
+    shaped = [match if match.fit.explains else _shapeless(match) for match in matches]
+    settled = settle(shaped, view.table.height)
+    return [completed(match, settled) for match in settled]
 
 
 def _shapeless(match: Match) -> Match:
@@ -129,7 +122,7 @@ def _token(match: Match, evidence: Array, rgb: RGB) -> Token:
             [points.mean(axis=1), points.std(axis=1), points.min(axis=1), points.max(axis=1)]
         ),
         time=item.view.frame.time,
-        solid=match.fit.solid,
+        solid=match.fit.solid if match.remembered else canonical(match.fit.solid),
         color=color_name(rgb),
         rgb=rgb,
         pixels=len(item.pixels),

@@ -50,7 +50,7 @@ def other_guesses(patch: Patch, box: Solid, table_height: float) -> list[Solid]:
     underside = min(underside, box.bottom)
     found = []
     for turned in (False, True):
-        found.append(footprint.solid(Kind.PRISM, box.bottom, box.top + patch.pixel_size, turned))
+        found.append(_roof(footprint.solid(Kind.BOX, box.bottom, box.top + patch.pixel_size, turned), patch))
         found.append(_lying(footprint.solid(Kind.BOX, underside, box.top, turned), patch))
     inset = ((length / 2, width / 2) - np.abs(box.pose.local(patch.points)[:, :2])).min(axis=1)
     walls = np.sort(patch.points[inset <= max(2 * WALL, inset.min()), 2])
@@ -112,3 +112,13 @@ def _lying(box: Solid, patch: Patch) -> Solid:
     towards_eye = np.sign(box.pose.local(patch.eye)[1])
     center = box.pose.apply(np.array([0, towards_eye * min(width - diameter, 0) / 2, 0]))
     return Solid(Shape(Kind.CYLINDER, (diameter, diameter, length)), Pose.at(center, box.yaw, math.pi / 2))
+
+
+def _roof(box: Solid, patch: Patch) -> Solid:
+    """The prism with its ridge along the box's y axis, at the highest points. One slope may be hidden."""
+    width, length, height = box.shape.size
+    across = box.pose.local(patch.points[patch.points[:, 2] >= patch.top])[:, 0]
+    ridge = float(np.median(across))
+    return Solid(
+        Shape(Kind.PRISM, (width + 2 * abs(ridge), length, height)), box.pose @ Pose.at((ridge, 0, 0))
+    )

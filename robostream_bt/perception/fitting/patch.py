@@ -83,7 +83,8 @@ def sample(view: View, labels: Array, pixels: Array) -> Patch | None:
     inner_depth, inside, outside = smooth.take(inside), flat(inside), flat(outside)
     clear = read & ~dilate(depth == 0)  # Flying pixels keep company with holes.
     readings = flat(thinned(np.flatnonzero(clear if 3 * clear.sum() > read.sum() else read), _MAX_DEPTHS))
-    colors = view.colors(flat(chosen[::2]))
+    unmixed = np.flatnonzero(erode(mask))  # The lens mixes the outermost pixels with their neighbours.
+    colors = view.colors(flat(thinned(unmixed, _MAX_POINTS // 2) if len(unmixed) >= 10 else chosen))
     rgb, plain_share = main_paint(colors)
     return Patch(
         pixels=pixels,

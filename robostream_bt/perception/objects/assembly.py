@@ -14,7 +14,7 @@ from scipy.sparse import csgraph
 from robostream_bt.geometry import Array
 from robostream_bt.perception import thresholds
 from robostream_bt.perception.objects.items import Item
-from robostream_bt.perception.objects.joins import absorbed, lit_alike, reunited
+from robostream_bt.perception.objects.joins import lit_alike, reunited
 from robostream_bt.perception.objects.stacks import redrawn
 from robostream_bt.perception.objects.vessels import as_vessel
 from robostream_bt.perception.paint import could_be
@@ -25,7 +25,7 @@ def assemble(pieces: list[Item]) -> list[Item]:
     if not pieces:
         return []
     items = [item for group in _groups(_paired(pieces, as_vessel)) for item in redrawn(_resolve(group))]
-    return _paired(_paired(items, absorbed), reunited)
+    return _paired(items, reunited)
 
 
 def _groups(pieces: list[Item]) -> list[list[Item]]:

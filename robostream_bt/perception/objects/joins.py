@@ -33,19 +33,6 @@ def reunited(first: Item, second: Item) -> Item | None:
     )
 
 
-def absorbed(first: Item, second: Item) -> Item | None:
-    """Both as one, if one is a small piece with the other's paint that lies on the other's shape."""
-    small, large = sorted((first, second), key=lambda item: item.area)
-    if (
-        small.area > large.area / 4
-        or np.linalg.norm(small.patch.points[0] - large.patch.points[0]) > large.extent
-    ):
-        return None
-    if _share_a_color(small, large, touching=True) and large.fit.explains and small.lies_on(large.fit.solid):
-        return large.joined([small]) if lit_alike(small, large, large.fit.solid) else None
-    return None
-
-
 def gap_between(first: Item, second: Item) -> Array | None:
     """The pixels on the shortest line between two pieces of equal height; None if the table shows there."""
     if abs(first.patch.top - second.patch.top) > thresholds.DEPTH_STEP:
