@@ -10,6 +10,7 @@ from typing import Annotated, Any
 import numpy as np
 import typer
 from PIL import Image
+from rich import box
 from rich.console import Console
 from rich.table import Table
 
@@ -97,14 +98,18 @@ def _token_json(token: Token) -> dict[str, Any]:
 def _table(observation: Observation, names: list[str]) -> Table:
     calibrated = observation.frame.camera_to_base is not None
     where = "the robot's base frame" if calibrated else "a frame on the table, below the camera"
-    table = Table("", "object", "centre (mm)", "size (mm)", "heading", "in view", caption=f"In {where}.")
+    table = Table(
+        "", "object", caption=f"Millimetres, in {where}.", box=box.SIMPLE_HEAD, collapse_padding=True
+    )
+    for heading in ("x", "y", "z", "size", "heading", "in view"):
+        table.add_column(heading, justify="right", no_wrap=True)
     for number, (token, name) in enumerate(zip(observation.tokens, names, strict=True), 1):
         table.add_row(
             str(number),
             name,
-            " ".join(f"{round(1000 * value):5d}" for value in token.solid.center),
+            *(str(round(1000 * value)) for value in token.solid.center),
             " × ".join(f"{1000 * side:.0f}" for side in token.solid.shape.size),
-            f"{round(math.degrees(token.solid.yaw)):4d}°",
+            f"{round(math.degrees(token.solid.yaw))}°",
             "whole" if token.whole else "part",
         )
     return table
