@@ -1,0 +1,91 @@
+"""Holding a finished arrangement against the picture. A goal is made only from one that has no flaw."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from robostream_bt.geometry import Array, Kind
+from robostream_bt.goals.picture.canvas import Canvas
+from robostream_bt.goals.picture.evidence import WRONG, opened
+from robostream_bt.goals.picture.proposals import is_balanced, is_possible
+from robostream_bt.perception.images import components, dilate, erode
+from robostream_bt.perception.paint import color_name, could_be, paint_of
+
+#: An unexplained patch of this many pixels is something. The smallest object takes up five times as many.
+_SOMETHING = 40
+#: An edge of this many pixels across a face belongs to something.
+_STRAY_EDGE = 30
+#: An object must show this many pixels to be placed by them.
+_LEAST_SHOWN = 50
+#: The picture must have an edge of this strength along this share of an object's outline.
+_FAINT_EDGE, _OUTLINED = 0.45, 0.8
+
+
+@dataclass(frozen=True, eq=False)
+class Flaw:
+    """What is wrong, in words for the user, and the pixels that show it."""
+
+    cause: str
+    where: Array
+
+
+def flaws(canvas: Canvas) -> list[Flaw]:
+    """Whatever the arrangement leaves unexplained, or claims without ground."""
+    return [
+        *_unexplained(canvas),
+        *(flaw for id in canvas.solids for flaw in _ungrounded(canvas, id)),
+    ]
+
+
+def _unexplained(canvas: Canvas) -> Iterator[Flaw]:
+    labels, count = components(opened(canvas.wrong & ~_shadows(canvas)), _SOMETHING)
+    for patch in sorted((labels == number + 1 for number in range(count)), key=np.sum, reverse=True):
+        paint = paint_of(canvas.evidence.color[:, erode(patch)].T.clip(0, 255))
+        word = color_name(paint)
+        known = any(thing.color == word for thing in canvas.evidence.world.things.values())
+        verdict = f"no {word} object on the table accounts for" if known else "is not on the table now"
+        yield Flaw(f"the picture shows something {word} {_whereabouts(canvas, patch)} that {verdict}", patch)
+
+
+def _shadows(canvas: Canvas) -> Array:
+    """Darker table beside an object, unless a missing object has that very colour."""
+    evidence = canvas.evidence
+    shaded = canvas.wrong & evidence.shaded & (canvas.labels == 0)
+    for id in evidence.paints.keys() - canvas.solids.keys():
+        shaded &= evidence.paints[id].misfit > WRONG
+    labels, _ = components(shaded, 1)
+    return shaded & np.isin(labels, labels[dilate(canvas.labels > 0, 3)])
+
+
+def _ungrounded(canvas: Canvas, id: str) -> Iterator[Flaw]:
+    solid, shown, rest = canvas.solids[id], canvas.mask(id), canvas.without(id)
+    name = canvas.evidence.world.name(id)
+    if shown.sum() < _LEAST_SHOWN:
+        yield Flaw(f"too little of {name} shows in the picture to tell where it stands", shown)
+    elif not (is_possible(rest, solid) and is_balanced(rest, solid)):
+        yield Flaw(f"nothing on the table could hold {name} where the picture shows it", shown)
+    elif solid.shape.kind is not Kind.OTHER and not _has_its_shape(canvas, id):
+        there = _whereabouts(canvas, shown)
+        yield Flaw(f"what the picture shows {there} has the colour of {name}, but not its shape", shown)
+
+
+def _has_its_shape(canvas: Canvas, id: str) -> bool:
+    """Whether the picture has edges along its outline, where it meets another paint, and none across it."""
+    evidence, shown, things = canvas.evidence, canvas.mask(id), canvas.evidence.world.things
+    alike = [
+        bool(could_be(np.array(things[other].rgb, np.float32), things[id].rgb)) for other in canvas.solids
+    ]
+    other_paint = np.where(canvas.labels > 0, ~np.array([False, *alike])[canvas.labels], evidence.on_table)
+    outline = shown & dilate(other_paint) & (evidence.backdrop > WRONG)
+    outlined = dilate(np.abs(evidence.edges) > _FAINT_EDGE)[outline]
+    strays = np.sum(canvas.stray_edges & shown)
+    return bool(outlined.sum() >= _OUTLINED * outline.sum() and strays < _STRAY_EDGE)
+
+
+def _whereabouts(canvas: Canvas, patch: Array) -> str:
+    part, full = canvas.evidence.camera, canvas.evidence.world.intrinsics
+    row, column = np.argwhere(patch).mean(axis=0) + (full.cy - part.cy, full.cx - part.cx)
+    return f"at pixel ({column:.0f}, {row:.0f})"

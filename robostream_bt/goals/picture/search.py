@@ -1,0 +1,145 @@
+"""Building the arrangement that best explains a picture, from the front of the picture to its back.
+
+What is lowest in the picture is nearest or undermost, so it can be placed before what it hides or bears.
+Where the result has flaws, the choices made near them are revisited.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from robostream_bt.geometry import Array
+from robostream_bt.goals.picture.canvas import Canvas
+from robostream_bt.goals.picture.checking import Flaw, flaws
+from robostream_bt.goals.picture.evidence import WRONG, Evidence, opened
+from robostream_bt.goals.picture.figure import figures
+from robostream_bt.goals.picture.fitting import Fitter
+from robostream_bt.goals.picture.proposals import Proposal, propose, window_around
+from robostream_bt.perception.images import components, dilate
+
+#: The fewest pixels of one paint that are worth explaining, and the least gain that places an object.
+_LEAST_PATCH, _LEAST_GAIN = 20, 60.0
+#: An object is tried on a patch if its paint fits this share of it.
+_PAINT_SHARE = 0.4
+#: A proposal is worth revisiting if it gains this share of what the chosen one does.
+_RIVAL = 0.6
+#: How many other arrangements are built before a flawed one is given up.
+_RETRIES = 10
+
+
+@dataclass(frozen=True, eq=False)
+class _Draft:
+    """An arrangement in the making.
+
+    Attributes:
+        shelved: pixels that nothing could explain when their turn came.
+        rivals: the drafts that other choices along the way would have led to.
+    """
+
+    canvas: Canvas
+    shelved: Array
+    chosen: tuple[Proposal, ...] = ()
+    rivals: tuple[_Rival, ...] = ()
+
+    def choosing(self, proposal: Proposal) -> _Draft:
+        canvas = self.canvas.adding(proposal.id, proposal.solid)
+        return replace(self, canvas=canvas, chosen=(*self.chosen, proposal))
+
+
+@dataclass(frozen=True, eq=False)
+class _Rival:
+    """Another answer to a patch: a proposal with its share of the best gain, or None to leave it for later."""
+
+    before: _Draft
+    patch: Array
+    proposal: Proposal | None
+    merit: float
+
+    def draft(self) -> _Draft:
+        if self.proposal is None:
+            return replace(self.before, shelved=self.before.shelved | self.patch)
+        return self.before.choosing(self.proposal)
+
+
+def explain(evidence: Evidence) -> tuple[Canvas, list[Flaw]]:
+    """The best arrangement found, and what is still wrong with it."""
+    best = _complete(_Draft(Canvas.of(evidence, {}), np.zeros(evidence.backdrop.shape, bool)))
+    found, tried = flaws(best.canvas), set()
+    for _ in range(_RETRIES):
+        rivals = [rival for rival in best.rivals if rival not in tried]
+        near = dilate(np.any([np.zeros_like(best.shelved), *(flaw.where for flaw in found)], axis=0), 6)
+        if not (rivals := [rival for rival in rivals if (rival.patch & near).any()]):
+            break
+        tried.add(rival := max(rivals, key=lambda rival: rival.merit))
+        other = _complete(rival.draft())
+        others = flaws(other.canvas)
+        if (bool(others), other.canvas.cost) < (True, best.canvas.cost):
+            best, found = other, others
+    return best.canvas, found
+
+
+def _complete(draft: _Draft) -> _Draft:
+    """Place whatever else the picture shows: first by its paint, then by any trace that is left."""
+    while (patch := _next_patch(draft)) is not None:
+        draft = _answer(draft, patch)
+    while True:
+        for patch in _traces(draft.canvas):
+            if (answered := _answer(draft, patch)).canvas is not draft.canvas:
+                draft = answered
+                break
+        else:
+            return _polished(draft)
+
+
+def _answer(draft: _Draft, patch: Array) -> _Draft:
+    canvas, world = draft.canvas, draft.canvas.evidence.world
+    proposals = [
+        proposal
+        for id in _unplaced(canvas)
+        if np.mean(canvas.evidence.paints[id].misfit[patch] < WRONG) > _PAINT_SHARE
+        for proposal in propose(canvas, id, figures(world[id].solid), patch)
+        if proposal.gain > _LEAST_GAIN
+    ]
+    later = _Rival(draft, patch, None, _RIVAL)
+    if not proposals:
+        return later.draft()
+    best, *others = sorted(proposals, key=lambda proposal: -proposal.gain)
+    rivals = [_Rival(draft, patch, other, other.gain / best.gain) for other in others]
+    kept = [rival for rival in (*rivals, later) if rival.merit >= _RIVAL]
+    return replace(draft.choosing(best), rivals=(*draft.rivals, *kept))
+
+
+def _next_patch(draft: _Draft) -> Array | None:
+    """The lowest patch in the picture that is unexplained and has the paint of an unplaced object."""
+    canvas, lowest, patch = draft.canvas, -1, None
+    open_ = canvas.wrong & ~draft.shelved
+    for id in _unplaced(canvas):
+        labels, count = components(opened(open_ & (canvas.evidence.paints[id].misfit < WRONG)), _LEAST_PATCH)
+        if count and (last := int(np.flatnonzero(labels)[-1])) > lowest:
+            lowest, patch = last, labels == labels.flat[last]
+    return patch
+
+
+def _traces(canvas: Canvas) -> Iterator[Array]:
+    """Shelved patches, and edges across a face, which are all that a cube shows in a tray of its colour."""
+    if _unplaced(canvas):
+        labels, count = components(canvas.wrong | dilate(canvas.stray_edges, 2), 3 * _LEAST_PATCH)
+        yield from (labels == number for number in range(count, 0, -1))
+
+
+def _polished(draft: _Draft) -> _Draft:
+    """Refine each pose, now that it is known what hides the object."""
+    canvas = draft.canvas
+    for choice in draft.chosen:
+        rest = canvas.without(choice.id)
+        window = window_around(rest, choice.figure, choice.level, choice.placement[None, :2])
+        fitter = Fitter.among(rest, choice.id, choice.figure, choice.level, window)
+        canvas = rest.adding(choice.id, fitter.solid(fitter.polish(choice.placement)))
+    return replace(draft, canvas=canvas)
+
+
+def _unplaced(canvas: Canvas) -> list[str]:
+    return [id for id in canvas.evidence.paints if id not in canvas.solids]
