@@ -11,7 +11,6 @@ from concurrent.futures import ProcessPoolExecutor
 from itertools import product
 
 from prompt_server import Planner, serving
-
 from robostream_bt.executive import Executive
 from robostream_bt.robot import load_robot
 from robostream_bt.settings import Settings

@@ -46,7 +46,7 @@ class Reader:
         )
 
     def right(self) -> Json:
-        """A step towards the goal: a final placement if one is possible, else getting something out of the way."""
+        """A step towards the goal: a final placement if there is one, else something out of the way."""
         ready = [r for r in self.unmet if all(self._settled(id) for id in self._bases(r))] or self.unmet
         ready.sort(
             key=lambda r: (self.objects.get(r[1], {}).get("state") != "held", len(self._in_the_way(r)))

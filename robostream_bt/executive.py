@@ -125,6 +125,7 @@ class Executive:
     def _conclude(self, tree: Tree) -> None:
         context, result = self.context, self.context.result
         try:
+            tree.setup()
             status = self._tick_to_end(tree)
         except KeyboardInterrupt:
             status = None
@@ -134,6 +135,7 @@ class Executive:
         finally:
             tree.halt()
             self._come_to_rest()
+            tree.shutdown()
         context.end_step()
         if status is None:
             result.status, result.reason, result.exit_status = (

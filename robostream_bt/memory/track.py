@@ -75,13 +75,17 @@ class Track:
         self.moves += 1
 
     def _has_left(self, token: Token) -> bool:
+        resting = list(self.tokens)[-self._resting :] if self._resting else []
+        shift = math.dist(token.solid.center, self.solid.center)
         if not self.measured:
             # A part of it was taken for the whole, so a better view shifts the centre without any move.
-            slack = max(token.solid.radius, self.solid.radius)
-            return math.dist(token.solid.center, self.solid.center) > slack
-        doubt = 1.0 if token.whole else _PARTIAL_DOUBT
-        turned = token.whole and abs(turn_between(self.solid, token.solid)) > MOVE_ANGLE
-        return turned or math.dist(token.solid.center, self.solid.center) > MOVE_DISTANCE * doubt
+            return shift > max(token.solid.radius, self.solid.radius)
+        comparable = token.whole and _same_outline(token.solid.shape, self.solid.shape)
+        if comparable and abs(turn_between(self.solid, token.solid)) > MOVE_ANGLE:
+            return True
+        # A new fit alone is no move: the points that were seen must have gone somewhere else too.
+        seen_there = any(math.dist(token.centroid, old.centroid) < MOVE_DISTANCE / 2 for old in resting)
+        return shift > MOVE_DISTANCE * (1.0 if comparable else _PARTIAL_DOUBT) and not seen_there
 
     def _estimate(self) -> Solid:
         resting = list(self.tokens)[-self._resting :]

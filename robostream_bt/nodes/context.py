@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import abc
-from collections.abc import Iterable
+import threading
+from collections.abc import Callable, Iterable
 from dataclasses import asdict, dataclass, field
 
 from robostream_bt.engine import Action, Condition, Node, Status
+from robostream_bt.errors import InputError
 from robostream_bt.memory import Cstg, Event, World
 from robostream_bt.models.chat import Model
 from robostream_bt.nodes.driver import Driver
@@ -18,6 +20,9 @@ from robostream_bt.runs.inbox import Inbox, Waiting
 from robostream_bt.runs.journal import Journal
 from robostream_bt.runs.result import Refused, Result, Step
 from robostream_bt.settings import Settings
+
+#: Puts a question to a person, on a worker thread. Gives the reply, or None once the event withdraws it.
+Operator = Callable[[str, threading.Event], str | None]
 
 
 @dataclass(eq=False)
@@ -45,6 +50,7 @@ class Context:
     step: Step | None = None
     looked_at: int | None = None
     frames: int = 0
+    operator: Operator | None = None
 
     @property
     def fresh(self) -> bool:
@@ -88,7 +94,11 @@ class Context:
             self.step = None
 
 
-class _InContext(Node):
+class RobotNode(Node):
+    """A node that can reach the run's Context. Its text inputs may hold keys, as in ``on({part}, table)``."""
+
+    fills_text = True
+
     @property
     def context(self) -> Context:
         return self.services
@@ -97,16 +107,29 @@ class _InContext(Node):
         """Say why this node fails. If the tree fails with it, this is the run's reason."""
         self.feedback_message = self.context.result.reason = reason
 
+    def refuse_input(self, error: InputError) -> Status:
+        """Bad input, such as a name that fits nothing, ends a run that has not moved. Later it is a failure."""
+        if not self.context.driver.commands:
+            raise error
+        self.explain(str(error))
+        return Status.FAILURE
 
-class RobotCondition(_InContext, Condition):
+
+class RobotCondition(RobotNode, Condition):
     """A condition that can reach the run's Context."""
 
     def no(self, reason: str) -> bool:
         self.explain(reason)
         return False
 
+    def on_tick(self) -> Status:
+        try:
+            return super().on_tick()
+        except InputError as error:
+            return self.refuse_input(error)
 
-class Routine(_InContext, Action):
+
+class Routine(RobotNode, Action):
     """An action written as a generator: ``run`` yields to wait a tick, and a halt closes it."""
 
     @abc.abstractmethod
@@ -126,6 +149,8 @@ class Routine(_InContext, Action):
             next(self._routine)
         except StopIteration as finished:
             return finished.value
+        except InputError as error:
+            return self.refuse_input(error)
         return Status.RUNNING
 
     def on_halted(self) -> None:

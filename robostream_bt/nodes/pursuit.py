@@ -96,18 +96,13 @@ class FindPlan(Routine):
         context, world = self.context, self.context.memory.world
         task.barred.clear()
         task.refused.clear()
+        search = partial(find_plan, world, task.remaining, context.skills, earlier=task.plan[1:])
         try:
-            task.plan = yield from context.inbox.call(
-                "search", partial(find_plan, world, task.remaining, context.skills)
-            )
+            task.plan = yield from context.inbox.call("search", search)
         except NoPlanError as error:
             return self.fail(str(error))
-        latest = [
-            event
-            for event in context.memory.log
-            if event.time >= context.memory.observation.frame.time - 1e-3
-        ]
-        disturbed = any(event.source == OUTSIDE or event.kind is EventKind.COLLIDED for event in latest)
+        disturbed = any(e.source == OUTSIDE and e.time > task.planned_at for e in context.memory.log)
+        task.planned_at = self.now() + 1e-3
         if task.shortest is None or len(task.plan) < task.shortest or disturbed or not task.goal.stages:
             task.shortest, task.shortest_at = len(task.plan), len(context.result.steps)
         task.allowance = task.allowance or BASE_STEPS + STEPS_PER_PLANNED * len(task.plan)

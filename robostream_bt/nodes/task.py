@@ -17,7 +17,7 @@ class Task:
 
     Attributes:
         first_step: how many steps the run had taken before this task.
-        plan: search's plan from the world as last seen; its length measures anyone's progress.
+        plan: search's plan, made at the time ``planned_at``. Its length measures anyone's progress.
         shortest: the shortest plan since the world last interfered, and ``shortest_at`` the run's steps then.
         allowance: the most steps that the task may take.
         barred: directives for which no motion was found in the world as last seen.
@@ -33,6 +33,7 @@ class Task:
     first_step: int
     stage: int = 0
     plan: list[Directive] = field(default_factory=list)
+    planned_at: float = 0.0
     shortest: int | None = None
     shortest_at: int = 0
     allowance: int | None = None

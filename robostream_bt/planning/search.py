@@ -2,23 +2,26 @@
 
 It knows no skill. It asks each which relations it achieves, and follows the remedies that refusals name.
 A step that puts an object in its final place is taken without looking at others, as no plan is shorter
-for putting it off. Choice arises only over what to set aside when no such step is possible.
+for putting it off. Choice arises over what to set aside when no such step is possible, and over the order
+of all steps once one object has been found to leave the hand no room for another.
 """
 
 from __future__ import annotations
 
+import math
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from robostream_bt.errors import RobostreamError
-from robostream_bt.goals import Stage, write
+from robostream_bt.goals import Stage, holds, write
 from robostream_bt.memory import TABLE, Relation, World
 from robostream_bt.planning.agenda import Agenda
 from robostream_bt.planning.skill import Directive, Refusal, Skills, check
 
-#: Worlds that may be imagined for one stage: this many, and a few more for each object.
-_BUDGET = 250
+#: Worlds that may be imagined in one pass: this many, and a few more for each object.
+_BUDGET = 120
 _BUDGET_PER_OBJECT = 4
+_DETOURS = 4  # plans with up to this many steps for making room are looked for in order of length
 
 
 class NoPlanError(RobostreamError):
@@ -30,15 +33,41 @@ class NoPlanError(RobostreamError):
 
 
 def find_plan(
-    world: World, stages: Sequence[Stage], skills: Skills, barred: frozenset[Directive] = frozenset()
+    world: World,
+    stages: Sequence[Stage],
+    skills: Skills,
+    barred: frozenset[Directive] = frozenset(),
+    earlier: Sequence[Directive] = (),
 ) -> list[Directive]:
-    """Steps that reach each stage in turn. Those in ``barred`` are not used as the first step."""
+    """Steps that reach each stage in turn. Those in ``barred`` are not used as the first step.
+
+    The rest of an ``earlier`` plan is kept while it still works and nothing shorter is found, so that
+    planning again after each step cannot lead in a circle.
+    """
     plan: list[Directive] = []
+    after = world
+    try:
+        for stage in stages:
+            search = _Search(stage, skills, frozenset() if plan else barred, len(world.things))
+            steps, after = search.run(replace(after, intent=stage))
+            plan += steps
+    except NoPlanError:
+        if earlier and _reaches(world, earlier, stages):
+            return list(earlier)
+        raise
+    rival = 0 < len(earlier) <= len(plan) and list(earlier) != plan
+    return list(earlier) if rival and _reaches(world, earlier, stages) else plan
+
+
+def _reaches(world: World, plan: Sequence[Directive], stages: Sequence[Stage]) -> bool:
+    steps = iter(plan)
     for stage in stages:
-        search = _Search(stage, skills, frozenset() if plan else barred, len(world.things))
-        steps, world = search.run(replace(world, intent=stage))
-        plan += steps
-    return plan
+        world = replace(world, intent=stage)
+        while world.held is not None or not all(holds(world, relation) for relation in stage):
+            if (directive := next(steps, None)) is None or check(world, directive):
+                return False
+            world = directive.skill.effect(world, directive)
+    return True
 
 
 @dataclass
@@ -56,22 +85,34 @@ class _Search:
         self._budget = _BUDGET + _BUDGET_PER_OBJECT * size
         self._best: tuple[tuple[Directive, ...], World] | None = None
         self._reached: dict[Hashable, int] = {}
-        self._complaints: dict[str, Refusal | None] = {}
+        self._complaints: dict[str, Refusal] = {}
+        self._cramped: dict[str, Relation] = {}  # objects that a neighbour has left no room for the hand
 
     def run(self, world: World) -> tuple[tuple[Directive, ...], World]:
-        self._refuse_the_hopeless(Agenda(world, self._stage, self._skills))
-        path = list(self._enter(world, ()))
-        while path and self._budget > 0:
-            node = path[-1]
-            done = self._best is not None and (node.forced or node.least >= len(self._best[0]))
-            if done or (directive := next(node.moves, None)) is None:
-                path.pop()
-                continue
-            self._budget -= 1
-            path += self._enter(directive.skill.effect(node.world, directive), (*node.steps, directive))
+        agenda = Agenda(world, self._stage, self._skills)
+        self._refuse_the_hopeless(agenda)
+        self._explore(world, math.inf)
+        # Depth first, a crowd is put right where it is met, by undoing. Short plans see to it beforehand.
+        for detour in range(_DETOURS if self._cramped else 0):
+            self._explore(world, agenda.least_moves + detour)
         if self._best is None:
             raise self._explanation()
         return self._best
+
+    def _explore(self, world: World, longest: float) -> None:
+        """Look for a plan of at most this length that is shorter than the best so far."""
+        self._reached.clear()
+        path, budget = list(self._enter(world, ())), self._budget
+        while path and budget > 0:
+            node = path[-1]
+            if self._best is not None:
+                longest = min(longest, len(self._best[0]) - 1)
+            settled = self._best is not None and node.forced and not self._cramped
+            if settled or node.least > longest or (directive := next(node.moves, None)) is None:
+                path.pop()
+                continue
+            budget -= 1
+            path += self._enter(directive.skill.effect(node.world, directive), (*node.steps, directive))
 
     def _enter(self, world: World, steps: tuple[Directive, ...]) -> Iterator[_Node]:
         agenda = Agenda(world, self._stage, self._skills)
@@ -80,12 +121,10 @@ class _Search:
                 self._best = steps, world
             return
         key = (tuple(agenda.unmet), tuple((thing.supports, thing.cover) for thing in world.things.values()))
-        # Shifting things about on the table changes no relation, yet may make room: allow a little of it.
-        shifts = (
-            sum(directive.values[1:] == (TABLE,) for directive in steps[-3:]) if self._best is None else 0
-        )
-        if self._reached.get((key, shifts), len(steps) + 1) > len(steps):
-            self._reached[key, shifts] = len(steps)
+        # To shift an object on the table changes no relation, yet may make room, so it counts too.
+        state = key, frozenset(directive.values[:1] for directive in steps), steps[-1:]
+        if self._reached.get(state, len(steps) + 1) > len(steps):
+            self._reached[state] = len(steps)
             node = _Node(world, steps, len(steps) + max(agenda.least_moves, 1), iter(()))
             node.moves = self._moves(agenda, node)
             yield node
@@ -105,6 +144,8 @@ class _Search:
                 tried.add(directive)
                 if refusal := self._check(world, directive):
                     remedies += refusal.remedies
+                    if refusal.remedies and (mover := agenda.mover(directive)):
+                        self._cramped[mover] = Relation("on", (mover, TABLE))
                 else:
                     node.forced = True
                     yield directive
@@ -121,6 +162,7 @@ class _Search:
             yield directive
         if not offered:
             yield from self._following(agenda, waiting, tried)
+        yield from self._following(agenda, list(self._cramped.values()), tried)
 
     def _following(
         self, agenda: Agenda, relations: list[Relation], tried: set[Directive]
@@ -158,9 +200,9 @@ class _Search:
 
     def _explanation(self) -> NoPlanError:
         for text, refusal in self._complaints.items():
-            if refusal is not None and not refusal.remedies:
+            if not refusal.remedies:
                 return NoPlanError(text, refusal)
-        text, refusal = next(reversed(self._complaints.items()), ("each step undoes another", None))
+        text, refusal = next(iter(self._complaints.items()), ("each step undoes another", None))
         return NoPlanError(f"no order of steps makes all of the relations hold together; {text}", refusal)
 
 

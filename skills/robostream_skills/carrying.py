@@ -106,7 +106,9 @@ class _Carry:
                 (Relation("uncovered", (thing.id,)),),
             )
         if loads := world.resting_on(thing.id):
-            return set_aside(world, loads, f"{_listing(world, loads)} rests on {name}")
+            return set_aside(
+                world, loads, f"{_listing(world, loads)} rest{'s' * (len(loads) == 1)} on {name}"
+            )
         higher = [other for other in world.around(solid) if other.solid.bottom > solid.top - TOUCHING]
         over = [other for other in higher if other.solid.footprint.intersection(solid.footprint).area > 2e-5]
         if over and thing.placed:
@@ -170,7 +172,7 @@ class _Carry:
                     if t.id not in (thing.id, area.surface) and t.solid.top > spot.bottom + TOUCHING
                 ]
                 return set_aside(
-                    world, near, f"{_listing(world, near) or 'what is there'} leaves no room for {name}"
+                    world, near, f"there is no room for {name} beside {_listing(world, near) or 'the walls'}"
                 )
         return Refusal(f"there is no free spot for {name} within reach", (thing.id,))
 
@@ -232,4 +234,4 @@ def _no_room(world: World, thing: Thing, hands: list[tuple[Pose, float]], purpos
         zone = enters_keep_out(world, *hands[0])
         return Refusal(f"to {purpose}, the hand would enter the keep-out volume '{zone}'", (thing.id,))
     crowd = min(crowds, key=lambda things: (not all(map(_can_move, things)), len(things)))
-    return set_aside(world, crowd, f"{_listing(world, crowd)} leaves the fingers no room to {purpose}")
+    return set_aside(world, crowd, f"the hand has no room to {purpose} beside {_listing(world, crowd)}")

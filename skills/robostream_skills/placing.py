@@ -15,7 +15,8 @@ from robostream_bt.memory import TABLE, Relation, Thing, World
 from robostream_bt.memory.contact import TOUCHING, is_over
 from robostream_bt.planning import Argument, Directive, Precondition, Refusal, Takes
 from robostream_skills.carrying import Destinations, carrying_skill, set_aside
-from robostream_skills.spots import GAP, Area, standing
+from robostream_skills.spot_scores import GAP
+from robostream_skills.spots import Area, standing
 from robostream_skills.stability import has_flat_top
 
 _OBJECT = Argument("object")

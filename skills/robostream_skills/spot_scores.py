@@ -1,0 +1,119 @@
+"""How good each candidate spot is. Points are (N, 2) centres, and higher scores are better."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from robostream_bt.geometry import Array, Kind, Pose, Solid
+from robostream_bt.geometry.symmetry import outline, period
+from robostream_bt.goals.relations import NEAR, SIDES, on_side, side_direction
+from robostream_bt.memory import Relation, Thing, World
+
+GAP = 0.005  # m that a spot keeps from walls, edges and other objects at the least
+_FINGER_ROOM = 0.04  # m around a spot that leave room for the fingers
+_PALM_ROOM = 0.09  # and for the palm, beside a tower
+_BESIDE = 0.025  # m between two objects that are put beside each other
+
+# What each consideration is worth: once, or for each metre.
+_WISH_MET = 10.0
+_TAKEN = 3.0
+_HIDDEN, _HIDING = 2.5, 1.0
+_PER_FINGER_ROOM, _PER_PALM_ROOM = 50.0, 15.0
+_PER_ROOM_FROM_TAKEN = 60.0
+_PER_GAP_ERROR, _PER_OFF_LINE = 60.0, 40.0
+_PER_TRAVEL = 2.0
+_PER_OFF_CENTER = 10.0
+_PER_OUTWARD, _PER_FARTHER = 200.0, 100.0
+
+
+def for_room(clearances: Array) -> Array:
+    least = clearances.min(axis=0, initial=_PALM_ROOM)
+    return _PER_FINGER_ROOM * np.minimum(least, _FINGER_ROOM) + _PER_PALM_ROOM * least
+
+
+def for_intent(world: World, thing: Thing, solid: Solid, points: Array) -> Array:
+    """One move can meet several of the stage's relations."""
+    wishes = [r for r in world.intent if r.arguments[0] == thing.id and (r.name == "near" or r.name in SIDES)]
+    return sum((_WISH_MET * meets(world, wish, solid, points) for wish in wishes), np.zeros(len(points)))
+
+
+def on_surface(world: World, base: Thing, points: Array, more_to_come: bool) -> Array:
+    """Alone, take the middle. With more to come, pack from the far end, so that all stay in view."""
+    outward = np.linalg.norm(points - base.solid.center[:2], axis=1)
+    if not more_to_come:
+        return -_PER_OFF_CENTER * outward
+    return _PER_OUTWARD * outward + _PER_FARTHER * np.linalg.norm(points - world.camera.position[:2], axis=1)
+
+
+def on_table(world: World, thing: Thing, solid: Solid, points: Array, wish: Relation | None) -> Array:
+    """In view, off places that are wanted later, and either as wished or not far from where it is."""
+    taken = gaps(points, solid, _reserved(world, thing)).min(axis=0, initial=_FINGER_ROOM)
+    score = _PER_ROOM_FROM_TAKEN * np.maximum(taken, 0) - _TAKEN * (taken < GAP)
+    score -= _in_shadow(world, thing, solid, points)
+    if wish is None:
+        return score - _PER_TRAVEL * np.linalg.norm(points - thing.solid.center[:2], axis=1)
+    anchor = world[wish.arguments[1]].solid
+    if wish.name in SIDES:
+        x, y = side_direction(world.camera, wish.name)
+        score -= _PER_OFF_LINE * np.abs((points - anchor.center[:2]) @ (-y, x))
+    return score - _PER_GAP_ERROR * np.abs(gaps(points, solid, [anchor])[0] - _BESIDE)
+
+
+def gaps(points: Array, solid: Solid, others: list[Solid]) -> Array:
+    """The gap from the solid at each point to each other solid, as (others, points); at worst too low."""
+    table = np.empty((len(others), len(points)))
+    corners = (solid.vertices - solid.center)[:, :2]
+    for row, other in zip(table, others, strict=True):
+        offsets = points - other.center[:2]
+        if not period(other):
+            row[:] = np.hypot(*offsets.T) - other.radius - solid.radius
+            continue
+        axes = Pose.at((0, 0, 0), other.yaw).rotation[:2, :2]
+        apart = np.abs(offsets @ axes) - np.array(outline(other)) / 2 - np.abs(corners @ axes).max(axis=0)
+        row[:] = np.hypot(*np.maximum(apart, 0).T)
+    return table
+
+
+def meets(world: World, wish: Relation, solid: Solid, points: Array) -> Array:
+    anchor = world[wish.arguments[1]].solid
+    if wish.name == "near":
+        return gaps(points, solid, [anchor])[0] < NEAR - 3 * GAP
+    centers = np.column_stack([points, np.full(len(points), solid.center[2])])
+    nudges = [(x * 2 * GAP, y * 2 * GAP, 0) for x in (-1, 1) for y in (-1, 1)]
+    return np.all(
+        [on_side(world.camera, wish.name, centers + nudge, anchor.center) for nudge in nudges], axis=0
+    )
+
+
+def _reserved(world: World, thing: Thing) -> list[Solid]:
+    """Places that are, or may be, wanted for something else."""
+    remembered = [
+        was.solid
+        for snapshot in world.snapshots.values()
+        for was in snapshot.values()
+        if was.id != thing.id and was.solid.bottom < world.table_height + 0.01
+    ]
+    return remembered + [
+        thing.solid.moved(Pose(np.append(place.at, 0.0), thing.solid.pose.rotation))
+        for place in world.cell.places
+    ]
+
+
+def _in_shadow(world: World, thing: Thing, solid: Solid, points: Array) -> Array:
+    """A penalty where the camera could not see the solid, and a smaller one where it would hide something."""
+    eye = world.camera.position
+    others = [t.solid for t in world.placed if t.id != thing.id and t.solid.shape.kind is not Kind.MARKER]
+    if not others:
+        return np.zeros(len(points))
+    centers = np.array([other.center[:2] for other in others]) - eye[:2]
+    radii, tops = np.array([(other.radius, other.top) for other in others]).T[:, :, None]
+    distance = np.linalg.norm(centers, axis=1)[:, None]
+    x, y = (centers / distance).T
+    along = np.column_stack([x, y]) @ (points - eye[:2]).T - distance
+    in_line = np.abs(np.column_stack([-y, x]) @ (points - eye[:2]).T) < radii + solid.radius
+    reach = radii + solid.radius
+    hidden = (along > 0) & (
+        along < reach + distance * (tops - solid.bottom) / np.maximum(eye[2] - tops, 0.01)
+    )
+    hiding = (along < 0) & (-along < reach + distance * solid.height / (eye[2] - solid.bottom))
+    return _HIDDEN * (in_line & hidden).any(axis=0) + _HIDING * (in_line & hiding).any(axis=0)
