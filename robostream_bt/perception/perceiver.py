@@ -102,7 +102,7 @@ def _is_object(match: Match) -> bool:
 
 def _finished(matches: list[Match], view: View) -> list[Match]:
     """With what cannot be seen filled in, lowest first."""
-    shaped = [match if match.fit.explains else _shapeless(match) for match in matches]
+    shaped = [match if match.remembered or match.fit.explains else _shapeless(match) for match in matches]
     settled = settle(shaped, view.table.height)
     return [completed(match, settled) for match in settled]
 

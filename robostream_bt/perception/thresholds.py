@@ -86,6 +86,8 @@ MIN_WIDTH = 0.015
 
 #: An object is at its expected place within this distance: a placement's 15 mm, and the calibration's error.
 NEAR = 0.020
+#: As MAX_MISFIT, for a remembered shape, which cannot change its size to suit the mask.
+KNOWN_MISFIT = 0.18
 #: A surface is at its expected depth within this distance, beyond twice the depth noise.
 PRESENCE_TOLERANCE = 0.003
 #: A paint may seem to change by this angle from one view to the next.

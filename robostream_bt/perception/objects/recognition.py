@@ -111,7 +111,7 @@ def _as_known(item: Item, key: str, known: Expectation, start: Solid | None = No
     """The known shape fitted to the mask, if it explains it, stays near, and stands in no empty space."""
     view = item.view
     fit = align(start or known.solid, item.patch, resize=False)
-    if not fit.explains or _distance(fit.solid, known.solid) > thresholds.NEAR:
+    if fit.misfit > thresholds.KNOWN_MISFIT or _distance(fit.solid, known.solid) > thresholds.NEAR:
         return None
     seen = compare(view, replace(known, solid=fit.solid))
     if not seen.present.any() or seen.absent.mean() > thresholds.MAX_MISFIT + seen.present.mean() / 4:
