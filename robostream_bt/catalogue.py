@@ -1,43 +1,109 @@
-"""Gathers the skills and the nodes that are installed, with those of a user's own modules."""
+"""Gathers the skills, nodes and example trees that are installed, with those of a user's own modules."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from importlib.resources import files
+import inspect
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from pathlib import Path
+from types import ModuleType
+
+from py_trees.behaviour import Behaviour
 
 from robostream_bt import plugins
-from robostream_bt.engine import Registry
+from robostream_bt.engine import Registry, runnable_trees
 from robostream_bt.errors import InputError
 from robostream_bt.nodes import NODES
+from robostream_bt.nodes.composing import TASK_NODES, skill_node
+from robostream_bt.nodes.composing.library import EXECUTIVE_TREE as EXECUTIVE_TREE
+from robostream_bt.nodes.composing.library import TREES
 from robostream_bt.planning import Skill, Skills
 
-TREES = Path(str(files("robostream_trees")))
-EXECUTIVE_TREE = TREES / "executive.xml"
+EXAMPLES = TREES / "examples"
 GOAL_KEYS = ("goal", "say", "image", "depth")
+
+_SHIPPED = "builtin"  # the name of the project's own entry points
+_FRAMEWORKS = ("robostream_bt", "py_trees")  # a plugin imports their nodes to use them, not to offer them
+
+Declaration = Skill | type[Behaviour]
+
+
+@dataclass(frozen=True)
+class Example:
+    """A shipped tree. ``NAME.xml`` comes with ``NAME.scene.yaml``, and perhaps with ``NAME.cell.yaml``."""
+
+    tree: Path
+
+    @property
+    def summary(self) -> str:
+        return " ".join(runnable_trees(self.tree).values())
+
+    @property
+    def scene(self) -> Path:
+        return self.tree.with_suffix(".scene.yaml")
+
+    @property
+    def cell(self) -> Path | None:
+        path = self.tree.with_suffix(".cell.yaml")
+        return path if path.is_file() else None
+
+
+def examples() -> dict[str, Example]:
+    return {path.stem: Example(path) for path in sorted(EXAMPLES.glob("*.xml"))}
 
 
 def load_skills(modules: Iterable[str] = ()) -> Skills:
-    """The skills of every ``robostream.skills`` entry point, and those that the modules declare."""
-    offers = plugins.load_all("skills")
-    offers += [
-        value
-        for name in modules
-        for value in vars(plugins.import_module(name)).values()
-        if isinstance(value, Skill)
-    ]
+    """The skills of every entry point, and those that the modules declare."""
     skills: dict[str, Skill] = {}
-    for skill in (skill for offer in offers for skill in ([offer] if isinstance(offer, Skill) else offer)):
-        if skills.setdefault(skill.name, skill) is not skill:
+    for skill in _declarations(modules):
+        if isinstance(skill, Skill) and skills.setdefault(skill.name, skill) is not skill:
             raise InputError(f"two skills are named '{skill.name}'; rename one")
     return skills
 
 
 def node_registry(modules: Iterable[str] = ()) -> Registry:
-    """Every node and library tree that an XML file may use."""
-    registry = Registry()
-    for node in NODES:
+    """Every node and library tree that an XML file may use: ours, one for each skill, and the user's own."""
+    registry, modules = Registry(), tuple(modules)
+    nodes: list[type[Behaviour]] = [*NODES, *TASK_NODES, *map(skill_node, load_skills(modules).values())]
+    nodes += [node for node in _declarations(modules) if not isinstance(node, Skill)]
+    for node in nodes:
         registry.add(node)
-    registry.add_library(EXECUTIVE_TREE)
+    for library in sorted(TREES.glob("*.xml")):
+        registry.add_library(library)
     registry.given_keys.update(GOAL_KEYS)
     return registry
+
+
+def _declarations(modules: Iterable[str]) -> list[Declaration]:
+    """Each once, however many ways lead to it. A user's come first, and so search prefers their skills."""
+    found: list[Declaration] = []
+    for name in modules:
+        if not (declared := list(_offered(plugins.import_module(name)))):
+            raise InputError("this plugin declares no Skill and no node class", name)
+        found += declared
+    for group in ("skills", "nodes"):
+        for name in sorted(plugins.names(group), key=lambda name: name == _SHIPPED):
+            found += _offered(plugins.load(group, name))
+    return list(dict.fromkeys(found))
+
+
+def _offered(offer: object) -> Iterator[Declaration]:
+    """An offer is a skill, a node class, a module that declares some, or a sequence of offers."""
+    if isinstance(offer, ModuleType):
+        public = [value for name, value in vars(offer).items() if not name.startswith("_")]
+        yield from (value for value in public if isinstance(value, Skill) or _is_own_node(value))
+    elif isinstance(offer, Skill) or (isinstance(offer, type) and issubclass(offer, Behaviour)):
+        yield offer
+    elif isinstance(offer, list | tuple):
+        for part in offer:
+            yield from _offered(part)
+    else:
+        raise InputError(f"an entry point gives {offer!r}, which is no Skill, node class, module or list")
+
+
+def _is_own_node(value: object) -> bool:
+    """An abstract class that nothing derives from counts, so that the registry says what it lacks."""
+    if not (isinstance(value, type) and issubclass(value, Behaviour)):
+        return False
+    is_base = inspect.isabstract(value) and bool(value.__subclasses__())
+    return value.__module__.partition(".")[0] not in _FRAMEWORKS and not is_base

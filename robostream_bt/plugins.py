@@ -6,6 +6,7 @@ import importlib
 import importlib.util
 import sys
 import traceback
+import zlib
 from importlib.metadata import entry_points
 from pathlib import Path
 from types import ModuleType
@@ -27,6 +28,11 @@ def load(group: str, name: str) -> Any:
         except ImportError as error:
             remedy = f"install the package that provides {error.name or 'it'}, with pip"
             raise ComponentError(f"'{name}' ({group}) cannot be loaded: {error}; {remedy}") from error
+        except Exception as error:  # a user's package can raise anything
+            fault = f"{type(error).__name__}: {error}"
+            raise ComponentError(
+                f"'{name}' ({group}) cannot be loaded from {entry.value}: {fault}"
+            ) from error
     raise InputError(f"'{name}' is not among the installed {group}; {choices(name, names(group))}")
 
 
@@ -35,20 +41,33 @@ def load_all(group: str) -> list[Any]:
 
 
 def import_module(name: str) -> ModuleType:
-    """Import a user's module, given as a dotted name or as the path of a .py file."""
+    """Import a user's module, given as a dotted name or as the path of a .py file. Each is run only once."""
     path = Path(name).resolve()
     try:
-        if path.suffix != ".py":
-            return importlib.import_module(name)
-        spec = importlib.util.spec_from_file_location(f"robostream_plugin_{path.stem}", path)
-        if spec is None or spec.loader is None or not path.is_file():
-            raise FileNotFoundError("there is no such file")
-        module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
-        spec.loader.exec_module(module)
+        return _import_file(path) if path.suffix == ".py" else importlib.import_module(name)
     except Exception as error:
-        lines = [
-            frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(path)
-        ]
+        frames = traceback.extract_tb(error.__traceback__)
+        lines = [frame.lineno for frame in frames if frame.filename == str(path)]
         line = error.lineno if isinstance(error, SyntaxError) else next(reversed(lines), None)
-        raise InputError(f"cannot load the plugin: {type(error).__name__}: {error}", name, line) from error
+        cause = f"cannot load the plugin: {type(error).__name__}: {error}"
+        if isinstance(error, ModuleNotFoundError) and error.name == name:
+            cause += "; install it, or give the path of its .py file"
+        raise InputError(cause, name, line) from error
+
+
+def _import_file(path: Path) -> ModuleType:
+    for module in list(sys.modules.values()):
+        file = getattr(module, "__dict__", {}).get("__file__")
+        if isinstance(file, str) and file.endswith(path.name) and Path(file).resolve() == path:
+            return module
+    name = f"_plugin_{path.stem}_{zlib.crc32(bytes(path)):x}"
+    spec = importlib.util.spec_from_file_location(name, path)
+    if spec is None or spec.loader is None or not path.is_file():
+        raise FileNotFoundError("there is no such file")
+    module = sys.modules[name] = importlib.util.module_from_spec(spec)
+    try:
+        spec.loader.exec_module(module)
+    except BaseException:
+        del sys.modules[name]
+        raise
     return module

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Option
 
 from robostream_bt import catalogue
 from robostream_bt.engine import Registry
+from robostream_bt.engine.values import number_or_text
+from robostream_bt.errors import InputError
 from robostream_bt.settings import load_settings
 
 _CELL, _PLANNER = "Robot and cell", "Planner"
@@ -16,6 +18,10 @@ _CELL, _PLANNER = "Robot and cell", "Planner"
 PluginOption = Annotated[
     list[str] | None,
     Option("--plugin", metavar="MODULE", help="A module or .py file with your own skills and nodes."),
+]
+MainOption = Annotated[str | None, Option("--main", metavar="ID", help="Which of the file's trees.")]
+SetOption = Annotated[
+    list[str] | None, Option("--set", metavar="KEY=VALUE", help="Put a value on the tree's blackboard.")
 ]
 JsonOption = Annotated[bool, Option("--json", help="Print one JSON object; all else goes to standard error.")]
 ConfigOption = Annotated[
@@ -90,10 +96,21 @@ NoCstgOption = Annotated[
 ]
 
 
-def switches(no_fallback: bool, paper: bool, no_stf_geometry: bool, no_cstg: bool) -> dict[str, bool]:
+def switches(no_fallback: bool, paper: bool, no_stf_geometry: bool, no_cstg: bool) -> dict[str, Any]:
     """The settings that these flags turn off."""
     flags = {"fallback": no_fallback or paper, "stf_geometry": no_stf_geometry, "cstg": no_cstg}
     return {name: False for name, given in flags.items() if given}
+
+
+def blackboard(entries: list[str] | None) -> dict[str, int | float | str]:
+    """The values of ``--set``."""
+    values = {}
+    for entry in entries or ():
+        key, equals, value = entry.partition("=")
+        if not (key.strip() and equals):
+            raise InputError(f"--set takes KEY=VALUE, not '{entry}'")
+        values[key.strip()] = number_or_text(value)
+    return values
 
 
 def node_registry(plugins: list[str] | None) -> Registry:

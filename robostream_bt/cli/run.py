@@ -5,28 +5,25 @@ from __future__ import annotations
 import json
 import signal
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
-from dataclasses import asdict
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
 import typer
 from rich.console import Console
+from rich.prompt import Prompt
 from rich.text import Text
 
-from robostream_bt import plugins
-from robostream_bt.catalogue import EXECUTIVE_TREE
+from robostream_bt.api import open_run
 from robostream_bt.cli import options
-from robostream_bt.errors import InputError, choices
+from robostream_bt.cli.operator import has_terminal, terminal_operator
+from robostream_bt.engine import runnable_trees
 from robostream_bt.executive import Executive
 from robostream_bt.goals.request import GoalRequest
 from robostream_bt.inspector.terminal import printable, watch
-from robostream_bt.robot import BackendOptions, load_robot
 from robostream_bt.runs.journal import unused_directory
 from robostream_bt.runs.picture import draw_run
 from robostream_bt.runs.result import Result
-from robostream_bt.settings import load_settings
-from robostream_bt.tasks import NamedTask, named_tasks
 
 _GOAL = "Goal"
 
@@ -53,6 +50,8 @@ def run(
         str | None,
         typer.Option(metavar="PNG", help="That picture's depth, if you have it.", rich_help_panel=_GOAL),
     ] = None,
+    main: options.MainOption = None,
+    entries: options.SetOption = None,
     scene: options.SceneOption = None,
     backend: options.BackendOption = None,
     robot: options.RobotOption = None,
@@ -77,47 +76,49 @@ def run(
     as_json: options.JsonOption = False,
 ) -> None:
     """Reach a goal, or run a named task or a tree."""
-    flags = {
-        "backend": backend,
-        "robot": robot,
-        "cell": cell,
-        "motion": motion,
-        "seed": seed,
-        "planner": planner,
-    }
-    flags |= {"endpoint": endpoint, "model": model, "realtime": realtime or None}
-    off = options.switches(no_fallback, paper, no_stf_geometry, no_cstg)
-    settings = load_settings({**flags, **off, "plugins": plugin or None}, config)
-    given = (goal, say, goal_image, goal_depth)
-    request = GoalRequest(*given) if what is None or any(part is not None for part in given) else None
-    tree, task = _tree_or_task(what)
-    arm, directory = load_robot(settings.robot), unused_directory(out)
-    setting: object = scene
-    if task is not None:
-        its_scene, its_goal = task.prepare(settings.seed, arm, directory)
-        setting, request = scene or its_scene, request or its_goal
-    opener = plugins.load("backends", settings.backend)
+    given, directory = (goal, say, goal_image, goal_depth), unused_directory(out)
     console = Console(stderr=as_json, highlight=False)
-    with closing(opener(BackendOptions(arm, setting, settings.seed, settings.realtime, directory))) as opened:
-        executive = Executive(opened, settings, directory)
-        with _halting_on_signals(executive), watch(executive.journal, console):
-            result = executive.run(tree, asdict(request) if request else None)
-        report = opened.annotate(result.to_json())
-    _summarise(result, None if executive.journal.failure else draw_run(directory), console)
+    with open_run(
+        what,
+        goal=GoalRequest(*given) if any(part is not None for part in given) else None,
+        main=main or _chosen_tree(what),
+        blackboard=options.blackboard(entries),
+        scene=scene,
+        out=directory,
+        operator=terminal_operator(),
+        config=config,
+        backend=backend,
+        robot=robot,
+        cell=cell,
+        motion=motion,
+        seed=seed,
+        realtime=realtime or None,
+        planner=planner,
+        endpoint=endpoint,
+        model=model,
+        plugins=plugin or None,
+        **options.switches(no_fallback, paper, no_stf_geometry, no_cstg),
+    ) as opened:
+        journal = opened.executive.journal
+        with _halting_on_signals(opened.executive), watch(journal, console):
+            result = opened.execute()
+    _summarise(result, None if journal.failure else draw_run(directory), console)
     if as_json:
-        print(json.dumps(report))
+        print(json.dumps(opened.report))
     raise typer.Exit(result.exit_status)
 
 
-def _tree_or_task(what: str | None) -> tuple[Path, NamedTask | None]:
-    if what is None:
-        return EXECUTIVE_TREE, None
-    if Path(what).suffix.lower() == ".xml":
-        return Path(what), None
-    tasks = named_tasks()
-    if what.lower() not in tasks:
-        raise InputError(f"'{what}' is neither a task nor an .xml file; {choices(what, tasks)}")
-    return EXECUTIVE_TREE, tasks[what.lower()]
+def _chosen_tree(what: str | None) -> str | None:
+    """Of a file's several trees and no main one, the user's choice. With no terminal, loading lists them."""
+    if what is None or not has_terminal() or len(trees := runnable_trees(what)) < 2:
+        return None
+    console = Console(stderr=True, highlight=False)
+    for tree_id, description in trees.items():
+        console.print(Text.assemble((printable(tree_id), "bold"), f"  {printable(description)}"))
+    try:
+        return Prompt.ask("Which tree?", choices=list(trees), show_choices=False, console=console)
+    except EOFError:
+        return None
 
 
 @contextmanager

@@ -12,6 +12,7 @@ from rich.table import Table
 from rich.text import Text
 
 from robostream_bt import plugins
+from robostream_bt.catalogue import EXAMPLES, examples
 from robostream_bt.cli import options
 from robostream_bt.errors import InputError
 from robostream_bt.perception import write_frame
@@ -44,9 +45,16 @@ def snapshot(
 
 
 def tasks() -> None:
-    """List the tasks that 'run' knows by name."""
-    table = Table("task", "what happens", box=None, header_style="dim")
+    """List the tasks and example trees that 'run' knows by name."""
+    _print_summaries("task", {name: task.summary for name, task in named_tasks().items()})
+    print()
+    _print_summaries("example tree", {name: example.summary for name, example in examples().items()})
+    print(f"\nThe trees, with their scenes, are in {EXAMPLES}")
+
+
+def _print_summaries(heading: str, summaries: dict[str, str]) -> None:
+    table = Table(heading, "what happens", box=None, header_style="dim")
     table.columns[0].no_wrap = True
-    for name, task in named_tasks().items():
-        table.add_row(Text(name, "bold"), Text(task.summary))
+    for name, summary in summaries.items():
+        table.add_row(Text(name, "bold"), Text(summary))
     Console().print(table)

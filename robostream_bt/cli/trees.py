@@ -10,15 +10,13 @@ import typer
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
-from robostream_bt.cli.options import PluginOption, node_registry
 
 from robostream_bt import engine
+from robostream_bt.cli.options import MainOption, PluginOption, SetOption, blackboard, node_registry
 from robostream_bt.engine.rehearsal import MAX_TICKS, PERIOD
-from robostream_bt.engine.values import number_or_text
 from robostream_bt.errors import InputError, choices
 
 TreeArgument = Annotated[Path, typer.Argument(metavar="TREE.xml", help="A BehaviorTree.CPP format 4 file.")]
-MainOption = Annotated[str | None, typer.Option("--main", metavar="ID", help="Which of the file's trees.")]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 
 
@@ -61,9 +59,7 @@ def dry_run(
         Path | None, typer.Option(metavar="FILE", help="JSON from a leaf's name to its statuses, one a tick.")
     ] = None,
     main: MainOption = None,
-    entries: Annotated[
-        list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Put a value on the blackboard.")
-    ] = None,
+    entries: SetOption = None,
     max_ticks: Annotated[int, typer.Option(min=1, help="Give up after this many ticks.")] = MAX_TICKS,
     period: Annotated[float, typer.Option(min=0, help="Simulated seconds from tick to tick.")] = PERIOD,
     plugin: PluginOption = None,
@@ -71,13 +67,12 @@ def dry_run(
 ) -> None:
     """Tick a tree with scripted leaves and a simulated clock, and show what each leaf did."""
     scripts = engine.read_leaves(leaves) if leaves else engine.Leaves({})
-    blackboard = dict(map(_entry, entries or ()))
     result = engine.dry_run(
         tree,
         node_registry(plugin),
         scripts,
         main=main,
-        blackboard=blackboard,
+        blackboard=blackboard(entries),
         max_ticks=max_ticks,
         period=period,
     )
@@ -135,13 +130,6 @@ def draw(
     if out.suffix.lower() != ".svg":
         raise InputError("the picture is SVG; give a name that ends in .svg", out)
     _write(out, engine.draw_file(tree, node_registry(plugin), main, fold=fold))
-
-
-def _entry(setting: str) -> tuple[str, Any]:
-    key, equals, value = setting.partition("=")
-    if not (key.strip() and equals):
-        raise InputError(f"--set takes KEY=VALUE, not '{setting}'")
-    return key.strip(), number_or_text(value)
 
 
 def _summary(node: dict[str, Any]) -> str:

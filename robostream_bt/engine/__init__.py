@@ -50,8 +50,9 @@ from robostream_bt.engine.builtin import (
 from robostream_bt.engine.context import NodeError
 from robostream_bt.engine.drawing import draw_file, draw_svg
 from robostream_bt.engine.kinds import Action, Condition, Control, Decorator
-from robostream_bt.engine.loading.loader import check_tree, load_tree
+from robostream_bt.engine.loading.loader import check_tree, load_tree, runnable_trees
 from robostream_bt.engine.loading.problems import InvalidTree, Problem
+from robostream_bt.engine.macro import Macro
 from robostream_bt.engine.node import Node
 from robostream_bt.engine.palette import list_nodes, palette_xml
 from robostream_bt.engine.ports import InOut, Input, Output, Port
@@ -88,6 +89,7 @@ __all__ = [
     "LoopDouble",
     "LoopInt",
     "LoopString",
+    "Macro",
     "Node",
     "NodeError",
     "Output",
@@ -132,4 +134,5 @@ __all__ = [
     "load_tree",
     "palette_xml",
     "read_leaves",
+    "runnable_trees",
 ]

@@ -46,6 +46,11 @@ class Blackboard(MutableMapping[str, Any]):
             board = board._parent
         return self._root, key[1:]
 
+    def giver(self, key: str) -> Blackboard | None:
+        """The blackboard of the caller that gave ``key`` as a literal, unless it has been written since."""
+        board, name = self.locate(key)
+        return board._parent if name in board._local and board.revisions[name] == 1 else None
+
     def declare(self, key: str) -> None:
         """Note that a port is wired to ``key``, which lets a script assign to it with a plain ``=``."""
         board, name = self.locate(key)

@@ -36,6 +36,11 @@ class NodeModel:
     ports: Mapping[str, Port]
     child_count: tuple[int, int | None]
     description: str = ""
+    fills_text: bool = False
+
+    def fills(self, port: Port) -> bool:
+        """Whether each ``{key}`` within this port's text stands for the key's value."""
+        return self.fills_text and port.reads and port.type is str
 
     def faults(self, settings: Mapping[str, Any], children: int) -> Iterator[str]:
         """All that is wrong with a node of this type that has these settings and so many children."""

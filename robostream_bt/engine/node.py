@@ -5,7 +5,9 @@ from __future__ import annotations
 import abc
 import copy
 import inspect
+import keyword
 from collections.abc import Iterator, Mapping
+from pathlib import Path
 from typing import Any, ClassVar
 
 from py_trees.behaviour import Behaviour
@@ -37,6 +39,8 @@ class Node(Behaviour):
     ports: ClassVar[tuple[Port, ...]] = ()
     child_count: ClassVar[tuple[int, int | None] | None] = None  # fewest and most, if unusual for the kind
     saved_attributes: ClassVar[tuple[str, ...]] = ()  # what ``save`` keeps; each must hold JSON data
+    fills_text: ClassVar[bool] = False  # whether a text input may hold keys, as in "put {part} away"
+    origin: tuple[Path, int] | None = None  # its file and line, if it was loaded from XML
     children: list[Node]  # type: ignore[assignment]
 
     def __init_subclass__(cls, **options: Any) -> None:
@@ -48,7 +52,8 @@ class Node(Behaviour):
         model = self.model()
         # A port named like a Python keyword is given as ``if_``.
         settings = {
-            key[:-1] if key in ("if_", "else_", "in_", "from_") else key: settings[key] for key in settings
+            key[:-1] if key.endswith("_") and keyword.iskeyword(key[:-1]) else key: value
+            for key, value in settings.items()
         }
         if faults := list(self.faults(settings, len(children))):
             raise InputError("; ".join(faults))
@@ -91,7 +96,8 @@ class Node(Behaviour):
     def model(cls) -> NodeModel:
         ports = {port.name: port for port in cls.ports}
         child_count = cls.child_count or CHILD_COUNTS[cls.kind]
-        return NodeModel(cls.node_id, cls.kind, ports, child_count, inspect.cleandoc(cls.__doc__ or ""))
+        description = inspect.cleandoc(cls.__doc__ or "")
+        return NodeModel(cls.node_id, cls.kind, ports, child_count, description, cls.fills_text)
 
     # What a node uses.
 

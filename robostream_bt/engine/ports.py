@@ -7,6 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
+from robostream_bt.engine.templates import KEY
 from robostream_bt.engine.values import CONVERTERS, as_written, shown
 from robostream_bt.errors import InputError, choices
 
@@ -101,6 +102,8 @@ def key_in(setting: object, port_name: str) -> str | None:
     text = setting.strip()
     if text in ("{=}", "="):
         return port_name
+    if (first := KEY.match(text)) and first.end() < len(text):
+        return None  # text that only begins with a key, as "{color} {shape}" does
     if len(text) > 2 and text[0] == "{" and text[-1] == "}":
         return text[1:-1].strip()
     return None

@@ -62,8 +62,9 @@ class Registry:
         self.trees |= document.trees
 
     def models(self) -> list[NodeModel]:
-        """Every node type and library tree, by kind and then by ID."""
-        models = [cls.model() for cls in self.classes.values()] + [tree.model for tree in self.trees.values()]
+        """Every node type and library tree, by kind and then by ID. A node hides the tree of its ID."""
+        models = [cls.model() for cls in self.classes.values()]
+        models += [tree.model for tree_id, tree in self.trees.items() if tree_id not in self.classes]
         return sorted(models, key=lambda model: (model.kind, model.node_id))
 
     def is_builtin(self, node_id: str) -> bool:

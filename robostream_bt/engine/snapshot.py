@@ -11,7 +11,7 @@ from typing import Any
 from robostream_bt.engine.adapter import Adapter
 from robostream_bt.engine.blackboard import Blackboard
 from robostream_bt.engine.node import Node
-from robostream_bt.engine.status import IDLE, RUNNING, Kind, Status
+from robostream_bt.engine.status import IDLE, RUNNING, Status
 from robostream_bt.errors import InputError
 
 FORMAT = 1
@@ -85,10 +85,10 @@ def _fill(blackboard: Blackboard, entries: Mapping[str, Any], unsaved: list[str]
 
 
 def _blackboards(nodes: Sequence[Node]) -> Iterator[tuple[str, Blackboard]]:
-    """Each blackboard, under the path of its SubTree node. The main one's scope is empty."""
+    """Each blackboard, under the path of its SubTree or Macro. The main one's scope is empty."""
     yield "", nodes[0].blackboard
     for node in nodes:
-        if node.kind is Kind.SUBTREE:
+        if node.children and node.children[0].blackboard is not node.blackboard:
             yield node.path, node.children[0].blackboard
 
 

@@ -9,6 +9,7 @@ from robostream_bt.engine.blackboard import Blackboard
 from robostream_bt.engine.model import CONDITIONS, NodeModel, as_program
 from robostream_bt.engine.ports import key_in
 from robostream_bt.engine.status import FAILURE, RUNNING, SKIPPED, SUCCESS, UNSTARTED, Status
+from robostream_bt.engine.templates import KEY, filled, filled_entry
 from robostream_bt.errors import choices
 
 _VERDICTS = (("_failureIf", FAILURE), ("_successIf", SUCCESS), ("_skipIf", SKIPPED))
@@ -22,9 +23,12 @@ class Wiring:
         self.scripts = {name: as_program(settings[name]) for name in CONDITIONS if name in settings}
         self.keys: dict[str, str] = {}
         self.literals: dict[str, Any] = {}
+        self._templates: dict[str, str] = {}
         for port, setting in model.with_defaults(settings):
             if (key := key_in(setting, port.name)) is not None:
                 self.keys[port.name] = key
+            elif model.fills(port) and isinstance(setting, str) and KEY.search(setting):
+                self._templates[port.name] = setting
             elif port.reads:
                 self.literals[port.name] = port.convert(setting)
 
@@ -35,17 +39,18 @@ class Wiring:
         if port is None or not port.reads:
             inputs = [port.name for port in self._model.ports.values() if port.reads]
             raise ValueError(f"no input port '{name}' is declared; {choices(name, inputs)}")
-        key = self.keys[name]
+        key = self.keys.get(name)
         try:
-            value = blackboard[key]
+            if key is None:
+                return port.convert(filled(self._templates[name], blackboard))
+            return port.convert(filled_entry(key, blackboard) if self._model.fills(port) else blackboard[key])
         except KeyError:
             if port.default is None:
                 return None
             raise ValueError(f"the port '{name}' reads {{{key}}}, which nothing has written") from None
-        try:
-            return port.convert(value)
         except ValueError as error:
-            raise ValueError(f"the port '{name}' reads {{{key}}}: {error}") from None
+            source = self._templates[name] if key is None else f"{{{key}}}"
+            raise ValueError(f"the port '{name}' reads {source}: {error}") from None
 
     def write(self, name: str, value: Any, blackboard: Blackboard) -> None:
         port = self._model.ports.get(name)

@@ -9,7 +9,7 @@ from robostream_bt.nodes.choosing import (
     SearchInCharge,
     SearchStep,
 )
-from robostream_bt.nodes.context import Context, RobotCondition, Routine
+from robostream_bt.nodes.context import Context, RobotCondition, RobotNode, Routine
 from robostream_bt.nodes.looking import Observe, ScenePerceived, UpdateMemory
 from robostream_bt.nodes.pursuit import FindPlan, GoalReached, MayTryAgain, ReadGoal, StepsLeft
 
@@ -21,4 +21,4 @@ NODES = (
     *(RunSkill, GripHolds, WatchScene, Withdraw, EffectObserved),
 )
 
-__all__ = ["NODES", "Context", "RobotCondition", "Routine"]
+__all__ = ["NODES", "Context", "RobotCondition", "RobotNode", "Routine"]

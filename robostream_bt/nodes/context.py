@@ -108,7 +108,7 @@ class RobotNode(Node):
         self.feedback_message = self.context.result.reason = reason
 
     def refuse_input(self, error: InputError) -> Status:
-        """Bad input, such as a name that fits nothing, ends a run that has not moved. Later it is a failure."""
+        """Bad input, such as an unknown name, ends a run that has not moved. Later it is a failure."""
         if not self.context.driver.commands:
             raise error
         self.explain(str(error))

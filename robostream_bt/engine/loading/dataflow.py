@@ -13,15 +13,17 @@ from robostream_bt.engine.builtin.subtree import subtree_blackboard
 from robostream_bt.engine.loading.outline import Outline
 from robostream_bt.engine.loading.problems import Problems
 from robostream_bt.engine.model import POSTCONDITIONS, PRECONDITIONS
-from robostream_bt.engine.ports import Port, key_in
+from robostream_bt.engine.ports import Input, Port, key_in
 from robostream_bt.engine.script import Program, ScriptError, parse_script
 from robostream_bt.engine.status import Kind
+from robostream_bt.engine.templates import KEY
 from robostream_bt.engine.values import CONVERTERS
 
 _SEQUENCES = ("Sequence", "AsyncSequence", "SequenceWithMemory", "ReactiveSequence")
 _WATCHERS = ("WasEntryUpdated", "SkipUnlessUpdated", "WaitValueUpdate")
 # Built-in nodes that may tick an earlier child after a later one. Any other node may be one that does.
 _REVISITING = ("Reactive", "Parallel", "Repeat", "Retry", "Keep", "Loop", "Recovery", "While", "Switch")
+_WITHIN_TEXT = Input("the text", str)  # stands for the port of a key that is filled into text
 
 Trail = tuple[Outline, ...]  # from the root down to a node
 Slot = tuple[int, str]  # a blackboard's identity, and a key that it stores
@@ -97,10 +99,38 @@ def _port_uses(trail: Trail, blackboard: Blackboard) -> Iterator[_Use]:
                 yield _Use(trail, blackboard, key, False, port)
             if port.writes:
                 yield _Use(trail, blackboard, key, True, port)
+            if node.model.fills(port):
+                yield from _given_text_uses(trail, blackboard, key)
+        elif node.model.fills(port) and isinstance(setting, str):
+            yield from _text_uses(trail, blackboard, setting)
         elif port.type is Program and isinstance(setting, str):
             yield from _script_uses(trail, blackboard, setting)
         elif (node.model.node_id, port.name) == ("SetBlackboard", "output_key"):
             yield _Use(trail, blackboard, setting, True)
+
+
+def _text_uses(trail: Trail, blackboard: Blackboard, text: str) -> Iterator[_Use]:
+    for key in KEY.findall(text):
+        yield _Use(trail, blackboard, key, False, _WITHIN_TEXT)
+        yield from _given_text_uses(trail, blackboard, key)
+
+
+def _given_text_uses(trail: Trail, blackboard: Blackboard, key: str) -> Iterator[_Use]:
+    """The keys within a literal that a subtree was called with are the caller's."""
+    if (caller := blackboard.giver(key)) is not None and isinstance(text := blackboard[key], str):
+        yield from _text_uses(_to_giver(trail, blackboard.locate(key)[1]), caller, text)
+
+
+def _to_giver(trail: Trail, name: str) -> Trail:
+    """The trail down to the call that gives a subtree the literal ``name``; all of it if none does."""
+    for depth, node in reversed(list(enumerate(trail, 1))):
+        if (
+            node.model.kind is Kind.SUBTREE
+            and name in node.settings
+            and not key_in(node.settings[name], name)
+        ):
+            return trail[:depth]
+    return trail
 
 
 def _condition_uses(trail: Trail, blackboard: Blackboard, names: Collection[str]) -> Iterator[_Use]:
@@ -152,9 +182,7 @@ def _check_literal(read: _Use, problems: Problems) -> None:
         read.port.convert(read.blackboard[read.key])
     except ValueError as error:
         name = read.slot[1]
-        calls = (node for node in reversed(read.trail) if node.model.kind is Kind.SUBTREE)
-        givers = (call for call in calls if name in call.settings and not key_in(call.settings[name], name))
-        giver = next(givers, read.trail[-1])
+        giver = _to_giver(read.trail, name)[-1]
         problems.error(f"{name} of {giver.model.node_id}: {error}", giver.element)
 
 

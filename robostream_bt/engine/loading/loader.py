@@ -39,6 +39,16 @@ def load_tree(
     return build(read_main(Path(path), registry, problems, main, given=given), registry, problems)
 
 
+def runnable_trees(path: str | Path) -> dict[str, str]:
+    """The ID and description of a file's main tree, or of all its trees if it has no main one."""
+    document = read_document(Path(path), Problems())
+    return {
+        tree_id: tree.model.description
+        for tree_id, tree in document.trees.items()
+        if document.main in (None, tree_id)
+    }
+
+
 def check_tree(
     path: str | Path,
     registry: Registry,
@@ -80,11 +90,17 @@ def read_main(
     resolver = Resolver(document, registry, problems, allow_unknown)
     main = main or document.main
     if main is None and document.root and document.trees:
-        fix = f"set main_tree_to_execute, or choose one of {', '.join(document.trees)}"
+        fix = f"set main_tree_to_execute, or choose one of {', '.join(document.trees)} with --main"
         problems.error(f"the file has {len(document.trees)} trees and no main one; {fix}", document.root)
     elif main is None and document.root:
         problems.error("the file has no <BehaviorTree>", document.root)
-    _check(document, resolver, main, {*(given or ()), *registry.given_keys}, given is not None, problems)
+    keys = {*(given or ()), *registry.given_keys}
+    _check(document, resolver, main, keys, given is not None, problems)
+    if given is not None and (definition := resolver.trees.get(str(main))):
+        for name, port in definition.model.ports.items():
+            if port.required and name not in keys:
+                cause = f"'{main}' needs a value for its port '{name}'; give --set {name}=VALUE"
+                problems.error(cause, definition.element)
     problems.raise_errors()
     outline = resolver.tree(str(main))
     assert outline is not None, "an empty or missing tree is among the errors"
@@ -101,13 +117,20 @@ def build(tree: MainTree, registry: Registry, problems: Problems, stand_in: Stan
         node_id, cls = part.model.node_id, registry.classes.get(part.model.node_id)
         nodes = [child for child in children if child is not None]
         if part.model.kind is Kind.SUBTREE and not part.unknown:
-            return SubTree(nodes[0], part.model, name=part.name, **part.settings) if nodes else None
+            if not nodes:
+                return None
+            call = SubTree(nodes[0], part.model, name=part.name, **part.settings)
+            call.origin = part.element.file, part.element.line
+            return call
         try:
             if cls is None or part.unknown:
                 raise InputError(
                     part.unknown or f"nothing implements '{node_id}'; register it, or load its plugin"
                 )
-            return cls(*nodes, name=part.name, **part.settings) if len(nodes) == len(children) else None
+            if len(nodes) == len(children):
+                node = cls(*nodes, name=part.name, **part.settings)
+                node.origin = part.element.file, part.element.line
+                return node
         except InputError as error:
             problems.error(error.cause, part.element)
         except Exception as error:  # a user's constructor can raise anything

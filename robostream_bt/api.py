@@ -1,0 +1,145 @@
+"""Runs a goal, a named task or a tree. The command line goes through here too."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import asdict, dataclass, field
+from os import PathLike, fspath
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from py_trees.behaviour import Behaviour
+
+from robostream_bt import plugins
+from robostream_bt.catalogue import EXECUTIVE_TREE, examples, node_registry
+from robostream_bt.engine import load_tree
+from robostream_bt.errors import InputError, choices
+from robostream_bt.executive import Executive
+from robostream_bt.goals.request import GoalRequest
+from robostream_bt.nodes.composing import Mission
+from robostream_bt.nodes.context import Operator
+from robostream_bt.robot import BackendOptions, load_robot
+from robostream_bt.runs.journal import unused_directory
+from robostream_bt.runs.result import Result
+from robostream_bt.settings import Settings, load_settings
+from robostream_bt.tasks import NamedTask, named_tasks
+
+#: The name of a task or example, the path of an XML file, the root of a tree, or None for a goal alone.
+Runnable = str | Path | Behaviour | None
+
+
+@dataclass
+class Run:
+    """A run that is checked and connected, and has not yet moved.
+
+    Attributes:
+        executive: has ``halt()``, and the ``journal`` to subscribe to.
+        report: after ``execute``, what ``--json`` prints: the result, with a simulator's true poses.
+    """
+
+    executive: Executive
+    tree: Path | Behaviour
+    blackboard: Mapping[str, Any]
+    report: dict[str, Any] = field(default_factory=dict)
+
+    def execute(self) -> Result:
+        """Tick the tree until it ends. The arm is at rest afterwards."""
+        result = self.executive.run(self.tree, self.blackboard)
+        self.report = self.executive.context.backend.annotate(result.to_json())
+        return result
+
+
+def run(what: Runnable = None, **options: Any) -> Result:
+    """Run a task, a tree or a ``goal`` to its end. The options are those of ``open_run``."""
+    with open_run(what, **options) as opened:
+        return opened.execute()
+
+
+@contextmanager
+def open_run(
+    what: Runnable = None,
+    *,
+    goal: str | GoalRequest | None = None,
+    main: str | None = None,
+    blackboard: Mapping[str, Any] | None = None,
+    scene: str | Path | None = None,
+    out: str | Path | None = None,
+    operator: Operator | None = None,
+    config: Path | None = None,
+    **settings: Any,
+) -> Iterator[Run]:
+    """Check all that can be checked, then open the backend. Raises InputError or ComponentError.
+
+    Args:
+        goal: relations, or a GoalRequest for a sentence or a picture. A tree finds it under ``{goal}``.
+        main: which of an XML file's trees.
+        blackboard: the keys that a tree starts with.
+        scene: a scene file, for a simulator.
+        out: the run directory; without one, nothing is written.
+        operator: answers AskOperator.
+        settings: any of Settings, such as ``seed``, ``cell`` or ``plugins``. They override the environment
+            and the ``config`` file.
+    """
+    chosen = _settings(settings, config)
+    request = GoalRequest(goal) if isinstance(goal, str) else goal
+    if isinstance(what, str) and (example := examples().get(what.lower())):
+        what, scene = example.tree, scene or example.scene
+        chosen = chosen.model_copy(update={"cell": chosen.cell or (example.cell and str(example.cell))})
+    task = _named_task(what)
+    if what is None or task is not None:
+        _expect_goal_alone(task is not None or request is not None, main, blackboard)
+        tree: Path | Behaviour = EXECUTIVE_TREE
+    elif isinstance(what, Behaviour):
+        tree = Mission(what)
+    else:
+        root = load_tree(what, node_registry(chosen.plugins), main, given=list(blackboard or ()))
+        tree, blackboard = (
+            Mission(root),
+            {**root.blackboard, **(blackboard or {})},
+        )  # over its ports' defaults
+    robot, directory = load_robot(chosen.robot), None if out is None else unused_directory(Path(out))
+    with ExitStack() as stack:
+        setting: object = scene
+        if task is not None:
+            folder = directory or Path(stack.enter_context(TemporaryDirectory()))
+            its_scene, its_goal = task.prepare(chosen.seed, robot, folder)
+            setting, request = scene or its_scene, request or its_goal
+        options = BackendOptions(robot, setting, chosen.seed, chosen.realtime, directory)
+        backend = stack.enter_context(closing(plugins.load("backends", chosen.backend)(options)))
+        executive = Executive(backend, chosen, directory)
+        stack.callback(executive.journal.close)
+        executive.context.operator = operator
+        wanted = {key: value for key, value in asdict(request).items() if value} if request else {}
+        yield Run(executive, tree, {**(blackboard or {}), **wanted})
+
+
+def _settings(given: Mapping[str, Any], config: Path | None) -> Settings:
+    for name in given.keys() - Settings.model_fields.keys():
+        raise InputError(f"there is no setting '{name}'; {choices(name, Settings.model_fields)}")
+    return load_settings({name: _without_paths(value) for name, value in given.items()}, config)
+
+
+def _without_paths(value: Any) -> Any:
+    if isinstance(value, list | tuple):
+        return list(map(_without_paths, value))
+    return fspath(value) if isinstance(value, PathLike) else value
+
+
+def _named_task(what: Runnable) -> NamedTask | None:
+    if not isinstance(what, str) or Path(what).suffix.lower() == ".xml":
+        return None
+    tasks = named_tasks()
+    if what.lower() not in tasks:
+        raise InputError(
+            f"'{what}' is neither a task nor an .xml file; {choices(what, [*tasks, *examples()])}"
+        )
+    return tasks[what.lower()]
+
+
+def _expect_goal_alone(has_goal: bool, main: str | None, blackboard: Mapping[str, Any] | None) -> None:
+    if not has_goal:
+        raise InputError("give a task, a tree file, or a goal (--goal, --say or --goal-image)")
+    if main or blackboard:
+        raise InputError("--main and --set go with a tree file")

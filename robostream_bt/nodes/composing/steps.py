@@ -1,0 +1,94 @@
+"""Makes a node of a skill, so that a hand-written step is checked and carried out as a planned one is."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from functools import partial
+from itertools import permutations
+
+from robostream_bt.engine import Input, Node, Sequence
+from robostream_bt.engine.templates import KEY
+from robostream_bt.errors import choices
+from robostream_bt.goals.naming import find
+from robostream_bt.memory import Relation, World
+from robostream_bt.nodes.choosing import PROPOSAL, Proposal
+from robostream_bt.nodes.composing.library import TaskMacro, call, look_if_stale
+from robostream_bt.nodes.context import RobotCondition
+from robostream_bt.planning import Argument, Directive, Skill, Takes, read_directive
+
+SOURCE = "tree"
+
+_MEANINGS = {
+    Takes.OBJECT: "an object's name or id",
+    Takes.SURFACE: "an object, 'table' or a named place",
+    Takes.SNAPSHOT: "a snapshot's name",
+}
+
+
+def node_id_of(skill: Skill) -> str:
+    """``place_on`` is ``PlaceOn``."""
+    return "".join(word.capitalize() for word in skill.name.replace("-", "_").split("_"))
+
+
+def skill_node(skill: Skill) -> type[TaskMacro]:
+    """The node class that runs one step of ``skill``, with a port for each of its arguments.
+
+    It looks if the robot has moved, then runs the executive's own Check and Act. It succeeds when the
+    step's effect is seen. It fails if the step is refused or goes wrong, and does not try again.
+    """
+    names = [argument.name for argument in skill.arguments]
+
+    class Propose(RobotCondition):
+        """Decide which objects the step's names mean."""
+
+        ports = (*(Input(f"given_{name}") for name in names), PROPOSAL)
+
+        def check(self) -> bool:
+            memory, given = self.context.memory, {name: self.read(f"given_{name}") for name in names}
+            fields = {"skill": skill.name, **given}
+            directive = read_directive(fields, {skill.name.lower(): skill}, memory.world, SOURCE)
+            if cups := set(_cups(memory.world, directive, given)):
+                memory.assume_hollow(cups)
+            self.feedback_message = directive.text(memory.world)
+            self.write("proposal", Proposal(directive, memory.world))
+            return True
+
+    class Step(TaskMacro):
+        __doc__ = skill.summary
+        node_id = node_id_of(skill)
+        ports = tuple(map(_port, skill.arguments))
+
+        def expand(self) -> Node:
+            given = {f"given_{name}": f"{{{name}}}" for name in names}
+            return Sequence(
+                look_if_stale(),
+                Propose(name="Propose", proposal="{_proposal}", **given),
+                call("Check", proposal="{_proposal}", clearance="{_clearance}"),
+                call("Act", clearance="{_clearance}"),
+                name="one step",
+            )
+
+    Step.__name__ = Step.__qualname__ = Step.node_id
+    return Step
+
+
+def _port(argument: Argument) -> Input:
+    if argument.takes is Takes.WORD:
+        words = argument.words
+        return Input(argument.name, description=f"one of {', '.join(words)}", parse=partial(_word, words))
+    return Input(argument.name, description=_MEANINGS.get(argument.takes, ""))
+
+
+def _word(words: tuple[str, ...], text: str) -> str:
+    if text.strip().lower() not in words and not KEY.search(text):
+        raise ValueError(f"'{text}' is not allowed; {choices(text, words)}")
+    return text
+
+
+def _cups(world: World, directive: Directive, given: Mapping[str, str]) -> Iterator[str]:
+    """The objects that the step calls cups, or puts over others. A goal makes them hollow in the same way."""
+    objects = {name: id for name, id in directive.arguments.items() if id in world.things}
+    yield from (id for name, id in objects.items() if find(world, given[name]).hollow)
+    for cup, covered in permutations(objects.values(), 2):
+        if directive.skill.achieves(world, Relation("covers", (cup, covered))) == directive.values:
+            yield cup
