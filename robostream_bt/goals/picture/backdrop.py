@@ -10,7 +10,7 @@ from robostream_bt.geometry import Array, Frame
 from robostream_bt.geometry.surfaces import render_depth
 from robostream_bt.memory import World
 from robostream_bt.perception import Observation
-from robostream_bt.perception.images import box_sum, components, dilate, erode
+from robostream_bt.perception.images import components, dilate, erode
 from robostream_bt.perception.paint import brightness, could_be, paint_contrast
 
 #: A reading this near (m) to the table's plane is on it, even at the far edge, where depth is noisy.
@@ -64,9 +64,14 @@ def find_backdrop(picture: Frame, world: World, observation: Observation) -> Bac
 
 
 def smoothed(color: Array) -> Array:
-    """A colour image with its channels first, and each pixel averaged with its neighbours against noise."""
-    padded = np.pad(color.transpose(2, 0, 1), ((0, 0), (1, 1), (1, 1)), "edge").astype(np.float32)
-    return np.stack([box_sum(channel)[1:-1, 1:-1] for channel in padded]) / 9
+    """A colour image with its channels first, and medians of three against noise, which keep edges sharp."""
+    image = np.pad(color.transpose(2, 0, 1), ((0, 0), (1, 1), (1, 1)), "edge")
+    for _ in range(2):
+        before, own, after = image[:, :-2], image[:, 1:-1], image[:, 2:]
+        image = np.minimum(np.maximum(own, np.minimum(before, after)), np.maximum(before, after)).swapaxes(
+            1, 2
+        )
+    return image.astype(np.float32, order="C")
 
 
 def heights(world: World, rays: Array, depth: Array) -> Array:

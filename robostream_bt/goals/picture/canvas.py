@@ -13,14 +13,16 @@ from robostream_bt.geometry.surfaces import render_depth
 from robostream_bt.goals.picture.backdrop import heights
 from robostream_bt.goals.picture.evidence import DEPTH_TOLERANCE, WRONG, Evidence, opened
 from robostream_bt.memory.contact import floor_of
-from robostream_bt.perception.images import Window, dilate
+from robostream_bt.perception.images import Window, components, dilate
 
 #: One pixel's length of edge counts as much as this many pixels of paint.
 EDGE_WEIGHT = 3.0
 #: An edge of this strength is surely there.
-STRONG_EDGE = 0.7
+STRONG_EDGE = 0.55
 #: A drawn surface has a crease where its slope changes by this much from one pixel to the next.
 _CREASE = 0.35
+#: An edge is more than noise if it takes up this many pixels with its neighbours: about eight in length.
+_LEAST_STRAY = 30
 _LEVEL = 0.0005  # m from the height of a top
 _NOTHING = 100.0  # m: the depth of a pixel with no object
 
@@ -79,6 +81,9 @@ class Canvas:
         window, depth = render_depth(solid, self.evidence.camera, self.evidence.world.camera)
         return int(np.sum(depth < self.depth[window]))
 
+    def share_in_view(self, solid: Solid) -> float:
+        return self.exposure(solid) / max(Canvas.of(self.evidence, {}).exposure(solid), 1)
+
     @cached_property
     def wrong(self) -> Array:
         """The patches that show something other than what is drawn."""
@@ -87,7 +92,8 @@ class Canvas:
     @cached_property
     def stray_edges(self) -> Array:
         """The edges in the picture that run across a drawn face."""
-        return (np.abs(self.evidence.edges) > STRONG_EDGE) & (self.labels > 0) & ~dilate(self.creases, 2)
+        strays = (np.abs(self.evidence.edges) > STRONG_EDGE) & (self.labels > 0) & ~dilate(self.creases)
+        return strays & (components(dilate(strays), _LEAST_STRAY)[0] > 0)
 
     @cached_property
     def cost(self) -> float:

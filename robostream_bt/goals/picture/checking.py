@@ -10,14 +10,14 @@ import numpy as np
 from robostream_bt.geometry import Array, Kind
 from robostream_bt.goals.picture.canvas import Canvas
 from robostream_bt.goals.picture.evidence import WRONG, opened
-from robostream_bt.goals.picture.proposals import is_balanced, is_possible
+from robostream_bt.goals.picture.physics import is_balanced, is_possible
 from robostream_bt.perception.images import components, dilate, erode
 from robostream_bt.perception.paint import color_name, could_be, paint_of
 
 #: An unexplained patch of this many pixels is something. The smallest object takes up five times as many.
 _SOMETHING = 40
 #: An edge of this many pixels across a face belongs to something.
-_STRAY_EDGE = 30
+_STRAY_EDGE = 20
 #: An object must show this many pixels to be placed by them.
 _LEAST_SHOWN = 50
 #: The picture must have an edge of this strength along this share of an object's outline.
@@ -87,5 +87,5 @@ def _has_its_shape(canvas: Canvas, id: str) -> bool:
 
 def _whereabouts(canvas: Canvas, patch: Array) -> str:
     part, full = canvas.evidence.camera, canvas.evidence.world.intrinsics
-    row, column = np.argwhere(patch).mean(axis=0) + (full.cy - part.cy, full.cx - part.cx)
+    row, column = np.add(np.argwhere(patch).mean(axis=0), (full.cy - part.cy, full.cx - part.cx))
     return f"at pixel ({column:.0f}, {row:.0f})"

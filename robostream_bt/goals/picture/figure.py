@@ -40,9 +40,13 @@ class Projection:
 
 @dataclass(frozen=True, eq=False)
 class Figure:
-    """An object resting one way up. A placement is its (x, y, yaw); ``solid`` has them all 0, and stands at 0."""
+    """An object resting one way up at the origin. A placement, (x, y, yaw), moves and turns it from there."""
 
     solid: Solid
+
+    @classmethod
+    def of(cls, solid: Solid) -> Figure:
+        return cls(solid.moved(solid.pose.shifted((*-solid.center[:2], -solid.bottom))))
 
     def at(self, placement: Array, level: float) -> Solid:
         x, y, yaw = placement
@@ -122,12 +126,12 @@ def figures(solid: Solid) -> list[Figure]:
         Kind.CYLINDER: [(0.0, 0.0), (quarter, 0.0)],
         Kind.PRISM: [(0.0, 0.0), (0.0, quarter)],
     }.get(shape.kind, [])
-    ways = [solid.moved(Pose(rotation=solid.pose.rotation))]
+    ways = [solid]
     for pitch, roll in tilts:
         way = solid.moved(Pose.at((0, 0, 0), 0, pitch, roll))
         if not any(same_way_up(way, other) for other in ways):
             ways.append(way)
-    return [Figure(way.moved(way.pose.shifted((0, 0, -way.bottom)))) for way in ways]
+    return [Figure.of(way) for way in ways]
 
 
 def same_way_up(first: Solid, second: Solid) -> bool:

@@ -44,15 +44,16 @@ class Fitter:
     edges: Array
 
     @classmethod
-    def among(cls, canvas: Canvas, id: str, figure: Figure, level: float, window: Window) -> Fitter:
-        """For an object that is not on the canvas. Whatever there is higher than ``level`` may hide it."""
+    def among(cls, canvas: Canvas, id: str, figure: Figure, level: float, centers: Array) -> Fitter:
+        """For placements near the (N, 2) centres, of an object that is not on the canvas."""
         evidence, world = canvas.evidence, canvas.evidence.world
+        window = _window(canvas, figure, level, centers)
         misfit, bottom = evidence.paints[id].misfit[window], level - world.table_height
         beyond = np.abs(evidence.height[window] - bottom - figure.solid.height / 2) - figure.solid.height / 2
         misfit = np.maximum(misfit, (evidence.depth[window] > 0) & (beyond > DEPTH_TOLERANCE))
         higher = heights(world, evidence.camera.rays[window], canvas.depth[window]) > bottom + _ABOVE
         higher &= canvas.labels[window] > 0
-        gain = canvas.misfit[window] - misfit
+        gain = canvas.misfit[window] - misfit  # What is higher may hide it, and so counts only in its favour.
         edges = evidence.edges[window] * ~dilate(canvas.creases[window])
         return cls(canvas, figure, level, window, np.where(higher, np.maximum(gain, 0), gain), edges)
 
@@ -106,3 +107,11 @@ class Fitter:
         values = np.zeros(wanted.shape, image.dtype)
         values[wanted] = ndimage.map_coordinates(image, (rows[wanted], columns[wanted]), order=1)
         return values
+
+
+def _window(canvas: Canvas, figure: Figure, level: float, centers: Array) -> Window:
+    """The part of the picture that the figure can cover near these centres."""
+    reach = (1 + 2 * GRID) * figure.solid.radius
+    xs, ys = zip(centers.min(axis=0) - reach, centers.max(axis=0) + reach, strict=True)
+    corners = np.array([(x, y, z) for x in xs for y in ys for z in (level, level + figure.solid.height)])
+    return canvas.evidence.camera.window(canvas.evidence.world.camera.local(corners), margin=3)

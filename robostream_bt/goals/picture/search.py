@@ -16,8 +16,8 @@ from robostream_bt.goals.picture.canvas import Canvas
 from robostream_bt.goals.picture.checking import Flaw, flaws
 from robostream_bt.goals.picture.evidence import WRONG, Evidence, opened
 from robostream_bt.goals.picture.figure import figures
-from robostream_bt.goals.picture.fitting import Fitter
-from robostream_bt.goals.picture.proposals import Proposal, propose, window_around
+from robostream_bt.goals.picture.polishing import polished
+from robostream_bt.goals.picture.proposals import Proposal, propose
 from robostream_bt.perception.images import components, dilate
 
 #: The fewest pixels of one paint that are worth explaining, and the least gain that places an object.
@@ -28,6 +28,10 @@ _PAINT_SHARE = 0.4
 _RIVAL = 0.6
 #: How many other arrangements are built before a flawed one is given up.
 _RETRIES = 10
+#: A choice may have caused a flaw within this many pixels of its patch.
+_NEAR = 6
+#: In comparing arrangements, a flaw weighs as much as this many unexplained pixels.
+_FLAW = 30.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,17 +45,15 @@ class _Draft:
 
     canvas: Canvas
     shelved: Array
-    chosen: tuple[Proposal, ...] = ()
     rivals: tuple[_Rival, ...] = ()
 
     def choosing(self, proposal: Proposal) -> _Draft:
-        canvas = self.canvas.adding(proposal.id, proposal.solid)
-        return replace(self, canvas=canvas, chosen=(*self.chosen, proposal))
+        return replace(self, canvas=self.canvas.adding(proposal.id, proposal.solid))
 
 
 @dataclass(frozen=True, eq=False)
 class _Rival:
-    """Another answer to a patch: a proposal with its share of the best gain, or None to leave it for later."""
+    """Another answer to a patch, or None to leave it for later. Its merit is its share of the best gain."""
 
     before: _Draft
     patch: Array
@@ -67,18 +69,24 @@ class _Rival:
 def explain(evidence: Evidence) -> tuple[Canvas, list[Flaw]]:
     """The best arrangement found, and what is still wrong with it."""
     best = _complete(_Draft(Canvas.of(evidence, {}), np.zeros(evidence.backdrop.shape, bool)))
-    found, tried = flaws(best.canvas), set()
+    found, rivals = flaws(best.canvas), dict.fromkeys(best.rivals)
     for _ in range(_RETRIES):
-        rivals = [rival for rival in best.rivals if rival not in tried]
-        near = dilate(np.any([np.zeros_like(best.shelved), *(flaw.where for flaw in found)], axis=0), 6)
-        if not (rivals := [rival for rival in rivals if (rival.patch & near).any()]):
+        near = dilate(np.any([_doubts(best.canvas), *(flaw.where for flaw in found)], axis=0), _NEAR)
+        if not (worthy := [rival for rival in rivals if (rival.patch & near).any()]):
             break
-        tried.add(rival := max(rivals, key=lambda rival: rival.merit))
-        other = _complete(rival.draft())
+        del rivals[rival := max(worthy, key=lambda rival: rival.merit)]
+        other = _complete(replace(rival.draft(), rivals=()))
         others = flaws(other.canvas)
-        if (bool(others), other.canvas.cost) < (True, best.canvas.cost):
+        if other.canvas.cost + _FLAW * len(others) < best.canvas.cost + _FLAW * len(found):
             best, found = other, others
+            rivals |= dict.fromkeys(other.rivals)
     return best.canvas, found
+
+
+def _doubts(canvas: Canvas) -> Array:
+    """Where a flawless arrangement may still be wrong: stray edges, and the paint of a missing object."""
+    paints = [canvas.evidence.paints[id].misfit < WRONG for id in _unplaced(canvas)]
+    return np.any([canvas.stray_edges, *(opened(paint & (canvas.labels > 0)) for paint in paints)], axis=0)
 
 
 def _complete(draft: _Draft) -> _Draft:
@@ -91,7 +99,7 @@ def _complete(draft: _Draft) -> _Draft:
                 draft = answered
                 break
         else:
-            return _polished(draft)
+            return replace(draft, canvas=polished(draft.canvas))
 
 
 def _answer(draft: _Draft, patch: Array) -> _Draft:
@@ -128,17 +136,6 @@ def _traces(canvas: Canvas) -> Iterator[Array]:
     if _unplaced(canvas):
         labels, count = components(canvas.wrong | dilate(canvas.stray_edges, 2), 3 * _LEAST_PATCH)
         yield from (labels == number for number in range(count, 0, -1))
-
-
-def _polished(draft: _Draft) -> _Draft:
-    """Refine each pose, now that it is known what hides the object."""
-    canvas = draft.canvas
-    for choice in draft.chosen:
-        rest = canvas.without(choice.id)
-        window = window_around(rest, choice.figure, choice.level, choice.placement[None, :2])
-        fitter = Fitter.among(rest, choice.id, choice.figure, choice.level, window)
-        canvas = rest.adding(choice.id, fitter.solid(fitter.polish(choice.placement)))
-    return replace(draft, canvas=canvas)
 
 
 def _unplaced(canvas: Canvas) -> list[str]:

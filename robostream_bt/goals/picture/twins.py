@@ -68,4 +68,5 @@ def _same_shape(first: Solid, second: Solid) -> bool:
     sides = [sorted(shape.size) if shape.kind is Kind.BOX else shape.size for shape in (one, other)]
     if one.kind in (Kind.TRAY, Kind.MARKER, Kind.CUP):
         sides = [[*sorted(shape.size[:2]), shape.size[2]] for shape in (one, other)]
-    return (one.kind, one.round) == (other.kind, other.round) and np.allclose(*sides, rtol=0, atol=SAME_SIDE)
+    alike = (one.kind, one.round) == (other.kind, other.round)
+    return alike and bool(np.ptp(sides, axis=0).max() < SAME_SIDE)
