@@ -10,12 +10,10 @@ from itertools import islice, product
 import networkx as nx
 
 from robostream_bt.errors import InputError, choices
-from robostream_bt.geometry import WALL, Kind
 from robostream_bt.goals import naming
 from robostream_bt.goals.relations import SIDES, holds, references, write
 from robostream_bt.goals.syntax import Phrase, Stages
 from robostream_bt.memory import TABLE, Relation, Thing, World
-from robostream_bt.memory.catalogue import could_be_cup
 
 Stage = tuple[Relation, ...]
 
@@ -54,7 +52,7 @@ def write_stage(world: World, stage: Stage) -> str:
 
 
 def bind(stages: Stages, world: World) -> Goal:
-    """Decide which objects the names mean. InputError if a name is unclear or a stage contradicts itself."""
+    """Decide which objects the names mean. InputError if one is unclear or a stage contradicts itself."""
     used: set[str] = set()
     hollow: set[str] = set()
     bound = []
@@ -68,31 +66,51 @@ def bind(stages: Stages, world: World) -> Goal:
 
 def contradiction(stage: Stage, world: World) -> str | None:
     """Why the relations cannot all hold, if that is plain from the relations alone."""
-    orders = {axis: nx.DiGraph() for axis in ("height", 0, 1)}
-    places: dict[str, list[Relation]] = {}
     for relation in stage:
-        subject, *others = relation.arguments
         if len(set(relation.arguments)) < len(relation.arguments):
             return f"{write(world, relation)} names one object twice"
-        if relation.name in (*_PLACING, "covers", "restored"):
-            orders["height"].add_edges_from(
-                product([subject], references(world, relation)), relation=relation
-            )
-        elif relation.name in SIDES:
-            axis = int(SIDES[relation.name][0] == 0)
-            orders[axis].add_edge(*(subject, others[0])[:: SIDES[relation.name][axis]], relation=relation)
-        if relation.name in _PLACING and relation not in places.setdefault(subject, []):
-            places[subject].append(relation)
-    for first, *rest in places.values():
-        for second in rest:
-            ends = set(first.arguments[1:]) | set(second.arguments[1:])
-            if len(ends) > max(len(first.arguments), len(second.arguments)) - 1:
-                return f"{write(world, first)} and {write(world, second)} put one object in two places"
-    for order in orders.values():
+    about: dict[str, list[Relation]] = {}
+    for relation in dict.fromkeys(stage):
+        for id in filter(world.things.__contains__, relation.arguments):
+            for other in about.setdefault(id, []):
+                if clash := _clash(world, other, relation) or _clash(world, relation, other):
+                    return f"{write(world, other)} and {write(world, relation)} {clash}"
+            about[id].append(relation)
+    for order in _orders(stage, world):
         if not nx.is_directed_acyclic_graph(order):
             cycle = " and ".join(write(world, order.edges[edge]["relation"]) for edge in nx.find_cycle(order))
             return f"the goal is cyclic: {cycle} cannot all hold"
     return None
+
+
+def _clash(world: World, first: Relation, second: Relation) -> str | None:
+    (subject, *ends), (other, *other_ends) = first.arguments, second.arguments
+    if first.name in _PLACING and second.name in _PLACING and subject == other:
+        # A named place is on the table, or in a tray.
+        on_place = world.cell.place(ends[0]) and (other_ends == [TABLE] or second.name == "in")
+        reversed_ = world.cell.place(other_ends[0]) and (ends == [TABLE] or first.name == "in")
+        apart = len({*ends, *other_ends}) > max(len(ends), len(other_ends))
+        return "put one object in two places" if apart and not (on_place or reversed_) else None
+    opposed = {
+        ("upright", "lying"): subject == other,
+        ("covers", "covers"): ends == other_ends,
+        ("uncovered", "covers"): subject in other_ends,
+        **{("clear", name): subject in other_ends for name in (*_PLACING, "covers")},
+    }
+    return "cannot both hold" if opposed.get((first.name, second.name)) else None
+
+
+def _orders(stage: Stage, world: World) -> list[nx.DiGraph]:
+    """What the relations say is above, right of and behind what."""
+    height, *level = orders = [nx.DiGraph() for _ in range(3)]
+    for relation in stage:
+        if relation.name in (*_PLACING, "covers", "restored"):
+            pairs = product(relation.arguments[:1], references(world, relation))
+            height.add_edges_from(pairs, relation=relation)
+        for order, sign in zip(level, SIDES.get(relation.name, (0, 0)), strict=True):
+            if sign:
+                order.add_edge(*relation.arguments[::sign], relation=relation)
+    return orders
 
 
 def _readings(phrase: Phrase, world: World, hollow: set[str]) -> Iterator[list[Relation]]:
@@ -124,11 +142,9 @@ def _readings(phrase: Phrase, world: World, hollow: set[str]) -> Iterator[list[R
 def _role(phrase: Phrase, position: int, world: World) -> naming.Test | None:
     """What an object must be like to take this part in the relation."""
     if phrase.relation == "in" and position == 1:
-        return lambda thing: thing.solid.shape.kind is Kind.TRAY
+        return naming.is_tray
     if phrase.relation == "covers" and position == 0:
-        sizes = [min(thing.solid.shape.size[:2]) for thing in naming.find(world, phrase.names[1]).things]
-        least = min(sizes, default=0.0) + 2 * WALL
-        return lambda thing: could_be_cup(thing.solid) and min(thing.solid.shape.size[:2]) > least
+        return naming.could_cover(naming.find(world, phrase.names[1]).things)
     return None
 
 

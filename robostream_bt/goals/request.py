@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import os
 from dataclasses import dataclass
 
 from robostream_bt.errors import InputError
+from robostream_bt.goals import by_model
+from robostream_bt.goals.english import NotUnderstoodError, check_sentence, read_sentence
 from robostream_bt.goals.goal import Goal, bind
 from robostream_bt.goals.syntax import parse_goal
 from robostream_bt.memory import World
@@ -14,7 +17,10 @@ from robostream_bt.perception import Observation
 
 @dataclass(frozen=True)
 class GoalRequest:
-    """Exactly one of: ``goal`` in relations, ``say`` in English, or the path of an ``image`` (and ``depth``)."""
+    """Exactly one of ``goal`` in relations, ``say`` in English, and the path of an ``image`` (and ``depth``).
+
+    What is wrong in any scene is refused here, before a robot or camera is opened.
+    """
 
     goal: str | None = None
     say: str | None = None
@@ -30,10 +36,34 @@ class GoalRequest:
             raise InputError("--goal-depth goes with --goal-image")
         if self.goal is not None:
             parse_goal(self.goal)
+        if self.say is not None:
+            check_sentence(self.say)
+        for path in (self.image, self.depth):
+            if path is not None and not os.path.isfile(path):  # noqa: PTH113  # Path raises on a long name
+                raise InputError("there is no such picture file", path)
 
 
 def read_goal(
     request: GoalRequest, world: World, observation: Observation, model: Model | None = None
 ) -> Goal:
-    """The goal in terms of the objects now known. InputError says what was not understood."""
+    """The goal in terms of the objects now known. InputError says what was not understood.
+
+    The model is asked only about a sentence that the grammar cannot read, or a picture of another scene.
+    """
+    if request.say is not None:
+        try:
+            return read_sentence(request.say, world)
+        except NotUnderstoodError:
+            if model is None:
+                raise
+        return by_model.read_sentence(request.say, world, observation, model)
+    if request.image is not None:
+        from robostream_bt.goals.picture import ForeignPicture, read_picture
+
+        try:
+            return read_picture(request.image, request.depth, world, observation)
+        except ForeignPicture:
+            if model is None:
+                raise
+        return by_model.read_picture(request.image, world, observation, model)
     return bind(parse_goal(request.goal or ""), world)

@@ -10,8 +10,9 @@ from robostream_bt.goals.relations import RELATIONS
 from robostream_bt.memory import START
 
 MAX_LENGTH = 10_000
-_RELATION = re.compile(r"\s*([a-z][a-z_ -]{0,30})\(([^()]*)\)\s*")
-_JOINER = re.compile(r",?\s*(and\s+then|then|and)\b")
+MAX_RELATIONS = 200
+_RELATION = re.compile(r"\s*([a-z][a-z_ -]{0,30})\(([^()]*)\)\s*", re.IGNORECASE)
+_JOINER = re.compile(r",?\s*(and\s+then|then|and)\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,9 @@ def parse_goal(text: str) -> Stages:
     """Read relations joined by ``and`` into stages joined by ``then``."""
     if len(text) > MAX_LENGTH:
         raise InputError(f"the goal is longer than the limit of {MAX_LENGTH:,} characters")
-    text = " ".join(text.lower().lstrip("\ufeff").split()).rstrip(".")
+    if text.count("(") > MAX_RELATIONS:
+        raise InputError(f"the goal has more than the limit of {MAX_RELATIONS} relations")
+    text = text.lstrip("\ufeff").rstrip().rstrip(".")
     stages: list[list[Phrase]] = [[]]
     position = 0
     while True:
@@ -43,18 +46,18 @@ def parse_goal(text: str) -> Stages:
             return tuple(map(tuple, stages))
         if not (joiner := _JOINER.match(text, match.end())):
             raise _error(text, match.end(), "expected 'and' or 'then'")
-        if joiner[1] != "and":
+        if joiner[1].lower() != "and":
             stages.append([])
         position = joiner.end()
 
 
 def _phrase(text: str, match: re.Match[str]) -> Phrase:
-    relation = re.sub(r"[ -]+", "_", match[1].strip())
+    relation = re.sub(r"[ -]+", "_", match[1].strip().lower())
     if relation not in RELATIONS:
         raise _error(
             text, match.start(1), f"there is no relation '{relation}'; {choices(relation, RELATIONS)}"
         )
-    names = tuple(name.strip() for name in match[2].split(","))
+    names = tuple(" ".join(name.split()) for name in match[2].lower().split(","))
     if relation == "restored" and len(names) == 1:
         names += (START,)
     if len(names) != RELATIONS[relation].arity or not all(names):
@@ -65,4 +68,6 @@ def _phrase(text: str, match: re.Match[str]) -> Phrase:
 def _error(text: str, position: int, cause: str) -> InputError:
     rest = text[position:].strip()
     found = f"at {rest[:40]!r}" if rest else "at its end"
-    return InputError(f"in the goal, column {position + 1}, {found}: {cause}")
+    *lines, last = text[: len(text) - len(text[position:].lstrip())].split("\n")
+    line = f"line {len(lines) + 1}, " if lines else ""
+    return InputError(f"in the goal, {line}column {len(last) + 1}, {found}: {cause}")

@@ -1,0 +1,167 @@
+"""What phrases and clauses say, before it is known which objects they mean."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Name:
+    """A description, such as "the other two red cubes in the tray".
+
+    Attributes:
+        amount: "the", "any" or "all"; empty with no article.
+        other: it leaves out what has been mentioned.
+        matching: it has the colour of the object that is being moved.
+        rank: 2 for "the second from the top".
+        where: the place that it is in.
+        bare: it has no noun or colour, as "the left", and so may be a place and no object.
+    """
+
+    words: tuple[str, ...] = ()
+    noun: str = ""
+    amount: str = ""
+    plural: bool = False
+    count: int = 0
+    rank: int = 0
+    other: bool = False
+    matching: bool = False
+    hidden: bool = False
+    bare: bool = False
+    where: Where | None = None
+    excepted: Mention | None = None
+
+    @property
+    def several(self) -> bool:
+        return self.amount != "any" and (self.plural or self.amount == "all" or self.count > 1)
+
+    def __str__(self) -> str:
+        marks = [mark for mark in ("other", "matching", "hidden") if getattr(self, mark)]
+        noun = self.noun or ("" if self.words else "block")
+        return " ".join(filter(None, (*marks, *self.words, noun, str(self.where or ""))))
+
+
+@dataclass(frozen=True)
+class Tower:
+    """Such as "the stack", "both towers" or "the left tower"."""
+
+    words: tuple[str, ...] = ()
+    plural: bool = False
+    original: bool = False
+
+    def __str__(self) -> str:
+        return " ".join((*self.words, "towers" if self.plural else "tower"))
+
+
+@dataclass(frozen=True)
+class Pronoun:
+    plural: bool = False
+
+    def __str__(self) -> str:
+        return "them" if self.plural else "it"
+
+
+@dataclass(frozen=True)
+class Listing:
+    items: tuple[Mention, ...]
+
+    def __str__(self) -> str:
+        return " and ".join(map(str, self.items))
+
+
+Mention = Name | Tower | Pronoun | Listing
+
+
+@dataclass(frozen=True)
+class Where:
+    """A place: a relation to a ``target``, to the table or a named ``place``, or one such as "aside" alone.
+
+    ``past`` marks "that was on the red cube".
+    """
+
+    relation: str
+    target: Mention | None = None
+    place: str = ""
+    past: bool = False
+
+    def __str__(self) -> str:
+        return f"{self.relation.replace('_', ' ')} {self.target or self.place}".strip()
+
+
+@dataclass(frozen=True)
+class Put:
+    """``verbless`` marks a clause such as "and the blue one on the red one"."""
+
+    things: Mention
+    places: tuple[Where, ...]
+    source: Where | None = None
+    verbless: bool = False
+    singly: bool = False
+
+
+@dataclass(frozen=True)
+class Take:
+    """With ``off``, the things end on the table. Without it, the next clause must say where they go."""
+
+    things: Mention
+    source: Where | None = None
+    off: bool = False
+
+
+@dataclass(frozen=True)
+class Layer:
+    """Part of a tower, and its ``level``: "bottom", "middle", "top", or "next" above the one named before."""
+
+    things: Mention
+    level: str = "next"
+
+
+@dataclass(frozen=True)
+class Stack:
+    """``orders`` holds any of "same", "original", "reverse", "downward", "shrinking" and "growing"."""
+
+    things: Mention | None = None
+    places: tuple[Where, ...] = ()
+    orders: tuple[str, ...] = ()
+    layers: tuple[Layer, ...] = ()
+    again: bool = False
+
+
+@dataclass(frozen=True)
+class Unstack:
+    things: Mention
+
+
+@dataclass(frozen=True)
+class Swap:
+    things: Mention
+
+
+@dataclass(frozen=True)
+class Cover:
+    things: Mention
+    cup: Mention | None = None
+    verbless: bool = False
+
+
+@dataclass(frozen=True)
+class Uncover:
+    things: Mention
+
+
+@dataclass(frozen=True)
+class Restore:
+    """With no things, the whole scene."""
+
+    things: Mention | None = None
+
+
+@dataclass(frozen=True)
+class Turn:
+    """``posture`` is the relation "upright" or "lying"."""
+
+    things: Mention
+    posture: str
+
+
+Clause = Put | Take | Stack | Unstack | Swap | Cover | Uncover | Restore | Turn

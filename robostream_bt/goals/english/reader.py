@@ -1,0 +1,147 @@
+"""Acts out a sentence's clauses in turn, and gathers what they ask for into stages."""
+
+from __future__ import annotations
+
+import re
+from copy import copy
+from dataclasses import dataclass, replace
+
+from robostream_bt.errors import InputError
+from robostream_bt.geometry.colors import color_word
+from robostream_bt.goals import naming
+from robostream_bt.goals.english.actions import act
+from robostream_bt.goals.english.discourse import Discourse
+from robostream_bt.goals.english.meaning import Clause, Put, Stack, Take, Unstack
+from robostream_bt.goals.english.reference import resolve
+from robostream_bt.goals.english.scene import Scene, subjects
+from robostream_bt.goals.english.sequence import Step, read_steps
+from robostream_bt.goals.english.words import NotUnderstoodError, check_sentence
+from robostream_bt.goals.goal import Goal, Stage, contradiction
+from robostream_bt.memory import World
+
+
+def read_sentence(text: str, world: World) -> Goal:
+    """The goal that an instruction sets. Its last stage holds all that should be true at the end.
+
+    Raises:
+        NotUnderstoodError: naming the words that the grammar cannot read.
+        InputError: if a name fits nothing or several things, or the instruction contradicts itself.
+    """
+    check_sentence(text)
+    talk = Discourse(world, Scene(world))
+    talk.assume_hollow(_cups_named(text, world))
+    stages = _Stages(talk.scene)
+    for step in read_steps(text, world):
+        talk, clause, relations = _best_reading(talk, step)
+        talk.scene = stages.add(talk.scene, clause, relations, step.waits)
+    if talk.held:
+        raise _left_in_hand(talk)
+    used = {name for stage in stages.all for relation in stage for name in relation.arguments}
+    snapshots = {name: places for name, places in talk.world.snapshots.items() if name not in world.snapshots}
+    return Goal(stages.all, talk.hollow & used, snapshots)
+
+
+@dataclass(frozen=True)
+class _Asked:
+    clause: Clause
+    relations: Stage
+
+
+class _Stages:
+    """Clauses joined by "and" share a stage, unless one undoes another."""
+
+    def __init__(self, scene: Scene) -> None:
+        self.all: tuple[Stage, ...] = ()
+        self._opening = scene  # as it was before the open stage
+        self._open: list[_Asked] = []
+
+    def add(self, scene: Scene, clause: Clause, relations: Stage, waits: bool) -> Scene:
+        """The scene after a clause, which joins the open stage or begins the next."""
+        after = scene.after(relations)
+        undone = [
+            _Asked(a.clause, lost) for a in self._open if (lost := tuple(set(a.relations) - set(after.facts)))
+        ]
+        if undone and self._was_on_the_way(undone, clause, relations, waits):
+            self._open = [
+                replace(a, relations=tuple(set(a.relations) & set(after.facts))) for a in self._open
+            ]
+        elif undone and not waits and _is_meant_at_once(undone, clause, relations):
+            together = (*(relation for asked in self._open for relation in asked.relations), *relations)
+            after = replace(
+                self._opening, world=replace(self._opening.world, snapshots=scene.world.snapshots)
+            )
+            after = after.after(_consistent(tuple(dict.fromkeys(together)), scene.world))
+        elif undone or (waits and (relations or not isinstance(clause, Take) or self._open)):
+            self._opening, self._open = scene, []
+        if relations:
+            self.all = (*(self.all[:-1] if self._open else self.all), _consistent(after.facts, after.world))
+            self._open.append(_Asked(clause, relations))
+        return after
+
+    def _was_on_the_way(self, undone: list[_Asked], clause: Clause, relations: Stage, waits: bool) -> bool:
+        """In "take A off B and put it on C", A need not touch the table."""
+        kinds = (Take,) if waits else (Take, Unstack)
+        return (
+            isinstance(clause, Put | Stack)
+            and all(isinstance(asked.clause, kinds) for asked in (self._open if waits else undone))
+            and all(subjects(asked.relations) <= subjects(relations) for asked in undone)
+            and not any(self._opening.has(r) for r in relations if r.name != "restored")
+        )
+
+
+def _is_meant_at_once(undone: list[_Asked], clause: Clause, relations: Stage) -> bool:
+    """ "Put A on B and B on A" is no sequence, but a contradiction."""
+    lost = [relation for asked in undone for relation in asked.relations]
+    return (
+        all(
+            isinstance(c, Put) or (isinstance(c, Stack) and c.places)
+            for c in (clause, *(a.clause for a in undone))
+        )
+        and all(relation.name != "covers" for relation in (*lost, *relations))
+        and ((isinstance(clause, Put) and clause.verbless) or subjects(lost).isdisjoint(subjects(relations)))
+    )
+
+
+def _best_reading(talk: Discourse, step: Step) -> tuple[Discourse, Clause, Stage]:
+    """The first reading that fits the scene and asks for a change, or else the first that fits."""
+    fitting, errors = [], []
+    for clause in step.readings:
+        try:
+            fitting.append(_try(copy(talk), step, clause))
+        except InputError as error:
+            errors.append(error)
+    if not fitting:
+        raise type(errors[0])(f"in {step.text}: {errors[0]}")
+    return next(
+        (reading for reading in fitting if not all(map(reading[0].scene.has, reading[2]))), fitting[0]
+    )
+
+
+def _try(talk: Discourse, step: Step, clause: Clause) -> tuple[Discourse, Clause, Stage]:
+    if step.topic and any(word in step.text.strip("'").split() for word in ("it", "its", "them")):
+        talk.note(resolve(talk, step.topic))
+    held = talk.held
+    relations = _consistent(tuple(dict.fromkeys(act(talk, clause))), talk.world)
+    if held:
+        if not set(held) <= {id for relation in relations for id in relation.arguments}:
+            raise _left_in_hand(replace(talk, held=held))
+        talk.held = ()
+    return talk, clause, relations
+
+
+def _consistent(relations: Stage, world: World) -> Stage:
+    if reason := contradiction(relations, world):
+        raise InputError(reason)
+    return relations
+
+
+def _left_in_hand(talk: Discourse) -> NotUnderstoodError:
+    names = " and ".join(map(talk.start.name, talk.held))
+    return NotUnderstoodError(f"cannot tell where to put {names} once it is picked up; say where it goes")
+
+
+def _cups_named(text: str, world: World) -> list[str]:
+    """A cup looks like a block, and must not be taken for one in the clauses before it is named."""
+    names = (f"{word if color_word(word) else ''} cup" for word in re.findall(r"(\w+)\s+cup\b", text.lower()))
+    matches = [naming.find(world, name).things for name in names]
+    return [things[0].id for things in matches if len(things) == 1]

@@ -1,0 +1,172 @@
+"""Decides which objects a phrase means, at its point in the instruction."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+
+from robostream_bt.errors import InputError
+from robostream_bt.geometry import Kind
+from robostream_bt.goals import naming
+from robostream_bt.goals.english.discourse import Discourse, Group
+from robostream_bt.goals.english.meaning import Listing, Mention, Name, Pronoun, Tower, Where
+from robostream_bt.goals.english.scene import Scene
+from robostream_bt.goals.english.towers import above, find_tower, towers
+from robostream_bt.goals.english.words import NotUnderstoodError
+from robostream_bt.goals.relations import SIDES
+from robostream_bt.memory import Relation, Thing
+
+_GENERAL = ("", "object", "thing", "item")
+
+
+@dataclass(frozen=True)
+class Role:
+    """The part that a phrase plays in its clause.
+
+    Attributes:
+        fitting: what suits the part, where the words leave a choice.
+        taken: the objects that play other parts.
+        color: what "matching" matches.
+        former: a tower is meant as it stood.
+        source: where the clause takes it from.
+    """
+
+    fitting: naming.Test | None = None
+    taken: Collection[str] = ()
+    color: str | None = None
+    former: bool = False
+    source: Where | None = None
+
+
+ANY_ROLE = Role()
+
+
+def resolve(talk: Discourse, mention: Mention, role: Role = ANY_ROLE) -> Group:
+    """InputError if nothing fits, or several things do and it matters which."""
+    match mention:
+        case Name():
+            return _named(talk, mention, role)
+        case Listing(items) if len(items) == 1:
+            return resolve(talk, items[0], role)
+        case Listing(items):
+            ids: tuple[str, ...] = ()
+            for item in items:
+                ids += resolve(talk, item, replace(role, taken=(*role.taken, *ids))).ids
+            return Group(ids, listed=True)
+        case Tower():
+            group = find_tower(talk, mention, role.former)
+        case Pronoun(plural):
+            group = talk.them(role.taken) if plural else talk.it(role.fitting, role.taken)
+    if role.source and not _located(talk, [talk.world[group.ids[0]]], role.source, True):
+        raise InputError(f"{talk.start.name(group.ids[0])} is not there to be taken {role.source}")
+    return group
+
+
+def _named(talk: Discourse, name: Name, role: Role) -> Group:
+    things = _candidates(talk, name, role)
+    if not things:
+        wanted = " ".join(map(str, filter(None, (name, role.source))))
+        wanted += f"' for a {role.color} object" if name.matching else "'"
+        raise InputError(f"nothing in view fits '{wanted}; {naming.inventory(talk.start)}")
+    if name.count and len(things) != name.count:
+        error = InputError if name.amount in ("the", "all") else NotUnderstoodError
+        names = ", ".join(talk.start.name(thing.id) for thing in things)
+        raise error(f"cannot tell which {name.count} of '{name}' are meant; it fits {names}")
+    things = things if name.several else [_choose(talk, name, things, role)]
+    if name.noun == "cup":
+        talk.assume_hollow(thing.id for thing in things)
+    return Group(tuple(thing.id for thing in things), noun=name.noun)
+
+
+def _candidates(talk: Discourse, name: Name, role: Role) -> list[Thing]:
+    """ "The top block" is the one at the start, unless nothing was stacked then or a place is given."""
+    world = talk.start if towers(talk.start) or not talk.clauses else talk.world
+    things = [thing for thing in world.things.values() if not name.hidden or talk.world[thing.id].cover]
+    for where in filter(None, (name.where, role.source)):
+        things = _located(talk, things, where, name.several)
+        world = talk.world if isinstance(where.target, Tower) and not where.target.original else world
+    things = [world[thing.id] for thing in things]
+    left_out = {*role.taken} if name.other or name.several else set()
+    left_out |= talk.mentioned - _whole_towers(talk, name) if name.other else set()
+    left_out |= set(resolve(talk, name.excepted).ids) if name.excepted else set()
+    words = [*name.words, *name.noun.split()]
+    if name.matching:
+        if role.color is None:
+            raise NotUnderstoodError(f"cannot tell what '{name}' is to match")
+        words.insert(0, role.color)
+    fitting = role.fitting or (_is_loose if name.noun in _GENERAL else None)
+    if name.noun in _GENERAL and name.several and not name.noun and name.other:
+        fitting = naming.NOUNS["block"][0]
+    things = [thing for thing in things if thing.id not in left_out]
+    return naming.select(
+        world, things, words, fitting, count=name.count or 1, several=name.several, rank=name.rank
+    )
+
+
+def _whole_towers(talk: Discourse, name: Name) -> set[str]:
+    """To have spoken of a tower, or of all the blocks, is not to have singled out any of them."""
+    singled = {id for group in talk.recent if group.listed or len(group.ids) == 1 for id in group.ids}
+    return {id for group in talk.recent if group.tower and not group.listed for id in group.ids} - singled
+
+
+def _is_loose(thing: Thing) -> bool:
+    return not thing.fixed and not naming.is_flat(thing)
+
+
+def _choose(talk: Discourse, name: Name, things: list[Thing], role: Role) -> Thing:
+    things = [thing for thing in things if thing.id not in role.taken] or things
+    if name.amount != "any":
+        for group in sorted(talk.recent, key=lambda group: group.noun != name.noun):
+            known = [thing for thing in things if group.ids == (thing.id,)]
+            if known and (group.noun == name.noun or len(talk.mentioned & {t.id for t in things}) == 1):
+                return known[0]
+        if name.noun == "box":
+            things = naming.likely_cups(things)
+        if not all(naming.are_twins(things[0], other) for other in things[1:]):
+            raise naming.which(talk.start, str(name), [talk.start[thing.id] for thing in things])
+    return min(things, key=lambda thing: (thing.id in talk.mentioned, len(above(talk.world, thing.id))))
+
+
+def _located(talk: Discourse, things: list[Thing], where: Where, several: bool) -> list[Thing]:
+    """Those that are in that place by now, or failing that were at the start."""
+    trays = naming.is_tray if where.relation == "in" else None
+    group = resolve(talk, where.target, Role(trays)) if where.target else Group((where.place,))
+    for scene in ([] if where.past else [talk.scene]) + [Scene(talk.start)]:
+        if where.relation in ("near", "far") and not (several and where.relation == "near"):
+            return _by_distance(scene, things, group.ids[0], -1 if where.relation == "far" else 1)
+        if found := [thing for thing in things if _is_at(scene, thing.id, where, group, several)]:
+            return found
+    return []
+
+
+def _by_distance(scene: Scene, things: list[Thing], target: str, sign: int) -> list[Thing]:
+    others = [thing for thing in things if thing.id != target]
+    if put_there := [t for t in others if sign > 0 and Relation("near", (t.id, target)) in scene.facts]:
+        return put_there
+    if not scene.adrift.isdisjoint((target, *(thing.id for thing in others))):
+        raise NotUnderstoodError(f"cannot tell what will be near {scene.world.name(target)} by then")
+    footprint = scene.world[target].solid.footprint
+    gaps = [sign * scene.world[thing.id].solid.footprint.distance(footprint) for thing in others]
+    return [thing for thing, gap in zip(others, gaps, strict=True) if gap < min(gaps) + naming.TIE]
+
+
+def _is_at(scene: Scene, id: str, where: Where, group: Group, several: bool) -> bool:
+    world, relation = scene.world, where.relation
+    if where.place:
+        return scene.has(Relation("on", (id, where.place)))
+    if len(group.ids) > 1 and relation in ("from", "in", "on") and id in group.ids:
+        return relation != "on" or several or id == group.ids[-1]
+    if relation in (*SIDES, "near"):
+        return id not in group.ids and all(scene.has(Relation(relation, (id, other))) for other in group.ids)
+    pairs = [(other, id) if relation == "under" else (id, other) for other in group.ids]
+    return any(
+        lower in world[upper].supports
+        or (world[lower].cover == upper and relation != "in")
+        or (relation == "in" and world[upper].cover == lower)
+        or ((several or relation == "from") and upper in above(world, lower))
+        for upper, lower in pairs
+    )
+
+
+def is_cup(thing: Thing) -> bool:
+    return thing.solid.shape.kind is Kind.CUP

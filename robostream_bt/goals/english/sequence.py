@@ -1,0 +1,147 @@
+"""Cuts a sentence into clauses, and puts them in the order in which they are to be done."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby
+
+from robostream_bt.goals.english.clauses import GRAMMAR
+from robostream_bt.goals.english.meaning import Clause, Cover, Mention, Name, Put, Stack
+from robostream_bt.goals.english.patterns import Parser
+from robostream_bt.goals.english.words import NotUnderstoodError, Word, is_unknown, quote, read_words
+from robostream_bt.goals.naming import inventory
+from robostream_bt.memory import World
+
+_SHOWN = 8  # words that a message quotes
+_BREAKS = frozenset({"stop", "then", "first", "after", "before"})
+
+
+@dataclass(frozen=True)
+class Step:
+    """One clause.
+
+    Attributes:
+        readings: what it may mean, the likeliest first.
+        marks: what the words around it say of its turn, such as "and", "then" or "before".
+        topic: what was spoken of just before it, where that is done after it.
+    """
+
+    text: str
+    readings: tuple[Clause, ...]
+    marks: frozenset[str]
+    topic: Mention | None = None
+
+    @property
+    def waits(self) -> bool:
+        """Whether what comes before it must be finished first."""
+        return bool(self.marks & _BREAKS)
+
+
+def read_steps(text: str, world: World) -> list[Step]:
+    """The clauses in order of doing. NotUnderstoodError unless they take up every word."""
+    words = read_words(text, world.cell, GRAMMAR.vocabulary)
+    parser = Parser(GRAMMAR, words)
+    cutter = _Cutter(parser, words)
+    for start in (end for begin, _ in parser.read("link", 0) for end, _ in parser.read("preface", begin)):
+        if (steps := cutter.cut(start, None)) and _is_first_storey(steps[0].readings[0]):
+            return _in_order(steps)
+    if steps := cutter.cut(0, None):
+        return _in_order(steps)
+    raise _refusal(words, parser.reached, world)
+
+
+class _Cutter:
+    def __init__(self, parser: Parser, words: Sequence[Word]) -> None:
+        self._parser, self._words = parser, words
+        self._dead_ends: set[tuple[int, type | None]] = set()
+
+    def cut(self, start: int, previous: type | None) -> list[Step] | None:
+        """The clauses from here on, each as short as the rest allows."""
+        if previous and any(end == len(self._words) for end, _ in self._parser.read("end", start)):
+            return []
+        if (start, previous) not in self._dead_ends:
+            for end, step in self._candidates(start, previous):
+                if (rest := self.cut(end, _lends(step.readings[0]))) is not None:
+                    return [step, *rest]
+        self._dead_ends.add((start, previous))
+        return None
+
+    def _candidates(self, start: int, previous: type | None) -> Iterator[tuple[int, Step]]:
+        for begin, marks in sorted(self._parser.read("link", start), key=lambda link: -link[0]):
+            if previous and not marks:
+                continue
+            found = [
+                pair for pair in self._parser.read("clause", begin) if _may_follow(pair[1], previous, marks)
+            ]
+            for stop, pairs in groupby(sorted(found, key=lambda pair: pair[0]), key=lambda pair: pair[0]):
+                readings = tuple(sorted((clause for _, clause in pairs), key=lambda c: _lends(c) is Stack))
+                for end, more in self._parser.read("tail", stop):
+                    yield end, Step(quote(self._words[begin:stop]), readings, marks | more)
+
+
+def _is_first_storey(clause: Clause) -> bool:
+    """Whether it spells out how to "build a tower", as "A on B" does and "A and B on the target" does not."""
+    one = isinstance(clause, Put | Stack) and isinstance(clause.things, Name) and not clause.things.several
+    return one and isinstance(clause, Put | Stack) and any(where.target for where in clause.places)
+
+
+def _lends(clause: Clause) -> type:
+    """The kind of clause that may borrow this one's verb."""
+    return Put if isinstance(clause, Stack) and clause.places and not clause.layers else type(clause)
+
+
+def _may_follow(clause: Clause, previous: type | None, marks: frozenset[str]) -> bool:
+    if isinstance(clause, Put | Cover) and clause.verbless:
+        return type(clause) is (previous or Put) and not marks & {"after", "before"}
+    return "with" not in marks
+
+
+def _in_order(steps: list[Step]) -> list[Step]:
+    runs: list[list[Step]] = []  # of clauses that are joined by "and" alone
+    for step in steps:
+        if not runs or step.waits or (_is_fronted(runs[-1][0], len(runs) == 1) and step.marks == {"comma"}):
+            runs.append([])
+        runs[-1].append(step)
+    order: list[list[Step]] = []
+    position = 0
+    for index, run in enumerate(runs):
+        earlier = runs[index - 1][0] if index else None
+        if earlier and _is_fronted(earlier, index == 1):
+            jumps = "before" in earlier.marks
+        else:
+            jumps = "first" in run[0].marks and "then" not in run[0].marks
+            jumps |= "after" in run[0].marks and not _is_fronted(run[0], not index)
+        topic = earlier.readings[0].things if earlier and jumps else None
+        first = replace(run[0], marks=run[0].marks | {"then"}, topic=topic)
+        position = position if jumps else len(order)
+        order.insert(position, [first, *run[1:]])
+    if _is_fronted(runs[-1][0], len(runs) == 1):
+        raise NotUnderstoodError(
+            f"nothing is said to come before or after {runs[-1][0].text}; is a comma missing?"
+        )
+    return [step for run in order for step in run]
+
+
+def _is_fronted(step: Step, opens: bool) -> bool:
+    """Whether it is the A of "after A, B" or "before A, B"."""
+    return bool(step.marks & {"after", "before"}) and (opens or bool(step.marks & {"stop", "then", "and"}))
+
+
+def _refusal(words: Sequence[Word], reached: int, world: World) -> NotUnderstoodError:
+    unknown = [word for word in words if is_unknown(word, GRAMMAR.vocabulary)]
+    if unknown:
+        listed = list(dict.fromkeys(repr(word.text) for word in unknown))[:_SHOWN]
+        start = words.index(unknown[0])
+        cause = f"cannot understand {', '.join(listed)} in {quote(words[max(start - 2, 0) : start + _SHOWN])}"
+        if any("stranger" in word.classes for word in unknown):
+            cause += f" ({inventory(world)})"
+    elif rest := quote(words[reached : reached + _SHOWN]).strip("'"):
+        cause = f"cannot understand '{rest}'"
+        cause += f" after {quote(words[max(reached - _SHOWN, 0) : reached])}" if reached else ""
+    else:
+        cause = f"something is missing after {quote(words[-_SHOWN:])}"
+    return NotUnderstoodError(
+        f"{cause}. Say what goes where, as in 'put the red cube on the blue cube, then cover it with the cup'; "
+        "negations, conditions and distances need a model"
+    )

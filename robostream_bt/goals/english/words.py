@@ -1,0 +1,140 @@
+"""Splits a sentence into words, and says what each can be."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from robostream_bt.errors import InputError
+from robostream_bt.geometry.colors import color_word
+from robostream_bt.goals.naming import EXTREMES, NOUNS
+from robostream_bt.robot import Cell
+
+MAX_LENGTH = 2000
+MAX_WORDS = 300  # punctuation counts
+
+_WORD = re.compile(r"#\d+|\d+\.\d+|\w+(?:'\w+)?|\S")
+_PUNCTUATION = str.maketrans(
+    {"’": "'", ";": ".", "!": ".", "?": ".", "\n": ".", "—": ",", "–": ",", "&": " and "}
+    | dict.fromkeys('-"“”()\ufeff', " ")
+)
+_NUMBERED_LINE = re.compile(r"^[ \t]*(?:step )?\d{1,2}[.):] ", re.MULTILINE)
+_WRAPPED_LINE = re.compile(r"\n(?=[ \t]*[a-z])")
+#: Words that ask for nothing beyond what the robot does anyway.
+_COURTESY = re.compile(
+    r"(?:,\s*)?\b(?:please|pls|kindly|thank you(?: very much)?|thanks(?: a lot)?|for me|if you can"
+    r"|carefully|gently|neatly|simply|one (?:at a time|by one))\b(?:\s*,)?"
+)
+
+_INFLECTIONS = {
+    form: verb
+    for verb, *forms in map(
+        str.split,
+        """put putting, place placing placed, set setting, move moving moved, lay laying laid,
+        drop dropping dropped, stack stacking stacked, unstack unstacking unstacked, build building built,
+        rebuild rebuilding rebuilt, make making made, take taking taken, pick picking picked,
+        lift lifting lifted, remove removing removed, swap swapping swapped, switch switching switched,
+        exchange exchanging exchanged, cover covering covered, uncover uncovering uncovered,
+        hide hiding hidden, reveal revealing revealed, restore restoring restored, return returning returned,
+        sort sorting sorted, bridge bridging bridged, reverse reversing reversed, clear clearing cleared,
+        empty emptying emptied, dismantle dismantling dismantled, restack restacking restacked,
+        colour color colours colors, coloured colored, centre center""".split(","),
+    )
+    for form in forms
+}
+_NUMBERS = {
+    word: number
+    for number, name in enumerate(("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"), 2)
+    for word in (name, str(number))
+}
+_ORDINALS = {word: number for number, word in enumerate(("first", "second", "third", "fourth", "fifth"), 1)}
+#: Parts of space: never the name of an object, though they stand where one would.
+_REGIONS = re.compile(r"(corner|edge|side|end|centre|center|air|row|line|same|opposite|latter|former)s?")
+
+
+class NotUnderstoodError(InputError):
+    """The grammar cannot read the sentence. A model may be able to."""
+
+
+@dataclass(frozen=True)
+class Word:
+    """A word as written, its dictionary form, and its value in each open class, such as noun or count."""
+
+    text: str
+    lemma: str
+    classes: Mapping[str, str | int]
+
+
+def check_sentence(text: str) -> None:
+    """Refuse what is no sentence in any scene."""
+    if len(text) > MAX_LENGTH:
+        raise InputError(f"the sentence is longer than the limit of {MAX_LENGTH:,} characters")
+    words = _split(text)
+    if len(words) > MAX_WORDS:
+        raise InputError(f"the sentence has more than the limit of {MAX_WORDS} words and punctuation marks")
+    if not any(map(str.isalpha, "".join(words))):
+        raise InputError("the sentence is empty; say what to do, such as 'put the red cube on the blue cube'")
+
+
+def read_words(text: str, cell: Cell, vocabulary: Collection[str]) -> list[Word]:
+    """The sentence's words, with each of the cell's names as one word."""
+    words = list(_join_names(_split(text), cell))
+    for index, word in enumerate(words[1:], 1):
+        named = words[max(index - 1 - ("hue" in words[index - 1].classes), 0)].text == "the"
+        if named and is_unknown(word, vocabulary) and _could_be_noun(word.text):
+            words[index] = replace(word, classes={"stranger": word.text})
+    return words
+
+
+def is_unknown(word: Word, vocabulary: Collection[str]) -> bool:
+    return word.lemma not in vocabulary and word.text not in vocabulary and set(word.classes) <= {"stranger"}
+
+
+def quote(words: Sequence[Word]) -> str:
+    """The words as a message shows them."""
+    return repr(re.sub(r" ([,.:])", r"\1", " ".join(word.text for word in words)).strip(" ,."))
+
+
+def _split(text: str) -> list[str]:
+    text = _WRAPPED_LINE.sub(" ", _NUMBERED_LINE.sub(". ", text)).lower()
+    text = _NUMBERED_LINE.sub(". ", text).replace(" - ", " , ").translate(_PUNCTUATION)
+    return _WORD.findall(_COURTESY.sub(lambda match: " , " if match[0].count(",") == 1 else " ", text))
+
+
+def _join_names(texts: list[str], cell: Cell) -> Iterator[Word]:
+    names: dict[tuple[str, ...], dict[str, str | int]] = {}
+    for kind, ending, entries in (
+        ("place", "", cell.places),
+        ("noun", "", cell.objects),
+        ("nouns", "s", cell.objects),
+    ):
+        for entry in entries:
+            names.setdefault(tuple(_split(entry.name + ending)), {})[kind] = entry.name
+    start = 0
+    while start < len(texts):
+        length = max(
+            (len(name) for name in names if tuple(texts[start : start + len(name)]) == name), default=0
+        )
+        parts = tuple(texts[start : start + max(length, 1)])
+        text = " ".join(parts)
+        yield Word(text, _INFLECTIONS.get(text, text), _classes(text) | names.get(parts, {}))
+        start += len(parts)
+
+
+def _classes(text: str) -> dict[str, str | int]:
+    singular = "box" if text == "boxes" else text.removesuffix("s")
+    classes: dict[str, str | int | None] = {
+        "hue": color_word(text),
+        "extreme": text if text in EXTREMES or text == "middle" else None,
+        "noun": text if text in NOUNS and text != "one" else None,
+        "nouns": singular if singular != text and singular in NOUNS and singular != "one" else None,
+        "id": text if re.fullmatch(r"#\d+", text) else None,
+        "count": _NUMBERS.get(text),
+        "rank": _ORDINALS.get(text),
+    }
+    return {name: value for name, value in classes.items() if value is not None}
+
+
+def _could_be_noun(text: str) -> bool:
+    return text.isalpha() and not text.endswith("ly") and not _REGIONS.fullmatch(text)
