@@ -17,10 +17,11 @@ GAP = 0.02  # m between two objects of a row
 
 
 def in_line(world: World, directive: Directive) -> Iterator[Solid]:
-    """Where the object may end: square to its neighbour, on either side of it."""
+    """Where the object may end: square to its neighbour, to its left or its right."""
     solid, neighbour = world[directive["object"]].solid, world[directive["with"]].solid
-    pitch = outline(neighbour)[1] / 2 + GAP + max(outline(solid)) / 2
-    sideways = Pose.at((0, 0, 0), neighbour.yaw).rotation[:, 1]
+    axes = Pose.at((0, 0, 0), neighbour.yaw).rotation.T[:2]
+    sideways, extent = max(zip(axes, outline(neighbour), strict=True), key=lambda pair: abs(pair[0][1]))
+    pitch = extent / 2 + GAP + max(outline(solid)) / 2
     for side in (1, -1):
         center = neighbour.center + side * pitch * sideways
         yield standing(solid, center, world.table_height, turn_between(solid, neighbour))

@@ -1,0 +1,18 @@
+"""The tutorial's own listings, put together as its reader would."""
+
+import re
+
+from compose.support import EXAMPLES
+
+
+def listings(language):
+    text = (EXAMPLES.parent / "docs" / "tutorial.md").read_text()
+    return re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL)
+
+
+def test_the_finished_task_builds_its_tower_despite_the_mishap(execute, write):
+    _, tree, goal = listings("xml")
+    tree = re.sub(r"<PlaceOn .*/>", goal, tree)
+    outcome = execute(write("stack.xml", tree), scene=write("cubes.yaml", "".join(listings("yaml"))))
+    heights = [round(outcome.truth[name][2], 2) for name in "bca"]
+    assert (outcome.result.status, heights) == ("success", [0.03, 0.07, 0.11])
