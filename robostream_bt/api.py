@@ -94,7 +94,7 @@ def open_run(
     elif isinstance(what, Behaviour):
         tree = Mission(what)
     else:
-        root = load_tree(what, node_registry(chosen.plugins), main, given=list(blackboard or ()))
+        root = load_tree(what, node_registry(chosen.plugins), main, given=_entries(blackboard, request))
         tree, blackboard = (
             Mission(root),
             {**root.blackboard, **(blackboard or {})},
@@ -111,8 +111,12 @@ def open_run(
         executive = Executive(backend, chosen, directory)
         stack.callback(executive.journal.close)
         executive.context.operator = operator
-        wanted = {key: value for key, value in asdict(request).items() if value} if request else {}
-        yield Run(executive, tree, {**(blackboard or {}), **wanted})
+        yield Run(executive, tree, _entries(blackboard, request))
+
+
+def _entries(blackboard: Mapping[str, Any] | None, request: GoalRequest | None) -> dict[str, Any]:
+    goal = {key: value for key, value in asdict(request).items() if value} if request else {}
+    return {**(blackboard or {}), **goal}
 
 
 def _settings(given: Mapping[str, Any], config: Path | None) -> Settings:

@@ -86,6 +86,19 @@ def test_a_main_trees_required_port_must_be_set(write):
         run(write("tree.xml", document('<Tell message="{part}"/>').replace("</root>", model)))
 
 
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"blackboard": {"quiet_msec": "soon"}}, "msec of WaitForChange: expected whole milliseconds"),
+        ({"blackboard": {"towr": "clear(red cube)"}}, "does not use it; did you mean 'tower'"),
+        ({"goal": "clear(red cube)"}, "'goal' is given, but the tree does not use it"),
+    ],
+)
+def test_a_value_that_the_tree_cannot_use_is_refused(options, message):
+    with pytest.raises(InputError, match=message):
+        run("keep-tower", **options)
+
+
 def test_set_fills_the_blackboard(write, scene):
     tree = write("tree.xml", document('<Holds relation="on({top} cube, red cube)"/>'))
     report = json.loads(command("run", tree, "--scene", scene, "--set", "top=green", "--json").stdout)

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Mapping
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from robostream_bt.engine.builtin import SubTree
 from robostream_bt.engine.builtin.subtree import subtree_blackboard
@@ -33,7 +33,7 @@ def load_tree(
     """The root node of a file's main tree, or of the tree ``main``. Raises InvalidTree with every error.
 
     Pass the keys that the blackboard will start with as ``given`` to have any other key refused that
-    is read before it is written.
+    is read before it is written. If it is a mapping, its values must also be used, and suit their ports.
     """
     problems = Problems()
     return build(read_main(Path(path), registry, problems, main, given=given), registry, problems)
@@ -72,7 +72,7 @@ def check_tree(
         problems.error("the file has no <BehaviorTree>", document.root)
     resolver = Resolver(document, registry, problems, allow_unknown)
     strict = not (allow_unknown or foreign)
-    _check(document, resolver, document.main, {*given, *registry.given_keys}, strict, problems)
+    _check(document, resolver, document.main, {*given, *registry.given_keys}, {}, strict, problems)
     return problems.in_order()
 
 
@@ -95,7 +95,8 @@ def read_main(
     elif main is None and document.root:
         problems.error("the file has no <BehaviorTree>", document.root)
     keys = {*(given or ()), *registry.given_keys}
-    _check(document, resolver, main, keys, given is not None, problems)
+    values = given if isinstance(given, Mapping) else {}
+    _check(document, resolver, main, keys, values, given is not None, problems)
     if given is not None and (definition := resolver.trees.get(str(main))):
         for name, port in definition.model.ports.items():
             if port.required and name not in keys:
@@ -149,6 +150,7 @@ def _check(
     resolver: Resolver,
     main: str | None,
     given: set[str],
+    values: Mapping[str, Any],
     strict: bool,
     problems: Problems,
 ) -> None:
@@ -174,4 +176,4 @@ def _check(
             return
         inputs = {name for name, port in definition.model.ports.items() if port.reads}
         # One of several trees may be written to be called from elsewhere, with its keys filled.
-        check_dataflow(outline, given | inputs, strict and len(entries) == 1, problems)
+        check_dataflow(outline, given | inputs, values, strict and len(entries) == 1, problems)
