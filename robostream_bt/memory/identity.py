@@ -25,6 +25,7 @@ _PER_METRE = 0.3
 _PER_EVIDENCE = 0.1
 _WAS_HIDDEN = 0.4  # an object whose place is seen empty is likelier to be the one that moved
 _NEVER = 1e6
+_DARK = 10  # levels added to each channel, so that the noise in a black paint is not taken for hue
 
 
 def identify(
@@ -63,12 +64,13 @@ def identify(
 
 def _difference(track: Track, token: Token, in_place: bool) -> float:
     """Below 1 if the token can be of this object."""
-    known, seen = np.array(track.rgb) + 10.0, np.array(token.rgb) + 10.0
-    hue = np.abs(known / known.sum() - seen / seen.sum()).sum() / _HUE_LIMIT
-    brightness = abs(math.log(known.sum() / seen.sum())) / _BRIGHTNESS_LIMIT
-    growth = np.sort(token.solid.shape.size) - np.sort(track.solid.shape.size)
+    known, seen = (sum(rgb) + 3 * _DARK for rgb in (track.rgb, token.rgb))
+    channels = zip(track.rgb, token.rgb, strict=True)
+    hue = sum(abs((old + _DARK) / known - (new + _DARK) / seen) for old, new in channels) / _HUE_LIMIT
+    brightness = abs(math.log(known / seen)) / _BRIGHTNESS_LIMIT
+    sides = zip(sorted(track.solid.shape.size), sorted(token.solid.shape.size), strict=True)
+    growth = [new - old for old, new in sides]
     # What is partly hidden looks smaller than it is, never larger.
-    larger = growth.max() * (1.0 if track.measured else 0.1)
-    smaller = -growth.min() * (1.0 if token.whole else 0.1)
-    size = max(larger, smaller, 0.0) / _SIZE_LIMIT / (2.0 if in_place else 1.0)
-    return float(max(hue, brightness, size))
+    larger = max(growth) * (1.0 if track.measured else 0.1)
+    smaller = -min(growth) * (1.0 if token.whole else 0.1)
+    return max(hue, brightness, max(larger, smaller) / _SIZE_LIMIT / (2.0 if in_place else 1.0))

@@ -28,6 +28,7 @@ class Track:
 
     Attributes:
         solid: the present estimate.
+        color, rgb, evidence: how it looks, over the whole window.
         moves: how often it has moved, so that a snapshot can tell whether it is still where it was.
         hollow: whether it is taken for an upturned cup, which a camera cannot tell from a solid.
         measured: whether it has ever been seen whole.
@@ -43,19 +44,7 @@ class Track:
         self.hollow = False
         self.measured = token.whole
         self._resting = 1  # how many of the latest tokens were taken where it is now
-
-    @property
-    def color(self) -> str:
-        return Counter(token.color for token in self.tokens).most_common(1)[0][0]
-
-    @property
-    def rgb(self) -> RGB:
-        red, green, blue = np.median([token.rgb for token in self.tokens], axis=0).astype(int).tolist()
-        return red, green, blue
-
-    @property
-    def evidence(self) -> Array:
-        return np.mean([token.evidence for token in self.tokens], axis=0)
+        self._update_looks()
 
     def observe(self, token: Token, handled: bool = False) -> bool:
         """Take in a token, and say whether it shows that the object has moved."""
@@ -63,6 +52,7 @@ class Track:
         first_measure = token.whole and not self.measured
         self._resting = 1 if moved or first_measure else min(self._resting + 1, len(self.tokens) + 1)
         self.tokens.append(token)
+        self._update_looks()
         self.measured |= token.whole
         self.moves += moved
         self.solid = self._estimate()
@@ -73,6 +63,11 @@ class Track:
         """Take it to have moved to where it cannot be seen."""
         self.solid, self._resting = solid, 0
         self.moves += 1
+
+    def _update_looks(self) -> None:
+        self.color = Counter(token.color for token in self.tokens).most_common(1)[0][0]
+        self.rgb: RGB = tuple(np.median([token.rgb for token in self.tokens], axis=0).astype(int).tolist())
+        self.evidence: Array = np.mean([token.evidence for token in self.tokens], axis=0)
 
     def _has_left(self, token: Token) -> bool:
         resting = list(self.tokens)[-self._resting :] if self._resting else []

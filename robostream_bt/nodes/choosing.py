@@ -9,7 +9,8 @@ from functools import partial
 from robostream_bt.engine import Output, Status
 from robostream_bt.errors import InputError
 from robostream_bt.memory import TABLE, Relation, World
-from robostream_bt.models.chat import Model, ModelUnavailableError, Question, Reply
+from robostream_bt.models.chat import Model, ModelUnavailableError, Reply
+from robostream_bt.nodes.consulting import consult
 from robostream_bt.nodes.context import RobotCondition, Routine
 from robostream_bt.nodes.pursuit import TASK
 from robostream_bt.nodes.task import Task
@@ -19,9 +20,10 @@ from robostream_bt.planning.prompt import DONE, Situation, ask_for_step
 from robostream_bt.planning.reply import directive_fields
 from robostream_bt.runs.inbox import Waiting
 from robostream_bt.runs.result import Refused
+from robostream_bt.settings import Settings
 
-#: After this many calls in a row without an answer, the model is not asked again during the task.
-MAX_OUTAGES = 2
+#: After this many steps in a row without an answer, the model is not asked again during the task.
+MAX_OUTAGES = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +41,10 @@ class Proposal:
 PROPOSAL = Output("proposal", Proposal, "the directive, unchecked")
 
 
+def _is_for_search(task: Task, settings: Settings) -> bool:
+    return settings.chosen_planner == "search" and bool(task.goal.stages)
+
+
 class ModelInCharge(RobotCondition):
     """A model is the planner, and has used up neither its refusals nor its steps without progress."""
 
@@ -47,9 +53,9 @@ class ModelInCharge(RobotCondition):
     def check(self) -> bool:
         task: Task = self.read("task")
         context, settings = self.context, self.context.settings
-        if context.model is None or settings.chosen_planner == "search":
+        if context.model is None or _is_for_search(task, settings):
             return False
-        if task.outages >= MAX_OUTAGES:
+        if len(task.outages) >= MAX_OUTAGES or len(context.result.steps) in task.outages:
             return self.no("the model does not answer")
         if len(task.refused) >= settings.max_refusals:
             return self.no(
@@ -73,21 +79,16 @@ class AskModel(Routine):
         if context.model is None:
             return self.fail("no model is configured; give --endpoint")
         world = task.intending(context.memory.world)
-        context.result.model_calls += 1
+        ask = partial(self._ask, self._situation(task, world))
         try:
-            question, reply = yield from context.inbox.call(
-                "model", partial(self._ask, context.model, self._situation(task, world))
-            )
+            reply = yield from consult(context, context.model, "model", ask)
         except ModelUnavailableError as outage:
             if not (context.settings.fallback and task.goal.stages):
                 raise
-            task.outages += 1
+            task.outages.append(len(context.result.steps))
             context.tell(str(outage))
             return self.fail(str(outage))
-        task.outages = 0
-        context.journal.write(
-            "model", system=question.system, prompt=question.text, reply=reply.text, truncated=reply.truncated
-        )
+        task.outages.clear()
         return self._propose(task, world, reply)
 
     def _situation(self, task: Task, world: World) -> Situation:
@@ -106,24 +107,29 @@ class AskModel(Routine):
             tuple(task.refused),
         )
 
-    def _ask(self, model: Model, situation: Situation) -> tuple[Question, Reply]:
+    def _ask(self, situation: Situation, model: Model) -> Reply:
         settings = self.context.settings
-        question = ask_for_step(situation, self.context.skills, settings.stf_geometry, settings.cstg)
-        return question, model.ask(question)
+        return model.ask(ask_for_step(situation, self.context.skills, settings.stf_geometry, settings.cstg))
 
     def _propose(self, task: Task, world: World, reply: Reply) -> Status:
-        source, said = self.context.settings.chosen_planner, " ".join(reply.text.split())[-200:]
+        source, said = "endpoint", " ".join(reply.text.split())[-200:]
         try:
             fields = directive_fields(reply)
             said = json.dumps(fields)[:200]
             if fields["skill"] == DONE and not task.goal.stages:
                 task.claimed = True
                 return Status.FAILURE
-            proposal = Proposal(read_directive(fields, self.context.skills, world, source), world, task)
+            directive = read_directive(fields, self.context.skills, world, source)
         except InputError as malformed:
             task.refused.append((said, malformed.cause))
             self.context.refuse(Refused(said, source, malformed.cause, "well formed"))
             return self.fail(malformed.cause)
+        if not task.goal.stages:
+            # With no goal to say which objects are cups, the model's use of them does.
+            expected = directive.skill.expected(world, directive)
+            self.context.memory.assume_hollow(r.arguments[0] for r in expected if r.name == "covers")
+            world = self.context.memory.world
+        proposal = Proposal(directive, world, task)
         self.write("proposal", proposal)
         self.feedback_message = str(proposal)
         return Status.SUCCESS
@@ -137,7 +143,7 @@ class SearchInCharge(RobotCondition):
     def check(self) -> bool:
         task: Task = self.read("task")
         context, why = self.context, self.context.result.reason
-        if context.settings.chosen_planner == "search":
+        if _is_for_search(task, context.settings):
             return True
         if task.claimed:
             return False
@@ -157,7 +163,7 @@ class SearchStep(Routine):
         task: Task = self.read("task")
         context, world = self.context, task.intending(self.context.memory.world)
         if not task.plan or task.plan[0] in task.barred:
-            work = partial(find_plan, world, task.remaining, context.skills, frozenset(task.barred))
+            work = partial(find_plan, world, task.ahead, context.skills, frozenset(task.barred))
             try:
                 task.plan = yield from context.inbox.call("search", work)
             except NoPlanError as error:

@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 
 from robostream_bt.engine import Input, Output, Status
-from robostream_bt.goals import holds, parse_goal, write_stage
+from robostream_bt.errors import InputError
+from robostream_bt.goals import Goal, holds, parse_goal, write_stage
 from robostream_bt.goals.request import GoalRequest, read_goal
-from robostream_bt.memory import EventKind, Presence
+from robostream_bt.memory import EventKind, Presence, World
 from robostream_bt.memory.events import INITIAL_SCENE, OUTSIDE
+from robostream_bt.nodes.consulting import consult
 from robostream_bt.nodes.context import RobotCondition, Routine
 from robostream_bt.nodes.task import Task
 from robostream_bt.planning import NoPlanError, find_plan
@@ -26,6 +29,12 @@ def _checked(text: str) -> str:
     return text
 
 
+def _draw_reading(image: str, goal: Goal, world: World, path: Path) -> None:
+    from robostream_bt.goals.picture import draw_reading  # needed by few runs, and slow to import
+
+    draw_reading(image, goal, world).save(path)
+
+
 class ReadGoal(Routine):
     """Decide which objects a goal means. Give one of goal, say and image."""
 
@@ -39,15 +48,26 @@ class ReadGoal(Routine):
 
     def run(self) -> Waiting[Status]:
         context, memory = self.context, self.context.memory
-        request = GoalRequest(*(self.read(port) or None for port in ("goal", "say", "image", "depth")))
-        goal = yield from context.inbox.call(
-            "goal", partial(read_goal, request, memory.world, memory.observation, context.model)
-        )
+        try:
+            request = GoalRequest(*(self.read(port) or None for port in ("goal", "say", "image", "depth")))
+            read = partial(read_goal, request, memory.world, memory.observation)
+            goal = yield from (
+                consult(context, context.model, "goal", read)
+                if context.model
+                else context.inbox.call("goal", read)
+            )
+        except InputError as error:
+            return self.refuse_input(error)
         memory.assume_hollow(goal.hollow)
         for name, arrangement in goal.snapshots.items():
             memory.remember(name, arrangement)
-        self.feedback_message = goal.text(memory.world)
+        self.feedback_message = (
+            goal.text(memory.world) or "nothing can check it, so the model leads and judges"
+        )
         context.journal.write("goal", text=self.feedback_message)
+        if request.image is not None:
+            draw = partial(_draw_reading, request.image, goal, memory.world)
+            context.journal.attach("goal-as-read.png", draw)
         self.write("task", Task(request, goal, len(context.result.steps)))
         return Status.SUCCESS
 
@@ -96,15 +116,16 @@ class FindPlan(Routine):
         context, world = self.context, self.context.memory.world
         task.barred.clear()
         task.refused.clear()
-        search = partial(find_plan, world, task.remaining, context.skills, earlier=task.plan[1:])
+        search = partial(find_plan, world, task.ahead, context.skills, earlier=task.plan[1:])
         try:
             task.plan = yield from context.inbox.call("search", search)
         except NoPlanError as error:
             return self.fail(str(error))
         disturbed = any(e.source == OUTSIDE and e.time > task.planned_at for e in context.memory.log)
         task.planned_at = self.now() + 1e-3
-        if task.shortest is None or len(task.plan) < task.shortest or disturbed or not task.goal.stages:
-            task.shortest, task.shortest_at = len(task.plan), len(context.result.steps)
+        left = len(task.remaining), len(task.plan)
+        if task.shortest is None or left < task.shortest or disturbed or not task.goal.stages:
+            task.shortest, task.shortest_at = left, len(context.result.steps)
         task.allowance = task.allowance or BASE_STEPS + STEPS_PER_PLANNED * len(task.plan)
         context.journal.write("plan", steps=[directive.text(world) for directive in task.plan])
         self.feedback_message = f"{len(task.plan)} to go"

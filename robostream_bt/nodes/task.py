@@ -10,6 +10,8 @@ from robostream_bt.goals.request import GoalRequest
 from robostream_bt.memory import World
 from robostream_bt.planning import Directive
 
+HORIZON = 4  # stages, so that the time for a step does not grow with the length of the task
+
 
 @dataclass(eq=False)
 class Task:
@@ -18,12 +20,13 @@ class Task:
     Attributes:
         first_step: how many steps the run had taken before this task.
         plan: search's plan, made at the time ``planned_at``. Its length measures anyone's progress.
-        shortest: the shortest plan since the world last interfered, and ``shortest_at`` the run's steps then.
+        shortest: the fewest stages and steps that were left since the world last interfered.
+        shortest_at: how many steps the run had taken then.
         allowance: the most steps that the task may take.
         barred: directives for which no motion was found in the world as last seen.
         refused: what the model was refused in that world, and why.
         setbacks: how often each thing has gone wrong.
-        outages: how many model calls in a row have got no answer.
+        outages: the steps, since its last answer, at which the model gave none.
         hopeless: trying again cannot help.
         claimed: the model has said that a goal without stages is reached.
     """
@@ -34,19 +37,24 @@ class Task:
     stage: int = 0
     plan: list[Directive] = field(default_factory=list)
     planned_at: float = 0.0
-    shortest: int | None = None
+    shortest: tuple[int, int] | None = None
     shortest_at: int = 0
     allowance: int | None = None
     barred: set[Directive] = field(default_factory=set)
     refused: list[tuple[str, str]] = field(default_factory=list)
     setbacks: Counter[str] = field(default_factory=Counter)
-    outages: int = 0
+    outages: list[int] = field(default_factory=list)
     hopeless: bool = False
     claimed: bool = False
 
     @property
     def remaining(self) -> tuple[Stage, ...]:
         return self.goal.stages[self.stage :]
+
+    @property
+    def ahead(self) -> tuple[Stage, ...]:
+        """The stages to plan for: all until the goal is known to be possible, then only the next few."""
+        return self.remaining if self.allowance is None else self.remaining[:HORIZON]
 
     def intending(self, world: World) -> World:
         """The world with the present stage as its intent."""

@@ -18,7 +18,7 @@ from robostream_bt.memory import TABLE, Relation, World
 from robostream_bt.planning.agenda import Agenda
 from robostream_bt.planning.skill import Directive, Refusal, Skills, check
 
-#: Worlds that may be imagined in one pass: this many, and a few more for each object.
+#: Worlds to imagine in one pass: this many, and until there is a plan, a few more for each object.
 _BUDGET = 120
 _BUDGET_PER_OBJECT = 4
 _DETOURS = 4  # plans with up to this many steps for making room are looked for in order of length
@@ -82,7 +82,7 @@ class _Node:
 class _Search:
     def __init__(self, stage: Stage, skills: Skills, barred: frozenset[Directive], size: int) -> None:
         self._stage, self._skills, self._barred = stage, skills, barred
-        self._budget = _BUDGET + _BUDGET_PER_OBJECT * size
+        self._size = size
         self._best: tuple[tuple[Directive, ...], World] | None = None
         self._reached: dict[Hashable, int] = {}
         self._complaints: dict[str, Refusal] = {}
@@ -91,22 +91,22 @@ class _Search:
     def run(self, world: World) -> tuple[tuple[Directive, ...], World]:
         agenda = Agenda(world, self._stage, self._skills)
         self._refuse_the_hopeless(agenda)
-        self._explore(world, math.inf)
+        self._explore(world, math.inf, _BUDGET + _BUDGET_PER_OBJECT * self._size)
         # Depth first, a crowd is put right where it is met, by undoing. Short plans see to it beforehand.
         for detour in range(_DETOURS if self._cramped else 0):
-            self._explore(world, agenda.least_moves + detour)
+            self._explore(world, agenda.least_moves + detour, _BUDGET)
         if self._best is None:
             raise self._explanation()
         return self._best
 
-    def _explore(self, world: World, longest: float) -> None:
+    def _explore(self, world: World, longest: float, budget: int) -> None:
         """Look for a plan of at most this length that is shorter than the best so far."""
         self._reached.clear()
-        path, budget = list(self._enter(world, ())), self._budget
+        path = list(self._enter(world, ()))
         while path and budget > 0:
             node = path[-1]
             if self._best is not None:
-                longest = min(longest, len(self._best[0]) - 1)
+                longest, budget = min(longest, len(self._best[0]) - 1), min(budget, _BUDGET)
             settled = self._best is not None and node.forced and not self._cramped
             if settled or node.least > longest or (directive := next(node.moves, None)) is None:
                 path.pop()

@@ -84,8 +84,8 @@ class Journal:
                 try:
                     if self.failure is None:
                         _carry_out(item, stream)
-                except OSError as error:
-                    cause = f"the journal in {self.directory} cannot be written: {error.strerror or error}"
+                except Exception as error:  # whatever it is, those who wait for a sync must hear of it
+                    cause = f"the journal in {self.directory} cannot be written: {error}"
                     self.failure = ComponentError(f"{cause}; make room, or give another --out")
                 if isinstance(item, threading.Event):
                     item.set()

@@ -1,0 +1,123 @@
+import json
+import threading
+
+import pytest
+from PIL import Image
+
+from prompt_server import completion, serving
+from robostream_bt.catalogue import load_skills
+from robostream_bt.errors import ComponentError, InputError
+from robostream_bt.models.chat import ModelUnavailableError, Question, Reply
+from robostream_bt.models.endpoint import Endpoint
+from robostream_bt.planning import read_directive
+from robostream_bt.planning.reply import directive_fields
+from worlds import world_of
+
+QUESTION = Question("system", ("text", Image.new("RGB", (8, 8))), {"type": "object"})
+STEP = {"skill": "place_on", "object": "#1", "on": "table"}
+WHOLE = json.dumps({"review": "a {brace}", "directive": STEP})
+
+
+def ask(*answers, **options):
+    """Ask a server that gives these answers in turn. Returns the reply, the requests and the waits."""
+    requests, waits, script = [], [], iter(answers)
+    with serving(lambda request: requests.append(request) or next(script)) as url:
+        return Endpoint(url.removesuffix("/v1"), sleep=waits.append, **options).ask(QUESTION), requests, waits
+
+
+def test_the_request_has_the_servers_model_the_picture_the_schema_and_the_key():
+    reply, (request,), _ = ask(completion("hello"), api_key="secret")
+    assert (reply.text, request["model"]) == ("hello", "prompt-reader")
+    assert request["messages"][1]["content"][1]["image_url"]["url"].startswith("data:image/jpeg;base64,")
+    assert request["response_format"]["json_schema"]["schema"] == QUESTION.schema
+    assert request["headers"]["Authorization"] == "Bearer secret"
+
+
+def test_429_and_5xx_are_tried_again_after_the_wait_that_the_server_asks_for():
+    reply, _, waits = ask((429, {"Retry-After": "7"}, b""), (503, {}, b""), completion("at last"))
+    assert (reply.text, waits) == ("at last", [7, 1])
+
+
+@pytest.mark.parametrize("answer", [(500, {}, b"oops"), (200, {}, b"<html>"), (200, {}, b"{}")])
+def test_a_server_that_keeps_failing_is_unavailable(answer):
+    with pytest.raises(ModelUnavailableError):
+        ask(answer, answer, answer)
+
+
+def test_a_silent_server_times_out():
+    over = threading.Event()
+    with serving(lambda _: over.wait() and completion("late")) as url:
+        try:
+            with pytest.raises(ModelUnavailableError, match=r"within 0\.05 s"):
+                Endpoint(url, "any", timeout=0.05, sleep=lambda _: None).ask(QUESTION)
+        finally:
+            over.set()
+
+
+def test_a_server_that_rejects_the_schema_is_asked_without():
+    reply, requests, _ = ask((422, {}, b"unknown field"), completion("fine"))
+    assert (reply.text, ["response_format" in request for request in requests]) == ("fine", [True, False])
+
+
+def test_a_refused_key_gives_the_remedy_and_is_not_shown():
+    with pytest.raises(ComponentError, match="ROBOSTREAM_API_KEY") as error:
+        ask((401, {}, b"secret is wrong"), api_key="secret")
+    assert "secret" not in str(error.value)
+
+
+def test_a_server_that_is_not_there_gives_the_remedy():
+    with serving(lambda _: completion("")) as url:
+        pass
+    with pytest.raises(ComponentError, match="start the server"):
+        Endpoint(url).ask(QUESTION)
+
+
+@pytest.mark.parametrize("url", ["localhost:8000", "ftp://localhost", "http://user:key@localhost/v1"])
+def test_a_bad_url_is_bad_input(url):
+    with pytest.raises(InputError):
+        Endpoint(url)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        WHOLE,
+        f"Let me see.\n```json\n{WHOLE}\n```\nDone.",
+        WHOLE[:-1],
+        json.dumps(STEP | {"reason": "because"}),
+        json.dumps({"skill": "place_on", "arguments": {"object": "#1", "on": "table"}}),
+        f'Not {{"skill": "uncover"}} but {WHOLE}',
+        f'{WHOLE}<think>or {{"skill": "uncover"}}</think>',
+    ],
+)
+def test_the_directive_is_found_however_it_is_wrapped(text):
+    assert directive_fields(Reply(text)) == STEP
+
+
+@pytest.mark.parametrize(
+    ("reply", "why"), [(Reply(WHOLE[:-12], True), "cut off"), (Reply("Move it."), "no JSON")]
+)
+def test_a_reply_without_a_whole_directive_is_refused(reply, why):
+    with pytest.raises(InputError, match=why):
+        directive_fields(reply)
+
+
+@pytest.mark.parametrize("name", ["#1", 1, "1", "Red Cube", "the red block #1"])
+def test_an_object_may_be_given_by_id_or_name(name):
+    world = world_of("red cube", "blue cube")
+    assert read_directive(STEP | {"object": name}, load_skills(), world, "endpoint").values == ("#1", "table")
+
+
+@pytest.mark.parametrize(
+    ("change", "why"),
+    [
+        ({"skill": "throw"}, "no skill 'throw'"),
+        ({"object": "#9"}, "nothing in view fits"),
+        ({"object": "table"}, "table"),
+        ({"on": [0.5, 0.1]}, "one id or name"),
+        ({"x": 0.5}, "takes object, on"),
+    ],
+)
+def test_a_malformed_directive_is_refused_with_the_reason(change, why):
+    with pytest.raises(InputError, match=why):
+        read_directive(STEP | change, load_skills(), world_of("red cube"), "endpoint")

@@ -1,0 +1,11 @@
+import pytest
+
+from robostream_bt.settings import Settings
+from robostream_sim.benchmark.episodes import run_episode
+from robostream_sim.benchmark.suites import LONG_HORIZON
+
+
+@pytest.mark.parametrize("name", [*LONG_HORIZON, "build-hard-1", "take-apart-hard-2", "hide-distract"])
+def test_one_seed_of_the_task_succeeds_in_the_fewest_moves(name):
+    score = run_episode(name, 7, Settings())
+    assert (score.reason, score.moves) == (None, score.optimum)

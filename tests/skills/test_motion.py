@@ -1,0 +1,89 @@
+import math
+from itertools import pairwise
+
+import numpy as np
+import pytest
+
+from robostream_bt.geometry import Kind, Pose, Shape, Solid
+from robostream_bt.geometry.surfaces import signed_distance
+from robostream_bt.robot import MotionError, MotionRequest
+from robostream_bt.robot.ik import solve_ik
+from robostream_skills.motion.builtin import BuiltinMotion
+from robostream_skills.motion.collision import Collisions
+from robostream_skills.motion.sampling import connect
+from robostream_skills.motion.timing import MAX_ACCELERATION
+from worlds import PANDA
+
+LEFT, RIGHT = (Pose.at((0.5, y, 0.15), roll=math.pi) for y in (0.25, -0.25))
+START = solve_ik(PANDA, LEFT, PANDA.home)
+STICK = Solid(Shape(Kind.BOX, (0.03, 0.03, 0.12)), Pose.at((0, 0, 0.05)))  # hangs 11 cm below the tool
+
+
+def wall(height, y=0.0):
+    return Solid(Shape(Kind.BOX, (0.3, 0.02, height)), Pose.at((0.55, y, height / 2)))
+
+
+def plan(obstacle, goal=RIGHT, **options):
+    return BuiltinMotion(PANDA).plan(MotionRequest(START, goal, {"the wall": obstacle}, 0.0, 0.04, **options))
+
+
+def nearest(trajectory, obstacle, held=None):
+    """Measured from the corners of the robot's shapes, without the planner's own collision checks."""
+    least = math.inf
+    for positions in trajectory.positions:
+        solids = [
+            *PANDA.solids(positions, 0.04),
+            *([held.moved(PANDA.tool_pose(positions) @ held.pose)] if held else []),
+        ]
+        least = min(least, signed_distance(obstacle, np.vstack([solid.vertices for solid in solids])).min())
+    return least
+
+
+def test_a_motion_goes_over_a_wall_smoothly_and_within_limits():
+    trajectory = plan(wall(0.3))
+    assert nearest(trajectory, wall(0.3)) > 0.005
+    assert PANDA.tool_pose(trajectory.positions[-1]).position == pytest.approx(RIGHT.position, abs=2e-4)
+    assert np.all((trajectory.positions >= PANDA.lower) & (trajectory.positions <= PANDA.upper))
+    assert np.all(np.abs(trajectory.velocities) <= PANDA.max_velocity)
+    assert np.allclose(trajectory.velocities[[0, -1]], 0)
+    assert (
+        np.abs(np.diff(trajectory.velocities, axis=0).T / np.diff(trajectory.times)).max()
+        < 1.1 * MAX_ACCELERATION
+    )
+
+
+def test_the_held_object_counts():
+    assert nearest(plan(wall(0.1)), wall(0.1), STICK) < 0
+    assert nearest(plan(wall(0.1), held=STICK), wall(0.1), STICK) > 0.005
+
+
+def test_a_straight_motion_keeps_to_its_line_and_speed():
+    trajectory = plan(wall(0.1), LEFT.shifted((0, 0, -0.1)), straight=True, speed=0.05)
+    points = np.array([PANDA.tool_pose(positions).position for positions in trajectory.positions])
+    assert np.abs(points[:, :2] - LEFT.position[:2]).max() < 3e-4
+    assert np.abs(np.diff(points[:, 2]) / np.diff(trajectory.times)).max() < 0.055
+
+
+def test_a_straight_motion_through_an_obstacle_is_refused_by_name_unless_it_may_touch():
+    with pytest.raises(MotionError, match="would hit the wall") as error:
+        plan(wall(0.16), straight=True)
+    assert error.value.request.straight
+    assert plan(wall(0.16), straight=True, touching=frozenset({"the wall"})).duration > 0
+
+
+@pytest.mark.parametrize(
+    ("goal", "reason"),
+    [(RIGHT.shifted((0.6, 0, 0)), "reach"), (RIGHT.shifted((0, 0, -0.15)), "would hit the table")],
+)
+def test_an_impossible_goal_gives_its_reason(goal, reason):
+    with pytest.raises(MotionError, match=reason):
+        plan(wall(0.1), goal)
+
+
+def test_ompl_finds_a_way_round_what_cannot_be_arched_over():
+    collisions = Collisions(PANDA, MotionRequest(START, RIGHT, {"post": wall(1.2)}, 0.0, 0.04))
+    goal = solve_ik(PANDA, RIGHT, PANDA.home)
+    path = connect(PANDA, collisions, START, goal, 0.012)
+    assert not collisions.is_free(START, goal, 0)
+    assert np.allclose(path[[0, -1]], [START, goal])
+    assert all(collisions.is_free(a, b, 0.001) for a, b in pairwise(path))
