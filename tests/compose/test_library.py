@@ -11,7 +11,7 @@ from robostream_bt.engine import check_tree
 
 def sorted_by_colour(truth, steps):
     def is_in(cube, tray):
-        return abs(truth[cube][0] - truth[tray][0]) < 0.035 and abs(truth[cube][1] - truth[tray][1]) < 0.075
+        return abs(truth[cube][0] - truth[tray][0]) < 0.025 and abs(truth[cube][1] - truth[tray][1]) < 0.04
 
     homes = {"red 1": "red tray", "red 2": "red tray", "blue 1": "blue tray"}
     down = all(truth[cube][2] < 0.025 for cube in homes)
