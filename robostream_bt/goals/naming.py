@@ -6,6 +6,7 @@ import math
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from robostream_bt.errors import InputError
 from robostream_bt.geometry import WALL, Kind
@@ -33,6 +34,7 @@ is_flat = _is(Kind.TRAY, Kind.MARKER)
 NOUNS: dict[str, tuple[Test, ...]] = {
     "cube": (_called("cube"), _is(Kind.BOX)),
     **dict.fromkeys(("block", "brick", "piece"), (_is(Kind.BOX, Kind.CYLINDER, Kind.PRISM, Kind.OTHER),)),
+    "square": (_is(Kind.MARKER), _called("cube")),
     "box": (_is(Kind.BOX, Kind.CUP), _is(Kind.TRAY)),
     "cup": (_is(Kind.CUP), lambda thing: could_be_cup(thing.solid)),
     "cylinder": (lambda thing: thing.solid.shape.round and _is(Kind.CYLINDER, Kind.CUP)(thing),),
@@ -155,8 +157,8 @@ def pick(world: World, things: list[Thing], word: str, count: int = 1, rank: int
     stacked = [thing for thing in things if stands_on(world, thing) or world.resting_on(thing.id)]
     stacked = [thing for thing in stacked if not is_flat(thing)]
     if word == "middle":
-        row, measure = (stacked, _level) if len(stacked) > 2 else (things, _across)
-        row = sorted(row, key=lambda thing: measure(world, thing))
+        row = sorted(things, key=partial(_across, world))
+        row = sorted(stacked, key=partial(_level, world)) if len(stacked) > 2 else row
         margin = max(len(row) - count, 0) // 2
         return row[margin : len(row) - margin]
     measure, sign = EXTREMES[word]
@@ -232,4 +234,5 @@ def _narrow(world: World, things: list[Thing], word: str, fitting: Test | None) 
     if word not in NOUNS:
         raise InputError(f"'{word}' is no colour, shape or known object; {inventory(world)}")
     readings = [fit for test in NOUNS[word] if (fit := list(filter(test, things)))]
-    return next((fit for fit in readings if any(filter(fitting, fit))), readings[0] if readings else [])
+    suited = [fit for fit in readings if fitting and any(map(fitting, fit))]
+    return next(iter(suited or readings), [])

@@ -66,7 +66,7 @@ def _take(talk: Discourse, clause: Take) -> list[Relation]:
     group = resolve(talk, clause.things, role)
     hidden = [thing.id for thing in world.things.values() if thing.cover in group.ids]
     left = resting(world, group.ids[0], world[group.ids[0]].supports)
-    talk.note(group, *(Group((id,)) for id in (*hidden, *left.arguments[1:]) if id != TABLE))
+    talk.note(group, *(Group((id,), implied=True) for id in (*hidden, *left.arguments[1:]) if id != TABLE))
     if left.arguments[1] != TABLE:
         talk.places += (Destination(left.name, left.arguments[1:]),)
     if hidden:

@@ -1,11 +1,12 @@
-"""The grammar of what to do, and of the words between clauses, in the notation of ``patterns``."""
+"""The grammar of what to do, in the notation of ``patterns``."""
 
 from __future__ import annotations
 
-from robostream_bt.goals.english import phrases
+from robostream_bt.goals.english import links, phrases
 from robostream_bt.goals.english.meaning import (
     Cover,
     Layer,
+    Likewise,
     Listing,
     Mention,
     Name,
@@ -27,31 +28,39 @@ _FRAGMENTS = {
     "PUT": """put | place | set | move | lay | drop | position | bring | carry | transfer | shift | relocate
         | rest | stick | pop | deposit | add | get | take | lift | return | sit | stand | balance | leave""",
     "PICK": "pick | grab | grasp | take | get | lift | fetch | raise",
-    "PLACES": """[back | down | back down | over] (<places+:where> | <places+:table> [,] <places+:beside>
+    "PLACES": """[back | down | back down | over | so [that] (it | they) (is | are | sits | ends up)]
+        (<places+:where> | <places+:table> [,] <places+:beside>
         | <places+:beside> (and <places+:beside> | <places+:table>))""",
-    "SHOULD": "(should | must | needs to | need to | has to | have to) (be | go | end up | sit) | goes | go | belongs",
+    "SHOULD": """(should | must | needs to | need to | has to | have to) (be | go | end up | sit) | goes | go
+        | belongs""",
     "WANT": "(i | we) (want | need | would like) | i'd like",
-    "BUILD": "build | make | create | form | construct | assemble | erect",
-    "A_TOWER": "(a | one | the) [single | new] TOWER",
+    "BUILD": "build | make | create | form | construct | assemble | erect | WANT",
+    "A_TOWER": "(a | one | the) [single | new | <size:count> (block | cube | high)] TOWER",
     "STACK": "(stack | pile) [up]",
     "REBUILD": "rebuild | restack | re (build | stack) | reassemble | reconstruct | recreate",
     "ORDER": """[in | keeping] [the | its | their] (
-            (same <orders+=same> | ORIGINAL <orders+=original> | (reverse | opposite | inverse) <orders+=reverse>)
+            (same <orders+=same> | ORIGINAL <orders+=original>
+                | (reverse | opposite | inverse) <orders+=reverse>)
             (order | sequence) [as (before | it was | they were | now | they are [now])])
         | in (this | that | the following | the given) order | in [the] order | in any order | as follows
         | in reverse <orders+=reverse> | the other way (round | around | up) <orders+=reverse>
         | (as | the way) (before | it was | they were) <orders+=same>
-        | [from] [the] (bottom (to [the] top | up | first) | top (to [the] bottom | down | first) <orders+=downward>)
+        | [from] [the] (bottom (to [the] top | up | first)
+            | top (to [the] bottom | down | first) <orders+=downward>)
+        | [starting] from the (bottom | top <orders+=downward>)
         | (by | in order of) size <orders+=shrinking>
-        | [from] [the] (LARGEST to [the] SMALLEST <orders+=shrinking> | SMALLEST to [the] LARGEST <orders+=growing>)""",
+        | [from] [the] (LARGEST to [the] SMALLEST <orders+=shrinking>
+            | SMALLEST to [the] LARGEST <orders+=growing>)""",
     "LARGEST": "largest | biggest | large | big",
     "SMALLEST": "smallest | small",
     "LEVEL": """[goes | should be | is] (
         ((at | on) [the] [very] (bottom | base) | as the (base | bottom) | first | lowest) <level=bottom>
-        | in (the middle | the centre | between) <level=middle> | (next | second | third | ON (it | that) | above (it | that))
+        | in (the middle | the centre | between) <level=middle>
+        | (next | second | third | ON (it | that) | above (it | that))
         | ((at | on) [the] [very] top | last) <level=top>)""",
     "NEXT": "AND | [, ] [and] (then | finally) | [,] followed by",
-    "DETAIL": """[, | : | .] [but] (ORDER | <places+:where> | [and] [with | so that] <layers+:pinned> {NEXT <layers+:layer>}
+    "DETAIL": """[, | : | .] [but] (ORDER | <places+:where>
+            | [and] [with | so that] <layers+:pinned> {NEXT <layers+:layer>}
         | (starting | beginning) (with | from) <layers+:first> {NEXT <layers+:layer>}
         | [and] (ending | finishing) with <layers+:last>)""",
     "LAYERS": "[, | :] [first] <layers+:layer> NEXT <layers+:layer> {NEXT <layers+:layer>}",
@@ -60,18 +69,10 @@ _FRAGMENTS = {
     "SWAP": "swap | switch | exchange | interchange",
     "HIDE": "cover [up] | hide | conceal",
     "WITH": "with | using | BELOW | IN",
-    "SCENE": """[the | its | their] [ORIGINAL] (scene | state | arrangement | layout | setup | set up | configuration
+    "SCENE": """[the | its | their] [ORIGINAL]
+            (scene | state | arrangement | layout | setup | set up | configuration
         | table) | the ORIGINAL POSITION""",
     "BY_COLOUR": "(by | according to [their]) colour",
-    "ASKING": """hey | hi | hello | ok | okay | robot | now | just | also | so | you | let's | go ahead and
-        | (can | could | would | will) you [mind] | WANT you to | you (should | must | need to | have to)
-        | (your | the) (task | job | goal) is to | (be | make) sure to""",
-    "DONE": """after (that | this | which) | afterwards | afterward | following that | after (doing | you do) (that | this | so)
-        | (once | when | after) [(that | this | it) is | that's | it's | you are | you're] (done | finished)""",
-    "THEN": """then | next | finally | lastly | last [of all] | later | second | secondly | third | thirdly | now
-        | subsequently | (at | in) the end | to finish | (finish | end) [up] by | DONE""",
-    "FIRST": "first [of all] | firstly | (start | begin) by | to (start | begin) [with] | before (that | this) | beforehand",
-    "YOU": "[you [have] | you've | having]",
 }
 
 
@@ -89,7 +90,7 @@ def _chain(items: tuple[Mention, ...]) -> Stack:
 
 _RULES = (
     Rule("pinned", Layer, "<things:thing> LEVEL"),
-    Rule("layer", Layer, "<things:thing> [LEVEL]"),
+    Rule("layer", Layer, "<things:thing> [LEVEL | ON <on:target>]"),
     Rule("first", Layer, "<things:thing> [LEVEL] <level=bottom>"),
     Rule("last", Layer, "<things:thing> [on top] <level=top>"),
     Rule(
@@ -110,46 +111,59 @@ _RULES = (
         | (make sure | ensure) [that] <things> (is | are | ends up | end up) PLACES
         | <things> [back] (<places+:where> | <places+:table> <places+:beside>) <verbless=>""",
     ),
-    Rule("down", Where, "<relation=on> <place=table>"),
+    Rule("down", Where, "<relation=down>"),
+    Rule("clause", _chain, "STACK <items+:thing> ON <items+:thing> ON <items+:thing> {ON <items+:thing>}"),
+    Rule(
+        "clause", Likewise, "(do the same [thing] | do likewise | repeat [that | this]) (with | for) <things>"
+    ),
     Rule(
         "clause",
         Stack,
-        """(STACK <things> [up] [again <again=>] [together | EACH_OTHER] | (PUT | arrange) <things> EACH_OTHER) DETAILS
+        """[ORDER [, | :]] (STACK <things> [up] [again <again=>] [together | EACH_OTHER]
+            | (PUT | arrange) <things> EACH_OTHER) DETAILS
         | STACK <things> back [up] [again] <again=> DETAILS | STACK {DETAIL} LAYERS {DETAIL}
-        | BUILD A_TOWER {DETAIL} [(of | from | with | using | out of) <things>] DETAILS
+        | [ORDER [, | :]] BUILD A_TOWER {DETAIL} [(of | from | with | using | out of) <things>] DETAILS
         | use <things> to BUILD A_TOWER DETAILS
         | [PUT] <layers+:base> NEXT <layers+:layer> {NEXT <layers+:layer>}
-        | (REBUILD [<things>] | BUILD <things:built> [up | back up] | PUT <things> back together) [again] <again=> DETAILS
+        | (REBUILD [<things>] | BUILD <things:built> [up | back up] | PUT <things> back together) [again]
+            <again=> DETAILS
+        | (REBUILD | turn | flip) <things:tower> (upside down | over) <orders+=reverse> [<places+:where>]
         | (reverse | invert) [the order of] <things> <orders+=reverse> [<places+:where>]""",
     ),
     Rule("base", Layer, "<things:thing> ((at | on) [the] bottom | as the base) <level=bottom>"),
     Rule("built", Tower, "the (same | ORIGINAL <original=>) TOWER"),
     Rule("built", Pronoun, "it"),
-    Rule("clause", _chain, "STACK <items+:thing> ON <items+:thing> ON <items+:thing> {ON <items+:thing>}"),
+    Rule("tower", Tower, "the TOWER"),
     Rule(
         "clause",
         Unstack,
-        """(unstack | destack | dismantle | disassemble | separate | (take | break | pull) (apart | down)) <things>
-        | (take | break | pull) <things> apart""",
+        """((unstack | destack | dismantle | disassemble | separate | (take | break | pull) (apart | down))
+            <things> | (take | break | pull) <things> apart)
+        [completely | [,] [starting] [from] [the] top [first | down | to [the] bottom]]""",
     ),
     Rule(
         "clause",
         Take,
-        """(PICK | PUT | remove | pull | unstack | clear) (<things> (off | out | down | <source>) | (off | out) <things>) <off=>
-        | (remove | take down) <things> <off=> | PICK (up <things> | <things> [up]) [<source>]
+        """(PICK | PUT | remove | pull | unstack | clear)
+            (<things> (off | out | <source>) | (off | out) <things>) <off=>
+        | ((remove | take down) <things> | take <things> down) <off=>
+        | PICK (up <things> | <things> [up]) [<source>]
         | (clear [off] | empty [out]) <things:contents> <off=>""",
     ),
     Rule("contents", lambda thing: Name(amount="all", where=Where("from", thing)), "<thing>"),
     Rule(
         "clause",
         lambda items: Swap(Listing(items)),
-        """(SWAP [the POSITION of] <items+:things> [(with | for) <items+:thing>] | (have | make | let) <items+:things> (SWAP | trade | change))
+        """(SWAP <items+:its> POSITION (with | for | and) <items+:its>
+        | SWAP [the POSITION of] <items+:things> [(with | for) <items+:thing>]
+        | (have | make | let) <items+:things> (SWAP | trade | change))
         [around | round | over | back | POSITION]""",
     ),
     Rule(
         "clause",
         Cover,
-        """HIDE <things> [up] [WITH <cup:thing> | by PUT <cup:thing> (over | ON) it] | use <cup:thing> to HIDE <things>
+        """HIDE <things> [up] [WITH <cup:thing> | by PUT <cup:thing> (over | ON) it]
+        | use <cup:thing> to HIDE <things>
         | (with | using) <cup:thing> [,] HIDE <things> | <things> (with | using) <cup:thing> <verbless=>""",
     ),
     Rule("clause", lambda cup, things: Cover(things, cup), "lower <cup:thing> (over | ON) <things>"),
@@ -167,7 +181,7 @@ _RULES = (
         _bridge,
         """(bridge | span | connect) [the gap between] <piers+:things> [(with | using) <beam:thing>]
         | use <beam:thing> to (bridge | span | connect) <piers+:things>
-        | BUILD a bridge [(with | using) <beam:thing>]
+        | [use <beam:thing> to] BUILD a bridge [(with | using) <beam:thing>]
             ((across | over | between | on) <piers+:things> | from <piers+:thing> to <piers+:thing>)
             [(with | using) <beam:thing>]""",
     ),
@@ -177,19 +191,6 @@ _RULES = (
         """(stand <things> up [right] | (stand | set | turn) <things> upright) <posture=upright>
         | (lay | turn | tip | put) <things> [down] (on | onto) (its side | their sides) <posture=lying>""",
     ),
-    # What stands before a clause gives the marks by which `sequence` puts the clauses in order.
-    Rule(
-        "link",
-        lambda marks=(): frozenset(marks),
-        "{. <marks+=stop> | , <marks+=comma> | : <marks+=comma> | and <marks+=and> | but <marks+=and> | THEN <marks+=then> | FIRST <marks+=first> | ASKING} [[only] (after | once) YOU <marks+=after> | before YOU <marks+=before> | with <marks+=with>]",
-    ),
-    Rule(
-        "tail",
-        lambda marks=(): frozenset(marks),
-        "{again | too | as well | instead | now | first <marks+=first> | (next | afterwards | last | at the end) <marks+=then>}",
-    ),
-    Rule("preface", lambda: True, "BUILD (A_TOWER | two towers | a bridge) (: | by | with | so that)"),
-    Rule("end", lambda: True, "{. | ,}"),
 )
 
-GRAMMAR = Grammar((*phrases.RULES, *_RULES), phrases.FRAGMENTS | _FRAGMENTS)
+GRAMMAR = Grammar((*phrases.RULES, *_RULES, *links.RULES), phrases.FRAGMENTS | _FRAGMENTS | links.FRAGMENTS)

@@ -20,11 +20,13 @@ class Group:
     Attributes:
         tower: they were spoken of as one tower, and are listed from its bottom.
         listed: the speaker named them one by one, in this order.
+        implied: the words did not name them, as "lift the cup" does not name what it reveals.
     """
 
     ids: tuple[str, ...]
     tower: bool = False
     listed: bool = False
+    implied: bool = False
     noun: str = ""
 
 
@@ -65,7 +67,7 @@ class Discourse:
 
     @property
     def mentioned(self) -> set[str]:
-        return {id for group in self.recent for id in group.ids}
+        return {id for group in self.recent if not group.implied for id in group.ids}
 
     def note(self, *groups: Group) -> None:
         self.clauses += (groups,)

@@ -114,6 +114,7 @@ class Layer:
 
     things: Mention
     level: str = "next"
+    on: Mention | None = None
 
 
 @dataclass(frozen=True)
@@ -125,6 +126,7 @@ class Stack:
     orders: tuple[str, ...] = ()
     layers: tuple[Layer, ...] = ()
     again: bool = False
+    size: int = 0
 
 
 @dataclass(frozen=True)
@@ -162,6 +164,13 @@ class Turn:
 
     things: Mention
     posture: str
+
+
+@dataclass(frozen=True)
+class Likewise:
+    """The clause before, said of these things: "do the same with the blue cube"."""
+
+    things: Mention
 
 
 Clause = Put | Take | Stack | Unstack | Swap | Cover | Uncover | Restore | Turn

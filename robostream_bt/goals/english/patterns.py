@@ -23,7 +23,7 @@ from robostream_bt.goals.english.words import Word
 
 MAX_DEPTH = 24  # rules within rules
 MAX_REPEATS = 20
-_READINGS = 8  # that are kept for one stretch of words
+_READINGS = 12  # that are kept for one stretch of words
 
 Fields = tuple[tuple[str, Any], ...]
 State = tuple[int, Fields]  # the next word, and the fields filled so far

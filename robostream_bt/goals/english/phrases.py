@@ -20,15 +20,19 @@ FRAGMENTS = {
     "MATCHING": """matching | corresponding | respective | (same | matching | like) (colour | coloured)
         | colour (matched | matching)""",
     "MODIFIER": """<words+:hue> [coloured] | <words+:extreme> | <count> | centre <words+=middle> | very
-        | (other | remaining | leftover) <other=> | MATCHING <matching=> | (hidden | covered) <hidden=>""",
+        | (other | remaining | leftover) <other=> | MATCHING <matching=> | (hidden | covered) <hidden=>
+        | (next | new top) <words+=top> <other=>""",
     "HEAD": """<noun> | <noun:nouns> <plural=> | one | ones <plural=> | <noun:stranger>
-        | [<noun>] <words+:id> | same (<noun> | one)""",
+        | [<noun>] <words+:id> | same (<noun> | one)
+        | (target | goal) (area | zone | marker | spot | position | location | square) <noun=target>""",
     "HEADLESS": """[ARTICLE] {MODIFIER} <words+:hue>
         | THE <amount=the> [other <other=>] (<words+:extreme> [<count>] | <count> [<words+:extreme>]) <bare=>
-        | the (other | remaining) <other=> | [all] [the] (others | rest | remainder) <other=> <plural=>
+        | another <amount=any> <other=> | the (other | remaining) <other=>
+        | [all] [the] (others | rest | remainder) <other=> <plural=>
         | (everything | all | it all | each | each one) <amount=all>
         | (everything | anything) else <amount=all> <other=> | (whatever | what) <amount=all>""",
-    "OWN_COLOUR": """(of | with | in | that has | having) (the | its | their | a) [own] [same | matching | corresponding]
+    "OWN_COLOUR": """(of | with | in | that has | having) (the | its | their | a) [own]
+            [same | matching | corresponding]
             colour [as (it | itself | them | the <ignored:noun>)]
         | (of | with) (matching | same) colour
         | ((that | which) (matches | match) | matching) [(its | their) [own] colour | it | them [in colour]]
@@ -38,12 +42,13 @@ FRAGMENTS = {
         | (on | at) [the] [very] (top <words+=top> | bottom <words+=bottom>)
         | in the (middle | centre) <words+=middle>
         | (in | at) [the] front <words+=front> | (in | at) the (back | rear) <words+=back>
-        | (closest | nearest) to the camera <words+=front> | (farthest | furthest) from the camera <words+=back>)""",
+        | (closest | nearest) to the camera <words+=front>
+        | (farthest | furthest) from the camera <words+=back>)""",
     "EXCEPT": "[,] (except [for] | but [not] | apart from | other than)",
     "AND": ", | and | , and | plus | as well as",
     "TOWER": "tower | stack | pile | column | structure",
     "JUST": "directly | right | just | straight | squarely | immediately",
-    "ON": "on | onto | on to | upon | atop | (on | onto) [the] top of",
+    "ON": "on | onto | on to | upon | atop | (on | onto | to) [the] top of",
     "IN": "in | into | in to | inside [of] | within",
     "OFF": "off [of] | from | out of | from (ON | IN | the top of)",
     "TABLE": "[the] (table | tabletop | table top | desk | surface | ground)",
@@ -56,7 +61,8 @@ FRAGMENTS = {
     "ITS_SIDE": """(to | on) <target:its> (left <relation=left_of> | right <relation=right_of>) [side]""",
     "BELOW": "under | underneath | beneath | below",
     "RESTING": "[currently | now] [sitting | standing | lying | resting | located]",
-    "WAS": """[originally | first] (was | were | stood | started [out] | began | came from | used to be | belongs
+    "WAS": """[originally | first] (was | were | stood | started [out] | began | came from | used to be
+            | belongs
         | belong) [originally | before | at first | (at | in) the (start | beginning) | standing]""",
     "ORIGINAL": "original | initial | starting | old | former | previous | start",
     "POSITION": "place | places | position | positions | spot | spots | location | locations",
@@ -73,7 +79,7 @@ def _name(ignored: str = "", **fields: Any) -> Name:
 
 
 def _target(thing: Mention) -> Mention | None:
-    """ "On the left" is not on the leftmost object."""
+    """To put something "on the left" is not to put it on the leftmost object."""
     return (
         None
         if isinstance(thing, Name) and thing.bare and not thing.count and _POSITIONS.intersection(thing.words)
@@ -82,7 +88,9 @@ def _target(thing: Mention) -> Mention | None:
 
 
 def _listing(items: tuple[Mention, ...]) -> Mention:
-    """In "the red and blue cubes", the last noun serves for all."""
+    """In "both the red and blue cubes", the last noun serves for all, and "both" counts the list."""
+    if len(items) == 2 and isinstance(first := items[0], Name) and first.amount == "all" and not first.plural:
+        items = (replace(first, count=0, amount="the") if first.count == 2 else first, items[1])
     if isinstance(last := items[-1], Name):
         items = tuple(
             replace(item, noun=last.noun, plural=last.plural and item.amount != "any")
@@ -96,11 +104,14 @@ def _listing(items: tuple[Mention, ...]) -> Mention:
 RULES = (
     Rule("pair", lambda: 2, ""),
     Rule("its", Pronoun, "its"),
+    Rule("its", lambda thing: thing, "<thing> 's"),
+    Rule("towers", Tower, "<plural=>"),
     Rule("thing", Pronoun, "it | that | this"),
     Rule(
         "thing",
         Pronoun,
-        "([(all | both | each | each one) of] (them | those | these) [all | both | each] | both | they) <plural=>",
+        """([(all | both | each | each one) of] (them | those | these) [all | both | each] | both | they)
+            <plural=>""",
     ),
     Rule(
         "thing",
@@ -122,8 +133,10 @@ RULES = (
     Rule(
         "qualifier",
         Where,
-        """[(that | which) (is | are) | that's | is | [that | which] (was | were) [originally] <past=>] RESTING [JUST] (
-            (ON <relation=on> | IN <relation=in> | BELOW <relation=under> | (above | over | covering) <relation=over>
+        """[(that | which) (is | are) | that's | is | [that | which] (was | were) [originally] <past=>]
+            RESTING [JUST] (
+            (ON <relation=on> | IN <relation=in> | BELOW <relation=under>
+                | (above | over | covering) <relation=over>
                 | SIDE | (closest | nearest) [to] <relation=near> | (farthest | furthest) from <relation=far>)
                 <target>
             | ON TABLE <relation=on> <place=table> | (ON | IN | at) [the] <place> <relation=on>)
@@ -142,12 +155,13 @@ RULES = (
         """[JUST] (
             (ON | to) TABLE <relation=on> <place=table> | (ON | IN | to | at) [the] <place> <relation=on>
             | LEFT <relation=left_of> | RIGHT <relation=right_of> | SIDE <target> | ITS_SIDE
-            | (on | at) [the] [very] top <relation=top> | there <relation=there>
+            | (on | at | to) [the] [very] top <relation=top> | there <relation=there>
             | (IN | on) the same POSITION <relation=there>
             | (aside | away | [off] to (the | one) side | out of the way) <relation=aside>
             | (ON <relation=on> | IN <relation=in> | (to | at) <relation=to> | BELOW <relation=under>
                 | (over [[the] top of] | above) <relation=over>) <target>
             | (ON | over | across | spanning | bridging) [the tops of] <target:targets> <relation=across>
+            | across [the] (top | tops) <target:towers> <relation=across>
             | [to] where <target> (WAS | is [now]) <relation=instead>
             | in (<target:its> [ORIGINAL] POSITION | [the] place of <target>) <relation=instead>
         )""",

@@ -58,12 +58,10 @@ class _Stages:
     def add(self, scene: Scene, clause: Clause, relations: Stage, waits: bool) -> Scene:
         """The scene after a clause, which joins the open stage or begins the next."""
         after = scene.after(relations)
-        undone = [
-            _Asked(a.clause, lost) for a in self._open if (lost := tuple(set(a.relations) - set(after.facts)))
-        ]
+        undone = [_Asked(a.clause, lost) for a in self._open if (lost := _undone(a.relations, after))]
         if undone and self._was_on_the_way(undone, clause, relations, waits):
             self._open = [
-                replace(a, relations=tuple(set(a.relations) & set(after.facts))) for a in self._open
+                replace(a, relations=tuple(filter(after.facts.__contains__, a.relations))) for a in self._open
             ]
         elif undone and not waits and _is_meant_at_once(undone, clause, relations):
             together = (*(relation for asked in self._open for relation in asked.relations), *relations)
@@ -71,7 +69,7 @@ class _Stages:
                 self._opening, world=replace(self._opening.world, snapshots=scene.world.snapshots)
             )
             after = after.after(_consistent(tuple(dict.fromkeys(together)), scene.world))
-        elif undone or (waits and (relations or not isinstance(clause, Take) or self._open)):
+        elif undone or waits:
             self._opening, self._open = scene, []
         if relations:
             self.all = (*(self.all[:-1] if self._open else self.all), _consistent(after.facts, after.world))
@@ -89,8 +87,13 @@ class _Stages:
         )
 
 
+def _undone(relations: Stage, scene: Scene) -> Stage:
+    lost = (relation for relation in relations if relation not in scene.facts)
+    return tuple(relation for relation in lost if relation.name != "uncovered" or not scene.has(relation))
+
+
 def _is_meant_at_once(undone: list[_Asked], clause: Clause, relations: Stage) -> bool:
-    """ "Put A on B and B on A" is no sequence, but a contradiction."""
+    """Places joined by "and" are to hold together, so "A on B and B on A" is a contradiction."""
     lost = [relation for asked in undone for relation in asked.relations]
     return (
         all(

@@ -63,7 +63,7 @@ def resolve(talk: Discourse, mention: Mention, role: Role = ANY_ROLE) -> Group:
 
 
 def _named(talk: Discourse, name: Name, role: Role) -> Group:
-    things = _candidates(talk, name, role)
+    things = _the_others(talk, name, role) if name.other else _candidates(talk, name, role, set())
     if not things:
         wanted = " ".join(map(str, filter(None, (name, role.source))))
         wanted += f"' for a {role.color} object" if name.matching else "'"
@@ -78,38 +78,40 @@ def _named(talk: Discourse, name: Name, role: Role) -> Group:
     return Group(tuple(thing.id for thing in things), noun=name.noun)
 
 
-def _candidates(talk: Discourse, name: Name, role: Role) -> list[Thing]:
-    """ "The top block" is the one at the start, unless nothing was stacked then or a place is given."""
+def _candidates(talk: Discourse, name: Name, role: Role, left_out: set[str]) -> list[Thing]:
+    """A name such as "the top block" means the one at the start, unless nothing was stacked then."""
     world = talk.start if towers(talk.start) or not talk.clauses else talk.world
     things = [thing for thing in world.things.values() if not name.hidden or talk.world[thing.id].cover]
     for where in filter(None, (name.where, role.source)):
         things = _located(talk, things, where, name.several)
         world = talk.world if isinstance(where.target, Tower) and not where.target.original else world
     things = [world[thing.id] for thing in things]
-    left_out = {*role.taken} if name.other or name.several else set()
-    left_out |= talk.mentioned - _whole_towers(talk, name) if name.other else set()
     left_out |= set(resolve(talk, name.excepted).ids) if name.excepted else set()
     words = [*name.words, *name.noun.split()]
     if name.matching:
         if role.color is None:
             raise NotUnderstoodError(f"cannot tell what '{name}' is to match")
         words.insert(0, role.color)
-    fitting = role.fitting or (_is_loose if name.noun in _GENERAL else None)
-    if name.noun in _GENERAL and name.several and not name.noun and name.other:
+    fitting = role.fitting or (is_loose if name.noun in _GENERAL else None)
+    if name.other and name.several and not name.noun:  # "the rest" leaves out a cup
         fitting = naming.NOUNS["block"][0]
     things = [thing for thing in things if thing.id not in left_out]
-    return naming.select(
+    things = naming.select(
         world, things, words, fitting, count=name.count or 1, several=name.several, rank=name.rank
     )
+    return [thing for thing in things if not name.several or thing.id not in role.taken]
 
 
-def _whole_towers(talk: Discourse, name: Name) -> set[str]:
-    """To have spoken of a tower, or of all the blocks, is not to have singled out any of them."""
-    singled = {id for group in talk.recent if group.listed or len(group.ids) == 1 for id in group.ids}
-    return {id for group in talk.recent if group.tower and not group.listed for id in group.ids} - singled
+def _the_others(talk: Discourse, name: Name, role: Role) -> list[Thing]:
+    """Those not yet spoken of, or if there are none, those not singled out. A tower singles out no block."""
+    spoken = [g for g in talk.recent if not g.implied and (g.listed or not g.tower)]
+    for groups in (spoken, [group for group in spoken if len(group.ids) == 1]):
+        if things := _candidates(talk, name, role, {*role.taken, *(id for g in groups for id in g.ids)}):
+            break
+    return things
 
 
-def _is_loose(thing: Thing) -> bool:
+def is_loose(thing: Thing) -> bool:
     return not thing.fixed and not naming.is_flat(thing)
 
 

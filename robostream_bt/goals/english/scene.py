@@ -87,7 +87,7 @@ class _Change:
     def keeps(self, fact: Relation) -> bool:
         subject, *others = fact.arguments
         if fact.name == "uncovered":
-            return self.things[subject].cover is None and subject not in self.poses
+            return self.things[subject].cover is None and subject not in {*self._shifted, *self.poses}
         if fact.name in _MOVING and subject in self._told | self._displaced:
             return False
         if fact.name == "covers":

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby
 
 from robostream_bt.goals.english.clauses import GRAMMAR
-from robostream_bt.goals.english.meaning import Clause, Cover, Mention, Name, Put, Stack
+from robostream_bt.goals.english.meaning import Clause, Cover, Likewise, Mention, Name, Put, Stack, Take
 from robostream_bt.goals.english.patterns import Parser
 from robostream_bt.goals.english.words import NotUnderstoodError, Word, is_unknown, quote, read_words
 from robostream_bt.goals.naming import inventory
@@ -45,9 +44,9 @@ def read_steps(text: str, world: World) -> list[Step]:
     cutter = _Cutter(parser, words)
     for start in (end for begin, _ in parser.read("link", 0) for end, _ in parser.read("preface", begin)):
         if (steps := cutter.cut(start, None)) and _is_first_storey(steps[0].readings[0]):
-            return _in_order(steps)
+            return _in_order(_spelled_out(steps))
     if steps := cutter.cut(0, None):
-        return _in_order(steps)
+        return _in_order(_spelled_out(steps))
     raise _refusal(words, parser.reached, world)
 
 
@@ -74,10 +73,22 @@ class _Cutter:
             found = [
                 pair for pair in self._parser.read("clause", begin) if _may_follow(pair[1], previous, marks)
             ]
-            for stop, pairs in groupby(sorted(found, key=lambda pair: pair[0]), key=lambda pair: pair[0]):
-                readings = tuple(sorted((clause for _, clause in pairs), key=lambda c: _lends(c) is Stack))
+            # A tower that is described from its bottom takes in all that may be its further layers.
+            longest = [stop for stop, clause in found if "bottom" in _levels(clause)]
+            for stop in dict.fromkeys((*sorted(longest, reverse=True), *sorted(stop for stop, _ in found))):
+                readings = tuple(sorted((clause for end, clause in found if end == stop), key=_doubt))
                 for end, more in self._parser.read("tail", stop):
                     yield end, Step(quote(self._words[begin:stop]), readings, marks | more)
+
+
+def _levels(clause: Clause) -> list[str]:
+    return [layer.level for layer in clause.layers] if isinstance(clause, Stack) else []
+
+
+def _doubt(clause: Clause) -> tuple[int, bool]:
+    """In a tower, "on top" more likely says where a block is to go than which block is meant."""
+    layers = clause.layers if isinstance(clause, Stack) else ()
+    return -sum(layer.level != "next" or layer.on is not None for layer in layers), _lends(clause) is Stack
 
 
 def _is_first_storey(clause: Clause) -> bool:
@@ -95,6 +106,18 @@ def _may_follow(clause: Clause, previous: type | None, marks: frozenset[str]) ->
     if isinstance(clause, Put | Cover) and clause.verbless:
         return type(clause) is (previous or Put) and not marks & {"after", "before"}
     return "with" not in marks
+
+
+def _spelled_out(steps: list[Step]) -> list[Step]:
+    """Replace "do the same with B" by the clause before it, said of B."""
+    for index, step in enumerate(steps):
+        if isinstance(likewise := step.readings[0], Likewise):
+            model = steps[index - 1].readings[0]
+            if not index or not isinstance(model, Put | Cover | Take):
+                raise NotUnderstoodError(f"cannot tell what is to be done again in {step.text}")
+            again = replace(model, things=likewise.things)
+            steps[index] = replace(step, readings=(again,), marks=step.marks | {"then"})
+    return steps
 
 
 def _in_order(steps: list[Step]) -> list[Step]:
@@ -142,6 +165,6 @@ def _refusal(words: Sequence[Word], reached: int, world: World) -> NotUnderstood
     else:
         cause = f"something is missing after {quote(words[-_SHOWN:])}"
     return NotUnderstoodError(
-        f"{cause}. Say what goes where, as in 'put the red cube on the blue cube, then cover it with the cup'; "
+        f"{cause}. Say what goes where, as in 'put the red cube on the target, then hide it with the cup'; "
         "negations, conditions and distances need a model"
     )

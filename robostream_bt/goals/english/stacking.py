@@ -7,15 +7,13 @@ from dataclasses import replace
 
 from robostream_bt.errors import InputError
 from robostream_bt.goals import naming
+from robostream_bt.goals.english.destinations import destination, is_matching, named_bases
 from robostream_bt.goals.english.discourse import Destination, Discourse, Group
 from robostream_bt.goals.english.exchange import resting
-from robostream_bt.goals.english.meaning import Name, Put, Stack, Tower, Unstack
+from robostream_bt.goals.english.meaning import Mention, Name, Put, Stack, Tower, Unstack
 from robostream_bt.goals.english.placing import (
     arrange,
     column,
-    destination,
-    is_matching,
-    named_bases,
     note,
     put,
     stable_order,
@@ -23,7 +21,7 @@ from robostream_bt.goals.english.placing import (
 from robostream_bt.goals.english.reference import Role, resolve
 from robostream_bt.goals.english.towers import Column, above, from_bottom, towers
 from robostream_bt.goals.english.words import NotUnderstoodError
-from robostream_bt.memory import START, TABLE, Relation
+from robostream_bt.memory import START, TABLE, Relation, World
 
 
 def stack(talk: Discourse, clause: Stack) -> list[Relation]:
@@ -37,11 +35,13 @@ def stack(talk: Discourse, clause: Stack) -> list[Relation]:
     ):
         return put(talk, Put(clause.things, clause.places))
     group, pins = _members(talk, clause)
-    if clause.again and not (clause.places or clause.layers) and "reverse" not in clause.orders:
-        if structure := _former_structure(talk, group):
-            talk.note(group)
-            return structure
+    as_before = clause.again and not (clause.places or clause.layers or "reverse" in clause.orders)
+    if as_before and (structure := _former_structure(talk, group)):
+        talk.note(group)
+        return structure
     ids = _pinned(_ordered(talk, clause, group), pins)
+    if clause.size not in (0, len(ids)) or (clause.orders and len(ids) < 2):
+        raise NotUnderstoodError(f"cannot tell which objects make the tower; it names {len(ids)}")
     tower = Group(ids, tower=len(ids) > 1, listed=True)
     ends = [destination(talk, where, tower) for where in clause.places]
     if not ends and len(ids) < 2:
@@ -56,6 +56,7 @@ def unstack(talk: Discourse, clause: Unstack) -> list[Relation]:
     group, world = resolve(talk, clause.things), talk.world
     ids = tuple({up for id in group.ids for up in (id, *above(world, id))})
     raised = [id for id in reversed(from_bottom(world, ids)) if naming.stands_on(world, world[id])]
+    group = _stacked_part(world, clause.things, group)
     whole = [ids for ids in towers(world) if set(ids) == set(group.ids)]
     talk.note(replace(group, ids=whole[0], tower=True, listed=False) if whole else group)
     return [Relation("on", (id, TABLE)) for id in raised] or [
@@ -63,16 +64,30 @@ def unstack(talk: Discourse, clause: Unstack) -> list[Relation]:
     ]
 
 
+def _stacked_part(world: World, mention: Mention | None, group: Group) -> Group:
+    """In "unstack the blocks" or "the blocks in reverse order", those of the one tower are meant."""
+    within = [ids for ids in towers(world) if set(ids) <= set(group.ids)]
+    loosely = isinstance(mention, Name) and mention.amount != "all" and not mention.count
+    return replace(group, ids=within[0]) if loosely and len(within) == 1 else group
+
+
 def _members(talk: Discourse, clause: Stack) -> tuple[Group, dict[str, str]]:
     """The tower's objects, and the level of those that are given one."""
     taken = named_bases(talk, clause.places)
     whole = resolve(talk, clause.things, Role(taken=taken, former=clause.again)) if clause.things else None
-    fitting = (lambda thing: thing.id in whole.ids) if whole else None
+    if whole and (clause.again or {"same", "original", "reverse"} & set(clause.orders)):
+        whole = _stacked_part(talk.start, clause.things, whole)
+    members = whole.ids if whole else ()
+    fitting = (lambda thing: thing.id in members) if members else None
     levels: dict[str, str] = {}
     for layer in clause.layers:
         found = resolve(talk, layer.things, Role(fitting, (*taken, *levels))).ids
         if repeated := [id for id in found if id in levels]:
             raise InputError(f"{talk.start.name(repeated[0])} is named twice in one tower")
+        if layer.on and resolve(talk, layer.on, Role(fitting, found)).ids != tuple(levels)[-1:]:
+            raise NotUnderstoodError(
+                f"cannot tell where '{layer.on}' is in the tower; list it from its bottom"
+            )
         levels |= dict.fromkeys(found, layer.level)
     if whole is None and len(levels) > 1:
         whole = Group(tuple(levels), listed=True)

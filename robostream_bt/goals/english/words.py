@@ -14,13 +14,14 @@ from robostream_bt.robot import Cell
 MAX_LENGTH = 2000
 MAX_WORDS = 300  # punctuation counts
 
-_WORD = re.compile(r"#\d+|\d+\.\d+|\w+(?:'\w+)?|\S")
+_WORD = re.compile(r"#\d+|'s\b|\d+\.\d+|\w+(?:'\w+)?|\S")
 _PUNCTUATION = str.maketrans(
     {"’": "'", ";": ".", "!": ".", "?": ".", "\n": ".", "—": ",", "–": ",", "&": " and "}
     | dict.fromkeys('-"“”()\ufeff', " ")
 )
 _NUMBERED_LINE = re.compile(r"^[ \t]*(?:step )?\d{1,2}[.):] ", re.MULTILINE)
-_WRAPPED_LINE = re.compile(r"\n(?=[ \t]*[a-z])")
+_WRAPPED_LINE = re.compile(r"(?<=.{50})\n(?=[ \t]*[a-z])")  # any other line ends a sentence
+_POSSESSIVE = re.compile(rf"\b({'|'.join(NOUNS)})'s\b")
 #: Words that ask for nothing beyond what the robot does anyway.
 _COURTESY = re.compile(
     r"(?:,\s*)?\b(?:please|pls|kindly|thank you(?: very much)?|thanks(?: a lot)?|for me|if you can"
@@ -31,15 +32,42 @@ _INFLECTIONS = {
     form: verb
     for verb, *forms in map(
         str.split,
-        """put putting, place placing placed, set setting, move moving moved, lay laying laid,
-        drop dropping dropped, stack stacking stacked, unstack unstacking unstacked, build building built,
-        rebuild rebuilding rebuilt, make making made, take taking taken, pick picking picked,
-        lift lifting lifted, remove removing removed, swap swapping swapped, switch switching switched,
-        exchange exchanging exchanged, cover covering covered, uncover uncovering uncovered,
-        hide hiding hidden, reveal revealing revealed, restore restoring restored, return returning returned,
-        sort sorting sorted, bridge bridging bridged, reverse reversing reversed, clear clearing cleared,
-        empty emptying emptied, dismantle dismantling dismantled, restack restacking restacked,
-        colour color colours colors, coloured colored, centre center""".split(","),
+        [
+            "put putting",
+            " place placing placed",
+            " set setting",
+            " move moving moved",
+            " lay laying laid",
+            "\n        drop dropping dropped",
+            " stack stacking stacked",
+            " unstack unstacking unstacked",
+            " build building built",
+            "\n        rebuild rebuilding rebuilt",
+            " make making made",
+            " take taking taken",
+            " pick picking picked",
+            "\n        lift lifting lifted",
+            " remove removing removed",
+            " swap swapping swapped",
+            " switch switching switched",
+            "\n        exchange exchanging exchanged",
+            " cover covering covered",
+            " uncover uncovering uncovered",
+            "\n        hide hiding hidden",
+            " reveal revealing revealed",
+            " restore restoring restored",
+            " return returning returned",
+            "\n        sort sorting sorted",
+            " bridge bridging bridged",
+            " reverse reversing reversed",
+            " clear clearing cleared",
+            "\n        empty emptying emptied",
+            " dismantle dismantling dismantled",
+            " restack restacking restacked",
+            "\n        colour color colours colors",
+            " coloured colored",
+            " centre center",
+        ],
     )
     for form in forms
 }
@@ -99,6 +127,7 @@ def quote(words: Sequence[Word]) -> str:
 def _split(text: str) -> list[str]:
     text = _WRAPPED_LINE.sub(" ", _NUMBERED_LINE.sub(". ", text)).lower()
     text = _NUMBERED_LINE.sub(". ", text).replace(" - ", " , ").translate(_PUNCTUATION)
+    text = _POSSESSIVE.sub(r"\1 's", text)
     return _WORD.findall(_COURTESY.sub(lambda match: " , " if match[0].count(",") == 1 else " ", text))
 
 

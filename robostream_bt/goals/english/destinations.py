@@ -1,0 +1,126 @@
+"""Decides where words such as "on it", "there" or "to the right" send an object."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from robostream_bt.goals import naming
+from robostream_bt.goals.english.discourse import Destination, Discourse, Group
+from robostream_bt.goals.english.meaning import Name, Pronoun, Where
+from robostream_bt.goals.english.reference import Role, is_cup, is_loose, resolve
+from robostream_bt.goals.english.scene import BESIDE
+from robostream_bt.goals.english.towers import above, from_bottom
+from robostream_bt.goals.english.words import NotUnderstoodError
+from robostream_bt.memory import TABLE, Thing, World
+
+
+def is_matching(where: Where) -> bool:
+    return where.relation == "sorted" or (isinstance(where.target, Name) and where.target.matching)
+
+
+def destination(talk: Discourse, where: Where, group: Group) -> Destination:
+    """Where the words send the group, in terms of objects."""
+    if where.place:
+        return Destination("on", (where.place,))
+    if where.target is None:
+        return _implied(talk, where, group)
+    target, thing = where.target, talk.world[group.ids[0]]
+    if isinstance(target, Name) and is_matching(where):
+        target = replace(target, matching=True, plural=False, amount="the")
+    role = Role(_base(talk.world, where, thing), group.ids, thing.color, former=where.relation == "instead")
+    found = resolve(talk, target, role)
+    if where.relation == "across":
+        return _piers(talk, found, group)
+    if found.tower and where.relation in ("on", "to", "over"):
+        return _summit(talk, found.ids[0], group)
+    if len(found.ids) > 1 and not found.tower and where.relation not in BESIDE:
+        raise NotUnderstoodError(f"cannot tell what goes where in '{where}', which names several objects")
+    return Destination(
+        _relation(where, thing, talk.world[found.ids[0]]), found.ids[: 1 if found.tower else None]
+    )
+
+
+def covered_by(world: World, cup: str) -> list[str]:
+    return [thing.id for thing in world.things.values() if thing.cover == cup]
+
+
+def named_bases(talk: Discourse, places: tuple[Where, ...]) -> tuple[str, ...]:
+    """What is plainly the destination, and so is none of "them", "the others" or "all the blocks"."""
+    ids: tuple[str, ...] = ()
+    for name in (where.target for where in places if not is_matching(where)):
+        if isinstance(name, Name) and not (name.several or name.other or name.where):
+            words = [*name.words, *name.noun.split()]
+            things = naming.select(
+                talk.start, talk.start.things.values(), words, None if name.noun else is_loose
+            )
+            ids += tuple(thing.id for thing in things if len(things) == 1)
+    return ids
+
+
+def _relation(where: Where, thing: Thing, target: Thing) -> str:
+    word = where.relation
+    if word in ("on", "in", "to", "sorted", "over") and naming.is_flat(target):
+        return "in" if naming.is_tray(target) else "on"
+    if word in ("over", "on"):
+        return "covers" if (word == "over" or is_cup(thing)) and naming.could_cover([target])(thing) else "on"
+    if word in ("under", "in") and naming.could_cover([thing])(target) and not _is_solid_by_name(where):
+        return "covered"
+    if word in ("to", "sorted"):
+        raise NotUnderstoodError(f"cannot understand '{where}': say on it, or next to it")
+    return word
+
+
+def _is_solid_by_name(where: Where) -> bool:
+    return isinstance(where.target, Name) and where.target.noun not in ("cup", "box")
+
+
+def _implied(talk: Discourse, where: Where, group: Group) -> Destination:
+    """A place that the words leave to the context: "aside", "there", "on top" or "to the right"."""
+    if where.relation in ("aside", "down"):
+        return Destination(where.relation, (TABLE,))
+    if where.relation == "there" and talk.places:
+        firm = [place for place in talk.places if not group.tower or place.relation not in BESIDE]
+        return (firm or talk.places)[-1]
+    if where.relation == "top":
+        return _summit(
+            talk, (talk.it(None, group.ids) if talk.mentioned - {*group.ids} else group).ids[0], group
+        )
+    thing = talk.world[group.ids[0]]
+    beneath = [*covered_by(talk.world, thing.id), *(id for id in thing.supports if id != TABLE)]
+    if beneath and where.relation in BESIDE:
+        return Destination(where.relation, (beneath[0],))
+    raise NotUnderstoodError(
+        f"cannot tell where '{str(where).removesuffix(' of')}' is; name an object to go by"
+    )
+
+
+def _piers(talk: Discourse, found: Group, beam: Group) -> Destination:
+    tops = tuple(id for id in found.ids if set(above(talk.world, id)).isdisjoint(found.ids))
+    if len(tops) != 2 or len(beam.ids) != 1:
+        raise NotUnderstoodError(
+            f"a bridge is one object across two others, not {len(beam.ids)} across {len(tops)}"
+        )
+    if any(naming.is_flat(talk.world[id]) for id in tops):
+        raise NotUnderstoodError("cannot tell what goes where among several trays or markers")
+    return Destination("bridges", tops)
+
+
+def _summit(talk: Discourse, foot: str, moved: Group) -> Destination:
+    """The top of what stands on ``foot``. A block that is drawn from within leaves the others in order."""
+    world = talk.world
+    ids = from_bottom(world, tuple(id for id in (foot, *above(world, foot)) if id not in moved.ids))
+    loads = tuple(id for id in ids if id in above(world, moved.ids[0]))
+    if not ids or (loads and len(moved.ids) > 1):
+        raise NotUnderstoodError(f"cannot tell what {talk.start.name(moved.ids[0])} is to go on top of")
+    return Destination("atop", loads) if loads else Destination("on", (world[ids[-1]].cover or ids[-1],))
+
+
+def _base(world: World, where: Where, thing: Thing) -> naming.Test | None:
+    """What suits as the destination. "On it" is on a cup only while the cup is over something."""
+    if where.relation in ("in", "sorted", "to"):
+        return naming.is_tray if where.relation == "in" else naming.is_flat
+    if where.relation == "under":
+        return naming.could_cover([thing])
+    if where.relation == "on" and isinstance(where.target, Pronoun):
+        return lambda base: not base.cover and (not is_cup(base) or bool(covered_by(world, base.id)))
+    return None

@@ -1,0 +1,75 @@
+from dataclasses import replace
+
+import pytest
+
+from robostream_bt.errors import InputError
+from robostream_bt.geometry import Kind, Shape
+from robostream_bt.goals.naming import find, find_one
+from robostream_bt.robot import Cell
+from worlds import piece, tower, world_of
+
+ROUND_CUP = piece("brown cylinder", shape=Shape(Kind.CYLINDER, (0.07, 0.07, 0.07)))
+SQUARE_CUP = piece("brown cube", shape=Shape(Kind.BOX, (0.06, 0.06, 0.06)))
+
+
+def ids(world, name):
+    return [thing.id for thing in find(world, name).things]
+
+
+@pytest.mark.parametrize("name", ["grey cube", "The Gray block", "grey", "cube", "#2", "grey cube #2"])
+def test_colour_shape_or_number_names_an_object(name):
+    assert ids(world_of("red cylinder", "grey cube", "blue tray"), name) == ["#2"]
+
+
+def test_an_objects_own_name_means_it_alone():
+    assert ids(world_of("red cube", "red block"), "red block") == ["#2"]
+
+
+@pytest.mark.parametrize(("word", "id"), [("bottom", "#2"), ("middle", "#3"), ("top", "#4")])
+def test_levels_are_those_of_the_tower_and_not_of_what_lies_around(word, id):
+    stacked = tower("white marker", "red cube", "green cube", "blue cube")
+    world = world_of(*stacked, "yellow cube", "pink tray", ("cyan cube", "pink tray"))
+    assert ids(world, f"{word} one") == [id]
+
+
+@pytest.mark.parametrize(("word", "id"), [("left", "#1"), ("right", "#2"), ("front", "#1"), ("back", "#2")])
+def test_sides_are_as_the_camera_sees_them(word, id):
+    world = world_of(piece("red cube", at=(0.6, -0.1)), piece("red cube", at=(0.4, 0.1)))
+    assert ids(world, f"the {word} red cube") == [id]
+
+
+def test_either_twin_will_do():
+    assert find_one(world_of("red cube", "red cube"), "red cube").any_will_do
+
+
+def test_an_indefinite_name_lets_any_do():
+    assert len(find_one(world_of("red cube", "blue cube"), "any cube").things) == 2
+
+
+def test_a_name_that_fits_unlike_objects_asks_which():
+    with pytest.raises(InputError, match=r"red cube #1 on the table; blue cube #2 on red cube\. Which one"):
+        find_one(world_of("red cube", ("blue cube", "red cube")), "the cube")
+
+
+@pytest.mark.parametrize("name", ["green cube", "banana", "#9", "the"])
+def test_a_name_that_fits_nothing_lists_what_is_there(name):
+    with pytest.raises(InputError, match="there is: red cube, blue tray"):
+        find_one(world_of("red cube", "blue tray"), name)
+
+
+@pytest.mark.parametrize("cup", [ROUND_CUP, SQUARE_CUP])
+def test_the_cup_is_the_solid_that_stands_out_in_width(cup):
+    match = find_one(world_of("red cube", "blue cylinder", "white tray", cup), "the cup")
+    assert ([thing.id for thing in match.things], match.hollow) == (["#4"], True)
+
+
+def test_a_known_cup_is_preferred_to_a_wider_solid():
+    known = piece("grey cup", shape=Shape(Kind.CUP, (0.05, 0.05, 0.05), round=True))
+    assert ids(world_of(ROUND_CUP, known), "the cup") == ["#2"]
+
+
+def test_a_catalogue_name_finds_its_object():
+    cell = Cell.model_validate({"objects": [{"name": "Motor Housing", "shape": "box", "size": [0.04] * 3}]})
+    world = world_of("red cube", "blue cube", cell=cell)
+    world = replace(world, things={**world.things, "#2": replace(world["#2"], name="motor housing")})
+    assert ids(world, "the blue motor housing") == ["#2"]
