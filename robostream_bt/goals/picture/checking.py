@@ -6,16 +6,18 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
+from skimage.segmentation import find_boundaries
 
 from robostream_bt.geometry import Array, Kind
 from robostream_bt.goals.picture.canvas import Canvas
 from robostream_bt.goals.picture.evidence import WRONG, opened
 from robostream_bt.goals.picture.physics import is_balanced, is_possible
+from robostream_bt.goals.picture.polishing import is_determined
 from robostream_bt.perception.images import components, dilate, erode
 from robostream_bt.perception.paint import color_name, could_be, paint_of
 
-#: An unexplained patch of this many pixels is something. The smallest object takes up five times as many.
-_SOMETHING = 40
+#: An unexplained patch of this many pixels is something. The smallest object takes up six times as many.
+_SOMETHING = 30
 #: An edge of this many pixels across a face belongs to something.
 _STRAY_EDGE = 20
 #: An object must show this many pixels to be placed by them.
@@ -41,13 +43,20 @@ def flaws(canvas: Canvas) -> list[Flaw]:
 
 
 def _unexplained(canvas: Canvas) -> Iterator[Flaw]:
-    labels, count = components(opened(canvas.wrong & ~_shadows(canvas)), _SOMETHING)
+    labels, count = components(opened(canvas.wrong & ~_shadows(canvas) & ~_fringes(canvas)), _SOMETHING)
     for patch in sorted((labels == number + 1 for number in range(count)), key=np.sum, reverse=True):
         paint = paint_of(canvas.evidence.color[:, erode(patch)].T.clip(0, 255))
         word = color_name(paint)
         known = any(thing.color == word for thing in canvas.evidence.world.things.values())
         verdict = f"no {word} object on the table accounts for" if known else "is not on the table now"
+        if (dilate(patch, 2) & ~canvas.evidence.on_table).any():
+            verdict += "; was it taken with this camera where it stands now, and with the arm at home?"
         yield Flaw(f"the picture shows something {word} {_whereabouts(canvas, patch)} that {verdict}", patch)
+
+
+def _fringes(canvas: Canvas) -> Array:
+    """Two pixels to either side of each outline, across which blur and compression smear colours."""
+    return dilate(find_boundaries(canvas.labels))
 
 
 def _shadows(canvas: Canvas) -> Array:
@@ -63,7 +72,7 @@ def _shadows(canvas: Canvas) -> Array:
 def _ungrounded(canvas: Canvas, id: str) -> Iterator[Flaw]:
     solid, shown, rest = canvas.solids[id], canvas.mask(id), canvas.without(id)
     name = canvas.evidence.world.name(id)
-    if shown.sum() < _LEAST_SHOWN:
+    if shown.sum() < _LEAST_SHOWN or not is_determined(rest, id, solid):
         yield Flaw(f"too little of {name} shows in the picture to tell where it stands", shown)
     elif not (is_possible(rest, solid) and is_balanced(rest, solid)):
         yield Flaw(f"nothing on the table could hold {name} where the picture shows it", shown)

@@ -33,6 +33,8 @@ _CAMOUFLAGE = 0.3
 _EDGE_BLUR = 0.8  # pixels
 #: A step of this many levels a pixel is half an edge. Wood grain stays well below it.
 _EDGE_STEP = 8.0
+#: Compression and sharpening leave ripples of this share of an edge beside it.
+_RIPPLE = 0.2
 #: Pixels kept around everything that is not backdrop.
 _MARGIN = 40
 
@@ -141,4 +143,5 @@ def _edges(color: Array) -> Array:
     down, across = np.gradient(blurred, axis=(0, 1))
     doubled = np.square(across + 1j * down).sum(axis=2)
     step = np.sqrt(np.abs(doubled))
-    return (doubled / (ndimage.maximum_filter(step, 3) ** 2 + _EDGE_STEP**2)).astype(np.complex64)
+    ridge, ripple = ndimage.maximum_filter(step, 3), _RIPPLE * ndimage.maximum_filter(step, 11)
+    return (doubled / (ridge**2 + np.maximum(ripple, _EDGE_STEP) ** 2)).astype(np.complex64)

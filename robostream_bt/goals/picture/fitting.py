@@ -32,7 +32,7 @@ class Fitter:
 
     Attributes:
         level: the height of its underside.
-        paint: what covering each pixel with the object would gain.
+        paint: what covering each pixel would gain. Nothing is lost where the object may be hidden.
         edges: the picture's edges, less those that are not the object's to explain.
     """
 
@@ -53,8 +53,10 @@ class Fitter:
         misfit = np.maximum(misfit, (evidence.depth[window] > 0) & (beyond > DEPTH_TOLERANCE))
         higher = heights(world, evidence.camera.rays[window], canvas.depth[window]) > bottom + _ABOVE
         higher &= canvas.labels[window] > 0
-        gain = canvas.misfit[window] - misfit  # What is higher may hide it, and so counts only in its favour.
-        edges = evidence.edges[window] * ~dilate(canvas.creases[window])
+        gain = canvas.misfit[window] - misfit
+        # An edge is spoken for if both its sides are explained, or if it belongs to what may be in the way.
+        taken = dilate(canvas.creases[window]) & (dilate(higher) | ~dilate(canvas.wrong[window], 2))
+        edges = evidence.edges[window] * ~taken
         return cls(canvas, figure, level, window, np.where(higher, np.maximum(gain, 0), gain), edges)
 
     def search(self, centers: Array) -> list[Array]:

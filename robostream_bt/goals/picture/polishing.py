@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import math
 from itertools import product
 
 import numpy as np
 
-from robostream_bt.geometry import Array, Solid
+from robostream_bt.geometry import WALL, Array, Solid
+from robostream_bt.geometry.symmetry import same_place, turn_between
 from robostream_bt.goals.picture.canvas import Canvas
 from robostream_bt.goals.picture.figure import Figure
 from robostream_bt.goals.picture.fitting import GRID, Fitter
@@ -16,20 +18,53 @@ from robostream_bt.memory import contact
 #: An object that shows less than this share of itself was first fitted to edges that were not its own.
 _IN_VIEW = 0.9
 _AROUND = np.array(list(product((-1, -0.5, 0, 0.5, 1), repeat=2))) * 1.5 * GRID
+#: The picture tells two placements apart if their scores differ by this many pixels.
+_TELLING = 20.0
+#: It must tell a place on the table from these others (m, m, rad), which would miss what was meant.
+_MISSES = np.array(
+    [(0.008 * math.cos(way), 0.008 * math.sin(way), 0) for way in np.arange(12) * math.tau / 12]
+    + [(0, 0, math.radians(turn)) for turn in (-15, 15)]
+)
 
 
 def polished(canvas: Canvas) -> Canvas:
     """The same arrangement, with each object set down on its supports and fitted among all the others."""
     for id in sorted(canvas.solids, key=lambda id: canvas.solids[id].bottom):
         rest = canvas.without(id)
-        solid = _set_down(rest, canvas.solids[id])
-        figure, placement = Figure.of(solid), np.array([*solid.center[:2], 0.0])
-        centers = placement[:2] + _AROUND * solid.radius
-        fitter = Fitter.among(rest, id, figure, solid.bottom, centers)
-        if rest.share_in_view(solid) < _IN_VIEW:
-            placement = _best(fitter, [placement, *fitter.search(centers)])
-        canvas = rest.adding(id, fitter.solid(fitter.polish(placement)))
+        canvas = rest.adding(id, _refitted(rest, id, _set_down(rest, canvas.solids[id])))
     return canvas
+
+
+def is_determined(rest: Canvas, id: str, solid: Solid) -> bool:
+    """Whether the picture fixes a place on the table, or at least agrees with leaving the object alone."""
+    world = rest.evidence.world
+    if solid.bottom > world.table_height + WALL / 2 or rest.share_in_view(solid) >= _IN_VIEW:
+        return True
+    fitter, placement = _fitter(rest, id, solid)
+    misses = _MISSES if fitter.figure.period else _MISSES[_MISSES[:, 2] == 0]
+    own, *others = np.add(*fitter.scores(np.vstack([placement, placement + misses])))
+    return bool(own - max(others) > _TELLING) or same_place(solid, world[id].solid, WALL, math.radians(5))
+
+
+def _fitter(rest: Canvas, id: str, solid: Solid) -> tuple[Fitter, Array]:
+    centers = solid.center[:2] + _AROUND * solid.radius
+    return Fitter.among(rest, id, Figure.of(solid), solid.bottom, centers), np.array([*solid.center[:2], 0.0])
+
+
+def _refitted(rest: Canvas, id: str, solid: Solid) -> Solid:
+    """A partly hidden object is sought afresh, and left where it stands now if the picture allows that."""
+    fitter, placement = _fitter(rest, id, solid)
+    if rest.share_in_view(solid) >= _IN_VIEW:
+        return fitter.solid(fitter.polish(placement))
+    found = fitter.search(placement[:2] + _AROUND * solid.radius)
+    options = np.array([placement, *(other for other in found if is_possible(rest, fitter.solid(other)))])
+    best = fitter.polish(options[np.argmax(np.add(*fitter.scores(options)))])
+    now = rest.evidence.world[id].solid
+    if same_place(now, solid, solid.radius / 2, math.pi) and abs(now.bottom - solid.bottom) < WALL / 2:
+        unmoved = np.array([*now.center[:2], turn_between(solid, now)])
+        scores = np.add(*fitter.scores(np.array([best, unmoved])))
+        best = unmoved if scores[0] - scores[1] < _TELLING else best
+    return fitter.solid(best)
 
 
 def _set_down(canvas: Canvas, solid: Solid) -> Solid:
@@ -41,8 +76,3 @@ def _set_down(canvas: Canvas, solid: Solid) -> Solid:
         return solid
     sight = world.camera.position - solid.center
     return solid.moved(solid.pose.shifted(sight * (np.mean(floors) - solid.bottom) / sight[2]))
-
-
-def _best(fitter: Fitter, placements: list[Array]) -> Array:
-    possible = placements[:1] + [p for p in placements[1:] if is_possible(fitter.canvas, fitter.solid(p))]
-    return possible[int(np.argmax(np.add(*fitter.scores(np.array(possible)))))]

@@ -32,6 +32,10 @@ class Proposal:
     solid: Solid
     gain: float
 
+    def is_variant_of(self, other: Proposal) -> bool:
+        """Whether it only slides or turns the other."""
+        return self.id == other.id and abs(self.solid.center[2] - other.solid.center[2]) < SAME_SIDE
+
 
 def propose(canvas: Canvas, id: str, ways: list[Figure], patch: Array) -> list[Proposal]:
     """For each way up and each height at which the object could stand, its best places on the patch."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from pathlib import Path
 
+from robostream_bt.geometry import Frame
 from robostream_bt.goals.picture.absence import find_covers
 from robostream_bt.goals.picture.backdrop import find_backdrop
 from robostream_bt.goals.picture.canvas import Canvas
@@ -14,6 +15,9 @@ from robostream_bt.goals.picture.search import explain
 from robostream_bt.goals.picture.twins import share_out
 from robostream_bt.memory import World
 from robostream_bt.perception import Observation
+
+#: If more than this share of a picture is not backdrop, it is of another place.
+_CLUTTER = 0.3
 
 
 def read_picture(
@@ -30,17 +34,23 @@ def read_picture(
         InputError: if a file cannot be read, or the depth does not go with the picture.
     """
     picture = load_picture(image, depth, observation.frame)
-    evidence = gather(picture, find_backdrop(picture, world, observation), world)
     try:
-        canvas, flaws = explain(evidence)
-        if flaws:
-            raise ForeignPicture(flaws[0].cause)
-        if not canvas.solids:
-            raise ForeignPicture("the picture shows none of the objects on the table")
-        canvas = Canvas.of(evidence, share_out(canvas))
-        goal = goal_of(world, canvas.solids, find_covers(canvas))
-        if not goal.stages[0]:
-            raise ForeignPicture("the picture shows no object that the robot can move")
+        return _read(picture, world, observation)
     except ForeignPicture as refusal:
         raise ForeignPicture(refusal.cause, image) from None
+
+
+def _read(picture: Frame, world: World, observation: Observation) -> PictureGoal:
+    backdrop = find_backdrop(picture, world, observation)
+    if backdrop.misfit.mean() > _CLUTTER:
+        raise ForeignPicture("the picture does not show this table as the robot's camera sees it")
+    canvas, flaws = explain(gather(picture, backdrop, world))
+    if flaws:
+        raise ForeignPicture(flaws[0].cause)
+    if not canvas.solids:
+        raise ForeignPicture("the picture shows none of the objects on the table")
+    canvas = Canvas.of(canvas.evidence, share_out(canvas))
+    goal = goal_of(world, canvas.solids, find_covers(canvas))
+    if not goal.stages[0]:
+        raise ForeignPicture("the picture shows no object that the robot can move")
     return goal

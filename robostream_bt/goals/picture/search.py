@@ -26,8 +26,10 @@ _LEAST_PATCH, _LEAST_GAIN = 20, 60.0
 _PAINT_SHARE = 0.4
 #: A proposal is worth revisiting if it gains this share of what the chosen one does.
 _RIVAL = 0.6
-#: How many other arrangements are built before a flawed one is given up.
-_RETRIES = 10
+#: How many other arrangements are built to mend a flawed or incomplete one, and to test a doubtful one.
+_RETRIES, _RETRIES_IN_DOUBT = 12, 3
+#: With more flaws than this, the picture is of something else.
+_HOPELESS = 8
 #: A choice may have caused a flaw within this many pixels of its patch.
 _NEAR = 6
 #: In comparing arrangements, a flaw weighs as much as this many unexplained pixels.
@@ -68,19 +70,22 @@ class _Rival:
 
 def explain(evidence: Evidence) -> tuple[Canvas, list[Flaw]]:
     """The best arrangement found, and what is still wrong with it."""
-    best = _complete(_Draft(Canvas.of(evidence, {}), np.zeros(evidence.backdrop.shape, bool)))
-    found, rivals = flaws(best.canvas), dict.fromkeys(best.rivals)
-    for _ in range(_RETRIES):
-        near = dilate(np.any([_doubts(best.canvas), *(flaw.where for flaw in found)], axis=0), _NEAR)
+    draft = _complete(_Draft(Canvas.of(evidence, {}), np.zeros(evidence.backdrop.shape, bool)))
+    best = polished(draft.canvas)
+    found, rivals = flaws(best), list(draft.rivals)
+    for retry in range(_RETRIES):
+        if len(found) > _HOPELESS or (retry >= _RETRIES_IN_DOUBT and not found and not _unplaced(best)):
+            break
+        near = dilate(np.any([flaw.where for flaw in found] or [_doubts(best)], axis=0), _NEAR)
         if not (worthy := [rival for rival in rivals if (rival.patch & near).any()]):
             break
-        del rivals[rival := max(worthy, key=lambda rival: rival.merit)]
+        rivals.remove(rival := max(worthy, key=lambda rival: rival.merit))
         other = _complete(replace(rival.draft(), rivals=()))
-        others = flaws(other.canvas)
-        if other.canvas.cost + _FLAW * len(others) < best.canvas.cost + _FLAW * len(found):
-            best, found = other, others
-            rivals |= dict.fromkeys(other.rivals)
-    return best.canvas, found
+        if other.canvas.cost < draft.canvas.cost + _FLAW * (1 + len(found)):
+            others = flaws(canvas := polished(other.canvas))
+            if canvas.cost + _FLAW * len(others) < best.cost + _FLAW * len(found):
+                draft, best, found, rivals = other, canvas, others, [*rivals, *other.rivals]
+    return best, found
 
 
 def _doubts(canvas: Canvas) -> Array:
@@ -99,7 +104,7 @@ def _complete(draft: _Draft) -> _Draft:
                 draft = answered
                 break
         else:
-            return replace(draft, canvas=polished(draft.canvas))
+            return draft
 
 
 def _answer(draft: _Draft, patch: Array) -> _Draft:
@@ -114,10 +119,13 @@ def _answer(draft: _Draft, patch: Array) -> _Draft:
     later = _Rival(draft, patch, None, _RIVAL)
     if not proposals:
         return later.draft()
-    best, *others = sorted(proposals, key=lambda proposal: -proposal.gain)
-    rivals = [_Rival(draft, patch, other, other.gain / best.gain) for other in others]
-    kept = [rival for rival in (*rivals, later) if rival.merit >= _RIVAL]
-    return replace(draft.choosing(best), rivals=(*draft.rivals, *kept))
+    best, *others = ranked = sorted(proposals, key=lambda proposal: -proposal.gain)
+    rivals = [later]
+    for rank, other in enumerate(others, 1):
+        if (merit := other.gain / best.gain) >= _RIVAL:
+            novel = not any(other.is_variant_of(better) for better in ranked[:rank])
+            rivals.append(_Rival(draft, patch, other, merit if novel else merit / 2))
+    return replace(draft.choosing(best), rivals=(*draft.rivals, *rivals))
 
 
 def _next_patch(draft: _Draft) -> Array | None:
