@@ -25,7 +25,7 @@ def find_covers(canvas: Canvas) -> dict[str, str]:
     place that matters.
 
     Raises:
-        ForeignPicture: if the picture may have it under a cup that stands elsewhere, or holding something up.
+        ForeignPicture: if the picture may have it under a cup, under a wider object, or in a tray.
     """
     world, covers = canvas.evidence.world, {}
     missing = [thing for id, thing in world.things.items() if id not in canvas.solids]
@@ -34,10 +34,15 @@ def find_covers(canvas: Canvas) -> dict[str, str]:
         if over := [id for id in cups if id == thing.cover or _is_over(canvas.solids[id], thing.solid)]:
             covers[thing.id] = over[0]
     for thing in (thing for thing in missing if thing.id not in covers):
-        for id in _hiding_places(world, canvas.solids, covers, thing) + _possible_loads(canvas, thing):
+        hideouts = [
+            *(f"under {world.name(id)}" for id in _moved_cups(world, canvas.solids, covers, thing)),
+            *(f"under {world.name(id)}" for id in _possible_loads(canvas, thing)),
+            *(f"in {world.name(id)}" for id in _camouflaging_trays(canvas, thing)),
+        ]
+        if hideouts:
             raise ForeignPicture(
-                f"the picture does not show {world.name(thing.id)}, which may or may not be under "
-                f"{world.name(id)}; give this goal in words or relations"
+                f"the picture does not show {world.name(thing.id)}, which may or may not be "
+                f"{hideouts[0]}; give this goal in words or relations"
             )
     return covers
 
@@ -54,7 +59,7 @@ def _is_over(cup: Solid, solid: Solid) -> bool:
     return level and bool(cup.footprint.buffer(_PLAY).contains(solid.footprint))
 
 
-def _hiding_places(
+def _moved_cups(
     world: World, solids: Mapping[str, Solid], covers: Mapping[str, str], thing: Thing
 ) -> list[str]:
     """The empty cups that have been moved, perhaps to cover the object."""
@@ -80,3 +85,14 @@ def _possible_loads(canvas: Canvas, thing: Thing) -> list[str]:
         if Canvas.of(canvas.evidence, {id: raised}).exposure(under) < _UNNOTICED:
             found.append(id)
     return found
+
+
+def _camouflaging_trays(canvas: Canvas, thing: Thing) -> list[str]:
+    """The trays of the object's own colour, in which only faint edges would give it away."""
+    return [
+        id
+        for id, solid in canvas.solids.items()
+        if solid.shape.kind is Kind.TRAY
+        and canvas.evidence.world[id].color == thing.color
+        and thing.solid.radius < solid.radius
+    ]

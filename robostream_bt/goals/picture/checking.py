@@ -22,8 +22,10 @@ _SOMETHING = 30
 _STRAY_EDGE = 20
 #: An object must show this many pixels to be placed by them.
 _LEAST_SHOWN = 50
-#: The picture must have an edge of this strength along this share of an object's outline.
-_FAINT_EDGE, _OUTLINED = 0.45, 0.8
+#: The picture must have an edge of this strength along an object's outline,
+_FAINT_EDGE = 0.45
+#: but for this share of it, or on a short outline this many pixels.
+_GAPS, _GAP = 0.08, 6
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,10 +90,11 @@ def _has_its_shape(canvas: Canvas, id: str) -> bool:
         bool(could_be(np.array(things[other].rgb, np.float32), things[id].rgb)) for other in canvas.solids
     ]
     other_paint = np.where(canvas.labels > 0, ~np.array([False, *alike])[canvas.labels], evidence.on_table)
-    outline = shown & dilate(other_paint) & (evidence.backdrop > WRONG)
-    outlined = dilate(np.abs(evidence.edges) > _FAINT_EDGE)[outline]
+    camouflaged = (evidence.backdrop < WRONG) & (canvas.misfit < WRONG)
+    outline = shown & dilate(other_paint) & ~camouflaged
+    gaps = np.sum(outline & ~dilate(np.abs(evidence.edges) > _FAINT_EDGE))
     strays = np.sum(canvas.stray_edges & shown)
-    return bool(outlined.sum() >= _OUTLINED * outline.sum() and strays < _STRAY_EDGE)
+    return bool(gaps <= max(_GAPS * outline.sum(), _GAP) and strays < _STRAY_EDGE)
 
 
 def _whereabouts(canvas: Canvas, patch: Array) -> str:

@@ -12,7 +12,8 @@ from scipy.spatial import ConvexHull
 from robostream_bt.geometry import Array, Intrinsics, Kind, Pose, Solid
 from robostream_bt.geometry.symmetry import SAME_SIDE, is_upright, period
 
-_FACE_POINTS = 110
+#: Points on the faces: enough to find an object, and enough to fit one of which little shows.
+SPARSE, DENSE = 130, 600
 #: Edges are sampled at this share of the object's radius.
 _EDGE_SPACING = 0.25
 #: Faces whose normals have a greater cosine than the first are one plane, and than the second one curve.
@@ -43,10 +44,11 @@ class Figure:
     """An object resting one way up at the origin. A placement, (x, y, yaw), moves and turns it from there."""
 
     solid: Solid
+    face_points: int = SPARSE
 
     @classmethod
-    def of(cls, solid: Solid) -> Figure:
-        return cls(solid.moved(solid.pose.shifted((*-solid.center[:2], -solid.bottom))))
+    def of(cls, solid: Solid, face_points: int = SPARSE) -> Figure:
+        return cls(solid.moved(solid.pose.shifted((*-solid.center[:2], -solid.bottom))), face_points)
 
     def at(self, placement: Array, level: float) -> Solid:
         x, y, yaw = placement
@@ -96,12 +98,14 @@ class Figure:
         normals, corners = self._hull.equations[:, :3], self._hull.points[self._hull.simplices]
         sides = corners[:, 1:] - corners[:, :1]
         areas = np.linalg.norm(np.cross(sides[:, 0], sides[:, 1]), axis=1) / 2 * (normals[:, 2] > -_SMOOTH)
-        order = np.arange(_FACE_POINTS) + 0.5
-        triangle = np.searchsorted(np.cumsum(areas), order * areas.sum() / _FACE_POINTS)
+        order = np.arange(self.face_points) + 0.5
+        triangle = np.searchsorted(np.cumsum(areas), order * areas.sum() / self.face_points)
         shares = order[:, None] * _SPREAD % 1
         shares = np.where(shares.sum(axis=1, keepdims=True) > 1, 1 - shares, shares)
         points = corners[triangle, 0] + np.einsum("nk,nkj->nj", shares, sides[triangle])
-        return points.astype(np.float32), (normals[triangle] * areas.sum() / _FACE_POINTS).astype(np.float32)
+        return points.astype(np.float32), (normals[triangle] * areas.sum() / self.face_points).astype(
+            np.float32
+        )
 
     @cached_property
     def _edges(self) -> Array:

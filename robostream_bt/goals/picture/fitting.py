@@ -37,6 +37,7 @@ class Fitter:
     """
 
     canvas: Canvas
+    id: str
     figure: Figure
     level: float
     window: Window
@@ -54,10 +55,12 @@ class Fitter:
         higher = heights(world, evidence.camera.rays[window], canvas.depth[window]) > bottom + _ABOVE
         higher &= canvas.labels[window] > 0
         gain = canvas.misfit[window] - misfit
-        # An edge is spoken for if both its sides are explained, or if it belongs to what may be in the way.
-        taken = dilate(canvas.creases[window]) & (dilate(higher) | ~dilate(canvas.wrong[window], 2))
+        # An edge is spoken for by what may be in the way, and by an object of this colour that explains it.
+        kin = np.array([False, *(world[other].color == world[id].color for other in canvas.solids)])
+        explained = dilate(kin[canvas.labels[window]]) & ~dilate(canvas.wrong[window], 2)
+        taken = dilate(canvas.creases[window]) & (dilate(higher) | explained)
         edges = evidence.edges[window] * ~taken
-        return cls(canvas, figure, level, window, np.where(higher, np.maximum(gain, 0), gain), edges)
+        return cls(canvas, id, figure, level, window, np.where(higher, np.maximum(gain, 0), gain), edges)
 
     def search(self, centers: Array) -> list[Array]:
         """A few good placements, roughly refined, from among the (N, 2) centres at every heading."""
@@ -82,6 +85,10 @@ class Fitter:
         paint = self._sample(self.paint, seen.face_pixels, seen.areas > 0, rough)
         met = (self._sample(edges, seen.edge_pixels, seen.lengths > 0, rough) * seen.normals.conj()).real
         return (paint * seen.areas).sum(axis=1), EDGE_WEIGHT * (np.maximum(met, 0) * seen.lengths).sum(axis=1)
+
+    def gain(self, placement: Array) -> float:
+        """The score of one placement, with its paint and depth judged from a full rendering."""
+        return self.canvas.gain(self.id, self.solid(placement)) + float(self.scores(placement[None])[1][0])
 
     def solid(self, placement: Array) -> Solid:
         return self.figure.at(placement, self.level)

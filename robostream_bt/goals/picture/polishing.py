@@ -10,16 +10,19 @@ import numpy as np
 from robostream_bt.geometry import WALL, Array, Solid
 from robostream_bt.geometry.symmetry import same_place, turn_between
 from robostream_bt.goals.picture.canvas import Canvas
-from robostream_bt.goals.picture.figure import Figure
+from robostream_bt.goals.picture.figure import DENSE, Figure
 from robostream_bt.goals.picture.fitting import GRID, Fitter
 from robostream_bt.goals.picture.physics import is_possible
 from robostream_bt.memory import contact
+from robostream_bt.perception.images import erode
 
 #: An object that shows less than this share of itself was first fitted to edges that were not its own.
 _IN_VIEW = 0.9
 _AROUND = np.array(list(product((-1, -0.5, 0, 0.5, 1), repeat=2))) * 1.5 * GRID
 #: The picture tells two placements apart if their scores differ by this many pixels.
 _TELLING = 20.0
+#: What shows must be wider than the blur, of this many pixels, at its two sides.
+_BLUR = 3
 #: It must tell a place on the table from these others (m, m, rad), which would miss what was meant.
 _MISSES = np.array(
     [(0.008 * math.cos(way), 0.008 * math.sin(way), 0) for way in np.arange(12) * math.tau / 12]
@@ -40,15 +43,19 @@ def is_determined(rest: Canvas, id: str, solid: Solid) -> bool:
     world = rest.evidence.world
     if solid.bottom > world.table_height + WALL / 2 or rest.share_in_view(solid) >= _IN_VIEW:
         return True
+    if same_place(solid, world[id].solid, WALL, math.radians(5)):
+        return True
     fitter, placement = _fitter(rest, id, solid)
     misses = _MISSES if fitter.figure.period else _MISSES[_MISSES[:, 2] == 0]
     own, *others = np.add(*fitter.scores(np.vstack([placement, placement + misses])))
-    return bool(own - max(others) > _TELLING) or same_place(solid, world[id].solid, WALL, math.radians(5))
+    return bool(own - max(others) > _TELLING and erode(rest.adding(id, solid).mask(id), _BLUR).any())
 
 
 def _fitter(rest: Canvas, id: str, solid: Solid) -> tuple[Fitter, Array]:
     centers = solid.center[:2] + _AROUND * solid.radius
-    return Fitter.among(rest, id, Figure.of(solid), solid.bottom, centers), np.array([*solid.center[:2], 0.0])
+    return Fitter.among(rest, id, Figure.of(solid, DENSE), solid.bottom, centers), np.array(
+        [*solid.center[:2], 0.0]
+    )
 
 
 def _refitted(rest: Canvas, id: str, solid: Solid) -> Solid:
@@ -57,13 +64,12 @@ def _refitted(rest: Canvas, id: str, solid: Solid) -> Solid:
     if rest.share_in_view(solid) >= _IN_VIEW:
         return fitter.solid(fitter.polish(placement))
     found = fitter.search(placement[:2] + _AROUND * solid.radius)
-    options = np.array([placement, *(other for other in found if is_possible(rest, fitter.solid(other)))])
-    best = fitter.polish(options[np.argmax(np.add(*fitter.scores(options)))])
+    options = [placement, *(other for other in found if is_possible(rest, fitter.solid(other)))]
+    best = fitter.polish(max(options, key=fitter.gain))
     now = rest.evidence.world[id].solid
     if same_place(now, solid, solid.radius / 2, math.pi) and abs(now.bottom - solid.bottom) < WALL / 2:
         unmoved = np.array([*now.center[:2], turn_between(solid, now)])
-        scores = np.add(*fitter.scores(np.array([best, unmoved])))
-        best = unmoved if scores[0] - scores[1] < _TELLING else best
+        best = unmoved if fitter.gain(best) - fitter.gain(unmoved) < _TELLING else best
     return fitter.solid(best)
 
 

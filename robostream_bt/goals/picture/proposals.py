@@ -18,6 +18,8 @@ from robostream_bt.memory import contact
 
 #: An object's centre is sought up to this share of its radius beyond the patch, and beyond its support.
 _REACH = 0.6
+#: A patch of fewer cells of the search grid than this may be the object's very rim.
+_SLIVER = 25
 #: A gain counts for these shares if the object would have to be turned over, or would tip as things stand.
 _TURNED_OVER, _UNBALANCED = 0.8, 0.95
 #: Placements closer than this (m) are one proposal.
@@ -53,7 +55,7 @@ def propose(canvas: Canvas, id: str, ways: list[Figure], patch: Array) -> list[P
                 solid = fitter.solid(placement)
                 if not is_possible(canvas, solid) or any(_repeats(solid, other.solid) for other in found):
                     continue
-                gain = canvas.gain(id, solid) + float(fitter.scores(placement[None])[1][0])
+                gain = fitter.gain(placement)
                 gain *= 1.0 if figure is ways[0] else _TURNED_OVER
                 gain *= 1.0 if is_balanced(canvas, solid) else _UNBALANCED
                 found.append(Proposal(id, solid, gain))
@@ -86,8 +88,9 @@ def _centers(canvas: Canvas, figure: Figure, level: float, pixels: Array) -> Arr
     rays = canvas.evidence.camera.rays[pixels[:, 1], pixels[:, 0]] @ camera.rotation.T
     drop = level + figure.solid.height / 2 - camera.position[2]
     rays = rays[rays[:, 2] * drop > 0]
-    step, reach = GRID * figure.solid.radius, round(_REACH / GRID)
+    step = GRID * figure.solid.radius
     cells = np.unique(np.round((camera.position + rays * (drop / rays[:, 2:])) @ (1, 1j, 0) / step))
+    reach = round((_REACH if len(cells) > _SLIVER else 1) / GRID)
     span = np.arange(-reach, reach + 1)
     around = (span + 1j * span[:, None]).ravel()
     cells = np.unique(cells[:, None] + around[np.abs(around) <= reach])

@@ -76,8 +76,7 @@ def explain(evidence: Evidence) -> tuple[Canvas, list[Flaw]]:
     for retry in range(_RETRIES):
         if len(found) > _HOPELESS or (retry >= _RETRIES_IN_DOUBT and not found and not _unplaced(best)):
             break
-        near = dilate(np.any([flaw.where for flaw in found] or [_doubts(best)], axis=0), _NEAR)
-        if not (worthy := [rival for rival in rivals if (rival.patch & near).any()]):
+        if not (worthy := _implicated(rivals, best, found)):
             break
         rivals.remove(rival := max(worthy, key=lambda rival: rival.merit))
         other = _complete(replace(rival.draft(), rivals=()))
@@ -86,6 +85,13 @@ def explain(evidence: Evidence) -> tuple[Canvas, list[Flaw]]:
             if canvas.cost + _FLAW * len(others) < best.cost + _FLAW * len(found):
                 draft, best, found, rivals = other, canvas, others, [*rivals, *other.rivals]
     return best, found
+
+
+def _implicated(rivals: list[_Rival], canvas: Canvas, found: list[Flaw]) -> list[_Rival]:
+    """The rivals that would change a flawed or doubtful part, or take the object there elsewhere."""
+    where = np.any([flaw.where for flaw in found] or [_doubts(canvas)], axis=0)
+    near, ids = dilate(where, _NEAR), {id for id in canvas.solids if (canvas.mask(id) & where).any()}
+    return [r for r in rivals if (r.patch & near).any() or (r.proposal is not None and r.proposal.id in ids)]
 
 
 def _doubts(canvas: Canvas) -> Array:

@@ -1,0 +1,269 @@
+"""Reading goal pictures. Each is rendered by the simulator, in another light than the scene is seen in."""
+
+import math
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from robostream_bt.errors import InputError
+from robostream_bt.geometry import Kind, Shape
+from robostream_bt.geometry.symmetry import same_place
+from robostream_bt.goals import holds
+from robostream_bt.goals.picture import PICTURE, ForeignPicture, draw_reading, read_picture
+from robostream_bt.perception import Perceiver, write_frame
+from robostream_sim.embedded.backend import EmbeddedBackend
+from robostream_sim.scene import Scene, SceneObject
+from worlds import PANDA, id_of, piece, tower, world_of
+
+NOW, THEN = 3, 4  # seeds of the light and the table
+CUBES = ("red cube", "green cube", "blue cube")
+TOWER = "restored(red cube, picture) and on(green cube, red cube) and on(blue cube, green cube)"
+
+
+def capture(world, seed):
+    objects = tuple(SceneObject(thing.id, thing.solid, thing.rgb) for thing in world.things.values())
+    return EmbeddedBackend(Scene(objects), PANDA, seed).camera.capture()
+
+
+@cache
+def observation():
+    """Of the empty table: the reader takes the objects from the world, which is exact here."""
+    return Perceiver().observe(capture(world_of(), NOW), PANDA.solids(PANDA.home, PANDA.max_width))
+
+
+@cache
+def tower_frame():
+    return capture(world_of(*tower(*CUBES, at=(0.5, 0.1))), THEN)
+
+
+@pytest.fixture
+def read(tmp_path):
+    """Read a picture of these pieces, or a given image, as a goal for a world."""
+
+    def read(world, *pieces, image=None, name="goal.png", depth=None):
+        (image or Image.fromarray(capture(world_of(*pieces), THEN).color)).save(tmp_path / name)
+        return read_picture(tmp_path / name, depth, world, observation())
+
+    return read
+
+
+def phrases(goal, world):
+    return set(goal.text(world).split(" and "))
+
+
+def place(goal, world, name):
+    return goal.snapshots[PICTURE][id_of(world, name)].solid
+
+
+def test_a_tower_is_a_place_and_what_rests_on_what(read):
+    world = world_of(*CUBES)
+    assert read(world, image=Image.fromarray(tower_frame().color)).text(world) == TOWER
+
+
+def test_a_cube_behind_another_is_not_on_it(read):
+    world = world_of(*CUBES[:2])
+    goal = read(world, piece("red cube", at=(0.5, 0.0)), piece("green cube", at=(0.455, 0.0)))
+    assert phrases(goal, world) == {"restored(red cube, picture)", "restored(green cube, picture)"}
+
+
+def test_places_on_the_table_are_read_to_two_millimetres_and_three_degrees(read):
+    pieces = [piece("white bar", at=(0.45, -0.1), yaw=25), piece("black prism", at=(0.6, 0.15), yaw=-50)]
+    world, wanted = world_of("white bar", "black prism"), world_of(*pieces)
+    places = read(world, *pieces).snapshots[PICTURE]
+    assert all(same_place(places[id].solid, wanted[id].solid, 0.002, math.radians(3)) for id in wanted.things)
+
+
+def test_an_object_pictured_where_it_stands_keeps_its_present_pose(read):
+    world = world_of(piece("red cube", at=(0.502, 0.1)), *CUBES[1:])
+    goal = read(world, image=Image.fromarray(tower_frame().color))
+    assert place(goal, world, "red cube") is world["#1"].solid
+
+
+def test_a_centred_lintel_bridges_its_piers_and_has_no_place_of_its_own(read):
+    world = world_of("red cube", "blue cylinder", "yellow bar", "green prism")
+    goal = read(
+        world,
+        piece("red cube", at=(0.5, -0.04)),
+        piece("blue cylinder", at=(0.5, 0.04)),
+        piece("yellow bar", on="red cube", at=(0.5, 0.0), yaw=90),
+        piece("green prism", on="yellow bar", yaw=90),
+    )
+    assert phrases(goal, world) == {
+        "restored(red cube, picture)",
+        "restored(blue cylinder, picture)",
+        "bridges(yellow bar, red cube, blue cylinder)",
+        "on(green prism, yellow bar)",
+    }
+
+
+def test_a_cube_at_the_end_of_a_bar_has_a_place_there(read):
+    world = world_of("yellow bar", "red cube")
+    bar = piece("yellow bar", at=(0.5, 0.0), yaw=90)
+    goal = read(world, bar, piece("red cube", on="yellow bar", at=(0.5, 0.035)))
+    assert place(goal, world, "red cube").center == pytest.approx((0.5, 0.035, 0.045), abs=0.002)
+
+
+def test_cubes_are_found_in_a_tray_of_their_own_colour_wherever_it_stands(read):
+    world = world_of("yellow tray", "yellow cube", "blue cube")
+    goal = read(
+        world,
+        piece("yellow tray", at=(0.5, 0.1), yaw=90),
+        piece("yellow cube", on="yellow tray", at=(0.5, 0.07), yaw=10),
+        piece("blue cube", on="yellow tray", at=(0.5, 0.13)),
+    )
+    assert phrases(goal, world) == {"in(yellow cube, yellow tray)", "in(blue cube, yellow tray)"}
+
+
+def test_a_place_on_a_marker_goes_with_the_marker(read):
+    world = world_of(piece("green marker", at=(0.4, -0.2)), "red cube")
+    marker = piece("green marker", at=(0.5, 0.1))
+    goal = read(world, marker, piece("red cube", on="green marker", at=(0.5, 0.115)))
+    assert place(goal, world, "red cube").center[:2] == pytest.approx((0.4, -0.185), abs=0.002)
+
+
+@pytest.mark.parametrize(("stays", "moves"), [("#1", "#2"), ("#2", "#1")])
+def test_the_twin_that_is_already_in_place_stays(read, stays, moves):
+    world = world_of("red cube", "red cube")
+    goal = read(world, *tower("red cube", "red cube", at=tuple(world[stays].solid.center[:2])))
+    assert phrases(goal, world) == {
+        f"restored(red cube {stays}, picture)",
+        f"on(red cube {moves}, red cube {stays})",
+    }
+
+
+def test_shapes_of_one_colour_are_told_apart(read):
+    world = world_of("blue cube", "blue cylinder", "red cube")
+    goal = read(world, *tower("blue cylinder", "red cube", "blue cube", at=(0.5, 0.0)))
+    assert phrases(goal, world) >= {"on(red cube, blue cylinder)", "on(blue cube, red cube)"}
+
+
+def test_white_grey_and_black_are_told_apart(read):
+    world = world_of("black cube", "grey cube", "white cube")
+    goal = read(world, *tower("white cube", "grey cube", "black cube", at=(0.5, 0.0)))
+    assert phrases(goal, world) >= {"on(grey cube, white cube)", "on(black cube, grey cube)"}
+
+
+def test_a_block_pictured_on_another_side_is_wanted_on_that_side(read):
+    world = world_of("red block")
+    goal = read(world, piece("red block", shape=Shape(Kind.BOX, (0.03, 0.04, 0.06)), yaw=20))
+    assert place(goal, world, "red block").height == pytest.approx(0.06)
+
+
+def test_a_picture_of_the_present_scene_already_holds(read):
+    world = world_of(*tower(*CUBES, at=(0.5, 0.1)))
+    goal = read(world, image=Image.fromarray(tower_frame().color))
+    assert [holds(replace(world, snapshots=goal.snapshots), r) for r in goal.stages[0]] == [True] * 3
+
+
+def test_an_object_that_is_not_in_the_picture_is_left_out(read):
+    world = world_of(*CUBES, "yellow cylinder")
+    assert read(world, image=Image.fromarray(tower_frame().color)).text(world) == TOWER
+
+
+def test_a_cup_where_a_missing_object_stands_covers_it(read):
+    world = world_of(piece("red cube", at=(0.5, 0.1)), "brown cup")
+    assert read(world, piece("brown cup", at=(0.5, 0.1))).text(world) == "covers(brown cup, red cube)"
+
+
+def test_a_cup_moved_elsewhere_leaves_a_missing_object_in_doubt(read):
+    with pytest.raises(ForeignPicture, match="red cube, which may or may not be under brown cup"):
+        read(world_of("red cube", "brown cup"), piece("brown cup", at=(0.5, 0.1)))
+
+
+def test_a_tray_of_its_colour_leaves_a_missing_object_in_doubt(read):
+    with pytest.raises(ForeignPicture, match="may or may not be in yellow tray"):
+        read(world_of("yellow tray", "red cube", "yellow cube"), "yellow tray", "red cube")
+
+
+def test_a_thing_that_is_not_on_the_table_is_refused_by_its_colour(read):
+    with pytest.raises(ForeignPicture, match=r"goal\.png: .* something blue .* not on the table now"):
+        read(world_of(*CUBES[:2]), image=Image.fromarray(tower_frame().color))
+
+
+def test_a_second_cube_of_a_known_colour_is_refused(read):
+    with pytest.raises(ForeignPicture, match="no red object on the table accounts for"):
+        read(world_of("red cube"), "red cube", "red cube")
+
+
+@pytest.mark.parametrize("shape", [Shape(Kind.CYLINDER, (0.04,) * 3), Shape(Kind.BOX, (0.05,) * 3)])
+def test_another_shape_or_size_in_the_right_colour_is_refused(read, shape):
+    with pytest.raises(ForeignPicture, match="red"):
+        read(world_of("red cube"), piece("red cube", shape=shape))
+
+
+def test_a_picture_from_a_shifted_camera_is_refused(read):
+    with pytest.raises(ForeignPicture, match="with this camera where it stands now"):
+        read(world_of(*CUBES), image=Image.fromarray(np.roll(tower_frame().color, 14, axis=1)))
+
+
+@pytest.mark.parametrize(
+    ("image", "cause"),
+    [
+        (Image.new("RGB", (640, 480), "white"), "none of the objects"),
+        (Image.new("RGB", (500, 500)), "do not crop"),
+        (Image.new("RGB", (160, 120)), "too small"),
+    ],
+)
+def test_a_picture_of_something_else_is_foreign(read, image, cause):
+    with pytest.raises(ForeignPicture, match=cause):
+        read(world_of(*CUBES), image=image)
+
+
+@pytest.mark.parametrize(
+    ("name", "change"),
+    [
+        ("compressed.jpg", lambda image: image),
+        ("alpha.png", lambda image: image.convert("RGBA")),
+        ("half.png", lambda image: image.resize((320, 240))),
+        ("large.png", lambda image: image.resize((1024, 768))),
+        ("dim.png", lambda image: image.point(lambda level: 0.6 * level)),
+    ],
+)
+def test_a_copy_reads_like_the_original(read, name, change):
+    world = world_of(*CUBES)
+    assert read(world, image=change(Image.fromarray(tower_frame().color)), name=name).text(world) == TOWER
+
+
+def test_depth_that_agrees_with_the_picture_gives_the_same_goal(tmp_path):
+    world = world_of(*CUBES)
+    write_frame(tower_frame(), tmp_path)
+    goal = read_picture(tmp_path / "color.png", tmp_path / "depth.png", world, observation())
+    assert goal.text(world) == TOWER
+
+
+def test_depth_shows_that_a_printed_tower_is_no_tower(tmp_path):
+    write_frame(replace(tower_frame(), depth=observation().frame.depth), tmp_path)
+    with pytest.raises(ForeignPicture):
+        read_picture(tmp_path / "color.png", tmp_path / "depth.png", world_of(*CUBES), observation())
+
+
+@pytest.mark.parametrize(
+    ("values", "cause"),
+    [
+        (np.zeros((480, 640)), "empty"),
+        (np.ones((100, 100)), "align depth to colour"),
+        (np.full((480, 640), 40.0), "millimetres or metres"),
+    ],
+)
+def test_bad_depth_is_bad_input_and_not_a_foreign_picture(read, tmp_path, values, cause):
+    np.save(tmp_path / "depth.npy", values)
+    with pytest.raises(InputError, match=rf"depth\.npy: .*{cause}") as caught:
+        read(world_of(*CUBES), image=Image.fromarray(tower_frame().color), depth=tmp_path / "depth.npy")
+    assert not isinstance(caught.value, ForeignPicture)
+
+
+def test_a_file_that_is_no_image_is_bad_input_and_not_a_foreign_picture(tmp_path):
+    (tmp_path / "goal.png").write_text("a tower")
+    with pytest.raises(InputError, match=r"goal\.png: this is not an image") as caught:
+        read_picture(tmp_path / "goal.png", None, world_of(*CUBES), observation())
+    assert not isinstance(caught.value, ForeignPicture)
+
+
+def test_the_drawing_outlines_the_tower_where_the_picture_has_it(read, tmp_path):
+    world, color = world_of(*CUBES), tower_frame().color
+    drawn = np.array(draw_reading(tmp_path / "goal.png", read(world, image=Image.fromarray(color)), world))
+    on_blue = color[..., 2].astype(int) > color[..., 0] + 80
+    assert (drawn[on_blue] == 255).all(axis=1).sum() > 30
