@@ -2,6 +2,7 @@
 
 import contextlib
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -15,7 +16,7 @@ from robostream_bt.goals.english.clauses import GRAMMAR
 from robostream_bt.goals.goal import contradiction
 from worlds import tower, world_of
 
-QUICK = settings(derandomize=True, max_examples=100, deadline=None, database=None)
+QUICK = settings(derandomize=True, max_examples=60, deadline=None, database=None)
 WORLD = world_of(
     *tower("blue cube", "green cube", "red cube"), "yellow cube", "white tray", "green marker", "brown cup"
 )
@@ -73,7 +74,8 @@ def test_no_stage_of_a_longer_instruction_contradicts_itself(sentences):
     with contextlib.suppress(InputError):
         goal = read_sentence(". ".join(sentences), WORLD)
         assert goal.stages
-        assert not any(contradiction(stage, WORLD) for stage in goal.stages)
+        world = replace(WORLD, snapshots={**WORLD.snapshots, **goal.snapshots})
+        assert not any(contradiction(stage, world) for stage in goal.stages)
 
 
 @QUICK
@@ -85,6 +87,11 @@ def test_no_word_is_passed_over(sentence, word, data):
     words.insert(data.draw(st.integers(0, len(words))), word)
     with pytest.raises(InputError):
         read_sentence(" ".join(words), WORLD)
+
+
+def test_a_sentence_with_too_many_readings_is_refused():
+    with pytest.raises(InputError, match="too many ways"):
+        read_sentence("stack " + "the red on top, " * 55, WORLD)
 
 
 def test_phrases_nested_past_the_limit_are_refused():

@@ -8,13 +8,13 @@ import pytest
 from PIL import Image
 
 from robostream_bt.errors import InputError
+from robostream_bt.geometry.camera import Frame
 from robostream_bt.goals import by_model
 from robostream_bt.goals.english import NotUnderstoodError
 from robostream_bt.goals.english.words import MAX_LENGTH, MAX_WORDS
 from robostream_bt.goals.request import GoalRequest, read_goal
 from robostream_bt.models.chat import ModelUnavailableError, Reply
 from robostream_bt.perception import Observation
-from robostream_bt.robot import Frame
 from worlds import world_of
 
 WORLD = world_of("red cube", "blue cube")

@@ -84,13 +84,19 @@ def _bridge(piers: tuple[Mention, ...], beam: Mention | None = None) -> Put:
     return Put(beam or Name(noun="bar"), (Where("across", Listing(piers)),))
 
 
+def _layer(things: Mention, level: str = "next", on: Mention | None = None) -> Layer | None:
+    """Among a tower's layers, "green on red" says where green goes, not where it is."""
+    placed = isinstance(things, Name) and things.where and things.where.relation == "on"
+    return None if placed and level == "next" else Layer(things, level, on)
+
+
 def _chain(items: tuple[Mention, ...]) -> Stack:
     return Stack(Listing(items[::-1]))
 
 
 _RULES = (
     Rule("pinned", Layer, "<things:thing> LEVEL"),
-    Rule("layer", Layer, "<things:thing> [LEVEL | ON <on:target>]"),
+    Rule("layer", _layer, "<things:thing> [LEVEL | ON <on:target>]"),
     Rule("first", Layer, "<things:thing> [LEVEL] <level=bottom>"),
     Rule("last", Layer, "<things:thing> [on top] <level=top>"),
     Rule(
@@ -128,7 +134,8 @@ _RULES = (
         | (REBUILD [<things>] | BUILD <things:built> [up | back up] | PUT <things> back together) [again]
             <again=> DETAILS
         | (REBUILD | turn | flip) <things:tower> (upside down | over) <orders+=reverse> [<places+:where>]
-        | (reverse | invert) [the order of] <things> <orders+=reverse> [<places+:where>]""",
+        | PUT <things> [back] <places+:where> [,] ORDER
+        | (reverse | invert | flip) [the order of] <things> <orders+=reverse> [<places+:where>]""",
     ),
     Rule("base", Layer, "<things:thing> ((at | on) [the] bottom | as the base) <level=bottom>"),
     Rule("built", Tower, "the (same | ORIGINAL <original=>) TOWER"),
@@ -138,14 +145,14 @@ _RULES = (
         "clause",
         Unstack,
         """((unstack | destack | dismantle | disassemble | separate | (take | break | pull) (apart | down))
-            <things> | (take | break | pull) <things> apart)
+            <things> | (take | break | pull) <things> apart | unstack)
         [completely | [,] [starting] [from] [the] top [first | down | to [the] bottom]]""",
     ),
     Rule(
         "clause",
         Take,
         """(PICK | PUT | remove | pull | unstack | clear)
-            (<things> (off | out | <source>) | (off | out) <things>) <off=>
+            (<things> (off [the top] | out | <source>) | (off | out) <things>) <off=>
         | ((remove | take down) <things> | take <things> down) <off=>
         | PICK (up <things> | <things> [up]) [<source>]
         | (clear [off] | empty [out]) <things:contents> <off=>""",
@@ -166,14 +173,19 @@ _RULES = (
         | use <cup:thing> to HIDE <things>
         | (with | using) <cup:thing> [,] HIDE <things> | <things> (with | using) <cup:thing> <verbless=>""",
     ),
-    Rule("clause", lambda cup, things: Cover(things, cup), "lower <cup:thing> (over | ON) <things>"),
+    Rule(
+        "clause",
+        Cover,
+        "lower <cup:thing> (over | ON) <things> | PUT <cup:thing> (over | ON) <things> to HIDE it",
+    ),
+    Rule("clause", Likewise, "<things> <verbless=>"),
     Rule(
         "clause", Uncover, "[(lift | remove) the cup to] (uncover | reveal | expose | unhide | show) <things>"
     ),
     Rule(
         "clause",
         _sorting,
-        """sort <things> ([BY_COLOUR] (IN | ON) <target:thing> [BY_COLOUR] | BY_COLOUR)
+        """sort <things> ([BY_COLOUR] (IN | ON) <target:thing> [BY_COLOUR] | [BY_COLOUR])
         | PUT <things> (IN | ON) <target:thing> BY_COLOUR | match <things> (to | with) <target:thing>""",
     ),
     Rule(

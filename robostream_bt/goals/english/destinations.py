@@ -9,7 +9,7 @@ from robostream_bt.goals.english.discourse import Destination, Discourse, Group
 from robostream_bt.goals.english.meaning import Name, Pronoun, Where
 from robostream_bt.goals.english.reference import Role, is_cup, is_loose, resolve
 from robostream_bt.goals.english.scene import BESIDE
-from robostream_bt.goals.english.towers import above, from_bottom
+from robostream_bt.goals.english.towers import above, from_bottom, towers
 from robostream_bt.goals.english.words import NotUnderstoodError
 from robostream_bt.memory import TABLE, Thing, World
 
@@ -31,6 +31,8 @@ def destination(talk: Discourse, where: Where, group: Group) -> Destination:
     found = resolve(talk, target, role)
     if where.relation == "across":
         return _piers(talk, found, group)
+    if len(found.ids) > 1 and any(set(found.ids) <= set(ids) for ids in towers(talk.world)):
+        found = Group(from_bottom(talk.world, found.ids), tower=True)
     if found.tower and where.relation in ("on", "to", "over"):
         return _summit(talk, found.ids[0], group)
     if len(found.ids) > 1 and not found.tower and where.relation not in BESIDE:

@@ -20,12 +20,14 @@ class Group:
     Attributes:
         tower: they were spoken of as one tower, and are listed from its bottom.
         listed: the speaker named them one by one, in this order.
+        each: they were spoken of one at a time, so that "it" may follow.
         implied: the words did not name them, as "lift the cup" does not name what it reveals.
     """
 
     ids: tuple[str, ...]
     tower: bool = False
     listed: bool = False
+    each: bool = False
     implied: bool = False
     noun: str = ""
 
@@ -75,7 +77,9 @@ class Discourse:
     def it(self, fitting: Test | None, taken: Collection[str]) -> Group:
         """What the last clause was about, unless only something else in it suits the part."""
         for groups in reversed(self.clauses):
-            options = [g for g in groups if (g.tower or len(g.ids) == 1) and not set(g.ids) <= set(taken)]
+            options = [
+                g for g in groups if (g.tower or g.each or len(g.ids) == 1) and not set(g.ids) <= set(taken)
+            ]
             if options:
                 return next((g for g in options if fitting and fitting(self.world[g.ids[-1]])), options[0])
         raise NotUnderstoodError("nothing before 'it' says which object it is")

@@ -40,5 +40,5 @@ RULES = (
             | (next | afterwards | at the end) <marks+=then>}""",
     ),
     Rule("preface", _marks, "BUILD (a TOWER | two towers | a bridge) (: | by | with | so that)"),
-    Rule("end", _marks, "{. | ,}"),
+    Rule("end", _marks, "[[,] (will | would | could | can) you] {. | ,}"),
 )

@@ -131,7 +131,7 @@ class Stack:
 
 @dataclass(frozen=True)
 class Unstack:
-    things: Mention
+    things: Mention = Tower()
 
 
 @dataclass(frozen=True)
@@ -168,9 +168,10 @@ class Turn:
 
 @dataclass(frozen=True)
 class Likewise:
-    """The clause before, said of these things: "do the same with the blue cube"."""
+    """The clause before, said of these things: "do the same with B", or if ``verbless``, "then B"."""
 
     things: Mention
+    verbless: bool = False
 
 
 Clause = Put | Take | Stack | Unstack | Swap | Cover | Uncover | Restore | Turn

@@ -22,7 +22,8 @@ from robostream_bt.errors import InputError
 from robostream_bt.goals.english.words import Word
 
 MAX_DEPTH = 24  # rules within rules
-MAX_REPEATS = 20
+MAX_REPEATS = 20  # and so items in a list
+MAX_EFFORT = 1_000_000  # partial readings that are looked at
 _READINGS = 12  # that are kept for one stretch of words
 
 Fields = tuple[tuple[str, Any], ...]
@@ -82,7 +83,7 @@ class Parser:
     def __init__(self, grammar: Grammar, words: Sequence[Word]) -> None:
         self._grammar, self._words = grammar, words
         self._known: dict[tuple[str, int], list[tuple[int, Any]]] = {}
-        self._depth = 0
+        self._depth = self._effort = 0
         self.reached = 0
 
     def read(self, name: str, start: int) -> list[tuple[int, Any]]:
@@ -92,7 +93,13 @@ class Parser:
             return [(start + 1, classes[name])] if self._note(name in classes, start) else []
         if (name, start) not in self._known:
             self._known[name, start] = self._apply(name, start)
+        self.spend(len(self._known[name, start]))
         return self._known[name, start]
+
+    def spend(self, effort: int) -> None:
+        self._effort += effort
+        if self._effort > MAX_EFFORT:
+            raise InputError("the sentence can be read in too many ways; say it in shorter sentences")
 
     def spells(self, text: str, at: int) -> bool:
         return self._note(at < len(self._words) and text in (self._words[at].text, self._words[at].lemma), at)
@@ -117,6 +124,7 @@ class Parser:
 
 def _follow(parts: list[Pattern], parser: Parser, states: list[State]) -> list[State]:
     for part in parts:
+        parser.spend(len(states))
         if not (states := part(parser, states)):
             break
     return states
@@ -124,10 +132,14 @@ def _follow(parts: list[Pattern], parser: Parser, states: list[State]) -> list[S
 
 def _repeated(inner: Pattern, most: int) -> Pattern:
     def match(parser: Parser, states: list[State]) -> list[State]:
-        rounds = [states]
-        while rounds[-1] and len(rounds) <= most:
-            rounds.append(inner(parser, rounds[-1]))
-        return _pruned(state for found in rounds for state in found)
+        found = latest = states
+        for _ in range(most):
+            if not (further := inner(parser, latest)):
+                break
+            earlier = set(map(id, found))
+            found = _pruned((*found, *further))
+            latest = [state for state in found if id(state) not in earlier]
+        return found
 
     return match
 
@@ -154,9 +166,9 @@ def _arguments(fields: Fields) -> dict[str, Any]:
 
 def _pruned(readings: Iterable[tuple[int, Any]]) -> list[tuple[int, Any]]:
     """The first few different readings for each end, so that ambiguity cannot multiply."""
-    kept: dict[int, list[Any]] = {}
-    for end, value in readings:
-        values = kept.setdefault(end, [])
-        if len(values) < _READINGS and value not in values:
-            values.append(value)
-    return [(end, value) for end, values in kept.items() for value in values]
+    kept: dict[int, list[tuple[int, Any]]] = {}
+    for reading in readings:
+        rivals = kept.setdefault(reading[0], [])
+        if len(rivals) < _READINGS and reading not in rivals:
+            rivals.append(reading)
+    return [reading for rivals in kept.values() for reading in rivals]

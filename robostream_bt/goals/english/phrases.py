@@ -36,7 +36,7 @@ FRAGMENTS = {
             colour [as (it | itself | them | the <ignored:noun>)]
         | (of | with) (matching | same) colour
         | ((that | which) (matches | match) | matching) [(its | their) [own] colour | it | them [in colour]]
-        | (that | which) (is | are) the same colour""",
+        | (that | which) (is | are) the same colour [as it] | whose colour matches [it | its own]""",
     "AT_AN_END": """[(that | which) (is | are)] (
         (on | at | to) the [far] (left <words+=left> | right <words+=right>) [[hand] side]
         | (on | at) [the] [very] (top <words+=top> | bottom <words+=bottom>)
@@ -50,7 +50,7 @@ FRAGMENTS = {
     "JUST": "directly | right | just | straight | squarely | immediately",
     "ON": "on | onto | on to | upon | atop | (on | onto | to) [the] top of",
     "IN": "in | into | in to | inside [of] | within",
-    "OFF": "off [of] | from | out of | from (ON | IN | the top of)",
+    "OFF": "off [of] | from | out of | from (ON | IN) | (off | from) the top of",
     "TABLE": "[the] (table | tabletop | table top | desk | surface | ground)",
     "LEFT": "[to | on | at] [the] left [[hand] side]",
     "RIGHT": "[to | on | at] [the] right [[hand] side]",

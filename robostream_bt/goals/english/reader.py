@@ -11,7 +11,7 @@ from robostream_bt.geometry.colors import color_word
 from robostream_bt.goals import naming
 from robostream_bt.goals.english.actions import act
 from robostream_bt.goals.english.discourse import Discourse
-from robostream_bt.goals.english.meaning import Clause, Put, Stack, Take, Unstack
+from robostream_bt.goals.english.meaning import Clause, Cover, Name, Put, Stack, Take, Unstack
 from robostream_bt.goals.english.reference import resolve
 from robostream_bt.goals.english.scene import Scene, subjects
 from robostream_bt.goals.english.sequence import Step, read_steps
@@ -28,10 +28,11 @@ def read_sentence(text: str, world: World) -> Goal:
         InputError: if a name fits nothing or several things, or the instruction contradicts itself.
     """
     check_sentence(text)
+    steps = read_steps(text, world)
     talk = Discourse(world, Scene(world))
-    talk.assume_hollow(_cups_named(text, world))
+    talk.assume_hollow(_cups_named(text, steps, world))
     stages = _Stages(talk.scene)
-    for step in read_steps(text, world):
+    for step in steps:
         talk, clause, relations = _best_reading(talk, step)
         talk.scene = stages.add(talk.scene, clause, relations, step.waits)
     if talk.held:
@@ -143,8 +144,20 @@ def _left_in_hand(talk: Discourse) -> NotUnderstoodError:
     return NotUnderstoodError(f"cannot tell where to put {names} once it is picked up; say where it goes")
 
 
-def _cups_named(text: str, world: World) -> list[str]:
-    """A cup looks like a block, and must not be taken for one in the clauses before it is named."""
-    names = (f"{word if color_word(word) else ''} cup" for word in re.findall(r"(\w+)\s+cup\b", text.lower()))
-    matches = [naming.find(world, name).things for name in names]
-    return [things[0].id for things in matches if len(things) == 1]
+def _cups_named(text: str, steps: list[Step], world: World) -> list[str]:
+    """A cup looks like a block, and must not be taken for one in the clauses before it is named or used."""
+    names = [
+        [word, "cup"] if color_word(word) else ["cup"] for word in re.findall(r"(\w+)\s+cup\b", text.lower())
+    ]
+    for clause in (step.readings[0] for step in steps):
+        if (
+            isinstance(clause, Cover)
+            and isinstance(cup := clause.cup or Name(noun="cup"), Name)
+            and not cup.where
+        ):
+            names.append([*cup.words, *cup.noun.split()])
+    things = list(world.things.values())
+    found = (
+        naming.likely_cups(naming.select(world, things, words, naming.could_cover(things))) for words in names
+    )
+    return [cups[0].id for cups in found if len(cups) == 1]

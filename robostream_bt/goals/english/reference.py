@@ -49,10 +49,7 @@ def resolve(talk: Discourse, mention: Mention, role: Role = ANY_ROLE) -> Group:
         case Listing(items) if len(items) == 1:
             return resolve(talk, items[0], role)
         case Listing(items):
-            ids: tuple[str, ...] = ()
-            for item in items:
-                ids += resolve(talk, item, replace(role, taken=(*role.taken, *ids))).ids
-            return Group(ids, listed=True)
+            return _listed(talk, items, role)
         case Tower():
             group = find_tower(talk, mention, role.former)
         case Pronoun(plural):
@@ -60,6 +57,18 @@ def resolve(talk: Discourse, mention: Mention, role: Role = ANY_ROLE) -> Group:
     if role.source and not _located(talk, [talk.world[group.ids[0]]], role.source, True):
         raise InputError(f"{talk.start.name(group.ids[0])} is not there to be taken {role.source}")
     return group
+
+
+def _listed(talk: Discourse, items: tuple[Mention, ...], role: Role) -> Group:
+    """In "the top cube and the one below it", "it" is the item before."""
+    ids: tuple[str, ...] = ()
+    clauses = talk.clauses
+    for item in items:
+        if ids and isinstance(item, Name) and item.where and item.where.target == Pronoun():
+            talk.note(Group(ids[-1:]))
+        ids += resolve(talk, item, replace(role, taken=(*role.taken, *ids))).ids
+        talk.clauses = clauses
+    return Group(ids, listed=True)
 
 
 def _named(talk: Discourse, name: Name, role: Role) -> Group:
@@ -75,7 +84,8 @@ def _named(talk: Discourse, name: Name, role: Role) -> Group:
     things = things if name.several else [_choose(talk, name, things, role)]
     if name.noun == "cup":
         talk.assume_hollow(thing.id for thing in things)
-    return Group(tuple(thing.id for thing in things), noun=name.noun)
+    each = name.amount == "all" and not name.plural
+    return Group(tuple(thing.id for thing in things), each=each, noun=name.noun)
 
 
 def _candidates(talk: Discourse, name: Name, role: Role, left_out: set[str]) -> list[Thing]:

@@ -6,7 +6,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from robostream_bt.goals.english.clauses import GRAMMAR
-from robostream_bt.goals.english.meaning import Clause, Cover, Likewise, Mention, Name, Put, Stack, Take
+from robostream_bt.goals.english.meaning import (
+    Clause,
+    Cover,
+    Likewise,
+    Mention,
+    Name,
+    Put,
+    Stack,
+    Take,
+    Uncover,
+)
 from robostream_bt.goals.english.patterns import Parser
 from robostream_bt.goals.english.words import NotUnderstoodError, Word, is_unknown, quote, read_words
 from robostream_bt.goals.naming import inventory
@@ -77,6 +87,8 @@ class _Cutter:
             longest = [stop for stop, clause in found if "bottom" in _levels(clause)]
             for stop in dict.fromkeys((*sorted(longest, reverse=True), *sorted(stop for stop, _ in found))):
                 readings = tuple(sorted((clause for end, clause in found if end == stop), key=_doubt))
+                # "Then B on A" is a clause of its own before it is the last one said of "B on A".
+                readings = tuple(c for c in readings if not isinstance(c, Likewise)) or readings
                 for end, more in self._parser.read("tail", stop):
                     yield end, Step(quote(self._words[begin:stop]), readings, marks | more)
 
@@ -88,7 +100,8 @@ def _levels(clause: Clause) -> list[str]:
 def _doubt(clause: Clause) -> tuple[int, bool]:
     """In a tower, "on top" more likely says where a block is to go than which block is meant."""
     layers = clause.layers if isinstance(clause, Stack) else ()
-    return -sum(layer.level != "next" or layer.on is not None for layer in layers), _lends(clause) is Stack
+    told = sum(layer.level != "next" or layer.on is not None for layer in layers)
+    return -told, _lends(clause) is Stack
 
 
 def _is_first_storey(clause: Clause) -> bool:
@@ -103,6 +116,8 @@ def _lends(clause: Clause) -> type:
 
 
 def _may_follow(clause: Clause, previous: type | None, marks: frozenset[str]) -> bool:
+    if isinstance(clause, Likewise) and clause.verbless:
+        return previous in (Put, Cover, Take, Uncover, Likewise) and "then" in marks
     if isinstance(clause, Put | Cover) and clause.verbless:
         return type(clause) is (previous or Put) and not marks & {"after", "before"}
     return "with" not in marks
@@ -113,8 +128,10 @@ def _spelled_out(steps: list[Step]) -> list[Step]:
     for index, step in enumerate(steps):
         if isinstance(likewise := step.readings[0], Likewise):
             model = steps[index - 1].readings[0]
-            if not index or not isinstance(model, Put | Cover | Take):
-                raise NotUnderstoodError(f"cannot tell what is to be done again in {step.text}")
+            # "Put A on the target, then B" may put B on the target or on A.
+            unclear = isinstance(model, Put) and likewise.verbless and model.places[0].relation != "in"
+            if not index or unclear or not isinstance(model, Put | Cover | Take | Uncover):
+                raise NotUnderstoodError(f"cannot tell what is to be done with {step.text}")
             again = replace(model, things=likewise.things)
             steps[index] = replace(step, readings=(again,), marks=step.marks | {"then"})
     return steps
