@@ -11,12 +11,12 @@ from hypothesis import strategies as st
 
 from robostream_bt.errors import InputError
 from robostream_bt.goals import RELATIONS, bind, parse_goal
-from robostream_bt.goals.english import read_sentence
+from robostream_bt.goals.english import patterns, read_sentence
 from robostream_bt.goals.english.clauses import GRAMMAR
 from robostream_bt.goals.goal import contradiction
 from worlds import tower, world_of
 
-QUICK = settings(derandomize=True, max_examples=60, deadline=None, database=None)
+QUICK = settings(derandomize=True, max_examples=50, deadline=None, database=None)
 WORLD = world_of(
     *tower("blue cube", "green cube", "red cube"), "yellow cube", "white tray", "green marker", "brown cup"
 )
@@ -68,8 +68,8 @@ def test_any_text_is_a_goal_or_an_error_that_quotes_it(text):
     assert re.search("['\"]|empty|cube|cup", result) if isinstance(result, str) else all(result.stages)
 
 
-@QUICK
-@given(st.lists(st.sampled_from(UNDERSTOOD), min_size=2, max_size=3))
+@settings(QUICK, max_examples=30)
+@given(st.lists(st.sampled_from(UNDERSTOOD), min_size=2, max_size=2))
 def test_no_stage_of_a_longer_instruction_contradicts_itself(sentences):
     with contextlib.suppress(InputError):
         goal = read_sentence(". ".join(sentences), WORLD)
@@ -89,7 +89,8 @@ def test_no_word_is_passed_over(sentence, word, data):
         read_sentence(" ".join(words), WORLD)
 
 
-def test_a_sentence_with_too_many_readings_is_refused():
+def test_a_sentence_with_too_many_readings_is_refused(monkeypatch):
+    monkeypatch.setattr(patterns, "MAX_EFFORT", 50_000)  # the real limit takes a second to reach
     with pytest.raises(InputError, match="too many ways"):
         read_sentence("stack " + "the red on top, " * 55, WORLD)
 

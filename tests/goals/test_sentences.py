@@ -7,6 +7,7 @@ hold, or ``wrong:`` words of an InputError that is no matter for a model.
 
 import re
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -81,6 +82,11 @@ def cases(*prefixes):
                 yield pytest.param(scene, sentence, rest, id=sentence[:70])
 
 
+@cache
+def goal_of(scene, sentence):
+    return read_sentence(sentence, WORLDS[scene])
+
+
 def expected_stages(scene, text):
     world = WORLDS[scene]
     ids = dict(zip(SCENES[scene], world.things, strict=True))
@@ -111,7 +117,7 @@ def prepared(world, goal):
 
 @pytest.mark.parametrize(("scene", "sentence", "expected"), list(cases("")))
 def test_a_sentence_is_read_as_its_goal(scene, sentence, expected):
-    goal = read_sentence(sentence, WORLDS[scene])
+    goal = goal_of(scene, sentence)
     assert [set(stage) for stage in goal.stages] == expected_stages(scene, expected), goal.text(WORLDS[scene])
 
 
@@ -120,7 +126,7 @@ DIFFERENT_GOALS = list({(case.values[0], case.values[2]): case for case in cases
 
 @pytest.mark.parametrize(("scene", "sentence", "expected"), DIFFERENT_GOALS)
 def test_a_plan_reaches_every_stage(scene, sentence, expected):
-    goal = read_sentence(sentence, WORLDS[scene])
+    goal = goal_of(scene, sentence)
     world = prepared(WORLDS[scene], goal)
     for stage in goal.stages:
         world = replace(world, intent=stage)
