@@ -94,7 +94,17 @@ def _has_its_shape(canvas: Canvas, id: str) -> bool:
     outline = shown & dilate(other_paint) & ~camouflaged
     gaps = np.sum(outline & ~dilate(np.abs(evidence.edges) > _FAINT_EDGE))
     strays = np.sum(canvas.stray_edges & shown)
+    if strays and _touches_its_like(canvas, id):
+        return False  # Edges alone say which of the two is in front, so none may be left over.
     return bool(gaps <= max(_GAPS * outline.sum(), _GAP) and strays < _STRAY_EDGE)
+
+
+def _touches_its_like(canvas: Canvas, id: str) -> bool:
+    """Whether, trays aside, it meets an object of its own colour in the picture."""
+    world, around = canvas.evidence.world, dilate(canvas.mask(id))
+    blocks = [other for other, solid in canvas.solids.items() if solid.shape.kind is not Kind.TRAY]
+    alike = [other for other in blocks if other != id and world[other].color == world[id].color]
+    return id in blocks and any((canvas.mask(other) & around).any() for other in alike)
 
 
 def _whereabouts(canvas: Canvas, patch: Array) -> str:

@@ -27,7 +27,7 @@ _PAINT_SHARE = 0.4
 #: A proposal is worth revisiting if it gains this share of what the chosen one does.
 _RIVAL = 0.6
 #: How many other arrangements are built to mend a flawed or incomplete one, and to test a doubtful one.
-_RETRIES, _RETRIES_IN_DOUBT = 12, 3
+_RETRIES, _RETRIES_IN_DOUBT = 12, 6
 #: With more flaws than this, the picture is of something else.
 _HOPELESS = 8
 #: A choice may have caused a flaw within this many pixels of its patch.
