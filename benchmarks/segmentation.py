@@ -22,7 +22,7 @@ from robostream_bt.geometry import Array, Frame
 from robostream_bt.perception import Perceiver, read_frame
 
 Method = Callable[[Frame], Array]
-REPEATS = 3
+REPEATS = 5
 
 
 def overlap_f(predicted: Array, true: Array) -> float:

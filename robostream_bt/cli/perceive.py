@@ -15,16 +15,20 @@ from rich.console import Console
 from rich.table import Table
 
 from robostream_bt.errors import InputError, choices
+from robostream_bt.geometry import Solid
 from robostream_bt.perception import (
     BlindFrame,
     GeometricSegmenter,
     Observation,
     Perceiver,
+    Segmenter,
     Token,
     describe,
     draw_labels,
     read_frame,
 )
+from robostream_bt.perception.segmentation.robot import WithoutArm
+from robostream_bt.robot import Robot, load_robot
 
 _SEGMENTERS = {"geometric": GeometricSegmenter}
 
@@ -34,6 +38,12 @@ def perceive(
     depth: Annotated[Path, typer.Argument(help="Depth aligned to it: 16-bit PNG, float TIFF or .npy.")],
     camera: Annotated[Path, typer.Option(metavar="FILE", help="The camera file.")],
     segmenter: Annotated[str, typer.Option(metavar="NAME", help="How to find the masks.")] = "geometric",
+    robot: Annotated[
+        str,
+        typer.Option(
+            metavar="NAME|FILE", help="The robot to leave out if the camera is calibrated, or 'none'."
+        ),
+    ] = "panda",
     labels_out: Annotated[
         Path | None, typer.Option(metavar="PNG", help="Write one value per object, and 0 for all else.")
     ] = None,
@@ -44,8 +54,13 @@ def perceive(
     if segmenter not in _SEGMENTERS:
         raise InputError(f"there is no segmenter '{segmenter}'; {choices(segmenter, _SEGMENTERS)}")
     frame = read_frame(color, depth, camera)
+    masks: Segmenter = _SEGMENTERS[segmenter]()
+    base = () if robot == "none" else _base_of(load_robot(robot))
     try:
-        observation = Perceiver(_SEGMENTERS[segmenter]()).observe(frame)
+        if base and frame.camera_to_base is not None:
+            observation = Perceiver(WithoutArm(masks, base)).observe(frame, base)
+        else:
+            observation = Perceiver(masks).observe(frame)
     except BlindFrame as error:
         raise BlindFrame(error.cause, depth) from None
     names = [describe(token.color, token.solid.shape) for token in observation.tokens]
@@ -61,6 +76,16 @@ def perceive(
         print(json.dumps(_report(observation, names)))
     else:
         Console().print(_table(observation, names) if names else "There is nothing on the table.")
+
+
+def _base_of(robot: Robot) -> tuple[Solid, ...]:
+    """The shapes that no joint moves. A frame on disk does not say where the others are."""
+    at_home, elsewhere = (robot.solids(robot.home + turn, robot.max_width) for turn in (0, 1))
+    return tuple(
+        solid
+        for solid, other in zip(at_home, elsewhere, strict=True)
+        if np.allclose(solid.vertices, other.vertices)
+    )
 
 
 def _save(image: Image.Image, path: Path) -> None:

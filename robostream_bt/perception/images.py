@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import cache
+
 import numpy as np
 from scipy import ndimage
 
@@ -53,10 +55,23 @@ def pixels_by_label(labels: Array) -> list[Array]:
     return np.split(pixels[order], np.flatnonzero(np.diff(values[order])) + 1) if len(pixels) else []
 
 
+def outvoted(pixels: Array, labels: Array, width: int) -> Array:
+    """For each of the flat indices, the label (from 0) that prevails among those in its 5×5 neighbourhood."""
+    rows, columns = np.divmod(pixels, width)
+    rows, columns = rows - rows.min(), columns - columns.min()
+    votes = np.zeros((labels.max() + 1, rows.max() + 1, columns.max() + 1), np.uint8)
+    votes[labels, rows, columns] = 1
+    return np.argmax([box_sum(box_sum(layer))[rows, columns] for layer in votes], axis=0)
+
+
 def thinned(values: Array, limit: int) -> Array:
     """At most ``limit`` of the values, spread evenly, and off the beat of an image's rows."""
     if len(values) <= limit:
         return values
-    slots = np.arange(limit)
-    jitter = slots * 0.6180339887 % 1
-    return values[((slots + jitter) * (len(values) / limit)).astype(int)]
+    return values[(_slots(limit) * (len(values) / limit)).astype(int)]
+
+
+@cache
+def _slots(count: int) -> Array:
+    slots = np.arange(count)
+    return slots + slots * 0.6180339887 % 1

@@ -59,6 +59,12 @@ def is_tinted(color: Array, table: Array) -> Array:
     return other_paint | (light < thresholds.SHADOW) | (light > thresholds.SHEEN)
 
 
+def differs_faintly(color: Array, table: Array) -> Array:
+    """Where the colour (channels first) is not the evenly lit table's. It may be a shadow's."""
+    light = np.abs(np.log(brightness(color) / brightness(table)))
+    return (light > np.log(thresholds.GRAIN_SHADING)) | (paint_contrast(color, table) > 1)
+
+
 def outshines(first: RGB, second: RGB) -> bool:
     """Whether the first is a lighter paint than the second, as white is than grey and orange than brown."""
     ratio = brightness(np.array(first)) / brightness(np.array(second))

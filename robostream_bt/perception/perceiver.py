@@ -23,6 +23,7 @@ from robostream_bt.perception.objects.recognition import Match, recognize
 from robostream_bt.perception.objects.support import settle
 from robostream_bt.perception.objects.verdicts import sighting_of
 from robostream_bt.perception.paint import brightness, color_name, is_tinted
+from robostream_bt.perception.segmentation.relief import has_thickness
 from robostream_bt.perception.segmentation.segmenter import GeometricSegmenter, Segmenter
 from robostream_bt.perception.tokens import Expectation, Observation, Token
 from robostream_bt.perception.view import View
@@ -89,7 +90,7 @@ def _is_object(match: Match) -> bool:
     item, fit, table = match.item, match.fit, match.item.view.table
     if match.key is not None:
         return True
-    if item.area < thresholds.MIN_WIDTH**2 or not item.view.is_on_table(item.pixels):
+    if item.is_speck or not item.view.is_on_table(item.pixels):
         return False
     if item.patch.top > table.height + thresholds.RAISED:
         return True
@@ -97,7 +98,9 @@ def _is_object(match: Match) -> bool:
     # A shadow takes on the colour of what casts it, but it is dark and has no crisp outline all round.
     crisp = fit.measured.sides or brightness(color) * thresholds.SHEEN > brightness(table.rgb)
     wide = min(fit.solid.shape.size[:2]) >= thresholds.MIN_WIDTH
-    return bool(fit.explains and wide and crisp and is_tinted(color, table.rgb))
+    if not (fit.explains and wide):
+        return False
+    return bool(crisp and is_tinted(color, table.rgb)) or has_thickness(item.view, item.pixels)
 
 
 def _finished(matches: list[Match], view: View) -> list[Match]:

@@ -13,7 +13,7 @@ from robostream_bt.geometry.surfaces import raycast, render_depth
 from robostream_bt.perception import thresholds
 from robostream_bt.perception.arm import hides, padded
 from robostream_bt.perception.images import erode, thinned
-from robostream_bt.perception.paint import could_be, is_tinted, outshines, paint_of
+from robostream_bt.perception.paint import could_be, differs_faintly, outshines, paint_of
 from robostream_bt.perception.tokens import Expectation, Sighting
 from robostream_bt.perception.view import View, clean_depth
 
@@ -121,4 +121,4 @@ def _is_bare_table(frame: Frame, camera_pose: Pose, solid: Solid, shown: RGB) ->
     around = camera_pose.local(solid.center + 1.3 * (solid.vertices - solid.center))
     columns, rows = frame.intrinsics.project(around).round().astype(int).T
     ring = frame.color[rows.clip(0, frame.intrinsics.height - 1), columns.clip(0, frame.intrinsics.width - 1)]
-    return bool(is_tinted(np.array(shown, np.float32), ring.T.astype(np.float32)).mean() < 0.25)
+    return bool(differs_faintly(np.array(shown, np.float32), ring.T.astype(np.float32)).mean() < 0.25)

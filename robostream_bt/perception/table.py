@@ -46,7 +46,7 @@ class Table:
         corners = np.array(outline.exterior.coords)
         inward = np.diff(corners, axis=0)[:, ::-1] * (-1, 1)
         margins = inward @ points.reshape(-1, 2).T - np.sum(inward * corners[:-1], axis=1)[:, None]
-        return (margins >= 0).all(axis=0).reshape(points.shape[:-1])
+        return (margins.min(axis=0) >= 0).reshape(points.shape[:-1])
 
 
 def find_table(frame: Frame, declared_height: float | None) -> Table:

@@ -24,11 +24,21 @@ NOISE_FLOOR = 0.0005
 
 #: How far outside its modelled shape the arm may appear, through calibration error and flying pixels.
 ARM_MARGIN = 0.007
+#: Where the joint positions are unknown, a piece this far above anything that could carry it may be the arm,
+AFLOAT = 0.012
+#: and is, if it comes this near to another piece of the arm. One link may hide the start of the next.
+LINK_GAP = 0.05
 
 # Splitting by geometry
 
 #: What is higher than this above the table is an object, whatever its colour.
 RAISED = 0.008
+#: So is an area whose mean height is above this, as a tray's floor is and a marker is not,
+LIFTED = 0.0018
+#: and above this many deviations of such means on the bare table, which a warped depth image raises.
+RIPPLES = 4.0
+#: Where those means deviate by more than this, a marker's thickness cannot be measured.
+MARKER_RIPPLE = 0.0007
 #: Surfaces that meet in a hollow sharper than this belong to different objects.
 CREASE_ANGLE = math.radians(25)
 #: Pixels to either side over which that angle is measured: enough to average out depth noise.
@@ -60,6 +70,8 @@ SHADOW, SHEEN = 0.35, 1.3
 EDGE_SHADING = 1.85
 #: Wood grain and coloured shadows stay within this angle of the table's own colour.
 GRAIN_ANGLE = math.radians(8)
+#: Bare table in even light stays within this factor of its median brightness.
+GRAIN_SHADING = 1.1
 
 # Shapes
 
@@ -77,7 +89,7 @@ FORM_ERROR = 0.012
 CONTACT = 0.004
 #: A size is trusted if the view determines each side this well.
 TRUSTED_SIZE = 0.0006
-#: A marker's thickness, which is below what a depth camera resolves.
+#: A marker's thickness, which only the mean of many depth readings resolves.
 MARKER_THICKNESS = 0.001
 #: A new object must show a square of this side, and a marker be this wide. Less is a fringe or a stain.
 MIN_WIDTH = 0.015

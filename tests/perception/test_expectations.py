@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from perception.scenes import distance, moved, names, shoot, thing, tower
@@ -137,3 +138,20 @@ def test_look_does_not_take_the_table_for_a_marker_of_its_colour(red_cube):
 def test_what_is_out_of_view_is_neither_present_nor_absent(red_cube, at):
     sighting = red_cube.observe(away=thing("red", at=at)).sightings["away"]
     assert (sighting.present, sighting.absent) == (0, 0)
+
+
+def untidy_tower(seed):
+    """Identical cubes, each up to 2 mm and 3° off the one below, and where they were meant to be."""
+    random = np.random.default_rng(seed)
+    at = random.uniform((0.42, -0.22), (0.62, 0.22))
+    meant = tower(*["yellow"] * (2 + seed % 2), at=at, yaw=random.uniform(0, 90))
+    built = [moved(cube, (*random.uniform(-0.001, 0.001, 2), 0), random.uniform(-1.5, 1.5)) for cube in meant]
+    return built, [moved(cube, (*random.uniform(-0.005, 0.005, 2), 0)) for cube in meant]
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_twins_that_the_arm_has_stacked_come_apart(seed):
+    built, meant = untidy_tower(seed)
+    seen = shoot(*built, seed=seed).observe(**{str(level): cube for level, cube in enumerate(meant)})
+    errors = [distance(found(seen, str(level)).solid, cube.solid) for level, cube in enumerate(built)]
+    assert max(errors) < 0.002

@@ -1,7 +1,6 @@
 """Frames on disk, and the command that reads them."""
 
 import json
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -9,7 +8,7 @@ import typer
 from PIL import Image
 from typer.testing import CliRunner
 
-from perception.scenes import shoot, thing
+from perception.scenes import shoot, thing, tower
 from robostream_bt.cli.perceive import perceive
 from robostream_bt.errors import InputError
 from robostream_bt.perception import read_frame, write_frame
@@ -19,10 +18,7 @@ SIZE = (480, 640)
 
 @pytest.fixture(scope="module")
 def frame():
-    shot = shoot(thing("red"))
-    depth = shot.frame.depth.copy()
-    depth[:170] = 0  # The command knows no robot, so keep the arm out of the frame.
-    return replace(shot.frame, depth=depth)
+    return shoot(thing("red")).frame
 
 
 @pytest.fixture(scope="module")
@@ -136,6 +132,25 @@ def test_the_command_prints_one_json_object(written):
     report = json.loads(run(written, "--json"))
     found = [(entry["name"], entry["pose"][:3]) for entry in report["objects"]]
     assert (report["format"], found) == (1, [("red cube", pytest.approx([0.5, 0, 0.02], abs=0.001))])
+
+
+def objects_in(shot, folder, *options):
+    write_frame(shot.miscalibrated, folder)
+    files = {
+        f"{name.split('.')[0]}_path": folder / name for name in ("color.png", "depth.png", "camera.json")
+    }
+    return sorted(entry["name"] for entry in json.loads(run(files, "--json", *options))["objects"])
+
+
+@pytest.mark.parametrize("tool_at", [None, (0.5, 0.05, 0.06), (0.35, -0.2, 0.15), (0.6, 0.1, 0.25)])
+def test_the_command_leaves_out_the_robot_and_nothing_else(tmp_path, tool_at):
+    things = [*tower("grey", "white", "black", at=(0.6, -0.2)), thing("white", at=(0.65, 0.28))]
+    found = objects_in(shoot(*things, tool_at=tool_at), tmp_path)
+    assert found == ["black cube", "grey cube", "white cube", "white cube"]
+
+
+def test_without_a_robot_its_base_is_an_object(tmp_path):
+    assert objects_in(shoot(), tmp_path, "--robot", "none")
 
 
 def test_the_command_writes_labels_and_a_picture(written, tmp_path):

@@ -20,6 +20,7 @@ from robostream_bt.perception.fitting.residuals import Residuals, residuals
 _ITERATIONS = 8
 _CONVERGED = 0.7  # A step below this share of the outline's deviation is the last.
 _STALLED = 0.97  # So is one that leaves more than this share of the cost.
+_STALLED_PRINTED = 0.88  # The same for printed objects, which are no exact shapes anyway.
 _MAX_STEP = 0.015  # m
 _MIN_SIZE = 0.004  # m
 _START_DEVIATION, _WRAP_DEVIATION, _FLOOR_DEVIATION, _FIXED = 0.006, 0.002, 0.0005, 1e-5  # m, of the priors
@@ -72,6 +73,7 @@ def align(start: Solid, patch: Patch, resize: bool, floor: float | None = None) 
     """
     solid, basis = start, _basis(start, resize)
     found, travelled = residuals(solid, patch), np.zeros(7)
+    patience, stalled = (2, _STALLED) if patch.plain else (1, _STALLED_PRINTED)
     for iteration in range(_ITERATIONS):
         rows, targets = _evidence(solid, found, leniency=max(1.0, 4.0 / 2**iteration))
         prior_rows, prior_targets = _priors(solid, patch, found, travelled, resize, floor)
@@ -83,7 +85,7 @@ def align(start: Solid, patch: Patch, resize: bool, floor: float | None = None) 
         if length < _CONVERGED * found.deviations[-1]:
             break
         before, found = found, residuals(solid, patch)
-        if iteration >= 2 and found.cost > _STALLED * before.cost:
+        if iteration >= patience and found.cost > stalled * before.cost:
             break
     if not resize:
         return Fit(solid, found.misfit, found.cost, Measured())

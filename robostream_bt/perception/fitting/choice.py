@@ -18,11 +18,12 @@ from robostream_bt.perception.fitting.guesses import (
 )
 from robostream_bt.perception.fitting.patch import Patch
 from robostream_bt.perception.fitting.residuals import residuals
-from robostream_bt.perception.thresholds import CONTACT, RAISED
+from robostream_bt.perception.thresholds import BLOCK_SIZE, CONTACT, RAISED
 
 _TRIES = 3  # of the guesses, best first
 _PROMISING = 3.0  # the cost of a guess that is worth refining before others are made
-_HOPELESS = 4.0  # Refining does not lower a cost by more than this factor.
+_HOPELESS = 4.0  # Refining does not lower a cost by more than this factor,
+_HOPELESS_PRINTED = 1.5  # or this one where the tolerances are so wide that a guess is nearly as good.
 _USELESS = 7.0  # A guess that costs more is tried only if it is the best.
 _NOISE_LEVEL = 1.05  # a cost that no other shape could clearly beat
 _CLEARLY = 0.9  # A later guess must cost less than this share of an earlier one.
@@ -43,10 +44,17 @@ def fit_shape(patch: Patch, table_height: float) -> Fit:
             # A glimpse fits many shapes, and of those the box is the likeliest.
             box = align(common[0], patch, resize=True, floor=floor)
             first = first if first.cost < _CLEARLY * box.cost else box
+        if first.explains and not patch.plain and _is_large(patch):
+            return first
         return _best(
             starts[1:] + _ranked(other_guesses(patch, common[0], table_height), patch), patch, floor, first
         )
     return _best(starts + _ranked(other_guesses(patch, common[0], table_height), patch), patch, floor)
+
+
+def _is_large(patch: Patch) -> bool:
+    """Whether enough is in view for a shape that explains it to be the only one that does."""
+    return len(patch.pixels) * patch.pixel_size**2 > (BLOCK_SIZE / 2) ** 2
 
 
 def _ranked(starts: list[Solid], patch: Patch) -> list[tuple[float, Solid]]:
@@ -61,8 +69,9 @@ def _ranked(starts: list[Solid], patch: Patch) -> list[tuple[float, Solid]]:
 def _best(
     starts: list[tuple[float, Solid]], patch: Patch, floor: float | None, best: Fit | None = None
 ) -> Fit:
+    gain = _HOPELESS if patch.plain else _HOPELESS_PRINTED
     for cost, start in sorted(starts, key=itemgetter(0))[:_TRIES]:
-        if best is not None and (best.cost < _NOISE_LEVEL or cost > min(_HOPELESS * best.cost, _USELESS)):
+        if best is not None and (best.cost < _NOISE_LEVEL or cost > min(gain * best.cost, _USELESS)):
             break
         fit = align(start, patch, resize=True, floor=floor)
         collapsed = fit.solid.shape.kind is Kind.PRISM and min(fit.solid.shape.size) < RAISED

@@ -12,6 +12,8 @@ from robostream_bt.perception.fitting.patch import Patch
 from robostream_bt.perception.thresholds import CONTACT, DEPTH_STEP, MARKER_THICKNESS, RAISED
 
 _SEEN_FLANK = 0.68  # of a lying cylinder's height, which is what a camera above it measures
+_CREST, _WIDE = 0.08, 0.8  # In this top share of its height, no roof or roller has this share of its width,
+_LID = 0.35  # and no tray has this share of its points.
 _HEADINGS = np.radians(np.arange(0, 90, 5))
 _AXES = np.array([[np.cos(_HEADINGS), np.sin(_HEADINGS)], [-np.sin(_HEADINGS), np.cos(_HEADINGS)]])
 
@@ -43,16 +45,21 @@ def upright_guesses(patch: Patch, bottom: float) -> list[Solid]:
 
 
 def other_guesses(patch: Patch, box: Solid, table_height: float) -> list[Solid]:
-    """The prisms, lying cylinders and trays that would fill this box."""
+    """The prisms, lying cylinders and trays that would fill this box, less those that its top rules out."""
     length, width, _ = box.shape.size
     footprint = Rectangle(box.center[:2], length, width, box.yaw)
     underside = max(min(box.bottom, box.top - (patch.top - patch.bottom) / _SEEN_FLANK), table_height)
     underside = min(underside, box.bottom)
+    local = box.pose.local(patch.points)[:, :2]
+    on_top = local[patch.points[:, 2] > patch.top - min(CONTACT, _CREST * box.height)]
+    level = len(on_top) > 0 and bool((np.ptp(on_top, axis=0) > _WIDE * np.ptp(local, axis=0)).all())
+    if level and len(on_top) > _LID * len(local):
+        return []
     found = []
-    for turned in (False, True):
+    for turned in () if level else (False, True):
         found.append(_roof(footprint.solid(Kind.BOX, box.bottom, box.top + patch.pixel_size, turned), patch))
         found.append(_lying(footprint.solid(Kind.BOX, underside, box.top, turned), patch))
-    inset = ((length / 2, width / 2) - np.abs(box.pose.local(patch.points)[:, :2])).min(axis=1)
+    inset = ((length / 2, width / 2) - np.abs(local)).min(axis=1)
     walls = np.sort(patch.points[inset <= max(2 * WALL, inset.min()), 2])
     rim = max(walls[-1 - len(walls) // 20] + patch.pixel_size, box.bottom + RAISED)
     tray = footprint.solid(Kind.TRAY, box.bottom, rim)
@@ -67,7 +74,7 @@ def is_flat(patch: Patch, table_height: float) -> bool:
 
 def rectangle(patch: Patch) -> Rectangle:
     """The rectangle around the points whose sides they lie closest to. Two sides of a box are enough."""
-    along = np.einsum("adh,nd->ahn", _AXES, patch.points[:, :2])
+    along = (_AXES.transpose(0, 2, 1) @ patch.points[:, :2].T).astype(np.float32)
     ordered = np.sort(along, axis=2)
     stray = len(patch.points) // 100
     low, high = ordered[..., stray : stray + 1], ordered[..., -1 - stray, None]

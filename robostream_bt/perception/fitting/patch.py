@@ -14,6 +14,7 @@ from robostream_bt.perception.paint import brightness, main_paint, paint_contras
 from robostream_bt.perception.view import View
 
 _MAX_DEPTHS, _MAX_OUTLINE, _MAX_POINTS = 400, 140, 300
+_PRINTED_SPARSITY = 2  # A printed object departs from its shape by more than further samples could resolve.
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,13 +53,15 @@ class Patch:
 def sample(view: View, labels: Array, pixels: Array) -> Patch | None:
     """The patch of these pixels, or None if too few have a depth. ``labels`` is above 0 on any object."""
     width = labels.shape[1]
-    rows, columns = np.divmod(pixels, width)
+    rows = pixels // width
+    columns = pixels - rows * width
     top, left = max(rows.min() - 1, 0), max(columns.min() - 1, 0)
     depth = view.frame.depth[top : rows.max() + 2, left : columns.max() + 2]
     mask = np.zeros(depth.shape, bool)
     mask[rows - top, columns - left] = True
     read = mask & (depth > 0)
-    if np.count_nonzero(read) < thresholds.MIN_PIXELS // 2:
+    count = np.count_nonzero(read)
+    if count < thresholds.MIN_PIXELS // 2:
         return None
 
     def flat(local: Array) -> Array:
@@ -67,25 +70,30 @@ def sample(view: View, labels: Array, pixels: Array) -> Patch | None:
 
     # Smoothing is trusted only where it agrees with the reading, which it does not across a step.
     smooth = blur(depth, read)
-    distance = float(np.median(thinned(depth[read], 50)))
+    depths = np.sort(thinned(depth[read], 50))
+    distance = float(depths[len(depths) // 2])
     noise = view.noise(distance)
     steady = read & (np.abs(smooth - depth) < 2 * noise + thresholds.SURFACE_TOLERANCE)
-    inner = steady & erode(mask)
-    steady = next(part for part in (inner, steady, read) if 2 * part.sum() >= read.sum() or part is read)
+    core = erode(mask)
+    steady = next(part for part in (steady & core, steady, read) if 2 * np.count_nonzero(part) >= count)
     chosen = thinned(np.flatnonzero(steady), _MAX_POINTS)
     points = view.camera_pose.position + view.rays(flat(chosen)) * smooth.take(chosen)[:, None]
     heights = np.sort(points[:, 2])
     bottom, highest = float(heights[len(heights) // 100]), float(heights[-1 - len(heights) // 50])
 
-    inside, outside = _border(mask)
+    unmixed = np.flatnonzero(core)  # The lens mixes the outermost pixels with their neighbours.
+    colors = view.colors(flat(thinned(unmixed, _MAX_POINTS // 2) if len(unmixed) >= 10 else chosen))
+    rgb, plain_share = main_paint(colors)
+    plain = plain_share > thresholds.PLAIN_SHARE
+    sparsity = 1 if plain else _PRINTED_SPARSITY
+
+    inside, outside = _border(mask, _MAX_OUTLINE // sparsity)
     if not len(inside):
         return None
     inner_depth, inside, outside = smooth.take(inside), flat(inside), flat(outside)
     clear = read & ~dilate(depth == 0)  # Flying pixels keep company with holes.
-    readings = flat(thinned(np.flatnonzero(clear if 3 * clear.sum() > read.sum() else read), _MAX_DEPTHS))
-    unmixed = np.flatnonzero(erode(mask))  # The lens mixes the outermost pixels with their neighbours.
-    colors = view.colors(flat(thinned(unmixed, _MAX_POINTS // 2) if len(unmixed) >= 10 else chosen))
-    rgb, plain_share = main_paint(colors)
+    usable = np.flatnonzero(clear if 3 * np.count_nonzero(clear) > count else read)
+    readings = flat(thinned(usable, _MAX_DEPTHS // sparsity))
     return Patch(
         pixels=pixels,
         eye=view.camera_pose.position,
@@ -102,18 +110,18 @@ def sample(view: View, labels: Array, pixels: Array) -> Patch | None:
         noise=noise,
         pixel_size=distance / abs(view.frame.intrinsics.fx),
         rgb=rgb,
-        plain=plain_share > thresholds.PLAIN_SHARE,
+        plain=plain,
     )
 
 
-def _border(mask: Array) -> tuple[Array, Array]:
+def _border(mask: Array, limit: int) -> tuple[Array, Array]:
     """Pairs of neighbours, the first in the mask and the second outside, as flat indices."""
     width, flat = mask.shape[1], mask.ravel()
     across = np.flatnonzero(flat[1:] != flat[:-1])
     across = across[across % width < width - 1]
     down = np.flatnonzero(flat[width:] != flat[:-width])
     pairs = np.column_stack([np.concatenate([across, down]), np.concatenate([across + 1, down + width])])
-    first, second = thinned(pairs, _MAX_OUTLINE).T
+    first, second = thinned(pairs, limit).T
     return np.where(flat[first], first, second), np.where(flat[first], second, first)
 
 

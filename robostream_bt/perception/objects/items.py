@@ -15,7 +15,8 @@ from robostream_bt.perception.fitting.alignment import Fit
 from robostream_bt.perception.fitting.choice import fit_shape
 from robostream_bt.perception.fitting.patch import Patch, sample
 from robostream_bt.perception.fitting.residuals import outline_gaps, residuals
-from robostream_bt.perception.thresholds import DEPTH_STEP, MAX_MISFIT
+from robostream_bt.perception.images import outvoted
+from robostream_bt.perception.thresholds import DEPTH_STEP, MAX_MISFIT, MIN_WIDTH
 from robostream_bt.perception.view import View
 
 
@@ -58,6 +59,11 @@ class Item:
         """Square metres that it covers, as seen from the camera."""
         return len(self.pixels) * self.patch.pixel_size**2
 
+    @property
+    def is_speck(self) -> bool:
+        """Whether it is too small to be a new object."""
+        return self.area < MIN_WIDTH**2
+
     @cached_property
     def extent(self) -> float:
         """The diagonal of the box around its points, in metres."""
@@ -78,7 +84,7 @@ class Item:
         return (self.remasked(np.sort(np.concatenate([self.pixels, *extra]))) or self) if extra else self
 
     def remasked(self, pixels: Array) -> Item | None:
-        return Item.of(self.view, self.occupied, pixels)
+        return self if np.array_equal(pixels, self.pixels) else Item.of(self.view, self.occupied, pixels)
 
     def shared_out(self, solids: Sequence[Solid]) -> list[Item | None]:
         """The part of the mask that shows each solid. A pixel that fits none goes to the nearest."""
@@ -91,4 +97,6 @@ class Item:
         belied = (readings > 0) & ~missed & (np.abs(depths.min(axis=0) - readings) > DEPTH_STEP)
         points = self.view.points(self.pixels[belied])
         owner[belied] = np.argmin([np.abs(signed_distance(solid, points)) for solid in solids], axis=0)
+        # Strays, and slivers along a shared edge, would make up much of a part's outline.
+        owner = outvoted(self.pixels, owner, self.occupied.shape[1])
         return [self.remasked(self.pixels[owner == index]) for index in range(len(solids))]

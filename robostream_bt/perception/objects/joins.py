@@ -20,6 +20,8 @@ def reunited(first: Item, second: Item) -> Item | None:
     between = gap_between(first, second)
     if between is None or not _share_a_color(first, second, touching=len(between) <= SEAM):
         return None
+    if first.is_speck and second.is_speck:
+        return None
     if all(item.fit.whole and item.fit.explains for item in (first, second)):
         return None
     union = first.joined([second])

@@ -73,6 +73,8 @@ def recognize(items: list[Item], expected: Expected) -> list[Match]:
     # The border between twins came from their expected sizes, so it cannot correct them.
     matches = [match if match in shared else _remeasured(match) for match in taken.values()]
     for item in strangers:
+        if item.is_speck and not candidates(item):
+            continue
         key = next((key for key, known in candidates(item).items() if _resembles(item, known)), None)
         taken[key] = Match(item, item.fit, key)
         matches.append(taken[key])

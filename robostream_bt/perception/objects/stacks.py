@@ -20,16 +20,19 @@ _MAX_LAYERS = 4
 
 def unstack(item: Item, layers: int = _MAX_LAYERS) -> list[Item]:
     """The objects in a plain mask, if a shape explains each; otherwise the mask as it is."""
-    if layers < 2 or not item.plain or item.fit.misfit < thresholds.MAX_MISFIT / 3:
+    if layers < 2 or not item.plain or item.is_speck or item.fit.misfit < thresholds.MAX_MISFIT / 3:
         return [item]
+    best = [item]
     for upper, rest in _cuts(item):
         *first, last = _shared([upper, rest], [upper.fit.solid, rest.fit.solid])
         parts = [*first, *unstack(last, layers - 1)]
-        if all(
+        if all(part.plain for part in parts) and all(
             part.fit.explains and part.fit.cost < item.fit.cost / thresholds.PLAINLY_BETTER for part in parts
         ):
-            return parts
-    return [item]
+            best = min(best, parts, key=_cost)
+            if _cost(best) < thresholds.PLAINLY_BETTER:
+                break
+    return best
 
 
 def redrawn(items: list[Item]) -> list[Item]:
@@ -48,9 +51,10 @@ def redrawn(items: list[Item]) -> list[Item]:
 
 def _is_scrap(item: Item) -> bool:
     """Whether it is no more than a strip of wall, or a speck."""
+    if item.area < thresholds.FRAGMENT**2:
+        return True
     solid = item.fit.solid
-    thin = solid.shape.kind is not Kind.MARKER and min(solid.shape.size[:2]) < thresholds.RAISED
-    return thin or item.area < thresholds.FRAGMENT**2
+    return solid.shape.kind is not Kind.MARKER and min(solid.shape.size[:2]) < thresholds.RAISED
 
 
 def _core(item: Item) -> Fit:
@@ -63,11 +67,17 @@ def _core(item: Item) -> Fit:
 
 def _shared(items: list[Item], solids: list[Solid]) -> list[Item]:
     parts = [part for part in items[0].joined(items[1:]).shared_out(solids) if part is not None]
+    parts = [_unchanged(part, items) for part in parts]
     return (
         parts
         if parts and (all(part.fit.explains for part in parts) or _cost(parts) < _cost(items))
         else items
     )
+
+
+def _unchanged(part: Item, items: list[Item]) -> Item:
+    """The item that has the part's very pixels, and so its fit already, or else the part."""
+    return next((item for item in items if np.array_equal(item.pixels, part.pixels)), part)
 
 
 def _cuts(item: Item) -> Iterator[tuple[Item, Item]]:
@@ -77,12 +87,19 @@ def _cuts(item: Item) -> Iterator[tuple[Item, Item]]:
         return
     points = item.patch.points
     beside = np.sort(points[np.abs(signed_distance(column, points)) > thresholds.CONTACT, 2])
-    if len(beside) < thresholds.MAX_MISFIT / 3 * len(points):
-        return
-    # The block stands on the rest, or else beside or in it.
-    for level in (float(beside[-1 - len(beside) // 20]), item.patch.bottom):
+    # The block stands on the rest, or else beside or in it. Where the rest barely shows, it may be a cube.
+    levels = (
+        [float(beside[-1 - len(beside) // 20])]
+        if len(beside) >= thresholds.MAX_MISFIT / 3 * len(points)
+        else []
+    )
+    as_cube = column.top - float(np.mean(column.shape.size[:2]))
+    levels += [as_cube] if as_cube > item.patch.bottom + thresholds.DEPTH_STEP else []
+    for level in (*levels, item.patch.bottom) if levels else ():
         upper, rest = _cut(item, column, level)
-        if upper is not None and rest is not None and upper.fit.misfit < 2 * thresholds.MAX_MISFIT:
+        if upper is None or rest is None or not (upper.plain and rest.plain):
+            continue
+        if upper.fit.misfit < 2 * thresholds.MAX_MISFIT:
             yield upper, rest
 
 

@@ -12,6 +12,7 @@ from robostream_bt.geometry import WALL, Array
 from robostream_bt.perception import thresholds
 from robostream_bt.perception.images import Window, blur, box_sum, components, dilate, erode
 from robostream_bt.perception.paint import brightness, is_tinted
+from robostream_bt.perception.segmentation.relief import Relief
 from robostream_bt.perception.view import View
 
 
@@ -24,7 +25,8 @@ class Cluster:
         depth: smoothed, with NaN where there is no reading nearby.
         read: where there is a depth reading.
         raised: where the surface is plainly above the table.
-        mask: where it is raised, or has not the table's colour.
+        lifted: near a low floor, where it is above the table on average.
+        mask: where it is raised or lifted, or has not the table's colour.
         skirt: the foot of raised things, which is too low to be sure of.
         foreign: what belongs to the arm or to another cluster.
     """
@@ -34,6 +36,7 @@ class Cluster:
     depth: Array
     read: Array
     raised: Array
+    lifted: Array
     mask: Array
     skirt: Array
     foreign: Array
@@ -42,22 +45,26 @@ class Cluster:
 def clusters(view: View) -> Iterator[Cluster]:
     """The groups of objects on the table, found on a coarse grid and then cut out in full detail."""
     step = view.step
-    groups, _ = ndimage.label(dilate(_coarse_foreground(view), 2))
+    color = _channels(view.frame.color[view.grid])
+    height = view.elevation + view.frame.depth[view.grid] * view.climb[view.grid]
+    relief = Relief.of(view, color, height)
+    found = _coarse_foreground(view, color, height) | relief.floors | relief.sheets
+    groups, _ = ndimage.label(dilate(found, 2))
     for index, (rows, columns) in enumerate(ndimage.find_objects(groups), 1):
         window = np.s_[rows.start * step : rows.stop * step, columns.start * step : columns.stop * step]
         own = (groups[rows, columns] == index).repeat(step, axis=0).repeat(step, axis=1)
         arm = view.arm[window]
-        yield _cut_out(view, window, arm | ~own[: arm.shape[0], : arm.shape[1]])
+        yield _cut_out(relief, (rows, columns), window, arm | ~own[: arm.shape[0], : arm.shape[1]])
 
 
-def _coarse_foreground(view: View) -> Array:
-    height = view.elevation + view.frame.depth[view.grid] * view.climb[view.grid]
+def _coarse_foreground(view: View, color: Array, height: Array) -> Array:
     raised = height > thresholds.RAISED
-    tinted = _stands_out(_channels(view.frame.color[view.grid]), box_sum(height) / 9, view.table.rgb)
+    tinted = _stands_out(color, box_sum(height) / 9, view.table.rgb)
     return components(view.over_table & (raised | tinted), 2)[0] > 0
 
 
-def _cut_out(view: View, window: Window, foreign: Array) -> Cluster:
+def _cut_out(relief: Relief, cells: Window, window: Window, foreign: Array) -> Cluster:
+    view = relief.view
     measured, climb = view.frame.depth[window], view.climb[window]
     read = measured > 0
     color, depth = _channels(view.frame.color[window]), blur(measured, read)
@@ -66,9 +73,13 @@ def _cut_out(view: View, window: Window, foreign: Array) -> Cluster:
     on_table = read & (view.elevation + measured * climb < thresholds.RAISED / 2)
     raised = (height > thresholds.RAISED) & ~on_table & ~foreign
     # Where depth is missing over a wide area, colour alone does not make an object.
-    tinted = _stands_out(color, height, view.table.rgb) & (height > -thresholds.RAISED) & ~foreign
+    lifted = relief.lifted(cells, np.nan_to_num(height), read) & ~foreign
+    low = _stands_out(color, height, view.table.rgb) | lifted | relief.sheeted(cells, color)
+    low &= (height > -thresholds.RAISED) & ~foreign
     skirt = dilate(dilate(raised, 4) & (height > thresholds.RAISED / 4))
-    return Cluster(window, color, depth, read, raised, erode(raised) | tinted, skirt, foreign)
+    if lifted.any():
+        skirt |= dilate(lifted, 5)
+    return Cluster(window, color, depth, read, raised, lifted, erode(raised) | low, skirt, foreign)
 
 
 def _channels(color: Array) -> Array:

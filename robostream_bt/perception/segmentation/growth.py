@@ -62,5 +62,7 @@ def _edge_cost(here: Array, there: Array, color: Array, depth: Array, plain: Arr
     """Each kind of difference between neighbours, in units of what would make an edge on its own."""
     near, far = (color.reshape(-1, 3).take(side, axis=0).T.astype(np.float32) for side in (here, there))
     shading = np.abs(np.log(brightness(near) / brightness(far))) / np.log(SHEEN)
-    step = np.nan_to_num(np.abs(depth.take(here) - depth.take(there)) / DEPTH_STEP, nan=_UNKNOWN_STEP)
+    step = np.abs(depth.take(here) - depth.take(there)) / DEPTH_STEP
+    # A small step is mostly noise, which must not drown a faint edge in colour.
+    step = np.nan_to_num(step * np.minimum(step, 1), nan=_UNKNOWN_STEP)
     return 1e-6 + step + plain.take(here) * (paint_contrast(near, far) + shading / 2)

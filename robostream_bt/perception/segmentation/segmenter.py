@@ -12,9 +12,7 @@ from robostream_bt.perception.segmentation.coats import Coats
 from robostream_bt.perception.segmentation.creases import folds
 from robostream_bt.perception.segmentation.foreground import Cluster, clusters
 from robostream_bt.perception.segmentation.growth import UNDECIDED, grow
-from robostream_bt.perception.thresholds import (
-    MIN_PIXELS,
-)
+from robostream_bt.perception.thresholds import MIN_PIXELS
 from robostream_bt.perception.view import View
 
 _FRINGE = 2  # pixels beside an object in which depth is missing or mixed with the background's
@@ -37,15 +35,20 @@ class GeometricSegmenter:
 
     def segment(self, view: View) -> Array:
         seeds = np.zeros(view.arm.shape, np.int32)
-        plain = np.zeros(view.arm.shape, bool)
+        plain, lifted = np.zeros((2, *view.arm.shape), bool)
         count = 0
         for cluster in clusters(view):
             found, printed = _seeds(cluster, abs(view.frame.intrinsics.fx))
             np.copyto(seeds[cluster.window], np.where(found > 0, found + count, found), where=found != 0)
             plain[cluster.window] |= (found != 0) & ~printed
+            lifted[cluster.window] |= cluster.lifted & ~printed
             count += max(int(found.max()), 0)
         depth = np.where(view.frame.depth > 0, view.frame.depth, np.float32(np.nan))
         labels = grow(seeds, view.frame.color, depth, plain)
+        # A low wall holds no seed, and goes to the table if that is nearer in colour than its own floor is.
+        if np.count_nonzero(lost := lifted & (labels == 0)) >= MIN_PIXELS:
+            walls, _ = components(lost, MIN_PIXELS // 3)
+            labels = grow(np.where(walls > 0, walls + count, seeds), view.frame.color, depth, plain)
         # A mask with too few readings to stand alone goes to its neighbours.
         masked = np.flatnonzero(labels.ravel() > 0)
         readings = np.bincount(labels.take(masked), view.frame.depth.take(masked) > 0)
