@@ -30,7 +30,7 @@ def recognise(track: Track, cell: Cell) -> tuple[str, Solid]:
         return known.name, Solid(_as_measured(known.geometry, solid.shape), solid.pose)
     if track.hollow and could_be_cup(solid):
         return f"{track.color} cup", Solid(replace(solid.shape, kind=Kind.CUP), solid.pose)
-    return describe(track.color, solid.shape), solid
+    return describe(track.color, track.usual if track.askew else solid.shape), solid
 
 
 def _misfit(known: KnownObject, track: Track) -> float:

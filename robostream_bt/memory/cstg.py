@@ -153,6 +153,7 @@ class Cstg:
                 presence=track.presence,
                 hidden_by=track.hidden_by,
                 fixed=id in self._fixed,
+                askew=track.askew,
             )
         world = World(
             things, self._robot, self._cell, view.camera_pose, view.frame.intrinsics, view.table_height

@@ -53,7 +53,7 @@ def identify(
         for column, index in enumerate(spare):
             token = observation.tokens[index]
             travel = min(math.dist(place, token.solid.center) for place in places)
-            if (unlike := _difference(track, token, in_place=travel < track.solid.radius)) < 1:
+            if (unlike := _difference(track, token, lenient=not hidden or travel < track.solid.radius)) < 1:
                 costs[row, column] = unlike + _PER_METRE * travel + _WAS_HIDDEN * hidden
                 costs[row, column] += _PER_EVIDENCE * float(np.abs(track.evidence - token.evidence).mean())
     for row, column in zip(*linear_sum_assignment(costs), strict=True):
@@ -62,8 +62,8 @@ def identify(
     return found
 
 
-def _difference(track: Track, token: Token, in_place: bool) -> float:
-    """Below 1 if the token can be of this object."""
+def _difference(track: Track, token: Token, lenient: bool) -> float:
+    """Below 1 if the token can be of this object. Be lenient with one that may have tumbled."""
     known, seen = (sum(rgb) + 3 * _DARK for rgb in (track.rgb, token.rgb))
     channels = zip(track.rgb, token.rgb, strict=True)
     hue = sum(abs((old + _DARK) / known - (new + _DARK) / seen) for old, new in channels) / _HUE_LIMIT
@@ -73,4 +73,4 @@ def _difference(track: Track, token: Token, in_place: bool) -> float:
     # What is partly hidden looks smaller than it is, never larger.
     larger = max(growth) * (1.0 if track.measured else 0.1)
     smaller = -min(growth) * (1.0 if token.whole else 0.1)
-    return max(hue, brightness, max(larger, smaller) / _SIZE_LIMIT / (2.0 if in_place else 1.0))
+    return max(hue, brightness, max(larger, smaller) / _SIZE_LIMIT / (2.0 if lenient else 1.0))

@@ -11,6 +11,8 @@ def whereabouts(world: World, thing: Thing) -> str:
     """Such as "on red cube", "in yellow tray" or "on the table, under brown cup"."""
     if not thing.placed:
         return "in the gripper" if thing.presence is Presence.HELD else "nowhere in view"
+    if thing.askew:
+        return "leaning on something"
     if thing.supports in ((), (TABLE,)):
         text = "on the table" if thing.supports else "on something unseen"
     else:

@@ -32,6 +32,7 @@ class Track:
         moves: how often it has moved, so that a snapshot can tell whether it is still where it was.
         hollow: whether it is taken for an upturned cup, which a camera cannot tell from a solid.
         measured: whether it has ever been seen whole.
+        askew: whether it has lost its ``usual`` shape since it moved, as a cube does that leans on something.
     """
 
     def __init__(self, id: str, token: Token, window: int) -> None:
@@ -43,6 +44,8 @@ class Track:
         self.moves = 0
         self.hollow = False
         self.measured = token.whole
+        self.askew = False
+        self.usual = token.solid.shape
         self._resting = 1  # how many of the latest tokens were taken where it is now
         self._update_looks()
 
@@ -56,6 +59,10 @@ class Track:
         self.measured |= token.whole
         self.moves += moved
         self.solid = self._estimate()
+        if token.whole:
+            unusual = not _same_solid(self.usual, self.solid.shape) and not (handled or first_measure)
+            self.askew = unusual and (moved or self.askew)
+            self.usual = self.usual if self.askew else self.solid.shape
         self.presence, self.hidden_by = Presence.SEEN, None
         return moved
 
@@ -108,6 +115,12 @@ def _as_seen(shape: Shape) -> Kind:
     if shape.kind is Kind.CUP:
         return Kind.CYLINDER if shape.round else Kind.BOX
     return shape.kind
+
+
+def _same_solid(first: Shape, second: Shape) -> bool:
+    """Whether they can be one object on different sides."""
+    sides = zip(sorted(first.size), sorted(second.size), strict=True)
+    return _as_seen(first) is _as_seen(second) and all(abs(a - b) < _SIZE_CHANGE for a, b in sides)
 
 
 def _same_outline(first: Shape, second: Shape) -> bool:

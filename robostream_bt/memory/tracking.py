@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from robostream_bt.geometry import Kind, Solid
+from robostream_bt.geometry.surfaces import signed_distance
 from robostream_bt.geometry.symmetry import same_place
 from robostream_bt.memory import contact
 from robostream_bt.memory.action import Action
@@ -15,11 +16,12 @@ from robostream_bt.memory.events import INITIAL_SCENE, OUTSIDE, EventKind
 from robostream_bt.memory.identity import PLANNED, identify
 from robostream_bt.memory.track import Track
 from robostream_bt.memory.world import Presence, Thing, World
-from robostream_bt.perception.tokens import Observation, Sighting
+from robostream_bt.perception.tokens import Observation, Sighting, Token
 
 #: An object this near (m, rad) to where an action was to put it has moved as planned.
 PLANNED_DISTANCE = 0.015
 PLANNED_ANGLE = math.radians(20)
+_ON_SURFACE = 0.004  # m
 _EMPTY = 0.25  # share of its pixels seen empty at which an object is not at a place
 
 
@@ -62,7 +64,11 @@ class Revision:
     def _admit(self, window: int, source: str) -> Iterator[Change]:
         """Start a track for each unclaimed token, numbered from the left of the picture."""
         tokens, camera = self._observation.tokens, self._observation.camera_pose
-        spare = set(range(len(tokens))) - set(self.found.values())
+        spare = [
+            i
+            for i, token in enumerate(tokens)
+            if i not in self.found.values() and not self._is_fragment(token)
+        ]
         for index in sorted(
             spare, key=lambda i: (round(camera.local(tokens[i].solid.center)[0], 2), tokens[i].solid.top)
         ):
@@ -70,8 +76,17 @@ class Revision:
             self._tracks[id], self.found[id] = Track(id, tokens[index], window), index
             yield Change(EventKind.APPEARED, id, source)
 
+    def _is_fragment(self, token: Token) -> bool:
+        """Whether it lies on the surface of a known object of its colour, as a tray's wall does."""
+        owners = (self._observation.tokens[index] for index in self.found.values())
+        return not token.whole and any(
+            owner.color == token.color
+            and abs(signed_distance(owner.solid, token.centroid[None])[0]) < _ON_SURFACE
+            for owner in owners
+        )
+
     def _follow_seen(self) -> Iterator[Change]:
-        for id, was in self._before.items():
+        for id, was in sorted(self._before.items(), key=lambda item: item[1].solid.bottom):
             if id not in self.found:
                 continue
             track, action = self._tracks[id], self._action
@@ -87,6 +102,8 @@ class Revision:
             source = action.source
             if same_place(now, self._planned[was.id], PLANNED_DISTANCE, PLANNED_ANGLE):
                 kind = EventKind.MOVED_AS_PLANNED
+        elif carrier := next((id for id in was.supports if id in self._moved_by), None):
+            source = self._moved_by[carrier]
         elif action is not None and action.came_near(was.solid):
             kind, source = EventKind.COLLIDED, action.source
         self._moved_by[was.id] = source

@@ -40,6 +40,7 @@ class Thing:
         supports: what it rests on or in: ids, or TABLE. Empty if that is not known.
         cover: the cup that it is under.
         hidden_by: the object that is in the camera's way, if it is an object.
+        askew: it leans on something, so that its solid is only a rough guide for grasping it.
     """
 
     id: str
@@ -52,6 +53,7 @@ class Thing:
     presence: Presence = Presence.SEEN
     hidden_by: str | None = None
     fixed: bool = False
+    askew: bool = False
 
     @property
     def placed(self) -> bool:
@@ -132,7 +134,9 @@ class World:
         for other in (other for other in others if contact.encloses(solid, others[other])):
             things[other] = replace(things[other], cover=id, presence=Presence.HIDDEN, hidden_by=id)
         supports = contact.supports(solid, others, self.table_height)
-        things[id] = replace(self[id], solid=solid, supports=supports, presence=Presence.SEEN, hidden_by=None)
+        things[id] = replace(
+            self[id], solid=solid, supports=supports, presence=Presence.SEEN, hidden_by=None, askew=False
+        )
         return replace(self, things=things, grip=None if self[id] is self.held else self.grip)
 
     def memo(self, key: Hashable, compute: Callable[[], T]) -> T:

@@ -54,10 +54,15 @@ class ScenePerceived(RobotCondition):
     def check(self) -> bool:
         glance: Glance = self.read("glance")
         if glance.observation is None:
-            return self.no(f"the camera shows no scene: {glance.problem}")
-        sightings = glance.observation.sightings.values()
-        behind = sum(s.blocked > _OBSTRUCTED and s.blocker is None and s.token is None for s in sightings)
-        return 2 * behind <= len(sightings) or self.no("something is blocking the camera's view")
+            problem = f"the camera shows no scene: {glance.problem}"
+        else:
+            sightings = glance.observation.sightings.values()
+            behind = sum(s.blocked > _OBSTRUCTED and s.blocker is None and s.token is None for s in sightings)
+            if 2 * behind <= len(sightings):
+                return True
+            problem = "something is blocking the camera's view"
+        self.context.looked_at = None  # anything may happen unseen, so the last view proves nothing now
+        return self.no(problem)
 
 
 class UpdateMemory(RobotCondition):

@@ -202,8 +202,8 @@ class _Search:
         for text, refusal in self._complaints.items():
             if not refusal.remedies:
                 return NoPlanError(text, refusal)
-        text, refusal = next(iter(self._complaints.items()), ("each step undoes another", None))
-        return NoPlanError(f"no order of steps makes all of the relations hold together; {text}", refusal)
+        text, first = next(iter(self._complaints.items()), ("each step undoes another", None))
+        return NoPlanError(f"no order of steps makes all of the relations hold together; {text}", first)
 
 
 def _complaint(world: World, directive: Directive, refusal: Refusal) -> str:

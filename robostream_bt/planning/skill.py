@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from robostream_bt.memory import Relation, World
+from robostream_bt.memory import TABLE, Relation, World
 from robostream_bt.planning.program import Program
 
 
@@ -125,6 +125,12 @@ def refusals(world: World, directive: Directive, costly: bool = True) -> Iterato
     for id in directive.values:
         if id in world.things and not (world[id].placed or world[id] is world.held):
             yield Refusal(f"{world.name(id)} is not where it was, and nowhere in view", (id,), (), "known")
+            return
+        if id in world.things and world[id].askew and directive.values != (id, TABLE):
+            remedy = Relation("on", (id, TABLE))
+            yield Refusal(
+                f"{world.name(id)} leans on something; stand it on the table", (id,), (remedy,), "known"
+            )
             return
     for precondition in directive.skill.preconditions:
         if (costly or not precondition.costly) and (refusal := precondition.test(world, directive)):

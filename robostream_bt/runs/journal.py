@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import os
 import queue
+import secrets
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -106,7 +107,7 @@ def _carry_out(item: bytes | Callable[[], None] | threading.Event | None, stream
 def unused_directory(wanted: Path | None = None) -> Path:
     """The wanted run directory if it holds no run yet, or else a name in runs/ from the time of day."""
     if wanted is None:
-        return Path("runs", f"{time.strftime('%Y%m%d-%H%M%S')}-{os.getpid()}")
+        return Path("runs", f"{time.strftime('%Y%m%d-%H%M%S')}-{secrets.token_hex(2)}")
     if (wanted / FILE_NAME).exists() or wanted.is_file():
         raise InputError("this is a file, or already holds a run; give another --out", wanted)
     return wanted

@@ -17,6 +17,7 @@ _HOVER = 0.03  # m between the fingertips or the load and what is below, where f
 _NEIGHBOURHOOD = 0.03  # m around an object within which it is lifted above things
 _OVERTRAVEL = 0.004  # m past the expected surface that the arm feels for it
 _EARLY = 0.007  # m before the expected surface at which a touch is still that surface
+_ASKEW = 0.04  # m by which the underside of a leaning object may be misjudged
 _TOUCH = 6.0  # N: an object has met its support
 _BUMP = 20.0  # N: a finger has met something
 _LOWERING = 0.07  # m/s
@@ -67,7 +68,9 @@ def _pick_up(world: World, transfer: Transfer, tool: Pose) -> list[Phase]:
         Grip(f"grip {name}", thing.id, grasp.width),
         Lift(
             f"lift {name}",
-            _headroom(world, thing.id, thing.solid, thing.solid.bottom) - thing.solid.bottom,
+            _headroom(world, thing.id, thing.solid, thing.solid.bottom)
+            - thing.solid.bottom
+            + _ASKEW * thing.askew,
             _in_touch(world, thing.id, thing.solid),
         ),
     ]
@@ -85,16 +88,20 @@ def _put_down(world: World, transfer: Transfer, tool: Pose) -> list[Phase]:
         ]
         probes = tuple((_PROBE * math.cos(turn), _PROBE * math.sin(turn)) for turn in turns)
         blocked = f"its rim does not reach down, so {name} may not be hollow or wide enough"
+    doubt = _ASKEW if thing.askew else 0.0
     return [
-        Move(f"carry {name}", tool.shifted((0, 0, _headroom(world, thing.id, end, end.bottom) - end.bottom))),
+        Move(
+            f"carry {name}",
+            tool.shifted((0, 0, _headroom(world, thing.id, end, end.bottom) - end.bottom + doubt)),
+        ),
         Move(
             f"lower {name}",
-            tool.shifted((0, 0, -_OVERTRAVEL)),
+            tool.shifted((0, 0, -_OVERTRAVEL - doubt / 3)),
             True,
             _LOWERING,
             touching,
             _TOUCH,
-            _OVERTRAVEL + _EARLY,
+            _OVERTRAVEL + _EARLY + 2 * doubt,
             probes,
             blocked,
         ),

@@ -72,10 +72,17 @@ class Area:
             if base is None:
                 scores += spot_scores.on_table(world, thing, solid, points, self.wish)
             else:
-                scores += spot_scores.on_surface(world, base, points, more_to_come=bool(company - inside))
+                scores += spot_scores.on_surface(
+                    world, base, points, more_to_come=bool(company - inside) or _takes_two(base.solid, solid)
+                )
             options += [(-scores[i], turn, tuple(points[i])) for i in _best_distinct(points, scores)]
         for _, turn, point in sorted(options)[:_OFFERED]:
             yield standing(thing.solid, np.array(point), height, turn)
+
+
+def _takes_two(base: Solid, solid: Solid) -> bool:
+    """Whether it is a tray with room for another such object, which a later goal may want to put there."""
+    return base.shape.kind is Kind.TRAY and max(outline(base)) > 2 * (max(outline(solid)) + WALL) + 3 * GAP
 
 
 def _turns(solid: Solid, base: Thing | None) -> list[float]:

@@ -80,7 +80,7 @@ def test_the_terminal_view_unfolds_the_running_branch(stacked):
     view = TreeView(console)
     for record in read_journal(stacked[1]):
         view.take(record)
-        if record["type"] == "intent":
+        if record.get("arm", {}).get("outcome") == "moving":
             break
     console.print(view)
     shown = console.file.getvalue()
@@ -107,7 +107,7 @@ def test_text_from_a_model_stays_text_in_the_terminal():
         ),
         (
             "on(red cube, blue cylinder)",
-            SCENE.replace("0.45, -0.15", "0.86, -0.1"),
+            SCENE.replace("0.45, -0.15", "0.79, -0.22"),
             1,
             "out of the arm's reach",
         ),

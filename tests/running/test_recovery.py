@@ -88,7 +88,7 @@ def test_a_fixture_is_left_alone():
 
 def test_the_arm_and_its_load_stay_out_of_a_keep_out_volume():
     cell = Cell(keep_out=[{"min": [0.35, -0.01, 0], "max": [0.65, 0.01, 0.25]}])
-    done = run(scene_of(RED, BLUE), GOAL, cell=cell)
+    done = run(scene_of(RED | {"at": (0.5, 0.22)}, BLUE | {"at": (0.5, -0.22)}), GOAL, cell=cell)
     postures = [record["arm"]["positions"] for record in done.records if "arm" in record]
     tools = [done.backend.robot.tool_pose(np.array(positions)).position for positions in postures]
     assert done.fault(GOAL) is None
