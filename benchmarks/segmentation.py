@@ -67,14 +67,16 @@ def methods() -> dict[str, Method]:
     return found
 
 
-def measure(method: Method, frame: Frame, true: Array) -> tuple[float, float]:
-    """Overlap F, and the least CPU time of a few runs in milliseconds."""
-    times = []
-    for _ in range(REPEATS):
+def measure(compared: list[Method], frame: Frame, true: Array) -> Array:
+    """Each method's overlap F and least CPU time in milliseconds. They take turns, to share any load."""
+    times = np.empty((REPEATS, len(compared)))
+    for repeat, index in np.ndindex(times.shape):
         start = time.process_time()
-        labels = method(frame)
-        times.append(time.process_time() - start)
-    return overlap_f(labels, true), 1000 * min(times)
+        compared[index](frame)
+        times[repeat, index] = time.process_time() - start
+    return np.column_stack(
+        [[overlap_f(method(frame), true) for method in compared], 1000 * times.min(axis=0)]
+    )
 
 
 def print_row(name: str, results: Array) -> None:
@@ -98,7 +100,7 @@ def main() -> None:
         except InputError as error:
             parser.error(str(error))
         true = np.array(Image.open(folder / f"{name}-label.png"))
-        results.append(np.array([measure(method, frame, true) for method in compared.values()]))
+        results.append(measure(list(compared.values()), frame, true))
         print_row(name, results[-1])
     print_row("mean", np.mean(results, axis=0))
     print_row("median", np.median(results, axis=0))

@@ -38,8 +38,9 @@ def test_cubes_that_touch_side_by_side_come_apart():
         (thing("green", Kind.MARKER, (0.09, 0.09, 0.001)), thing("green", bottom=0.001, yaw=50)),
         (thing("blue", size=(0.06, 0.06, 0.03)), thing("blue", size=(0.03,) * 3, bottom=0.03)),
         (thing("cyan"), thing("cyan", at=(0.497, 0.012), bottom=0.04)),
+        (thing("cyan", yaw=0), thing("cyan", at=(0.495, 0.005), bottom=0.04, yaw=0)),
     ],
-    ids=["in a tray", "on a marker", "smaller", "offset"],
+    ids=["in a tray", "on a marker", "smaller", "offset", "barely offset"],
 )
 def test_objects_of_one_colour_come_apart_by_shape(lower, upper):
     tokens = shoot(lower, upper).observe().tokens

@@ -94,7 +94,8 @@ def _cuts(item: Item) -> Iterator[tuple[Item, Item]]:
         else []
     )
     as_cube = column.top - float(np.mean(column.shape.size[:2]))
-    levels += [as_cube] if as_cube > item.patch.bottom + thresholds.DEPTH_STEP else []
+    if not item.fit.solid.shape.round and as_cube > item.patch.bottom + thresholds.DEPTH_STEP:
+        levels.append(as_cube)
     for level in (*levels, item.patch.bottom) if levels else ():
         upper, rest = _cut(item, column, level)
         if upper is None or rest is None or not (upper.plain and rest.plain):
