@@ -10,10 +10,21 @@ cd "$work"
 . env/bin/activate
 
 python -m pip wheel -q --no-deps -w wheels ./source
-python -m pip install -q wheels/*.whl 'numpy==1.26.*' 'py_trees==2.3.*'
+python -m pip install -q "$(echo wheels/*.whl)[dask]" 'numpy==1.26.*' 'py_trees==2.3.*'
 echo "From a wheel, with NumPy 1.26 and py_trees 2.3:"
 robostream run stack-three --robot fr3 --out from-wheel | tail -n 3
 test -s from-wheel/run.png
+
+echo "On a Dask cluster:"
+python - <<'PYTHON'
+import json, subprocess
+from distributed import LocalCluster
+
+with LocalCluster(host="127.0.0.1", n_workers=1, processes=False, protocol="tcp", dashboard_address=None) as cluster:
+    command = ["robostream", "bench", "tower-three", "--episodes", "2", "--cluster", cluster.scheduler_address, "--json"]
+    assert json.loads(subprocess.check_output(command))["successes"] == 2
+    assert cluster.scheduler.n_tasks == 2
+PYTHON
 
 python -m pip uninstall -q -y robostream_bt
 python -m pip install -q colcon-core colcon-ros colcon-bash colcon-python-setup-py 'setuptools>=68,<80'
