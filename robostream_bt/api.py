@@ -95,10 +95,8 @@ def open_run(
         tree = Mission(what)
     else:
         root = load_tree(what, node_registry(chosen.plugins), main, given=_entries(blackboard, request))
-        tree, blackboard = (
-            Mission(root),
-            {**root.blackboard, **(blackboard or {})},
-        )  # over its ports' defaults
+        tree = Mission(root)
+        blackboard = {**root.blackboard, **(blackboard or {})}  # over its ports' defaults
     robot, directory = load_robot(chosen.robot), None if out is None else unused_directory(Path(out))
     with ExitStack() as stack:
         setting: object = scene

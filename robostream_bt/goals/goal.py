@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
@@ -10,10 +11,12 @@ from itertools import islice, product
 import networkx as nx
 
 from robostream_bt.errors import InputError, choices
+from robostream_bt.geometry.pose import wrap
+from robostream_bt.geometry.symmetry import period
 from robostream_bt.goals import naming
 from robostream_bt.goals.relations import SIDES, holds, references, write
 from robostream_bt.goals.syntax import Phrase, Stages
-from robostream_bt.memory import TABLE, Relation, Thing, World
+from robostream_bt.memory import START, TABLE, Relation, Thing, World
 
 Stage = tuple[Relation, ...]
 
@@ -38,12 +41,26 @@ class Goal:
     def text(self, world: World) -> str:
         return " then ".join(write_stage(world, stage) for stage in self.stages)
 
+    def places(self, world: World) -> Iterator[str]:
+        """A line for each place of its own that an object is not yet at."""
+        for relation in dict.fromkeys(relation for stage in self.stages for relation in stage):
+            id, snapshot = relation.arguments[0], relation.arguments[-1]
+            if relation.name == "restored" and snapshot in self.snapshots and not holds(world, relation):
+                solid = self.snapshots[snapshot][id].solid
+                heading = (
+                    f", turned to {math.degrees(wrap(solid.yaw, period(solid))):.0f}°"
+                    if period(solid)
+                    else ""
+                )
+                yield f"{world.name(id)} goes to x {solid.center[0]:.3f}, y {solid.center[1]:.3f}{heading}"
+
 
 def write_stage(world: World, stage: Stage) -> str:
     """A stage as a goal would say it, with ``restored(all)`` where that is what it comes to."""
     for name, snapshot in world.snapshots.items():
         everything = {Relation("restored", (id, name)) for id in snapshot}
-        if len(everything) > 1 and everything <= set(stage):
+        whole = name == START or len(snapshot) == len(world.things)
+        if whole and len(everything) > 1 and everything <= set(stage):
             stage = (
                 *(relation for relation in stage if relation not in everything),
                 Relation("restored", ("all", name)),

@@ -65,6 +65,8 @@ class ReadGoal(Routine):
             goal.text(memory.world) or "nothing can check it, so the model leads and judges"
         )
         context.journal.write("goal", text=self.feedback_message)
+        for line in goal.places(memory.world):
+            context.tell(line)
         if request.image is not None:
             draw = partial(_draw_reading, request.image, goal, memory.world)
             context.journal.attach("goal-as-read.png", draw)
