@@ -141,7 +141,7 @@ def test_what_is_out_of_view_is_neither_present_nor_absent(red_cube, at):
 
 
 def untidy_tower(seed):
-    """Identical cubes, each a little off the one below and facing the camera, and where they were meant to be."""
+    """Identical cubes that face the camera, each a little off, and where they were meant to be."""
     random = np.random.default_rng(seed)
     at = random.uniform((0.42, -0.22), (0.62, 0.22))
     meant = tower(*["yellow"] * (2 + seed % 2), at=at, yaw=random.uniform(-8, 8))
