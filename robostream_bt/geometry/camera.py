@@ -23,7 +23,7 @@ class Intrinsics:
 
     @property
     def rays(self) -> Array:
-        """Each pixel's ray with z = 1, as read-only float32 (height, width, 3). Times depth, it is a point."""
+        """Each pixel's ray with z = 1, as read-only float32 (height, width, 3). Times depth, a point."""
         return _rays(self)
 
     def project(self, points: Array) -> Array:

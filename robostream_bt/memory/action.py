@@ -22,6 +22,7 @@ class Action:
         planned: where it is to leave each object that it moves.
         pick, release: the tool's pose when the fingers closed on something, and when they let it go.
         path: where the tool has been, each point with how far the held object hung below it.
+        untouched: for an object that a guard saw in its place, how long the path was by then.
     """
 
     number: int
@@ -30,14 +31,15 @@ class Action:
     pick: Pose | None = None
     release: Pose | None = None
     path: list[tuple[Array, float]] = field(default_factory=list)
+    untouched: dict[str, int] = field(default_factory=dict)
 
     @property
     def source(self) -> str:
         return f"action {self.number}"
 
-    def came_near(self, solid: Solid) -> bool:
-        """Whether the hand or its load passed close enough to have touched the solid."""
-        for point, load in self.path:
+    def came_near(self, id: str, solid: Solid) -> bool:
+        """Whether the hand or its load passed close enough to have touched the object."""
+        for point, load in self.path[self.untouched.get(id, 0) :]:
             aside = float(np.linalg.norm(point[:2] - solid.center[:2])) - solid.radius
             above = point[2] - solid.top
             if (aside < _FINGER_REACH and above < load + 0.012) or (

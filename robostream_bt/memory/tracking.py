@@ -104,7 +104,7 @@ class Revision:
                 kind = EventKind.MOVED_AS_PLANNED
         elif carrier := next((id for id in was.supports if id in self._moved_by), None):
             source = self._moved_by[carrier]
-        elif action is not None and action.came_near(was.solid):
+        elif action is not None and action.came_near(was.id, was.solid):
             kind, source = EventKind.COLLIDED, action.source
         self._moved_by[was.id] = source
         return Change(kind, was.id, source)

@@ -94,6 +94,8 @@ class WatchScene(Routine):
                 if id in sightings and sightings[id].absent > _GONE:
                     context.spoil_step("interrupted", f"{world.name(id)} is no longer where it was")
                     return self.fail(f"{world.name(id)} is no longer where it was")
+                if id in sightings and sightings[id].present > _GONE and (action := context.memory.action):
+                    action.untouched[id] = len(action.path)
 
     def _watched(self, world: World, ids: set[str]) -> dict[str, Expectation]:
         action = self.context.memory.action

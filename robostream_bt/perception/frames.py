@@ -26,7 +26,7 @@ def read_frame(color_path: str | Path, depth_path: str | Path, camera_path: str 
         InputError: naming the file and what is wrong with it.
     """
     camera = read_camera(camera_path)
-    color, raw = _read_color(color_path), _read_depth(depth_path)
+    color, raw = read_color(color_path), read_depth(depth_path)
     if raw.shape != color.shape[:2]:
         cause = f"the depth image is {_size(raw)} but the colour image is {_size(color)}"
         raise InputError(f"{cause}; align depth to colour", depth_path)
@@ -63,14 +63,14 @@ def _open(path: str | Path) -> Image.Image:
         ) from None
 
 
-def _read_color(path: str | Path) -> Array:
+def read_color(path: str | Path) -> Array:
     image = _open(path)
     if image.mode.startswith(("I", "F")):
         raise InputError("this looks like a depth image; the colour image comes first", path)
     return np.array(image.convert("RGB"))
 
 
-def _read_depth(path: str | Path) -> Array:
+def read_depth(path: str | Path) -> Array:
     depth = _read_array(path) if Path(path).suffix.lower() == ".npy" else np.array(_open(path))
     if depth.ndim == 3 and depth.shape[2] == 1:
         depth = depth[..., 0]

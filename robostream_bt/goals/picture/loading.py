@@ -9,7 +9,7 @@ from PIL import Image
 
 from robostream_bt.errors import InputError
 from robostream_bt.geometry import Array, Frame, Intrinsics
-from robostream_bt.perception.frames import _read_color, _read_depth
+from robostream_bt.perception.frames import read_color, read_depth
 from robostream_bt.perception.view import clean_depth
 
 #: The share by which rounding may have changed the proportions of a rescaled copy.
@@ -28,8 +28,8 @@ class ForeignPicture(InputError):
 
 def load_picture(image: str | Path, depth: str | Path | None, now: Frame) -> Frame:
     """The picture at the size of the present frame. Without a depth image, its depth is 0 everywhere."""
-    camera, color = now.intrinsics, _read_color(image)
-    raw = None if depth is None else _read_depth(depth)
+    camera, color = now.intrinsics, read_color(image)
+    raw = None if depth is None else read_depth(depth)
     if raw is not None and not _is_shaped_like(raw, color.shape[1], color.shape[0]):
         cause = f"the depth image is {_size(raw)} but the picture is {_size(color)}"
         raise InputError(f"{cause}; align depth to colour", depth)
@@ -48,7 +48,7 @@ def load_picture(image: str | Path, depth: str | Path | None, now: Frame) -> Fra
 
 def load_color(image: str | Path, camera: Intrinsics) -> Array:
     """The colours alone, at the camera's size."""
-    return _resized(_read_color(image), camera, Image.Resampling.LANCZOS)
+    return _resized(read_color(image), camera, Image.Resampling.LANCZOS)
 
 
 def _in_metres(raw: Array, now: Array, path: str | Path | None) -> Array:

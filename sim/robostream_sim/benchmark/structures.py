@@ -37,12 +37,12 @@ class Structure:
 
     Attributes:
         heading: the least and greatest heading (degrees) that it may be given.
-        y_limit: the greatest y that it may be given.
+        y: the least and greatest y that it may be given.
     """
 
     slots: tuple[Slot, ...]
     heading: tuple[float, float] = (-180, 180)
-    y_limit: float = math.inf
+    y: tuple[float, float] = (WORK_AREA[0][1], WORK_AREA[1][1])
 
     def solids(self, shapes: Mapping[str, Shape], pose: Pose) -> dict[str, Solid]:
         """The pieces, with the first one over ``pose``."""
@@ -125,8 +125,8 @@ def _is_bystander(name: str, solid: Solid, group: Mapping[str, Solid], anchor: S
 
 
 def _anywhere(structure: Structure, random: np.random.Generator) -> Pose:
-    low, (far, right) = WORK_AREA
-    x, y = random.uniform(low, (far, min(right, structure.y_limit)))
+    (near, _), (far, _) = WORK_AREA
+    x, y = random.uniform((near, structure.y[0]), (far, structure.y[1]))
     return Pose.at((x, y, 0), math.radians(random.uniform(*structure.heading)))
 
 

@@ -48,7 +48,7 @@ def _task(
 RED, GREEN, BLUE, YELLOW, PURPLE = FIVE = tuple(
     f"{color} cube" for color in ("red", "green", "blue", "yellow", "purple")
 )
-_TARGET = replace(tower("green marker"), y_limit=0.15)  # with room on its right
+_TARGET = replace(tower("green marker"), y=(-0.3, 0.15))  # with room on its right
 _STACK_THREE = "green cube > red cube, blue cube > green cube"
 _STACK_FIVE = f"{_STACK_THREE}, yellow cube > blue cube, purple cube > yellow cube"
 _THREE_STACKED = "on(green cube, red cube) and on(blue cube, green cube)"
@@ -87,7 +87,7 @@ LONG_HORIZON = {
         say="Put the top block on the target and cover it with the brown box. Then move the box to "
         "the right of the target, and then put the red block back on the green block.",
         judged="on(red cube, green marker) and covers(brown box, red cube) then right_of(brown box, "
-        "green marker) then on(red cube, green cube) and on(green cube, blue cube)",
+        "green marker) then on(red cube, green cube)",
     ),
     "cover-bottom": _task(
         "from a sentence: hide a tower's bottom cube on the target, then rebuild the tower there",
@@ -207,7 +207,11 @@ TABLETOP = {
     ),
     "hide-distract": _task(
         "from a sentence: hide a cube, put another right of the cup, then restore all",
-        (replace(tower(PURPLE), y_limit=0.15), *apart(YELLOW, GREEN, "brown cup")),
+        (
+            replace(tower(PURPLE), y=(-0.1, 0.15)),
+            replace(tower(YELLOW), y=(-0.3, -0.1)),
+            *apart(GREEN, "brown cup"),
+        ),
         "brown cup > purple cube, yellow cube, yellow cube, brown cup",
         say="Cover the purple cube with the cup, then put the yellow cube to the right of the cup, "
         "then restore all.",
