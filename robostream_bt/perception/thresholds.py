@@ -49,6 +49,9 @@ MIN_PIXELS = 30
 FRAGMENT = 0.02
 #: A step in depth this high is an edge between two surfaces, not noise.
 DEPTH_STEP = 0.010
+#: Pieces that touch in the picture are not one object if they are this far apart in space. It is more than
+#: the strip of floor that a tray's near wall hides.
+BEHIND = 0.04
 
 # Splitting by colour
 
@@ -93,6 +96,10 @@ TRUSTED_SIZE = 0.0006
 MARKER_THICKNESS = 0.001
 #: A new object must show a square of this side, and a marker be this wide. Less is a fringe or a stain.
 MIN_WIDTH = 0.015
+#: An object may go on this far behind what hides it,
+HIDDEN_LENGTH = 0.08
+#: and does if that accounts for this many more pixels of its paint than it covers of anything else.
+GLIMPSE = 8
 
 # Expectations
 

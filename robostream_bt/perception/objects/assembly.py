@@ -10,6 +10,7 @@ from itertools import combinations
 
 import numpy as np
 from scipy.sparse import csgraph
+from scipy.spatial.distance import cdist
 
 from robostream_bt.geometry import Array
 from robostream_bt.perception import thresholds
@@ -29,13 +30,16 @@ def assemble(pieces: list[Item]) -> list[Item]:
 
 
 def _groups(pieces: list[Item]) -> list[list[Item]]:
-    """Plain pieces of one paint that touch in the picture. Fragments of printed objects are left out."""
+    """Plain pieces of one paint that touch, in depth too. Fragments of printed objects are left out."""
     touching, plain = _touching(pieces), np.array([piece.plain for piece in pieces])
     small = np.array([piece.area for piece in pieces]) < thresholds.FRAGMENT**2
     fragment = small & (touching & ~plain & ~small).any(axis=1)
     paints = np.array([piece.rgb for piece in pieces], np.float32).T
     alike = np.array([could_be(paints, piece.rgb, thresholds.PAINT_ANGLE) for piece in pieces])
-    count, group = csgraph.connected_components(touching & alike & plain & plain[:, None], directed=False)
+    linked = touching & (alike | alike.T) & plain & plain[:, None]
+    for first, second in np.argwhere(np.triu(linked, 1)):
+        linked[first, second] = linked[second, first] = _are_near(pieces[first], pieces[second])
+    count, group = csgraph.connected_components(linked, directed=False)
     members = (np.flatnonzero((group == number) & ~fragment) for number in range(count))
     return [[pieces[index] for index in indices] for indices in members if len(indices)]
 
@@ -50,6 +54,11 @@ def _touching(pieces: list[Item]) -> Array:
     for step in (1, pieces[0].occupied.shape[1]):
         touching[index.take(pixels), index.take(pixels + step, mode="clip")] = True
     return (touching | touching.T)[:-1, :-1]
+
+
+def _are_near(first: Item, second: Item) -> bool:
+    """False for neighbours in the picture of which one is far behind the other."""
+    return bool(cdist(first.patch.points[::2], second.patch.points[::2]).min() < thresholds.BEHIND)
 
 
 def _resolve(group: list[Item]) -> list[Item]:

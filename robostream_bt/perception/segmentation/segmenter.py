@@ -12,6 +12,7 @@ from robostream_bt.perception.segmentation.coats import Coats
 from robostream_bt.perception.segmentation.creases import folds
 from robostream_bt.perception.segmentation.foreground import Cluster, clusters
 from robostream_bt.perception.segmentation.growth import UNDECIDED, grow
+from robostream_bt.perception.segmentation.layers import parted_by_depth
 from robostream_bt.perception.thresholds import MIN_PIXELS
 from robostream_bt.perception.view import View
 
@@ -53,7 +54,7 @@ class GeometricSegmenter:
         masked = np.flatnonzero(labels.ravel() > 0)
         readings = np.bincount(labels.take(masked), view.frame.depth.take(masked) > 0)
         labels.put(masked[readings[labels.take(masked)] < MIN_PIXELS], UNDECIDED)
-        return grow(labels, view.frame.color, depth, plain)
+        return parted_by_depth(grow(labels, view.frame.color, depth, plain), view.frame.depth, plain)
 
 
 def _seeds(cluster: Cluster, focal_length: float) -> tuple[Array, Array]:
@@ -81,5 +82,8 @@ def _seeds(cluster: Cluster, focal_length: float) -> tuple[Array, Array]:
     seeds[slivers] = coats.labels[slivers] + count
 
     reach = np.where(printed, cluster.raised & cluster.read, dilate(cluster.mask, _FRINGE) | cluster.skirt)
+    # A floor goes on up to its wall, even if that is so thin and streaked that it was taken for print.
+    floors = np.bincount(coats.labels[flats > 0], minlength=coats.count + 1) > 0
+    reach |= dilate(floors.take(coats.labels) & (coats.labels > 0), _FRINGE)
     seeds[(seeds == 0) & reach & ~cluster.foreign] = UNDECIDED
     return seeds, printed

@@ -1,0 +1,29 @@
+"""Objects that are partly behind others, in start scenes of the benchmark."""
+
+import pytest
+
+from perception.scenes import distance, robot
+from robostream_bt.perception import Perceiver
+from robostream_sim.benchmark.suites import TASKS
+from robostream_sim.embedded.backend import EmbeddedBackend
+
+CASES = {
+    "a cube meets a tray of its colour far behind it": ("containers-hard", 4),
+    "a cube's mask takes in a corner of such a tray": ("containers-hard", 51),
+    "a cube's mask takes in the rim of such a tray": ("containers-hard", 44),
+    "a tray's corner shows beyond a tower": ("containers-hard", 9),
+    "a tray's thin wall looks printed": ("containers-hard", 10),
+    "a sliver of a bar shows beside its load": ("take-apart-easy-3", 11),
+}
+
+
+@pytest.mark.parametrize(("task", "seed"), CASES.values(), ids=CASES)
+def test_every_object_has_its_kind_and_size(task, seed):
+    scene = TASKS[task].episode(seed).scene
+    frame = EmbeddedBackend(scene, robot(), seed).camera.capture()
+    tokens = Perceiver().observe(frame, robot().solids(robot().home, robot().max_width)).tokens
+    assert len(tokens) == len(scene.objects)
+    for true in (item.solid for item in scene.objects):
+        shape = min((token.solid for token in tokens), key=lambda solid: distance(solid, true)).shape
+        assert shape.kind is true.shape.kind
+        assert sorted(shape.size) == pytest.approx(sorted(true.shape.size), abs=0.003)
