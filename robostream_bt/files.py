@@ -45,7 +45,7 @@ class Schema(pydantic.BaseModel):
                 raise _KeyProblem(key, f"unknown key; {choices(word, valid)}")
             if word in tidy:
                 raise _KeyProblem(key, "this key is given twice")
-            tidy[word] = value
+            tidy[word] = int(value) if word == "format" and str(value).strip().isdecimal() else value
         return tidy
 
 
@@ -107,6 +107,8 @@ def read_document(path: str | Path, schema: type[T]) -> Document[T]:
             location = (*location, inner.key)
         elif problem["type"] == "missing":
             message = "this is required" if isinstance(location[-1], str) else "a number is missing"
+        elif problem["input"] is None:
+            message = "it has no value"
         elif not isinstance(problem["input"], dict) and problem["type"] != "value_error":
             message += f", not {str(problem['input'])[:60]!r}"
         name = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in location)

@@ -32,7 +32,7 @@ is_flat = _is(Kind.TRAY, Kind.MARKER)
 
 #: For each noun, its readings from the narrowest to the widest. The first that fits anything is taken.
 NOUNS: dict[str, tuple[Test, ...]] = {
-    "cube": (_called("cube"), _is(Kind.BOX)),
+    "cube": (_called("cube"), lambda thing: _is(Kind.BOX)(thing) and not _called("bar")(thing)),
     **dict.fromkeys(("block", "brick", "piece"), (_is(Kind.BOX, Kind.CYLINDER, Kind.PRISM, Kind.OTHER),)),
     "square": (_is(Kind.MARKER), _called("cube")),
     "box": (_is(Kind.BOX, Kind.CUP), _is(Kind.TRAY)),
@@ -146,7 +146,7 @@ def select(
     if not several:
         things = [thing for thing in things if thing.name == " ".join(words)] or things
     if "cup" in rest and not any(EXTREMES.get(word, (None,))[0] in (_bulk, _height) for word in picks):
-        things = likely_cups(things)
+        things = likely_cups([thing for thing in things if len(rest) > 1 or _looks_like_cup(world, thing)])
     for word in reversed(picks):
         things = pick(world, things, word, count, rank)
     return things
@@ -188,6 +188,13 @@ def could_cover(things: Sequence[Thing]) -> Test:
     """A test for what may be a cup that is wide enough to go over one of these."""
     least = min((_width(thing) for thing in things), default=0.0) + 2 * WALL
     return lambda cup: could_be_cup(cup.solid) and _width(cup) > least
+
+
+def _looks_like_cup(world: World, thing: Thing) -> bool:
+    """With no other word to go by, a box is a cup only if something here would go under it."""
+    others = (_width(other) for other in world.things.values() if not is_flat(other))
+    roomy = _width(thing) > min(others) + 2 * WALL + SAME_SIDE
+    return thing.solid.shape.round or thing.solid.shape.kind is Kind.CUP or roomy
 
 
 def likely_cups(things: list[Thing]) -> list[Thing]:

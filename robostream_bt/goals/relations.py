@@ -124,8 +124,8 @@ RELATIONS: dict[str, Meaning] = {
 
 
 def holds(world: World, relation: Relation) -> bool:
-    """Whether the relation is true. Nothing is true of an object that is held, lost or askew."""
-    if any(id in world.things and (world[id].askew or not world[id].placed) for id in relation.arguments):
+    """Whether the relation is true. Nothing is true of an object whose pose is not certain."""
+    if any(id in world.things and not world[id].certain for id in relation.arguments):
         return False
     return bool(RELATIONS[relation.name].test(world, *relation.arguments))
 

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 import networkx as nx
 import numpy as np
 
-from robostream_bt.geometry import Array, Kind, Pose
+from robostream_bt.geometry import Array, Kind, Pose, Solid
 from robostream_bt.memory import contact
 from robostream_bt.memory.action import Action
 from robostream_bt.memory.catalogue import recognise
@@ -120,6 +120,21 @@ class Cstg:
             self._tracks[id].hollow = True
         self._rebuild()
 
+    def split(self, id: str, parts: Sequence[Solid]) -> None:
+        """Take an object for several that stand flush. The first keeps its id."""
+        whole, ids = self._tracks[id], [id, *(f"#{len(self._tracks) + n}" for n in range(1, len(parts)))]
+        for part_id, part in zip(ids, parts, strict=True):
+            token = replace(whole.tokens[-1], solid=part, centroid=part.center)
+            self._tracks[part_id] = Track(part_id, token, self._window)
+        self._rebuild()
+        things = self.world.things
+        related = [*ids, *(thing.id for part_id in ids for thing in self.world.resting_on(part_id))]
+        for name, moves in self._moves_at.items():
+            if moves.get(id) == whole.moves:
+                self._snapshots[name] = self._snapshots[name] | {other: things[other] for other in related}
+                moves |= dict.fromkeys(ids, 0)
+        self._rebuild()
+
     def fix(self, ids: Iterable[str]) -> None:
         """Mark objects that must not be moved."""
         self._fixed |= frozenset(ids)
@@ -154,6 +169,7 @@ class Cstg:
                 hidden_by=track.hidden_by,
                 fixed=id in self._fixed,
                 askew=track.askew,
+                unsure=track.unsure,
             )
         world = World(
             things, self._robot, self._cell, view.camera_pose, view.frame.intrinsics, view.table_height

@@ -32,6 +32,7 @@ class Track:
         moves: how often it has moved, so that a snapshot can tell whether it is still where it was.
         hollow: whether it is taken for an upturned cup, which a camera cannot tell from a solid.
         measured: whether it has ever been seen whole.
+        unsure: whether it is hidden, and may as well be in another hidden place.
         askew: whether it has lost its ``usual`` shape since it moved, as a cube does that leans on something.
     """
 
@@ -44,7 +45,7 @@ class Track:
         self.moves = 0
         self.hollow = False
         self.measured = token.whole
-        self.askew = False
+        self.askew = self.unsure = False
         self.usual = token.solid.shape
         self._resting = 1  # how many of the latest tokens were taken where it is now
         self._update_looks()
@@ -63,12 +64,12 @@ class Track:
             unusual = not _same_solid(self.usual, self.solid.shape) and not (handled or first_measure)
             self.askew = unusual and (moved or self.askew)
             self.usual = self.usual if self.askew else self.solid.shape
-        self.presence, self.hidden_by = Presence.SEEN, None
+        self.presence, self.hidden_by, self.unsure = Presence.SEEN, None, False
         return moved
 
-    def assume(self, solid: Solid) -> None:
+    def assume(self, solid: Solid, unsure: bool = False) -> None:
         """Take it to have moved to where it cannot be seen."""
-        self.solid, self._resting = solid, 0
+        self.solid, self._resting, self.unsure = solid, 0, unsure
         self.moves += 1
 
     def _update_looks(self) -> None:

@@ -121,8 +121,9 @@ class Revision:
                 if _may_be_there(sighting):
                     track.assume(self._planned[id])
                     yield self._move(was, track.solid)
-            elif not _may_be_there(sighting) and was.placed and (carried := self._carried_off(was)):
-                track.assume(carried[1])
+            elif was.placed and (carried := self._carried_off(was)):
+                # If its old place cannot be seen either, only lifting the cup can tell where it is.
+                track.assume(carried[1], unsure=track.unsure or _may_be_there(sighting))
                 track.hidden_by = carried[0]
                 yield Change(EventKind.MOVED_UNEXPECTEDLY, id, self._moved_by[carried[0]])
                 continue

@@ -41,6 +41,7 @@ class Thing:
         cover: the cup that it is under.
         hidden_by: the object that is in the camera's way, if it is an object.
         askew: it leans on something, so that its solid is only a rough guide for grasping it.
+        unsure: it is taken to be under its cup, but may have stayed in another hidden place.
     """
 
     id: str
@@ -54,11 +55,17 @@ class Thing:
     hidden_by: str | None = None
     fixed: bool = False
     askew: bool = False
+    unsure: bool = False
 
     @property
     def placed(self) -> bool:
         """Whether it stands somewhere known."""
         return self.presence in (Presence.SEEN, Presence.HIDDEN)
+
+    @property
+    def certain(self) -> bool:
+        """Whether its pose is known well enough for a relation to be true of it."""
+        return self.placed and not (self.askew or self.unsure)
 
 
 @dataclass(frozen=True)
@@ -130,7 +137,9 @@ class World:
         others = {thing.id: thing.solid for thing in self.around(solid) if thing.id != id}
         things = dict(self.things)
         for thing in self.under(id):
-            things[thing.id] = replace(thing, cover=None, presence=Presence.SEEN, hidden_by=None)
+            things[thing.id] = replace(
+                thing, cover=None, presence=Presence.SEEN, hidden_by=None, unsure=False
+            )
         for other in (other for other in others if contact.encloses(solid, others[other])):
             things[other] = replace(things[other], cover=id, presence=Presence.HIDDEN, hidden_by=id)
         supports = contact.supports(solid, others, self.table_height)

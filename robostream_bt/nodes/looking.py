@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from robostream_bt.engine import Input, Output, Status
+from robostream_bt.errors import InputError
 from robostream_bt.goals.naming import find
 from robostream_bt.memory import EventKind, whereabouts
 from robostream_bt.nodes.context import RobotCondition, Routine
@@ -77,13 +78,25 @@ class UpdateMemory(RobotCondition):
             return self.no("the frame shows no scene, or is older than the last motion")
         events = memory.update(glance.observation)
         if any(event.kind is EventKind.APPEARED for event in events):
-            world = memory.world
-            memory.fix(thing.id for name in world.cell.fixtures for thing in find(world, name).things)
+            self._find_fixtures()
         context.looked_at = glance.commands
         self._journal(glance.observation)
         context.record(events)
         self.feedback_message = f"{len(memory.in_view)} of {len(memory.world.things)} objects in view"
         return True
+
+    def _find_fixtures(self) -> None:
+        context = self.context
+        for name in context.memory.world.cell.fixtures:
+            try:
+                things = find(context.memory.world, name).things
+            except InputError as error:
+                raise InputError(f"the fixture '{name}': {error.cause}", context.settings.cell) from None
+            if not things and not context.frames:
+                context.tell(
+                    f"nothing in view fits the cell's fixture '{name}', so nothing is protected by it"
+                )
+            context.memory.fix(thing.id for thing in things)
 
     def _journal(self, observation: Observation) -> None:
         context, world = self.context, self.context.memory.world

@@ -9,7 +9,9 @@ import numpy as np
 
 from robostream_bt.engine import Input, Output, Status
 from robostream_bt.errors import InputError
+from robostream_bt.geometry import Kind
 from robostream_bt.goals import Goal, holds, parse_goal, write_stage
+from robostream_bt.goals.cubes import flush_cubes
 from robostream_bt.goals.request import GoalRequest, read_goal
 from robostream_bt.memory import EventKind, Presence, World
 from robostream_bt.memory.events import INITIAL_SCENE, OUTSIDE
@@ -50,6 +52,9 @@ class ReadGoal(Routine):
         context, memory = self.context, self.context.memory
         try:
             request = GoalRequest(*(self.read(port) or None for port in ("goal", "say", "image", "depth")))
+            for id, cubes in flush_cubes(request.goal or request.say or "", memory.world).items():
+                context.tell(f"taking {memory.world.name(id)} for {len(cubes)} cubes that stand flush")
+                memory.split(id, cubes)
             read = partial(read_goal, request, memory.world, memory.observation)
             goal = yield from (
                 consult(context, context.model, "goal", read)
@@ -58,6 +63,8 @@ class ReadGoal(Routine):
             )
         except InputError as error:
             return self.refuse_input(error)
+        for id in sorted(id for id in goal.hollow if memory.world[id].solid.shape.kind is not Kind.CUP):
+            context.tell(f"taking {memory.world.name(id)} for an upturned cup, which a camera cannot confirm")
         memory.assume_hollow(goal.hollow)
         for name, arrangement in goal.snapshots.items():
             memory.remember(name, arrangement)

@@ -16,11 +16,12 @@ from robostream_bt.errors import RobostreamError
 from robostream_bt.goals import Stage, holds, write
 from robostream_bt.memory import TABLE, Relation, World
 from robostream_bt.planning.agenda import Agenda
-from robostream_bt.planning.skill import Directive, Refusal, Skills, check
+from robostream_bt.planning.skill import Directive, Refusal, Skills, check, refusals
 
 #: Worlds to imagine in one pass: this many, and until there is a plan, a few more for each object.
 _BUDGET = 120
 _BUDGET_PER_OBJECT = 4
+_COST_OF_NO_ROOM = 4  # worlds: to find that no grasp and no spot will do, all of them are tried
 _DETOURS = 4  # plans with up to this many steps for making room are looked for in order of length
 
 
@@ -82,7 +83,7 @@ class _Node:
 class _Search:
     def __init__(self, stage: Stage, skills: Skills, barred: frozenset[Directive], size: int) -> None:
         self._stage, self._skills, self._barred = stage, skills, barred
-        self._size = size
+        self._size, self._budget = size, 0
         self._best: tuple[tuple[Directive, ...], World] | None = None
         self._reached: dict[Hashable, int] = {}
         self._complaints: dict[str, Refusal] = {}
@@ -102,16 +103,17 @@ class _Search:
     def _explore(self, world: World, longest: float, budget: int) -> None:
         """Look for a plan of at most this length that is shorter than the best so far."""
         self._reached.clear()
+        self._budget = budget
         path = list(self._enter(world, ()))
-        while path and budget > 0:
+        while path and self._budget > 0:
             node = path[-1]
             if self._best is not None:
-                longest, budget = min(longest, len(self._best[0]) - 1), min(budget, _BUDGET)
+                longest, self._budget = min(longest, len(self._best[0]) - 1), min(self._budget, _BUDGET)
             settled = self._best is not None and node.forced and not self._cramped
             if settled or node.least > longest or (directive := next(node.moves, None)) is None:
                 path.pop()
                 continue
-            budget -= 1
+            self._budget -= 1
             path += self._enter(directive.skill.effect(node.world, directive), (*node.steps, directive))
 
     def _enter(self, world: World, steps: tuple[Directive, ...]) -> Iterator[_Node]:
@@ -179,6 +181,7 @@ class _Search:
 
     def _check(self, world: World, directive: Directive) -> Refusal | None:
         if refusal := check(world, directive):
+            self._budget -= _COST_OF_NO_ROOM * (not any(refusals(world, directive, costly=False)))
             self._complaints.setdefault(_complaint(world, directive, refusal), refusal)
         return refusal
 

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import keyword
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
-from robostream_bt.memory import TABLE, Relation, World
+from robostream_bt.memory import TABLE, Relation, Thing, World
 from robostream_bt.planning.program import Program
 
 
@@ -122,21 +122,29 @@ Skills = Mapping[str, Skill]
 
 def refusals(world: World, directive: Directive, costly: bool = True) -> Iterator[Refusal]:
     """The preconditions that fail, in order. It ends at the first that nothing could remedy."""
-    for id in directive.values:
-        if id in world.things and not (world[id].placed or world[id] is world.held):
-            yield Refusal(f"{world.name(id)} is not where it was, and nowhere in view", (id,), (), "known")
-            return
-        if id in world.things and world[id].askew and directive.values != (id, TABLE):
-            remedy = Relation("on", (id, TABLE))
-            yield Refusal(
-                f"{world.name(id)} leans on something; stand it on the table", (id,), (remedy,), "known"
-            )
+    for thing in (world[id] for id in directive.values if id in world.things and not world[id].certain):
+        if refusal := _not_known(world, directive, thing):
+            yield replace(refusal, precondition="known")
             return
     for precondition in directive.skill.preconditions:
         if (costly or not precondition.costly) and (refusal := precondition.test(world, directive)):
-            yield Refusal(refusal.reason, refusal.objects, refusal.remedies, precondition.name)
+            yield replace(refusal, precondition=precondition.name)
             if not refusal.remedies:
                 return
+
+
+def _not_known(world: World, directive: Directive, thing: Thing) -> Refusal | None:
+    """A step may name an object of uncertain pose only to make it certain."""
+    name, ids = world.name(thing.id), (thing.id,)
+    if thing.askew and directive.values != (thing.id, TABLE):
+        return Refusal(
+            f"{name} leans on something; stand it on the table", ids, (Relation("on", (*ids, TABLE)),)
+        )
+    if thing.unsure and thing.cover and directive.values != ids:
+        return Refusal(f"{name} may not be under the cup; uncover it", ids, (Relation("uncovered", ids),))
+    if thing.placed or thing is world.held:
+        return None
+    return Refusal(f"{name} is not where it was, and nowhere in view; it may be behind something", ids)
 
 
 def check(world: World, directive: Directive) -> Refusal | None:

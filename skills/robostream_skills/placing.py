@@ -8,7 +8,7 @@ import numpy as np
 
 from robostream_bt.geometry import WALL, Kind
 from robostream_bt.geometry.pose import wrap
-from robostream_bt.geometry.symmetry import SAME_SIDE, long_heading, outline, period, turn_between
+from robostream_bt.geometry.symmetry import SAME_SIDE, is_upright, long_heading, outline, period, turn_between
 from robostream_bt.goals import holds
 from robostream_bt.goals.relations import PLACE_DISTANCE, SIDES
 from robostream_bt.memory import TABLE, Relation, Thing, World
@@ -43,7 +43,8 @@ def _bears_weight(world: World, directive: Directive) -> Refusal | None:
     for base in (world[id] for id in directive.values[1:] if id in world.things):
         name = world.name(base.id)
         if not has_flat_top(base.solid):
-            return Refusal(f"{name} has no flat top", (base.id,))
+            lying = "" if is_upright(base.solid) else "lies on its side, so it "
+            return Refusal(f"{name} {lying}has no flat top", (base.id,))
         if base.cover:
             return Refusal(
                 f"{name} is under {world.name(base.cover)}",

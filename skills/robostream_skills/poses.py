@@ -22,7 +22,8 @@ _TOUCH = 6.0  # N: an object has met its support
 _BUMP = 20.0  # N: a finger has met something
 _LOWERING = 0.07  # m/s
 _APPROACHING = 0.15  # m/s
-_PROBE = 0.003  # m by which a cup is shifted when its rim catches
+_CLOSE = 0.006  # m to a neighbour within which the calibration's error can make an edge catch on it
+_PROBE = 0.003  # m by which an object is then shifted
 _WRIST_RANGE = math.radians(150)  # how far the wrist turns either way from where it is at home
 _HALF_TURN = Pose.at((0, 0, 0), math.pi)
 
@@ -79,14 +80,8 @@ def _pick_up(world: World, transfer: Transfer, tool: Pose) -> list[Phase]:
 def _put_down(world: World, transfer: Transfer, tool: Pose) -> list[Phase]:
     thing, end, name = transfer.thing, transfer.end, world.name(transfer.thing.id)
     touching = _in_touch(world, thing.id, end)
-    probes: tuple[tuple[float, float], ...] = ()
     blocked = "something is in the way"
     if any(encloses(end, other.solid) for other in world.around(end) if other.id != thing.id):
-        turns = [
-            math.atan2(tool.rotation[1, 1], tool.rotation[0, 1]) + n * math.pi / 4
-            for n in (0, 4, 2, 6, 1, 3, 5, 7)
-        ]
-        probes = tuple((_PROBE * math.cos(turn), _PROBE * math.sin(turn)) for turn in turns)
         blocked = f"its rim does not reach down, so {name} may not be hollow or wide enough"
     doubt = _ASKEW if thing.askew else 0.0
     return [
@@ -102,7 +97,7 @@ def _put_down(world: World, transfer: Transfer, tool: Pose) -> list[Phase]:
             touching,
             _TOUCH,
             _OVERTRAVEL + _EARLY + 2 * doubt,
-            probes,
+            _probes(world, thing.id, end, tool),
             blocked,
         ),
         Open(f"let go of {name}", transfer.release_opening),
@@ -112,6 +107,19 @@ def _put_down(world: World, transfer: Transfer, tool: Pose) -> list[Phase]:
             touching,
         ),
     ]
+
+
+def _probes(world: World, id: str, end: Solid, tool: Pose) -> tuple[tuple[float, float], ...]:
+    """Where to try if an edge catches on something close: first along the line that the fingers close on."""
+    near = [other.solid for other in world.around(end, _CLOSE) if other.id != id]
+    if not any(
+        other.top > end.bottom + TOUCHING and other.footprint.distance(end.footprint) < _CLOSE
+        for other in near
+    ):
+        return ()
+    closing = math.atan2(tool.rotation[1, 1], tool.rotation[0, 1])
+    turns = [closing + eighths * math.pi / 4 for eighths in (0, 4, 2, 6, 1, 3, 5, 7)]
+    return tuple((_PROBE * math.cos(turn), _PROBE * math.sin(turn)) for turn in turns)
 
 
 def _headroom(world: World, id: str, solid: Solid, at_least: float) -> float:

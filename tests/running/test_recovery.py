@@ -93,3 +93,33 @@ def test_the_arm_and_its_load_stay_out_of_a_keep_out_volume():
     tools = [done.backend.robot.tool_pose(np.array(positions)).position for positions in postures]
     assert done.fault(GOAL) is None
     assert min(z for x, y, z in tools if abs(y) < 0.03 and 0.35 < x < 0.65) > 0.27
+
+
+@pytest.mark.parametrize("to", [(0.54, 0.15), (0.58, 0.16)])
+def test_a_cup_that_is_slid_in_front_of_its_cubes_old_place_is_lifted_to_find_out(to):
+    slide = {"after_step": 2, "move": "brown cup", "to": to}
+    goal = "covers(brown cup, red cube) then on(green cube, blue cube) then restored(red cube)"
+    done = run(scene_of(RED, BLUE, "green cube", piece("brown cup", at=(0.4, 0)), disturbances=[slide]), goal)
+    assert (done.result.verified, done.fault(goal)) == ("observed", None)
+
+
+def test_twins_that_stand_flush_are_told_apart_by_the_goal_that_calls_them_cubes():
+    scene = scene_of(RED, ("red cube", "red cube"), BLUE)
+    done = run(scene, "on(red cube, blue cube) then restored(all)")
+    assert (done.outcomes, done.fault("on(red cube 2, blue cube) then restored(all)")) == (["ok"] * 2, None)
+
+
+def test_a_cube_goes_back_flush_against_its_neighbour():
+    goal = "on(green cube, red cube) then restored(all)"
+    done = run(scene_of(RED, piece("green cube", at=(0.5, 0.11))), goal, seed=0)
+    assert (done.outcomes, done.fault(goal)) == (["ok"] * 2, None)
+
+
+def test_the_cup_is_no_plain_cube():
+    done = run(scene_of(RED, BLUE), "on(the cup, blue cube)")
+    assert (done.result.exit_status, "nothing in view fits" in done.result.reason) == (2, True)
+
+
+def test_a_fixture_that_fits_nothing_is_reported():
+    done = run(scene_of(RED), "on(red cube, table)", cell=Cell(fixtures=["grey cube"]))
+    assert "fixture 'grey cube'" in done.notices()[-1]

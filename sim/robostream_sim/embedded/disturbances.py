@@ -14,7 +14,7 @@ from robostream_sim.embedded.physics import Physics
 from robostream_sim.layout import WORK_AREA
 from robostream_sim.scene import Disturbance, resting, surface
 
-_IN_TRANSIT = 0.015  # m that a gripped object has travelled sideways when it counts as under way
+_IN_TRANSIT = 0.04  # m that a gripped object has travelled sideways when it is clear of where it stood
 _PUSH = 0.85  # m/s given to an object to topple it
 _ELBOW_ROOM = 0.05  # m around the spot where an object is put when the scene names none
 
