@@ -6,6 +6,8 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from robostream_bt.geometry import Kind, Solid
 from robostream_bt.geometry.surfaces import signed_distance
 from robostream_bt.geometry.symmetry import same_place
@@ -77,13 +79,14 @@ class Revision:
             yield Change(EventKind.APPEARED, id, source)
 
     def _is_fragment(self, token: Token) -> bool:
-        """Whether it lies on the surface of a known object of its colour, as a tray's wall does."""
+        """Whether it lies inside a known object of its colour, or on its surface as a tray's wall does."""
         owners = (self._observation.tokens[index] for index in self.found.values())
-        return not token.whole and any(
-            owner.color == token.color
-            and abs(signed_distance(owner.solid, token.centroid[None])[0]) < _ON_SURFACE
-            for owner in owners
-        )
+        points = np.array([token.solid.center, token.centroid])
+        for owner in (owner for owner in owners if owner.color == token.color):
+            center, seen = signed_distance(owner.solid, points)
+            if center < -_ON_SURFACE or (abs(seen) < _ON_SURFACE and not token.whole):
+                return True
+        return False
 
     def _follow_seen(self) -> Iterator[Change]:
         for id, was in sorted(self._before.items(), key=lambda item: item[1].solid.bottom):

@@ -17,6 +17,7 @@ TIMESTEP = 0.002
 SERVO_LAG = 0.1  # s: each arm servo's damping over its stiffness
 FINGER_STIFFNESS = 4000.0  # N/m
 _DENSITY = 700.0  # kg/m³, as of wood
+_ROLLING_DRAG = 2e-5  # N·m·s, without which a round object would roll or wobble for ever
 _CONTACT = {"solref": "0.002 1", "solimp": "0.95 0.99 0.001", "condim": "4", "friction": "1 0.005 0.0001"}
 _BACKGROUND = "2"  # the geom group that the camera draws once, not in every frame
 
@@ -83,7 +84,7 @@ def _describe(scene: Scene, robot: Robot) -> Element:
         if item.solid.shape.kind is Kind.MARKER:
             body.set("mocap", "true")
         else:
-            SubElement(body, "freejoint")
+            SubElement(body, "joint", type="free", damping=str(_ROLLING_DRAG * item.solid.shape.round))
         rgba = numbers([*np.array(item.rgb) / 255, 1])
         add_solid(model, body, item.solid.moved(Pose()), rgba=rgba)
     return model
