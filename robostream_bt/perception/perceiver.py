@@ -16,7 +16,7 @@ from robostream_bt.perception.fitting.alignment import Fit, Measured
 from robostream_bt.perception.fitting.choice import bounding_box, canonical
 from robostream_bt.perception.images import pixels_by_label, thinned
 from robostream_bt.perception.objects.assembly import assemble
-from robostream_bt.perception.objects.completion import completed
+from robostream_bt.perception.objects.completion import completed, squared
 from robostream_bt.perception.objects.glimpses import with_glimpses
 from robostream_bt.perception.objects.items import Item
 from robostream_bt.perception.objects.lighting import paints
@@ -106,7 +106,7 @@ def _is_object(match: Match) -> bool:
 
 def _finished(matches: list[Match], view: View) -> list[Match]:
     """With what cannot be seen filled in, lowest first."""
-    matches = with_glimpses(matches)
+    matches = [squared(match) for match in with_glimpses(matches)]
     shaped = [match if match.remembered or match.fit.explains else _shapeless(match) for match in matches]
     settled = settle(shaped, view.table.height)
     return [completed(match, settled) for match in settled]

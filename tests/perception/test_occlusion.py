@@ -14,6 +14,8 @@ CASES = {
     "a tray's corner shows beyond a tower": ("containers-hard", 9),
     "a tray's thin wall looks printed": ("containers-hard", 10),
     "a sliver of a bar shows beside its load": ("take-apart-easy-3", 11),
+    "a bar shows only its end, under a cube": ("take-apart-easy-3", 47),
+    "a prism hides the top of a cube": ("take-apart-easy-3", 33),
 }
 
 

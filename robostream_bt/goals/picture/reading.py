@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from pathlib import Path
 
 from robostream_bt.geometry import Frame
@@ -12,6 +13,7 @@ from robostream_bt.goals.picture.evidence import gather
 from robostream_bt.goals.picture.loading import ForeignPicture, load_picture
 from robostream_bt.goals.picture.meaning import PictureGoal, goal_of
 from robostream_bt.goals.picture.search import explain
+from robostream_bt.goals.picture.sizes import resized
 from robostream_bt.goals.picture.twins import share_out
 from robostream_bt.memory import World
 from robostream_bt.perception import Observation
@@ -45,6 +47,11 @@ def _read(picture: Frame, world: World, observation: Observation) -> PictureGoal
     if backdrop.misfit.mean() > _CLUTTER:
         raise ForeignPicture("the picture does not show this table as the robot's camera sees it")
     canvas, flaws = explain(gather(picture, backdrop, world))
+    for longer in resized(canvas, observation) if flaws else ():
+        other, left = explain(replace(canvas.evidence, world=longer))
+        if not left:
+            world, canvas, flaws = longer, other, left
+            break
     if flaws:
         raise ForeignPicture(flaws[0].cause)
     if not canvas.solids:

@@ -2,6 +2,7 @@
 
 A fit claims no more than the pixels show, which makes a slab of a cube in a tower that squarely faces the
 camera. Most blocks are square from above, so that is the better guess wherever nothing speaks against it.
+A block whose load would hang over its unseen side is guessed to bear that load in its middle.
 """
 
 from __future__ import annotations
@@ -9,13 +10,35 @@ from __future__ import annotations
 from dataclasses import replace
 
 import numpy as np
+import shapely
 
-from robostream_bt.geometry import Array, Kind, Shape, Solid
+from robostream_bt.geometry import Array, Kind, Solid
 from robostream_bt.geometry.surfaces import signed_distance
+from robostream_bt.perception.fitting.alignment import align
+from robostream_bt.perception.objects.glimpses import extended
 from robostream_bt.perception.objects.recognition import Match
 from robostream_bt.perception.sightings import compare
-from robostream_bt.perception.thresholds import CONTACT, LIKE_SIZE, MAX_MISFIT
+from robostream_bt.perception.thresholds import CONTACT, HIDDEN_LENGTH, LIKE_SIZE, MAX_MISFIT, PLAINLY_BETTER
 from robostream_bt.perception.tokens import Expectation
+
+
+def squared(match: Match) -> Match:
+    """A cube in place of a low, deep box, if that fits as well.
+
+    Where a load hides the top, the outline is the same for a box that is lower and reaches further back.
+    """
+    fit, solid = match.fit, match.fit.solid
+    if match.remembered or solid.shape.kind is not Kind.BOX or fit.measured.top or not fit.explains:
+        return match
+    for side in fit.unseen_sides:
+        axis, height = int(np.abs(side).argmax()), solid.shape.size[2]
+        depth, width = solid.shape.size[axis], solid.shape.size[1 - axis]
+        if height + CONTACT < width < depth - CONTACT and depth < LIKE_SIZE * width:
+            cube = extended(extended(solid, side, width - depth), np.array([0, 0, 1]), width - height)
+            other = align(cube, match.item.patch, resize=True)
+            if other.explains and other.cost < PLAINLY_BETTER * fit.cost:
+                return replace(match, fit=other)
+    return match
 
 
 def completed(match: Match, everything: list[Match]) -> Match:
@@ -24,8 +47,11 @@ def completed(match: Match, everything: list[Match]) -> Match:
     if match.remembered or solid.shape.kind is not Kind.BOX or not fit.explains:
         return match
     others = [other.fit.solid for other in everything if other is not match]
-    for side in fit.unseen_sides:
-        grown = _grown(solid, side)
+    sides = fit.unseen_sides
+    for grown in [
+        *(_under_load(solid, side, others) for side in sides),
+        *(_grown(solid, side) for side in sides),
+    ]:
         if (
             grown
             and _is_clear(grown, others)
@@ -40,10 +66,24 @@ def _grown(box: Solid, side: Array) -> Solid | None:
     size, axis = np.array(box.shape.size), int(np.abs(side).argmax())
     width, height = size[1 - axis], size[2]
     extra = (width if width < LIKE_SIZE**2 * height else height) - size[axis]
-    if extra <= 0:
-        return None
-    x, y, z = size + extra * np.abs(side)
-    return Solid(Shape(Kind.BOX, (x, y, z)), box.pose.shifted(box.pose.rotation @ side * extra / 2))
+    return extended(box, side, extra) if extra > 0 else None
+
+
+def _under_load(box: Solid, side: Array, others: list[Solid]) -> Solid | None:
+    """With its middle under a load that it could not bear as it is. None if it has no such load."""
+    length = float(np.abs(side) @ box.shape.size)
+    for load in others:
+        if abs(load.bottom - box.top) > CONTACT or not load.footprint.dwithin(box.footprint, CONTACT):
+            continue
+        bearers = [other for other in others if abs(load.bottom - other.top) < CONTACT]
+        if any(other.footprint.intersects(load.footprint) for other in bearers):
+            continue
+        offset = float(box.pose.local(load.center) @ side)
+        if max(length / 2 - 2 * CONTACT, 2 * CONTACT) < offset < HIDDEN_LENGTH / 2:
+            grown = extended(box, side, 2 * offset)
+            if grown.footprint.contains(shapely.Point(load.center[:2])):
+                return grown
+    return None
 
 
 def _is_clear(box: Solid, others: list[Solid]) -> bool:
