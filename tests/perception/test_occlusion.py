@@ -16,6 +16,8 @@ CASES = {
     "a sliver of a bar shows beside its load": ("take-apart-easy-3", 11),
     "a bar shows only its end, under a cube": ("take-apart-easy-3", 47),
     "a prism hides the top of a cube": ("take-apart-easy-3", 33),
+    "a lower, deeper box fits that cube as well": ("take-apart-easy-3", 152),
+    "the sliver of a bar is in deep shade": ("take-apart-easy-3", 163),
 }
 
 

@@ -35,9 +35,9 @@ def squared(match: Match) -> Match:
         depth, width = solid.shape.size[axis], solid.shape.size[1 - axis]
         if height + CONTACT < width < depth - CONTACT and depth < LIKE_SIZE * width:
             cube = extended(extended(solid, side, width - depth), np.array([0, 0, 1]), width - height)
-            other = align(cube, match.item.patch, resize=True)
+            other = align(cube, match.item.patch, resize=False)
             if other.explains and other.cost < PLAINLY_BETTER * fit.cost:
-                return replace(match, fit=other)
+                return replace(match, fit=replace(fit, solid=other.solid))
     return match
 
 

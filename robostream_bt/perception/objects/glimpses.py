@@ -73,7 +73,7 @@ def _beyond(item: Item, hull: Solid, side: Array, taken: Array) -> tuple[Array, 
     clear = own | ~(taken.take(pixels) | ((reading > 0) & (reading < surface - thresholds.BEHIND)))
     pixels = pixels[clear]
     colors = view.colors(pixels).T
-    painted = could_be(colors, item.rgb) & is_tinted(colors, view.table.rgb)
+    painted = own[clear] | (could_be(colors, item.rgb) & is_tinted(colors, view.table.rgb))
     if np.count_nonzero(painted & ~own[clear]) < thresholds.GLIMPSE and item.fit.explains:
         return pixels[:0], painted[:0]
     beyond = np.isinf(raycast(hull, item.patch.eye, view.rays(pixels)))
