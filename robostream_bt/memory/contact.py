@@ -43,7 +43,8 @@ def encloses(cup: Solid, solid: Solid) -> bool:
 
 def supports(solid: Solid, others: Mapping[str, Solid], table_height: float) -> tuple[str, ...]:
     """The names of what the solid rests on or in; none if nothing known is under it."""
-    bearing = [name for name, other in others.items() if contains(other, solid) or _bears(other, solid)]
+    bearing = [name for name, other in others.items() if contains(other, solid)]
+    bearing = bearing or [name for name, other in others.items() if _bears(other, solid)]
     blocks = [name for name in bearing if others[name].shape.kind is not Kind.MARKER]
     if bearing:
         return tuple(blocks or bearing[:1])

@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from robostream_bt.geometry import Kind, Pose, Solid
+from robostream_bt.geometry import Kind, Solid
 from robostream_bt.memory import TABLE, Relation, Thing, World
 from robostream_bt.memory.contact import TOUCHING
 from robostream_bt.planning import Argument, Directive, Precondition, Program, Refusal, Skill
 from robostream_skills import poses
-from robostream_skills.grasps import SPARE_OPENING, crowding, enters_keep_out, in_reach, widths
+from robostream_skills.grasps import SPARE_OPENING, Grasp, crowding, enters_keep_out, in_reach, widths
 from robostream_skills.spots import Area
 from robostream_skills.stability import first_to_tip
 from robostream_skills.transfer import Transfer, free_grasps, occupants, possible_grasps, transfers
@@ -150,7 +150,7 @@ class _Carry:
             widest = world.robot.max_width - SPARE_OPENING
             sizes = f"{least * 1000:.0f} mm across, and the gripper takes {widest * 1000:.0f} mm"
             return Refusal(f"{name} is {sizes}", (thing.id,))
-        return _no_room(world, thing, [(grasp.pose, grasp.opening) for grasp in options], f"grip {name}")
+        return _no_room(world, thing, options, f"grip {name}")
 
     def room_to_release(self, world: World, directive: Directive) -> Refusal | None:
         if self.best(world, directive):
@@ -159,9 +159,7 @@ class _Carry:
         name = world.name(thing.id)
         for end in islice(self.ends(world, directive), 1):
             ways = [Transfer(thing, grasp, end) for grasp in free_grasps(world, thing)]
-            return _no_room(
-                world, thing, [(way.release, way.release_opening) for way in ways], f"let go of {name}"
-            )
+            return _no_room(world, thing, [way.release for way in ways], f"let go of {name}")
         for area in (end for end in self.destinations(world, directive) if isinstance(end, Area)):
             for spot in islice(
                 area.spots(world, thing, crowded=True), area.surface != TABLE or area.wish is not None
@@ -227,11 +225,11 @@ def _out_of_bounds(world: World, solid: Solid) -> str | None:
     return None
 
 
-def _no_room(world: World, thing: Thing, hands: list[tuple[Pose, float]], purpose: str) -> Refusal:
+def _no_room(world: World, thing: Thing, hands: list[Grasp], purpose: str) -> Refusal:
     """Why none of the hand's poses has room, blaming as few objects, and as movable ones, as will do."""
-    crowds = [crowding(world, *hand, thing.id) for hand in hands if not enters_keep_out(world, *hand)]
+    crowds = [crowding(world, hand, thing.id) for hand in hands if not enters_keep_out(world, hand)]
     if not crowds:
-        zone = enters_keep_out(world, *hands[0])
+        zone = enters_keep_out(world, hands[0])
         return Refusal(f"to {purpose}, the hand would enter the keep-out volume '{zone}'", (thing.id,))
     crowd = min(crowds, key=lambda things: (not all(map(_can_move, things)), len(things)))
     return set_aside(world, crowd, f"the hand has no room to {purpose} beside {_listing(world, crowd)}")

@@ -73,9 +73,10 @@ def grasps(world: World, solid: Solid) -> Iterator[Grasp]:
                 yield Grasp(pose, width, min(width + extra, widest))
 
 
-def crowding(world: World, tool: Pose, opening: float, ignored: str) -> list[Thing]:
-    """The objects that the hand would meet on its way down to the pose."""
-    corners, drops = _hand_outline(world.robot, round(opening, 3))
+def crowding(world: World, grasp: Grasp, ignored: str) -> list[Thing]:
+    """The objects that the hand would meet on its way down, or that its fingers would as they move."""
+    tool = grasp.pose
+    corners, drops = _hand_outline(world.robot, round(grasp.width, 3), round(grasp.opening, 3))
     bottoms = tool.position[2] - drops - FINGER_ROOM
     reach = float(np.linalg.norm(corners, axis=2).max()) + FINGER_ROOM
     near = [t for t in world.near(tool.position, reach) if t.id != ignored and t.solid.top > bottoms.min()]
@@ -95,9 +96,10 @@ def crowding(world: World, tool: Pose, opening: float, ignored: str) -> list[Thi
     ]
 
 
-def enters_keep_out(world: World, tool: Pose, opening: float) -> str | None:
+def enters_keep_out(world: World, grasp: Grasp) -> str | None:
     """The name of a keep-out volume that the hand would be in or pass on its way down."""
-    corners, drops = _hand_outline(world.robot, round(opening, 3))
+    tool = grasp.pose
+    corners, drops = _hand_outline(world.robot, round(grasp.width, 3), round(grasp.opening, 3))
     for zone in world.cell.keep_out:
         low = (tool.position[2] - drops < zone.max[2]) & (tool.position[2] + 0.25 > zone.min[2])
         outlines = shapely.polygons(corners[low] @ tool.rotation[:2, :2].T + tool.position[:2])
@@ -126,11 +128,12 @@ def home_heading(robot: Robot) -> float:
 
 
 @lru_cache(maxsize=256)
-def _hand_outline(robot: Robot, opening: float) -> tuple[Array, Array]:
-    """A rectangle in the tool frame for each part of the hand, and how far it reaches past the tool."""
+def _hand_outline(robot: Robot, width: float, opening: float) -> tuple[Array, Array]:
+    """What each part of the hand sweeps in the tool frame, and how far it reaches past the tool point."""
     rectangles, drops = [], []
-    for part in robot.hand(opening):
-        (left, near, _), (right, far, drop) = part.vertices.min(axis=0), part.vertices.max(axis=0)
+    for closed, opened in zip(robot.hand(width), robot.hand(opening), strict=True):
+        swept = np.vstack([closed.vertices, opened.vertices])
+        (left, near, _), (right, far, drop) = swept.min(axis=0), swept.max(axis=0)
         rectangles.append([(left, near), (right, near), (right, far), (left, far)])
         drops.append(drop)
     return np.array(rectangles), np.array(drops)

@@ -30,9 +30,9 @@ _HALF_TURN = Pose.at((0, 0, 0), math.pi)
 
 def programs(world: World, transfer: Transfer) -> Iterator[Program]:
     """The transfer with the hand either way round, the way that twists the wrist least first."""
-    pairs = [(transfer.grasp.pose, transfer.release)]
+    pairs = [(transfer.grasp.pose, transfer.release.pose)]
     if transfer.thing is not world.held:
-        pairs.append((transfer.grasp.pose @ _HALF_TURN, transfer.release @ _HALF_TURN))
+        pairs.append((transfer.grasp.pose @ _HALF_TURN, transfer.release.pose @ _HALF_TURN))
     for pick, release in sorted(pairs, key=lambda pair: max(_twist(world, pose) for pose in pair)):
         if transfer.thing is world.held:
             yield (*_put_down(world, transfer, release), Move("return home"))
@@ -100,7 +100,7 @@ def _put_down(world: World, transfer: Transfer, tool: Pose) -> list[Phase]:
             _probes(world, thing.id, end, tool),
             blocked,
         ),
-        Open(f"let go of {name}", transfer.release_opening),
+        Open(f"let go of {name}", transfer.release.opening),
         Lift(
             "withdraw",
             _headroom(world, thing.id, end, end.top) - tool.position[2] + 0.01 + _OVERTRAVEL,

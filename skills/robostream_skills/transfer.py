@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
 
-from robostream_bt.geometry import Kind, Pose, Solid
+from robostream_bt.geometry import Kind, Solid
 from robostream_bt.geometry.symmetry import period
 from robostream_bt.memory import Thing, World
 from robostream_bt.memory.contact import TOUCHING, contains, encloses
@@ -26,12 +26,10 @@ class Transfer:
     end: Solid
 
     @property
-    def release(self) -> Pose:
-        return self.end.pose @ self.thing.solid.pose.inverse() @ self.grasp.pose
-
-    @property
-    def release_opening(self) -> float:
-        return min(self.grasp.opening, self.grasp.width + RELEASE_OPENING)
+    def release(self) -> Grasp:
+        """The hand as it lets go."""
+        pose = self.end.pose @ self.thing.solid.pose.inverse() @ self.grasp.pose
+        return Grasp(pose, self.grasp.width, min(self.grasp.opening, self.grasp.width + RELEASE_OPENING))
 
 
 def occupants(world: World, thing: Thing, end: Solid) -> list[Thing]:
@@ -65,14 +63,14 @@ def possible_grasps(world: World, thing: Thing) -> list[Grasp]:
     return [Grasp(pose, width, min(width + RELEASE_OPENING, world.robot.max_width))]
 
 
-def has_room(world: World, thing: Thing, tool: Pose, opening: float) -> bool:
-    return not crowding(world, tool, opening, thing.id) and not enters_keep_out(world, tool, opening)
+def has_room(world: World, thing: Thing, grasp: Grasp) -> bool:
+    return not crowding(world, grasp, thing.id) and not enters_keep_out(world, grasp)
 
 
 def free_grasps(world: World, thing: Thing) -> Iterator[Grasp]:
     """The grasps for which the hand has room."""
     for grasp in possible_grasps(world, thing):
-        roomy = partial(has_room, world, thing, grasp.pose, grasp.opening)
+        roomy = partial(has_room, world, thing, grasp)
         if thing is world.held or world.memo(grasp, roomy):
             yield grasp
 
@@ -91,5 +89,5 @@ def transfers(world: World, thing: Thing, ends: Iterable[Solid]) -> Iterator[Tra
         for grasp in free_grasps(world, thing):
             for likeness in turned:
                 transfer = Transfer(thing, grasp, likeness)
-                if has_room(world, thing, transfer.release, transfer.release_opening):
+                if has_room(world, thing, transfer.release):
                     yield transfer

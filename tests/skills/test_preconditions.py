@@ -11,6 +11,7 @@ from robostream_bt.goals import holds
 from robostream_bt.memory import Presence
 from robostream_bt.planning import check, read_directive
 from robostream_bt.robot import Cell
+from robostream_skills.transfer import free_grasps
 from worlds import id_of, piece, tower, world_of
 
 SKILLS = load_skills()
@@ -176,3 +177,16 @@ def test_an_effect_leaves_the_world_that_it_was_given_unchanged():
     hidden = after(world, HIDE_RED)
     assert (world["#1"].cover, hidden["#1"].cover) == (None, "#2")
     assert after(hidden, {"skill": "uncover", "object": "red cube"})["#1"].solid is world["#1"].solid
+
+
+def test_no_finger_comes_down_outside_a_wall_that_it_would_pinch_against_the_object():
+    tray = piece("yellow tray", at=(0.5, 0), shape=Shape(Kind.TRAY, (0.08, 0.08, 0.02)))
+    world = world_of(tray, piece("red cube", on="yellow tray", at=(0.514, 0)))
+    across_the_wall = [
+        grasp for grasp in free_grasps(world, world["#2"]) if abs(grasp.pose.rotation[0, 1]) > 0.9
+    ]
+    assert min(grasp.pose.position[2] for grasp in across_the_wall) - 0.009 > 0.02
+
+
+def test_a_cube_in_a_tray_does_not_rest_on_what_is_under_the_tray():
+    assert world_of(*tower("red cube", "yellow tray", "blue cube"))["#3"].supports == ("#2",)

@@ -12,7 +12,7 @@ import numpy as np
 from scipy.sparse import csgraph
 from scipy.spatial.distance import cdist
 
-from robostream_bt.geometry import Array
+from robostream_bt.geometry import Array, Kind
 from robostream_bt.perception import thresholds
 from robostream_bt.perception.objects.items import Item
 from robostream_bt.perception.objects.joins import lit_alike, reunited
@@ -66,6 +66,8 @@ def _resolve(group: list[Item]) -> list[Item]:
     if len(group) < 2:
         return group
     union = group[0].joined(group[1:])
+    if not union.fit.explains and (parted := _without_marker(group)):
+        return parted
     solid = union.fit.solid
     fitting = sorted((piece for piece in group if piece.lies_on(solid)), key=lambda piece: -len(piece.pixels))
     fitting = [piece for piece in fitting if lit_alike(piece, fitting[0], solid)]
@@ -74,6 +76,16 @@ def _resolve(group: list[Item]) -> list[Item]:
     if not fitting:
         fitting = [max(group, key=lambda piece: piece.patch.top)]
     return _resolve(fitting) + _resolve([piece for piece in group if piece not in fitting])
+
+
+def _without_marker(group: list[Item]) -> list[Item]:
+    """A marker and the one object of its paint that touches it in the picture, if that is what these are."""
+    flat = min(group, key=lambda piece: piece.patch.top)
+    first, *others = (piece for piece in group if piece is not flat)
+    if not (flat.fit.explains and flat.fit.solid.shape.kind is Kind.MARKER):
+        return []
+    rest = first.joined(others) if others else first
+    return [flat, rest] if rest.fit.explains else []
 
 
 def _paired(items: list[Item], join: Callable[[Item, Item], Item | None]) -> list[Item]:
