@@ -120,7 +120,10 @@ class Executive:
                 + ("" if settings.endpoint or settings.planner else ", as no model endpoint is configured")
             )
         else:
-            context.tell(f"planning with {settings.model or 'the model'} at {settings.endpoint or 'hand'}")
+            context.tell(
+                f"planning with {settings.model or 'the model'}"
+                + (f" at {settings.endpoint}" if settings.endpoint else "")
+            )
 
     def _conclude(self, tree: Tree) -> None:
         context, result = self.context, self.context.result
@@ -133,16 +136,11 @@ class Executive:
             status = Status.FAILURE
             self._fail_with(error)
         finally:
-            tree.halt()
-            self._come_to_rest()
-            tree.shutdown()
+            self._wind_down(tree)
         context.end_step()
         if status is None:
-            result.status, result.reason, result.exit_status = (
-                "halted",
-                "interrupted; the arm was stopped",
-                INTERRUPTED,
-            )
+            result.status, result.exit_status = "halted", INTERRUPTED
+            result.reason = "interrupted; the arm was stopped"
         elif status is Status.FAILURE:
             result.reason = result.reason or f"the tree '{tree.root.name}' failed"
         else:
@@ -162,6 +160,14 @@ class Executive:
             else:
                 self.context.backend.advance(TICK_PERIOD)
         return None
+
+    def _wind_down(self, tree: Tree) -> None:
+        """A node that raises as it is halted or shut down must not cost the stop or the result."""
+        for stage in (tree.halt, self._come_to_rest, tree.shutdown):
+            try:
+                stage()
+            except Exception as error:
+                self.context.tell(f"while the run was ending: {error}")
 
     def _come_to_rest(self) -> None:
         for _ in range(_STOPPING_TICKS):

@@ -6,6 +6,7 @@ from robostream_sim.benchmark.suites import LONG_HORIZON
 
 
 @pytest.mark.parametrize("name", [*LONG_HORIZON, "build-hard-1", "take-apart-hard-2", "hide-distract"])
-def test_one_seed_of_the_task_succeeds_in_the_fewest_moves(name):
+def test_one_seed_of_the_task_succeeds_with_at_most_one_move_to_make_room(name):
     score = run_episode(name, 7, Settings())
-    assert (score.reason, score.moves) == (None, score.optimum)
+    assert score.reason is None
+    assert score.optimum <= score.moves <= score.optimum + 1

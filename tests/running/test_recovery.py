@@ -1,8 +1,11 @@
 import numpy as np
 import pytest
 
+from robostream_bt.engine import Action, Status
+from robostream_bt.executive import Executive
 from robostream_bt.geometry import Kind, Shape
 from robostream_bt.robot import Cell, load_robot
+from robostream_sim.embedded.backend import EmbeddedBackend
 from scenes import run, scene_of
 from worlds import piece, tower
 
@@ -123,3 +126,19 @@ def test_the_cup_is_no_plain_cube():
 def test_a_fixture_that_fits_nothing_is_reported():
     done = run(scene_of(RED), "on(red cube, table)", cell=Cell(fixtures=["grey cube"]))
     assert "fixture 'grey cube'" in done.notices()[-1]
+
+
+def test_a_node_that_raises_as_it_is_halted_does_not_cost_the_result():
+    class Stubborn(Action):
+        def on_start(self):
+            executive.halt()
+            return Status.RUNNING
+
+        def on_running(self):
+            return Status.RUNNING
+
+        def on_halted(self):
+            raise ValueError("not now")
+
+    executive = Executive(EmbeddedBackend(scene_of(RED), load_robot("panda")))
+    assert executive.run(Stubborn()).status == "halted"
