@@ -21,7 +21,7 @@ from robostream_sim.embedded.backend import EmbeddedBackend
 
 def follow(name: str, seed: int, wrong: float = 0.4) -> Counter[str]:
     """Counts such as "right: executed" and "illegal: refused", and the episode's own outcome."""
-    task, model, counts = BASIC[name], Planner(wrong, seed), Counter[str]()
+    task, model, counts = BASIC[name], Planner(wrong, f"{name} {seed}"), Counter[str]()
     episode = task.episode(seed)
     backend = EmbeddedBackend(episode.scene, load_robot("panda"), seed)
 

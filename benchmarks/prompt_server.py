@@ -159,16 +159,23 @@ def completion(text: str, finish: str = "stop") -> tuple[int, dict[str, str], by
 class Planner:
     """Wrong in the given share of its answers, half of them illegal and half useless. ``said`` has each."""
 
-    def __init__(self, wrong: float = 0.0, seed: int = 0) -> None:
+    def __init__(self, wrong: float = 0.0, seed: int | str = 0) -> None:
         self._wrong, self._dice = wrong, random.Random(seed)
+        self._deck: list[str] = []
         self.said: list[tuple[str, Json]] = []
 
     def __call__(self, request: Json) -> tuple[int, dict[str, str], bytes]:
-        reader, throw = Reader(prompt_of(request)), self._dice.random()
-        kind = "right" if throw >= self._wrong else "illegal" if throw < self._wrong / 2 else "useless"
+        reader, kind = Reader(prompt_of(request)), self._draw()
         step = reader.right() if kind == "right" else getattr(reader, kind)(self._dice)
         self.said.append((kind, step))
         return completion(f"```json\n{json.dumps({'review': 'As memory has it.', 'directive': step})}\n```")
+
+    def _draw(self) -> str:
+        """From a shuffled deck of ten, so that the share holds in a short run too."""
+        if not self._deck:
+            each = round(5 * self._wrong)
+            self._deck = self._dice.sample(["illegal", "useless"] * each + ["right"] * (10 - 2 * each), 10)
+        return self._deck.pop()
 
 
 @contextmanager
@@ -204,7 +211,7 @@ def serving(answer: Answerer, port: int = 0) -> Iterator[str]:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--port", type=int, default=8123)
-    parser.add_argument("--wrong", type=float, default=0.0, help="the share of wrong answers")
+    parser.add_argument("--wrong", type=float, default=0.0, help="the share of wrong answers, in fifths")
     arguments = parser.parse_args()
     with serving(Planner(arguments.wrong), arguments.port) as url:
         print(f"Serving at {url}", flush=True)

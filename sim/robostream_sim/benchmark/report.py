@@ -76,21 +76,23 @@ def as_table(summary: dict[str, Any]) -> Group:
     table = Table(
         "task",
         "successes",
-        "95% interval",
-        "moves / least",
+        "95% CI",
+        "moves/least",
         "failures",
         title=Text(title),
         title_justify="left",
     )
+    for column in table.columns[:-1]:
+        column.no_wrap = True
     for name, row in (*summary["tasks"].items(), ("all", summary)):
         if row is summary:
             table.add_section()
-        moves = "" if row["moves"] is None else f"{row['moves']:.1f} / {row['optimum']:.1f}"
+        moves = "" if row["moves"] is None else f"{row['moves']:.1f}/{row['optimum']:.1f}"
         failures = ", ".join(f"{count} {kind}" for kind, count in row["failures"].items() if count)
         table.add_row(
             name,
-            f"{row['successes']}/{row['episodes']} {row['success_rate']:4.0%}",
-            "{:.0%} to {:.0%}".format(*row["interval"]),
+            f"{row['successes']}/{row['episodes']} {row['success_rate']:.1%}",
+            "{:.0%}–{:.0%}".format(*row["interval"]),
             moves,
             failures,
         )
