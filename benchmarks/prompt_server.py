@@ -34,6 +34,10 @@ class Reader:
         self.objects = {row["id"]: row for row in sections["Objects"]}
         self.snapshots = {(row["snapshot"], row["id"]): row for row in sections.get("Snapshots", [])}
         self.refused = {row["directive"]: row["reason"] for row in sections.get("Refused at this step", [])}
+        moved = {row["id"]: row["time"] for row in sections.get("Causal log", []) if "moved" in row["event"]}
+        earlier = [row for row in sections.get("Refused earlier", []) if "'graspable'" in row["reason"]]
+        hemmed = ((json.loads(row["directive"])["object"], row["time"]) for row in earlier)
+        self.hemmed_in = [id for id, time in hemmed if moved.get(id, 0) <= time]
         stages = [row for row in sections["Goal"] if "stage" in row]
         # Without the CSTG nothing says which stage is current: take the first that does not look done.
         for row in stages:
@@ -47,6 +51,8 @@ class Reader:
 
     def right(self) -> Json:
         """A step towards the goal: a final placement if there is one, else something out of the way."""
+        if self.hemmed_in and (step := self._unless_refused(self._aside(self.hemmed_in[-1]))):
+            return step
         ready = [r for r in self.unmet if all(self._settled(id) for id in self._bases(r))] or self.unmet
         ready.sort(
             key=lambda r: (self.objects.get(r[1], {}).get("state") != "held", len(self._in_the_way(r)))
@@ -165,6 +171,8 @@ class Planner:
         self.said: list[tuple[str, Json]] = []
 
     def __call__(self, request: Json) -> tuple[int, dict[str, str], bytes]:
+        if '"stage"' not in prompt_of(request):
+            return completion("I can only plan towards relations.")
         reader, kind = Reader(prompt_of(request)), self._draw()
         step = reader.right() if kind == "right" else getattr(reader, kind)(self._dice)
         self.said.append((kind, step))

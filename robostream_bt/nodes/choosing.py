@@ -105,6 +105,7 @@ class AskModel(Routine):
             task.request.say,
             task.request.image,
             tuple(task.refused),
+            tuple(task.refused_before),
         )
 
     def _ask(self, situation: Situation, model: Model) -> Reply:

@@ -124,6 +124,7 @@ class FindPlan(Routine):
         task: Task = self.read("task")
         context, world = self.context, self.context.memory.world
         task.barred.clear()
+        task.refused_before.extend((task.planned_at, *refusal) for refusal in task.refused)
         task.refused.clear()
         search = partial(find_plan, world, task.ahead, context.skills, earlier=task.plan[1:])
         try:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, deque
 from dataclasses import dataclass, field, replace
 
 from robostream_bt.goals import Goal, Stage
@@ -25,6 +25,7 @@ class Task:
         allowance: the most steps that the task may take.
         barred: directives for which no motion was found in the world as last seen.
         refused: what the model was refused in that world, and why.
+        refused_before: the latest refusals of earlier steps, with their times.
         setbacks: how often each thing has gone wrong.
         outages: the steps, since its last answer, at which the model gave none.
         hopeless: trying again cannot help.
@@ -42,6 +43,7 @@ class Task:
     allowance: int | None = None
     barred: set[Directive] = field(default_factory=set)
     refused: list[tuple[str, str]] = field(default_factory=list)
+    refused_before: deque[tuple[float, str, str]] = field(default_factory=lambda: deque(maxlen=5))
     setbacks: Counter[str] = field(default_factory=Counter)
     outages: list[int] = field(default_factory=list)
     hopeless: bool = False

@@ -55,6 +55,7 @@ class Situation:
         wording: the user's own sentence, if the goal came as one.
         picture: the path of the goal image, if it came as one.
         refused: each directive that was refused at this step, and why.
+        refused_before: the same for earlier steps, with the time first.
     """
 
     world: World
@@ -67,6 +68,7 @@ class Situation:
     wording: str | None = None
     picture: str | None = None
     refused: Sequence[tuple[str, str]] = ()
+    refused_before: Sequence[tuple[float, str, str]] = ()
 
 
 def ask_for_step(
@@ -81,12 +83,16 @@ def ask_for_step(
         | (_geometry(thing, situation) if geometry else {})
         for thing in things
     ]
+    before = (
+        {"time": round(t, 1), "directive": text, "reason": why} for t, text, why in situation.refused_before
+    )
     sections = [
         _section("Goal", _goal(situation, memory)),
         _section("Objects", objects),
         _section("Named places", (place.model_dump(exclude_none=True) for place in world.cell.places)),
         _section("Snapshots", _snapshots(world, geometry, memory)),
         _section("Causal log", map(_event, list(situation.log)[-EVENTS_SHOWN:] if memory else ())),
+        _section("Refused earlier", before if memory else ()),
         _section(
             "Refused at this step", ({"directive": text, "reason": why} for text, why in situation.refused)
         ),
