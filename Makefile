@@ -5,7 +5,7 @@ BIN := $(VENV)/bin
 export OMP_NUM_THREADS := 1
 export OPENBLAS_NUM_THREADS := 1
 
-.PHONY: demo test lint test-install clean
+.PHONY: demo test lint test-install test-web test-models test-ros clean
 
 demo: $(VENV)/.installed
 	$(BIN)/robostream run hide-and-restore $(ARGS)
@@ -23,8 +23,12 @@ lint: $(VENV)/.installed-test
 test-install: $(BIN)/python
 	PYTHON=$(PYTHON) bash tests/install.sh
 
+# Each installs its real component, and fails if it cannot.
+test-web test-models test-ros: test-%: $(VENV)/.installed-test
+	PYTHON=$(PYTHON) VENV=$(VENV) bash tests/extras/$*/run.sh
+
 clean:
-	rm -rf $(VENV) build dist *.egg-info .*_cache .hypothesis
+	rm -rf $(VENV) .venv-* build dist *.egg-info .*_cache .hypothesis
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || \

@@ -1,4 +1,4 @@
-"""Gathers the skills, nodes and example trees that are installed, with those of a user's own modules."""
+"""Gathers the installed backends, skills, nodes and example trees, and those of a user's own modules."""
 
 from __future__ import annotations
 
@@ -18,6 +18,8 @@ from robostream_bt.nodes.composing import TASK_NODES, skill_node
 from robostream_bt.nodes.composing.library import EXECUTIVE_TREE as EXECUTIVE_TREE
 from robostream_bt.nodes.composing.library import TREES
 from robostream_bt.planning import Skill, Skills
+from robostream_bt.robot import Backend, BackendOptions, load_robot
+from robostream_bt.settings import Settings
 
 EXAMPLES = TREES / "examples"
 GOAL_KEYS = ("goal", "say", "image", "depth")
@@ -50,6 +52,22 @@ class Example:
 
 def examples() -> dict[str, Example]:
     return {path.stem: Example(path) for path in sorted(EXAMPLES.glob("*.xml"))}
+
+
+def open_backend(
+    settings: Settings, scene: object = None, directory: Path | None = None, resume: bool = False
+) -> Backend:
+    """Connect to the robot, or start the simulator, that the settings name. The caller closes it."""
+    options = BackendOptions(
+        load_robot(settings.robot),
+        scene,
+        settings.seed,
+        settings.realtime,
+        directory,
+        Path(settings.backend_config) if settings.backend_config else None,
+        resume,
+    )
+    return plugins.load("backends", settings.backend)(options)
 
 
 def load_skills(modules: Iterable[str] = ()) -> Skills:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import time
 from collections.abc import Mapping
 from dataclasses import asdict
@@ -18,6 +17,8 @@ from robostream_bt.errors import ComponentError, InputError, RobostreamError
 from robostream_bt.goals.request import GoalRequest
 from robostream_bt.memory import Cstg
 from robostream_bt.models.chat import Model
+from robostream_bt.models.opening import open_model
+from robostream_bt.models.vision import open_perceiver
 from robostream_bt.nodes import Context
 from robostream_bt.nodes.driver import Driver
 from robostream_bt.perception import Perceiver
@@ -26,7 +27,7 @@ from robostream_bt.robot import Backend, Cell, load_cell
 from robostream_bt.runs.inbox import Inbox
 from robostream_bt.runs.journal import Journal
 from robostream_bt.runs.result import Result
-from robostream_bt.settings import API_KEY_VARIABLE, Settings
+from robostream_bt.settings import Settings
 
 TICK_PERIOD = 0.05  # s
 INTERRUPTED = 130
@@ -55,9 +56,9 @@ class Executive:
     ) -> None:
         settings = settings or Settings(planner="endpoint" if model else None)
         cell = cell or (load_cell(settings.cell) if settings.cell else Cell())
-        motion = plugins.load("motion", settings.motion)(backend.robot)
-        model, skills = model or _connect(settings), skills or load_skills(settings.plugins)
-        perceiver = perceiver or Perceiver(table_height=cell.table_height)
+        motion = plugins.load("motion", settings.motion or backend.motion)(backend.robot)
+        model, skills = model or open_model(settings), skills or load_skills(settings.plugins)
+        perceiver = perceiver or open_perceiver(settings, cell.table_height)
         self.journal = Journal(None if directory is None else Path(directory))
         inbox = Inbox(backend, self.journal)
         driver, memory = Driver(backend, inbox, self.journal), Cstg(backend.robot, cell)
@@ -187,13 +188,3 @@ class Executive:
             result.reason, result.exit_status = str(cause), cause.exit_status
         else:
             result.reason = str(error)
-
-
-def _connect(settings: Settings) -> Model | None:
-    if settings.endpoint is None:
-        if settings.chosen_planner == "endpoint":
-            raise InputError("the endpoint planner needs a URL: give --endpoint, or set ROBOSTREAM_ENDPOINT")
-        return None
-    from robostream_bt.models.endpoint import Endpoint  # httpx is slow to import
-
-    return Endpoint(settings.endpoint, settings.model, os.environ.get(API_KEY_VARIABLE), settings.timeout)

@@ -16,6 +16,8 @@ from robostream_bt.files import Schema, read_document
 CONFIG_FILE = "robostream.yaml"
 API_KEY_VARIABLE = "ROBOSTREAM_API_KEY"
 
+_FILES = ("cell", "backend_config")  # a config file names them relative to itself
+_LISTS = ("plugins", "demos")
 _Word = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
 
 
@@ -24,22 +26,40 @@ class Settings(Schema):
 
     format: Literal[1] = 1
     backend: Annotated[str, _Word] = "mujoco"
+    backend_config: str | None = None
     robot: str = "panda"
     cell: str | None = None
-    motion: Annotated[str, _Word] = "builtin"
-    planner: Annotated[Literal["search", "endpoint"] | None, _Word] = None
+    motion: Annotated[str | None, _Word] = None
+    seed: Annotated[int, Field(ge=0)] = 0
+    realtime: bool = False
+    approve: bool | None = None
+    grip_force: Annotated[float, Field(gt=0, le=140)] = 20.0
+    grip_tolerance: Annotated[float, Field(gt=0, le=0.02)] = 0.008
+    pose_tolerance: Annotated[float, Field(gt=0, le=0.05)] = 0.005
+    speed: Annotated[float, Field(gt=0, le=1)] | None = None
+    disk_quota: Annotated[float, Field(ge=1)] = 2000.0
+    plugins: tuple[str, ...] = ()
+
+    segmenter: Annotated[Literal["geometric", "sam2", "sam3"], _Word] = "geometric"
+    segmenter_model: str | None = None
+    naming_model: str | None = None
+
+    planner: Annotated[Literal["search", "endpoint", "local"] | None, _Word] = None
     endpoint: str | None = None
     model: str | None = None
+    device: Annotated[str | None, _Word] = None
     timeout: Annotated[float, Field(gt=0)] = 120.0
     fallback: bool = True
     max_refusals: Annotated[int, Field(ge=1)] = 4
     patience: Annotated[int, Field(ge=1)] = 3
+    stf_tokens: Annotated[Literal["frame", "masked"], _Word] = "frame"
+    reasoning_tokens: Annotated[int, Field(ge=0, le=8192)] = 256
+    steps_per_call: Annotated[int, Field(ge=1, le=32)] = 8
+    history: Annotated[int, Field(ge=0, le=64)] = 4
+    demos: tuple[str, ...] = ()
+    demo_images: Annotated[int, Field(ge=0, le=256)] = 8
     stf_geometry: bool = True
     cstg: bool = True
-    grip_force: Annotated[float, Field(gt=0, le=140)] = 20.0
-    seed: Annotated[int, Field(ge=0)] = 0
-    realtime: bool = False
-    plugins: tuple[str, ...] = ()
 
     @property
     def chosen_planner(self) -> str:
@@ -53,15 +73,14 @@ def load_settings(flags: Mapping[str, Any], config: Path | None = None) -> Setti
     if named or Path(CONFIG_FILE).is_file():
         path = Path(named or CONFIG_FILE)
         values = read_document(path, Settings).content.model_dump(exclude_unset=True)
-        if values.get("cell"):
-            values["cell"] = str(path.parent / values["cell"])
+        values |= {name: str(path.parent / values[name]) for name in _FILES if values.get(name)}
     origins = {}
     for name in Settings.model_fields.keys() - {"format"}:
         variable = f"ROBOSTREAM_{name.upper()}"
         if flags.get(name) is not None:
             values[name], origins[name] = flags[name], f"--{name.replace('_', '-')}"
         elif text := os.environ.get(variable, "").strip():
-            values[name], origins[name] = text.split(os.pathsep) if name == "plugins" else text, variable
+            values[name], origins[name] = text.split(os.pathsep) if name in _LISTS else text, variable
     try:
         return Settings(**values)
     except pydantic.ValidationError as invalid:

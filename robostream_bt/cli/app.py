@@ -5,7 +5,18 @@ from __future__ import annotations
 import typer
 
 from robostream_bt import plugins
-from robostream_bt.cli import perceive, run, scenes, trees
+from robostream_bt.cli import (
+    calibrate,
+    chrono,
+    doctor,
+    explain,
+    export,
+    inspect,
+    perceive,
+    run,
+    scenes,
+    trees,
+)
 
 
 def build_app() -> typer.Typer:
@@ -18,7 +29,9 @@ def build_app() -> typer.Typer:
     panels = {
         "Run": (run.run, scenes.tasks, *plugins.load_all("commands")),
         "Compose": (trees.check, trees.dry_run, trees.nodes, trees.draw),
-        "Look": (scenes.snapshot, perceive.perceive),
+        "Inspect": (inspect.inspect, explain.explain, export.export),
+        "Look": (scenes.snapshot, perceive.perceive, calibrate.calibrate),
+        "Set up": (doctor.doctor, chrono.chrono),
     }
     for panel, commands in panels.items():
         for command in commands:

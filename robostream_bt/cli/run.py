@@ -16,6 +16,7 @@ from rich.text import Text
 
 from robostream_bt.api import open_run
 from robostream_bt.cli import options
+from robostream_bt.cli.flags import METHOD, MODEL, ROBOT, Flags, with_flags
 from robostream_bt.cli.operator import has_terminal, terminal_operator
 from robostream_bt.engine import runnable_trees
 from robostream_bt.executive import Executive
@@ -28,6 +29,7 @@ from robostream_bt.runs.result import Result
 _GOAL = "Goal"
 
 
+@with_flags(*ROBOT, "cell", "motion", "realtime", "approve", *MODEL, *METHOD, "plugins")
 def run(
     what: Annotated[
         str | None,
@@ -53,22 +55,8 @@ def run(
     main: options.MainOption = None,
     entries: options.SetOption = None,
     scene: options.SceneOption = None,
-    backend: options.BackendOption = None,
-    robot: options.RobotOption = None,
-    cell: options.CellOption = None,
-    motion: options.MotionOption = None,
-    seed: options.SeedOption = None,
-    realtime: Annotated[
-        bool, typer.Option("--realtime", help="Run a simulator no faster than a robot.")
-    ] = False,
-    planner: options.PlannerOption = None,
-    endpoint: options.EndpointOption = None,
-    model: options.ModelOption = None,
-    no_fallback: options.NoFallbackOption = False,
-    paper: options.PaperOption = False,
-    no_stf_geometry: options.NoGeometryOption = False,
-    no_cstg: options.NoCstgOption = False,
-    plugin: options.PluginOption = None,
+    *,
+    flags: Flags,
     config: options.ConfigOption = None,
     out: Annotated[
         Path | None, typer.Option(metavar="DIR", help="The run directory; by default a new one in runs/.")
@@ -82,22 +70,12 @@ def run(
         what,
         goal=GoalRequest(*given) if any(part is not None for part in given) else None,
         main=main or _chosen_tree(what),
-        blackboard=options.blackboard(entries),
+        blackboard=options.assignments("--set", entries),
         scene=scene,
         out=directory,
         operator=terminal_operator(),
         config=config,
-        backend=backend,
-        robot=robot,
-        cell=cell,
-        motion=motion,
-        seed=seed,
-        realtime=realtime or None,
-        planner=planner,
-        endpoint=endpoint,
-        model=model,
-        plugins=plugin or None,
-        **options.switches(no_fallback, paper, no_stf_geometry, no_cstg),
+        **flags,
     ) as opened:
         journal = opened.executive.journal
         with _halting_on_signals(opened.executive), watch(journal, console):

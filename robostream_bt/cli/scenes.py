@@ -11,30 +11,27 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from robostream_bt import plugins
-from robostream_bt.catalogue import EXAMPLES, examples
+from robostream_bt.catalogue import EXAMPLES, examples, open_backend
 from robostream_bt.cli import options
+from robostream_bt.cli.flags import ROBOT, Flags, with_flags
 from robostream_bt.errors import InputError
 from robostream_bt.perception import write_frame
-from robostream_bt.robot import BackendOptions, load_robot
 from robostream_bt.settings import load_settings
 from robostream_bt.tasks import named_tasks
 
 
+@with_flags(*ROBOT)
 def snapshot(
     out: Annotated[
         Path, typer.Option(metavar="DIR", help="Where to write color.png, depth.png and camera.json.")
     ],
     scene: options.SceneOption = None,
-    backend: options.BackendOption = None,
-    robot: options.RobotOption = None,
-    seed: options.SeedOption = None,
+    *,
+    flags: Flags,
     config: options.ConfigOption = None,
 ) -> None:
     """Save one frame of the camera, for 'perceive' or as a goal image."""
-    settings = load_settings({"backend": backend, "robot": robot, "seed": seed}, config)
-    opener = plugins.load("backends", settings.backend)
-    with closing(opener(BackendOptions(load_robot(settings.robot), scene, settings.seed))) as opened:
+    with closing(open_backend(load_settings(flags, config), scene)) as opened:
         frame = opened.camera.capture()
     try:
         out.mkdir(parents=True, exist_ok=True)

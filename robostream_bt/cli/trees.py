@@ -12,7 +12,7 @@ from rich.table import Table
 from rich.text import Text
 
 from robostream_bt import engine
-from robostream_bt.cli.options import MainOption, PluginOption, SetOption, blackboard, node_registry
+from robostream_bt.cli.options import MainOption, PluginOption, SetOption, assignments, node_registry
 from robostream_bt.engine.rehearsal import MAX_TICKS, PERIOD
 from robostream_bt.errors import InputError, choices
 
@@ -72,7 +72,7 @@ def dry_run(
         node_registry(plugin),
         scripts,
         main=main,
-        blackboard=blackboard(entries),
+        blackboard=assignments("--set", entries),
         max_ticks=max_ticks,
         period=period,
     )

@@ -18,7 +18,7 @@ from robostream_bt.memory.events import INITIAL_SCENE, OUTSIDE
 from robostream_bt.nodes.consulting import consult
 from robostream_bt.nodes.context import RobotCondition, Routine
 from robostream_bt.nodes.task import Task
-from robostream_bt.planning import NoPlanError, find_plan
+from robostream_bt.planning import NoPlanError, Refusal, find_plan
 from robostream_bt.runs.inbox import Waiting
 
 TASK = Input("task", Task, description="from ReadGoal")
@@ -130,6 +130,10 @@ class FindPlan(Routine):
         try:
             task.plan = yield from context.inbox.call("search", search)
         except NoPlanError as error:
+            stuck = error.refusal or Refusal(str(error))
+            context.journal.write(
+                "no plan", reason=str(error), precondition=stuck.precondition, objects=stuck.objects
+            )
             return self.fail(str(error))
         disturbed = any(e.source == OUTSIDE and e.time > task.planned_at for e in context.memory.log)
         task.planned_at = self.now() + 1e-3

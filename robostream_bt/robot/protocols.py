@@ -75,6 +75,8 @@ class Backend(Protocol):
 
     Attributes:
         lockstep: whether time passes only in ``advance``, so that the world waits while the executive thinks.
+        hardware: whether it may be a real arm, so that the operator approves each step by default.
+        motion: the name of the motion planner to use unless the user names another.
     """
 
     @property
@@ -87,6 +89,10 @@ class Backend(Protocol):
     def gripper(self) -> Gripper: ...
     @property
     def lockstep(self) -> bool: ...
+    @property
+    def hardware(self) -> bool: ...
+    @property
+    def motion(self) -> str: ...
 
     def now(self) -> float:
         """Seconds on the clock that stamps frames and arm states."""
@@ -113,6 +119,9 @@ class BackendOptions:
     Attributes:
         scene: a scene file, or the scene of a named task, which only the simulator can read.
         directory: where the backend may keep files of its own.
+        config: a file of the backend's own settings.
+        resume: the run in ``directory`` is being carried on. A simulator takes up the world that it kept
+            there, or raises InputError if it keeps none.
     """
 
     robot: Robot
@@ -120,6 +129,8 @@ class BackendOptions:
     seed: int = 0
     realtime: bool = False
     directory: Path | None = None
+    config: Path | None = None
+    resume: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -160,3 +171,6 @@ class MotionPlanner(Protocol):
 
     def plan(self, request: MotionRequest) -> Trajectory:
         """A smooth, collision-free motion within the joint limits, or MotionError."""
+
+    def close(self) -> None:
+        """Called as the run ends."""

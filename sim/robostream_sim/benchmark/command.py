@@ -12,6 +12,7 @@ from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
 from robostream_bt.cli import options
+from robostream_bt.cli.flags import METHOD, MODEL, ROBOT, Flags, with_flags
 from robostream_bt.errors import InputError, choices
 from robostream_bt.settings import load_settings
 from robostream_sim.benchmark.report import as_table, summarise
@@ -19,6 +20,7 @@ from robostream_sim.benchmark.suites import SUITES, TASKS
 from robostream_sim.benchmark.sweep import Sweep
 
 
+@with_flags(*ROBOT, "motion", *MODEL, *METHOD)
 def bench(
     suite: Annotated[str, typer.Argument(help=f"{', '.join(SUITES)}, or one task's name.")],
     episodes: Annotated[int, typer.Option(metavar="N", min=1, max=10_000, help="For each task.")] = 25,
@@ -28,17 +30,8 @@ def bench(
     cluster: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="A Dask scheduler to run on.")
     ] = None,
-    seed: options.SeedOption = None,
-    backend: options.BackendOption = None,
-    robot: options.RobotOption = None,
-    motion: options.MotionOption = None,
-    planner: options.PlannerOption = None,
-    endpoint: options.EndpointOption = None,
-    model: options.ModelOption = None,
-    no_fallback: options.NoFallbackOption = False,
-    paper: options.PaperOption = False,
-    no_stf_geometry: options.NoGeometryOption = False,
-    no_cstg: options.NoCstgOption = False,
+    *,
+    flags: Flags,
     config: options.ConfigOption = None,
     out: Annotated[Path, typer.Option(metavar="DIR", help="Where each episode's score is kept.")] = Path(
         "runs"
@@ -46,9 +39,7 @@ def bench(
     as_json: options.JsonOption = False,
 ) -> None:
     """Run a suite of simulated tasks, judged from true poses. Run it again to resume it."""
-    flags = {"seed": seed, "backend": backend, "robot": robot, "motion": motion, "planner": planner}
-    off = options.switches(no_fallback, paper, no_stf_geometry, no_cstg)
-    settings = load_settings({**flags, **off, "endpoint": endpoint, "model": model}, config)
+    settings = load_settings(flags, config)
     if (suite := suite.lower()) not in SUITES and suite not in TASKS:
         raise InputError(f"there is no suite or task '{suite}'; {choices(suite, SUITES)}")
     names = list(SUITES.get(suite, [suite]))

@@ -32,6 +32,8 @@ class EmbeddedBackend:
         record: the truth, for judges.
     """
 
+    hardware, motion = False, "builtin"
+
     def __init__(
         self, scene: Scene, robot: Robot, seed: int = 0, realtime: bool = False, directory: Path | None = None
     ) -> None:

@@ -41,6 +41,9 @@ class BuiltinMotion:
                 return self._smooth(_shortened(path, collisions, margin), collisions, margin)
         raise MotionError("no collision-free path was found", request)
 
+    def close(self) -> None:
+        """It holds nothing."""
+
     def _straight(self, request: MotionRequest, goal: Pose, collisions: Collisions) -> Trajectory:
         start = self._robot.tool_pose(request.start)
         length = math.dist(start.position, goal.position)

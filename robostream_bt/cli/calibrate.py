@@ -1,0 +1,5 @@
+"""``robostream calibrate``."""
+
+
+def calibrate() -> None:
+    raise NotImplementedError

@@ -1,0 +1,5 @@
+"""``robostream chrono``."""
+
+
+def chrono() -> None:
+    raise NotImplementedError

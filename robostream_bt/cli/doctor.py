@@ -1,0 +1,5 @@
+"""``robostream doctor``."""
+
+
+def doctor() -> None:
+    raise NotImplementedError

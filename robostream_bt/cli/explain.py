@@ -1,0 +1,5 @@
+"""``robostream explain``."""
+
+
+def explain() -> None:
+    raise NotImplementedError

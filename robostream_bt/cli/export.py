@@ -1,0 +1,5 @@
+"""``robostream export``."""
+
+
+def export() -> None:
+    raise NotImplementedError

@@ -1,0 +1,5 @@
+"""``robostream inspect``."""
+
+
+def inspect() -> None:
+    raise NotImplementedError
