@@ -10,7 +10,7 @@ import mujoco
 import numpy as np
 from scipy import ndimage
 
-from robostream_bt.geometry import Array, Frame
+from robostream_bt.geometry import Array, Frame, Intrinsics, Pose
 from robostream_sim.embedded.physics import Physics
 from robostream_sim.layout import CAMERA_POSE, FLOOR_HEIGHT, INTRINSICS
 from robostream_sim.sensor import miscalibrated, noisy_color, noisy_depth
@@ -30,19 +30,23 @@ class RayCamera:
         blocked_frames: how many of the next frames show only something close to the lens.
     """
 
-    def __init__(self, physics: Physics, seed: int, world_lock: threading.Lock) -> None:
+    def __init__(
+        self, physics: Physics, seed: int, world_lock: threading.Lock, pose: Pose = CAMERA_POSE
+    ) -> None:
         self._physics, self._world_lock, self._busy = physics, world_lock, threading.Lock()
-        self._view = mujoco.MjData(physics.model)
+        self._view, self._pose = mujoco.MjData(physics.model), pose
         self._random = random = np.random.default_rng([seed, 1])
-        self._calibration = miscalibrated(CAMERA_POSE, random)
+        self._calibration = miscalibrated(pose, random)
         azimuth, elevation = random.uniform(0, math.tau), random.uniform(0.8, 1.3)
         self._light = np.array([math.cos(azimuth), math.sin(azimuth), math.tan(elevation)]) * math.cos(
             elevation
         )
         self._ambient = random.uniform(0.55, 0.7)
         self._lamp = random.uniform(0.85, 1.08) * random.uniform(0.96, 1.04, 3)
-        self._rays = INTRINSICS.rays.astype(float) @ CAMERA_POSE.rotation.T
-        self._color, self._depth = self._background(random)
+        self._wood = np.array(_TABLES[random.integers(len(_TABLES))]) * random.uniform(0.95, 1.05, 3)
+        self._grain = random.uniform(0.0, 0.03)
+        self._rays = INTRINSICS.rays.astype(float) @ pose.rotation.T
+        self._color, self._depth = self._background()
         self.blocked_frames = 0
 
     def capture(self) -> Frame:
@@ -55,6 +59,24 @@ class RayCamera:
             color, depth = noisy_color(color, self._random), noisy_depth(depth, self._random)
         return Frame(color, depth, INTRINSICS, self._calibration, time)
 
+    def picture(self) -> Array:
+        """The colour alone."""
+        with self._busy:
+            self._copy_world()
+            return noisy_color(self._render()[0], self._random)
+
+    def picture_from(self, pose: Pose, intrinsics: Intrinsics) -> Array:
+        """The colour that a lens somewhere else would see, in the same light."""
+        rays = intrinsics.rays.reshape(-1, 3).astype(float) @ pose.rotation.T
+        with self._busy:
+            self._copy_world()
+            geoms, depth, normals = self._cast(pose.position, rays, _MOVING | _STILL)
+            color = self._scenery(pose.position + rays * depth[:, None])
+            color[geoms < 0] = _FLOOR
+            moving = (geoms >= 0) & (self._physics.model.geom_group[geoms] == 0)
+            color[moving] = self._paint(geoms[moving], normals[moving])
+            return noisy_color(color.reshape(intrinsics.rays.shape), self._random)
+
     def _copy_world(self) -> float:
         with self._world_lock:
             for field in ("qpos", "mocap_pos", "mocap_quat"):
@@ -64,18 +86,20 @@ class RayCamera:
         mujoco.mj_comPos(self._physics.model, self._view)
         return time
 
-    def _background(self, random: np.random.Generator) -> tuple[Array, Array]:
+    def _background(self) -> tuple[Array, Array]:
         self._copy_world()
-        _, depth, _ = self._cast(self._rays.reshape(-1, 3), _STILL)
-        x, y, z = (CAMERA_POSE.position + self._rays.reshape(-1, 3) * depth[:, None]).T
-        wood = np.array(_TABLES[random.integers(len(_TABLES))]) * random.uniform(0.95, 1.05, 3)
-        grain = 1 + random.uniform(0.0, 0.03) * np.sin(260 * x + 3 * np.sin(9 * y + 40 * x))
+        origin, rays = self._pose.position, self._rays.reshape(-1, 3)
+        _, depth, _ = self._cast(origin, rays, _STILL)
+        color = self._scenery(origin + rays * depth[:, None])
+        return color.reshape(self._rays.shape), depth.reshape(self._rays.shape[:2]).astype(np.float32)
+
+    def _scenery(self, points: Array) -> Array:
+        """The colour of points on the table or the floor."""
+        x, y, z = points.T
+        grain = 1 + self._grain * np.sin(260 * x + 3 * np.sin(9 * y + 40 * x))
         falloff = 1 + 0.12 * (self._light[0] * (x - 0.5) + self._light[1] * y)
-        paint = np.where((z > FLOOR_HEIGHT / 2)[:, None], wood * (grain * falloff)[:, None], _FLOOR)
-        color = paint * self._shading(np.array([[0.0, 0.0, 1.0]]))
-        return color.reshape(self._rays.shape).astype(np.float32), depth.reshape(self._rays.shape[:2]).astype(
-            np.float32
-        )
+        paint = np.where((z > FLOOR_HEIGHT / 2)[:, None], self._wood * (grain * falloff)[:, None], _FLOOR)
+        return (paint * self._shading(np.array([[0.0, 0.0, 1.0]]))).astype(np.float32)
 
     def _render(self) -> tuple[Array, Array]:
         """Draw the robot and the objects over the background, casting only the rays that may hit them."""
@@ -84,26 +108,29 @@ class RayCamera:
         for geom in np.flatnonzero(model.geom_group == 0):
             corners = model.geom_aabb[geom, :3] + _CORNERS * model.geom_aabb[geom, 3:]
             corners = corners @ self._view.geom_xmat[geom].reshape(3, 3).T + self._view.geom_xpos[geom]
-            wanted[INTRINSICS.window(CAMERA_POSE.local(corners), margin=2)] = True
+            wanted[INTRINSICS.window(self._pose.local(corners), margin=2)] = True
         everywhere = np.nonzero(wanted)
-        geoms, distance, normals = self._cast(self._rays[everywhere], _MOVING)
+        geoms, distance, normals = self._cast(self._pose.position, self._rays[everywhere], _MOVING)
         hit = (geoms >= 0) & (distance < depth[everywhere])
         pixels = everywhere[0][hit], everywhere[1][hit]
         depth[pixels] = distance[hit]
-        color[pixels] = 255 * model.geom_rgba[geoms[hit], :3] * self._shading(normals[hit])
+        color[pixels] = self._paint(geoms[hit], normals[hit])
         for window in ndimage.find_objects(ndimage.label(wanted)[0]):
             for axis in (0, 1):
                 color[window] = ndimage.correlate1d(color[window], _LENS_BLUR, axis)
         return color, depth
+
+    def _paint(self, geoms: Array, normals: Array) -> Array:
+        return 255 * self._physics.model.geom_rgba[geoms, :3] * self._shading(normals)
 
     def _shading(self, normals: Array) -> Array:
         direct = np.maximum(normals @ self._light, 0) / self._light[2]
         sky = 0.9 + 0.1 * normals[:, 2]
         return (self._ambient * sky + (1 - self._ambient) * direct)[:, None] * self._lamp
 
-    def _cast(self, rays: Array, group: Array) -> tuple[Array, Array, Array]:
+    def _cast(self, origin: Array, rays: Array, group: Array) -> tuple[Array, Array, Array]:
         """The geom, depth and normal that each ray meets."""
-        count, origin = len(rays), CAMERA_POSE.position
+        count = len(rays)
         geoms, depth, normals = np.empty(count, np.int32), np.empty(count), np.empty(3 * count)
         model = self._physics.model
         mujoco.mj_multiRay(
