@@ -11,6 +11,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from robostream_bt.cameras.realsense import RealSenseCamera
 from robostream_bt.catalogue import EXAMPLES, examples, open_backend
 from robostream_bt.cli import options
 from robostream_bt.cli.flags import ROBOT, Flags, with_flags
@@ -26,13 +27,25 @@ def snapshot(
         Path, typer.Option(metavar="DIR", help="Where to write color.png, depth.png and camera.json.")
     ],
     scene: options.SceneOption = None,
+    realsense: Annotated[
+        str | None,
+        typer.Option(
+            metavar="any|SERIAL|FILE", help="Take it from a RealSense camera or recording, with no robot."
+        ),
+    ] = None,
     *,
     flags: Flags,
     config: options.ConfigOption = None,
 ) -> None:
     """Save one frame of the camera, for 'perceive' or as a goal image."""
-    with closing(open_backend(load_settings(flags, config), scene)) as opened:
-        frame = opened.camera.capture()
+    if realsense is None:
+        with closing(open_backend(load_settings(flags, config), scene)) as opened:
+            frame = opened.camera.capture()
+    elif scene or "backend" in flags:
+        raise InputError("--realsense opens the camera alone; leave out --scene and --backend")
+    else:
+        with closing(RealSenseCamera(None if realsense.lower() == "any" else realsense)) as camera:
+            frame = camera.capture()
     try:
         out.mkdir(parents=True, exist_ok=True)
         write_frame(frame, out)
