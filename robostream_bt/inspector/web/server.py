@@ -1,0 +1,179 @@
+"""The inspector's server. Pages ask and it answers, so it does no work unasked and queues nothing."""
+
+from __future__ import annotations
+
+import json
+import mimetypes
+import socket
+import threading
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import uvicorn
+from starlette.applications import Starlette
+from starlette.concurrency import run_in_threadpool
+from starlette.exceptions import HTTPException
+from starlette.middleware import Middleware
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Mount, Route
+from starlette.staticfiles import StaticFiles
+
+from robostream_bt.errors import RobostreamError
+from robostream_bt.inspector.web.access import HEADERS, Gate
+from robostream_bt.inspector.web.history import History
+from robostream_bt.inspector.web.launch import is_private
+from robostream_bt.runs import remote
+
+_STORY_PAGE = 2000  # entries in one answer
+_COMMAND_BYTES = 65_536
+_WATCHING = 1.5  # s within which a page that is open asks again
+_SENDING = 0.05  # s for an answer that has been made to leave the process
+
+
+class Inspector:
+    """The answers about one run directory."""
+
+    def __init__(self, directory: Path) -> None:
+        self._directory = directory
+        self._history = History(directory)
+        self._lock = threading.Condition()
+        self._viewed_at = -_WATCHING
+
+    def view(self, request: Request) -> Response:
+        """The run's present state, the moment at ``line`` or ``time`` or now, and what else the page lacks.
+
+        The page says what it has: of which ``epoch``, how much of the ``story``, and which ``tree``.
+        """
+        asked = request.query_params
+        live = remote.is_live(self._directory)  # first, or a run that ends meanwhile would seem to have died
+        with self._lock:
+            read, history = self._follow(), self._history
+            known = asked.get("epoch") == history.epoch
+            try:
+                told = max(int(asked.get("story", 0)), 0) if known else 0
+                if "line" in asked:
+                    moment = history.at_line(int(asked["line"]))
+                else:
+                    moment = history.at_time(float(asked["time"])) if "time" in asked else history.now
+            except ValueError:
+                raise HTTPException(400, "story, line and time are numbers") from None
+            self._viewed_at = time.monotonic()
+            self._lock.notify_all()
+            return _json(
+                epoch=history.epoch,
+                run=self._run(live, read),
+                moment=moment.to_json(),
+                story=history.story[told : told + _STORY_PAGE],
+                tree=None if known and asked.get("tree") == str(moment.tree_line) else moment.tree,
+            )
+
+    def record(self, request: Request) -> Response:
+        with self._lock:
+            record = self._history.record(request.path_params["line"])
+        if record is None:
+            raise HTTPException(404, "the journal has no such record")
+        return _json(record=record)
+
+    def frame(self, request: Request) -> Response:
+        """A picture, or for a frame's folder its masks."""
+        from robostream_bt.inspector.web import frames
+
+        name = f"frames/{request.path_params['name']}"
+        with suppress(OSError, ValueError, LookupError):
+            if Path(name).suffix:
+                return Response(
+                    frames.picture(self._directory, name), media_type=mimetypes.guess_type(name)[0]
+                )
+            return _json(**frames.masks(self._directory, name))
+        if not self._history.dropped.isdisjoint({name, str(Path(name).parent)}):
+            raise HTTPException(410, "this picture was removed to keep the run within its disk quota")
+        raise HTTPException(404, "this picture is not in the run directory")
+
+    async def control(self, request: Request) -> Response:
+        """Pass on ``command`` with its ``argument``. An answer may name its question's ``line``."""
+        body = b""
+        async for chunk in request.stream():
+            if len(body := body + chunk) > _COMMAND_BYTES:
+                raise HTTPException(413, f"a command takes at most {_COMMAND_BYTES} bytes")
+        with suppress(ValueError, TypeError, RecursionError):
+            match {"argument": "", "line": None} | json.loads(body):
+                case {"command": str(command), "argument": str(argument), "line": int() | None as line}:
+                    await run_in_threadpool(self._send, command, argument, line)
+                    return Response(status_code=204)
+        raise HTTPException(400, 'a command is JSON, such as {"command": "break", "argument": "PATH"}')
+
+    def bid_farewell(self) -> None:
+        """If a page is open, wait for it to fetch the run's end."""
+        with self._lock:
+            told = time.monotonic() - self._viewed_at < _WATCHING and self._lock.wait(_WATCHING)
+        if told:
+            time.sleep(_SENDING)
+
+    def _send(self, command: str, argument: str, question_line: int | None) -> None:
+        if question_line is not None:
+            with self._lock:
+                self._follow()
+                if question_line != self._history.now.question_line:
+                    raise HTTPException(409, "that question is no longer open")
+        try:
+            remote.send(self._directory, command, argument)
+        except RobostreamError as error:
+            raise HTTPException(409, str(error)) from None
+
+    def _follow(self) -> float:
+        if self._history.replaced:
+            self._history.close()
+            self._history = History(self._directory)
+        return self._history.follow()
+
+    def _run(self, live: bool, read: float) -> dict[str, Any]:
+        now = self._history.now
+        if read < 1:
+            state = "loading"
+        elif "end" in now.latest:
+            state = "ended"
+        else:
+            state = "waiting" if not now.line else "live" if live else "died"
+        return {
+            "directory": str(self._directory),
+            "state": state,
+            "read": read,
+            "time": now.time,
+            "story": len(self._history.story),
+            "question_line": now.question_line,
+        } | {kind: now.latest.get(kind) for kind in ("goal", "control", "end")}
+
+
+def serve(inspector: Inspector, listener: socket.socket, host: str, token: str) -> None:
+    """Answer on ``listener`` until a signal comes."""
+    mimetypes.add_type("text/javascript", ".js")  # a module needs this type, whatever the system's table says
+    app = Starlette(
+        routes=[
+            Route("/api/view", inspector.view),
+            Route("/api/record/{line:int}", inspector.record),
+            Route("/api/frames/{name:path}", inspector.frame),
+            Route("/api/control", inspector.control, methods=["POST"]),
+            # colcon's --symlink-install leaves links to the files in place of them.
+            Mount("/", StaticFiles(directory=Path(__file__).resolve().with_name("static"), html=True)),
+        ],
+        middleware=[Middleware(Gate, token, host, is_private(listener))],
+    )
+    config = uvicorn.Config(
+        app,
+        headers=list(HEADERS.items()),
+        log_level="error",
+        lifespan="off",
+        ws="none",
+        proxy_headers=False,
+        server_header=False,
+        timeout_graceful_shutdown=1,
+    )
+    uvicorn.Server(config).run([listener])
+
+
+def _json(**fields: Any) -> Response:
+    """In ASCII, since text from a model may hold what UTF-8 cannot."""
+    return Response(json.dumps(fields, separators=(",", ":")), media_type="application/json")

@@ -1,0 +1,81 @@
+// The one thing that most needs saying: a lost connection, a question, a pause, or how the run ended.
+
+import { Refusal, hasToken } from "./api.js";
+import { byId, changeDetector, clock, count, fill, html } from "./dom.js";
+import { tone } from "./story.js";
+
+const GROUNDS = {
+  observed: "The goal was seen to hold.",
+  remembered: "The goal holds, in part from memory of what is hidden.",
+  model: "Only the model’s word says so; nothing checked it.",
+};
+
+export function bannerView(session) {
+  const banner = byId("banner");
+  const hasChanged = changeDetector();
+  return () => {
+    const { run, trouble } = session;
+    const { question, paused, at } = run?.control ?? {};
+    if (!hasChanged(run?.state, trouble?.message, run?.question_line, question, paused, at, hasToken())) return;
+    const [color, title, text, ...actions] = message(session) ?? [];
+    banner.dataset.tone = color;
+    fill(banner, title && [html("p", html("strong", title), " ", text), actions]);
+  };
+}
+
+function message(session) {
+  const { run, trouble } = session;
+  const command = (name) => html("code", `robostream ${name} ${run?.directory ?? "RUN_DIR"}`);
+  if (trouble instanceof Refusal) return ["bad", "The inspector refuses:", `${trouble.message}.`];
+  if (trouble && run?.state !== "ended") {
+    return ["bad", "No connection.", "The robot may still be moving. This page keeps trying."];
+  }
+  if (run?.state === "ended") {
+    const more = trouble && html("p.aside", "The inspector has closed. To look back, run ", command("inspect"));
+    return [...ending(session), more];
+  }
+  if (run?.state === "died") {
+    const title = `The run’s process died at ${clock(run.time)}, without a result.`;
+    return ["bad", title, ["To carry on, run ", command("resume")]];
+  }
+  if (run?.state !== "live") return null;
+  const { question, paused, at } = run.control ?? {};
+  if (!hasToken()) return ["plain", "View only.", "To control the run, open the whole address that it printed."];
+  if (question) return ["odd", question, "", answerButtons(session)];
+  return paused ? ["odd", "Paused", at ? ["before ", nodeLink(session, at)] : "with its progress kept."] : null;
+}
+
+function ending(session) {
+  const { result, node } = session.run.end;
+  const steps = count(result.steps.length, "step");
+  const [title, text] = {
+    success: [`Success in ${steps}.`, GROUNDS[result.verified] ?? "The tree succeeded."],
+    failure: [result.steps.length ? `Failed after ${steps}:` : "Nothing moved:", result.reason],
+    halted: [`Halted after ${steps}:`, result.reason],
+  }[result.status];
+  return [tone({ type: "end", ...result }), title, [text, node && [" ", nodeLink(session, node)]]];
+}
+
+function nodeLink(session, path) {
+  const onclick = () => {
+    session.seek(null);
+    session.pick({ node: path });
+  };
+  const name = session.tree.find((node) => node.path === path)?.name ?? path.split("/").at(-1);
+  return html("button.link", { onclick, title: path }, name);
+}
+
+/** They are disabled once used, and ignore a second click, which might land on the next question. */
+function answerButtons(session) {
+  const { control, question_line: line } = session.run;
+  const button = (choice) => {
+    const onclick = async (event) => {
+      if (event.detail > 1) return;
+      buttons.disabled = true;
+      buttons.disabled = await session.send("answer", choice, line);
+    };
+    return html("button", { onclick }, choice);
+  };
+  const buttons = html("fieldset", control.choices.map(button));
+  return buttons;
+}

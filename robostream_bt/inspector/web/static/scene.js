@@ -1,0 +1,64 @@
+// The scene graph: a drawing of what memory holds, and its relations as a tree that grows from the table.
+
+import { byId, changeDetector, count, fill, html, setText, svg } from "./dom.js";
+import { sketch } from "./sketch.js";
+import { colorOf } from "./solids.js";
+import { objectAttributes } from "./tags.js";
+
+const TABLE = "table";
+const GROUPS = { held: "In the gripper", [TABLE]: "Table", unknown: "On something unseen", lost: "Lost" };
+
+export function sceneView(session) {
+  const [stage, graph] = ["sketch", "graph"].map(byId);
+  const hasChanged = changeDetector();
+  return () => {
+    const { scene } = session.moment;
+    const size = [stage.clientWidth, stage.clientHeight];
+    if (!hasChanged(scene, size, session.object)) return;
+    const things = scene?.things ?? [];
+    const hidden = things.filter(({ presence }) => presence === "hidden").length;
+    setText(byId("scene-note"), scene ? count(things.length, "object") + (hidden ? `, ${hidden} remembered` : "") : "");
+    const focused = graph.contains(document.activeElement) && document.activeElement.dataset.id;
+    fill(stage, scene && sketch(session, scene, size));
+    fill(graph, relations(session, things));
+    [...graph.querySelectorAll("button")].find((button) => button.dataset.id === focused)?.focus();
+  };
+}
+
+function relations(session, things) {
+  const known = new Map(things.map((thing) => [thing.id, thing]));
+  const parentOf = ({ presence, cover, supports: [support] }) => {
+    if (presence === "held" || presence === "lost") return presence;
+    if (known.has(cover) && known.get(support)?.cover !== cover) return cover;
+    return support === TABLE || known.has(support) ? support : "unknown";
+  };
+  const listed = new Set();
+  const branch = (children) => {
+    children.forEach((thing) => listed.add(thing));
+    const below = ({ id }) => branch(things.filter((thing) => parentOf(thing) === id && !listed.has(thing)));
+    const item = (thing) => html("li", row(session, thing, known.get(parentOf(thing))), below(thing));
+    return children.length > 0 && html("ul", children.map(item));
+  };
+  const groups = Object.keys(GROUPS).map((group) => [group, branch(things.filter((thing) => parentOf(thing) === group))]);
+  groups.push(["unknown", branch(things.filter((thing) => !listed.has(thing)))]); // each resting on the other
+  return groups.map(([group, list]) => list && [html("h3", GROUPS[group]), list]);
+}
+
+function row(session, thing, parent) {
+  const relation = parent && (thing.cover === parent.id ? "covers" : parent.shape === "tray" ? "holds" : "carries");
+  const [x, y, z] = thing.pose.map((value) => value.toFixed(3));
+  const size = thing.size.map((value) => Math.round(1000 * value)).join(" × ");
+  const picked = thing.id === session.object;
+  const notes = [thing.presence === "hidden" && "remembered", (picked || thing.supports.length > 1) && thing.where];
+  return [
+    html(
+      "button.thing",
+      { ...objectAttributes(session, thing), "aria-pressed": picked, title: `${thing.name}, ${thing.where}` },
+      relation && html("i", relation),
+      svg("svg.swatch", svg("rect", { x: 1, y: 1, width: 9, height: 9, rx: 2, fill: colorOf(thing) })),
+      html("span", thing.name.replace(` ${thing.id}`, "")),
+      html("i", thing.id),
+    ),
+    [...notes, picked && `${x}, ${y}, ${z} m`, picked && `${size} mm`].map((note) => note && html("p.note", note)),
+  ];
+}
