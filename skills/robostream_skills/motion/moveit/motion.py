@@ -1,0 +1,76 @@
+"""The MotionPlanner that asks MoveIt."""
+
+from __future__ import annotations
+
+import threading
+from pathlib import Path
+
+from robostream_bt.errors import ComponentError, RobostreamError
+from robostream_bt.robot import MotionError, MotionRequest, Robot, Trajectory
+from robostream_skills.motion.moveit.configuration import ATTEMPTS, configure
+from robostream_skills.motion.moveit.process import Process, ProcessLost
+
+_STARTUP = 120.0  # s
+_OVERTIME = 20.0  # s past the planning time at which MoveIt counts as hung
+_LOSSES = 3  # crashes or hangs in a row that end the run
+
+
+class MoveItMotion:
+    """Plans in a process of its own, as moveit_py holds the GIL and can crash. It never moves the arm.
+
+    A crash or a hang fails that one motion, and MoveIt is started again for the next.
+
+    Args:
+        config: a file as in docs/moveit.md; by default the one that ROBOSTREAM_MOVEIT_CONFIG names.
+        patience: seconds to wait for a plan; by default, well past the planning time.
+    """
+
+    def __init__(self, robot: Robot, config: Path | None = None, patience: float | None = None) -> None:
+        self._robot, self._configuration = robot, configure(robot, config)
+        planning_time = self._configuration.parameters["free.plan_request_params.planning_time"]
+        self._patience = patience or ATTEMPTS * planning_time + _OVERTIME
+        self._lock = threading.Lock()
+        self._closed = False
+        self._losses = 0
+        self._start()
+
+    def plan(self, request: MotionRequest) -> Trajectory:
+        with self._lock:
+            if self._losses and not self._closed:
+                self._process.close()
+                self._start()
+            if self._closed:
+                raise MotionError("MoveIt has been closed", request)
+            self._losses += 1  # until it answers: after an interrupt, its answer would go to the next request
+            try:
+                answer = self._process.ask(request, self._patience)
+            except ProcessLost as lost:
+                if self._losses >= _LOSSES:
+                    remedy = "try 'robostream check-moveit', or --motion builtin"
+                    raise ComponentError(f"{lost}, {self._losses} times in a row; {remedy}") from None
+                raise MotionError(str(lost), request) from None
+            self._losses = 0
+        if isinstance(answer, RobostreamError):
+            raise answer
+        if isinstance(answer, str):
+            raise MotionError(answer, request)
+        return answer
+
+    def close(self) -> None:
+        """A plan that is under way fails at once."""
+        self._closed = True
+        self._process.kill()
+        with self._lock:
+            self._process.close()
+
+    def _start(self) -> None:
+        self._process = Process()
+        try:
+            if fault := self._process.ask((self._robot, self._configuration), _STARTUP):
+                raise fault
+        except ProcessLost as lost:
+            remedy = "check its parameters, and that all of ros-$ROS_DISTRO-moveit is installed"
+            raise ComponentError(f"MoveIt did not start: {lost}; {remedy}") from None
+        except BaseException:
+            self._process.close()
+            raise

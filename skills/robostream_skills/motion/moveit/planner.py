@@ -1,0 +1,173 @@
+"""Plans with moveit_py. Only MoveIt's own process imports this."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import cache, partial
+from itertools import dropwhile
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import numpy as np
+import yaml
+from moveit.core.planning_scene import PlanningScene
+from moveit.core.robot_state import RobotState
+from moveit.planning import MoveItPy, PlanRequestParameters
+
+from robostream_bt.errors import ComponentError, InputError
+from robostream_bt.geometry import Array, Pose
+from robostream_bt.robot import MotionError, MotionRequest, Robot, Trajectory
+from robostream_bt.robot.ik import solve_ik
+from robostream_skills.motion.moveit.configuration import ATTEMPTS, CARTESIAN_LIMITS, Configuration
+from robostream_skills.motion.moveit.description import GROUP
+from robostream_skills.motion.moveit.messages import stamped
+from robostream_skills.motion.moveit.reasons import reason_for
+from robostream_skills.motion.moveit.resampling import resampled, spaced, waypoints
+from robostream_skills.motion.moveit.scene import Scene
+
+#: Its own namespace keeps it off the planning-scene topics of a move_group that may be running.
+NAMESPACE = "robostream_moveit"
+_MARGINS = (0.015, 0.0075, 0.00375, 0.001875, 0.0)  # m: a free motion keeps the largest that its ends allow
+_GRAZE = -0.0005  # m: a straight motion may come this close, as fitted shapes are no more exact
+_CHECK_STEP = 0.008  # rad between checked states: about 5 mm at the tool
+_PAST_LIMIT = 0.002  # rad by which a measured start may lie past a limit; MoveIt allows none
+_RAMP = 0.3  # s at least to reach a line's speed, so that Pilz's 0.1 s samples show the ramp
+_SAME_POSITION, _SAME_ANGLE = 0.001, 0.005  # m and rad within which two tool poses agree
+_POSTURES_COMPARED = 8
+
+Scenes = Callable[[float], Scene]
+
+
+class Planner:
+    def __init__(self, robot: Robot, configuration: Configuration) -> None:
+        self._robot, self._description = robot, configuration.description
+        self._parameters = configuration.parameters
+        with TemporaryDirectory() as folder:
+            # Not config_dict, whose file is written for a node outside any namespace.
+            file = Path(folder) / "parameters.yaml"
+            file.write_text(yaml.safe_dump({"/**": {"ros__parameters": dict(self._parameters)}}))
+            self._moveit = MoveItPy(
+                node_name="planner",
+                name_space=NAMESPACE,
+                launch_params_filepaths=[str(file)],
+                provide_planning_service=False,
+            )
+        self._check_model()
+        self._component = self._moveit.get_planning_component(GROUP)
+        self._empty = PlanningScene(self._moveit.get_robot_model())
+
+    def plan(self, request: MotionRequest) -> Trajectory:
+        start = np.clip(request.start, self._robot.lower, self._robot.upper)
+        if (past := np.abs(start - request.start)).max() > _PAST_LIMIT:
+            joint = self._description.joints[past.argmax()]
+            raise MotionError(f"at the start, {joint} is {past.max():.3f} rad past its limit", request)
+        request = replace(request, start=start)
+        scenes = cache(partial(Scene, self._empty, self._description, request))
+        if request.straight and isinstance(request.goal, Pose):
+            return self._straight(request, request.goal, scenes(_GRAZE))
+        return self._free(request, scenes)
+
+    def _straight(self, request: MotionRequest, goal: Pose, scene: Scene) -> Trajectory:
+        if collision := scene.first_collision([request.start]):
+            raise MotionError(f"at the start, {collision}", request)
+        options = PlanRequestParameters(self._moveit, "straight")
+        fastest, briskest = (
+            self._parameters[f"{CARTESIAN_LIMITS}.max_trans_{end}"] for end in ("vel", "acc")
+        )
+        speed = min(float(request.speed), options.max_velocity_scaling_factor * fastest)
+        options.max_velocity_scaling_factor = speed / fastest
+        options.max_acceleration_scaling_factor = min(
+            options.max_acceleration_scaling_factor, speed / _RAMP / briskest
+        )
+        target = stamped(goal, self._description.base)
+        self._component.set_goal_state(pose_stamped_msg=target, pose_link=self._description.tool)
+        trajectory = self._solve(request, scene, options, speed)
+        # Pilz looks at no obstacle.
+        if collision := scene.first_collision(spaced(trajectory.positions, _CHECK_STEP)):
+            raise MotionError(collision, request)
+        return trajectory
+
+    def _free(self, request: MotionRequest, scenes: Scenes) -> Trajectory:
+        goal, margin = self._goal(request, scenes)
+        self._component.set_goal_state(robot_state=scenes(margin).state(goal))
+        for _ in range(ATTEMPTS):
+            trajectory = self._solve(request, scenes(margin), PlanRequestParameters(self._moveit, "free"))
+            if not any(map(scenes(margin / 2).collides, spaced(trajectory.positions, _CHECK_STEP))):
+                return trajectory
+        raise MotionError("no path was found that stays clear once it is smoothed", request)
+
+    def _goal(self, request: MotionRequest, scenes: Scenes) -> tuple[Array, float]:
+        """A posture for the goal, and the margin that both ends have."""
+        margins = list(dropwhile(lambda margin: scenes(margin).collides(request.start), _MARGINS))
+        if not margins:
+            raise MotionError(f"at the start, {scenes(0.0).first_collision([request.start])}", request)
+        blocked = []
+        for posture in self._postures(request):
+            for margin in margins:
+                if not scenes(margin).collides(posture):
+                    return posture, margin
+            blocked.append(posture)
+        raise MotionError(
+            scenes(0.0).first_collision(blocked) or "the pose is out of the arm's reach", request
+        )
+
+    def _postures(self, request: MotionRequest) -> Iterator[Array]:
+        """Given a pose, OMPL would end in any posture, from which the next line might not be possible."""
+        if isinstance(request.goal, Pose):
+            solved = (solve_ik(self._robot, request.goal, seed) for seed in (self._robot.home, request.start))
+            yield from (posture for posture in solved if posture is not None)
+        else:
+            yield request.goal
+
+    def _solve(
+        self, request: MotionRequest, scene: Scene, options: Any, tool_speed: float | None = None
+    ) -> Trajectory:
+        self._component.set_start_state(robot_state=scene.state(request.start))
+        response = self._component.plan(single_plan_parameters=options, planning_scene=scene.native)
+        if not response:
+            raise MotionError(reason_for(response.error_code.val, tool_speed is not None), request)
+        message = response.trajectory.get_robot_trajectory_msg().joint_trajectory
+        times, positions = waypoints(message, self._description.joints)
+        tool_pose = self._robot.tool_pose
+        goal = request.goal if isinstance(request.goal, Pose) else tool_pose(request.goal)
+        if np.abs(positions[0] - request.start).max() > _PAST_LIMIT or not _agree(
+            tool_pose(positions[-1]), goal
+        ):
+            raise MotionError("MoveIt's path does not lead from the start to the goal", request)
+        return resampled(times, positions, self._robot, tool_speed)
+
+    def _check_model(self) -> None:
+        """Raises unless MoveIt's arm has our joints, and puts the tool where ours does."""
+        robot, description, model = self._robot, self._description, self._moveit.get_robot_model()
+        fault = partial(InputError, file=description.file) if description.file else ComponentError
+        joints = model.get_joint_model_group(GROUP).active_joint_model_names
+        if set(joints) != set(description.joints):
+            raise fault(
+                f"MoveIt moves the tool with {', '.join(joints)}, not with the joints of '{robot.name}'"
+            )
+        state = RobotState(model)
+        state.set_to_default_values()
+        size = (_POSTURES_COMPARED, len(joints))
+        for posture in np.random.default_rng(0).uniform(robot.lower, robot.upper, size):
+            state.joint_positions = dict(zip(description.joints, posture.tolist(), strict=True))
+            state.update()
+            base, tool = (
+                Pose.from_matrix(state.get_global_link_transform(link))
+                for link in (description.base, description.tool)
+            )
+            theirs, ours = base.inverse() @ tool, robot.tool_pose(posture)
+            if not _agree(theirs, ours):
+                gap = math.dist(theirs.position, ours.position) * 1000, math.degrees(theirs.angle_to(ours))
+                raise fault(
+                    f"MoveIt puts {description.tool} {gap[0]:.1f} mm and {gap[1]:.1f}° from where the robot"
+                    f" '{robot.name}' has it; the URDF and the robot file must describe the same arm and hand"
+                )
+
+
+def _agree(first: Pose, second: Pose) -> bool:
+    return (
+        math.dist(first.position, second.position) < _SAME_POSITION and first.angle_to(second) < _SAME_ANGLE
+    )

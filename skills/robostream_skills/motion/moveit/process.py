@@ -1,0 +1,78 @@
+"""The executive's end of MoveIt's process."""
+
+from __future__ import annotations
+
+import os
+import re
+import signal
+import subprocess
+import sys
+import tempfile
+import weakref
+from multiprocessing.connection import Connection, Pipe
+from typing import IO, Any
+
+_LOG_TAIL = 4096  # bytes of the log that are searched for an error
+_ERROR_LINE = re.compile(r"^(?:\[(?:ERROR|FATAL)\](?: \[[^]]*\]:)?| +what\(\):) (.*)$", re.MULTILINE)
+
+
+class ProcessLost(Exception):
+    """It crashed or hung, and is gone."""
+
+
+class Process:
+    """Runs worker.py with this interpreter and path. A terminal's Ctrl-C does not reach it."""
+
+    def __init__(self) -> None:
+        self._connection, theirs = Pipe()
+        self._log = tempfile.TemporaryFile("a+b")  # noqa: SIM115
+        with theirs:
+            self._child = subprocess.Popen(
+                [sys.executable, "-P", "-m", f"{__package__}.worker", str(theirs.fileno())],
+                stdin=subprocess.PIPE,
+                stdout=self._log,
+                stderr=self._log,
+                pass_fds=[theirs.fileno()],
+                env=os.environ | _environment(),
+                start_new_session=True,
+            )
+        self.close = weakref.finalize(self, _release, self._child, self._connection, self._log)
+
+    def ask(self, question: object, seconds: float) -> Any:
+        """Its answer, or ProcessLost."""
+        self._log.truncate(0)
+        try:
+            self._connection.send(question)
+            if self._connection.poll(seconds):
+                return self._connection.recv()
+            fate = f"did not answer within {seconds:g} s"
+        except (EOFError, OSError):
+            self.kill()
+            status = self._child.wait()
+            fate = f"ended: {signal.strsignal(-status)}" if status < 0 else "ended"
+            fate += f" ({error})" if (error := self._last_error()) else ""
+        self.close()
+        raise ProcessLost(f"MoveIt's process {fate}")
+
+    def kill(self) -> None:
+        """Safe from any thread. It has nothing to save."""
+        self._child.kill()
+
+    def _last_error(self) -> str:
+        """The last that MoveIt logged since it was asked."""
+        self._log.seek(max(0, self._log.seek(0, os.SEEK_END) - _LOG_TAIL))
+        errors = _ERROR_LINE.findall(self._log.read().decode(errors="replace"))
+        return errors[-1].strip() if errors else ""
+
+
+def _environment() -> dict[str, str]:
+    return {
+        "PYTHONPATH": os.pathsep.join(filter(None, sys.path)),
+        "RCUTILS_COLORIZED_OUTPUT": "0",
+        "RCUTILS_CONSOLE_OUTPUT_FORMAT": "[{severity}] [{name}]: {message}",
+    }
+
+
+def _release(child: subprocess.Popen[bytes], connection: Connection[Any, Any], log: IO[bytes]) -> None:
+    with child, connection, log:
+        child.kill()
