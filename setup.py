@@ -32,7 +32,7 @@ setup(
         "ompl>=2.0",
         "pillow>=10.1",
         "py_trees>=2.3",
-        "pydantic>=2.6",
+        "pydantic>=2.11",
         "pyyaml>=6.0",
         "rich>=13.7",
         "scikit-image>=0.22",
@@ -45,7 +45,7 @@ setup(
     extras_require={
         "dask": ["distributed>=2024.1"],
         "groot": ["pyzmq>=25"],
-        "mcap": ["mcap>=1.1"],
+        "mcap": ["foxglove-schemas-protobuf>=0.4", "mcap-protobuf-support>=0.5"],
         "models": [
             "llguidance>=1.0",
             "num2words",
@@ -59,6 +59,7 @@ setup(
         "realsense": ["pyrealsense2>=2.55"],
         "test": [
             "robostream_bt[groot,mcap]",
+            "btview",
             "hypothesis",
             "import-linter",
             "mypy",

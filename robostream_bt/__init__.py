@@ -15,7 +15,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from robostream_bt.api import Run, open_run, run
+    from robostream_bt.api import Replay, Run, open_resume, open_run, replay, resume, run
     from robostream_bt.errors import ComponentError, InputError
     from robostream_bt.goals.request import GoalRequest
     from robostream_bt.nodes import RobotCondition, Routine
@@ -26,11 +26,15 @@ __all__ = [
     "ComponentError",
     "GoalRequest",
     "InputError",
+    "Replay",
     "Result",
     "RobotCondition",
     "Routine",
     "Run",
+    "open_resume",
     "open_run",
+    "replay",
+    "resume",
     "run",
     "skill_node",
 ]

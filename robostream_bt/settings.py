@@ -10,13 +10,14 @@ from typing import Annotated, Any, Literal
 import pydantic
 from pydantic import BeforeValidator, Field
 
-from robostream_bt.errors import InputError
+from robostream_bt.errors import InputError, choices
 from robostream_bt.files import Schema, read_document
 
 CONFIG_FILE = "robostream.yaml"
 API_KEY_VARIABLE = "ROBOSTREAM_API_KEY"
 
 _FILES = ("cell", "backend_config")  # a config file names them relative to itself
+_FILES_OR_NAMES = ("robot", "model", "segmenter_model", "naming_model")
 _LISTS = ("plugins", "demos")
 _Word = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
 
@@ -32,6 +33,7 @@ class Settings(Schema):
     motion: Annotated[str | None, _Word] = None
     seed: Annotated[int, Field(ge=0)] = 0
     realtime: bool = False
+    plan_only: bool = False
     approve: bool | None = None
     grip_force: Annotated[float, Field(gt=0, le=140)] = 20.0
     grip_tolerance: Annotated[float, Field(gt=0, le=0.02)] = 0.008
@@ -65,6 +67,18 @@ class Settings(Schema):
     def chosen_planner(self) -> str:
         return self.planner or ("endpoint" if self.endpoint else "search")
 
+    def changed(self, changes: Mapping[str, Any]) -> Settings:
+        """With these values in place of its own. Raises InputError."""
+        return _checked(self.model_dump() | _given(changes), {name: name for name in changes})
+
+    def portable(self) -> Settings:
+        """With its files named so that they are found from any folder."""
+        files = {name: _absolute(getattr(self, name)) for name in (*_FILES, *_FILES_OR_NAMES)}
+        demos = tuple(str(Path(demo).absolute()) for demo in self.demos)
+        return self.model_copy(
+            update=files | {"demos": demos, "plugins": tuple(map(_absolute, self.plugins))}
+        )
+
 
 def load_settings(flags: Mapping[str, Any], config: Path | None = None) -> Settings:
     """Flags that are None were not given. Without ``config``, robostream.yaml is read if it is here."""
@@ -74,13 +88,37 @@ def load_settings(flags: Mapping[str, Any], config: Path | None = None) -> Setti
         path = Path(named or CONFIG_FILE)
         values = read_document(path, Settings).content.model_dump(exclude_unset=True)
         values |= {name: str(path.parent / values[name]) for name in _FILES if values.get(name)}
-    origins = {}
+    flags, origins = _given(flags), {}
     for name in Settings.model_fields.keys() - {"format"}:
         variable = f"ROBOSTREAM_{name.upper()}"
-        if flags.get(name) is not None:
+        if name in flags:
             values[name], origins[name] = flags[name], f"--{name.replace('_', '-')}"
         elif text := os.environ.get(variable, "").strip():
             values[name], origins[name] = text.split(os.pathsep) if name in _LISTS else text, variable
+    return _checked(values, origins)
+
+
+def _given(flags: Mapping[str, Any]) -> dict[str, Any]:
+    for name in flags.keys() - Settings.model_fields.keys():
+        raise InputError(f"there is no setting '{name}'; {choices(name, Settings.model_fields)}")
+    given = {name: _without_paths(value) for name, value in flags.items() if value is not None}
+    return given | {name: [given[name]] for name in _LISTS if isinstance(given.get(name), str)}
+
+
+def _without_paths(value: Any) -> Any:
+    if isinstance(value, list | tuple):
+        return list(map(_without_paths, value))
+    return os.fspath(value) if isinstance(value, os.PathLike) else value
+
+
+def _absolute(value: str | None) -> str | None:
+    """A bare word is a name, even if something in this folder happens to be called so."""
+    if value is None or value.isidentifier() or not os.path.exists(value):  # noqa: PTH110  # it may be any text
+        return value
+    return str(Path(value).absolute())
+
+
+def _checked(values: Mapping[str, Any], origins: Mapping[str, str]) -> Settings:
     try:
         return Settings(**values)
     except pydantic.ValidationError as invalid:

@@ -8,7 +8,7 @@
       <ReadGoal goal="{goal}" say="{say}" image="{image}" depth="{depth}" task="{task}"/>
       <Fallback name="work, then judge">
         <KeepRunningUntilFailure name="until it is reached or hopeless">
-          <Sequence name="one round">
+          <OneStep name="one round">
             <Inverter name="not yet"><GoalReached task="{task}"/></Inverter>
             <StepsLeft task="{task}"/>
             <Fallback name="take a step, or plan again">
@@ -20,7 +20,7 @@
               <MayTryAgain task="{task}" attempts="3"/>
             </Fallback>
             <SubTree ID="Look"/>
-          </Sequence>
+          </OneStep>
         </KeepRunningUntilFailure>
         <GoalReached task="{task}"/>
         <ForceFailure name="give up"><SubTree ID="EmptyHand"/></ForceFailure>
@@ -70,11 +70,13 @@
       <Examine proposal="{proposal}" verdict="{verdict}"/>
       <PreconditionsHold verdict="{verdict}"/>
       <PlanMotion verdict="{verdict}" clearance="{clearance}"/>
+      <AwaitApproval clearance="{clearance}"/>
     </Sequence>
   </BehaviorTree>
 
   <BehaviorTree ID="Act">
     <Sequence name="act">
+      <Preview clearance="{clearance}"/>
       <Fallback name="carry it out, or withdraw">
         <Parallel name="under guard" success_count="1" failure_count="1">
           <ReactiveSequence name="while the grip holds">
@@ -91,14 +93,27 @@
   </BehaviorTree>
 
   <BehaviorTree ID="EmptyHand">
-    <IfThenElse name="empty the hand">
-      <ProposeSettingDown proposal="{proposal}"/>
-      <Sequence name="set it down">
-        <SubTree ID="Check" proposal="{proposal}" clearance="{clearance}"/>
-        <SubTree ID="Act" clearance="{clearance}"/>
-      </Sequence>
-      <AlwaysSuccess name="nothing is held"/>
-    </IfThenElse>
+    <OneStep name="empty the hand">
+      <IfThenElse name="if it holds something">
+        <ProposeSettingDown proposal="{proposal}"/>
+        <Sequence name="set it down">
+          <SubTree ID="Check" proposal="{proposal}" clearance="{clearance}"/>
+          <SubTree ID="Act" clearance="{clearance}"/>
+        </Sequence>
+        <AlwaysSuccess name="nothing is held"/>
+      </IfThenElse>
+    </OneStep>
+  </BehaviorTree>
+
+  <!-- A resumed run ticks this first, and then its own tree from where that was. -->
+  <BehaviorTree ID="Reconcile">
+    <Sequence name="find out how things stand">
+      <AwaitConsent question="Check the gripper, then raise the arm and take it home"/>
+      <CheckHand opening="{opening}" closed="{closed}"/>
+      <Withdraw/>
+      <SubTree ID="Look"/>
+      <CloseInterruptedStep/>
+    </Sequence>
   </BehaviorTree>
 
   <TreeNodesModel>
@@ -121,5 +136,9 @@
       <input_port name="clearance"/>
     </SubTree>
     <SubTree ID="EmptyHand"/>
+    <SubTree ID="Reconcile">
+      <input_port name="opening" type="double">the last width that the fingers were sent to</input_port>
+      <input_port name="closed" type="bool">whether they were told to grasp after that</input_port>
+    </SubTree>
   </TreeNodesModel>
 </root>

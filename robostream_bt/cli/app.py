@@ -6,6 +6,7 @@ import typer
 
 from robostream_bt import plugins
 from robostream_bt.cli import (
+    again,
     calibrate,
     chrono,
     doctor,
@@ -27,9 +28,9 @@ def build_app() -> typer.Typer:
         pretty_exceptions_enable=False,
     )
     panels = {
-        "Run": (run.run, scenes.tasks, *plugins.load_all("commands")),
+        "Run": (run.run, again.resume, again.control, scenes.tasks, *plugins.load_all("commands")),
         "Compose": (trees.check, trees.dry_run, trees.nodes, trees.draw),
-        "Inspect": (inspect.inspect, explain.explain, export.export),
+        "Inspect": (inspect.inspect, explain.explain, again.replay, export.export),
         "Look": (scenes.snapshot, perceive.perceive, calibrate.calibrate),
         "Set up": (doctor.doctor, chrono.chrono),
     }

@@ -9,7 +9,7 @@ from typing import Annotated, Any
 
 from typer import Option
 
-from robostream_bt.cli.options import CELL_PANEL, PluginOption
+from robostream_bt.cli.options import CELL_PANEL, WATCH_PANEL, PluginOption
 
 #: The settings that the user gave as flags, as ``load_settings`` takes them.
 Flags = Mapping[str, Any]
@@ -36,8 +36,9 @@ _FLAGS = {
     "seed": _flag(int | None, "--seed", "N", CELL_PANEL, "Sets a simulator's layout, light and noise."),
     "realtime": _switch("--realtime", CELL_PANEL, "Run a simulator no faster than a robot."),
     "approve": _switch(
-        "--approve/--no-approve", "Watch and control", "Ask before each step. On hardware it is the default."
+        "--approve/--no-approve", WATCH_PANEL, "Ask before each step. On hardware it is the default."
     ),
+    "plan_only": _switch("--plan-only", WATCH_PANEL, "Show the grasps and paths, and move nothing."),
     "plugins": PluginOption,
     "segmenter": _flag(_TEXT, "--segmenter", "NAME", _PERCEPTION, "geometric (the default), sam2 or sam3."),
     "planner": _flag(

@@ -13,7 +13,7 @@ from robostream_bt.engine.values import number_or_text
 from robostream_bt.errors import InputError
 from robostream_bt.settings import load_settings
 
-CELL_PANEL = "Robot and cell"
+CELL_PANEL, WATCH_PANEL = "Robot and cell", "Watch and control"
 
 RunDirArgument = Annotated[Path, Argument(metavar="RUN_DIR", help="The directory of a run.")]
 PluginOption = Annotated[

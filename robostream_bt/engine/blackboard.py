@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, MutableMapping
+from collections.abc import Callable, Iterator, Mapping, MutableMapping
 from typing import Any
 
 
@@ -13,6 +13,10 @@ class Blackboard(MutableMapping[str, Any]):
     With ``autoremap`` every further key is the parent's too, except ``_private`` ones and those in
     ``entries``. ``defaults`` stand in for keys that nothing has written. Iterating gives only the
     entries that are stored here.
+
+    Attributes:
+        scope: the path of the node that it belongs to, or nothing for the main tree's.
+        watchers: the main tree's are called with the scope, key and value of each write, in any scope.
     """
 
     def __init__(
@@ -26,6 +30,8 @@ class Blackboard(MutableMapping[str, Any]):
     ) -> None:
         self.entries = dict(entries or {})
         self.revisions = dict.fromkeys(self.entries, 1)
+        self.scope = ""
+        self.watchers: list[Callable[[str, str, Any], None]] = []
         self._local = frozenset(self.entries)
         self._parent = parent
         self._root: Blackboard = self if parent is None else parent._root
@@ -80,6 +86,8 @@ class Blackboard(MutableMapping[str, Any]):
         board, name = self.locate(key)
         board.entries[name] = value
         board.revisions[name] = board.revisions.get(name, 0) + 1
+        for watcher in self._root.watchers:
+            watcher(board.scope, name, value)
 
     def __delitem__(self, key: str) -> None:
         board, name = self.locate(key)

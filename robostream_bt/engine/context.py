@@ -42,6 +42,7 @@ class Context:
     clock: Callable[[], float] = time.monotonic
     blackboard: Blackboard = field(default_factory=Blackboard)
     subscribers: tuple[Subscriber, ...] = ()
+    interceptor: Callable[[Any], None] | None = None  # called with each node before it starts
     visited: list[Behaviour] | None = None  # filled only while py_trees drives the tick
     _paths: Counter[str] = field(default_factory=Counter)
 

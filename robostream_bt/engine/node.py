@@ -39,6 +39,7 @@ class Node(Behaviour):
     ports: ClassVar[tuple[Port, ...]] = ()
     child_count: ClassVar[tuple[int, int | None] | None] = None  # fewest and most, if unusual for the kind
     saved_attributes: ClassVar[tuple[str, ...]] = ()  # what ``save`` keeps; each must hold JSON data
+    restarts_children: ClassVar[bool] = False  # whether a restore leaves all below it unstarted
     fills_text: ClassVar[bool] = False  # whether a text input may hold keys, as in "put {part} away"
     origin: tuple[Path, int] | None = None  # its file and line, if it was loaded from XML
     children: list[Node]  # type: ignore[assignment]
@@ -133,6 +134,8 @@ class Node(Behaviour):
     def execute(self) -> Status:
         """Tick this node, between its pre- and post-conditions. Raises NodeError."""
         wiring = self.wiring
+        if self._shared.interceptor is not None and self.state is not RUNNING:
+            self._shared.interceptor(self)
         try:
             status = wiring.verdict(self.state, self.blackboard) if wiring.scripts else None
             if status is None:
@@ -185,7 +188,8 @@ class Node(Behaviour):
         self.path = context.new_path(parent_path, self.name)
         for key in self.wiring.keys.values():
             blackboard.declare(key)
-        inner = self._blackboard_of_children()
+        if (inner := self._blackboard_of_children()) is not blackboard:
+            inner.scope = self.path
         for child in self.children:
             child.attach(context, inner, self.path)
 

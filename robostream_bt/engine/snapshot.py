@@ -24,20 +24,20 @@ def take(nodes: Sequence[Node], encode: Codec) -> dict[str, Any]:
     for node in nodes:
         if (data := node.save()) or node.state is not IDLE:
             progress[node.path] = {"state": node.state.name, "data": data}
-    blackboards: dict[str, dict[str, Any]] = {}
+    boards: dict[str, dict[str, Any]] = {}
     unsaved = []
-    for scope, blackboard in _blackboards(nodes):
-        blackboards[scope] = {}
+    for blackboard in blackboards(nodes):
+        entries = boards[blackboard.scope] = {}
         for key, value in blackboard.items():
             try:
-                blackboards[scope][key] = {"revision": blackboard.revisions[key], **_stored(value, encode)}
+                entries[key] = {"revision": blackboard.revisions[key], **_stored(value, encode)}
             except TypeError:
-                unsaved.append({"scope": scope, "key": key})
+                unsaved.append({"scope": blackboard.scope, "key": key})
     return {
         "format": FORMAT,
         "structure": _fingerprint(nodes),
         "nodes": progress,
-        "blackboards": blackboards,
+        "blackboards": boards,
         "unsaved": unsaved,
     }
 
@@ -50,9 +50,9 @@ def apply(nodes: Sequence[Node], saved: Mapping[str, Any], decode: Codec) -> Non
     if saved.get("structure") != _fingerprint(nodes):
         raise InputError("the state was saved from a tree with other nodes than this one has")
     try:
-        for scope, blackboard in _blackboards(nodes):
-            unsaved = [entry["key"] for entry in saved["unsaved"] if entry["scope"] == scope]
-            _fill(blackboard, saved["blackboards"][scope], unsaved, decode)
+        for blackboard in blackboards(nodes):
+            unsaved = [entry["key"] for entry in saved["unsaved"] if entry["scope"] == blackboard.scope]
+            _fill(blackboard, saved["blackboards"][blackboard.scope], unsaved, decode)
         _resume(nodes[0], saved["nodes"], may_run=True)
     except (KeyError, TypeError, AttributeError) as error:
         raise InputError(f"the saved tree state is damaged: {error!r}") from error
@@ -67,7 +67,7 @@ def _resume(node: Node, progress: Mapping[str, Any], may_run: bool) -> None:
         if entry["data"]:
             node.restore(entry["data"])
         node.set_state(state)
-    for child in node.children:
+    for child in () if node.restarts_children else node.children:
         _resume(child, progress, may_run)
 
 
@@ -84,28 +84,28 @@ def _fill(blackboard: Blackboard, entries: Mapping[str, Any], unsaved: list[str]
         blackboard.revisions[key] = entry["revision"]
 
 
-def _blackboards(nodes: Sequence[Node]) -> Iterator[tuple[str, Blackboard]]:
-    """Each blackboard, under the path of its SubTree or Macro. The main one's scope is empty."""
-    yield "", nodes[0].blackboard
+def blackboards(nodes: Sequence[Node]) -> Iterator[Blackboard]:
+    """The main blackboard, and that of each SubTree or Macro."""
+    yield nodes[0].blackboard
     for node in nodes:
         if node.children and node.children[0].blackboard is not node.blackboard:
-            yield node.path, node.children[0].blackboard
+            yield node.children[0].blackboard
 
 
 def _stored(value: Any, encode: Codec) -> dict[str, Any]:
-    if _is_json(value):
+    if is_json(value):
         return {"value": copy.deepcopy(value)}
     if encode is None:
         raise TypeError(f"{type(value).__name__} is no JSON data")
     return {"encoded": encode(value)}
 
 
-def _is_json(value: Any) -> bool:
+def is_json(value: Any) -> bool:
     """Whether JSON gives ``value`` back as it is. A tuple, for one, would come back as a list."""
     if type(value) is list:
-        return all(map(_is_json, value))
+        return all(map(is_json, value))
     if type(value) is dict:
-        return all(type(key) is str and _is_json(item) for key, item in value.items())
+        return all(type(key) is str and is_json(item) for key, item in value.items())
     return math.isfinite(value) if isinstance(value, float) else type(value) in (str, int, bool, type(None))
 
 

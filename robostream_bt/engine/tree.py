@@ -102,8 +102,16 @@ class Tree:
         self._context.subscribers += (callback,)
         return unsubscribe
 
+    def intercept(self, callback: Callable[[Node], None] | None) -> None:
+        """Call ``callback(node)`` before any node starts. The tick waits for it, as at a breakpoint."""
+        self._context.interceptor = callback
+
     def describe(self) -> list[dict[str, Any]]:
-        """The structure as JSON data, depth first. ``ports`` are a node's settings as they were written."""
+        """The structure as JSON data, depth first.
+
+        ``ports`` are a node's settings as they were written, and ``keys`` the scope and name of the
+        blackboard entry that each wired port leads to.
+        """
         return [
             {
                 "path": node.path,
@@ -112,6 +120,7 @@ class Tree:
                 "kind": node.kind.value,
                 "depth": depth,
                 "ports": {name: as_written(value) for name, value in node.settings.items()},
+                "keys": _keys(node),
             }
             for node, depth in _walk(self.root)
         ]
@@ -147,6 +156,11 @@ class Tree:
         finally:
             self._busy = self._halt_wanted = False
         return errors
+
+
+def _keys(node: Node) -> dict[str, list[str]]:
+    places = {port: node.blackboard.locate(key) for port, key in node.wiring.keys.items()}
+    return {port: [board.scope, name] for port, (board, name) in places.items()}
 
 
 def _walk(root: Node) -> Iterator[tuple[Node, int]]:

@@ -4,13 +4,17 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from pydantic import PlainSerializer, PlainValidator
 from scipy.spatial.transform import Rotation
 
-Array = NDArray[Any]
+#: The annotations let pydantic store any dataclass that holds arrays, and read it back.
+Array = Annotated[
+    NDArray[Any], PlainValidator(lambda rows: np.array(rows, float)), PlainSerializer(lambda a: a.tolist())
+]
 
 
 @dataclass(frozen=True, eq=False)

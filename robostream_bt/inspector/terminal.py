@@ -67,8 +67,8 @@ class TreeView:
         self.history: deque[Text] = deque(maxlen=400)
 
     def take(self, record: Record) -> None:
-        if record["type"] == "start":
-            self._nodes = record["tree"]
+        if record["type"] == "tree":
+            self._nodes, self._states = record["nodes"], {}
         elif record["type"] == "node":
             self._states[record["path"]] = record["status"], record["message"]
         elif record["type"] == "goal":

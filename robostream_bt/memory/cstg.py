@@ -2,26 +2,27 @@
 
 from __future__ import annotations
 
-from collections import deque
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 import networkx as nx
 import numpy as np
 
-from robostream_bt.geometry import Array, Kind, Pose, Solid
-from robostream_bt.memory import contact
+from robostream_bt.geometry import Array, Pose, Solid
 from robostream_bt.memory.action import Action
 from robostream_bt.memory.catalogue import recognise
 from robostream_bt.memory.events import Event, EventKind
-from robostream_bt.memory.hand_eye import HandEye
+from robostream_bt.memory.graph import graph_of, related
 from robostream_bt.memory.identity import PLANNED
 from robostream_bt.memory.narration import sentence
+from robostream_bt.memory.recollection import Recollection, Viewpoint
 from robostream_bt.memory.track import Track
 from robostream_bt.memory.tracking import Revision
-from robostream_bt.memory.world import START, TABLE, Presence, Thing, World
+from robostream_bt.memory.world import START, Presence, Thing, World
 from robostream_bt.perception.tokens import Expectation, Observation
 from robostream_bt.robot import Cell, Robot
+from robostream_bt.storing import from_data, to_data
 
 WINDOW = 8  # K: tokens kept for each object
 LOG_LENGTH = 500  # events kept in memory; the journal has them all
@@ -35,25 +36,34 @@ class Cstg:
         graph: a node for each object, with its ``thing`` and its window of ``tokens``; an edge for each
             ordered pair of placed objects, with ``distance``, ``offset`` and, where there is one, a
             ``relation``: "on", "in" or "covers".
-        log: the causal log, oldest first.
         in_view: the token index of each object in the latest observation.
-        action: the action whose effects the next observation will show.
     """
 
     def __init__(self, robot: Robot, cell: Cell, window: int = WINDOW) -> None:
-        self._robot, self._cell, self._window = robot, cell, window
-        self._tracks: dict[str, Track] = {}
-        self._snapshots: dict[str, dict[str, Thing]] = {}
-        self._moves_at: dict[str, dict[str, int]] = {}  # each track's count of moves at each snapshot
-        self._fixed: frozenset[str] = frozenset()
-        self._grip: Pose | None = None
-        self._hand_eye = HandEye()
+        self._robot, self.cell, self._window = robot, cell, window
+        self._kept = Recollection()
         self._world: World | None = None
-        self.graph = nx.DiGraph()
-        self.log: deque[Event] = deque(maxlen=LOG_LENGTH)
         self._observation: Observation | None = None
+        self.graph = nx.DiGraph()
         self.in_view: dict[str, int] = {}
-        self.action: Action | None = None
+
+    @property
+    def log(self) -> list[Event]:
+        """The causal log, oldest first."""
+        return self._kept.log
+
+    @property
+    def action(self) -> Action | None:
+        """The action whose effects the next observation will show."""
+        return self._kept.action
+
+    @action.setter
+    def action(self, action: Action | None) -> None:
+        self._kept.action = action
+
+    @property
+    def is_empty(self) -> bool:
+        return self._world is None
 
     @property
     def world(self) -> World:
@@ -81,16 +91,17 @@ class Cstg:
 
     def update(self, observation: Observation) -> list[Event]:
         """Take in an observation, and return the events that it shows."""
-        revision = Revision(self._tracks, self._world, observation, self.action, self._window)
+        revision = Revision(self._kept.tracks, self._world, observation, self.action, self._window)
         self._observation, self.in_view = observation, revision.found
+        self._kept.view = Viewpoint.of(observation)
         action, self.action = self.action, None
         if action is not None and action.pick is not None and action.release is not None:
             for id in action.planned.keys() & revision.found.keys():
-                if self._tracks[id].tokens[-1].whole:
-                    miss = self._tracks[id].solid.center - action.planned[id].center
-                    self._hand_eye.learn(action.pick, action.release, miss)
+                if self._kept.tracks[id].tokens[-1].whole:
+                    miss = self._kept.tracks[id].solid.center - action.planned[id].center
+                    self._kept.hand_eye.learn(action.pick, action.release, miss)
         self._rebuild()
-        if START not in self._snapshots:
+        if START not in self._kept.snapshots:
             self.remember(START)
         world, events = self.world, []
         for change in revision.changes:
@@ -103,62 +114,79 @@ class Cstg:
         self, kind: EventKind, text: str, place: Array, source: str, subject: str | None = None
     ) -> Event:
         """Add an event to the log, at the time of the latest observation."""
-        time = round(self.observation.frame.time, 3)
+        if self._kept.view is None:
+            raise LookupError(_EMPTY)
+        time = round(self._kept.view.time, 3)
         self.log.append(Event(kind, time, tuple(np.round(place, 3).tolist()), source, subject, text))
+        del self.log[:-LOG_LENGTH]
         return self.log[-1]
 
     def remember(self, name: str, arrangement: Mapping[str, Thing] | None = None) -> None:
         """Keep the present arrangement, or a given one, as a snapshot to return to."""
         present = {thing.id: thing for thing in self.world.placed}
-        self._snapshots[name] = dict(present if arrangement is None else arrangement)
-        self._moves_at[name] = {id: self._tracks[id].moves for id in present if arrangement is None}
+        self._kept.snapshots[name] = dict(present if arrangement is None else arrangement)
+        self._kept.moves_at[name] = {id: self._kept.tracks[id].moves for id in present if arrangement is None}
         self._rebuild()
 
     def assume_hollow(self, ids: Iterable[str]) -> None:
         """Take these objects for upturned cups."""
         for id in ids:
-            self._tracks[id].hollow = True
+            self._kept.tracks[id].hollow = True
         self._rebuild()
 
     def split(self, id: str, parts: Sequence[Solid]) -> None:
         """Take an object for several that stand flush. The first keeps its id."""
-        whole, ids = self._tracks[id], [id, *(f"#{len(self._tracks) + n}" for n in range(1, len(parts)))]
+        whole, ids = (
+            self._kept.tracks[id],
+            [id, *(f"#{len(self._kept.tracks) + n}" for n in range(1, len(parts)))],
+        )
         for part_id, part in zip(ids, parts, strict=True):
             token = replace(whole.tokens[-1], solid=part, centroid=part.center)
-            self._tracks[part_id] = Track(part_id, token, self._window)
+            self._kept.tracks[part_id] = Track.begin(part_id, token, self._window)
         self._rebuild()
         things = self.world.things
         related = [*ids, *(thing.id for part_id in ids for thing in self.world.resting_on(part_id))]
-        for name, moves in self._moves_at.items():
+        for name, moves in self._kept.moves_at.items():
             if moves.get(id) == whole.moves:
-                self._snapshots[name] = self._snapshots[name] | {other: things[other] for other in related}
+                self._kept.snapshots[name] = self._kept.snapshots[name] | {
+                    other: things[other] for other in related
+                }
                 moves |= dict.fromkeys(ids, 0)
         self._rebuild()
 
     def fix(self, ids: Iterable[str]) -> None:
         """Mark objects that must not be moved."""
-        self._fixed |= frozenset(ids)
+        self._kept.fixed |= frozenset(ids)
         self._rebuild()
 
     def gripped(self, id: str, grip: Pose) -> None:
         """The fingers have closed on an object; ``grip`` is the tool's pose in the object's frame."""
-        self._tracks[id].presence, self._grip = Presence.HELD, grip
+        self._kept.tracks[id].presence, self._kept.grip = Presence.HELD, grip
         self._rebuild()
 
     def released(self) -> None:
         """The gripper is empty. Where its object went is for the next observation to say."""
-        for track in self._tracks.values():
+        for track in self._kept.tracks.values():
             if track.presence is Presence.HELD:
                 track.presence = Presence.SEEN
-        self._grip = None
+        self._kept.grip = None
+        self._rebuild()
+
+    def save(self) -> dict[str, Any]:
+        """All that it remembers, as JSON data. The latest frame is not part of it."""
+        return to_data(self._kept)
+
+    def restore(self, saved: Mapping[str, Any]) -> None:
+        """Take up what ``save`` gave. Raises InputError if that is damaged."""
+        self._kept = from_data(Recollection, saved)
         self._rebuild()
 
     def _rebuild(self) -> None:
-        if (view := self._observation) is None:
+        if (view := self._kept.view) is None:
             return
         things = {}
-        for id, track in self._tracks.items():
-            name, solid = recognise(track, self._cell)
+        for id, track in self._kept.tracks.items():
+            name, solid = recognise(track, self.cell)
             things[id] = Thing(
                 id,
                 name,
@@ -167,63 +195,29 @@ class Cstg:
                 solid,
                 presence=track.presence,
                 hidden_by=track.hidden_by,
-                fixed=id in self._fixed,
+                fixed=id in self._kept.fixed,
                 askew=track.askew,
                 unsure=track.unsure,
             )
-        world = World(
-            things, self._robot, self._cell, view.camera_pose, view.frame.intrinsics, view.table_height
-        )
-        things = {id: _related(world, thing) for id, thing in things.items()}
-        for name, moves in self._moves_at.items():
+        world = World(things, self._robot, self.cell, view.camera, view.intrinsics, view.table_height)
+        things = {id: related(world, thing) for id, thing in things.items()}
+        for name, moves in self._kept.moves_at.items():
             # Until an object moves, each new view of it is a better view of where it was.
             unmoved = [
-                id for id, count in moves.items() if self._tracks[id].moves == count and things[id].placed
+                id
+                for id, count in moves.items()
+                if self._kept.tracks[id].moves == count and things[id].placed
             ]
-            self._snapshots[name] = self._snapshots[name] | {
+            self._kept.snapshots[name] = self._kept.snapshots[name] | {
                 id: replace(was, solid=things[id].solid, supports=was.supports or things[id].supports)
                 for id in unmoved
-                for was in [self._snapshots[name][id]]
+                for was in [self._kept.snapshots[name][id]]
             }
         self._world = replace(
             world,
             things=things,
-            grip=self._grip,
-            snapshots=dict(self._snapshots),
-            offset=self._hand_eye.offset,
+            grip=self._kept.grip,
+            snapshots=dict(self._kept.snapshots),
+            offset=self._kept.hand_eye.offset,
         )
-        self.graph = _graph(self._world, self._tracks)
-
-
-def _related(world: World, thing: Thing) -> Thing:
-    if not thing.placed:
-        return thing
-    near = {other.id: other.solid for other in world.around(thing.solid) if other.id != thing.id}
-    cups = (id for id, solid in near.items() if contact.encloses(solid, thing.solid))
-    cover = next(cups, None) if thing.presence is Presence.HIDDEN else None
-    supports = contact.supports(thing.solid, near, world.table_height)
-    return replace(thing, supports=supports, cover=cover, hidden_by=cover or thing.hidden_by)
-
-
-def _graph(world: World, tracks: Mapping[str, Track]) -> nx.DiGraph:
-    graph = nx.DiGraph()
-    graph.add_nodes_from(
-        (id, {"thing": world[id], "tokens": tuple(track.tokens)}) for id, track in tracks.items()
-    )
-    centers = np.array([thing.solid.center for thing in world.placed]).reshape(-1, 3)
-    offsets = centers[None] - centers[:, None]
-    distances = np.linalg.norm(offsets, axis=2).tolist()
-    graph.add_edges_from(
-        (first.id, second.id, {"distance": distances[row][column], "offset": offsets[row, column]})
-        for row, first in enumerate(world.placed)
-        for column, second in enumerate(world.placed)
-        if row != column
-    )
-    for thing in world.placed:
-        for support in set(thing.supports) - {TABLE}:
-            graph.edges[thing.id, support]["relation"] = (
-                "in" if world[support].solid.shape.kind is Kind.TRAY else "on"
-            )
-        if thing.cover:
-            graph.edges[thing.cover, thing.id]["relation"] = "covers"
-    return graph
+        self.graph = graph_of(self._world, self._kept.tracks)

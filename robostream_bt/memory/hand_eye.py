@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass, field
+
 import numpy as np
 
 from robostream_bt.geometry import Array, Pose
@@ -12,6 +14,7 @@ _DRIFT = 0.0005  # m: how much the error differs from one part of the table to t
 _ACCIDENT = 0.012  # m: a miss beyond this is no calibration error
 
 
+@dataclass(eq=False)
 class HandEye:
     """A Kalman filter on the horizontal offset from where the arm finds things to where the camera sees them.
 
@@ -19,20 +22,19 @@ class HandEye:
     it was picked with, and that error turns with the hand.
     """
 
-    def __init__(self) -> None:
-        self._offset = np.zeros(2)
-        self._covariance = np.eye(2) * _PRIOR**2
+    mean: Array = field(default_factory=lambda: np.zeros(2))
+    covariance: Array = field(default_factory=lambda: np.eye(2) * _PRIOR**2)
 
     @property
     def offset(self) -> Array:
-        return np.append(self._offset, 0.0)
+        return np.append(self.mean, 0.0)
 
     def learn(self, pick: Pose, release: Pose, miss: Array) -> None:
         """Take in one placement: the tool's two poses, and the seen centre less the intended one."""
         if np.linalg.norm(miss) > _ACCIDENT:
             return
         effect = np.eye(2) - np.outer(release.rotation[:2, 0], pick.rotation[:2, 0])
-        covariance = self._covariance + np.eye(2) * _DRIFT**2
+        covariance = self.covariance + np.eye(2) * _DRIFT**2
         gain = covariance @ effect.T @ np.linalg.inv(effect @ covariance @ effect.T + np.eye(2) * _NOISE**2)
-        self._offset = self._offset + gain @ miss[:2]
-        self._covariance = (np.eye(2) - gain @ effect) @ covariance
+        self.mean = self.mean + gain @ miss[:2]
+        self.covariance = (np.eye(2) - gain @ effect) @ covariance

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import math
-from collections import Counter, deque
-from dataclasses import replace
+from collections import Counter
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -23,6 +23,7 @@ _PARTIAL_DOUBT = 2.0
 _SIZE_CHANGE = 0.007
 
 
+@dataclass(eq=False)
 class Track:
     """The last K tokens of one object.
 
@@ -34,28 +35,37 @@ class Track:
         measured: whether it has ever been seen whole.
         unsure: whether it is hidden, and may as well be in another hidden place.
         askew: whether it has lost its ``usual`` shape since it moved, as a cube does that leans on something.
+        resting: how many of the latest tokens were taken where it is now.
     """
 
-    def __init__(self, id: str, token: Token, window: int) -> None:
-        self.id = id
-        self.tokens: deque[Token] = deque([token], maxlen=window)
-        self.solid = token.solid
-        self.presence = Presence.SEEN
-        self.hidden_by: str | None = None
-        self.moves = 0
-        self.hollow = False
-        self.measured = token.whole
-        self.askew = self.unsure = False
-        self.usual = token.solid.shape
-        self._resting = 1  # how many of the latest tokens were taken where it is now
-        self._update_looks()
+    id: str
+    window: int
+    tokens: list[Token]
+    solid: Solid
+    usual: Shape
+    measured: bool
+    color: str
+    rgb: RGB
+    evidence: Array
+    presence: Presence = Presence.SEEN
+    hidden_by: str | None = None
+    moves: int = 0
+    hollow: bool = False
+    askew: bool = False
+    unsure: bool = False
+    resting: int = 1
+
+    @classmethod
+    def begin(cls, id: str, token: Token, window: int) -> Track:
+        looks = token.color, token.rgb, token.evidence
+        return cls(id, window, [token], token.solid, token.solid.shape, token.whole, *looks)
 
     def observe(self, token: Token, handled: bool = False) -> bool:
         """Take in a token, and say whether it shows that the object has moved."""
         moved = handled or self._has_left(token)
         first_measure = token.whole and not self.measured
-        self._resting = 1 if moved or first_measure else min(self._resting + 1, len(self.tokens) + 1)
-        self.tokens.append(token)
+        self.resting = 1 if moved or first_measure else min(self.resting + 1, len(self.tokens) + 1)
+        self.tokens = [*self.tokens, token][-self.window :]
         self._update_looks()
         self.measured |= token.whole
         self.moves += moved
@@ -69,16 +79,16 @@ class Track:
 
     def assume(self, solid: Solid, unsure: bool = False) -> None:
         """Take it to have moved to where it cannot be seen."""
-        self.solid, self._resting, self.unsure = solid, 0, unsure
+        self.solid, self.resting, self.unsure = solid, 0, unsure
         self.moves += 1
 
     def _update_looks(self) -> None:
         self.color = Counter(token.color for token in self.tokens).most_common(1)[0][0]
-        self.rgb: RGB = tuple(np.median([token.rgb for token in self.tokens], axis=0).astype(int).tolist())
-        self.evidence: Array = np.mean([token.evidence for token in self.tokens], axis=0)
+        self.rgb = tuple(np.median([token.rgb for token in self.tokens], axis=0).astype(int).tolist())
+        self.evidence = np.mean([token.evidence for token in self.tokens], axis=0)
 
     def _has_left(self, token: Token) -> bool:
-        resting = list(self.tokens)[-self._resting :] if self._resting else []
+        resting = self.tokens[-self.resting :] if self.resting else []
         shift = math.dist(token.solid.center, self.solid.center)
         if not self.measured:
             # A part of it was taken for the whole, so a better view shifts the centre without any move.
@@ -91,7 +101,7 @@ class Track:
         return shift > MOVE_DISTANCE * (1.0 if comparable else _PARTIAL_DOUBT) and not seen_there
 
     def _estimate(self) -> Solid:
-        resting = list(self.tokens)[-self._resting :]
+        resting = self.tokens[-self.resting :]
         views = [token.solid for token in resting if token.whole] or [token.solid for token in resting]
         shape = self._shape(views)
         alike = [view for view in views if _same_outline(view.shape, shape)] or views

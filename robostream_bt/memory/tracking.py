@@ -75,7 +75,7 @@ class Revision:
             spare, key=lambda i: (round(camera.local(tokens[i].solid.center)[0], 2), tokens[i].solid.top)
         ):
             id = f"#{len(self._tracks) + 1}"
-            self._tracks[id], self.found[id] = Track(id, tokens[index], window), index
+            self._tracks[id], self.found[id] = Track.begin(id, tokens[index], window), index
             yield Change(EventKind.APPEARED, id, source)
 
     def _is_fragment(self, token: Token) -> bool:

@@ -1,7 +1,7 @@
 """The leaves that join the tree engine to perception, memory, planning and the arm."""
 
 from robostream_bt.nodes.acting import EffectObserved, GripHolds, RunSkill, WatchScene, Withdraw
-from robostream_bt.nodes.checking import Examine, PlanMotion, PreconditionsHold
+from robostream_bt.nodes.checking import AwaitApproval, Examine, PlanMotion, PreconditionsHold
 from robostream_bt.nodes.choosing import (
     AskModel,
     ModelInCharge,
@@ -11,14 +11,18 @@ from robostream_bt.nodes.choosing import (
 )
 from robostream_bt.nodes.context import Context, RobotCondition, RobotNode, Routine
 from robostream_bt.nodes.looking import Observe, ScenePerceived, UpdateMemory
+from robostream_bt.nodes.previewing import Preview
 from robostream_bt.nodes.pursuit import FindPlan, GoalReached, MayTryAgain, ReadGoal, StepsLeft
+from robostream_bt.nodes.reconciling import AwaitConsent, CheckHand, CloseInterruptedStep
+from robostream_bt.nodes.stepping import OneStep
 
 NODES = (
     *(Observe, ScenePerceived, UpdateMemory),
     *(ReadGoal, GoalReached, FindPlan, StepsLeft, MayTryAgain),
     *(ModelInCharge, AskModel, SearchInCharge, SearchStep, ProposeSettingDown),
-    *(Examine, PreconditionsHold, PlanMotion),
-    *(RunSkill, GripHolds, WatchScene, Withdraw, EffectObserved),
+    *(Examine, PreconditionsHold, PlanMotion, AwaitApproval),
+    *(OneStep, Preview, RunSkill, GripHolds, WatchScene, Withdraw, EffectObserved),
+    *(AwaitConsent, CheckHand, CloseInterruptedStep),
 )
 
 __all__ = ["NODES", "Context", "RobotCondition", "RobotNode", "Routine"]

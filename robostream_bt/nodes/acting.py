@@ -5,11 +5,12 @@ from __future__ import annotations
 from functools import partial
 
 from robostream_bt.engine import Input, Status
-from robostream_bt.goals import holds, references, write
-from robostream_bt.memory import Action, EventKind, Presence, World, whereabouts
-from robostream_bt.nodes.checking import Clearance
-from robostream_bt.nodes.context import RobotCondition, Routine
-from robostream_bt.nodes.execution import Execution, Mishap
+from robostream_bt.goals import holds, references
+from robostream_bt.memory import Action, Presence, World
+from robostream_bt.nodes.checking import CLEARANCE, Clearance, checks_of
+from robostream_bt.nodes.context import OpenStep, RobotCondition, Routine
+from robostream_bt.nodes.execution import SLIP, Execution, Mishap
+from robostream_bt.nodes.stepping import close_step, unmet_effect
 from robostream_bt.perception import Expectation, look
 from robostream_bt.planning import Lift, Move, Phase
 from robostream_bt.planning.motion import plan_program
@@ -17,8 +18,6 @@ from robostream_bt.robot import MotionError
 from robostream_bt.runs.inbox import Waiting
 from robostream_bt.runs.result import Step
 
-CLEARANCE = Input("clearance", Clearance, description="from PlanMotion")
-_SLIP = 0.004  # m by which the fingers may close further before the object counts as lost
 _GONE = 0.3  # share of an object's pixels seen empty at which it has left its place
 _CLEAR_ABOVE = 0.04  # m by which a withdrawing hand and its load clear what is near
 _NEAR_HAND = 0.13  # m
@@ -34,14 +33,15 @@ class RunSkill(Routine):
         context, world = self.context, clearance.proposal.world
         if clearance.commands != context.driver.commands:
             return self.fail(f"the robot has moved since {clearance} was checked")
-        number = context.begin_step(Step(str(clearance), clearance.proposal.directive.source))
+        step = self._opened(clearance)
+        context.begin_step(Step(str(clearance), clearance.proposal.directive.source), step)
         planned = {
             id: thing.solid
             for id, thing in clearance.after.things.items()
             if thing.solid is not world[id].solid
         }
         pick = world.held.solid.pose @ world.grip if world.held and world.grip else None
-        context.memory.action = Action(number, str(clearance), planned, pick)
+        context.memory.action = Action(step.number, str(clearance), planned, pick)
         execution = Execution(context, context.stance(world))
         phases = execution.run(clearance.motions)
         try:
@@ -49,11 +49,23 @@ class RunSkill(Routine):
                 self.feedback_message = execution.phase.label if execution.phase else ""
                 yield
         except Mishap as mishap:
-            context.spoil_step(mishap.outcome, str(mishap))
+            context.spoil_step(mishap.outcome, str(mishap), self)
             return self.fail(str(mishap))
         finally:
             phases.close()
         return Status.SUCCESS
+
+    def _opened(self, clearance: Clearance) -> OpenStep:
+        context, world, directive = self.context, clearance.proposal.world, clearance.proposal.directive
+        return OpenStep(
+            len(context.result.steps) + 1,
+            self.path,
+            tuple(id for id in directive.values if id in world.things),
+            checks_of(context, directive),
+            directive.skill.moves(world, directive),
+            clearance.expected,
+            telling=not all(holds(world, relation) for relation in clearance.expected),
+        )
 
 
 class GripHolds(RobotCondition):
@@ -62,12 +74,11 @@ class GripHolds(RobotCondition):
     def check(self) -> bool:
         context = self.context
         held, width = context.memory.world.held, context.driver.grip_width
-        if held is None or width is None or context.inbox.gripper.width > width - _SLIP:
+        if held is None or width is None or context.inbox.gripper.width > width - SLIP:
             return True
         reason = f"{context.memory.world.name(held.id)} slipped out of the gripper"
-        context.driver.grip_width = None
-        context.memory.released()
-        context.spoil_step("slipped", reason)
+        context.released(None)
+        context.spoil_step("slipped", reason, self)
         return self.no(reason)
 
 
@@ -82,17 +93,16 @@ class WatchScene(Routine):
         ids = {id for id in clearance.proposal.directive.values if id in world.things}
         ids |= {id for relation in clearance.expected for id in references(world, relation)}
         while True:
-            due = self.now() + self.read("period")
-            while self.now() < due or not (expected := self._watched(world, ids)):
+            due = context.inbox.now + self.read("period")  # not the tree's clock: after a pause, look at once
+            while context.inbox.now < due or not (expected := self._watched(world, ids)):
                 yield
             arm = world.robot.solids(context.inbox.arm.positions, context.inbox.gripper.width)
-            frame = yield from context.inbox.call("camera", context.backend.camera.capture)
-            sightings = yield from context.inbox.call(
-                "guards", partial(look, frame, world.camera, expected, arm)
+            sightings = yield from context.camera.glimpse(
+                partial(look, camera_pose=world.camera, expected=expected, arm=arm)
             )
             for id in self._watched(world, ids):
                 if id in sightings and sightings[id].absent > _GONE:
-                    context.spoil_step("interrupted", f"{world.name(id)} is no longer where it was")
+                    context.spoil_step("interrupted", f"{world.name(id)} is no longer where it was", self)
                     return self.fail(f"{world.name(id)} is no longer where it was")
                 if id in sightings and sightings[id].present > _GONE and (action := context.memory.action):
                     action.untouched[id] = len(action.path)
@@ -140,23 +150,12 @@ class EffectObserved(RobotCondition):
 
     def check(self) -> bool:
         clearance: Clearance = self.read("clearance")
-        context, world, step = self.context, self.context.memory.world, self.context.step
+        context, step = self.context, self.context.step
         if step is None or not context.fresh:
             return self.no(f"{clearance} has not been carried out and looked at")
-        directive = clearance.proposal.directive
-        moved = world.things.get(directive.skill.moves(clearance.proposal.world, directive) or "")
-        for relation in clearance.expected:
-            if not holds(world, relation):
-                found = f": {world.name(moved.id)} is {whereabouts(world, moved)}" if moved else ""
-                context.spoil_step("misplaced", f"{write(world, relation)} does not hold{found}")
-        step.outcome = "ok" if step.outcome == "running" else step.outcome
-        text = f"{step.directive} {'is done' if step.reason is None else f'failed: {step.reason}'}"
-        place = moved.solid.center if moved else context.stance().tool.position
-        source = f"action {len(context.result.steps)}"
-        context.record(
-            [context.memory.note(EventKind.ACTION_DONE, text, place, source, moved.id if moved else None)]
-        )
-        context.end_step()
+        if (unmet := unmet_effect(context, step)) is not None:
+            context.spoil_step("misplaced", unmet, self)
+        text = close_step(context, step)
         if clearance.proposal.task is not None:
             context.result.reason = None  # whatever went wrong before this step has been got over
-        return step.reason is None or self.no(text)
+        return context.result.steps[-1].reason is None or self.no(text)

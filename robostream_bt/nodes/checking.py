@@ -9,11 +9,14 @@ from functools import partial
 from robostream_bt.engine import Input, Output, Status
 from robostream_bt.memory import Relation, World
 from robostream_bt.nodes.choosing import Proposal
-from robostream_bt.nodes.context import Context, RobotCondition, Routine
-from robostream_bt.planning import Refusal, check
+from robostream_bt.nodes.context import Context, RobotCondition, RobotNode, Routine
+from robostream_bt.nodes.questions import approval
+from robostream_bt.planning import Directive, Refusal, check
 from robostream_bt.planning.motion import MotionPlan, NoMotionError, plan_directive
 from robostream_bt.runs.inbox import Waiting
 from robostream_bt.runs.result import Refused
+
+_MOTION, _APPROVED = "collision-free motion", "approved"
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +48,15 @@ class Clearance:
         return str(self.proposal)
 
 
+CLEARANCE = Input("clearance", Clearance, description="from PlanMotion")
+
+
+def checks_of(context: Context, directive: Directive) -> tuple[str, ...]:
+    """The names of all that a directive must pass, in order."""
+    own = (precondition.name for precondition in directive.skill.preconditions)
+    return tuple(dict.fromkeys(["known", *own, _MOTION, *[_APPROVED] * context.control.approving]))
+
+
 class Examine(Routine):
     """Work out the geometry that a directive's preconditions ask about."""
 
@@ -67,7 +79,7 @@ class PreconditionsHold(RobotCondition):
     def check(self) -> bool:
         verdict: Verdict = self.read("verdict")
         self.feedback_message = str(verdict)
-        return verdict.refusal is None or self.no(_refuse(self.context, verdict.proposal, verdict.refusal))
+        return verdict.refusal is None or self.no(_refuse(self, verdict.proposal, verdict.refusal))
 
 
 class PlanMotion(Routine):
@@ -98,16 +110,30 @@ class PlanMotion(Routine):
         try:
             self.write("clearance", (yield from context.inbox.call("motion planning", plan)))
         except NoMotionError as error:
-            return self.fail(
-                _refuse(context, proposal, Refusal(str(error), precondition="collision-free motion"))
-            )
+            return self.fail(_refuse(self, proposal, Refusal(str(error), precondition=_MOTION)))
         return Status.SUCCESS
 
 
-def _refuse(context: Context, proposal: Proposal, refusal: Refusal) -> str:
+class AwaitApproval(Routine):
+    """If the operator approves each step, ask. One that they turn down is refused, and so goes back."""
+
+    ports = (CLEARANCE,)
+
+    def run(self) -> Waiting[Status]:
+        context, proposal = self.context, self.read("clearance").proposal
+        if context.driver.locked or (yield from approval(context, f"Carry out {proposal}")):
+            return Status.SUCCESS
+        return self.fail(
+            _refuse(self, proposal, Refusal("the operator did not agree", precondition=_APPROVED))
+        )
+
+
+def _refuse(node: RobotNode, proposal: Proposal, refusal: Refusal) -> str:
     """Tell the journal and the proposer, and give the words for it."""
-    directive = proposal.directive
-    context.refuse(Refused(str(proposal), directive.source, refusal.reason, refusal.precondition))
+    context, directive = node.context, proposal.directive
+    refused = Refused(str(proposal), directive.source, refusal.reason, refusal.precondition)
+    named = [id for id in directive.values if id in proposal.world.things]
+    context.refuse(refused, node, refusal.objects or named, checks_of(context, directive))
     if proposal.task is not None:
         proposal.task.barred.add(directive)
         involved = f" ({', '.join(refusal.objects)})" if refusal.objects else ""

@@ -4,18 +4,21 @@ from __future__ import annotations
 
 import abc
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict, dataclass, field
 
 from robostream_bt.engine import Action, Condition, Node, Status
 from robostream_bt.errors import InputError
-from robostream_bt.memory import Cstg, Event, World
+from robostream_bt.geometry import Pose
+from robostream_bt.memory import Cstg, Event, Relation, World
 from robostream_bt.models.chat import Model
 from robostream_bt.nodes.driver import Driver
 from robostream_bt.perception import Perceiver
 from robostream_bt.planning import Skills
 from robostream_bt.planning.motion import Stance
 from robostream_bt.robot import Backend, MotionPlanner
+from robostream_bt.runs.control import Control
+from robostream_bt.runs.frames import RecordedCamera
 from robostream_bt.runs.inbox import Inbox, Waiting
 from robostream_bt.runs.journal import Journal
 from robostream_bt.runs.result import Refused, Result, Step
@@ -26,20 +29,47 @@ Operator = Callable[[str, threading.Event], str | None]
 
 
 @dataclass(eq=False)
+class OpenStep:
+    """The step that is under way, until its effect has been looked at.
+
+    Attributes:
+        node: the path of the node that carries it out.
+        objects: the ids that its directive names.
+        checks: the names of the preconditions that it passed.
+        moves: the id of the object that it moves.
+        telling: whether seeing the ``expected`` relations would show that it was done. It would not while
+            they may only be holding as they did before.
+        spoilt_by: the path of the node that found something wrong.
+    """
+
+    number: int
+    node: str
+    objects: tuple[str, ...]
+    checks: tuple[str, ...]
+    moves: str | None
+    expected: tuple[Relation, ...]
+    telling: bool
+    spoilt_by: str | None = None
+
+
+@dataclass(eq=False)
 class Context:
     """The parts of one executive. Only the tick's thread changes them.
 
     Attributes:
         result: filled in as the run goes.
-        step: the step that is under way, until its effect has been looked at.
+        culprit: the path of the node that last gave the result a reason.
         looked_at: the driver's count of commands when the frame that memory last took in was asked for.
         frames: how many frames memory has taken in.
+        attended: whether someone may answer questions by command, as from the web page.
     """
 
     settings: Settings
     backend: Backend
     journal: Journal
     inbox: Inbox
+    control: Control
+    camera: RecordedCamera
     driver: Driver
     memory: Cstg
     perceiver: Perceiver
@@ -47,10 +77,12 @@ class Context:
     skills: Skills
     model: Model | None
     result: Result = field(default_factory=Result)
-    step: Step | None = None
+    culprit: str | None = None
+    step: OpenStep | None = None
     looked_at: int | None = None
     frames: int = 0
     operator: Operator | None = None
+    attended: bool = False
 
     @property
     def fresh(self) -> bool:
@@ -68,30 +100,65 @@ class Context:
         for event in events:
             self.journal.write("event", event=event.to_json())
 
-    def refuse(self, refused: Refused) -> None:
+    def refuse(
+        self,
+        refused: Refused,
+        node: Node | None = None,
+        objects: Iterable[str] = (),
+        checks: Sequence[str] = (),
+    ) -> None:
+        """``checks`` are all those that the directive had to pass, in order."""
         self.result.refused.append(refused)
-        self.journal.write("refused", **asdict(refused))
+        names = list(dict.fromkeys([*checks, refused.precondition]))
+        failed = names.index(refused.precondition)
+        verdicts = [{"name": name, "ok": n < failed if n <= failed else None} for n, name in enumerate(names)]
+        where = {"node": node.path if node else None, "objects": list(objects), "checks": verdicts}
+        self.journal.write("refused", **asdict(refused), **where)
 
-    def begin_step(self, step: Step) -> int:
-        """Open the next step, and return its number."""
+    def begin_step(self, record: Step, step: OpenStep) -> None:
         self.end_step()
         self.step, self.result.verified = step, None
-        self.result.steps.append(step)
-        self.journal.write("step", number=len(self.result.steps), **asdict(step))
-        self.backend.step_started(len(self.result.steps))
-        return len(self.result.steps)
+        self.result.steps.append(record)
+        self._journal_step(step)
+        self.backend.step_started(step.number)
 
-    def spoil_step(self, outcome: str, reason: str) -> None:
+    def spoil_step(self, outcome: str, reason: str, node: Node | None = None) -> None:
         """Note what went wrong with the step under way. The first cause stands."""
-        if self.step is not None and self.step.outcome == "running":
-            self.step.outcome, self.step.reason = outcome, reason
+        if self.step is not None and (record := self.result.steps[-1]).outcome == "running":
+            record.outcome, record.reason, self.step.spoilt_by = outcome, reason, node.path if node else None
 
     def end_step(self) -> None:
-        if self.step is not None:
+        if (step := self.step) is not None:
             self.spoil_step("halted", "it was stopped before its effect was seen")
-            self.journal.write("step", number=len(self.result.steps), **asdict(self.step))
-            self.backend.step_finished(len(self.result.steps))
+            self._journal_step(step)
             self.step = None
+            self.backend.step_finished(step.number)
+            self.control.step_ended()
+
+    def gripped(self, id: str, grip: Pose, tool: Pose) -> None:
+        """The fingers have closed on an object. ``grip`` is the tool's pose in the object's frame."""
+        self.driver.grip_width = self.inbox.gripper.width
+        self.memory.gripped(id, grip)
+        if self.memory.action is not None:
+            self.memory.action.pick = tool
+        self.journal.write("hand", holds=id)
+
+    def released(self, tool: Pose | None) -> None:
+        """The gripper is empty: it set its object down at ``tool``, or lost it."""
+        self.driver.grip_width = None
+        self.memory.released()
+        if tool is not None and self.memory.action is not None:
+            self.memory.action.release = tool
+        if tool is not None and self.step is not None:
+            self.step.telling = True
+        self.journal.write("hand", holds=None)
+
+    def _journal_step(self, step: OpenStep) -> None:
+        where = {"node": step.spoilt_by or step.node, "objects": step.objects}
+        checks = [{"name": name, "ok": True} for name in step.checks]
+        self.journal.write(
+            "step", number=step.number, **asdict(self.result.steps[-1]), **where, checks=checks
+        )
 
 
 class RobotNode(Node):
@@ -106,6 +173,7 @@ class RobotNode(Node):
     def explain(self, reason: str) -> None:
         """Say why this node fails. If the tree fails with it, this is the run's reason."""
         self.feedback_message = self.context.result.reason = reason
+        self.context.culprit = self.path
 
     def refuse_input(self, error: InputError) -> Status:
         """Bad input, such as an unknown name, ends a run that has not moved. Later it is a failure."""

@@ -8,12 +8,15 @@ from contextlib import contextmanager
 import numpy as np
 
 from robostream_bt.errors import RobostreamError
-from robostream_bt.robot import Backend, Outcome, Trajectory
+from robostream_bt.geometry import Array
+from robostream_bt.robot import Backend, Cell, Outcome, Trajectory
+from robostream_bt.robot.limits import violation
+from robostream_bt.robot.trajectory import RAMP
 from robostream_bt.runs.inbox import Inbox, Waiting
-from robostream_bt.runs.journal import Journal
 
 #: How far (rad) the arm may be from a trajectory's start. Further, the motion is planned again.
 START_TOLERANCE = 0.002
+_STRAYED = 10 * START_TOLERANCE
 _OVERTIME = 5.0  # s past its due time at which a motion counts as stuck
 
 
@@ -25,14 +28,18 @@ class Driver:
     """Each motion waits until the last has come to rest and its own intent is on disk. A halt stops it.
 
     Attributes:
+        speed: the share of their planned speed at which motions run.
+        locked: whether it refuses every command, as in a run that only plans.
         commands: how many the arm and the gripper have been given.
         grip_width: the fingers' width on the held object, while there is one.
     """
 
-    def __init__(self, backend: Backend, inbox: Inbox, journal: Journal) -> None:
-        self._backend, self._inbox, self._journal = backend, inbox, journal
+    def __init__(self, backend: Backend, inbox: Inbox, cell: Cell, speed: float, locked: bool) -> None:
+        self._backend, self._inbox, self._journal, self._cell = backend, inbox, inbox.journal, cell
         self._commanded_at = -1
-        self._claimed = False
+        self._claimed = self._following = self._interrupted = False
+        self._paused_at: Array | None = None
+        self.speed, self.locked = speed, locked
         self.commands = 0
         self.grip_width: float | None = None
 
@@ -58,27 +65,37 @@ class Driver:
 
     def settle(self, seconds: float = 0.0) -> Waiting[None]:
         """Wait until the robot is at rest, which it should be within ``seconds``."""
-        deadline = self._inbox.now + seconds + _OVERTIME
+        deadline = self._inbox.clock() + seconds + _OVERTIME
         while not self.at_rest:
-            if self._inbox.now > deadline:
+            if self._inbox.clock() > deadline:
                 raise DriverError(f"the robot is still moving {_OVERTIME:g} s after it should have stopped")
             yield
+
+    def hold(self) -> None:
+        """For each tick of a pause: stop the motion under way, so that ``follow`` can finish it later."""
+        if self._following and not self._interrupted:
+            self._interrupted = True
+            self._backend.arm.stop()
+        if self._interrupted and self._paused_at is None and self.at_rest:
+            self._paused_at = self._inbox.arm.positions
 
     def follow(
         self, label: str, trajectory: Trajectory, contact_limit: float | None = None
     ) -> Waiting[Outcome]:
-        yield from self._announce(
-            label, goal=np.round(trajectory.positions[-1], 4).tolist(), duration=trajectory.duration
-        )
-        self._check(trajectory)
-        self._command()
-        try:
-            self._backend.arm.execute(trajectory, contact_limit)
-            yield from self.settle(trajectory.duration)
-        except BaseException:
-            self._backend.arm.stop()
-            raise
-        return self._inbox.arm.outcome
+        """Gives STOPPED if someone moved the arm during a pause."""
+        trajectory = trajectory.slowed(self.speed)
+        longest = trajectory.duration + RAMP
+        while True:
+            goal = np.round(trajectory.positions[-1], 4).tolist()
+            yield from self._announce(label, goal=goal, duration=round(trajectory.duration, 3))
+            if np.abs(trajectory.positions[0] - self._inbox.arm.positions).max() > _STRAYED:
+                return Outcome.STOPPED
+            yield from self._execute(trajectory, contact_limit, longest)
+            arm = self._inbox.arm
+            strayed = self._paused_at is not None and np.abs(arm.positions - self._paused_at).max() > _STRAYED
+            if strayed or not (self._interrupted and arm.outcome is Outcome.STOPPED):
+                return Outcome.STOPPED if strayed else arm.outcome
+            trajectory = trajectory.remainder(arm.positions)
 
     def set_width(self, label: str, width: float) -> Waiting[None]:
         yield from self._announce(label, width=round(width, 4))
@@ -95,21 +112,29 @@ class Driver:
         yield from self.settle()
         return self._inbox.gripper.width
 
+    def _execute(self, trajectory: Trajectory, contact_limit: float | None, seconds: float) -> Waiting[None]:
+        if fault := violation(self._backend.robot, self._cell, trajectory):
+            raise DriverError(f"the planned motion {fault}")
+        self._command()
+        self._following, self._interrupted, self._paused_at = True, False, None
+        try:
+            self._backend.arm.execute(trajectory, contact_limit)
+            yield from self.settle(seconds)
+        except BaseException:
+            self._backend.arm.stop()
+            raise
+        finally:
+            self._following = False
+
     def _announce(self, label: str, **intent: object) -> Waiting[None]:
+        if self.locked:
+            raise DriverError(f"this run only plans, and its tree would {label} before any step")
         yield from self.settle()
         self._journal.write("intent", label=label, **intent)
+        if self._journal.checkpoint_due:
+            yield  # it is written as the tick ends, and must be on disk too
         yield from self._inbox.call("journal", self._journal.sync)
 
     def _command(self) -> None:
         self._commanded_at = self._inbox.tick
         self.commands += 1
-
-    def _check(self, trajectory: Trajectory) -> None:
-        """Whichever planner made it, nothing is sent that the arm should not do."""
-        robot, positions = self._backend.robot, trajectory.positions
-        if not np.all((positions >= robot.lower) & (positions <= robot.upper)):
-            raise DriverError("the planned motion leaves the joints' limits")
-        if not np.all(np.abs(trajectory.velocities) <= robot.max_velocity):
-            raise DriverError("the planned motion is faster than the joints' limits")
-        if np.abs(positions[0] - self._inbox.arm.positions).max() > 10 * START_TOLERANCE:
-            raise DriverError("the planned motion does not start where the arm is")

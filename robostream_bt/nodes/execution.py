@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from contextlib import closing
 from dataclasses import replace
 from functools import partial
 
@@ -15,8 +16,10 @@ from robostream_bt.planning.motion import MotionPlan, Stance, plan_phase
 from robostream_bt.robot import MotionError, Outcome, Trajectory
 from robostream_bt.runs.inbox import Waiting
 
-#: How far (m) the closed fingers' width may differ from the object's fitted width.
-WIDTH_TOLERANCE = 0.008
+#: How much further (m) the fingers may close before the object between them counts as lost.
+SLIP = 0.004
+_POSE_ANGLE = math.radians(3)  # by which the tool may be turned from its place as the fingers close or open
+_TRACE_STRIDE = 0.005  # m between the points of the path that memory is told
 _BACK_OFF = 0.008  # m that a caught rim is raised before it is tried at another spot
 
 
@@ -34,18 +37,24 @@ class Execution:
     def __init__(self, context: Context, stance: Stance) -> None:
         self._context, self._stance = context, stance
         self.phase: Phase | None = None
+        self._aim: Move | None = None  # the last motion, if it was to a pose
 
     def run(self, plan: MotionPlan) -> Waiting[None]:
         """Raises Mishap."""
-        with self._context.driver.claim():
-            for phase, trajectory in zip(plan.program, plan.trajectories, strict=True):
-                self.phase = phase
-                if isinstance(phase, Grip):
-                    yield from self._grip(phase)
-                elif isinstance(phase, Open):
-                    yield from self._open(phase)
-                elif not (yield from self._move(phase, trajectory)) and isinstance(phase, Move):
-                    yield from self._probe(phase)
+        with self._context.driver.claim(), closing(self._phases(plan)) as phases:
+            for _ in phases:
+                self._trace()
+                yield
+
+    def _phases(self, plan: MotionPlan) -> Waiting[None]:
+        for phase, trajectory in zip(plan.program, plan.trajectories, strict=True):
+            self.phase = phase
+            if isinstance(phase, Grip):
+                yield from self._grip(phase)
+            elif isinstance(phase, Open):
+                yield from self._open(phase)
+            elif not (yield from self._move(phase, trajectory)) and isinstance(phase, Move):
+                yield from self._probe(phase)
 
     @property
     def _here(self) -> Stance:
@@ -66,11 +75,12 @@ class Execution:
             except MotionError as error:
                 raise Mishap("blocked", str(error)) from error
         limit = phase.contact_limit if isinstance(phase, Move) else None
+        self._aim = phase if isinstance(phase, Move) and phase.pose else None
         outcome = yield from context.driver.follow(phase.label, trajectory, limit)
-        self._note_path(trajectory)
         if outcome in (Outcome.FAULT, Outcome.STOPPED):
             raise Mishap(
-                "fault", f"the arm could not {phase.label}: {context.inbox.arm.fault or 'it was stopped'}"
+                "fault",
+                f"the arm could not {phase.label}: {context.inbox.arm.fault or 'it was stopped or moved'}",
             )
         return outcome is Outcome.ARRIVED or (
             isinstance(phase, Move) and self._shortfall(phase) <= phase.slack
@@ -93,38 +103,45 @@ class Execution:
     def _shortfall(self, phase: Move) -> float:
         return math.inf if phase.pose is None else math.dist(self._here.tool.position, phase.pose.position)
 
+    def _confirm_pose(self, phase: Grip | Open) -> None:
+        """The fingers take hold and let go only where the arm is measured to be in place."""
+        if self._aim is None or self._aim.pose is None:
+            return
+        distance, angle = self._shortfall(self._aim), self._here.tool.angle_to(self._aim.pose)
+        if distance > self._context.settings.pose_tolerance + self._aim.slack or angle > _POSE_ANGLE:
+            off = f"{distance * 1000:.0f} mm and {math.degrees(angle):.0f}°"
+            raise Mishap("fault", f"the arm is {off} from where it should {phase.label}")
+
     def _grip(self, phase: Grip) -> Waiting[None]:
         context, name = self._context, self._stance.world.name(phase.object)
+        self._confirm_pose(phase)
         width = yield from context.driver.close_fingers(phase.label, context.settings.grip_force)
-        if abs(width - phase.width) > WIDTH_TOLERANCE:
+        if abs(width - phase.width) > context.settings.grip_tolerance:
             yield from context.driver.set_width("open the fingers again", self._stance.width)
-            found = "nothing" if width < WIDTH_TOLERANCE else f"{width * 1000:.0f} mm"
+            found = "nothing" if width < SLIP else f"{width * 1000:.0f} mm"
             raise Mishap(
                 "missed", f"the fingers closed on {found}, not on {name} ({phase.width * 1000:.0f} mm)"
             )
-        context.driver.grip_width = width
         self._stance = self._here.after(phase)
         assert self._stance.world.grip is not None
-        context.memory.gripped(phase.object, self._stance.world.grip)
-        if context.memory.action is not None:
-            context.memory.action.pick = self._here.tool
+        context.gripped(phase.object, self._stance.world.grip, self._here.tool)
 
     def _open(self, phase: Open) -> Waiting[None]:
         context, holding = self._context, self._stance.world.held is not None
+        if holding:
+            self._confirm_pose(phase)
         try:
             yield from context.driver.set_width(phase.label, phase.width)
         finally:
             # Once the fingers have been told to open, the object is let go, even if the step is halted.
-            if holding and context.driver.grip_width is None:
-                context.memory.released()
-                if context.memory.action is not None:
-                    context.memory.action.release = self._here.tool
+            if context.driver.grip_width is None and context.memory.world.held is not None:
+                context.released(self._here.tool)
         self._stance = self._here.after(phase)
 
-    def _note_path(self, trajectory: Trajectory) -> None:
+    def _trace(self) -> None:
+        """Tell memory where the tool and its load are, by the arm's feedback."""
         if (action := self._context.memory.action) is not None:
-            load, robot = self._stance.load, self._stance.world.robot
-            hanging = 0.0 if load is None else load.top
-            action.path += [
-                (robot.tool_pose(positions).position, hanging) for positions in trajectory.positions[::8]
-            ]
+            load = self._stance.load
+            point = self._stance.world.robot.tool_pose(self._context.inbox.arm.positions).position
+            if not action.path or math.dist(point, action.path[-1][0]) > _TRACE_STRIDE:
+                action.path.append((point, 0.0 if load is None else load.top))

@@ -11,7 +11,6 @@ from robostream_bt.goals.naming import find
 from robostream_bt.memory import EventKind, whereabouts
 from robostream_bt.nodes.context import RobotCondition, Routine
 from robostream_bt.perception import BlindFrame, Observation
-from robostream_bt.runs.frames import frame_folder, save_observation
 from robostream_bt.runs.inbox import Waiting
 
 _OBSTRUCTED = 0.8  # share of an object behind something unknown at which it counts as out of view
@@ -24,6 +23,11 @@ class Glance:
     observation: Observation | None
     problem: str
     commands: int
+    folder: str  # of the frame, in the run directory
+
+    def __str__(self) -> str:
+        found = self.problem if self.observation is None else f"{len(self.observation.tokens)} tokens"
+        return f"{self.folder}: {found}"
 
 
 class Observe(Routine):
@@ -36,14 +40,16 @@ class Observe(Routine):
         yield from context.driver.settle()
         arm = context.backend.robot.solids(context.inbox.arm.positions, context.inbox.gripper.width)
         expected, commands = context.memory.expectations(), context.driver.commands
-        frame = yield from context.inbox.call("camera", context.backend.camera.capture)
+        frame, folder = yield from context.camera.take()
+        if frame.camera_to_base is None:
+            raise InputError("the camera's pose is not known; find it with 'robostream calibrate'")
         try:
             found = yield from context.inbox.call(
                 "perception", partial(context.perceiver.observe, frame, arm, expected)
             )
-            self.write("glance", Glance(found, "", commands))
+            self.write("glance", Glance(found, "", commands, folder))
         except BlindFrame as blind:
-            self.write("glance", Glance(None, blind.cause, commands))
+            self.write("glance", Glance(None, blind.cause, commands, folder))
         return Status.SUCCESS
 
 
@@ -80,7 +86,8 @@ class UpdateMemory(RobotCondition):
         if any(event.kind is EventKind.APPEARED for event in events):
             self._find_fixtures()
         context.looked_at = glance.commands
-        self._journal(glance.observation)
+        context.camera.keep_labels(glance.folder, glance.observation.labels)
+        self._journal(glance.folder)
         context.record(events)
         self.feedback_message = f"{len(memory.in_view)} of {len(memory.world.things)} objects in view"
         return True
@@ -98,21 +105,23 @@ class UpdateMemory(RobotCondition):
                 )
             context.memory.fix(thing.id for thing in things)
 
-    def _journal(self, observation: Observation) -> None:
+    def _journal(self, folder: str) -> None:
         context, world = self.context, self.context.memory.world
         context.frames += 1
-        folder = frame_folder(context.frames)
-        context.journal.attach(folder, partial(save_observation, observation))
         things = [
             {
                 "id": id,
                 "name": world.name(id),
+                "color": thing.color,
                 "rgb": thing.rgb,
                 "presence": thing.presence,
                 "where": whereabouts(world, thing),
                 "supports": thing.supports,
                 "cover": thing.cover,
                 "hidden_by": thing.hidden_by,
+                "unsure": bool(thing.unsure),
+                "askew": bool(thing.askew),
+                "fixed": thing.fixed,
                 "label": context.memory.in_view.get(id, -1) + 1,
             }
             | thing.solid.to_json()

@@ -136,7 +136,7 @@ class FindPlan(Routine):
             )
             return self.fail(str(error))
         disturbed = any(e.source == OUTSIDE and e.time > task.planned_at for e in context.memory.log)
-        task.planned_at = self.now() + 1e-3
+        task.planned_at = context.inbox.now + 1e-3
         left = len(task.remaining), len(task.plan)
         if task.shortest is None or left < task.shortest or disturbed or not task.goal.stages:
             task.shortest, task.shortest_at = left, len(context.result.steps)

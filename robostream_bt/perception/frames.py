@@ -8,8 +8,9 @@ import numpy as np
 from PIL import Image, UnidentifiedImageError
 
 from robostream_bt.errors import InputError
-from robostream_bt.geometry import Array, Frame
+from robostream_bt.geometry import Array, Frame, Pose
 from robostream_bt.perception.camera_file import CameraFile, read_camera, write_camera
+from robostream_bt.perception.png import write_png
 from robostream_bt.perception.table import BlindFrame
 from robostream_bt.perception.view import clean_depth
 
@@ -40,15 +41,37 @@ def read_frame(color_path: str | Path, depth_path: str | Path, camera_path: str 
 def write_frame(frame: Frame, directory: str | Path) -> None:
     """Write color.png, depth.png in millimetres, and camera.json. The directory is made if need be."""
     folder = Path(directory)
-    millimetres = np.round(clean_depth(frame.depth) / _MILLIMETRE)
-    millimetres[millimetres > np.iinfo(np.uint16).max] = 0
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        Image.fromarray(frame.color).save(folder / "color.png")
-        Image.fromarray(millimetres.astype(np.uint16)).save(folder / "depth.png")
+        write_png(frame.color, folder / "color.png")
+        write_png(_millimetres(frame.depth), folder / "depth.png")
         write_camera(CameraFile(frame.intrinsics, _MILLIMETRE, frame.camera_to_base), folder / "camera.json")
     except OSError as error:
         raise InputError(f"cannot write the frame: {error.strerror or error}", folder) from None
+
+
+def as_written(frame: Frame) -> Frame:
+    """What ``read_written`` will give back for this frame, but for its time."""
+    pose = frame.camera_to_base
+    if pose is not None:
+        left, _, right = np.linalg.svd((matrix := pose.matrix.round(9))[:3, :3])
+        pose = Pose(matrix[:3, 3], left @ right)
+    depth = clean_depth(_millimetres(frame.depth) * _MILLIMETRE)
+    return Frame(frame.color, depth, frame.intrinsics, pose, frame.time)
+
+
+def read_written(folder: Path) -> Frame:
+    """The frame that ``write_frame`` wrote, even if it shows nothing."""
+    camera, color = read_camera(folder / "camera.json"), read_color(folder / "color.png")
+    raw = read_depth(folder / "depth.png")
+    if not raw.shape == color.shape[:2] == (camera.intrinsics.height, camera.intrinsics.width):
+        raise InputError("the frame's images and its camera file differ in size", folder)
+    return Frame(color, clean_depth(raw * camera.depth_scale), camera.intrinsics, camera.camera_to_base)
+
+
+def _millimetres(depth: Array) -> Array:
+    millimetres = np.round(clean_depth(depth) / _MILLIMETRE)
+    return np.where(millimetres > np.iinfo(np.uint16).max, 0, millimetres).astype(np.uint16)
 
 
 def _open(path: str | Path) -> Image.Image:

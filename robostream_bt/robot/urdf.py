@@ -60,7 +60,7 @@ def read_urdf(path: Path) -> tuple[tuple[Link, ...], tuple[Joint, ...]]:
     try:
         root = ElementTree.fromstring(read_text(path))
         links = {link.name: link for link in map(_link, root.findall("link"))}
-        joints = [_joint(element) for element in root.findall("joint")]
+        joints = [read_joint(element) for element in root.findall("joint")]
     except ElementTree.ParseError as error:
         raise InputError(f"not valid XML: {error}", path, error.position[0]) from None
     except (KeyError, ValueError) as error:
@@ -106,7 +106,7 @@ def _link(element: ElementTree.Element) -> Link:
     return Link(element.attrib["name"], mass, tuple(solids))
 
 
-def _joint(element: ElementTree.Element) -> Joint:
+def read_joint(element: ElementTree.Element) -> Joint:
     name, kind = element.attrib["name"], element.attrib["type"]
     if kind not in ("revolute", "prismatic", "fixed"):
         raise ValueError(f"{name} is {kind}, not revolute, prismatic or fixed")

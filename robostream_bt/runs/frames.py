@@ -1,21 +1,107 @@
-"""The frames that a run keeps beside its journal."""
+"""The camera as the executive uses it: each frame is kept beside the journal, and is seen as it is kept."""
 
 from __future__ import annotations
 
+import zlib
+from collections.abc import Callable, Mapping
+from dataclasses import asdict, replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 from PIL import Image
 
-from robostream_bt.perception import Observation, write_frame
+from robostream_bt.errors import InputError
+from robostream_bt.geometry import Array, Frame
+from robostream_bt.perception import Sighting, write_frame
+from robostream_bt.perception.frames import as_written, read_written
+from robostream_bt.perception.png import write_png
+from robostream_bt.robot import Camera
+from robostream_bt.runs.inbox import Inbox, Waiting
+from robostream_bt.runs.journal import Record
+from robostream_bt.runs.quota import FOLDER, FrameQuota
+
+Sightings = Mapping[str, Sighting]
+
+_GLIMPSE_QUALITY = 75
 
 
 def frame_folder(number: int) -> str:
-    return f"frames/{number:05d}"
+    return f"{FOLDER}/{number:05d}"
 
 
-def save_observation(observation: Observation, folder: Path) -> None:
-    """Write what ``robostream perceive`` reads, and the masks that were found in it."""
-    folder.mkdir(parents=True, exist_ok=True)
-    write_frame(observation.frame, folder)
-    Image.fromarray(observation.labels.astype(np.uint16)).save(folder / "labels.png", compress_level=1)
+class RecordedCamera:
+    """Stamps frames with the run's time.
+
+    Attributes:
+        count: how many frames have been asked for.
+        recording: the run directory from which a replay takes its frames.
+        altered: the frames that a replay found changed since they were recorded.
+    """
+
+    def __init__(self, camera: Camera, inbox: Inbox, megabytes: float) -> None:
+        self._camera, self._inbox, self._journal = camera, inbox, inbox.journal
+        self._quota = FrameQuota(self._journal.directory, megabytes)
+        self._glimpses = self.count = 0
+        self.recording = Path()
+        self.altered: list[str] = []
+
+    def take(self) -> Waiting[tuple[Frame, str]]:
+        """A new frame, and its folder in the run directory."""
+        if dropped := self._quota.take_dropped():
+            self._journal.write("dropped", frames=dropped)
+        self.count, self._glimpses = self.count + 1, 0
+        folder = frame_folder(self.count)
+        coding = partial(_note, folder), self._recall
+        frame = yield from self._inbox.call(
+            "camera", lambda: self._inbox.outside("camera", partial(self._capture, folder), *coding)
+        )
+        return frame, folder
+
+    def keep_labels(self, folder: str, labels: Array) -> None:
+        self._keep(f"{folder}/labels.png", lambda path: write_png(labels.astype(np.uint16), path))
+
+    def glimpse(self, look: Callable[[Frame], Sightings]) -> Waiting[Sightings]:
+        """What ``look`` makes of a new frame. Only that and a small picture are kept: guards look often."""
+        self._glimpses += 1
+        name = f"{frame_folder(self.count)}-{self._glimpses:02d}.jpg"
+
+        def fetch() -> Sightings:
+            frame = self._camera.capture()
+            self._keep(name, lambda path: Image.fromarray(frame.color).save(path, quality=_GLIMPSE_QUALITY))
+            return look(frame)
+
+        coding = (
+            lambda sightings: {id: asdict(sighting) for id, sighting in sightings.items()},
+            lambda data: {id: Sighting(**fields) for id, fields in data.items()},
+        )
+        sightings = yield from self._inbox.call(
+            "guards", lambda: self._inbox.outside("guard", fetch, *coding)
+        )
+        self._journal.write("glimpse", picture=name)
+        return sightings
+
+    def _capture(self, folder: str) -> Frame:
+        frame = self._camera.capture()
+        self._keep(folder, partial(write_frame, frame))
+        return replace(as_written(frame), time=round(frame.time - self._inbox.origin, 3))
+
+    def _keep(self, name: str, save: Callable[[Path], None]) -> None:
+        self._journal.attach(name, partial(self._quota.store, save))
+
+    def _recall(self, note: Record) -> Frame:
+        folder = self.recording / FOLDER / Path(note["frame"]).name
+        if not folder.is_dir():
+            raise InputError("this frame is gone, so the run cannot be replayed; raise disk_quota", folder)
+        frame = replace(read_written(folder), time=note["time"])
+        if _checksum(frame) != note["checksum"]:
+            self.altered.append(note["frame"])
+        return frame
+
+
+def _note(folder: str, frame: Frame) -> Record:
+    return {"frame": folder, "time": frame.time, "checksum": _checksum(frame)}
+
+
+def _checksum(frame: Frame) -> int:
+    return zlib.crc32(np.ascontiguousarray(frame.depth), zlib.crc32(np.ascontiguousarray(frame.color)))

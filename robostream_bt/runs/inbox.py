@@ -7,13 +7,13 @@ import threading
 import time
 from collections import defaultdict
 from collections.abc import Callable, Generator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 import numpy as np
 
-from robostream_bt.robot import ArmState, Backend
-from robostream_bt.runs.journal import Journal
+from robostream_bt.robot import ArmState, Backend, GripperState, Outcome
+from robostream_bt.runs.journal import Journal, Record
 
 T = TypeVar("T")
 #: Work that takes several ticks: a generator that yields once for each, and returns its result.
@@ -23,41 +23,55 @@ _STILL = 1e-4  # rad or m: smaller changes of feedback are not news
 
 
 @dataclass(eq=False)
-class _Job:
+class Job:
+    """Work off the tick. ``heard`` is what it was told by things that a replay does not have."""
+
     number: int
     name: str
+    work: Callable[[], Any]
+    heard: list[Record] = field(default_factory=list)
     result: Any = None
     error: Exception | None = None
     seconds: float = 0.0
     delivered: bool = False
 
 
+def unchanged(value: Any) -> Any:
+    return value
+
+
 class Inbox:
-    """What the tick may know of the outside. It changes only in ``collect``, which journals each change.
+    """What the tick may know of the outside. It changes only in ``collect``, to exactly what is journalled.
 
     Attributes:
-        now, arm, gripper: the backend's clock and feedback as of this tick.
+        now: the run's time in seconds, as of this tick. It starts at 0, and a resume does not reset it.
+        origin: the backend's clock when the run's time was 0.
+        idle: how much of the run's time has not counted for the tree, such as pauses.
+        arm, gripper: the feedback as of this tick.
         seconds: the wall time that each kind of job has taken.
     """
 
     def __init__(self, backend: Backend, journal: Journal) -> None:
-        self._backend, self._journal = backend, journal
-        self._arrivals: queue.SimpleQueue[_Job | str] = queue.SimpleQueue()
-        self._early: list[_Job | str] = []
-        self._pending: set[_Job] = set()
-        self._jobs = 0
-        self.tick = 0
+        self._backend, self.journal = backend, journal
+        self._arrivals: queue.SimpleQueue[Job | str] = queue.SimpleQueue()
+        self._early: list[Job | str] = []
+        self._pending: dict[int, Job] = {}
+        self._running = threading.local()
+        self._jobs, self._informed = 0, False
+        self.tick, self.now, self.idle = journal.tick, journal.time, 0.0
+        self.origin = backend.now() - journal.time
         self.seconds: dict[str, float] = defaultdict(float)
-        self.now, self.arm, self.gripper = (
-            backend.now(),
-            _rounded(backend.arm.state()),
-            backend.gripper.state(),
-        )
+        self.arm = ArmState(self.now, backend.robot.home, Outcome.ARRIVED)
+        self.gripper = GripperState(backend.robot.max_width, moving=False)
 
     @property
     def busy(self) -> bool:
         """Whether a node is waiting for a job."""
         return bool(self._pending)
+
+    def clock(self) -> float:
+        """The time that timeouts go by."""
+        return self.now - self.idle
 
     def post(self, command: str) -> None:
         """Hand an operator's command to the next tick. Safe from any thread, and from a signal handler."""
@@ -66,17 +80,40 @@ class Inbox:
     def call(self, name: str, work: Callable[[], T]) -> Waiting[T]:
         """Run ``work`` on a thread, and give its result or raise its error. A halted caller gets neither."""
         self._jobs += 1
-        job = _Job(self._jobs, name)
-        self._pending.add(job)
-        threading.Thread(target=self._work, args=(job, work), name=name, daemon=True).start()
+        job = self._pending[self._jobs] = Job(self._jobs, name, work)
+        self._start(job)
         try:
             while not job.delivered:
                 yield
         finally:
-            self._pending.discard(job)
+            del self._pending[job.number]
         if job.error is not None:
             raise job.error
         return job.result
+
+    def outside(
+        self,
+        source: str,
+        fetch: Callable[[], T],
+        encode: Callable[[T], Any] = unchanged,
+        decode: Callable[[Any], T] = unchanged,
+        asked: Record | None = None,
+    ) -> T:
+        """Within a job: what ``fetch`` gives or raises. A replay takes it from the journal instead.
+
+        Args:
+            encode, decode: to JSON data and back, unless it is that already.
+            asked: JSON data on what was asked for. A replay that asks for something else has diverged.
+        """
+        entry: Record = {"source": source} | ({} if asked is None else {"asked": asked})
+        self._heard.append(entry)
+        try:
+            value = fetch()
+            entry["value"] = encode(value)
+        except Exception as error:
+            entry["error"] = [type(error).__name__, str(error)]
+            raise
+        return value
 
     def wait(self, seconds: float) -> None:
         """Sleep until something arrives, or for at most this long."""
@@ -87,51 +124,61 @@ class Inbox:
 
     def collect(self) -> list[str]:
         """Begin a tick: take in all that has arrived, and return the operator's commands."""
-        arrivals, self._early = self._early, []
-        while not self._arrivals.empty():
-            arrivals.append(self._arrivals.get())
-        jobs = [job for job in arrivals if isinstance(job, _Job) and job in self._pending]
-        commands = [command for command in arrivals if isinstance(command, str)]
-        for job in jobs:
+        self.tick += 1
+        now, news = self._gather()
+        moved_on, self.now = now != self.now, now
+        if arm := news.get("arm"):
+            self.arm = ArmState(now, np.array(arm["positions"]), Outcome(arm["outcome"]), fault=arm["fault"])
+        if gripper := news.get("gripper"):
+            self.gripper = GripperState(gripper["width"], gripper["moving"])
+        for number, *_ in news.get("jobs", ()):
+            job = self._pending[number]
             job.delivered = True
             self.seconds[job.name] += job.seconds
-        self.tick += 1
-        news = self._feedback() | {"jobs": [[job.number, job.name] for job in jobs], "commands": commands}
-        moved_on, self.now = self._backend.now() != self.now, self._backend.now()
-        self._journal.tick, self._journal.time = self.tick, self.now
-        if moved_on or any(news.values()):
-            self._journal.write("inbox", **{key: value for key, value in news.items() if value})
-        return commands
+        self.journal.tick, self.journal.time = self.tick, now
+        if moved_on or news:
+            self.journal.write("inbox", **news)
+        return news.get("commands", [])
 
-    def _feedback(self) -> dict[str, Any]:
-        news: dict[str, Any] = {}
-        arm, gripper = _rounded(self._backend.arm.state()), self._backend.gripper.state()
-        if (
-            self.tick == 1
-            or arm.outcome != self.arm.outcome
-            or np.abs(arm.positions - self.arm.positions).max() > _STILL
-        ):
-            self.arm = arm
-            news["arm"] = {"positions": arm.positions.tolist(), "outcome": arm.outcome, "fault": arm.fault}
-        if (
-            self.tick == 1
-            or gripper.moving != self.gripper.moving
-            or abs(gripper.width - self.gripper.width) > _STILL
-        ):
-            self.gripper = gripper
-            news["gripper"] = {"width": gripper.width, "moving": gripper.moving}
-        return news
+    @property
+    def _heard(self) -> list[Record]:
+        return getattr(self._running, "heard", [])
 
-    def _work(self, job: _Job, work: Callable[[], Any]) -> None:
-        started = time.perf_counter()
+    def _start(self, job: Job) -> None:
+        threading.Thread(
+            target=lambda: self._arrivals.put(self._run(job)), name=job.name, daemon=True
+        ).start()
+
+    def _run(self, job: Job) -> Job:
+        started, self._running.heard = time.perf_counter(), job.heard
         try:
-            job.result = work()
+            job.result = job.work()
         except Exception as error:
             job.error = error
         job.seconds = time.perf_counter() - started
-        self._arrivals.put(job)
+        return job
 
+    def _gather(self) -> tuple[float, Record]:
+        """The time, and the fields of this tick's ``inbox`` record."""
+        news = self._feedback()
+        arrivals, self._early = self._early, []
+        while not self._arrivals.empty():
+            arrivals.append(self._arrivals.get())
+        jobs = [job for job in arrivals if isinstance(job, Job) and job.number in self._pending]
+        if jobs:
+            news["jobs"] = [[job.number, job.name, job.heard] for job in jobs]
+        if commands := [command for command in arrivals if isinstance(command, str)]:
+            news["commands"] = commands
+        return max(round(self._backend.now() - self.origin, 3), self.now), news
 
-def _rounded(state: ArmState) -> ArmState:
-    """The tick sees exactly what the journal keeps."""
-    return ArmState(state.time, np.round(state.positions, 6), state.outcome, state.effort, state.fault)
+    def _feedback(self) -> Record:
+        news: Record = {}
+        arm, gripper = self._backend.arm.state(), self._backend.gripper.state()
+        first, self._informed = not self._informed, True
+        changed = (arm.outcome, arm.fault) != (self.arm.outcome, self.arm.fault)
+        if first or changed or np.abs(arm.positions - self.arm.positions).max() > _STILL:
+            positions = np.round(arm.positions, 6).tolist()
+            news["arm"] = {"positions": positions, "outcome": arm.outcome, "fault": arm.fault}
+        if first or gripper.moving != self.gripper.moving or abs(gripper.width - self.gripper.width) > _STILL:
+            news["gripper"] = {"width": round(float(gripper.width), 6), "moving": bool(gripper.moving)}
+        return news

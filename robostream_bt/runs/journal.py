@@ -3,45 +3,46 @@
 from __future__ import annotations
 
 import json
-import os
 import queue
 import secrets
 import threading
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any
 
 from robostream_bt.errors import ComponentError, InputError
+from robostream_bt.runs.journal_file import FILE_NAME as FILE_NAME
+from robostream_bt.runs.journal_file import JournalFile, replace_file
 
 FORMAT = 1
-FILE_NAME = "journal.jsonl"
 
 Record = dict[str, Any]
+_Item = bytes | Callable[[], None] | threading.Event | None
 
 
 class Journal:
     """Numbers records, hands them to listeners, and writes them to ``directory`` if there is one.
 
+    While it is open, no other Journal can be. With ``reopen`` it appends to the one that is there.
+
     Attributes:
-        tick, time: stamped on each record.
+        count, tick, time: stamped on each record.
+        checkpoint_due: whether this tick has changed something that a resumed run must know.
         failure: why the journal can no longer be written, if so.
     """
 
-    def __init__(self, directory: Path | None = None) -> None:
+    def __init__(self, directory: Path | None = None, reopen: bool = False) -> None:
         self.directory = directory
-        self.tick, self.time = 0, 0.0
+        self.count, self.tick, self.time = 0, 0, 0.0
+        self.checkpoint_due = False
         self.failure: ComponentError | None = None
-        self._count = 0
         self._listeners: list[Callable[[Record], None]] = []
-        self._queue: queue.SimpleQueue[bytes | Callable[[], None] | threading.Event | None] = (
-            queue.SimpleQueue()
-        )
+        self._queue: queue.SimpleQueue[_Item] = queue.SimpleQueue()
         self._writer: threading.Thread | None = None
         if directory is not None:
-            self._writer = threading.Thread(
-                target=self._write, args=(_create(directory),), name="journal", daemon=True
-            )
+            self._file = JournalFile(directory, reopen)
+            self._writer = threading.Thread(target=self._write, name="journal", daemon=True)
             self._writer.start()
 
     def subscribe(self, listener: Callable[[Record], None]) -> None:
@@ -49,26 +50,36 @@ class Journal:
         self._listeners.append(listener)
 
     def write(self, type: str, /, **fields: Any) -> None:
-        record = {"n": self._count, "tick": self.tick, "time": round(self.time, 3), "type": type} | fields
-        if self._count == 0:
+        record = {"n": self.count, "tick": self.tick, "time": round(self.time, 3), "type": type} | fields
+        if self.count == 0:
             record = {"format": FORMAT} | record
-        self._count += 1
+        self.count += 1
         if self._writer is not None:
-            self._queue.put(json.dumps(record, separators=(",", ":")).encode() + b"\n")
+            self._queue.put(_line(record))
         for listener in self._listeners:
             listener(record)
 
     def attach(self, name: str, save: Callable[[Path], None]) -> None:
         """Have ``save`` write a file or folder of this name beside the journal, before any later record."""
-        if self.directory is not None:
+        if self.directory is not None and self._writer is not None:
             path = self.directory / name
             self._queue.put(lambda: save(path))
 
+    def replace(self, name: str, content: Record) -> None:
+        """Put a JSON file in the place of the last one, whole, and only once all earlier records are safe."""
+
+        def save(path: Path) -> None:
+            self._file.sync()
+            replace_file(path, _line(content))
+
+        self.attach(name, save)
+
     def sync(self) -> None:
         """Block until all that was written so far is on disk. Raises ComponentError if it cannot be."""
-        if self._writer is not None:
+        if (writer := self._writer) is not None:
             self._queue.put(done := threading.Event())
-            done.wait()
+            while not done.wait(1.0) and writer.is_alive():
+                continue
         if self.failure is not None:
             raise self.failure
 
@@ -77,31 +88,33 @@ class Journal:
             self._queue.put(None)
             self._writer.join()
             self._writer = None
+            self._file.close()
 
-    def _write(self, stream: BinaryIO) -> None:
-        with stream:
-            while True:
-                item = self._queue.get()
-                try:
-                    if self.failure is None:
-                        _carry_out(item, stream)
-                except Exception as error:  # whatever it is, those who wait for a sync must hear of it
-                    cause = f"the journal in {self.directory} cannot be written: {error}"
-                    self.failure = ComponentError(f"{cause}; make room, or give another --out")
-                if isinstance(item, threading.Event):
-                    item.set()
-                elif item is None:
-                    return
+    def _write(self) -> None:
+        while True:
+            item = self._queue.get()
+            try:
+                if self.failure is None:
+                    self._carry_out(item)
+            except Exception as error:  # whatever it is, those who wait for a sync must hear of it
+                cause = f"the journal in {self.directory} cannot be written: {error}"
+                self.failure = ComponentError(f"{cause}; make room, then resume the run")
+            if isinstance(item, threading.Event):
+                item.set()
+            elif item is None:
+                return
+
+    def _carry_out(self, item: _Item) -> None:
+        if isinstance(item, bytes):
+            self._file.append(item)
+        elif callable(item):
+            item()
+        else:
+            self._file.sync()
 
 
-def _carry_out(item: bytes | Callable[[], None] | threading.Event | None, stream: BinaryIO) -> None:
-    if isinstance(item, bytes):
-        while item:
-            item = item[stream.write(item) :]
-    elif callable(item):
-        item()
-    else:
-        os.fsync(stream.fileno())
+def _line(record: Record) -> bytes:
+    return json.dumps(record, separators=(",", ":")).encode() + b"\n"
 
 
 def unused_directory(wanted: Path | None = None) -> Path:
@@ -109,21 +122,12 @@ def unused_directory(wanted: Path | None = None) -> Path:
     if wanted is None:
         return Path("runs", f"{time.strftime('%Y%m%d-%H%M%S')}-{secrets.token_hex(2)}")
     if (wanted / FILE_NAME).exists() or wanted.is_file():
-        raise InputError("this is a file, or already holds a run; give another --out", wanted)
+        raise InputError("this is a file, or already holds a run; give another --out, or resume it", wanted)
     return wanted
 
 
-def _create(directory: Path) -> BinaryIO:
-    try:
-        directory.mkdir(parents=True, exist_ok=True)
-        return (directory / FILE_NAME).open("xb", buffering=0)
-    except OSError as error:
-        unused_directory(directory)
-        raise InputError(f"cannot keep a run here: {error.strerror}; give another --out", directory) from None
-
-
 def read_journal(directory: str | Path) -> Iterator[Record]:
-    """A run's records in order. A last line that was torn by a crash is left out."""
+    """A run's records in order, without a last line that a crash tore, or any that a power cut zeroed."""
     path = Path(directory) / FILE_NAME
     try:
         stream = path.open("rb")
@@ -131,12 +135,14 @@ def read_journal(directory: str | Path) -> Iterator[Record]:
         raise InputError(f"cannot read the run's journal: {error.strerror}", path) from None
     with stream:
         for number, line in enumerate(stream, 1):
+            if not line.strip() or b"\0" in line:
+                continue
             try:
                 record = json.loads(line)
-                record["type"]
+                record["type"], record["n"] + record["tick"] + record["time"]
             except (ValueError, LookupError, TypeError, RecursionError):
-                if not line.endswith(b"\n") or not line.strip():
-                    continue
+                if not line.endswith(b"\n"):
+                    return
                 raise InputError("this is no journal record", path, number) from None
             if number == 1 and record.get("format") != FORMAT:
                 raise InputError(

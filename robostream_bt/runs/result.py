@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+import json
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field
+from pathlib import Path
 from typing import Any, Literal
 
 FORMAT = 1
+REPORT_FILE = "result.json"
 
 
 @dataclass
@@ -40,6 +44,7 @@ class Result:
 
     Attributes:
         verified: the ground of a success: "observed", "remembered" (a goal object is hidden), or "model".
+        plan: in a run that only plans, each step's grasp and path.
         seconds: the wall time of each kind of job, and of the whole run as "total".
         exit_status: what the command line exits with.
     """
@@ -52,8 +57,25 @@ class Result:
     run_dir: str | None = None
     steps: list[Step] = field(default_factory=list)
     refused: list[Refused] = field(default_factory=list)
+    plan: list[dict[str, Any]] = field(default_factory=list)
     seconds: dict[str, float] = field(default_factory=dict)
     exit_status: int = 1
 
     def to_json(self) -> dict[str, Any]:
         return {"format": FORMAT} | asdict(self)
+
+
+def write_report(report: dict[str, Any], directory: Path) -> None:
+    """Keep what ``--json`` prints, if there is room. The journal has all of it but a simulator's truth."""
+    with suppress(OSError):
+        (directory / REPORT_FILE).write_text(json.dumps(report), encoding="utf-8")
+
+
+def read_report(result: Result) -> dict[str, Any]:
+    """A finished run's result as JSON data, with what its backend added then."""
+    report = result.to_json()
+    with suppress(OSError, ValueError, LookupError, TypeError, RecursionError):
+        kept = json.loads(Path(result.run_dir or "", REPORT_FILE).read_bytes())
+        steps = [added | step for added, step in zip(kept["steps"], report["steps"], strict=True)]
+        return kept | report | {"steps": steps} if kept["status"] == result.status else report
+    return report

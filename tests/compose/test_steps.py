@@ -19,8 +19,9 @@ def test_a_hand_written_step_is_refused_by_the_same_preconditions(play):
 
 
 def test_a_step_shows_the_executives_own_subtrees(play):
-    start = play('<PlaceOn object="red cube" on="blue cube"/>').records[0]
-    below = {node["id"] for node in start["tree"] if node["path"].startswith("task/Sequence/PlaceOn/")}
+    records = play('<PlaceOn object="red cube" on="blue cube"/>').records
+    start = next(record for record in records if record["type"] == "tree")
+    below = {node["id"] for node in start["nodes"] if node["path"].startswith("task/Sequence/PlaceOn/")}
     assert {"Look", "Check", "PreconditionsHold", "Act", "RunSkill", "EffectObserved"} <= below
 
 

@@ -43,6 +43,7 @@ class Document:
     """All that a file and its includes hold. ``root`` is None if the file could not be read."""
 
     root: Element | None = None
+    files: list[Path] = field(default_factory=list)
     trees: dict[str, Definition] = field(default_factory=dict)
     declarations: dict[str, NodeModel] = field(default_factory=dict)
     subtree_declarations: dict[str, NodeModel] = field(default_factory=dict)
@@ -87,6 +88,7 @@ class _Reader:
         if root.tag != "root":
             self._problems.error(f'the outermost tag must be <root BTCPP_format="4">, not <{root.tag}>', root)
             return None
+        self.document.files.append(path)
         self._seen.add(path.resolve())
         self._check_root(root)
         for section in root.children:

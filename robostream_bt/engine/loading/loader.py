@@ -49,6 +49,11 @@ def runnable_trees(path: str | Path) -> dict[str, str]:
     }
 
 
+def tree_files(path: str | Path) -> list[Path]:
+    """The file, and those that it includes."""
+    return read_document(Path(path), Problems()).files
+
+
 def check_tree(
     path: str | Path,
     registry: Registry,

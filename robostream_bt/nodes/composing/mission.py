@@ -36,8 +36,9 @@ class Mission(RobotNode, Sequence):
                 raise self._located(error.path, cause.cause) from error
             raise
         if status is Status.FAILURE:
-            path, why = self._failures[self.path]
+            (path, why), culprit = self._failures[self.path], self.context.culprit
             self.explain(str(self._located(path, why or _bare_reason(self._nodes[path]))))
+            self.context.culprit = culprit if culprit and culprit.startswith(f"{path}/") else path
         return status
 
     def _note(self, path: str, status: Status, message: str) -> None:

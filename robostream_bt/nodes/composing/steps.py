@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from functools import partial
 from itertools import permutations
 
-from robostream_bt.engine import Input, Node, Sequence
+from robostream_bt.engine import Input, Node
 from robostream_bt.engine.templates import KEY
 from robostream_bt.errors import choices
 from robostream_bt.goals.naming import find
@@ -14,6 +14,7 @@ from robostream_bt.memory import Relation, World
 from robostream_bt.nodes.choosing import PROPOSAL, Proposal
 from robostream_bt.nodes.composing.library import TaskMacro, call, look_if_stale
 from robostream_bt.nodes.context import RobotCondition
+from robostream_bt.nodes.stepping import OneStep
 from robostream_bt.planning import Argument, Directive, Skill, Takes, read_directive
 
 SOURCE = "tree"
@@ -60,7 +61,7 @@ def skill_node(skill: Skill) -> type[TaskMacro]:
 
         def expand(self) -> Node:
             given = {f"given_{name}": f"{{{name}}}" for name in names}
-            return Sequence(
+            return OneStep(
                 look_if_stale(),
                 Propose(name="Propose", proposal="{_proposal}", **given),
                 call("Check", proposal="{_proposal}", clearance="{_clearance}"),

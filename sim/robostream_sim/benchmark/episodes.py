@@ -7,10 +7,10 @@ from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
-from robostream_bt import plugins
+from robostream_bt.catalogue import open_backend
 from robostream_bt.errors import ComponentError, InputError
 from robostream_bt.executive import Executive
-from robostream_bt.robot import BackendOptions, load_robot
+from robostream_bt.robot import load_robot
 from robostream_bt.runs.result import Result
 from robostream_bt.settings import Settings
 from robostream_sim.benchmark.judge import Judgement, judge
@@ -54,16 +54,15 @@ class Score:
 def run_episode(name: str, seed: int, settings: Settings) -> Score:
     """Raises ComponentError if the backend or the model is not there, as that says nothing of the task."""
     task, robot = TASKS[name], load_robot(settings.robot)
+    settings = settings.model_copy(update={"seed": seed, "realtime": False, "approve": False})
     with tempfile.TemporaryDirectory() as folder:
         scene, request = task.prepare(seed, robot, Path(folder))
-        with closing(
-            plugins.load("backends", settings.backend)(BackendOptions(robot, scene, seed))
-        ) as backend:
+        with closing(open_backend(settings, scene)) as backend:
             if not hasattr(backend, "record"):
                 raise InputError(
                     f"the backend '{settings.backend}' knows no true poses, so nothing can judge it"
                 )
-            result = Executive(backend, settings.model_copy(update={"seed": seed})).achieve(request)
+            result = Executive(backend, settings).achieve(request)
             backend.annotate(result.to_json())
     if result.exit_status == ComponentError.exit_status:
         raise ComponentError(result.reason)

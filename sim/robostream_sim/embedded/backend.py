@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import threading
 import time
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,7 @@ from robostream_bt.robot import BackendOptions, Robot
 from robostream_sim.embedded.camera import RayCamera
 from robostream_sim.embedded.disturbances import Disturber
 from robostream_sim.embedded.drives import CONTROL_PERIOD, SimulatedArm, SimulatedGripper
+from robostream_sim.embedded.keeping import WorldKeeper, kept_scene
 from robostream_sim.embedded.physics import TIMESTEP, Physics
 from robostream_sim.scene import Scene, load_scene
 from robostream_sim.truth import Moment, Truth
@@ -30,12 +32,20 @@ class EmbeddedBackend:
 
     Attributes:
         record: the truth, for judges.
+
+    With a ``directory`` it keeps its world there, and with ``resume`` it takes that up again.
     """
 
     hardware, motion = False, "builtin"
 
     def __init__(
-        self, scene: Scene, robot: Robot, seed: int = 0, realtime: bool = False, directory: Path | None = None
+        self,
+        scene: Scene,
+        robot: Robot,
+        seed: int = 0,
+        realtime: bool = False,
+        directory: Path | None = None,
+        resume: bool = False,
     ) -> None:
         self.robot, self.lockstep = robot, not realtime
         self._directory, self._lock = directory, threading.Lock()
@@ -46,6 +56,12 @@ class EmbeddedBackend:
         self._disturber = Disturber(scene.disturbances, self._physics, self.gripper, self.camera, seed)
         self._simulate(_SETTLE)
         self.record = Truth(Moment(self.truth()), meddled=self._disturber.meddled)
+        self._keeper = directory and WorldKeeper(directory, self._physics, self.gripper, self.record)
+        if self._keeper is not None and resume:
+            self._keeper.take_up()
+            self.arm.hold_here()
+        elif self._keeper is not None:
+            self._keeper.begin(scene)
         self._due = time.monotonic()
 
     def truth(self) -> dict[str, Solid]:
@@ -58,6 +74,8 @@ class EmbeddedBackend:
         self._simulate(seconds)
         if held := self._physics.gripped():
             self.record.handled.add(held)
+        if self._keeper is not None:
+            self._keeper.keep()
         if not self.lockstep:
             self._due = max(self._due + seconds, time.monotonic())
             time.sleep(max(0.0, self._due - time.monotonic()))
@@ -66,20 +84,25 @@ class EmbeddedBackend:
         self._disturber.step_started(number)
 
     def step_finished(self, number: int) -> None:
-        self.record.steps.append(self._moment())
+        again = number <= len(self.record.steps)  # a resumed run may end a step for the second time
+        self.record.steps[number - 1 :] = [self._moment()]
+        if self._keeper is not None:
+            self._keeper.keep_step(number)
         with self._lock:
-            disturbed = self._disturber.step_finished(number)
+            disturbed = not again and self._disturber.step_finished(number)
         if disturbed:
             self._simulate(_AFTERMATH)
 
     def annotate(self, result: dict[str, Any]) -> dict[str, Any]:
         self.record.end = self._moment()
         if self._directory is not None:
-            self.record.write(self._directory / "truth.json")
+            with suppress(OSError):  # a full disk has ended the run already, and its reason says so
+                self.record.write(self._directory / "truth.json")
         return self.record.merged_into(result)
 
     def close(self) -> None:
-        """Nothing outlives the process."""
+        if self._keeper is not None:
+            self._keeper.close()
 
     def _simulate(self, seconds: float) -> None:
         with self._lock:
@@ -103,9 +126,11 @@ class EmbeddedBackend:
 
 def open_backend(options: BackendOptions) -> EmbeddedBackend:
     """The ``mujoco`` entry point."""
-    scene = options.scene
+    scene = kept_scene(options.directory) if options.resume and options.directory else options.scene
     if isinstance(scene, str | Path):
         scene = load_scene(scene, options.seed)
     if not isinstance(scene, Scene):
         raise InputError("the simulator needs a scene: give --scene FILE, or name a task")
-    return EmbeddedBackend(scene, options.robot, options.seed, options.realtime, options.directory)
+    return EmbeddedBackend(
+        scene, options.robot, options.seed, options.realtime, options.directory, options.resume
+    )

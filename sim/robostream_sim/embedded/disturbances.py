@@ -37,7 +37,7 @@ class Disturber:
         self._script, self._physics, self._gripper, self._camera = script, physics, gripper, camera
         self._random = np.random.default_rng([seed, 2])
         self._waiting: list[Disturbance] = []
-        self._before: dict[str, Solid] = {}
+        self._before = physics.solids()
         self.meddled: set[str] = set()
 
     def step_started(self, number: int) -> None:

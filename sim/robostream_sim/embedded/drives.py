@@ -47,6 +47,10 @@ class SimulatedArm:
     def stop(self) -> None:
         self._stop_wanted = True
 
+    def hold_here(self) -> None:
+        """Stand where the physics has the arm, as one does whose controller has lost its commands."""
+        self._target = self._data.ctrl[self._servos] = self._data.qpos[self._coordinates]
+
     def control(self) -> None:
         """Set the servos for the next control period."""
         if self._outcome is not Outcome.MOVING:
@@ -108,6 +112,16 @@ class SimulatedGripper:
 
     def grasp(self, force: float) -> None:
         self._goal, self._force, self._moving = -1.0, force, True
+
+    @property
+    def order(self) -> tuple[float, ...]:
+        """What it is doing, which a gripper goes on with when the executive dies."""
+        return self._command, self._goal, self._force, self._moving
+
+    @order.setter
+    def order(self, order: tuple[float, ...]) -> None:
+        self._command, self._goal, self._force, moving = order
+        self._moving = bool(moving)
 
     def lose_grip(self, seconds: float) -> None:
         """Let go for a moment, as a slippery object would have it."""

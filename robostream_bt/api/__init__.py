@@ -1,0 +1,7 @@
+"""Runs, resumes and replays a goal, a named task or a tree. The command line goes through here too."""
+
+from robostream_bt.api.replaying import Replay, replay
+from robostream_bt.api.resuming import open_resume, resume
+from robostream_bt.api.running import Run, open_run, run
+
+__all__ = ["Replay", "Run", "open_resume", "open_run", "replay", "resume", "run"]

@@ -1,0 +1,133 @@
+"""Sees an opened run through at the command line: its views, its signals and its last words."""
+
+from __future__ import annotations
+
+import json
+import signal
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any, NoReturn
+
+import typer
+from rich.console import Console
+from rich.text import Text
+
+from robostream_bt.api import Run
+from robostream_bt.cli.operator import has_terminal
+from robostream_bt.cli.options import WATCH_PANEL
+from robostream_bt.executive import Executive
+from robostream_bt.inspector.terminal import printable, watch
+from robostream_bt.runs.picture import draw_run
+from robostream_bt.runs.preview import PICTURE
+from robostream_bt.runs.result import Result
+
+
+def _option(spelling: str, help: str, metavar: str | None = None, **limits: Any) -> Any:
+    return typer.Option(spelling, metavar=metavar, help=help, rich_help_panel=WATCH_PANEL, **limits)
+
+
+_PORT = {"metavar": "PORT", "min": 1, "max": 65534}
+WebOption = Annotated[bool, _option("--web", "Serve the inspector's page on this machine.")]
+PortOption = Annotated[int | None, _option("--port", "The page's port; it implies --web.", **_PORT)]
+GrootOption = Annotated[int | None, _option("--groot", "Serve Groot2's monitor; its usual is 1667.", **_PORT)]
+PausedOption = Annotated[bool, _option("--paused", "Wait for 'resume' from the page or from 'control'.")]
+
+_GROUNDS = {
+    "observed": "the goal was seen to hold",
+    "remembered": "the goal holds, in part from memory of what is hidden",
+    "model": "only the model's word says so; nothing checked it",
+    None: "the tree succeeded",
+}
+
+
+@dataclass(frozen=True)
+class Watching:
+    """How the user wants to follow a run."""
+
+    as_json: bool
+    web: bool
+    port: int | None
+    groot: int | None
+    paused: bool
+
+
+def drive(opening: AbstractContextManager[Run], directory: Path, watching: Watching) -> NoReturn:
+    """Execute the run, report on it, and exit with its status."""
+    console = Console(stderr=watching.as_json, highlight=False)
+    with ExitStack() as views:
+        with opening as run:
+            executive = run.executive
+            url = _open_views(views, executive, directory, watching, console)
+            with _halting_on_signals(executive), watch(executive.journal, console):
+                result = run.execute()
+        picture = directory / PICTURE if result.plan else None
+        with suppress(OSError):  # a full disk has ended the run already, and its reason says so
+            picture = picture or (None if executive.journal.failure else draw_run(directory))
+        summarise(result, picture, console)
+        if watching.as_json:
+            print(json.dumps(run.report), flush=True)
+        elif url and has_terminal() and sys.stdout.isatty() and result.status != "halted":
+            console.print(Text(f"The inspector stays open at {url} until you press Ctrl-C."), soft_wrap=True)
+            with suppress(KeyboardInterrupt):
+                threading.Event().wait()
+    raise typer.Exit(result.exit_status)
+
+
+def summarise(result: Result, picture: Path | None, console: Console) -> None:
+    steps = _counted(len(result.steps))
+    if result.status == "success":
+        console.print(Text.assemble((f"Success in {steps}: ", "bold green"), _GROUNDS[result.verified]))
+    elif result.exit_status == 0:
+        console.print(Text.assemble((f"Planned {_counted(len(result.plan))}: ", "bold"), "nothing moved"))
+    else:
+        failed = f"Failed after {steps}: " if result.steps else "Failed before any step: "
+        title = f"Halted after {steps}: " if result.status == "halted" else failed
+        words = Text.assemble((title, "bold red"), printable(result.reason or ""))
+        Console(stderr=True).print(words, soft_wrap=True)
+    lines = [f"Run directory: {result.run_dir}", *([f"Picture: {picture}"] if picture else [])]
+    if result.steps and result.status != "success":
+        lines.append("Ask why with 'robostream explain', or carry on with 'robostream resume'.")
+    console.print(Text("\n".join(lines)), soft_wrap=True)
+
+
+def _counted(steps: int) -> str:
+    return f"{steps} step{'s' * (steps != 1)}"
+
+
+def _open_views(
+    views: ExitStack, executive: Executive, directory: Path, watching: Watching, console: Console
+) -> str | None:
+    """Gives the web page's address, if there is one."""
+    url = None
+    if watching.groot is not None:
+        from robostream_bt.inspector import groot
+
+        port = views.enter_context(groot.serving(executive.journal, watching.groot))
+        console.print(Text(f"Groot2 can connect to port {port}"))
+    if watching.web or watching.port is not None:
+        from robostream_bt.inspector import web
+
+        url = views.enter_context(web.serving(directory, port=watching.port))
+        executive.context.attended = True
+        console.print(Text(f"Inspector: {url}"), soft_wrap=True)
+    if watching.paused:
+        executive.command("pause")
+        console.print(Text(f"Paused; go on with: robostream control {directory} resume"), soft_wrap=True)
+    return url
+
+
+@contextmanager
+def _halting_on_signals(executive: Executive) -> Iterator[None]:
+    """SIGHUP too, so that a terminal that closes stops the arm, unless nohup has it ignored."""
+    numbers = [signal.SIGINT, signal.SIGTERM]
+    numbers += [signal.SIGHUP] * (signal.getsignal(signal.SIGHUP) is not signal.SIG_IGN)
+    before = {number: signal.signal(number, lambda *_: executive.halt()) for number in numbers}
+    try:
+        yield
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)

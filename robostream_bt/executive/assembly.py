@@ -1,0 +1,105 @@
+"""Makes the parts of a run from its settings, and says in the journal what they are."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from contextlib import ExitStack, closing
+from dataclasses import dataclass
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from robostream_bt import plugins
+from robostream_bt.catalogue import EXECUTIVE_TREE, load_skills
+from robostream_bt.memory import Cstg
+from robostream_bt.models.chat import Model
+from robostream_bt.models.opening import open_model
+from robostream_bt.models.vision import open_perceiver
+from robostream_bt.nodes import Context
+from robostream_bt.nodes.driver import Driver
+from robostream_bt.perception import Perceiver
+from robostream_bt.planning import Skills
+from robostream_bt.robot import Backend, Cell, MotionPlanner, load_cell
+from robostream_bt.runs.checkpoint import Resumption
+from robostream_bt.runs.control import Control
+from robostream_bt.runs.frames import RecordedCamera
+from robostream_bt.runs.inbox import Inbox
+from robostream_bt.runs.journal import Journal
+from robostream_bt.runs.launch import Launch
+from robostream_bt.runs.recorded import RecordedModel, RecordedMotion
+from robostream_bt.runs.result import Result
+from robostream_bt.settings import Settings
+from robostream_bt.storing import to_data
+
+HARDWARE_SPEED = 0.5  # share of the planned speed at which a real arm moves, unless the user sets another
+
+
+@dataclass(frozen=True)
+class Parts:
+    """What a caller may give an Executive in place of what the settings would."""
+
+    model: Model | None = None
+    skills: Skills | None = None
+    perceiver: Perceiver | None = None
+    motion: MotionPlanner | None = None
+    cell: Cell | None = None
+    inbox: Inbox | None = None
+
+
+def assemble(
+    backend: Backend, settings: Settings, directory: str | Path | Journal | None, parts: Parts
+) -> Context:
+    """The context's settings have the backend's defaults filled in."""
+    approve = backend.hardware if settings.approve is None else settings.approve
+    speed = settings.speed or (HARDWARE_SPEED if backend.hardware else 1.0)
+    name = settings.motion or backend.motion
+    settings = settings.model_copy(update={"approve": approve, "speed": speed, "motion": name})
+    cell = parts.cell or (load_cell(settings.cell) if settings.cell else Cell())
+    model, skills = parts.model or open_model(settings), parts.skills or load_skills(settings.plugins)
+    perceiver = parts.perceiver or open_perceiver(settings, cell.table_height)
+    with ExitStack() as undo:
+        motion = undo.enter_context(closing(parts.motion or plugins.load("motion", name)(backend.robot)))
+        journal = (
+            directory if isinstance(directory, Journal) else Journal(Path(directory) if directory else None)
+        )
+        undo.pop_all()
+    inbox = parts.inbox or Inbox(backend, journal)
+    return Context(
+        settings,
+        backend,
+        journal,
+        inbox,
+        Control(journal, approve),
+        RecordedCamera(backend.camera, inbox, settings.disk_quota),
+        Driver(backend, inbox, cell, speed, locked=settings.plan_only),
+        Cstg(backend.robot, cell),
+        perceiver,
+        RecordedMotion(motion, inbox, backend.robot, cell),
+        skills,
+        model and RecordedModel(model, inbox),
+        Result(planner=settings.chosen_planner, run_dir=journal.directory and str(journal.directory)),
+    )
+
+
+def introduce(context: Context, origin: Launch | Resumption, blackboard: Mapping[str, Any]) -> None:
+    """Write this process's first record: all that a replay needs to set the run up alike."""
+    settings, journal = context.settings, context.journal
+    setup = {
+        "version": version("robostream_bt"),
+        "settings": settings.portable().model_dump(mode="json"),
+        "cell": context.memory.cell.model_dump(mode="json"),
+        "has_model": context.model is not None,
+        "attended": context.attended or context.operator is not None,
+    }
+    if isinstance(origin, Resumption):
+        journal.write("resume", **setup, resumption=to_data(origin))
+    else:
+        journal.write("start", **setup, launch=to_data(origin.kept(journal, blackboard, EXECUTIVE_TREE)))
+    context.control.publish()
+    if settings.chosen_planner != "search":
+        at = f" at {settings.endpoint}" if settings.chosen_planner == "endpoint" and settings.endpoint else ""
+        context.tell(f"planning with {settings.model or 'the model'}{at}")
+    elif settings.endpoint or settings.planner:
+        context.tell("planning by search")
+    else:
+        context.tell("planning by search, as no model endpoint is configured")

@@ -1,0 +1,118 @@
+"""Writes a run's checkpoint whenever its progress changes, and takes one up again."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, fields, replace
+from typing import Any
+
+from robostream_bt.engine import Kind, Node, Status, Tree
+from robostream_bt.goals import Goal
+from robostream_bt.goals.request import GoalRequest
+from robostream_bt.nodes import NODES, Context
+from robostream_bt.nodes.checking import Clearance, Verdict
+from robostream_bt.nodes.choosing import Proposal
+from robostream_bt.nodes.context import OpenStep
+from robostream_bt.nodes.looking import Glance
+from robostream_bt.nodes.task import Task
+from robostream_bt.runs.checkpoint import FILE_NAME, Checkpoint, Resumption
+from robostream_bt.runs.journal import Record
+from robostream_bt.storing import from_data, to_data
+
+#: The records that show a change which a resumed run must know of.
+_PROGRESS = frozenset({"scene", "step", "hand", "goal", "model", "answer"})
+#: Blackboard values that are worthless once the scene may have changed. OneStep works them out again.
+_FLEETING = (Glance, Proposal, Verdict, Clearance)
+
+
+@dataclass
+class _Progress:
+    """The part of a Task that outlasts a crash."""
+
+    request: dict[str, str | None]
+    goal: Goal
+    first_step: int
+    stage: int
+    allowance: int | None
+    shortest: tuple[int, int] | None
+    shortest_at: int
+    setbacks: Counter[str]
+    claimed: bool
+
+
+class Saver:
+    """A checkpoint is also due when an action has ended that may have done something outside the tree."""
+
+    def __init__(self, context: Context, tree: Tree) -> None:
+        self._context, self._tree = context, tree
+        self._acting = {node.path for node in tree.nodes if _may_act_outside(node)}
+        context.journal.subscribe(self._note)
+
+    def save_if_due(self) -> None:
+        """Call it between ticks."""
+        journal = self._context.journal
+        if journal.checkpoint_due and journal.directory is not None:
+            journal.replace(FILE_NAME, vars(self._checkpoint()))
+        journal.checkpoint_due = False
+
+    def _note(self, record: Record) -> None:
+        ended = record.get("status") in (Status.SUCCESS.name, Status.FAILURE.name)
+        if record["type"] in _PROGRESS or (ended and record.get("path") in self._acting):
+            self._context.journal.checkpoint_due = True
+
+    def _checkpoint(self) -> Checkpoint:
+        context, result = self._context, self._context.result
+        return Checkpoint(
+            tree=self._tree.save(_encode),
+            memory=context.memory.save(),
+            result=to_data(replace(result, steps=result.steps[-1:], refused=[])),
+            steps=len(result.steps),
+            step=context.step and to_data(context.step),
+            frames=context.frames,
+            commands=context.driver.commands,
+            grip_width=context.driver.grip_width,
+        )
+
+
+def restore(context: Context, tree: Tree, resumption: Resumption, entries: Mapping[str, Any]) -> None:
+    """Bring a new context and tree to where the run was. Raises InputError.
+
+    ``entries`` are those that the tree was given this time, with the goal's pictures where they are now.
+    """
+    context.camera.count = resumption.frames
+    if (saved := resumption.checkpoint) is None:
+        return
+    vars(context.result).update(vars(resumption.result()), run_dir=context.result.run_dir)
+    context.memory.restore(saved.memory)
+    context.step = None if saved.step is None else from_data(OpenStep, saved.step)
+    context.frames, context.driver.commands = saved.frames, saved.commands
+    context.driver.grip_width = saved.grip_width
+    given = saved.tree.get("blackboards", {}).get("", {})
+    moved = {str(given[key].get("value")): entries[key] for key in ("image", "depth") if key in given}
+    tree.restore(saved.tree, lambda data: _decode(data, moved))
+    tree.blackboard.entries |= {key: entries[key] for key in ("image", "depth") if entries[key]}
+    if lost := [entry["key"] for entry in saved.tree["unsaved"] if entry["key"] not in entries]:
+        context.tell(f"these blackboard keys held no JSON data, and are gone: {', '.join(lost)}")
+
+
+def _may_act_outside(node: Node) -> bool:
+    ours = isinstance(node, NODES) or type(node).__module__.startswith("robostream_bt.engine.builtin")
+    return node.kind is not Kind.CONDITION and not node.children and not ours
+
+
+def _encode(value: Any) -> Any:
+    if isinstance(value, Task):
+        kept = {field.name: getattr(value, field.name) for field in fields(_Progress)}
+        return {"task": to_data(_Progress(**kept | {"request": vars(value.request)}))}
+    if isinstance(value, _FLEETING):
+        return None
+    raise TypeError(type(value).__name__)
+
+
+def _decode(data: Any, moved: Mapping[str, str]) -> Task | None:
+    if data is None:
+        return None
+    progress = from_data(_Progress, data["task"])
+    request = {key: text and (moved.get(text) or text) for key, text in progress.request.items()}
+    return Task(**vars(progress) | {"request": GoalRequest(**request)})

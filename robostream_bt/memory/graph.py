@@ -1,0 +1,49 @@
+"""The relations between remembered objects, and the graph that holds them."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+import networkx as nx
+import numpy as np
+
+from robostream_bt.geometry import Kind
+from robostream_bt.memory import contact
+from robostream_bt.memory.track import Track
+from robostream_bt.memory.world import TABLE, Presence, Thing, World
+
+
+def related(world: World, thing: Thing) -> Thing:
+    """The object with its supports and its cover."""
+    if not thing.placed:
+        return thing
+    near = {other.id: other.solid for other in world.around(thing.solid) if other.id != thing.id}
+    cups = (id for id, solid in near.items() if contact.encloses(solid, thing.solid))
+    cover = next(cups, None) if thing.presence is Presence.HIDDEN else None
+    supports = contact.supports(thing.solid, near, world.table_height)
+    return replace(thing, supports=supports, cover=cover, hidden_by=cover or thing.hidden_by)
+
+
+def graph_of(world: World, tracks: Mapping[str, Track]) -> nx.DiGraph:
+    graph = nx.DiGraph()
+    graph.add_nodes_from(
+        (id, {"thing": world[id], "tokens": tuple(track.tokens)}) for id, track in tracks.items()
+    )
+    centers = np.array([thing.solid.center for thing in world.placed]).reshape(-1, 3)
+    offsets = centers[None] - centers[:, None]
+    distances = np.linalg.norm(offsets, axis=2).tolist()
+    graph.add_edges_from(
+        (first.id, second.id, {"distance": distances[row][column], "offset": offsets[row, column]})
+        for row, first in enumerate(world.placed)
+        for column, second in enumerate(world.placed)
+        if row != column
+    )
+    for thing in world.placed:
+        for support in set(thing.supports) - {TABLE}:
+            graph.edges[thing.id, support]["relation"] = (
+                "in" if world[support].solid.shape.kind is Kind.TRAY else "on"
+            )
+        if thing.cover:
+            graph.edges[thing.cover, thing.id]["relation"] = "covers"
+    return graph

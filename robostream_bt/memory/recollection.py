@@ -1,0 +1,48 @@
+"""What the CSTG keeps from one frame to the next, and across a crash. All else is derived from it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from robostream_bt.geometry import Intrinsics, Pose
+from robostream_bt.memory.action import Action
+from robostream_bt.memory.events import Event
+from robostream_bt.memory.hand_eye import HandEye
+from robostream_bt.memory.track import Track
+from robostream_bt.memory.world import Thing
+from robostream_bt.perception.tokens import Observation
+
+
+@dataclass(frozen=True, eq=False)
+class Viewpoint:
+    """From where, and when, the scene was last seen."""
+
+    camera: Pose
+    intrinsics: Intrinsics
+    table_height: float
+    time: float
+
+    @classmethod
+    def of(cls, observation: Observation) -> Viewpoint:
+        frame = observation.frame
+        return cls(observation.camera_pose, frame.intrinsics, observation.table_height, frame.time)
+
+
+@dataclass(eq=False)
+class Recollection:
+    """Its fields, and those of all that it holds, are part of the checkpoint's stored format.
+
+    Attributes:
+        moves_at: each track's count of moves at each snapshot.
+        grip: the tool's pose in the frame of the held object.
+    """
+
+    view: Viewpoint | None = None
+    tracks: dict[str, Track] = field(default_factory=dict)
+    snapshots: dict[str, dict[str, Thing]] = field(default_factory=dict)
+    moves_at: dict[str, dict[str, int]] = field(default_factory=dict)
+    fixed: frozenset[str] = frozenset()
+    grip: Pose | None = None
+    hand_eye: HandEye = field(default_factory=HandEye)
+    log: list[Event] = field(default_factory=list)
+    action: Action | None = None

@@ -1,0 +1,83 @@
+"""Puts a question to the operator, who may be at the terminal or send the answer as a command."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from functools import partial
+
+from robostream_bt.nodes.context import Context, Operator
+from robostream_bt.runs.inbox import Waiting
+
+YES, NO = "yes", "no"
+_ASKINGS = 3  # how often a question is put before unclear answers count as none
+
+
+def ask(
+    context: Context,
+    question: str,
+    allowed: Sequence[str],
+    seconds: float = 0.0,
+    moot: Callable[[], bool] = lambda: False,
+) -> Waiting[str | None]:
+    """An allowed answer; or None if none came within ``seconds`` (0 is for ever), or once ``moot``."""
+    prompt = f"{question} [{'/'.join(allowed)}]"
+    for _ in range(_ASKINGS):
+        with context.control.asking(question, allowed):
+            context.tell(prompt)
+            reply = yield from _listen(context, prompt, seconds, moot)
+        if reply is None:
+            return None
+        if (answer := meant(reply, allowed)) is not None:
+            return answer
+    return None
+
+
+def approval(context: Context, what: str) -> Waiting[bool]:
+    """Whether the robot may go on. Silence is no consent, but turning approvals off is."""
+    control = context.control
+    if not control.approving:
+        return True
+    if context.operator is None and not context.attended and context.journal.directory:
+        context.tell(f"waiting for: robostream control {context.journal.directory} answer yes")
+    answer = yield from ask(context, f"{what}?", (YES, NO), moot=lambda: not control.approving)
+    if control.approving:
+        context.journal.write("answer", question=f"{what}?", answer=answer, by_default=False)
+    return answer == YES or not control.approving
+
+
+def meant(reply: str, allowed: Sequence[str]) -> str | None:
+    """The one answer that the reply is, or begins."""
+    reply = reply.strip().lower()
+    exact = [answer for answer in allowed if answer.lower() == reply]
+    fitting = exact or [answer for answer in allowed if reply and answer.lower().startswith(reply)]
+    return fitting[0] if len(fitting) == 1 else None
+
+
+def _listen(context: Context, prompt: str, seconds: float, moot: Callable[[], bool]) -> Waiting[str | None]:
+    inbox, withdrawn = context.inbox, threading.Event()
+    consult = partial(_consult, context.operator or _nobody, prompt, withdrawn, seconds)
+    try:
+        with closing(inbox.call("operator", lambda: inbox.outside("operator", consult))) as job:
+            while context.control.answer is None and not moot():
+                yield next(job)
+    except StopIteration as replied:
+        return replied.value
+    finally:
+        withdrawn.set()
+    return context.control.answer
+
+
+def _consult(operator: Operator, prompt: str, withdrawn: threading.Event, seconds: float) -> str | None:
+    timer = threading.Timer(seconds, withdrawn.set)
+    if seconds > 0:
+        timer.start()
+    try:
+        return operator(prompt, withdrawn)
+    finally:
+        timer.cancel()
+
+
+def _nobody(_prompt: str, withdrawn: threading.Event) -> None:
+    withdrawn.wait()

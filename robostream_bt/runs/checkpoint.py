@@ -1,0 +1,136 @@
+"""Where a run stood when its process ended: the last checkpoint, and what the journal adds to it."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from robostream_bt.errors import InputError
+from robostream_bt.runs.journal import Record, read_journal
+from robostream_bt.runs.journal_file import FILE_NAME as JOURNAL
+from robostream_bt.runs.result import Refused, Result, Step
+from robostream_bt.storing import from_data
+
+FORMAT = 1
+FILE_NAME = "checkpoint.json"
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    """Written between two ticks, and on disk before the next motion starts.
+
+    Attributes:
+        result: with only the last of the ``steps``, and no refusals, so that it does not grow.
+        step: the step that was under way.
+        frames, commands: how many memory had taken in, and the robot had been given.
+    """
+
+    tree: dict[str, Any]
+    memory: dict[str, Any]
+    result: dict[str, Any]
+    steps: int
+    step: dict[str, Any] | None
+    frames: int
+    commands: int
+    grip_width: float | None
+    format: int = FORMAT
+
+
+@dataclass
+class Resumption:
+    """All that a new process takes up. It goes into the ``resume`` record, for replay.
+
+    Attributes:
+        checkpoint: None if the run had not yet seen anything.
+        frames: how many had been asked of the camera.
+        opening: the last width that the fingers were sent to.
+        closed: whether they were told to grasp after that.
+    """
+
+    checkpoint: Checkpoint | None = None
+    steps: list[Step] = field(default_factory=list)
+    refused: list[Refused] = field(default_factory=list)
+    frames: int = 0
+    opening: float | None = None
+    closed: bool = False
+
+    def result(self) -> Result:
+        """A step that the journal has as done stays so. Any other verdict on the last is open again."""
+        assert self.checkpoint is not None
+        saved, steps = from_data(Result, self.checkpoint.result), self.steps[: self.checkpoint.steps]
+        if len(steps) < self.checkpoint.steps - 1:
+            raise InputError(
+                f"the journal has {len(steps)} steps, but the checkpoint {self.checkpoint.steps}"
+            )
+        if len(steps) < self.checkpoint.steps or (steps and steps[-1].outcome != "ok"):
+            steps[self.checkpoint.steps - 1 :] = saved.steps
+        return replace(saved, steps=list(map(replace, steps)), refused=list(self.refused))
+
+
+@dataclass
+class Past:
+    """One pass over a run's journal.
+
+    Attributes:
+        start, setup, last: the first record, the first of the latest process, and the very last.
+        moved: whether any motion was announced.
+    """
+
+    start: Record
+    setup: Record
+    last: Record
+    resumption: Resumption = field(default_factory=Resumption)
+    moved: bool = False
+
+    @classmethod
+    def read(cls, directory: Path) -> Past:
+        """Raises InputError."""
+        records = read_journal(directory)
+        if (start := next(records, None)) is None or start["type"] != "start":
+            raise InputError("the journal does not begin with a run's start", directory / JOURNAL, 1)
+        past = cls(start, start, start)
+        for past.last in records:
+            try:
+                past._take(past.last)
+            except (LookupError, TypeError, ValueError, InputError):
+                raise InputError("this record is damaged", directory / JOURNAL, past.last["n"] + 1) from None
+        return past
+
+    def resume_from(self, directory: Path) -> Resumption:
+        """Raises InputError if the checkpoint is missing or damaged."""
+        path = directory / FILE_NAME
+        if not (self.moved or path.exists()):
+            return self.resumption
+        try:
+            data = json.loads(path.read_bytes())
+            if data["format"] != FORMAT:
+                raise InputError(f"the checkpoint has format {data['format']}; this release reads {FORMAT}")
+            return replace(self.resumption, checkpoint=from_data(Checkpoint, data))
+        except OSError as error:
+            raise InputError(f"cannot read the run's checkpoint: {error.strerror}", path) from None
+        except InputError as error:
+            raise InputError(error.cause, path) from None
+        except (ValueError, LookupError, TypeError, RecursionError):
+            raise InputError("the checkpoint is damaged, so the run cannot be resumed", path) from None
+
+    def _take(self, record: Record) -> None:
+        known = self.resumption
+        match record["type"]:
+            case "resume":
+                self.setup = record
+            case "step":
+                known.steps[record["number"] - 1 :] = [from_data(Step, record)]
+            case "refused":
+                known.refused.append(from_data(Refused, record))
+            case "intent":
+                self.moved = True
+                known.opening = record.get("width", known.opening)
+                known.closed = "force" in record or (known.closed and "width" not in record)
+            case "inbox":
+                heard = (entry for job in record.get("jobs", ()) for entry in job[2])
+                for note in (
+                    entry["value"] for entry in heard if entry["source"] == "camera" and "value" in entry
+                ):
+                    known.frames = int(note["frame"].rpartition("/")[2])

@@ -1,0 +1,78 @@
+"""The model and the motion planner as the executive uses them: with their answers in the journal."""
+
+from __future__ import annotations
+
+import zlib
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from robostream_bt.geometry import Pose
+from robostream_bt.models.chat import Model, Question, Reply
+from robostream_bt.robot import Cell, MotionError, MotionPlanner, MotionRequest, Robot, Trajectory
+from robostream_bt.robot.limits import violation
+from robostream_bt.runs.inbox import Inbox
+from robostream_bt.storing import from_data, to_data
+
+
+@dataclass(frozen=True)
+class RecordedModel:
+    model: Model
+    inbox: Inbox
+
+    def ask(self, question: Question) -> Reply:
+        asked = {
+            "prompt checksum": zlib.crc32(f"{question.system}\n{question.text}".encode(errors="replace"))
+        }
+        ask = partial(self.model.ask, question)
+        return self.inbox.outside("model", ask, to_data, partial(from_data, Reply), asked)
+
+
+@dataclass(frozen=True)
+class RecordedMotion:
+    """Keeps where each motion ends and how long it takes. The way there is in the arm's feedback.
+
+    A motion that breaks a limit counts as none, so that its directive is refused before anything moves.
+    """
+
+    planner: MotionPlanner
+    inbox: Inbox
+    robot: Robot
+    cell: Cell
+
+    def plan(self, request: MotionRequest) -> Trajectory:
+        goal = request.goal
+        numbers = goal.matrix[:3].T.ravel() if isinstance(goal, Pose) else goal
+        asked = {"goal": np.round(numbers, 4).tolist()}
+        answer = self.inbox.outside(
+            "motion planner", partial(self._attempt, request), _outline, partial(_sketch, request), asked
+        )
+        if isinstance(answer, str):
+            raise MotionError(answer, request)
+        return answer
+
+    def close(self) -> None:
+        self.planner.close()
+
+    def _attempt(self, request: MotionRequest) -> Trajectory | str:
+        try:
+            trajectory = self.planner.plan(request)
+        except MotionError as error:
+            return str(error)
+        fault = violation(self.robot, self.cell, trajectory)
+        return trajectory if fault is None else f"the planned motion {fault}"
+
+
+def _outline(answer: Trajectory | str) -> Any:
+    if isinstance(answer, str):
+        return answer
+    return {"end": answer.positions[-1].tolist(), "duration": answer.duration}
+
+
+def _sketch(request: MotionRequest, outline: Any) -> Trajectory | str:
+    if isinstance(outline, str):
+        return outline
+    positions = np.array([request.start, outline["end"]])
+    return Trajectory(np.array([0.0, outline["duration"]]), positions, np.zeros_like(positions))

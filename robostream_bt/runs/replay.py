@@ -1,0 +1,162 @@
+"""Feeds an executive from a journal in place of a robot, and compares its decisions with those recorded."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any, NoReturn, TypeVar
+
+from robostream_bt.errors import InputError, RobostreamError
+from robostream_bt.robot import Backend
+from robostream_bt.runs.decisions import Divergence, contrast, decision_in
+from robostream_bt.runs.inbox import Inbox, Job, unchanged
+from robostream_bt.runs.journal import Journal, Record, read_journal
+
+T = TypeVar("T")
+
+_HEADERS = ("start", "resume")
+
+
+class ReplayOver(BaseException):
+    """There is no more to feed this process, or no more to learn from it. No node is to catch it."""
+
+
+class Recording:
+    """A journal, read tick by tick, and how a replay of it has gone so far.
+
+    Attributes:
+        decisions: how many have been confirmed.
+        problem: a file that the replay needed and could not read.
+    """
+
+    def __init__(self, directory: Path) -> None:
+        self._records = read_journal(directory)
+        self._next = next(self._records, None)
+        self._expected: deque[tuple[Record, Record]] = deque()
+        self._place: Record = {"n": 0, "time": 0.0}
+        self._steps, self._ended, self._over = 0, False, False
+        self.frame: str | None = None
+        self.decisions = 0
+        self.divergence: Divergence | None = None
+        self.problem: InputError | None = None
+
+    def processes(self) -> Iterator[Record]:
+        """The first record of each process that drove the run, for as long as the replay agrees."""
+        while self._next is not None and not (self.divergence or self.problem):
+            record, self._next = self._next, next(self._records, None)
+            if record["type"] in _HEADERS:
+                self._over = self._ended = False
+                yield record
+                self._expect_nothing()
+
+    def begin_tick(self, tick: int) -> Record | None:
+        """The tick's ``inbox`` record, if it has one. Raises ReplayOver."""
+        self._expect_nothing()
+        if self._over or self._exhausted:
+            self.stop()
+        records = []
+        while not self._exhausted and self._next is not None and self._next["tick"] <= tick:
+            records.append(self._next)
+            self._next = next(self._records, None)
+        if any(record["type"] == "cut" for record in records):
+            self.stop()  # something outside ended the run here, and the journal has only its reason
+        self._ended = any(record["type"] == "end" for record in records)
+        self._expected.extend((record, made) for record in records if (made := decision_in(record)))
+        self._place = records[0] if records else self._place
+        return next((record for record in records if record["type"] == "inbox"), None)
+
+    def compare(self, record: Record) -> None:
+        """Take in a record of the replay's. A process that died may have left out its last ones."""
+        if self._over or (replayed := decision_in(record)) is None:
+            return
+        if not self._expected and self._exhausted and not self._ended:
+            return
+        self._place, recorded = self._expected.popleft() if self._expected else (self._place, None)
+        if difference := contrast(recorded, replayed):
+            self.diverge(*difference)
+        else:
+            self.decisions += 1
+            self._steps = record["number"] if record["type"] == "step" else self._steps
+
+    def diverge(self, recorded: str, replayed: str) -> None:
+        if not self._over:
+            place = self._place["n"], self._place["time"], self._steps, self.frame
+            self.divergence, self._over = Divergence(*place, recorded, replayed), True
+
+    def stop(self) -> NoReturn:
+        self._over = True
+        raise ReplayOver
+
+    @property
+    def _exhausted(self) -> bool:
+        return self._next is None or self._next["type"] in _HEADERS
+
+    def _expect_nothing(self) -> None:
+        if self._expected:
+            self._place, missing = self._expected[0]
+            self.diverge(*contrast(missing, None) or ())
+        self._expected.clear()
+
+
+class ReplayInbox(Inbox):
+    """Does each job at the tick at which the run was given its result, and asks nothing outside."""
+
+    def __init__(self, backend: Backend, journal: Journal, recording: Recording) -> None:
+        super().__init__(backend, journal)
+        self._recording = recording
+        journal.subscribe(recording.compare)
+
+    def outside(
+        self,
+        source: str,
+        fetch: Callable[[], T],
+        encode: Callable[[T], Any] = unchanged,
+        decode: Callable[[Any], T] = unchanged,
+        asked: Record | None = None,
+    ) -> T:
+        entry = self._heard.pop(0) if self._heard else None
+        recorded = entry and {"type": f"request to the {entry['source']}", **entry.get("asked", {})}
+        if entry is None or contrast(recorded, {"type": f"request to the {source}", **(asked or {})}):
+            self._diverge(recorded, {"type": f"request to the {source}", **(asked or {})})
+        if "error" in entry:
+            raise _error(*entry["error"])
+        if source == "camera":
+            self._recording.frame = entry["value"]["frame"]
+        try:
+            return decode(entry["value"])
+        except InputError as error:
+            self._recording.problem = error
+            self._recording.stop()
+
+    def wait(self, seconds: float) -> None:
+        """There is nothing to wait for."""
+
+    def _start(self, job: Job) -> None:
+        """It is done when its tick comes."""
+
+    def _gather(self) -> tuple[float, Record]:
+        if (record := self._recording.begin_tick(self.tick)) is None:
+            return self.now, {}
+        for number, name, heard in record.get("jobs", ()):
+            if (job := self._pending.get(number)) is None or job.name != name:
+                self._diverge({"type": "job", "name": name}, job and {"type": "job", "name": job.name})
+            job.heard = list(heard)
+            self._run(job)
+        return record["time"], {k: record[k] for k in ("arm", "gripper", "jobs", "commands") if k in record}
+
+    def _diverge(self, recorded: Record | None, replayed: Record | None) -> NoReturn:
+        self._recording.diverge(*contrast(recorded, replayed) or ())
+        self._recording.stop()
+
+
+def _error(name: str, text: str) -> Exception:
+    """One of the project's errors again; any other as one that prints as it did."""
+    kinds: list[type[Exception]] = [RobostreamError]
+    for kind in kinds:
+        kinds += kind.__subclasses__()
+    kind = next((kind for kind in kinds if kind.__name__ == name), RuntimeError)
+    try:
+        return kind(text)
+    except TypeError:
+        return RobostreamError(text)
