@@ -47,16 +47,16 @@ setup(
         "groot": ["pyzmq>=25"],
         "mcap": ["foxglove-schemas-protobuf>=0.4", "mcap-protobuf-support>=0.5"],
         "models": [
-            "llguidance>=1.0",
+            "llguidance>=1.9",
             "num2words",
             "protobuf",
             "sentencepiece",
             "torch>=2.6",
             "torchvision",
-            "transformers>=5.27",
+            "transformers>=5.27.1",
         ],
         "open3d": ["open3d>=0.19"],
-        "realsense": ["pyrealsense2>=2.55"],
+        "realsense": ["pyrealsense2>=2.59"],
         "test": [
             "robostream_bt[groot,mcap]",
             "btview",
@@ -75,7 +75,10 @@ setup(
             "mujoco = robostream_sim.embedded.backend:open_backend",
             "ros = robostream_bt.ros.backend:open_backend",
         ],
-        "robostream.commands": ["bench = robostream_sim.benchmark.command:bench"],
+        "robostream.commands": [
+            "bench = robostream_sim.benchmark.command:bench",
+            "check-moveit = robostream_skills.motion.moveit.command:check_moveit",
+        ],
         "robostream.motion": [
             "builtin = robostream_skills.motion.builtin:BuiltinMotion",
             "moveit = robostream_skills.motion.moveit:MoveItMotion",

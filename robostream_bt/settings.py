@@ -88,6 +88,7 @@ def load_settings(flags: Mapping[str, Any], config: Path | None = None) -> Setti
         path = Path(named or CONFIG_FILE)
         values = read_document(path, Settings).content.model_dump(exclude_unset=True)
         values |= {name: str(path.parent / values[name]) for name in _FILES if values.get(name)}
+        values["demos"] = [str(path.parent / demo) for demo in values.get("demos", ())]
     flags, origins = _given(flags), {}
     for name in Settings.model_fields.keys() - {"format"}:
         variable = f"ROBOSTREAM_{name.upper()}"

@@ -3,5 +3,7 @@
 from robostream_bt.api.replaying import Replay, replay
 from robostream_bt.api.resuming import open_resume, resume
 from robostream_bt.api.running import Run, open_run, run
+from robostream_bt.goals.request import GoalRequest
+from robostream_bt.runs.result import Result
 
-__all__ = ["Replay", "Run", "open_resume", "open_run", "replay", "resume", "run"]
+__all__ = ["GoalRequest", "Replay", "Result", "Run", "open_resume", "open_run", "replay", "resume", "run"]

@@ -60,6 +60,7 @@ class RunSkill(Routine):
         return OpenStep(
             len(context.result.steps) + 1,
             self.path,
+            {"skill": directive.skill.name} | directive.arguments,
             tuple(id for id in directive.values if id in world.things),
             checks_of(context, directive),
             directive.skill.moves(world, directive),

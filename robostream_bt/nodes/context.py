@@ -34,6 +34,7 @@ class OpenStep:
 
     Attributes:
         node: the path of the node that carries it out.
+        action: its directive as a model would write it: the skill, and an id or word for each argument.
         objects: the ids that its directive names.
         checks: the names of the preconditions that it passed.
         moves: the id of the object that it moves.
@@ -44,6 +45,7 @@ class OpenStep:
 
     number: int
     node: str
+    action: dict[str, str]
     objects: tuple[str, ...]
     checks: tuple[str, ...]
     moves: str | None
@@ -154,7 +156,7 @@ class Context:
         self.journal.write("hand", holds=None)
 
     def _journal_step(self, step: OpenStep) -> None:
-        where = {"node": step.spoilt_by or step.node, "objects": step.objects}
+        where = {"node": step.spoilt_by or step.node, "action": step.action, "objects": step.objects}
         checks = [{"name": name, "ok": True} for name in step.checks]
         self.journal.write(
             "step", number=step.number, **asdict(self.result.steps[-1]), **where, checks=checks

@@ -33,7 +33,7 @@ def test_an_unclear_reply_is_asked_for_again(play):
 def test_the_answer_comes_through_the_inbox_and_is_journalled(play):
     records = play(ASK, operator=saying("yes")).records
     (answer,) = (record for record in records if record["type"] == "answer")
-    arrived = [name for r in records if r["tick"] == answer["tick"] for _, name in r.get("jobs", ())]
+    arrived = [name for r in records if r["tick"] == answer["tick"] for _, name, _ in r.get("jobs", ())]
     assert (answer["answer"], arrived) == ("yes", ["operator"])
 
 

@@ -28,6 +28,7 @@ def test_describe_gives_the_structure_as_json():
         "kind": "Action",
         "depth": 1,
         "ports": {"letters": "S"},
+        "keys": {},
     }
 
 
