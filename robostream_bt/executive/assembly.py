@@ -77,7 +77,9 @@ def assemble(
         RecordedMotion(motion, inbox, backend.robot, cell),
         skills,
         model and RecordedModel(model, inbox),
-        Result(planner=settings.chosen_planner, run_dir=journal.directory and str(journal.directory)),
+        Result(
+            planner=settings.chosen_planner, run_dir=str(journal.directory) if journal.directory else None
+        ),
     )
 
 

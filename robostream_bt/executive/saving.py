@@ -68,7 +68,7 @@ class Saver:
             memory=context.memory.save(),
             result=to_data(replace(result, steps=result.steps[-1:], refused=[])),
             steps=len(result.steps),
-            step=context.step and to_data(context.step),
+            step=to_data(context.step) if context.step else None,
             frames=context.frames,
             commands=context.driver.commands,
             grip_width=context.driver.grip_width,
@@ -104,7 +104,8 @@ def _may_act_outside(node: Node) -> bool:
 def _encode(value: Any) -> Any:
     if isinstance(value, Task):
         kept = {field.name: getattr(value, field.name) for field in fields(_Progress)}
-        return {"task": to_data(_Progress(**kept | {"request": vars(value.request)}))}
+        kept["request"] = vars(value.request)
+        return {"task": to_data(_Progress(**kept))}
     if isinstance(value, _FLEETING):
         return None
     raise TypeError(type(value).__name__)
@@ -113,6 +114,7 @@ def _encode(value: Any) -> Any:
 def _decode(data: Any, moved: Mapping[str, str]) -> Task | None:
     if data is None:
         return None
-    progress = from_data(_Progress, data["task"])
-    request = {key: text and (moved.get(text) or text) for key, text in progress.request.items()}
-    return Task(**vars(progress) | {"request": GoalRequest(**request)})
+    kept = vars(from_data(_Progress, data["task"]))
+    request = {key: moved.get(text) or text for key, text in kept["request"].items() if text is not None}
+    kept["request"] = GoalRequest(**request)
+    return Task(**kept)

@@ -56,7 +56,7 @@ class EmbeddedBackend:
         self._disturber = Disturber(scene.disturbances, self._physics, self.gripper, self.camera, seed)
         self._simulate(_SETTLE)
         self.record = Truth(Moment(self.truth()), meddled=self._disturber.meddled)
-        self._keeper = directory and WorldKeeper(directory, self._physics, self.gripper, self.record)
+        self._keeper = WorldKeeper(directory, self._physics, self.gripper, self.record) if directory else None
         if self._keeper is not None and resume:
             self._keeper.take_up()
             self.arm.hold_here()
