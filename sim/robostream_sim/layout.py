@@ -14,7 +14,7 @@ CAMERA_POSE = Pose.looking(eye=(1.08, 0.0, 0.66), target=(0.5, 0.0, 0.1))
 INTRINSICS = Intrinsics(640, 480, 525.0, 525.0, 319.5, 239.5)
 
 #: The second camera, in the tool's frame: beside the hand, tilted towards the fingertips.
-WRIST_POSE = Pose.at((0.06, 0.0, -0.08), yaw=math.pi / 2, roll=-0.35)
+WRIST_POSE = Pose.at((0.065, 0.0, -0.045), yaw=math.pi / 2, roll=-0.45)
 WRIST_INTRINSICS = Intrinsics(320, 240, 170.0, 170.0, 159.5, 119.5)
 
 #: Where the camera sees and the arm works: (x, y) minimum and maximum.

@@ -6,17 +6,19 @@ import threading
 import time
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import mujoco
 import numpy as np
 
 from robostream_bt.errors import InputError
+from robostream_bt.files import Schema, read_document
 from robostream_bt.geometry import Solid
 from robostream_bt.robot import BackendOptions, Robot
 from robostream_sim.embedded.camera import RayCamera
 from robostream_sim.embedded.disturbances import Disturber
 from robostream_sim.embedded.drives import CONTROL_PERIOD, SimulatedArm, SimulatedGripper
+from robostream_sim.embedded.filming import Filming
 from robostream_sim.embedded.keeping import WorldKeeper, kept_scene
 from robostream_sim.embedded.physics import TIMESTEP, Physics
 from robostream_sim.scene import Scene, load_scene
@@ -27,13 +29,21 @@ _AFTERMATH = 1.0  # s for a disturbance to play out, and over which a judge want
 _STILL = 0.001  # m
 
 
+class _OwnSettings(Schema):
+    """The file that --backend-config names."""
+
+    format: Literal[1] = 1
+    film: bool = False
+
+
 class EmbeddedBackend:
     """A robot and a scene in MuJoCo. It runs in lockstep unless ``realtime``.
 
     Attributes:
         record: the truth, for judges.
 
-    With a ``directory`` it keeps its world there, and with ``resume`` it takes that up again.
+    With a ``directory`` it keeps its world there, and with ``resume`` it takes that up again. With
+    ``film`` it also keeps pictures of each step there, from the fixed camera and from the wrist.
     """
 
     hardware, motion = False, "builtin"
@@ -46,6 +56,7 @@ class EmbeddedBackend:
         realtime: bool = False,
         directory: Path | None = None,
         resume: bool = False,
+        film: bool = False,
     ) -> None:
         self.robot, self.lockstep = robot, not realtime
         self._directory, self._lock = directory, threading.Lock()
@@ -62,6 +73,9 @@ class EmbeddedBackend:
             self.arm.hold_here()
         elif self._keeper is not None:
             self._keeper.begin(scene)
+        self._film = (
+            Filming(self._physics, robot, seed, self._lock, directory) if film and directory else None
+        )
         self._due = time.monotonic()
 
     def truth(self) -> dict[str, Solid]:
@@ -76,14 +90,20 @@ class EmbeddedBackend:
             self.record.handled.add(held)
         if self._keeper is not None:
             self._keeper.keep()
+        if self._film is not None:
+            self._film.advanced()
         if not self.lockstep:
             self._due = max(self._due + seconds, time.monotonic())
             time.sleep(max(0.0, self._due - time.monotonic()))
 
     def step_started(self, number: int) -> None:
         self._disturber.step_started(number)
+        if self._film is not None:
+            self._film.step_started(number)
 
     def step_finished(self, number: int) -> None:
+        if self._film is not None:
+            self._film.step_finished()
         again = number <= len(self.record.steps)  # a resumed run may end a step for the second time
         self.record.steps[number - 1 :] = [self._moment()]
         if self._keeper is not None:
@@ -131,6 +151,7 @@ def open_backend(options: BackendOptions) -> EmbeddedBackend:
         scene = load_scene(scene, options.seed)
     if not isinstance(scene, Scene):
         raise InputError("the simulator needs a scene: give --scene FILE, or name a task")
+    own = read_document(options.config, _OwnSettings).content if options.config else _OwnSettings()
     return EmbeddedBackend(
-        scene, options.robot, options.seed, options.realtime, options.directory, options.resume
+        scene, options.robot, options.seed, options.realtime, options.directory, options.resume, own.film
     )

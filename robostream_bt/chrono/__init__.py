@@ -1,0 +1,1 @@
+"""RoboChrono's seven kinds of question, as a way to choose a model."""
