@@ -48,6 +48,7 @@ def test_the_users_file_overrides_with_the_types_that_ros_insists_on(tmp_path, m
     [
         ("free.plan_request_params.max_velocity_scaling_factor: 0", "more than 0 and at most 1"),
         ("free.plan_request_params.max_velocity_scaling: 0.1", "did you mean"),
+        ("plan_request_params.max_velocity_scaling_factor: 0.1", "unknown parameter"),
         ("free.plan_request_params.planning_time: long", "expected a number"),
         ("free.plan_request_params.planning_time: .nan", "more than 0"),
         ("ompl.planning_plugins: ompl_interface/OMPLPlanner", "expected a list"),

@@ -3,6 +3,8 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -90,3 +92,14 @@ def test_a_failure_to_start_gives_moveits_own_words(stand_in, tmp_path):
     (tmp_path / "m.yaml").write_text("format: 1\nparameters: {ompl.planning_plugins: [absent/Planner]}")
     with pytest.raises(ComponentError, match=r"did not start.*absent/Planner does not exist"):
         MoveItMotion(PANDA, tmp_path / "m.yaml")
+
+
+def test_a_reason_has_the_first_error_that_moveit_logged(stand_in, tmp_path):
+    text = "format: 1\nparameters: {robot_description_kinematics.arm.kinematics_solver: ''}"
+    (tmp_path / "m.yaml").write_text(text)
+    line = replace(REQUEST, goal=PANDA.tool_pose(REQUEST.goal), straight=True)
+    with (
+        closing(MoveItMotion(PANDA, tmp_path / "m.yaml")) as motion,
+        pytest.raises(MotionError, match=r"PLANNING_FAILED\); it logged: Cannot.*IK solver instance$"),
+    ):
+        motion.plan(line)

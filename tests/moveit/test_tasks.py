@@ -27,7 +27,7 @@ def test_the_self_test_passes_for_the_fr3(stand_in):
     assert (len(checks), result.exit_code) == (13, 0)
 
 
-def test_the_same_skills_hide_and_restore_through_moveit(stand_in, monkeypatch):
+def test_the_same_skills_hide_a_cube_under_a_cup_and_restore_it_through_moveit(stand_in, monkeypatch):
     monkeypatch.delattr("robostream_skills.motion.builtin.BuiltinMotion")
-    score = run_episode("hide-and-restore", 7, Settings(motion="moveit"))
+    score = run_episode("hide-free", 7, Settings(motion="moveit"))
     assert (score.success, score.reason) == (True, None)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -21,7 +22,8 @@ CARTESIAN_LIMITS = "robot_description_planning.cartesian_limits"
 #: How often a free path is planned, until one keeps half its margin once it is timed and resampled.
 ATTEMPTS = 3
 _SHIPPED = Path(__file__).parent / "parameters"
-_REQUESTS = ("free.", "straight.")  # MoveIt reads nothing under these but what common.yaml lists
+# MoveIt reads no such parameter but those in common.yaml, and would ignore a misspelt speed.
+_REQUEST = re.compile(r"^(free|straight)\.|plan_request", re.IGNORECASE)
 _KINDS = {float: "a number", int: "a whole number", bool: "true or false", str: "text", list: "a list"}
 
 
@@ -44,11 +46,11 @@ def configure(robot: Robot, file: Path | None = None) -> Configuration:
     parameters = dict(_limits(robot))
     for path in (_SHIPPED / "common.yaml", _SHIPPED / f"{robot.prefix.rstrip('_')}.yaml"):
         if path.is_file():
-            _overlay(parameters, read_document(path, _File), closed=())
+            _overlay(parameters, read_document(path, _File), strict=False)
     urdf = None
     if named := file or os.environ.get(CONFIG_VARIABLE, "").strip():
         document = read_document(named, _File)
-        _overlay(parameters, document, closed=_REQUESTS)
+        _overlay(parameters, document, strict=True)
         urdf = document.path.parent / document.content.urdf if document.content.urdf else None
     description = describe(robot, urdf)
     texts = {"robot_description": description.urdf, "robot_description_semantic": description.srdf}
@@ -70,13 +72,12 @@ def _limits(robot: Robot) -> Iterator[tuple[str, Any]]:
             yield f"robot_description_planning.joint_limits.{robot.prefix}{joint.name}.{key}", value
 
 
-def _overlay(parameters: dict[str, Any], document: Document[_File], closed: tuple[str, ...]) -> None:
+def _overlay(parameters: dict[str, Any], document: Document[_File], strict: bool) -> None:
     for keys, value in _leaves(document.content.parameters):
         name = ".".join(keys)
         try:
-            if name.startswith(closed) and name not in parameters:
-                known = [other for other in parameters if other.startswith(name.partition(".")[0])]
-                raise ValueError(f"unknown parameter; {choices(name, known)}")
+            if strict and _REQUEST.search(name) and name not in parameters:
+                raise ValueError(f"unknown parameter; {choices(name, filter(_REQUEST.search, parameters))}")
             parameters[name] = _checked(name, value, parameters.get(name, value))
         except ValueError as error:
             raise document.error(f"{name}: {error}", "parameters", *keys) from None

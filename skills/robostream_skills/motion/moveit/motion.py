@@ -50,10 +50,11 @@ class MoveItMotion:
                     raise ComponentError(f"{lost}, {self._losses} times in a row; {remedy}") from None
                 raise MotionError(str(lost), request) from None
             self._losses = 0
+            if isinstance(answer, str):
+                # MoveIt drops the message that goes with a code, but the first error logged has the cause.
+                raise MotionError("; it logged: ".join([answer, *self._process.errors()[:1]]), request)
         if isinstance(answer, RobostreamError):
             raise answer
-        if isinstance(answer, str):
-            raise MotionError(answer, request)
         return answer
 
     def close(self) -> None:

@@ -7,8 +7,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cache, partial
 from itertools import dropwhile
-from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryFile
 from typing import Any
 
 import numpy as np
@@ -45,16 +44,16 @@ class Planner:
     def __init__(self, robot: Robot, configuration: Configuration) -> None:
         self._robot, self._description = robot, configuration.description
         self._parameters = configuration.parameters
-        with TemporaryDirectory() as folder:
-            # Not config_dict, whose file is written for a node outside any namespace.
-            file = Path(folder) / "parameters.yaml"
-            file.write_text(yaml.safe_dump({"/**": {"ros__parameters": dict(self._parameters)}}))
-            self._moveit = MoveItPy(
-                node_name="planner",
-                name_space=NAMESPACE,
-                launch_params_filepaths=[str(file)],
-                provide_planning_service=False,
-            )
+        # Not config_dict, whose file is written for a node outside any namespace, and never removed.
+        self._file = TemporaryFile("w")  # noqa: SIM115
+        yaml.safe_dump({"/**": {"ros__parameters": dict(self._parameters)}}, self._file)
+        self._file.flush()
+        self._moveit = MoveItPy(
+            node_name="planner",
+            name_space=NAMESPACE,
+            launch_params_filepaths=[f"/dev/fd/{self._file.fileno()}"],
+            provide_planning_service=False,
+        )
         self._check_model()
         self._component = self._moveit.get_planning_component(GROUP)
         self._empty = PlanningScene(self._moveit.get_robot_model())

@@ -12,7 +12,7 @@ import weakref
 from multiprocessing.connection import Connection, Pipe
 from typing import IO, Any
 
-_LOG_TAIL = 4096  # bytes of the log that are searched for an error
+_LOG_TAIL = 4096  # bytes of the log that are searched for errors
 _ERROR_LINE = re.compile(r"^(?:\[(?:ERROR|FATAL)\](?: \[[^]]*\]:)?| +what\(\):) (.*)$", re.MULTILINE)
 
 
@@ -50,7 +50,7 @@ class Process:
             self.kill()
             status = self._child.wait()
             fate = f"ended: {signal.strsignal(-status)}" if status < 0 else "ended"
-            fate += f" ({error})" if (error := self._last_error()) else ""
+            fate += f" ({errors[-1]})" if (errors := self.errors()) else ""
         self.close()
         raise ProcessLost(f"MoveIt's process {fate}")
 
@@ -58,11 +58,10 @@ class Process:
         """Safe from any thread. It has nothing to save."""
         self._child.kill()
 
-    def _last_error(self) -> str:
-        """The last that MoveIt logged since it was asked."""
+    def errors(self) -> list[str]:
+        """Those that MoveIt has logged since it was last asked."""
         self._log.seek(max(0, self._log.seek(0, os.SEEK_END) - _LOG_TAIL))
-        errors = _ERROR_LINE.findall(self._log.read().decode(errors="replace"))
-        return errors[-1].strip() if errors else ""
+        return [error.strip() for error in _ERROR_LINE.findall(self._log.read().decode(errors="replace"))]
 
 
 def _environment() -> dict[str, str]:

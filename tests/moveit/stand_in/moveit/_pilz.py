@@ -7,6 +7,7 @@ from scipy.spatial.transform import Rotation
 
 from moveit._problem import SAMPLING_TIME, Refusal, sample_times, trapezoid
 from moveit.core.planning_scene import matrix_of
+from moveit.core.robot_model import log_error
 
 LIMITS = "robot_description_planning.cartesian_limits"
 
@@ -23,6 +24,8 @@ def solve(problem, goal, parameters):
     options, (target, link) = problem.options, goal
     assert isinstance(target, PoseStamped), "the stand-in's LIN takes only poses"
     if options.planner_id != "LIN" or not problem.model._groups[problem.group]._has_solver:
+        log_error("Cannot service planning request: no such planner ID, or no IK solver instance")
+        log_error("Failed to create PlanningContext")
         raise Refusal("PLANNING_FAILED")  # CommandPlanner::canServiceRequest
     scalings = options.max_velocity_scaling_factor, options.max_acceleration_scaling_factor
     if not all(0.0001 < scaling <= 1 for scaling in scalings):
