@@ -132,9 +132,8 @@ class Planner:
         times, positions = waypoints(message, self._description.joints)
         tool_pose = self._robot.tool_pose
         goal = request.goal if isinstance(request.goal, Pose) else tool_pose(request.goal)
-        if np.abs(positions[0] - request.start).max() > _PAST_LIMIT or not _agree(
-            tool_pose(positions[-1]), goal
-        ):
+        starts_right = np.allclose(positions[0], request.start, atol=_SAME_ANGLE)
+        if not (starts_right and _agree(tool_pose(positions[-1]), goal)):
             raise MotionError("MoveIt's path does not lead from the start to the goal", request)
         return resampled(times, positions, self._robot, tool_speed)
 

@@ -23,13 +23,14 @@ def solve(problem, goal, parameters):
     return np.zeros(len(path)), path
 
 
-def timed(problem, path):
+def timed(problem, path, parameters):
     """TimeOptimalTrajectoryGeneration::computeTimeStamps, but for its blends."""
     if np.isinf(problem.acceleration).any():
         raise Refusal("FAILURE")  # "No acceleration limit was defined for joint"
-    if np.abs(path - path[0]).max() <= 0.001:  # min_angle_change
-        return np.zeros(1), path[-1:]
     options = problem.options
+    least = parameters.typed(f"{options.planning_pipeline}.totg.min_angle_change", 0.001)
+    if np.abs(path - path[0]).max() <= least:
+        return np.zeros(1), path[:1]
     fast, brisk = (
         scaling if 0 < scaling <= 1 else 1.0  # verifyScalingFactor
         for scaling in (options.max_velocity_scaling_factor, options.max_acceleration_scaling_factor)

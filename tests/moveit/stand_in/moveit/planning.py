@@ -129,7 +129,7 @@ class PlanningComponent:
         planner = _PLANNERS[parameters[f"{pipeline}.planning_plugins"][0]]
         times, path = planner.solve(problem, self._goal, parameters)
         if _TIMING in self._moveit._adapters(pipeline, "response"):
-            return _ompl.timed(problem, path)
+            return _ompl.timed(problem, path, parameters)
         return times, path
 
 

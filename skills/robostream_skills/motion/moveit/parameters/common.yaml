@@ -32,6 +32,7 @@ parameters:
     response_adapters: [default_planning_response_adapters/AddTimeOptimalParameterization]
     totg:
       path_tolerance: 0.01  # rad by which corners are cut; the default of 0.1 would use up the margin
+      min_angle_change: 0.0001  # rad: a shorter motion is dropped; the default would leave the tool 1 mm off
     planner_configs:
       RRTConnect: {type: "geometric::RRTConnect"}
     arm:
