@@ -37,6 +37,7 @@
         </Sequence>
         <Sleep msec="250"/>
       </RecoveryNode>
+      <CameraSteady glance="{glance}"/>
       <UpdateMemory glance="{glance}"/>
     </Sequence>
   </BehaviorTree>

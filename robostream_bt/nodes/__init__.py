@@ -14,10 +14,11 @@ from robostream_bt.nodes.looking import Observe, ScenePerceived, UpdateMemory
 from robostream_bt.nodes.previewing import Preview
 from robostream_bt.nodes.pursuit import FindPlan, GoalReached, MayTryAgain, ReadGoal, StepsLeft
 from robostream_bt.nodes.reconciling import AwaitConsent, CheckHand, CloseInterruptedStep
+from robostream_bt.nodes.steadiness import CameraSteady
 from robostream_bt.nodes.stepping import OneStep
 
 NODES = (
-    *(Observe, ScenePerceived, UpdateMemory),
+    *(Observe, ScenePerceived, CameraSteady, UpdateMemory),
     *(ReadGoal, GoalReached, FindPlan, StepsLeft, MayTryAgain),
     *(ModelInCharge, AskModel, SearchInCharge, SearchStep, ProposeSettingDown),
     *(Examine, PreconditionsHold, PlanMotion, AwaitApproval),

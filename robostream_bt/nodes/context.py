@@ -7,6 +7,7 @@ import threading
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict, dataclass, field
 
+from robostream_bt.cameras.steadiness import Bearings
 from robostream_bt.engine import Action, Condition, Node, Status
 from robostream_bt.errors import InputError
 from robostream_bt.geometry import Pose
@@ -63,6 +64,7 @@ class Context:
         culprit: the path of the node that last gave the result a reason.
         looked_at: the driver's count of commands when the frame that memory last took in was asked for.
         frames: how many frames memory has taken in.
+        bearings: how the table and the robot have looked in this process, to tell a bumped camera by.
         attended: whether someone may answer questions by command, as from the web page.
     """
 
@@ -83,6 +85,7 @@ class Context:
     step: OpenStep | None = None
     looked_at: int | None = None
     frames: int = 0
+    bearings: Bearings | None = None
     operator: Operator | None = None
     attended: bool = False
 
