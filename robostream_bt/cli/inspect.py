@@ -33,4 +33,4 @@ def inspect(
         typer.echo(f"Inspector: {url}\nCtrl-C ends the inspector, and leaves the run as it is.", err=as_json)
         if as_json:
             typer.echo(json.dumps({"format": 1, "url": url, "run_dir": str(directory)}))
-        serve(Inspector(directory.absolute()), listener, host, token)
+        serve(Inspector(directory), listener, host, token)

@@ -30,7 +30,7 @@ def serving(directory: str | Path, host: str = LOOPBACK, port: int | None = None
     with listen(host, port) as listener:
         url, descriptor = address(listener, token), listener.fileno()
         child = subprocess.Popen(
-            [sys.executable, "-P", "-m", __package__, Path(directory).absolute(), host, str(descriptor)],
+            [sys.executable, "-P", "-m", __package__, directory, host, str(descriptor)],
             stdin=subprocess.PIPE,
             stdout=subprocess.DEVNULL,
             bufsize=0,

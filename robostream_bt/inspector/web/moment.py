@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from robostream_bt.runs.journal import Record
 
-_KEPT = frozenset({"goal", "plan", "scene", "glimpse", "intent", "control", "end"})
+_KEPT = frozenset({"goal", "plan", "scene", "glimpse", "control", "end"})
 
 
 class NodeState(NamedTuple):
@@ -16,6 +17,7 @@ class NodeState(NamedTuple):
     Attributes:
         last: RUNNING, SUCCESS, FAILURE, SKIPPED or HALTED.
         line, time: when it came to that.
+        began: the first line of the tick in which it last started.
     """
 
     status: str
@@ -23,6 +25,7 @@ class NodeState(NamedTuple):
     message: str
     line: int
     time: float
+    began: int
 
 
 @dataclass
@@ -32,7 +35,7 @@ class Moment:
     Attributes:
         offset: the byte at which the next line begins.
         tick_line, tree_line, question_line: where the tick began, the tree was set, the question was put.
-        latest: the last record of each type in _KEPT.
+        latest: the last record of each type in _KEPT, and as "hand" what was gripped since the last scene.
     """
 
     line: int = 0
@@ -59,12 +62,14 @@ class Moment:
                 self._take_status(record["path"], record["status"], record["message"])
             case "board":
                 self.board[record["scope"], record["key"]] = record["value"]
-            case "inbox" if "gripper" in record:
-                self.latest["gripper"] = record["gripper"]
             case "tree":
                 self.tree, self.tree_line, self.nodes, self.board = record["nodes"], self.line, {}, {}
             case "scene":
                 self.latest.pop("glimpse", None)
+                self.latest.pop("hand", None)
+            case "hand":
+                moved = record["holds"] or self.latest.get("hand", {}).get("moved")
+                self.latest["hand"] = {"moved": moved, "held": record["holds"] is not None}
             case "control" if record["question"] != self.latest.get("control", {}).get("question"):
                 self.question_line = self.line
             case "resume":
@@ -79,9 +84,17 @@ class Moment:
         return {
             **self.latest,
             **places,
-            "nodes": [(state := self.nodes.get(node["path"])) and state._asdict() for node in self.tree],
+            "nodes": list(self._node_states()),
             "board": [[scope, key, value] for (scope, key), value in self.board.items()],
         }
+
+    def _node_states(self) -> Iterator[Record | None]:
+        """A state is ``stale`` if a node above has started afresh since, and has not come to this one."""
+        began = [0]  # for each depth, the latest start of the nodes above
+        for node in self.tree:
+            state, above = self.nodes.get(node["path"]), began[node["depth"]]
+            began[node["depth"] + 1 :] = [max(above, state.began if state else 0)]
+            yield state and state._asdict() | {"stale": state.status == "IDLE" and state.line < above}
 
     def _take_status(self, path: str, status: str, message: str) -> None:
         before = self.nodes.get(path)
@@ -91,4 +104,5 @@ class Moment:
             self.nodes[path] = before._replace(message=message)
         elif before is not None or status != "IDLE":
             last = "HALTED" if status == "IDLE" else status
-            self.nodes[path] = NodeState(status, last, message, self.line, self.time)
+            began = before.began if before and before.status == "RUNNING" else self.tick_line
+            self.nodes[path] = NodeState(status, last, message, self.line, self.time, began)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import mimetypes
+import shlex
 import socket
 import threading
 import time
@@ -30,7 +31,7 @@ from robostream_bt.runs import remote
 _STORY_PAGE = 2000  # entries in one answer
 _COMMAND_BYTES = 65_536
 _WATCHING = 1.5  # s within which a page that is open asks again
-_SENDING = 0.05  # s for an answer that has been made to leave the process
+_LAST_PICTURE = 0.3  # s for a page that has heard of the end to fetch its picture
 
 
 class Inspector:
@@ -110,7 +111,7 @@ class Inspector:
         with self._lock:
             told = time.monotonic() - self._viewed_at < _WATCHING and self._lock.wait(_WATCHING)
         if told:
-            time.sleep(_SENDING)
+            time.sleep(_LAST_PICTURE)
 
     def _send(self, command: str, argument: str, question_line: int | None) -> None:
         if question_line is not None:
@@ -139,7 +140,9 @@ class Inspector:
             state = "waiting" if not now.line else "live" if live else "died"
         return {
             "directory": str(self._directory),
+            "as_argument": shlex.quote(str(self._directory)),
             "state": state,
+            "driven": live and "end" not in now.latest,
             "read": read,
             "time": now.time,
             "story": len(self._history.story),

@@ -16,7 +16,8 @@ export function bannerView(session) {
   return () => {
     const { run, trouble } = session;
     const { question, paused, at } = run?.control ?? {};
-    if (!hasChanged(run?.state, trouble?.message, run?.question_line, question, paused, at, hasToken())) return;
+    if (!hasChanged(run?.state, trouble?.message, run?.question_line, question, paused, at, hasToken()))
+      return;
     const [color, title, text, ...actions] = message(session) ?? [];
     banner.dataset.tone = color;
     fill(banner, title && [html("p", html("strong", title), " ", text), actions]);
@@ -25,13 +26,14 @@ export function bannerView(session) {
 
 function message(session) {
   const { run, trouble } = session;
-  const command = (name) => html("code", `robostream ${name} ${run?.directory ?? "RUN_DIR"}`);
+  const command = (name) => html("code", `robostream ${name} ${run.as_argument}`);
   if (trouble instanceof Refusal) return ["bad", "The inspector refuses:", `${trouble.message}.`];
   if (trouble && run?.state !== "ended") {
     return ["bad", "No connection.", "The robot may still be moving. This page keeps trying."];
   }
   if (run?.state === "ended") {
-    const more = trouble && html("p.aside", "The inspector has closed. To look back, run ", command("inspect"));
+    const more =
+      trouble && html("p.aside", "The inspector has closed. To look back, run ", command("inspect"));
     return [...ending(session), more];
   }
   if (run?.state === "died") {
@@ -40,9 +42,12 @@ function message(session) {
   }
   if (run?.state !== "live") return null;
   const { question, paused, at } = run.control ?? {};
-  if (!hasToken()) return ["plain", "View only.", "To control the run, open the whole address that it printed."];
+  if (!hasToken())
+    return ["plain", "View only.", "To control the run, open the whole address that it printed."];
   if (question) return ["odd", question, "", answerButtons(session)];
-  return paused ? ["odd", "Paused", at ? ["before ", nodeLink(session, at)] : "with its progress kept."] : null;
+  return paused
+    ? ["odd", "Paused", at ? ["before ", nodeLink(session, at)] : "with its progress kept."]
+    : null;
 }
 
 function ending(session) {
@@ -50,8 +55,11 @@ function ending(session) {
   const steps = count(result.steps.length, "step");
   const [title, text] = {
     success: [`Success in ${steps}.`, GROUNDS[result.verified] ?? "The tree succeeded."],
-    failure: [result.steps.length ? `Failed after ${steps}:` : "Nothing moved:", result.reason],
-    halted: [`Halted after ${steps}:`, result.reason],
+    failure: [result.steps.length ? `Failed after ${steps}:` : "Failed before any step:", result.reason],
+    halted: [
+      result.plan?.length ? `Planned ${count(result.plan.length, "step")}:` : `Halted after ${steps}:`,
+      result.reason,
+    ],
   }[result.status];
   return [tone({ type: "end", ...result }), title, [text, node && [" ", nodeLink(session, node)]]];
 }

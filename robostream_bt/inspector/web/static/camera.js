@@ -26,13 +26,16 @@ export function cameraView(session) {
       const found = shown.found && shown.scene.frame === scene.frame && shown.story === session.story;
       const [response, frame] = await Promise.all([
         request(glimpse?.picture ?? `${scene.frame}/color.png`),
-        found ? shown.found : requestJson(scene.frame).catch((error) => glimpse ? null : Promise.reject(error)),
+        found
+          ? shown.found
+          : requestJson(scene.frame).catch((error) => (glimpse ? null : Promise.reject(error))),
       ]);
       const image = Object.assign(new Image(), { src: URL.createObjectURL(await response.blob()) });
       await image.decode();
       Object.assign(next, { image, found: frame, story: session.story });
     } catch (error) {
-      next.problem = error.status ? `No picture: ${error.message}.` : "No picture: the inspector does not answer.";
+      if (!error.status && error.name !== "EncodingError") return (loading = false); // keep the last picture
+      next.problem = error.status ? `No picture: ${error.message}.` : "This picture is damaged.";
       next.retryAt = error.status === GONE ? Infinity : Date.now() + RETRY;
     }
     if (shown.image) URL.revokeObjectURL(shown.image.src);
@@ -44,11 +47,16 @@ export function cameraView(session) {
     const { scene, glimpse } = session.moment;
     const key = scene && `${(glimpse ?? scene).time} ${glimpse?.picture ?? scene.frame}`;
     if (!scene) shown = { problem: "No frame yet." };
-    else if (!loading && !session.trouble && (key !== shown.key || Date.now() > shown.retryAt)) load(key, scene, glimpse);
+    else if (!loading && !session.trouble && (key !== shown.key || Date.now() > shown.retryAt))
+      load(key, scene, glimpse);
     const size = [stage.clientWidth, stage.clientHeight];
-    if (!hasChanged(shown.key, shown.problem, size, session.object, isPressed(masks), isPressed(zoom))) return;
+    if (!hasChanged(shown.key, shown.problem, size, session.object, isPressed(masks), isPressed(zoom)))
+      return;
     const taken = shown.glimpse ?? shown.scene;
-    setText(byId("camera-note"), taken ? `${shown.glimpse ? "glimpse in motion" : "frame"} at ${clock(taken.time)}` : "");
+    setText(
+      byId("camera-note"),
+      taken ? `${shown.glimpse ? "glimpse in motion" : "frame"} at ${clock(taken.time)}` : "",
+    );
     setText(byId("camera-empty"), shown.problem ?? "");
     stage.classList.toggle("blank", !shown.image);
     fill(overlay);
@@ -60,12 +68,24 @@ export function cameraView(session) {
     const { width, height } = found?.camera ?? image;
     const shapes = found ? scene.things.flatMap((thing) => outline(thing, found, scene.camera)) : [];
     const points = shapes.flatMap(({ rings }) => rings.flatMap(hull));
-    const { scale, shift } = framing([width, height], size, isPressed(zoom) && points.length && bounds(points));
-    const placed = { x: shift[0], y: shift[1], width: width * scale, height: height * scale, href: image.src };
+    const { scale, shift } = framing(
+      [width, height],
+      size,
+      isPressed(zoom) && points.length && bounds(points),
+    );
+    const placed = {
+      x: shift[0],
+      y: shift[1],
+      width: width * scale,
+      height: height * scale,
+      href: image.src,
+    };
     for (const [name, value] of Object.entries(placed)) picture.setAttribute(name, value);
     if (glimpse || !isPressed(masks)) return; // the masks are those of the last still frame
     for (const shape of shapes) {
-      shape.rings = shape.rings.map((ring) => ring.map((point) => point.map((value, axis) => value * scale + shift[axis])));
+      shape.rings = shape.rings.map((ring) =>
+        ring.map((point) => point.map((value, axis) => value * scale + shift[axis])),
+      );
       shape.points = shape.rings.flat();
     }
     const mask = ({ thing, rings }) =>
@@ -78,16 +98,23 @@ export function cameraView(session) {
 /** An object's mask in pixels, or for a hidden one the place where memory has it. */
 function outline(thing, { outlines, camera: { fx, fy, cx, cy } }, pose) {
   if (outlines[thing.label]) return [{ thing, rings: outlines[thing.label] }];
-  const corners = faces(thing).flat().map((point) => intoFrame(pose, point));
+  const corners = faces(thing)
+    .flat()
+    .map((point) => intoFrame(pose, point));
   if (thing.presence !== "hidden" || corners.some(([, , z]) => z <= 0)) return [];
-  return [{ thing, rings: [hull(corners.map(([x, y, z]) => [(fx * x) / z + cx + 0.5, (fy * y) / z + cy + 0.5]))] }];
+  return [
+    { thing, rings: [hull(corners.map(([x, y, z]) => [(fx * x) / z + cx + 0.5, (fy * y) / z + cy + 0.5]))] },
+  ];
 }
 
 /** The scale and shift that fit the whole picture on the stage, or fill the stage with the part in `box`. */
 function framing(picture, stage, box) {
   const fit = (sides) => Math.min(stage[0] / sides[0], stage[1] / sides[1]);
   const margin = 2 * ZOOM_MARGIN * picture[1];
-  const scale = Math.max(fit(picture), box ? fit([box.right - box.left + margin, box.bottom - box.top + margin]) : 0);
+  const scale = Math.max(
+    fit(picture),
+    box ? fit([box.right - box.left + margin, box.bottom - box.top + margin]) : 0,
+  );
   const shift = stage.map((side, axis) => {
     const spare = side - picture[axis] * scale;
     return spare >= 0 || !box ? spare / 2 : Math.min(0, Math.max(spare, side / 2 - box.middle[axis] * scale));

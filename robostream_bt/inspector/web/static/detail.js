@@ -4,10 +4,14 @@ import { byId, changeDetector, clock, fill, html, icon } from "./dom.js";
 import { activeNode } from "./outline.js";
 import { toggleBreakpoint } from "./tree.js";
 
+const HELD = { last: "pause" };
 const PAST = { SUCCESS: "succeeded", FAILURE: "failed", HALTED: "was halted", SKIPPED: "was skipped" };
 
 export function detailView(session) {
-  const tabs = [[byId("show-node"), byId("node")], [byId("show-board"), byId("board")]];
+  const tabs = [
+    [byId("show-node"), byId("node")],
+    [byId("show-board"), byId("board")],
+  ];
   for (const [chosen] of tabs) {
     chosen.onclick = () => {
       for (const [tab, pane] of tabs) [tab.ariaPressed, pane.hidden] = [tab === chosen, tab !== chosen];
@@ -21,10 +25,14 @@ export function detailView(session) {
     const { tree, moment } = session;
     const picked = tree.findIndex((node) => node.path === session.node);
     const index = picked < 0 ? activeNode(session) : picked;
-    const [node, state] = [tree[index], moment.nodes[index]];
+    const node = tree[index];
+    const state = node && moment.control?.at === node.path ? HELD : moment.nodes[index];
     const ports = node ? portsOf(node, moment.board) : [];
     if (nodeChanged(node, state, ports)) {
-      fill(byId("node"), node ? describe(session, node, state, ports) : html("p.empty", "Pick a node in the tree."));
+      fill(
+        byId("node"),
+        node ? describe(session, node, state, ports) : html("p.empty", "Pick a node in the tree."),
+      );
     }
     if (!byId("board").hidden && boardChanged(moment.board)) fill(byId("board"), boards(session));
     breakpoint.hidden = picked < 0 || !session.isLive;
@@ -43,9 +51,6 @@ function portsOf(node, board) {
 }
 
 function describe(session, node, state, ports) {
-  const since = state && html("button.link", { onclick: () => session.seek({ line: state.line }) }, clock(state.time));
-  const idle = state?.status === "IDLE" ? "Idle; it last" : "It";
-  const status = !state ? "Not yet ticked" : state.last === "RUNNING" ? "Running since " : `${idle} ${PAST[state.last]} at `;
   const kind = node.id === node.name ? node.kind : node.id;
   return [
     html(
@@ -54,24 +59,41 @@ function describe(session, node, state, ports) {
       icon(state?.last ?? "IDLE"),
       html("h3", node.name),
       html("span.note", kind),
-      html("span.note.last", status, since),
+      html("span.note.last", progress(session, state)),
     ),
     state?.message && html("p.feedback", state.message),
-    table(ports.map(([port, written, value]) => [[port, written && written !== `{${port}}` && html("i", ` ${written}`)], value])),
+    table(
+      ports.map(([port, written, value]) => [
+        [port, written && written !== `{${port}}` && html("i", ` ${written}`)],
+        value,
+      ]),
+    ),
   ];
+}
+
+function progress(session, state) {
+  if (!state) return "Not yet ticked";
+  if (state === HELD) return "About to start";
+  const time = html("button.link", { onclick: () => session.seek({ line: state.line }) }, clock(state.time));
+  if (state.last === "RUNNING") return ["Running since ", time];
+  return [`${state.status === "IDLE" ? "Idle; it last" : "It"} ${PAST[state.last]} at `, time];
 }
 
 function boards({ moment, tree }) {
   if (!moment.board.length) return html("p.empty", "Nothing is written yet.");
-  return [...new Set(moment.board.map(([scope]) => scope))].sort().map((scope) => [
-    html("h3.scope", { title: scope }, scope ? scopeName(scope, tree) : "Main tree"),
-    table(moment.board.filter((entry) => entry[0] === scope).map((entry) => entry.slice(1))),
-  ]);
+  return [...new Set(moment.board.map(([scope]) => scope))]
+    .sort()
+    .map((scope) => [
+      html("h3.scope", { title: scope }, scope ? scopeName(scope, tree) : "Main tree"),
+      table(moment.board.filter((entry) => entry[0] === scope).map((entry) => entry.slice(1))),
+    ]);
 }
 
 /** The subtrees that lead to it, since one subtree may be used in many places. */
 function scopeName(scope, tree) {
-  const calls = tree.filter(({ kind, path }) => path === scope || (kind === "SubTree" && scope.startsWith(`${path}/`)));
+  const calls = tree.filter(
+    ({ kind, path }) => path === scope || (kind === "SubTree" && scope.startsWith(`${path}/`)),
+  );
   return calls.map((node) => node.name).join(" › ") || scope;
 }
 
@@ -80,5 +102,8 @@ function table(entries) {
     if (value === undefined || value === "") return html("i", value === "" ? "empty" : "not set");
     return typeof value === "string" ? value : JSON.stringify(value, null, 1).replace(/\n */g, " ");
   };
-  return html("dl", entries.map(([name, value]) => [html("dt", name), html("dd", shown(value))]));
+  return html(
+    "dl",
+    entries.map(([name, value]) => [html("dt", name), html("dd", shown(value))]),
+  );
 }

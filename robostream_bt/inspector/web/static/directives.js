@@ -5,7 +5,11 @@ import { showExchange } from "./exchange.js";
 import { Rows } from "./rows.js";
 import { tone } from "./story.js";
 
-const CHECKS = new Map([[true, ["SUCCESS", "passed"]], [false, ["FAILURE", "failed"]], [null, ["SKIPPED", "not reached"]]]);
+const CHECKS = new Map([
+  [true, ["SUCCESS", "passed"]],
+  [false, ["FAILURE", "failed"]],
+  [null, ["SKIPPED", "not reached"]],
+]);
 
 export function directivesView(session) {
   let chosen = null; // by a click; several directives may share a tick
@@ -15,7 +19,12 @@ export function directivesView(session) {
       session.seek({ line: directive.line });
     };
     const number = html("span.number", String(directive.number ?? ""));
-    const parts = [number, html("code", directive.directive), html("span.cause", directive.source), html("span.outcome")];
+    const parts = [
+      number,
+      html("code", directive.directive),
+      html("span.cause", directive.source),
+      html("span.outcome"),
+    ];
     return html("div.directive", html("button", { onclick }, parts), html("div.more"));
   });
 
@@ -35,9 +44,13 @@ export function directivesView(session) {
   return () => {
     const { story, moment, place } = session;
     if (chosen?.line !== place?.line) chosen = null;
-    rows.show(story.directives, moment.line, paint);
+    rows.show(story.directives, session, paint);
+    const plan = moment.end ? "" : (moment.plan?.steps.join(" → ") ?? "");
+    setText(byId("plan"), plan);
+    byId("plan").title = plan;
     const refusals = story.directives.filter(({ type }) => type === "refused").length;
     const steps = count(story.directives.length - refusals, "step");
+    rows.list.style.setProperty("--digits", String(story.directives.length - refusals).length);
     setText(byId("directives-note"), refusals ? `${steps}, ${refusals} refused` : steps);
   };
 }
@@ -55,11 +68,17 @@ function details(session, directive, { reason, node, line }) {
     html(
       "button.call",
       { onclick: () => showExchange(session, entry) },
-      html("code", entry.reply ?? "no reply"),
+      html("code", entry.reply?.replace(/^```\w*/, "") ?? "no reply"),
       html("span", "Prompt and reply"),
     );
   return [
-    reason && html("p.reason", reason, " ", node && html("button.link", { onclick: showNode, title: node }, "Show the node")),
+    reason &&
+      html(
+        "p.reason",
+        reason,
+        " ",
+        node && html("button.link", { onclick: showNode, title: node }, "Show the node"),
+      ),
     html("ul.checks", directive.checks?.map(check)),
     directive.calls.map(call),
   ];

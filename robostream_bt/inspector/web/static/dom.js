@@ -31,12 +31,11 @@ export function changeDetector() {
   return (...values) => before !== (before = JSON.stringify(values));
 }
 
-/** Scrolls a list, and nothing around it, until the row is in view with some room. */
-export function reveal(list, row, room = 28) {
+/** Scrolls a list, and nothing around it, so that a row out of view comes near its end, after what led to it. */
+export function reveal(list, row) {
   const [outer, inner] = [list.getBoundingClientRect(), row.getBoundingClientRect()];
-  const [above, below] = [inner.top - outer.top, inner.bottom + room - outer.bottom];
-  if (above < 0) list.scrollTop += above - room;
-  else if (below > 0) list.scrollTop += Math.min(below, above);
+  const [above, below] = [inner.top - outer.top, inner.bottom - outer.bottom];
+  if (above < 0 || below > 0) list.scrollTop += Math.min(below + outer.height / 5, above);
 }
 
 export function clock(seconds) {

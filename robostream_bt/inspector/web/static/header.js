@@ -8,7 +8,9 @@ const ENDINGS = { success: ["Success", "good"], failure: ["Failed", "bad"], halt
 
 export function headerView(session) {
   const [controls, approve, toast] = ["controls", "approve", "toast"].map(byId);
-  const buttons = Object.fromEntries([...controls.querySelectorAll("button")].map((b) => [b.dataset.command, b]));
+  const buttons = Object.fromEntries(
+    [...controls.querySelectorAll("button")].map((b) => [b.dataset.command, b]),
+  );
   for (const [command, button] of Object.entries(buttons)) button.onclick = () => session.send(command);
   approve.onclick = (event) => {
     session.send("approve", approve.checked ? "on" : "off");
@@ -33,7 +35,7 @@ export function headerView(session) {
     byId("goal").title = goal;
     document.title = `${state} · ${goal}`;
 
-    controls.hidden = !["live", "loading"].includes(run.state);
+    controls.hidden = !run.driven;
     for (const control of [approve, ...Object.values(buttons)]) control.disabled = !hasToken();
     approve.checked = Boolean(run.control?.approving);
     const { pause, resume } = buttons;
@@ -50,6 +52,6 @@ function describe({ run, trouble }) {
   if (!run || run.state === "waiting") return ["Waiting for the run", "plain"];
   if (run.state === "loading") return [`Reading ${Math.round(100 * run.read)}%`, "plain"];
   if (run.state === "died") return ["Process died", "bad"];
-  if (run.control?.question) return ["Waiting for you", "odd"];
-  return run.control?.paused ? ["Paused", "odd"] : ["Running", "live"];
+  if (run.control?.paused) return ["Paused", "odd"];
+  return run.control?.question ? ["Waiting for you", "odd"] : ["Running", "live"];
 }

@@ -12,13 +12,15 @@ export function logView(session) {
   let entries = [];
   filter.onclick = () => session.pick({ object: null });
   return () => {
-    const { story, object, moment } = session;
+    const { story, object } = session;
     if (filterChanged(object, story.log.length)) {
-      entries = story.log.filter((entry) => entry.event?.subject === object || entry.objects?.includes(object));
+      entries = story.log.filter(
+        (entry) => entry.event?.subject === object || entry.objects?.includes(object),
+      );
       fill(filter, `only ${object}`, icon("close"));
     }
     filter.hidden = !object;
-    rows.show(object ? entries : story.log, moment.line);
+    rows.show(object ? entries : story.log, session);
   };
 }
 
@@ -30,7 +32,11 @@ function row(session, entry) {
     else if (entry.node) session.pick({ node: entry.node });
   };
   const parts = [html("time", clock(entry.time)), html("span.text", text), html("span.cause", cause)];
-  return html("div.entry", { "data-tone": tone(entry), "data-type": entry.type }, html("button", { onclick }, parts));
+  return html(
+    "div.entry",
+    { "data-tone": tone(entry), "data-type": entry.type },
+    html("button", { onclick }, parts),
+  );
 }
 
 /** An entry in words, and its source. */
@@ -49,7 +55,10 @@ function sentence(entry) {
     case "model":
       return [entry.reply === null ? "the model gave no reply" : "the model replied", "model"];
     case "answer":
-      return [`${entry.question} ${entry.answer ?? "(no answer)"}`, entry.by_default ? "default" : "operator"];
+      return [
+        `${entry.question} ${entry.answer ?? "(no answer)"}`,
+        entry.by_default ? "default" : "operator",
+      ];
     case "resume":
       return ["a new process carries on", "resume"];
     case "end":

@@ -20,7 +20,8 @@ export class Outline {
 
   ancestors(index) {
     const chain = [];
-    for (let parent = this.parents[index]; parent !== undefined; parent = this.parents[parent]) chain.push(parent);
+    for (let parent = this.parents[index]; parent !== undefined; parent = this.parents[parent])
+      chain.push(parent);
     return chain;
   }
 
@@ -41,7 +42,10 @@ export class Outline {
       rows.push(
         matches
           ? { shown: leading.has(index) || found.has(index), open: leading.has(index) }
-          : { shown: !parent || (parent.shown && parent.open), open: this.folds.get(index) ?? (leading.has(index) || byDefault) },
+          : {
+              shown: !parent || (parent.shown && parent.open),
+              open: this.folds.get(index) ?? (leading.has(index) || byDefault),
+            },
       );
     });
     return rows;

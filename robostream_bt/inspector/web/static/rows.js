@@ -10,6 +10,8 @@ export class Rows {
   #rows = new Map();
   #center = 0;
   #past = -1;
+  #place = null;
+  #height = 0;
 
   /** `build` gives an entry's row, whose first button is what the arrow keys move between. */
   constructor(list, build) {
@@ -24,19 +26,26 @@ export class Rows {
     });
   }
 
-  /** `paint` is called with each row, its entry, and whether that is the last up to the line. */
-  show(entries, line, paint = () => {}) {
+  /** `paint` is called with each row, its entry, and whether that is the last up to the session's moment. */
+  show(entries, { moment, place }, paint = () => {}) {
     if (entries !== this.#entries) {
       fill(this.list);
       [this.#entries, this.#rows, this.#past] = [entries, new Map(), -1];
     }
-    const past = countUpTo(entries, line);
-    const moved = past !== this.#past;
-    if (moved) this.#center = past;
-    [this.#past, this.paint] = [past, paint];
+    const past = countUpTo(entries, moment.line);
+    const moved = past !== this.#past || this.list.clientHeight !== this.#height;
+    const follows = moved && (place || this.#place || !this.#isReadingBack());
+    if (follows) this.#center = past;
+    [this.#past, this.#place, this.#height, this.paint] = [past, place, this.list.clientHeight, paint];
     this.#render();
     const current = this.#rows.get(Math.max(past - 1, 0));
-    if (moved && current) reveal(this.list, current);
+    if (follows && current) reveal(this.list, current);
+  }
+
+  /** Whether the user has scrolled up from the newest row, so that a newer one must not pull the list away. */
+  #isReadingBack() {
+    const newest = this.#rows.get(this.#past - 1)?.getBoundingClientRect().top ?? Infinity;
+    return this.#past > 0 && newest > this.list.getBoundingClientRect().top + this.#height;
   }
 
   /** Tab leads to one row only, or a long list would be a trap. */
@@ -49,7 +58,10 @@ export class Rows {
     const stop = Math.min(Math.max(this.#past - 1, first), last);
     for (let index = last; index >= first; index--) {
       if (!this.#rows.has(index)) {
-        this.#rows.set(index, this.list.insertBefore(this.build(this.#entries[index]), this.#rows.get(index + 1) ?? null));
+        this.#rows.set(
+          index,
+          this.list.insertBefore(this.build(this.#entries[index]), this.#rows.get(index + 1) ?? null),
+        );
       }
       const row = this.#rows.get(index);
       row.classList.toggle("future", index >= this.#past);

@@ -6,18 +6,27 @@ import { colorOf } from "./solids.js";
 import { objectAttributes } from "./tags.js";
 
 const TABLE = "table";
-const GROUPS = { held: "In the gripper", [TABLE]: "Table", unknown: "On something unseen", lost: "Lost" };
+const GROUPS = {
+  held: "In the gripper",
+  released: "Let go, not yet seen",
+  [TABLE]: "Table",
+  unknown: "On something unseen",
+  lost: "Lost",
+};
 
 export function sceneView(session) {
   const [stage, graph] = ["sketch", "graph"].map(byId);
   const hasChanged = changeDetector();
   return () => {
-    const { scene } = session.moment;
+    const scene = session.moment.scene && withHand(session.moment.scene, session.moment.hand);
     const size = [stage.clientWidth, stage.clientHeight];
     if (!hasChanged(scene, size, session.object)) return;
     const things = scene?.things ?? [];
     const hidden = things.filter(({ presence }) => presence === "hidden").length;
-    setText(byId("scene-note"), scene ? count(things.length, "object") + (hidden ? `, ${hidden} remembered` : "") : "");
+    setText(
+      byId("scene-note"),
+      scene ? count(things.length, "object") + (hidden ? `, ${hidden} remembered` : "") : "",
+    );
     const focused = graph.contains(document.activeElement) && document.activeElement.dataset.id;
     fill(stage, scene && sketch(session, scene, size));
     fill(graph, relations(session, things));
@@ -25,10 +34,20 @@ export function sceneView(session) {
   };
 }
 
+/** Between two looks, memory also knows what the gripper has taken away. */
+function withHand(scene, hand) {
+  const presence = hand?.held ? "held" : "released";
+  const update = (thing) => {
+    if (thing.id === hand.moved) return { ...thing, presence, where: GROUPS[presence].toLowerCase() };
+    return thing.cover === hand.moved ? { ...thing, cover: null } : thing;
+  };
+  return hand?.moved ? { ...scene, things: scene.things.map(update) } : scene;
+}
+
 function relations(session, things) {
   const known = new Map(things.map((thing) => [thing.id, thing]));
   const parentOf = ({ presence, cover, supports: [support] }) => {
-    if (presence === "held" || presence === "lost") return presence;
+    if (presence in GROUPS) return presence;
     if (known.has(cover) && known.get(support)?.cover !== cover) return cover;
     return support === TABLE || known.has(support) ? support : "unknown";
   };
@@ -39,17 +58,24 @@ function relations(session, things) {
     const item = (thing) => html("li", row(session, thing, known.get(parentOf(thing))), below(thing));
     return children.length > 0 && html("ul", children.map(item));
   };
-  const groups = Object.keys(GROUPS).map((group) => [group, branch(things.filter((thing) => parentOf(thing) === group))]);
+  const groups = Object.keys(GROUPS).map((group) => [
+    group,
+    branch(things.filter((thing) => parentOf(thing) === group)),
+  ]);
   groups.push(["unknown", branch(things.filter((thing) => !listed.has(thing)))]); // each resting on the other
   return groups.map(([group, list]) => list && [html("h3", GROUPS[group]), list]);
 }
 
 function row(session, thing, parent) {
-  const relation = parent && (thing.cover === parent.id ? "covers" : parent.shape === "tray" ? "holds" : "carries");
+  const relation =
+    parent && (thing.cover === parent.id ? "covers" : parent.shape === "tray" ? "holds" : "carries");
   const [x, y, z] = thing.pose.map((value) => value.toFixed(3));
   const size = thing.size.map((value) => Math.round(1000 * value)).join(" × ");
   const picked = thing.id === session.object;
-  const notes = [thing.presence === "hidden" && "remembered", (picked || thing.supports.length > 1) && thing.where];
+  const notes = [
+    thing.presence === "hidden" && "remembered",
+    (picked || thing.supports.length > 1) && thing.where,
+  ];
   return [
     html(
       "button.thing",
@@ -59,6 +85,8 @@ function row(session, thing, parent) {
       html("span", thing.name.replace(` ${thing.id}`, "")),
       html("i", thing.id),
     ),
-    [...notes, picked && `${x}, ${y}, ${z} m`, picked && `${size} mm`].map((note) => note && html("p.note", note)),
+    [...notes, picked && `${x}, ${y}, ${z} m`, picked && `${size} mm`].map(
+      (note) => note && html("p.note", note),
+    ),
   ];
 }

@@ -29,6 +29,7 @@ export class Session extends EventTarget {
   }
 
   seek(place) {
+    if (this.trouble) return this.complain("The timeline cannot move", this.trouble);
     this.place = place;
     this.#askAgain();
   }

@@ -5,6 +5,7 @@ import { bounds, colorOf, cross, dot, faces, fromFrame, hull, minus, pathOf, uni
 import { objectAttributes, tags, tooltip } from "./tags.js";
 
 const ELEVATION = 0.55; // rad
+const TURN = 0.25; // rad aside from the camera, so that a box set square shows two sides
 const GRID = 0.05; // m
 const LEAST_WIDTH = 0.24; // m across the picture, so that a lone cube is no giant
 const MARGIN = 30; // px, for the tags
@@ -21,9 +22,13 @@ export function sketch(session, { things, camera }, [width, height]) {
     (height - 2 * MARGIN) / (bottom - top),
     width / LEAST_WIDTH,
   );
-  const project = (point) => flat(point).map((value, axis) => (value - middle[axis]) * scale + [width, height][axis] / 2);
+  const project = (point) =>
+    flat(point).map((value, axis) => (value - middle[axis]) * scale + [width, height][axis] / 2);
   const covers = new Set(placed.map((thing) => thing.cover));
-  const shapes = backToFront(placed, view).map((thing) => ({ thing, points: hull(faces(thing).flat().map(project)) }));
+  const shapes = backToFront(placed, view).map((thing) => ({
+    thing,
+    points: hull(faces(thing).flat().map(project)),
+  }));
   const solid = ({ thing, points }) =>
     svg(
       "g.solid",
@@ -32,17 +37,30 @@ export function sketch(session, { things, camera }, [width, height]) {
       shaded(thing, view, project),
       svg("path.rim", { d: pathOf([points]) }),
     );
-  const area = bounds([[0, 0], [width, height]]);
-  return [grid(corners, project, Math.hypot(width, height) / scale), shapes.map(solid), tags(session, shapes, area)];
+  const area = bounds([
+    [0, 0],
+    [width, height],
+  ]);
+  return [
+    grid(corners, project, Math.hypot(width, height) / scale),
+    shapes.map(solid),
+    tags(session, shapes, area),
+  ];
 }
 
 function viewpoint(camera) {
   const [x, y] = fromFrame([0, 0, 0, ...camera.slice(3)], [1, 0, 0]);
-  const right = Math.hypot(x, y) > 0.1 ? unit([x, y, 0]) : [0, 1, 0];
+  const heading = Math.atan2(y, x) + TURN;
+  const right = [Math.cos(heading), Math.sin(heading), 0];
   const [outX, outY] = cross(right, [0, 0, 1]).map((value) => value * Math.cos(ELEVATION));
   const toward = [outX, outY, Math.sin(ELEVATION)];
   const up = cross(toward, right);
-  return { right, up, toward, light: unit(up.map((value, axis) => value + 0.6 * toward[axis] - 0.45 * right[axis])) };
+  return {
+    right,
+    up,
+    toward,
+    light: unit(up.map((value, axis) => value + 0.6 * toward[axis] - 0.45 * right[axis])),
+  };
 }
 
 /** Far before near, but what carries before its load, and the hidden last so that nothing hides them. */
@@ -75,10 +93,19 @@ function grid(corners, project, span) {
   const floor = corners.reduce((lowest, [, , z]) => Math.min(lowest, z), Infinity);
   const [x, y] = bounds(hull(corners)).middle.map((value) => Math.round(value / GRID) * GRID);
   const lines = Math.min(Math.ceil(span / GRID), 60);
-  const [reach, offsets] = [lines * GRID, Array.from({ length: 2 * lines + 1 }, (_, n) => (n - lines) * GRID)];
+  const [reach, offsets] = [
+    lines * GRID,
+    Array.from({ length: 2 * lines + 1 }, (_, n) => (n - lines) * GRID),
+  ];
   const ends = offsets.flatMap((offset) => [
-    [[x + offset, y - reach, floor], [x + offset, y + reach, floor]],
-    [[x - reach, y + offset, floor], [x + reach, y + offset, floor]],
+    [
+      [x + offset, y - reach, floor],
+      [x + offset, y + reach, floor],
+    ],
+    [
+      [x - reach, y + offset, floor],
+      [x + reach, y + offset, floor],
+    ],
   ]);
   return svg("path.grid", { d: pathOf(ends.map((line) => line.map(project))) });
 }

@@ -13,20 +13,42 @@ function rotate([x, y, z, w], point) {
   return point.map((value, axis) => value + w * twice[axis] + turn[axis]);
 }
 
-export const fromFrame = (pose, point) => rotate(pose.slice(3), point).map((value, axis) => value + pose[axis]);
-export const intoFrame = ([x, y, z, qx, qy, qz, qw], point) => rotate([qx, qy, qz, -qw], minus(point, [x, y, z]));
+export const fromFrame = (pose, point) =>
+  rotate(pose.slice(3), point).map((value, axis) => value + pose[axis]);
+export const intoFrame = ([x, y, z, qx, qy, qz, qw], point) =>
+  rotate([qx, qy, qz, -qw], minus(point, [x, y, z]));
 
 /** An object's faces in the base frame, each anticlockwise from outside. A tray's top is left open. */
 export function faces({ shape, round, size, pose }) {
-  let section = [[1, 1], [-1, 1], [-1, -1], [1, -1]];
+  let section = [
+    [1, 1],
+    [-1, 1],
+    [-1, -1],
+    [1, -1],
+  ];
   let lift = ([x, y], end) => [x, y, end];
   if (round) {
-    section = Array.from({ length: FACETS }, (_, n) => (2 * Math.PI * n) / FACETS).map((a) => [Math.cos(a), Math.sin(a)]);
+    section = Array.from({ length: FACETS }, (_, n) => (2 * Math.PI * n) / FACETS).map((a) => [
+      Math.cos(a),
+      Math.sin(a),
+    ]);
   } else if (shape === "prism") {
-    [section, lift] = [[[-1, -1], [1, -1], [0, 1]], ([x, z], end) => [x, -end, z]];
+    [section, lift] = [
+      [
+        [-1, -1],
+        [1, -1],
+        [0, 1],
+      ],
+      ([x, z], end) => [x, -end, z],
+    ];
   }
   const [low, high] = [-1, 1].map((end) =>
-    section.map((corner) => fromFrame(pose, lift(corner, end).map((value, axis) => (value * size[axis]) / 2))),
+    section.map((corner) =>
+      fromFrame(
+        pose,
+        lift(corner, end).map((value, axis) => (value * size[axis]) / 2),
+      ),
+    ),
   );
   const sides = low.map((_, n) => [low[n], low[(n + 1) % low.length], high[(n + 1) % low.length], high[n]]);
   return [[...low].reverse(), ...sides, ...(shape === "tray" ? [] : [high])];

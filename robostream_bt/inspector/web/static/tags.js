@@ -9,7 +9,13 @@ const [HEIGHT, LETTER, GAP] = [15, 6.4, 3]; // px
 export function tags(session, shapes, area) {
   const taken = shapes.map(({ points }) => bounds(points));
   return shapes.map(({ thing }, index) => {
-    const { left, top, right, bottom, middle: [x, y] } = taken[index];
+    const {
+      left,
+      top,
+      right,
+      bottom,
+      middle: [x, y],
+    } = taken[index];
     const width = thing.id.length * LETTER + 8;
     const corners = [
       [right + GAP, y - HEIGHT / 2],
@@ -18,7 +24,9 @@ export function tags(session, shapes, area) {
       [x - width / 2, bottom + GAP],
     ];
     const places = corners.map(([left, top]) => ({ left, top, right: left + width, bottom: top + HEIGHT }));
-    const costs = places.map((place) => taken.reduce((sum, box) => sum + overlap(place, box), -3 * overlap(place, area)));
+    const costs = places.map((place) =>
+      taken.reduce((sum, box) => sum + overlap(place, box), -3 * overlap(place, area)),
+    );
     const place = places[costs.findIndex((cost) => cost <= Math.min(...costs) + 1)];
     taken.push(place);
     return svg(

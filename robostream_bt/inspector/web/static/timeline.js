@@ -17,7 +17,8 @@ export function timelineView(session) {
     session.seek(seconds < session.run.time ? { time: Math.max(seconds, 0) } : null);
     update();
   };
-  const earlier = (entries) => session.seek({ line: entries[countUpTo(entries, session.moment.tick_line - 1) - 1]?.line ?? 1 });
+  const earlier = (entries) =>
+    session.seek({ line: entries[countUpTo(entries, session.moment.tick_line - 1) - 1]?.line ?? 1 });
   const later = (entries) => {
     const entry = entries[countUpTo(entries, session.moment.line)];
     session.seek(entry ? { line: entry.line } : null);
@@ -31,7 +32,10 @@ export function timelineView(session) {
     const [from, began] = [session.place ? time() : 0, performance.now()];
     seekTime(from);
     const ours = () => session.place?.time !== undefined; // until the end, or a click on an event
-    playing = setInterval(() => (ours() ? seekTime(from + (performance.now() - began) / 1000) : setPlaying(false)), PLAY_PERIOD);
+    playing = setInterval(
+      () => (ours() ? seekTime(from + (performance.now() - began) / 1000) : setPlaying(false)),
+      PLAY_PERIOD,
+    );
   }
 
   /** A move by the user ends the playing. */
@@ -73,8 +77,13 @@ export function timelineView(session) {
     const look = [track.clientWidth, devicePixelRatio, matchMedia("(prefers-color-scheme: dark)").matches];
     if (trackChanged(run.time, story.entries.length, look)) drawTrack(track.firstChild, story, run.time);
     track.style.setProperty("--share", run.time ? Math.min(time() / run.time, 1) : 1);
-    Object.assign(track, { ariaValueMax: run.time, ariaValueNow: session.moment.time, ariaValueText: clock(time()) });
-    if (clockChanged(time(), run.time)) fill(byId("clock"), html("b", clock(time())), ` / ${clock(run.time)}`);
+    Object.assign(track, {
+      ariaValueMax: run.time,
+      ariaValueNow: session.moment.time,
+      ariaValueText: clock(time()),
+    });
+    if (clockChanged(time(), run.time))
+      fill(byId("clock"), html("b", clock(time())), ` / ${clock(run.time)}`);
     setText(latest, session.isLive ? (place ? "Back to live" : "Live") : place ? "To the end" : "At the end");
     latest.classList.toggle("primary", Boolean(place));
     latest.ariaDisabled = !place;

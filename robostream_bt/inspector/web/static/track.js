@@ -39,9 +39,12 @@ export function drawTrack(canvas, story, duration) {
   }
   for (const color of ["plain", "good", "odd", "bad"]) {
     use(color === "plain" ? "faint" : color);
-    const places = new Set(story.log.filter((entry) => tone(entry) === color).map(({ time }) => Math.round(x(time))));
+    const places = new Set(
+      story.log.filter((entry) => tone(entry) === color).map(({ time }) => Math.round(x(time))),
+    );
     const radius = color === "plain" ? 1.5 : 3;
-    for (const place of places) bar(Math.min(Math.max(place, 3), width - 3) - radius, MARKS - radius, 2 * radius, 2 * radius, radius);
+    for (const place of places)
+      bar(Math.min(Math.max(place, 3), width - 3) - radius, MARKS - radius, 2 * radius, 2 * radius, radius);
   }
   const least = (duration * TICK_ROOM) / width;
   const period = PERIODS.find((seconds) => seconds >= least) ?? 3600 * Math.ceil(least / 3600);

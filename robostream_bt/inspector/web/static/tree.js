@@ -1,4 +1,4 @@
-// The tree with its statuses. An idle node keeps a faint mark of what it last did.
+// The tree with its statuses. An idle node keeps a faint mark of what it did in its parent's latest run.
 
 import { byId, fill, html, icon, isPressed, onToggle, reveal, setText } from "./dom.js";
 import { Outline, activeNode } from "./outline.js";
@@ -43,7 +43,8 @@ export function treeView(session) {
   function paint(index) {
     const [row, node, state] = [elements[index], session.tree[index], session.moment.nodes[index]];
     const held = session.moment.control?.paused && session.moment.control.at === node.path;
-    const [status, mark] = [state?.status ?? "IDLE", held ? "pause" : (state?.last ?? "IDLE")];
+    const last = state && (!state.stale || node.path === session.moment.end?.node) ? state.last : "IDLE";
+    const [status, mark] = [state?.status ?? "IDLE", held ? "pause" : last];
     const [, , symbol, , remark] = row.children;
     if (!symbol.classList.contains(mark)) symbol.replaceWith(icon(mark));
     const feedback = (status !== "IDLE" || mark === "FAILURE") && state.message;
@@ -67,7 +68,9 @@ export function treeView(session) {
     if (outline.nodes !== session.tree) build();
     const [active, picked] = [activeNode(session), outline.indexes.get(session.node) ?? -1];
     if (isPressed(follow)) {
-      const running = session.moment.nodes.flatMap((state, index) => (state?.status === "RUNNING" ? [index] : []));
+      const running = session.moment.nodes.flatMap((state, index) =>
+        state?.status === "RUNNING" ? [index] : [],
+      );
       focus = active < 0 ? running : [active, ...running];
     }
     if (picked !== selected) outline.ancestors(picked).forEach((index) => outline.folds.set(index, true));
@@ -79,7 +82,8 @@ export function treeView(session) {
     });
     nothingFound.hidden = matches?.length !== 0;
     list.classList.toggle("live", session.isLive);
-    const target = picked !== selected && picked >= 0 ? picked : isPressed(follow) && active !== followed ? active : -1;
+    const target =
+      picked !== selected && picked >= 0 ? picked : isPressed(follow) && active !== followed ? active : -1;
     if (rows[target]?.shown) reveal(list, elements[target]);
     if (picked !== selected) list.setAttribute("aria-activedescendant", elements[picked]?.id ?? "");
     [followed, selected] = [active, picked];
