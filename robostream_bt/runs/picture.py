@@ -10,13 +10,14 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from robostream_bt.runs.journal import Record, read_journal
+from robostream_bt.runs.reading import kept_picture
 
 FILE_NAME = "run.png"
 MAX_PANELS = 16
 _PANEL = (420, 300)
 _CAPTION, _HEADER, _GUTTER = 68, 92, 14
-_INK, _FAINT, _PAPER = "#1c2330", "#5b6575", "#f6f7f9"
-_GOOD, _BAD = "#1a7f37", "#c62828"
+INK, FAINT, PAPER = "#1c2330", "#5b6575", "#f6f7f9"
+GOOD, BAD = "#1a7f37", "#c62828"
 
 
 def draw_run(directory: Path) -> Path | None:
@@ -26,66 +27,73 @@ def draw_run(directory: Path) -> Path | None:
     for record in read_journal(directory):
         if record["type"] == "scene":
             latest = record
-            panels = panels or [("Start", _INK, record)]
+            panels = panels or [("Start", INK, record)]
         elif record["type"] == "step" and record["outcome"] != "running" and latest:
             fine = record["outcome"] == "ok"
             caption = f"{record['number']}. {record['directive']}" + (
                 "" if fine else f": {record['outcome']}"
             )
-            panels.append((caption, _INK if fine else _BAD, latest))
+            if len(panels) > 1 and panels[-1][0].startswith(f"{record['number']}. "):
+                panels.pop()  # a resumed run may end a step a second time
+            panels.append((caption, INK if fine else BAD, latest))
         elif record["type"] == "goal":
             goal = record["text"]
         elif record["type"] == "end":
             end = record["result"]
-    panels = [panel for panel in panels if (directory / panel[2]["frame"]).is_dir()]
+        elif record["type"] == "resume":
+            end = {}
+    panels = panels[:1] + panels[1:][1 - MAX_PANELS :]
+    views = {scene["frame"]: kept_picture(directory, f"{scene['frame']}/color.png") for *_, scene in panels}
+    pictures = {frame: view for frame, view in views.items() if view is not None}
+    panels = [panel for panel in panels if panel[2]["frame"] in pictures]
     if not panels:
         return None
-    panels = panels[:1] + panels[1:][1 - MAX_PANELS :]
     columns = min(4, max(2, len(panels)))
     width, height = _PANEL[0] + _GUTTER, _PANEL[1] + _CAPTION
     sheet = Image.new(
-        "RGB", (columns * width + _GUTTER, _HEADER + math.ceil(len(panels) / columns) * height), _PAPER
+        "RGB", (columns * width + _GUTTER, _HEADER + math.ceil(len(panels) / columns) * height), PAPER
     )
     pen, letters = ImageDraw.Draw(sheet), sheet.width // 9
-    ground = end.get("reason") or end.get("verified") or "no goal was checked"
-    verdict = f"{end.get('status', 'unfinished')}: {ground}"
-    _write(pen, (_GUTTER, 14), textwrap.shorten(goal or "A behavior tree", sheet.width // 11), 22, _INK)
+    _write(pen, (_GUTTER, 14), textwrap.shorten(goal or "A behavior tree", sheet.width // 11), 22, INK)
     _write(
         pen,
         (_GUTTER, 50),
-        textwrap.shorten(verdict, letters),
+        textwrap.shorten(verdict(end), letters),
         17,
-        _GOOD if end.get("status") == "success" else _BAD,
+        GOOD if end.get("status") == "success" else BAD,
     )
-    crop = _crop(directory, [scene for _, _, scene in panels])
+    crop = _crop(directory, pictures)
     for index, (caption, color, scene) in enumerate(panels):
         x, y = _GUTTER + index % columns * width, _HEADER + index // columns * height
-        sheet.paste(
-            Image.open(directory / scene["frame"] / "color.png").resize(
-                _PANEL, Image.Resampling.LANCZOS, crop
-            ),
-            (x, y),
-        )
+        sheet.paste(pictures[scene["frame"]].resize(_PANEL, Image.Resampling.LANCZOS, crop), (x, y))
         hidden = "; ".join(
             f"{t['name']} is {t['where']}" for t in scene["things"] if t["presence"] == "hidden"
         )
         _write(pen, (x, y + _PANEL[1] + 7), textwrap.shorten(caption, 54), 16, color)
         _write(
-            pen, (x, y + _PANEL[1] + 30), textwrap.shorten(hidden and f"Remembered: {hidden}", 68), 13, _FAINT
+            pen, (x, y + _PANEL[1] + 30), textwrap.shorten(hidden and f"Remembered: {hidden}", 68), 13, FAINT
         )
     sheet.save(directory / FILE_NAME)
     return directory / FILE_NAME
+
+
+def verdict(result: Record) -> str:
+    """A run's result in a few words. That of an unfinished run is empty."""
+    ground = result.get("reason") or result.get("verified") or "no goal was checked"
+    return f"{result.get('status', 'unfinished')}: {ground}"
 
 
 def _write(pen: ImageDraw.ImageDraw, at: tuple[int, int], text: str, size: int, color: str) -> None:
     pen.text(at, text, fill=color, font=ImageFont.load_default(size))
 
 
-def _crop(directory: Path, scenes: list[Record]) -> tuple[float, float, float, float]:
+def _crop(directory: Path, pictures: dict[str, Image.Image]) -> tuple[float, float, float, float]:
     """One window, in the panels' proportions, that holds every object in every panel."""
-    masks = np.any(
-        [np.asarray(Image.open(directory / scene["frame"] / "labels.png")) for scene in scenes], axis=0
+    labels = (
+        kept_picture(directory, f"{frame}/labels.png") or view.convert("L")
+        for frame, view in pictures.items()
     )
+    masks = np.any([np.asarray(picture) for picture in labels], axis=0)
     pixels = np.argwhere(masks if masks.any() else ~masks)[:, ::-1]
     size, low, high = np.array(masks.shape[::-1]), pixels.min(axis=0), pixels.max(axis=0)
     half = min(((high - low + 80) / _PANEL).max(), (size / _PANEL).min()) * np.array(_PANEL) / 2
