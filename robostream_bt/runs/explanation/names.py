@@ -1,0 +1,60 @@
+"""Finds the objects of a recorded run by the names that goals would use."""
+
+from __future__ import annotations
+
+import re
+from typing import Any
+
+from robostream_bt.errors import InputError
+from robostream_bt.geometry import Pose, Solid
+from robostream_bt.goals.naming import find, inventory
+from robostream_bt.memory import Presence, Thing, World
+from robostream_bt.robot import Cell
+from robostream_bt.runs.explanation.history import History, Look
+from robostream_bt.runs.explanation.words import name, names_in
+from robostream_bt.runs.journal import Record
+
+_QUESTION = re.compile(r"^\s*where(\s+is|\s+was|'s)\s+|[?.\s]+$", re.IGNORECASE)
+
+
+def meant_by(history: History, words: str, look: int) -> list[str]:
+    """The ids of all the objects that fit. Raises InputError, listing what there is, if none does."""
+    words = " ".join(_QUESTION.sub("", words).split())
+    bare, known = words.lower().removeprefix("the "), history.looks[look].things
+    # A name that it has at any time will do: a catalogue's, or "cylinder" for what proved a cup.
+    called = {
+        id for each in history.looks for id, thing in each.things.items() if thing["name"].lower() == bare
+    }
+    if exact := [id for id in known if id in called]:
+        return exact
+    world = _world(history, history.looks[look])
+    if things := find(world, re.sub(r"[_-]", " ", words)).things:
+        return [thing.id for thing in things]
+    raise InputError(f"no object that the run had seen fits '{words}'; {inventory(world)}")
+
+
+def named_in(look: Look, text: str) -> list[str]:
+    """The ids of the objects that a reason or a directive names."""
+    ids = {thing["name"]: id for id, thing in look.things.items()}
+    return list(dict.fromkeys(ids[found] for found in names_in(look).findall(text)))
+
+
+def _world(history: History, look: Look) -> World:
+    things = {
+        id: _thing(thing, name(history, id).removesuffix(f" {id}")) for id, thing in look.things.items()
+    }
+    unused: Any = None  # names depend on neither the robot nor the lens
+    return World(things, unused, Cell(), Pose.from_list(look.record["camera"]), unused)
+
+
+def _thing(record: Record, name: str) -> Thing:
+    return Thing(
+        record["id"],
+        name,
+        record["color"],
+        record["rgb"],
+        Solid.from_json(record),
+        tuple(record["supports"]),
+        record["cover"],
+        Presence(record["presence"]),
+    )

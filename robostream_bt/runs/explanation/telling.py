@@ -1,0 +1,119 @@
+"""One event and its cause as sentences. What memory only inferred is said to be inferred."""
+
+from __future__ import annotations
+
+import math
+
+from robostream_bt.memory import EventKind
+from robostream_bt.memory.events import INITIAL_SCENE
+from robostream_bt.runs.explanation.history import MOVES, Happening, History
+from robostream_bt.runs.explanation.words import fate, listing, seconds, sentence, the, titled, when, where
+
+_NOTABLE = 0.005  # m: a shorter move was a turn, or one that had been recorded already
+_FURTHEST_KNOCK = 0.15  # m: a hand that brushes an object, or topples a tower, moves it less
+
+
+def tell(history: History, event: Happening) -> str:
+    look, it = history.looks[event.look], the(history, event.subject)
+    there = where(history, look, event.subject)
+    if event.source == INITIAL_SCENE:
+        return sentence(f"{it} was {there} at the first look")
+    match event.kind:
+        case EventKind.APPEARED:
+            said = [
+                f"{when(look)}, {it} was first seen, {there}",
+                "the journal does not show what brought it",
+            ]
+        case EventKind.MOVED_AS_PLANNED if event.step is not None:
+            covered = [
+                the(history, id) for id, thing in look.things.items() if thing["cover"] == event.subject
+            ]
+            there = f"over {listing(covered)}" if covered else there
+            said = [f"{titled(history.steps[event.step])}, put {it} {there} (at {seconds(look.record)})"]
+        case EventKind.OCCLUDED:
+            blocker = look.things[event.subject]["hidden_by"]
+            behind = the(history, blocker) if blocker else "something that is no known object"
+            said = [f"{when(look)}, {it} was out of view, hidden by {behind}"]
+        case EventKind.REVEALED:
+            said = [f"{when(look)}, {it} was in view again, {there}"]
+        case EventKind.DISAPPEARED:
+            said = [
+                f"{when(look)}, {it} was not where it should be, and nowhere in view",
+                *_why(history, event),
+            ]
+        case _:
+            said = _move(history, event)
+    return " ".join(map(sentence, said))
+
+
+def carrier(history: History, event: Happening) -> Happening | None:
+    """The move, at the same look and from the same cause, of the cup over it or of what it stood on."""
+    was = history.looks[event.look - 1].things.get(event.subject) if event.look else None
+    if was is None or event.kind != EventKind.MOVED_UNEXPECTEDLY:
+        return None
+    unseen = history.looks[event.look].things[event.subject]["presence"] == "hidden"
+    bearers = [*was["supports"], *([was["cover"]] if unseen else [])]
+    moves = (other for other in history.looks[event.look].events if other.kind in MOVES)
+    return next((other for other in moves if other.subject in bearers and other.source == event.source), None)
+
+
+def is_doubtful(history: History, event: Happening) -> bool:
+    """Whether memory put it down to a step that never had hold of the object, or could hardly have knocked
+    it so far."""
+    if carried := carrier(history, event):
+        return is_doubtful(history, carried)
+    if event.kind == EventKind.COLLIDED:
+        return _distance(history, event) > _FURTHEST_KNOCK
+    if event.step is None or event.kind not in (EventKind.MOVED_UNEXPECTEDLY, EventKind.DISAPPEARED):
+        return False
+    step = history.steps[event.step]
+    before = history.looks[history.look_before(step.began)].things.get(event.subject, {})
+    return before.get("presence") != "held" and step.gripped != event.subject
+
+
+def last_seen(history: History, id: str, look: int) -> str:
+    """The time of the last look, up to this one, that had the object in view."""
+    looks = (each for each in reversed(history.looks[: look + 1]) if id in each.things)
+    return seconds(
+        next((each for each in looks if each.things[id]["presence"] == "seen"), history.looks[0]).record
+    )
+
+
+def _move(history: History, event: Happening) -> list[str]:
+    look, id = history.looks[event.look], event.subject
+    was, it = history.looks[event.look - 1].things[id], the(history, id)
+    there = where(history, look, id)
+    if carried := carrier(history, event):
+        bearer = the(history, carried.subject)
+        if carried.subject == was["cover"]:
+            return [f"{it} is taken to have slid along under {bearer}, which no look has confirmed"]
+        return [f"{it} had rested on {bearer}, and moved when that did", f"it was then {there}"]
+    distance = _distance(history, event)
+    moved = f"{distance * 100:.1f} cm from where it had been" if distance > _NOTABLE else "shifted or turned"
+    return [f"{when(look)}, {it} was found {there}, {moved}", *_why(history, event)]
+
+
+def _distance(history: History, event: Happening) -> float:
+    return math.dist(
+        *(history.looks[look].things[event.subject]["pose"][:3] for look in (event.look - 1, event.look))
+    )
+
+
+def _why(history: History, event: Happening) -> list[str]:
+    was = history.looks[event.look - 1].things[event.subject]
+    since = last_seen(history, event.subject, event.look - 1)
+    unwatched = [f"it had been out of view since {since}"] if was["presence"] in ("hidden", "lost") else []
+    if event.step is None:
+        return [*unwatched, "no step accounts for that, so the cause is taken to lie outside the robot"]
+    step = history.steps[event.step]
+    if event.kind == EventKind.COLLIDED:
+        passed = f"in {titled(step)}, the hand or its load had passed close by"
+        if is_doubtful(history, event):
+            return [f"{passed}, but that is far for a knock, so something outside may have moved it"]
+        return [f"{passed}, and is taken to have knocked it"]
+    if is_doubtful(history, event):
+        unknown = "the journal does not show what moved it"
+        return [f"{titled(step)}, was to move it but never had hold of it, so {unknown}"]
+    return [
+        f"{titled(step)}, had been carrying it" + (f", and {fate(step)}" if step.record["reason"] else "")
+    ]
