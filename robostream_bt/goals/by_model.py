@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import math
 from pathlib import Path
 from typing import Any
@@ -14,7 +13,7 @@ from robostream_bt.goals.goal import Goal, bind
 from robostream_bt.goals.relations import RELATIONS
 from robostream_bt.goals.syntax import parse_goal
 from robostream_bt.memory import Presence, Thing, World
-from robostream_bt.models.chat import Model, Question, Reply, json_objects
+from robostream_bt.models.chat import Model, Part, Question, Reply, json_objects, section
 from robostream_bt.perception import Observation, draw_labels
 
 #: How often an answer that cannot be used is sent back with the reason.
@@ -54,31 +53,34 @@ _SCHEMA = {
 
 def read_sentence(text: str, world: World, observation: Observation, model: Model) -> Goal:
     """The model's reading of a sentence, or UNCHECKABLE if it has no usable one."""
-    return _consult(model, world, observation, (_section("Goal", [{"user's words": text}]),))
+    return _consult(model, world, observation, section("Goal", [{"user's words": text}]))
 
 
 def read_picture(path: str | Path, world: World, observation: Observation, model: Model) -> Goal:
     """The model's reading of a goal picture, or UNCHECKABLE if it has no usable one."""
+    return _consult(model, world, observation, wanted_picture(path))
+
+
+def wanted_picture(path: str | Path) -> tuple[Part, ...]:
+    """A goal picture as a model is shown it: under a heading, the right way up, and not too large."""
     try:
         with Image.open(path) as file:
             picture = ImageOps.exif_transpose(file).convert("RGB")
     except (OSError, Image.DecompressionBombError) as error:
         raise InputError(f"cannot read the picture: {error}", path) from error
     picture.thumbnail(_PICTURE_SIZE)
-    return _consult(model, world, observation, ("# The wanted arrangement", picture))
+    return "# The wanted arrangement\n", picture
 
 
-def _consult(
-    model: Model, world: World, observation: Observation, wanted: tuple[str | Image.Image, ...]
-) -> Goal:
+def _consult(model: Model, world: World, observation: Observation, wanted: tuple[Part, ...]) -> Goal:
     relations = "\n".join(f"- {meaning.form}: {meaning.says}" for meaning in RELATIONS.values())
-    scene = _section("Objects", [_describe(thing) for thing in world.things.values()])
-    scene += _section("Named places", [place.model_dump(exclude_none=True) for place in world.cell.places])
+    scene = section("Objects", [_describe(thing) for thing in world.things.values()])
+    scene += section("Named places", [place.model_dump(exclude_none=True) for place in world.cell.places])
     frame = draw_labels(observation, _ids_in_view(world, observation))
     refused: list[dict[str, Any]] = []
     for _ in range(1 + CORRECTIONS):
-        closing = _section("Refused answers", refused) + "Review, then give the goal."
-        parts = (scene, "# The camera's picture now", frame, *wanted, closing)
+        closing = (*section("Refused answers", refused), "Review, then give the goal.")
+        parts = (*scene, "# The camera's picture now\n", frame, *wanted, *closing)
         reply = model.ask(Question(_INSTRUCTIONS.format(relations=relations), parts, _SCHEMA))
         try:
             return _goal_in(reply, world)
@@ -99,11 +101,6 @@ def _goal_in(reply: Reply, world: World) -> Goal:
     if not isinstance(answer["goal"], str):
         raise InputError('"goal" must be one string of relations, or null')
     return bind(parse_goal(answer["goal"]), world)
-
-
-def _section(title: str, rows: list[dict[str, Any]]) -> str:
-    lines = "\n".join(json.dumps(row, ensure_ascii=False) for row in rows)
-    return f"# {title}\n{lines}\n\n" if rows else ""
 
 
 def _describe(thing: Thing) -> dict[str, Any]:

@@ -13,11 +13,10 @@ import httpx
 from PIL.Image import Image
 
 from robostream_bt.errors import ComponentError, InputError
-from robostream_bt.models.chat import ModelUnavailableError, Question, Reply
+from robostream_bt.models.chat import Evidence, ModelUnavailableError, Question, Reply
 from robostream_bt.settings import API_KEY_VARIABLE
 
 ATTEMPTS = 3
-MAX_TOKENS = 1024
 MAX_REPLY_BYTES = 2_000_000
 _LONGEST_WAIT = 30.0  # s, whatever Retry-After asks for
 _PASSING = (408, 409, 425, 429)  # with 5xx, the statuses that are worth another attempt
@@ -41,20 +40,21 @@ class Endpoint:
         api_key: str | None = None,
         timeout: float = 120.0,
         sleep: Callable[[float], None] = time.sleep,
+        max_tokens: int = 1024,
     ) -> None:
         self.url, self.model = _base_url(url), model
         if api_key and not (api_key.isascii() and api_key.strip().isprintable()):
             raise InputError(f"{API_KEY_VARIABLE} holds characters that no key has")
         self._key = (api_key or "").strip()
-        self._timeout, self._sleep = timeout, sleep
+        self._timeout, self._sleep, self._max_tokens = timeout, sleep, max_tokens
         self._takes_schema = True
         self._has_answered = False
 
     def ask(self, question: Question) -> Reply:
-        self.model = self.model or self._first_model()
-        content = [_part(part) for part in question.parts]
+        self.model = self.model or self.models()[0]
+        content = [_part(part) for part in question.parts if not isinstance(part, Evidence)]
         messages = [{"role": "system", "content": question.system}, {"role": "user", "content": content}]
-        body = {"model": self.model, "messages": messages, "temperature": 0, "max_tokens": MAX_TOKENS}
+        body = {"model": self.model, "messages": messages, "temperature": 0, "max_tokens": self._max_tokens}
         if question.schema and self._takes_schema:
             wanted = {"type": "json_schema", "json_schema": {"name": "answer", "schema": question.schema}}
             try:
@@ -65,12 +65,15 @@ class Endpoint:
                 self._takes_schema = False
         return _reply(self._request("chat/completions", body))
 
-    def _first_model(self) -> str:
+    def models(self) -> list[str]:
+        """The names of the models that the server lists. Raises ComponentError if there are none."""
+        detail = ""
         try:
-            return str(self._request("models")["data"][0]["id"])
+            if names := [str(model["id"]) for model in self._request("models")["data"]]:
+                return names
         except (_Rejected, LookupError, TypeError) as error:
             detail = f" ({error})" if isinstance(error, _Rejected) else ""
-            raise ComponentError(f"{self.url} lists no models{detail}; name one with --model") from None
+        raise ComponentError(f"{self.url} lists no models{detail}; name one with --model")
 
     def _request(self, path: str, body: dict[str, Any] | None = None) -> Any:
         for attempt in range(ATTEMPTS):
@@ -158,6 +161,15 @@ def _reply(answer: Any) -> Reply:
         choice = answer["choices"][0]
         content = choice["message"].get("content") or ""
         text = content if isinstance(content, str) else "".join(part.get("text", "") for part in content)
-        return Reply(text, choice.get("finish_reason") == "length")
+        prompt = _count(answer, "usage", "prompt_tokens")
+        cached = _count(answer, "usage", "prompt_tokens_details", "cached_tokens")
+        cached = _count(answer, "timings", "cache_n") if cached is None else cached  # llama.cpp's own
+        return Reply(text, choice.get("finish_reason") == "length", prompt, cached)
     except (LookupError, TypeError, AttributeError):
         raise ModelUnavailableError("the server's answer is no chat completion") from None
+
+
+def _count(answer: Any, *path: str) -> int | None:
+    for key in path:
+        answer = answer.get(key) if isinstance(answer, dict) else None
+    return answer if type(answer) is int and answer >= 0 else None

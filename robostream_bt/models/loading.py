@@ -5,6 +5,7 @@ from __future__ import annotations
 import importlib
 import math
 import re
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -70,6 +71,8 @@ def load(
     import transformers
 
     transformers.logging.set_verbosity_error()
+    if not sys.stderr.isatty():
+        transformers.logging.disable_progress_bar()
     builder = getattr(transformers, kind)
     with _reading(name, setting), torch.device("meta"):
         empty = builder.from_config(config) if hasattr(builder, "from_config") else builder(config)
