@@ -1,4 +1,4 @@
-"""Runs the basic suite with a model that is often wrong, and follows each of its answers to its fate.
+"""Runs the basic suite with a model that is often wrong, and follows each one-step answer to its fate.
 
 python benchmarks/fallible_model.py --episodes 25 --seed 1000
 """
@@ -33,7 +33,7 @@ def follow(name: str, seed: int, wrong: float = 0.4) -> Counter[str]:
             counts["steps that search took"] += 1
 
     with serving(model) as url:
-        executive = Executive(backend, Settings(endpoint=url))
+        executive = Executive(backend, Settings(endpoint=url, steps_per_call=1))
         executive.journal.subscribe(count)
         result = executive.achieve(task.goal)
     backend.annotate(result.to_json())

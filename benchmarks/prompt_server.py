@@ -8,165 +8,71 @@ It imports nothing from robostream_bt, so whatever it gets right, the prompt tol
 from __future__ import annotations
 
 import argparse
+import hashlib
 import json
-import math
 import random
 import re
 import threading
+from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from itertools import takewhile
+from operator import eq
 from typing import Any
 
-Json = dict[str, Any]
+from prompt_reader import Json, Reader
+
+PICTURE_TOKENS = 300  # what Qwen3-VL makes of 640×480
+_TOKEN = re.compile(r"\s*(?:[A-Za-z]+|\S)")
 #: From a request's body to the status, the headers and the body of the answer.
 Answerer = Callable[[Json], tuple[int, dict[str, str], bytes]]
 
 
-class Reader:
-    """A blocks-world planner over the sections of one prompt."""
-
-    def __init__(self, prompt: str) -> None:
-        sections: dict[str, list[Json]] = {}
-        for block in prompt.split("\n\n"):
-            title, *rows = block.strip().splitlines() or [""]
-            sections[title.removeprefix("# ")] = [json.loads(row) for row in rows if row.startswith("{")]
-        self.objects = {row["id"]: row for row in sections["Objects"]}
-        self.snapshots = {(row["snapshot"], row["id"]): row for row in sections.get("Snapshots", [])}
-        self.refused = {row["directive"]: row["reason"] for row in sections.get("Refused at this step", [])}
-        moved = {row["id"]: row["time"] for row in sections.get("Causal log", []) if "moved" in row["event"]}
-        earlier = [row for row in sections.get("Refused earlier", []) if "'graspable'" in row["reason"]]
-        hemmed = ((json.loads(row["directive"])["object"], row["time"]) for row in earlier)
-        self.hemmed_in = [id for id, time in hemmed if moved.get(id, 0) <= time]
-        stages = [row for row in sections["Goal"] if "stage" in row]
-        # Without the CSTG nothing says which stage is current: take the first that does not look done.
-        for row in stages:
-            row.setdefault(
-                "unmet", [] if "state" in row else [r for r in row["relations"] if not self._seems(r)]
-            )
-        current = next((row for row in stages if row["unmet"]), stages[-1])
-        self.wanted, self.unmet = (
-            [_relation(text) for text in current[key]] for key in ("relations", "unmet")
-        )
-
-    def right(self) -> Json:
-        """A step towards the goal: a final placement if there is one, else something out of the way."""
-        if self.hemmed_in and (step := self._unless_refused(self._aside(self.hemmed_in[-1]))):
-            return step
-        ready = [r for r in self.unmet if all(self._settled(id) for id in self._bases(r))] or self.unmet
-        ready.sort(
-            key=lambda r: (self.objects.get(r[1], {}).get("state") != "held", len(self._in_the_way(r)))
-        )
-        for relation in ready:
-            blockers = self._in_the_way(relation)
-            if step := self._unless_refused(self._aside(blockers[0]) if blockers else _achieving(relation)):
-                return step
-        return self._aside(next(iter(self.objects)))
-
-    def illegal(self, dice: random.Random) -> Json:
-        ids = list(self.objects)
-        buried = [self._aside(id, clearing=False) for id in ids if self._loads(id)]
-        one = dice.choice(ids)
-        wrong = [{"skill": "place_on", "object": one, "on": on} for on in (one, "#99")] + [{"skill": "throw"}]
-        return dice.choice(2 * buried + wrong)
-
-    def useless(self, dice: random.Random) -> Json:
-        """Legal as far as the prompt shows, and no help; it may well undo a finished step."""
-        free = [id for id, row in self.objects.items() if not self._loads(id) and row.get("movable", True)]
-        steps = [
-            {"skill": "place_on", "object": id, "on": on}
-            for id in free
-            for on in ("table", *free)
-            if on != id
-        ]
-        return dice.choice([step for step in steps if step != self.right()] or steps)
-
-    def _unless_refused(self, step: Json, depth: int = 0) -> Json | None:
-        if (reason := self.refused.get(json.dumps(step))) is None:
-            return step
-        others = [id for id in re.findall(r"#\d+", reason) if id != step["object"]]
-        return self._unless_refused(self._aside(others[0]), depth + 1) if others and depth < 3 else None
-
-    def _supports(self, id: str) -> list[str]:
-        row = self.objects.get(id, {})
-        if "on" in row or "center" not in row:
-            return row.get("on", [])
-        bottom = row["center"][2] - row["size"][2] / 2
-        return [
-            other
-            for other, base in self.objects.items()
-            if other != id
-            and math.dist(row["center"][:2], base["center"][:2]) < max(*base["size"][:2], row["size"][0]) / 2
-            and abs(bottom - base["center"][2] - base["size"][2] / 2 * (-1 if "tray" in base["name"] else 1))
-            < 0.008
-        ]
-
-    def _seems(self, text: str) -> bool:
-        name, subject, *others = _relation(text)
-        if name == "covers":
-            return others[0] not in self.objects
-        return name not in ("on", "in", "bridges") or set(others) <= set(self._supports(subject))
-
-    def _loads(self, id: str) -> list[str]:
-        cover = self.objects.get(id, {}).get("under")
-        return [cover] if cover else [other for other in self.objects if id in self._supports(other)]
-
-    def _bases(self, relation: tuple[str, ...]) -> list[str]:
-        name, subject, *others = relation
-        return self.snapshots.get((others[0], subject), {}).get("on", []) if name == "restored" else others
-
-    def _settled(self, id: str) -> bool:
-        if any(relation[1] == id for relation in self.unmet):
-            return False
-        return all(self._settled(base) for base in self._supports(id))
-
-    def _in_the_way(self, relation: tuple[str, ...]) -> list[str]:
-        name, subject = relation[:2]
-        narrow = [
-            id for id in self._bases(relation) if "tray" not in self.objects.get(id, {}).get("name", "tray")
-        ]
-        stacking = name in ("on", "bridges", "covers", "restored")
-        on_bases = [load for id in narrow if stacking for load in self._loads(id) if load != subject]
-        return self._loads(subject) + on_bases
-
-    def _aside(self, id: str, clearing: bool = True) -> Json:
-        while clearing and self._loads(id):
-            id = self._loads(id)[0]
-        return {"skill": "place_on", "object": id, "on": "table"}
-
-
-def _relation(text: str) -> tuple[str, ...]:
-    return tuple(re.split(r"\(|, ", text.rstrip(")")))
-
-
-def _achieving(relation: tuple[str, ...]) -> Json:
-    name, subject, *others = relation
-    if name in ("on", "in", "restored"):
-        word = "at" if name == "restored" else name
-        return {"skill": f"place_{word}", "object": subject, word: others[0]}
-    if name == "bridges":
-        return {"skill": "place_across", "object": subject, "across": others[0], "and": others[1]}
-    if name == "covers":
-        return {"skill": "cover", "object": others[0], "with": subject}
-    if not others:
-        return {"skill": "uncover", "object": subject}
-    return {"skill": "place_beside", "object": subject, "side": name, "of": others[0]}
-
-
 def prompt_of(request: Json) -> str:
-    return "\n\n".join(part["text"] for part in request["messages"][-1]["content"] if part["type"] == "text")
+    return "\n".join(part["text"] for part in request["messages"][-1]["content"] if part["type"] == "text")
 
 
-def completion(text: str, finish: str = "stop") -> tuple[int, dict[str, str], bytes]:
+def completion(text: str, finish: str = "stop", **more: Any) -> tuple[int, dict[str, str], bytes]:
     choice = {"message": {"role": "assistant", "content": text}, "finish_reason": finish}
-    return 200, {}, json.dumps({"choices": [choice]}).encode()
+    return 200, {}, json.dumps({"choices": [choice], **more}).encode()
+
+
+def tokens_of(request: Json) -> list[str]:
+    """A word, a digit or a sign is one token. A picture is many, which match only the very same bytes."""
+    system, user = (message["content"] for message in request["messages"])
+    tokens = _TOKEN.findall(system)
+    for part in user:
+        if part["type"] == "text":
+            tokens += _TOKEN.findall(part["text"])
+        else:
+            tokens += [hashlib.sha256(part["image_url"]["url"].encode()).hexdigest()] * PICTURE_TOKENS
+    return tokens
+
+
+class PrefixCache:
+    """Counts as cached the longest beginning that a request shares with one of the latest."""
+
+    def __init__(self) -> None:
+        self._latest: deque[list[str]] = deque(maxlen=16)
+
+    def usage(self, request: Json) -> Json:
+        tokens = tokens_of(request)
+        cached = max(
+            (sum(takewhile(bool, map(eq, tokens, other))) for other in list(self._latest)), default=0
+        )
+        self._latest.append(tokens)
+        return {"prompt_tokens": len(tokens), "prompt_tokens_details": {"cached_tokens": cached}}
 
 
 class Planner:
-    """Wrong in the given share of its answers, half of them illegal and half useless. ``said`` has each."""
+    """Wrong in the given share of its answers, half of them illegal and half useless.
+
+    A right answer has as many steps as the instructions allow. ``said`` has each one's kind and first step.
+    """
 
     def __init__(self, wrong: float = 0.0, seed: int | str = 0) -> None:
-        self._wrong, self._dice = wrong, random.Random(seed)
+        self._wrong, self._dice, self._cache = wrong, random.Random(seed), PrefixCache()
         self._deck: list[str] = []
         self.said: list[tuple[str, Json]] = []
 
@@ -174,9 +80,12 @@ class Planner:
         if '"stage"' not in prompt_of(request):
             return completion("I can only plan towards relations.")
         reader, kind = Reader(prompt_of(request)), self._draw()
-        step = reader.right() if kind == "right" else getattr(reader, kind)(self._dice)
+        further = re.search(r"list up to (\d+) directives", request["messages"][0]["content"])
+        most = 1 + int(further[1]) if further else 1
+        step, *then = reader.plan(most) if kind == "right" else [getattr(reader, kind)(self._dice)]
         self.said.append((kind, step))
-        return completion(f"```json\n{json.dumps({'review': 'As memory has it.', 'directive': step})}\n```")
+        answer = {"review": "As memory has it.", "directive": step} | ({"then": then} if further else {})
+        return completion(f"```json\n{json.dumps(answer)}\n```", usage=self._cache.usage(request))
 
     def _draw(self) -> str:
         """From a shuffled deck of ten, so that the share holds in a short run too."""

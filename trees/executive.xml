@@ -45,10 +45,14 @@
   <BehaviorTree ID="Choose">
     <Fallback name="the model, or else search">
       <Sequence name="ask the model">
+        <RememberStep task="{task}"/>
         <ModelInCharge task="{task}"/>
         <RecoveryNode name="send refusals back" number_of_retries="1000">
           <Sequence name="its directive">
-            <AskModel task="{task}" proposal="{proposal}"/>
+            <Fallback name="from its last answer, or a new one">
+              <ReuseStep task="{task}" proposal="{proposal}"/>
+              <AskModel task="{task}" proposal="{proposal}"/>
+            </Fallback>
             <SubTree ID="Check" proposal="{proposal}" clearance="{clearance}"/>
           </Sequence>
           <ModelInCharge task="{task}"/>

@@ -13,9 +13,11 @@ from robostream_bt import plugins
 from robostream_bt.catalogue import EXECUTIVE_TREE, load_skills
 from robostream_bt.memory import Cstg
 from robostream_bt.models.chat import Model
+from robostream_bt.models.local import DEFAULT_MODEL
 from robostream_bt.models.opening import open_model
 from robostream_bt.models.vision import open_perceiver
 from robostream_bt.nodes import Context
+from robostream_bt.nodes.demonstrations import read_demonstrations
 from robostream_bt.nodes.driver import Driver
 from robostream_bt.perception import Perceiver
 from robostream_bt.planning import Skills
@@ -55,6 +57,7 @@ def assemble(
     name = settings.motion or backend.motion
     settings = settings.model_copy(update={"approve": approve, "speed": speed, "motion": name})
     cell = parts.cell or (load_cell(settings.cell) if settings.cell else Cell())
+    demonstrations = () if parts.inbox else read_demonstrations(settings)  # a replay has them journalled
     model, skills = parts.model or open_model(settings), parts.skills or load_skills(settings.plugins)
     perceiver = parts.perceiver or open_perceiver(settings, cell.table_height)
     with ExitStack() as undo:
@@ -80,6 +83,7 @@ def assemble(
         Result(
             planner=settings.chosen_planner, run_dir=str(journal.directory) if journal.directory else None
         ),
+        demonstrations=demonstrations,
     )
 
 
@@ -100,7 +104,8 @@ def introduce(context: Context, origin: Launch | Resumption, blackboard: Mapping
     context.control.publish()
     if settings.chosen_planner != "search":
         at = f" at {settings.endpoint}" if settings.chosen_planner == "endpoint" and settings.endpoint else ""
-        context.tell(f"planning with {settings.model or 'the model'}{at}")
+        default = DEFAULT_MODEL if settings.chosen_planner == "local" else "the model"
+        context.tell(f"planning with {settings.model or default}{at}")
     elif settings.endpoint or settings.planner:
         context.tell("planning by search")
     else:

@@ -3,7 +3,6 @@
 from robostream_bt.nodes.acting import EffectObserved, GripHolds, RunSkill, WatchScene, Withdraw
 from robostream_bt.nodes.checking import AwaitApproval, Examine, PlanMotion, PreconditionsHold
 from robostream_bt.nodes.choosing import (
-    AskModel,
     ModelInCharge,
     ProposeSettingDown,
     SearchInCharge,
@@ -12,6 +11,7 @@ from robostream_bt.nodes.choosing import (
 from robostream_bt.nodes.context import Context, RobotCondition, RobotNode, Routine
 from robostream_bt.nodes.looking import Observe, ScenePerceived, UpdateMemory
 from robostream_bt.nodes.previewing import Preview
+from robostream_bt.nodes.prompting import AskModel, RememberStep, ReuseStep
 from robostream_bt.nodes.pursuit import FindPlan, GoalReached, MayTryAgain, ReadGoal, StepsLeft
 from robostream_bt.nodes.reconciling import AwaitConsent, CheckHand, CloseInterruptedStep
 from robostream_bt.nodes.steadiness import CameraSteady
@@ -20,7 +20,8 @@ from robostream_bt.nodes.stepping import OneStep
 NODES = (
     *(Observe, ScenePerceived, CameraSteady, UpdateMemory),
     *(ReadGoal, GoalReached, FindPlan, StepsLeft, MayTryAgain),
-    *(ModelInCharge, AskModel, SearchInCharge, SearchStep, ProposeSettingDown),
+    *(ModelInCharge, RememberStep, ReuseStep, AskModel),
+    *(SearchInCharge, SearchStep, ProposeSettingDown),
     *(Examine, PreconditionsHold, PlanMotion, AwaitApproval),
     *(OneStep, Preview, RunSkill, GripHolds, WatchScene, Withdraw, EffectObserved),
     *(AwaitConsent, CheckHand, CloseInterruptedStep),

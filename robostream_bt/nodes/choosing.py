@@ -1,25 +1,18 @@
-"""Nodes that propose the next directive: a model's, search's, or the tree's own."""
+"""Nodes that say who chooses the next directive, and that propose search's or the tree's own."""
 
 from __future__ import annotations
 
-import json
 from dataclasses import dataclass
 from functools import partial
 
 from robostream_bt.engine import Output, Status
-from robostream_bt.errors import InputError
 from robostream_bt.memory import TABLE, Relation, World
-from robostream_bt.models.chat import Model, ModelUnavailableError, Reply
-from robostream_bt.nodes.consulting import consult
 from robostream_bt.nodes.context import RobotCondition, Routine
 from robostream_bt.nodes.pursuit import TASK
 from robostream_bt.nodes.task import Task
-from robostream_bt.planning import Directive, NoPlanError, find_plan, read_directive
+from robostream_bt.planning import Directive, NoPlanError, find_plan
 from robostream_bt.planning.agenda import Agenda
-from robostream_bt.planning.prompt import DONE, Situation, ask_for_step
-from robostream_bt.planning.reply import directive_fields
 from robostream_bt.runs.inbox import Waiting
-from robostream_bt.runs.result import Refused
 from robostream_bt.settings import Settings
 
 #: After this many steps in a row without an answer, the model is not asked again during the task.
@@ -41,7 +34,7 @@ class Proposal:
 PROPOSAL = Output("proposal", Proposal, "the directive, unchecked")
 
 
-def _is_for_search(task: Task, settings: Settings) -> bool:
+def is_for_search(task: Task, settings: Settings) -> bool:
     return settings.chosen_planner == "search" and bool(task.goal.stages)
 
 
@@ -53,7 +46,7 @@ class ModelInCharge(RobotCondition):
     def check(self) -> bool:
         task: Task = self.read("task")
         context, settings = self.context, self.context.settings
-        if context.model is None or _is_for_search(task, settings):
+        if context.model is None or is_for_search(task, settings):
             return False
         if len(task.outages) >= MAX_OUTAGES or len(context.result.steps) in task.outages:
             return self.no("the model does not answer")
@@ -65,77 +58,6 @@ class ModelInCharge(RobotCondition):
         return idle < settings.patience or self.no(f"the last {idle} steps brought the goal no nearer")
 
 
-class AskModel(Routine):
-    """Show the model the goal, the CSTG, the log and the labelled frame, and read its directive.
-
-    A malformed one is refused, and the model hears why when it is next asked.
-    """
-
-    ports = (TASK, PROPOSAL)
-
-    def run(self) -> Waiting[Status]:
-        task: Task = self.read("task")
-        context = self.context
-        if context.model is None:
-            return self.fail("no model is configured; give --endpoint")
-        world = task.intending(context.memory.world)
-        ask = partial(self._ask, self._situation(task, world))
-        try:
-            reply = yield from consult(context, context.model, "model", ask)
-        except ModelUnavailableError as outage:
-            if not (context.settings.fallback and task.goal.stages):
-                raise
-            task.outages.append(len(context.result.steps))
-            context.tell(str(outage))
-            return self.fail(str(outage))
-        task.outages.clear()
-        return self._propose(task, world, reply)
-
-    def _situation(self, task: Task, world: World) -> Situation:
-        memory = self.context.memory
-        tokens = {id: window[-1] for id, window in memory.graph.nodes(data="tokens")}
-        return Situation(
-            world,
-            memory.observation,
-            tokens,
-            memory.in_view,
-            tuple(memory.log),
-            task.goal,
-            task.stage,
-            task.request.say,
-            task.request.image,
-            tuple(task.refused),
-            tuple(task.refused_before),
-        )
-
-    def _ask(self, situation: Situation, model: Model) -> Reply:
-        settings = self.context.settings
-        return model.ask(ask_for_step(situation, self.context.skills, settings.stf_geometry, settings.cstg))
-
-    def _propose(self, task: Task, world: World, reply: Reply) -> Status:
-        source, said = "endpoint", " ".join(reply.text.split())[-200:]
-        try:
-            fields = directive_fields(reply)
-            said = json.dumps(fields)[:200]
-            if fields["skill"] == DONE and not task.goal.stages:
-                task.claimed = True
-                return Status.FAILURE
-            directive = read_directive(fields, self.context.skills, world, source)
-        except InputError as malformed:
-            task.refused.append((said, malformed.cause))
-            self.context.refuse(Refused(said, source, malformed.cause, "well formed"))
-            return self.fail(malformed.cause)
-        if not task.goal.stages:
-            # With no goal to say which objects are cups, the model's use of them does.
-            expected = directive.skill.expected(world, directive)
-            self.context.memory.assume_hollow(r.arguments[0] for r in expected if r.name == "covers")
-            world = self.context.memory.world
-        proposal = Proposal(directive, world, task)
-        self.write("proposal", proposal)
-        self.feedback_message = str(proposal)
-        return Status.SUCCESS
-
-
 class SearchInCharge(RobotCondition):
     """Search is the planner, or may stand in for the model, in which case the user is told."""
 
@@ -144,7 +66,7 @@ class SearchInCharge(RobotCondition):
     def check(self) -> bool:
         task: Task = self.read("task")
         context, why = self.context, self.context.result.reason
-        if _is_for_search(task, context.settings):
+        if is_for_search(task, context.settings):
             return True
         if task.claimed:
             return False

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from typing import TypeVar
 
 from robostream_bt.models.chat import Model, Question, Reply
@@ -32,7 +32,16 @@ def consult(context: Context, model: Model, job: str, work: Callable[[Model], T]
         return (yield from context.inbox.call(job, lambda: work(transcript)))
     finally:
         for number, question in enumerate(list(transcript.questions), 1):
-            reply = transcript.replies.get(number)
-            context.result.model_calls += 1
-            answer = {"reply": reply.text, "truncated": reply.truncated} if reply else {"reply": None}
-            context.journal.write("model", system=question.system, prompt=question.text, **answer)
+            _record(context, question, transcript.replies.get(number))
+
+
+def _record(context: Context, question: Question, reply: Reply | None) -> None:
+    result, answer = context.result, asdict(reply) if reply else {"text": None}
+    result.model_calls += 1
+    if reply and reply.prompt_tokens is not None:
+        result.prompt_tokens = (result.prompt_tokens or 0) + reply.prompt_tokens
+    if reply and reply.cached_tokens is not None:
+        result.cached_tokens = (result.cached_tokens or 0) + reply.cached_tokens
+    context.journal.write(
+        "model", system=question.system, prompt=question.text, reply=answer.pop("text"), **answer
+    )

@@ -12,7 +12,7 @@ from robostream_bt.engine import Action, Condition, Node, Status
 from robostream_bt.errors import InputError
 from robostream_bt.geometry import Pose
 from robostream_bt.memory import Cstg, Event, Relation, World
-from robostream_bt.models.chat import Model
+from robostream_bt.models.chat import Evidence, Model, Part
 from robostream_bt.nodes.driver import Driver
 from robostream_bt.perception import Perceiver
 from robostream_bt.planning import Skills
@@ -66,6 +66,9 @@ class Context:
         frames: how many frames memory has taken in.
         bearings: how the table and the robot have looked in this process, to tell a bumped camera by.
         attended: whether someone may answer questions by command, as from the web page.
+        last_step: the latest that has ended in this process.
+        views: for a local model, the frame and mask in which each object was last seen.
+        demonstrations: recorded runs, as a model is shown them.
     """
 
     settings: Settings
@@ -88,6 +91,9 @@ class Context:
     bearings: Bearings | None = None
     operator: Operator | None = None
     attended: bool = False
+    last_step: OpenStep | None = None
+    views: dict[str, Evidence] = field(default_factory=dict)
+    demonstrations: tuple[Part, ...] = ()
 
     @property
     def fresh(self) -> bool:
@@ -104,6 +110,12 @@ class Context:
     def record(self, events: Iterable[Event]) -> None:
         for event in events:
             self.journal.write("event", event=event.to_json())
+
+    def keep_views(self) -> None:
+        """Call it when memory has taken in a frame."""
+        if self.settings.chosen_planner == "local":
+            seen, in_view = self.memory.observation, self.memory.in_view
+            self.views |= {id: Evidence(seen.frame.color, seen.labels, n + 1) for id, n in in_view.items()}
 
     def refuse(
         self,
@@ -136,7 +148,7 @@ class Context:
         if (step := self.step) is not None:
             self.spoil_step("halted", "it was stopped before its effect was seen")
             self._journal_step(step)
-            self.step = None
+            self.step, self.last_step = None, step
             self.backend.step_finished(step.number)
             self.control.step_ended()
 

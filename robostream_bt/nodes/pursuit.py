@@ -17,13 +17,11 @@ from robostream_bt.memory import EventKind, Presence, World
 from robostream_bt.memory.events import INITIAL_SCENE, OUTSIDE
 from robostream_bt.nodes.consulting import consult
 from robostream_bt.nodes.context import RobotCondition, Routine
-from robostream_bt.nodes.task import Task
+from robostream_bt.nodes.task import BASE_STEPS, STEPS_PER_PLANNED, Task
 from robostream_bt.planning import NoPlanError, Refusal, find_plan
 from robostream_bt.runs.inbox import Waiting
 
 TASK = Input("task", Task, description="from ReadGoal")
-#: A task may take this many steps, and this many more for each step of its first plan.
-BASE_STEPS, STEPS_PER_PLANNED = 20, 8
 
 
 def _checked(text: str) -> str:

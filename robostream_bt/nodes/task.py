@@ -9,8 +9,12 @@ from robostream_bt.goals import Goal, Stage
 from robostream_bt.goals.request import GoalRequest
 from robostream_bt.memory import World
 from robostream_bt.planning import Directive
+from robostream_bt.planning.history import History
+from robostream_bt.planning.sequel import Sequel
 
 HORIZON = 4  # stages, so that the time for a step does not grow with the length of the task
+#: A task may take this many steps, and this many more for each step of its first plan.
+BASE_STEPS, STEPS_PER_PLANNED = 20, 8
 
 
 @dataclass(eq=False)
@@ -30,6 +34,7 @@ class Task:
         outages: the steps, since its last answer, at which the model gave none.
         hopeless: trying again cannot help.
         claimed: the model has said that a goal without stages is reached.
+        history, sequel: the past steps that the model is shown, and those to come that it has given.
     """
 
     request: GoalRequest
@@ -48,6 +53,8 @@ class Task:
     outages: list[int] = field(default_factory=list)
     hopeless: bool = False
     claimed: bool = False
+    history: History = field(default_factory=History)
+    sequel: Sequel | None = None
 
     @property
     def remaining(self) -> tuple[Stage, ...]:
@@ -57,6 +64,12 @@ class Task:
     def ahead(self) -> tuple[Stage, ...]:
         """The stages to plan for: all until the goal is known to be possible, then only the next few."""
         return self.remaining if self.allowance is None else self.remaining[:HORIZON]
+
+    @property
+    def foreseen(self) -> range:
+        """The numbers of the steps of its first plan, or where there was none, of all that it may take."""
+        planned = ((self.allowance or BASE_STEPS) - BASE_STEPS) // STEPS_PER_PLANNED
+        return range(self.first_step + 1, self.first_step + 1 + (planned or BASE_STEPS))
 
     def intending(self, world: World) -> World:
         """The world with the present stage as its intent."""

@@ -45,6 +45,7 @@ class Result:
     Attributes:
         verified: the ground of a success: "observed", "remembered" (a goal object is hidden), or "model".
         plan: in a run that only plans, each step's grasp and path.
+        prompt_tokens, cached_tokens: over all calls, as the model or its server counts them, if it does.
         seconds: the wall time of each kind of job, and of the whole run as "total".
         exit_status: what the command line exits with.
     """
@@ -54,6 +55,8 @@ class Result:
     reason: str | None = None
     planner: str = "search"
     model_calls: int = 0
+    prompt_tokens: int | None = None
+    cached_tokens: int | None = None
     run_dir: str | None = None
     steps: list[Step] = field(default_factory=list)
     refused: list[Refused] = field(default_factory=list)

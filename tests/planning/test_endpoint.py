@@ -16,6 +16,8 @@ from worlds import world_of
 QUESTION = Question("system", ("text", Image.new("RGB", (8, 8))), {"type": "object"})
 STEP = {"skill": "place_on", "object": "#1", "on": "table"}
 WHOLE = json.dumps({"review": "a {brace}", "directive": STEP})
+STEPS = [STEP | {"object": f"#{number}"} for number in (1, 2, 3)]
+SEVERAL = json.dumps({"review": "", "directive": STEP, "then": STEPS[1:]})
 
 
 def ask(*answers, **options):
@@ -91,7 +93,40 @@ def test_a_bad_url_is_bad_input(url):
     ],
 )
 def test_the_directive_is_found_however_it_is_wrapped(text):
-    assert directive_fields(Reply(text)) == STEP
+    assert directive_fields(Reply(text)) == [STEP]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        SEVERAL,
+        SEVERAL[:-2] + ', {"skill": "cover", "obj',
+        json.dumps(json.loads(SEVERAL), sort_keys=True, indent=2),
+        json.dumps({"then": STEPS[1:], "directive": STEP}),
+        json.dumps({"review": "", "steps": STEPS}),
+        json.dumps({"directive": STEPS}),
+        json.dumps(STEPS),
+        json.dumps([{"review": "", "directive": step} for step in STEPS]),
+        "\n".join(f"{number}. {json.dumps(step)}" for number, step in enumerate(STEPS, 1)),
+        f"{WHOLE}\n{SEVERAL}",
+    ],
+)
+def test_several_steps_are_found_in_their_order(text):
+    assert directive_fields(Reply(text)) == STEPS
+
+
+@pytest.mark.parametrize(
+    ("more", "counts"),
+    [
+        ({"usage": {"prompt_tokens": 90, "prompt_tokens_details": {"cached_tokens": 0}}}, (90, 0)),
+        ({"usage": {"prompt_tokens": 90}, "timings": {"cache_n": 70}}, (90, 70)),
+        ({"usage": {"prompt_tokens": 90, "prompt_tokens_details": None}}, (90, None)),
+        ({"usage": {"prompt_tokens": "many", "prompt_tokens_details": {"cached_tokens": -1}}}, (None, None)),
+    ],
+)
+def test_tokens_are_as_the_server_counts_them_or_unknown(more, counts):
+    reply, _, _ = ask(completion("", **more))
+    assert (reply.prompt_tokens, reply.cached_tokens) == counts
 
 
 @pytest.mark.parametrize(

@@ -1,9 +1,12 @@
 import json
+import sys
 
 import pytest
 
 from fallible_model import follow
 from prompt_server import Planner, completion, prompt_of, serving
+from robostream_bt.errors import ComponentError
+from robostream_bt.models.opening import open_model
 from robostream_bt.settings import Settings
 from scenes import run, scene_of
 from worlds import tower
@@ -21,7 +24,9 @@ def run_with(answer, scene=SCENE, goal=GOAL, **settings):
 
 def test_the_prompt_holds_all_that_a_planner_needs_even_for_what_is_hidden():
     goal = "covers(brown cup, red cube) then on(red cube, blue cube)"
-    done, prompts = run_with(Planner(), scene_of("red cube", "blue cube", "brown cup"), goal, fallback=False)
+    done, prompts = run_with(
+        Planner(), scene_of("red cube", "blue cube", "brown cup"), goal, fallback=False, steps_per_call=1
+    )
     assert done.fault(goal) is None
     assert ([step.source for step in done.result.steps], done.result.model_calls) == (["endpoint"] * 3, 3)
     assert '"state": "hidden"' in prompts[1]
@@ -80,3 +85,61 @@ def test_a_model_that_is_often_wrong_has_its_right_steps_run_and_its_illegal_one
     assert counts["hide-and-restore: successes"] == 1
     assert counts["right: executed"] > 0 == counts["right: refused"]
     assert counts["illegal: refused"] > 0 == counts["illegal: executed"]
+
+
+def put(id, on):
+    return {"skill": "place_on", "object": id, "on": on}
+
+
+def answering(*steps):
+    """A model that first gives these steps in one answer, and plans rightly when it is asked again."""
+    first, planner = [completion(json.dumps({"directive": steps[0], "then": steps[1:]}))], Planner()
+    return lambda request: first.pop() if first else planner(request)
+
+
+def reuse_messages(done):
+    return " ".join(r["message"] for r in done.records if r["type"] == "node" and "ReuseStep" in r["path"])
+
+
+def test_later_steps_of_an_answer_are_the_models_and_pass_every_check_without_a_call():
+    done, _ = run_with(Planner())
+    steps = [r for r in done.records if r["type"] == "step" and r["outcome"] == "ok"]
+    assert (done.fault(GOAL), done.result.model_calls) == (None, 1)
+    assert [step["source"] for step in steps] == ["endpoint"] * 2
+    assert steps[1]["checks"] == steps[0]["checks"] != []
+    assert "place(blue cube, on=red cube)" in reuse_messages(done)
+
+
+def test_a_reused_step_that_fails_a_check_goes_back_to_the_model_with_all_that_followed_it():
+    steps = put("green cube", "table"), put("blue cube", "blue cube"), put("red cube", "blue cube")
+    done, prompts = run_with(answering(*steps), fallback=False)
+    assert [refused.source for refused in done.result.refused] == ["endpoint"]
+    assert "# Refused at this step" in prompts[1]
+    assert (done.fault(GOAL), len(done.result.steps)) == (None, 2)
+
+
+def test_the_model_is_asked_again_when_even_an_object_outside_the_goal_moves():
+    moved = {"after_step": 1, "move": "yellow cube", "to": (0.45, 0.1)}
+    scene = scene_of(*tower("red cube", "green cube"), "blue cube", "yellow cube", disturbances=[moved])
+    done, _ = run_with(Planner(), scene)
+    assert (done.fault(GOAL), done.result.model_calls) == (None, 2)
+    assert "ask again: yellow cube moved unexpectedly" in reuse_messages(done)
+
+
+def test_the_model_is_asked_again_after_a_step_that_brought_the_goal_no_nearer():
+    idle, goal = put("blue cube", "table"), "on(green cube, blue cube)"
+    done, _ = run_with(answering(idle, idle, idle), goal=goal, fallback=False)
+    assert (done.fault(goal), len(done.result.steps)) == (None, 2)
+
+
+def test_with_one_step_a_call_further_steps_go_unused():
+    done, _ = run_with(
+        answering(put("green cube", "table"), put("blue cube", "green cube")), steps_per_call=1
+    )
+    assert (done.fault(GOAL), len(done.result.steps), done.result.model_calls) == (None, 2, 2)
+
+
+def test_a_local_model_without_its_libraries_gives_the_remedy(monkeypatch):
+    monkeypatch.setitem(sys.modules, "torch", None)
+    with pytest.raises(ComponentError, match=r"need torch .*pip install '\.\[models\]'"):
+        open_model(Settings(planner="local"))

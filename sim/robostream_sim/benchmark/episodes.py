@@ -5,11 +5,14 @@ from __future__ import annotations
 import tempfile
 from contextlib import closing
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 from robostream_bt.catalogue import open_backend
 from robostream_bt.errors import ComponentError, InputError
 from robostream_bt.executive import Executive
+from robostream_bt.models.chat import Model
+from robostream_bt.models.opening import open_model
 from robostream_bt.robot import load_robot
 from robostream_bt.runs.result import Result
 from robostream_bt.settings import Settings
@@ -33,6 +36,7 @@ class Score:
     Attributes:
         claimed: whether the executive reported success.
         kind, reason: of the failure, if the judge saw one.
+        refusals: of the planner's own directives.
         stand_ins: how many steps search took for a model.
         seconds: wall time by stage.
     """
@@ -49,11 +53,14 @@ class Score:
     refusals: int
     stand_ins: int
     seconds: dict[str, float]
+    prompt_tokens: int | None = None
+    cached_tokens: int | None = None
 
 
 def run_episode(name: str, seed: int, settings: Settings) -> Score:
     """Raises ComponentError if the backend or the model is not there, as that says nothing of the task."""
     task, robot = TASKS[name], load_robot(settings.robot)
+    model = _local_model(settings) if settings.chosen_planner == "local" else None
     settings = settings.model_copy(update={"seed": seed, "realtime": False, "approve": False})
     with tempfile.TemporaryDirectory() as folder:
         scene, request = task.prepare(seed, robot, Path(folder))
@@ -62,7 +69,7 @@ def run_episode(name: str, seed: int, settings: Settings) -> Score:
                 raise InputError(
                     f"the backend '{settings.backend}' knows no true poses, so nothing can judge it"
                 )
-            result = Executive(backend, settings).achieve(request)
+            result = Executive(backend, settings, model=model).achieve(request)
             backend.annotate(result.to_json())
     if result.exit_status == ComponentError.exit_status:
         raise ComponentError(result.reason)
@@ -81,10 +88,18 @@ def run_episode(name: str, seed: int, settings: Settings) -> Score:
         kind,
         reason,
         result.model_calls,
-        len(result.refused),
+        sum(refused.source != "search" or result.planner == "search" for refused in result.refused),
         stand_ins,
         result.seconds,
+        result.prompt_tokens,
+        result.cached_tokens,
     )
+
+
+@lru_cache(maxsize=1)
+def _local_model(settings: Settings) -> Model | None:
+    """A worker loads it once for all of its episodes."""
+    return open_model(settings)
 
 
 def _kind(result: Result, judgement: Judgement) -> str:

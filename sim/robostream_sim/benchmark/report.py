@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from rich.console import Group
@@ -40,7 +40,7 @@ def summarise(
         "backend": settings.backend,
         "robot": settings.robot,
         "planner": settings.chosen_planner,
-        "segmenter": "geometric",
+        "segmenter": settings.segmenter,
         **_figures(scores),
         "seconds_per_episode": {
             stage: round(seconds / len(scores), 3) for stage, seconds in stages.most_common()
@@ -68,7 +68,15 @@ def _figures(scores: Sequence[Score]) -> dict[str, Any]:
             key: sum(getattr(score, key) for score in scores)
             for key in ("model_calls", "refusals", "stand_ins")
         },
+        "accepted": sum(score.moves - score.stand_ins for score in scores),
+        "prompt_tokens": _total(score.prompt_tokens for score in scores),
+        "cached_tokens": _total(score.cached_tokens for score in scores),
     }
+
+
+def _total(counts: Iterable[int | None]) -> int | None:
+    known = [count for count in counts if count is not None]
+    return sum(known) if known else None
 
 
 def as_table(summary: dict[str, Any]) -> Group:
@@ -98,9 +106,12 @@ def as_table(summary: dict[str, Any]) -> Group:
         )
     lines = [f"False successes: {summary['false_successes']}"]
     if summary["planner"] != "search":
-        lines.append(
-            "Model calls: {model_calls}; refused: {refusals}; steps by search: {stand_ins}".format(**summary)
-        )
+        counts = "{model_calls}; accepted: {accepted}; refused: {refusals}; steps by search: {stand_ins}"
+        lines.append(f"Model calls: {counts.format(**summary)}")
+    if total := summary["prompt_tokens"]:
+        cached = summary["cached_tokens"]
+        share = "not counted by the server" if cached is None else f"{cached:,} ({cached / total:.0%})"
+        lines.append(f"Prompt tokens: {total:,}; cached: {share}")
     lines.append(
         "Seconds an episode: " + ", ".join(f"{k} {v:.2f}" for k, v in summary["seconds_per_episode"].items())
     )
