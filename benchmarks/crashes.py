@@ -22,7 +22,7 @@ from robostream_sim.benchmark.judge import judge
 from robostream_sim.benchmark.suites import TASKS
 
 NAMES = ("hide-and-restore", "stack-three", "hide-and-restore", "stack-five")
-BYTES_A_STEP = 110_000  # of journal, by which a moment is chosen whatever the machine's speed
+BYTES_A_STEP = 85_000  # of journal, by which a moment is chosen whatever the machine's speed
 ROBOSTREAM = str(Path(sys.executable).with_name("robostream"))
 
 

@@ -1,0 +1,122 @@
+import threading
+
+import numpy as np
+import pytest
+
+from robostream_bt import AskOperator, InputError, PlaceOn, Timeout, replay
+from robostream_bt.runs.remote import is_live, send
+from robostream_sim.embedded.backend import EmbeddedBackend
+from runs.support import HIDDEN, HIDE, STACK, STACKED, fault, outcomes, record_run, records
+
+
+def test_a_pause_stops_the_arm_keeps_the_step_and_costs_no_timeout(tmp_path):
+    stops = []
+
+    def pause_while_carrying(run, record):
+        context = run.executive.context
+        if record["type"] == "glimpse" and context.memory.world.held and not stops:
+            stops.append(None)
+            send(tmp_path / "run", "pause")
+        if record.get("arm", {}).get("outcome") == "stopped" and len(stops) == 1:
+            before = context.backend.arm.state().positions
+            context.backend.advance(30.0)
+            stops.append(np.abs(context.backend.arm.state().positions - before).max())
+            send(tmp_path / "run", "resume")
+
+    def tree():
+        return Timeout(PlaceOn(object="blue cube", on="red cube"), msec=20_000)
+
+    run = record_run(tmp_path, tree(), listen=pause_while_carrying)
+    assert (outcomes(run), fault(run, STACKED), len(stops), stops[1] < 0.002) == (["ok"], None, 2, True)
+    assert replay(tmp_path / "run", tree).identical
+
+
+def test_a_breakpoint_holds_before_its_node_and_next_goes_to_the_following_leaf(tmp_path):
+    held, commands = [], iter(["next", "next", "halt"])
+
+    def debug(run, record):
+        if record["type"] == "start":
+            run.executive.command("break", "Examine")
+        if record["type"] == "control" and record["at"]:
+            held.append(record["at"].rpartition("/")[2])
+            run.executive.command(next(commands))
+
+    run = record_run(tmp_path, goal=STACK, listen=debug)
+    assert (held, run.report["status"]) == (["Examine", "PreconditionsHold", "PlanMotion"], "halted")
+    assert replay(tmp_path / "run").identical
+
+
+def test_a_breakpoint_on_a_guard_holds_once_and_changes_nothing(tmp_path):
+    held = []
+
+    def debug(run, record):
+        if record["type"] == "start":
+            run.executive.command("break", "GripHolds")
+        if record["type"] == "control" and record["at"]:
+            held.append(record["at"])
+            run.executive.command("resume")
+
+    assert (outcomes(record_run(tmp_path, goal=STACK, listen=debug)), len(held)) == (["ok"], 1)
+
+
+def test_step_carries_out_one_directive_and_pauses(tmp_path):
+    finished = []
+
+    def step_on(run, record):
+        if record["type"] == "start":
+            run.executive.command("pause")
+        if record["type"] == "control" and record["paused"]:
+            finished.append([step.outcome for step in run.executive.context.result.steps])
+            run.executive.command("step")
+
+    assert fault(record_run(tmp_path, goal=HIDE, listen=step_on), HIDDEN) is None
+    assert finished == [[], ["ok"], ["ok", "ok"]]
+
+
+def test_a_directive_that_the_operator_turns_down_is_refused_and_nothing_moves(tmp_path):
+    report = record_run(tmp_path, goal=STACK, approve=True, operator=lambda *_: "no").report
+    assert {refused["precondition"] for refused in report["refused"]} == {"approved"}
+    assert (report["status"], records(tmp_path / "run", "intent")) == ("failure", [])
+
+
+@pytest.mark.parametrize("command", [("answer", "yes"), ("approve", "off")])
+def test_on_hardware_nothing_moves_until_the_operator_agrees(tmp_path, monkeypatch, command):
+    monkeypatch.setattr(EmbeddedBackend, "hardware", True)
+
+    def agree_then_halt(run, record):
+        if record["type"] == "start":
+            run.executive.command("answer", "yes")  # to no question, so it counts for none
+        if record["type"] == "control" and record["question"] and record["approving"]:
+            threading.Timer(0.2, send, (tmp_path / "run", *command)).start()
+        if record["type"] == "intent":
+            run.executive.halt()
+
+    record_run(tmp_path, goal=STACK, listen=agree_then_halt)
+    agreed = next(r for r in records(tmp_path / "run", "inbox") if r.get("commands") and r["tick"] > 1)
+    assert agreed["n"] < records(tmp_path / "run", "intent")[0]["n"]
+    assert records(tmp_path / "run", "start")[0]["settings"]["speed"] == 0.5
+
+
+def test_a_trees_question_is_answered_by_command(tmp_path):
+    def answer(run, record):
+        run.executive.context.attended = True
+        if record["type"] == "control" and record["question"]:
+            send(tmp_path / "run", "answer", record["choices"][1])
+
+    record_run(tmp_path, AskOperator(question="Which?", choices="left; right"), listen=answer)
+    assert [record["answer"] for record in records(tmp_path / "run", "answer")] == ["right"]
+
+
+@pytest.mark.parametrize(
+    ("command", "words"),
+    [
+        (("pase",), "did you mean 'pause'"),
+        (("approve", "maybe"), "takes on|off"),
+        (("break",), "takes NODE"),
+        (("pause",), "no process is driving"),
+    ],
+)
+def test_a_command_that_cannot_be_obeyed_is_refused(hiding, command, words):
+    assert not is_live(hiding / "run")
+    with pytest.raises(InputError, match=words):
+        send(hiding / "run", *command)
