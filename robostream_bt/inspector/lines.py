@@ -31,7 +31,9 @@ class Story:
     def take(self, record: Record) -> list[Line]:
         if record["type"] == "control":
             before, self.control = self.control, record
-            told: list[tuple[str, Tone]] = [(text, "notice") for text in _changes(before, record)]
+            told: list[tuple[str, Tone]] = [
+                (text, "notice") for text in dict.fromkeys(_changes(before, record))
+            ]
         else:
             told = [words] if (words := _words(record)) else []
             if record["type"] == "resume":

@@ -46,12 +46,23 @@ def _patch(pixels: Array, changed: Array) -> tuple[Image.Image, tuple[int, int]]
     """The changed pixels, in a palette of their own and transparent between, and where they belong."""
     rows, columns = np.flatnonzero(changed.any(axis=1)), np.flatnonzero(changed.any(axis=0))
     window = changed[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
-    reduced = Image.fromarray(pixels[changed][None]).quantize(_COLORS, Image.Quantize.MEDIANCUT)
+    palette, chosen = _reduced(pixels[changed])
     indices = np.full(window.shape, _COLORS, np.uint8)
-    indices[window] = np.asarray(reduced)[0]
+    indices[window] = chosen
     patch = Image.fromarray(indices)
-    patch.putpalette(bytes(reduced.getpalette() or [])[: 3 * _COLORS].ljust(3 * (_COLORS + 1), b"\0"))
+    patch.putpalette(palette.ljust(3 * (_COLORS + 1), b"\0"))
     return patch, (int(columns[0]), int(rows[0]))
+
+
+def _reduced(colors: Array) -> tuple[bytes, Array]:
+    """A palette, and each colour's index in it. A colour weighs as the root of its count, or the table would
+    take all the shades and leave none for a small object."""
+    packed = colors.astype(np.uint32) @ np.array([1 << 16, 1 << 8, 1], np.uint32)
+    _, first, which, counts = np.unique(packed, return_index=True, return_inverse=True, return_counts=True)
+    weights = np.sqrt(counts).astype(int)
+    sample = Image.fromarray(np.repeat(colors[first], weights, axis=0)[None]).quantize(_COLORS)
+    indices = np.asarray(sample)[0, np.cumsum(weights) - 1]
+    return bytes(sample.getpalette() or [])[: 3 * _COLORS], indices[which]
 
 
 def write_video(shots: Iterable[Shot], path: Path) -> None:

@@ -123,13 +123,12 @@ def _unended(account: Account, status: str) -> None:
     if history.holding:
         account.say(f"The gripper {was} holding {the(history, history.holding)}.")
     if control.get("paused"):
-        account.say(sentence(f"it {was} paused" + (f" before {control['at']}" if control["at"] else "")))
+        account.say(f"It {was} paused.")
     if control.get("question"):
         account.say(f"It {was} waiting for an answer to: {control['question']}")
     parents = {path.rpartition("/")[0] for path in history.working}
-    name_node(
-        account, next((path for path in history.working if path not in parents), None), f"{was} running"
-    )
+    running = next((path for path in history.working if path not in parents), None)
+    name_node(account, control.get("at") or running, f"{was} {'next' if control.get('at') else 'running'}")
     if status == "unfinished" or result.get("exit_status"):
         account.say(f"To carry on: robostream resume {shlex.quote(str(history.directory))}")
 
