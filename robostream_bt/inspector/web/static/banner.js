@@ -61,7 +61,7 @@ function ending(session) {
       result.reason,
     ],
   }[result.status];
-  return [tone({ type: "end", ...result }), title, [text, node && [" ", nodeLink(session, node)]]];
+  return [tone({ type: "end", ...result }), title, [text, node && [" (at ", nodeLink(session, node), ")"]]];
 }
 
 function nodeLink(session, path) {

@@ -1,6 +1,6 @@
 // A long list that only grows, in which the rows after the moment shown are faint.
 
-import { fill, reveal } from "./dom.js";
+import { changeDetector, fill, reveal } from "./dom.js";
 import { countUpTo } from "./story.js";
 
 const REACH = 60; // rows kept on each side of the moment, or of where the user has scrolled to
@@ -11,12 +11,14 @@ export class Rows {
   #center = 0;
   #past = -1;
   #place = null;
-  #height = 0;
+  #hasResized = changeDetector();
+  /** The user has scrolled up from the newest row, so a newer one must not pull the list away. */
+  #readingBack = false;
 
   /** `build` gives an entry's row, whose first button is what the arrow keys move between. */
   constructor(list, build) {
     Object.assign(this, { list, build });
-    list.addEventListener("scroll", () => this.#extend());
+    list.addEventListener("scroll", () => this.#scrolled());
     list.addEventListener("keydown", (event) => {
       const row = [...list.children].find((child) => child.contains(event.target));
       const next = { ArrowDown: row?.nextElementSibling, ArrowUp: row?.previousElementSibling }[event.key];
@@ -30,22 +32,22 @@ export class Rows {
   show(entries, { moment, place }, paint = () => {}) {
     if (entries !== this.#entries) {
       fill(this.list);
-      [this.#entries, this.#rows, this.#past] = [entries, new Map(), -1];
+      [this.#entries, this.#rows, this.#past, this.#readingBack] = [entries, new Map(), -1, false];
     }
     const past = countUpTo(entries, moment.line);
-    const moved = past !== this.#past || this.list.clientHeight !== this.#height;
-    const follows = moved && (place || this.#place || !this.#isReadingBack());
+    const moved = this.#hasResized(this.list.offsetWidth, this.list.offsetHeight) || past !== this.#past;
+    const follows = moved && (place || this.#place || !this.#readingBack);
     if (follows) this.#center = past;
-    [this.#past, this.#place, this.#height, this.paint] = [past, place, this.list.clientHeight, paint];
+    [this.#past, this.#place, this.paint] = [past, place, paint];
     this.#render();
     const current = this.#rows.get(Math.max(past - 1, 0));
     if (follows && current) reveal(this.list, current);
   }
 
-  /** Whether the user has scrolled up from the newest row, so that a newer one must not pull the list away. */
-  #isReadingBack() {
+  #scrolled() {
     const newest = this.#rows.get(this.#past - 1)?.getBoundingClientRect().top ?? Infinity;
-    return this.#past > 0 && newest > this.list.getBoundingClientRect().top + this.#height;
+    this.#readingBack = this.#past > 0 && newest > this.list.getBoundingClientRect().bottom;
+    this.#extend();
   }
 
   /** Tab leads to one row only, or a long list would be a trap. */

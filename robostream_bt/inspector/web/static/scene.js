@@ -80,7 +80,7 @@ function row(session, thing, parent) {
     html(
       "button.thing",
       { ...objectAttributes(session, thing), "aria-pressed": picked, title: `${thing.name}, ${thing.where}` },
-      relation && html("i", relation),
+      relation && html(`i.${relation}`, relation),
       svg("svg.swatch", svg("rect", { x: 1, y: 1, width: 9, height: 9, rx: 2, fill: colorOf(thing) })),
       html("span", thing.name.replace(` ${thing.id}`, "")),
       html("i", thing.id),

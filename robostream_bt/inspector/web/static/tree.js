@@ -1,6 +1,6 @@
 // The tree with its statuses. An idle node keeps a faint mark of what it did in its parent's latest run.
 
-import { byId, fill, html, icon, isPressed, onToggle, reveal, setText } from "./dom.js";
+import { byId, changeDetector, fill, html, icon, isPressed, onToggle, reveal, setText } from "./dom.js";
 import { Outline, activeNode } from "./outline.js";
 
 export function toggleBreakpoint(session, path) {
@@ -10,6 +10,7 @@ export function toggleBreakpoint(session, path) {
 export function treeView(session) {
   const [list, search, follow] = ["tree", "search", "follow"].map(byId);
   const nothingFound = html("p.empty", "No node has that name.");
+  const hasResized = changeDetector();
   let outline = new Outline([]);
   let [elements, rows, focus, matches] = [[], [], [], null];
   let [followed, selected] = [-1, -1];
@@ -66,6 +67,7 @@ export function treeView(session) {
 
   function update() {
     if (outline.nodes !== session.tree) build();
+    if (hasResized(list.offsetHeight) && !session.node) followed = -1;
     const [active, picked] = [activeNode(session), outline.indexes.get(session.node) ?? -1];
     if (isPressed(follow)) {
       const running = session.moment.nodes.flatMap((state, index) =>
@@ -82,9 +84,8 @@ export function treeView(session) {
     });
     nothingFound.hidden = matches?.length !== 0;
     list.classList.toggle("live", session.isLive);
-    const target =
-      picked !== selected && picked >= 0 ? picked : isPressed(follow) && active !== followed ? active : -1;
-    if (rows[target]?.shown) reveal(list, elements[target]);
+    if (picked !== selected && rows[picked]?.shown) reveal(list, elements[picked]);
+    else if (active !== followed && isPressed(follow) && rows[active]?.shown) reveal(list, elements[active]);
     if (picked !== selected) list.setAttribute("aria-activedescendant", elements[picked]?.id ?? "");
     [followed, selected] = [active, picked];
   }
