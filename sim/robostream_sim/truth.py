@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,8 @@ from typing import Any
 from robostream_bt.geometry import Solid
 
 FORMAT = 1
+AFTERMATH = 1.0  # s for a disturbance to play out, and over which a judge wants stillness
+STILL = 0.001  # m that an object may move in that time
 
 
 @dataclass(frozen=True)
@@ -44,6 +47,20 @@ class Truth:
     end: Moment | None = None
     handled: set[str] = field(default_factory=set)
     meddled: set[str] = field(default_factory=set)
+
+    def end_step(self, number: int, moment: Moment) -> bool:
+        """Note the scene after a step. False if it had ended before, as it may have in a resumed run."""
+        first = number > len(self.steps)
+        self.steps[number - 1 :] = [moment]
+        return first
+
+    def conclude(self, end: Moment, result: dict[str, Any], directory: Path | None) -> dict[str, Any]:
+        """Note the last scene, write ``truth.json``, and give what ``Backend.annotate`` returns."""
+        self.end = end
+        if directory is not None:
+            with suppress(OSError):  # a full disk has ended the run already, and its reason says so
+                self.write(directory / "truth.json")
+        return self.merged_into(result)
 
     def merged_into(self, result: dict[str, Any]) -> dict[str, Any]:
         """A run's result with ``truth`` after each step and at the end."""

@@ -10,12 +10,12 @@ import numpy as np
 from robostream_bt.geometry import Kind, Pose, Solid
 from robostream_bt.robot import Robot
 from robostream_bt.robot.mjcf import add_robot, add_solid, new_model, numbers, placed
+from robostream_sim.drives import FINGER_DAMPING, FINGER_STIFFNESS
 from robostream_sim.layout import FLOOR_HEIGHT, TABLE
 from robostream_sim.scene import Scene
 
 TIMESTEP = 0.002
 SERVO_LAG = 0.1  # s: each arm servo's damping over its stiffness
-FINGER_STIFFNESS = 4000.0  # N/m
 _DENSITY = 700.0  # kg/m³, as of wood
 _ROLLING_DRAG = 2e-5  # N·m·s, without which a round object would roll or wobble for ever
 _CONTACT = {"solref": "0.002 1", "solimp": "0.95 0.99 0.001", "condim": "4", "friction": "1 0.005 0.0001"}
@@ -107,7 +107,7 @@ def _add_driven_robot(model: Element, world: Element, robot: Robot) -> None:
         effort = numbers((-arm_joint.effort, arm_joint.effort))
         SubElement(actuators, "position", gains, joint=arm_joint.name, forcerange=effort)
     for finger in robot.fingers:
-        SubElement(actuators, "position", joint=finger.name, kp=str(FINGER_STIFFNESS), kv="60")
+        SubElement(actuators, "position", joint=finger.name, kp=str(FINGER_STIFFNESS), kv=str(FINGER_DAMPING))
     first, second = (finger.name for finger in robot.fingers)
     SubElement(SubElement(model, "equality"), "joint", joint1=first, joint2=second, solref="0.004 1")
     SubElement(bodies[robot.arm_joints[-1].child], "site", name="wrist")
