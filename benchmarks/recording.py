@@ -1,0 +1,46 @@
+"""What recording costs: in time, with a viewer attached, and in memory and disk over a long run.
+
+python benchmarks/recording.py overhead [PAIRS]
+python benchmarks/recording.py endurance [STEPS]
+"""
+
+from __future__ import annotations
+
+import resource
+import statistics
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from robostream_bt import Achieve, Repeat, open_run
+from robostream_bt.runs.journal import FILE_NAME, read_journal
+
+QUOTA = 200  # MB
+ROW = Path(__file__).parents[1] / "examples" / "row.scene.yaml"
+
+
+def endurance(steps: int = 1000) -> None:
+    tree = Repeat(Achieve(goal="on(red cube, green cube) then on(red cube, table)"), num_cycles=steps // 2)
+    with tempfile.TemporaryDirectory() as folder:
+        directory, marks = Path(folder, "run"), [time.process_time()]
+
+        def report(record: dict) -> None:
+            if record["type"] == "step" and record["outcome"] == "ok" and record["number"] % (steps // 10) == 0:
+                marks.append(time.process_time())
+                memory = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+                each = (marks[-1] - marks[-2]) / (steps // 10)
+                print(f"{record['number']:5}: {each:.2f} CPU s a step, peak memory {memory:.0f} MB", flush=True)
+
+        with open_run(tree, scene=ROW, out=directory, seed=1000, disk_quota=QUOTA) as run:
+            run.executive.journal.subscribe(report)
+            result = run.execute()
+        whole = all(record["n"] == number for number, record in enumerate(read_journal(directory)))
+        size = sum(path.stat().st_size for path in directory.rglob("*") if path.is_file()) / 1e6
+        journal = (directory / FILE_NAME).stat().st_size / 1e6
+    print(f"{result.status} in {len(result.steps)} steps; {size:.0f} MB under a quota of {QUOTA} MB")
+    print(f"the journal has {journal:.0f} MB, and {'every record' if whole else 'gaps'}")
+
+
+if __name__ == "__main__":
+    {"endurance": endurance}[sys.argv[1]](*map(int, sys.argv[2:]))
