@@ -62,7 +62,7 @@ def drive(opening: AbstractContextManager[Run], directory: Path, watching: Watch
         with opening as run:
             executive = run.executive
             url = _open_views(views, executive, directory, watching, console)
-            with _halting_on_signals(executive), watch(executive.journal, console):
+            with watch(executive.journal, console), _halting_on_signals(executive):
                 result = run.execute()
         picture = directory / PICTURE if result.plan else None
         with suppress(OSError):  # a full disk has ended the run already, and its reason says so

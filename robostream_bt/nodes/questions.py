@@ -59,7 +59,7 @@ def _listen(context: Context, prompt: str, seconds: float, moot: Callable[[], bo
     inbox, withdrawn = context.inbox, threading.Event()
     consult = partial(_consult, context.operator or _nobody, prompt, withdrawn, seconds)
     try:
-        with closing(inbox.call("operator", lambda: inbox.outside("operator", consult))) as job:
+        with closing(inbox.fetch("operator", consult)) as job:
             while context.control.answer is None and not moot():
                 yield next(job)
     except StopIteration as replied:

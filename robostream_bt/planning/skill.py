@@ -40,7 +40,7 @@ class Directive:
     """One step: a skill, and an id or a word for each of its arguments. It never holds coordinates.
 
     Attributes:
-        source: who chose it: "search", "endpoint" or "tree".
+        source: who chose it: "search", "endpoint", "local" or "tree".
     """
 
     skill: Skill

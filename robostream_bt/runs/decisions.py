@@ -24,6 +24,7 @@ _DECIDING = {
     "answer": ("answer",),
     "node": ("path", "status"),
 }
+_TELLING = ("name", "where", "presence", "pose", "size")  # of an object's differences, the first to name
 #: Lengths (m) and angles (rad) that differ by less are the same, as machines round differently.
 TOLERANCE = 0.001
 
@@ -66,13 +67,18 @@ def contrast(recorded: Record | None, replayed: Record | None) -> tuple[str, str
     """The two decisions in words, narrowed to where they first differ; or None if they do not."""
     if recorded is None or replayed is None or recorded["type"] != replayed["type"]:
         return _whole(recorded), _whole(replayed)
-    for trail, first, second in _differences(recorded, replayed, ()):
-        if recorded["type"] == "scene":
-            return _seen(recorded, trail, first), _seen(replayed, trail, second)
-        wholes = _whole(recorded), _whole(replayed)
-        details = (f"{wholes[0]} with {_name(trail)} {json.dumps(value)}" for value in (first, second))
-        return wholes if wholes[0] != wholes[1] else (next(details), next(details))
-    return None
+    if not (differences := list(_differences(recorded, replayed, ()))):
+        return None
+    trail, first, second = min(differences, key=lambda difference: _rank(difference[0]))
+    if recorded["type"] == "scene":
+        return _seen(recorded, trail, first), _seen(replayed, trail, second)
+    if (whole := _whole(recorded)) != _whole(replayed):
+        return whole, _whole(replayed)
+    return f"{whole} with {_name(trail)} {json.dumps(first)}", f"{_name(trail)} {json.dumps(second)}"
+
+
+def _rank(trail: tuple[Any, ...]) -> int:
+    return _TELLING.index(name) if (name := _name(trail)) in _TELLING else len(_TELLING)
 
 
 def _differences(
@@ -106,6 +112,8 @@ def _whole(decision: Record | None) -> str:
             return f"{directive} refused as not '{precondition}'"
         case {"type": "intent", "label": label}:
             return f"the motion '{label}'"
+        case {"type": "hand", "holds": id}:
+            return f"the gripper holding {id or 'nothing'}"
         case {"type": "scene"}:
             return "a frame taken into memory"
     fields = {key: value for key, value in decision.items() if key != "type"}

@@ -52,10 +52,8 @@ class RecordedCamera:
             self._journal.write("dropped", frames=dropped)
         self.count, self._glimpses = self.count + 1, 0
         folder = frame_folder(self.count)
-        coding = partial(_note, folder), self._recall
-        frame = yield from self._inbox.call(
-            "camera", lambda: self._inbox.outside("camera", partial(self._capture, folder), *coding)
-        )
+        capture = partial(self._capture, folder)
+        frame = yield from self._inbox.fetch("camera", capture, partial(_note, folder), self._recall)
         return frame, folder
 
     def keep_labels(self, folder: str, labels: Array) -> None:
@@ -66,17 +64,16 @@ class RecordedCamera:
         self._glimpses += 1
         name = f"{frame_folder(self.count)}-{self._glimpses:02d}.jpg"
 
-        def fetch() -> Sightings:
+        def glance() -> Sightings:
             frame = self._camera.capture()
             self._keep(name, lambda path: Image.fromarray(frame.color).save(path, quality=_GLIMPSE_QUALITY))
             return look(frame)
 
-        coding = (
+        sightings = yield from self._inbox.fetch(
+            "guards",
+            glance,
             lambda sightings: {id: asdict(sighting) for id, sighting in sightings.items()},
             lambda data: {id: Sighting(**fields) for id, fields in data.items()},
-        )
-        sightings = yield from self._inbox.call(
-            "guards", lambda: self._inbox.outside("guard", fetch, *coding)
         )
         self._journal.write("glimpse", picture=name)
         return sightings

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import queue
 import threading
 import time
@@ -91,25 +92,38 @@ class Inbox:
             raise job.error
         return job.result
 
+    def fetch(
+        self,
+        name: str,
+        work: Callable[[], T],
+        encode: Callable[[T], Any] = unchanged,
+        decode: Callable[[Any], T] = unchanged,
+    ) -> Waiting[T]:
+        """``call`` for work that reaches a device or a person. A replay does not do it again.
+
+        Its result must be JSON data, or be made so by ``encode``.
+        """
+        return self.call(name, lambda: self.outside(name, work, encode, decode))
+
     def outside(
         self,
         source: str,
-        fetch: Callable[[], T],
+        work: Callable[[], T],
         encode: Callable[[T], Any] = unchanged,
         decode: Callable[[Any], T] = unchanged,
         asked: Record | None = None,
     ) -> T:
-        """Within a job: what ``fetch`` gives or raises. A replay takes it from the journal instead.
+        """Within a job: what ``work`` gives or raises. A replay takes it from the journal instead.
 
         Args:
-            encode, decode: to JSON data and back, unless it is that already.
+            encode, decode: as for ``fetch``.
             asked: JSON data on what was asked for. A replay that asks for something else has diverged.
         """
         entry: Record = {"source": source} | ({} if asked is None else {"asked": asked})
         self._heard.append(entry)
         try:
-            value = fetch()
-            entry["value"] = encode(value)
+            value = work()
+            entry["value"] = json.loads(json.dumps(encode(value)))  # so that a bad one fails its own job
         except Exception as error:
             entry["error"] = [type(error).__name__, str(error)]
             raise

@@ -110,7 +110,7 @@ class ReplayInbox(Inbox):
     def outside(
         self,
         source: str,
-        fetch: Callable[[], T],
+        work: Callable[[], T],
         encode: Callable[[T], Any] = unchanged,
         decode: Callable[[Any], T] = unchanged,
         asked: Record | None = None,

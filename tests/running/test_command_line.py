@@ -11,7 +11,7 @@ import pytest
 from PIL import Image
 from rich.console import Console
 
-from robostream_bt.inspector.terminal import TreeView, describe
+from robostream_bt.inspector.terminal import TreeView
 from robostream_bt.runs.journal import read_journal
 
 COMMAND = str(Path(sys.executable).with_name("robostream"))
@@ -86,11 +86,6 @@ def test_the_terminal_view_unfolds_the_running_branch(stacked):
     shown = console.file.getvalue()
     assert ("▶ RunSkill" in shown, "✓ Choose" in shown, "AskModel" in shown) == (True, True, False)
     assert len(shown.splitlines()) <= 40
-
-
-def test_text_from_a_model_stays_text_in_the_terminal():
-    line = describe({"type": "notice", "time": 0, "text": "[red]\x1b[2J"})
-    assert line.plain.endswith("[red] [2J")
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from robostream_bt import InputError, replay
+from robostream_bt import InputError, Routine, Status, replay
 from robostream_bt.models.chat import ModelUnavailableError, Reply
 from robostream_bt.nodes import acting
 from runs.support import SCENE, STACK, record_run, rewrite
@@ -60,14 +60,14 @@ def test_a_frame_altered_where_it_does_not_matter_is_still_reported(copy_of):
 def test_another_setting_gives_a_divergence_at_the_first_decision_that_it_changes(hiding):
     divergence = replay(hiding / "carrying", grip_tolerance=1e-6).divergence
     assert (divergence.recorded, divergence.replayed) == (
-        'the hand {"holds": "#1"}',
+        "the gripper holding #1",
         "the motion 'open the fingers again'",
     )
 
 
 def test_another_threshold_in_the_code_gives_a_divergence(hiding, monkeypatch):
     monkeypatch.setattr(acting, "SLIP", -0.01)
-    assert "holds" in replay(hiding / "carrying").divergence.replayed
+    assert replay(hiding / "carrying").divergence.replayed == "the gripper holding nothing"
 
 
 def test_altered_arm_feedback_gives_a_divergence(copy_of):
@@ -101,3 +101,15 @@ def test_a_models_replies_and_outages_and_a_recovery_are_replayed(tmp_path, monk
     assert (len(report["refused"]), report["steps"][0]["outcome"]) == (2, "interrupted")
     assert replay(tmp_path / "run").identical
     assert "request to the model" in replay(tmp_path / "run", cstg=False).divergence.replayed
+
+
+def test_a_users_device_is_not_asked_again(tmp_path):
+    readings = []
+
+    class Weigh(Routine):
+        def run(self):
+            grams = yield from self.context.inbox.fetch("scale", lambda: readings.append(120) or 120)
+            return Status.SUCCESS if grams == 120 else Status.FAILURE
+
+    record_run(tmp_path, Weigh())
+    assert (replay(tmp_path / "run", Weigh).identical, readings) == (True, [120])

@@ -25,7 +25,7 @@ def bench(
     suite: Annotated[str, typer.Argument(help=f"{', '.join(SUITES)}, or one task's name.")],
     episodes: Annotated[int, typer.Option(metavar="N", min=1, max=10_000, help="For each task.")] = 25,
     jobs: Annotated[
-        int | None, typer.Option(metavar="N", min=1, help="Processes; by default one for each core.")
+        int | None, typer.Option(metavar="N", min=1, help="Processes; one a core, or one with local models.")
     ] = None,
     cluster: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="A Dask scheduler to run on.")
@@ -51,7 +51,8 @@ def bench(
         *Progress.get_default_columns(), MofNCompleteColumn(), console=notes, transient=True
     ) as progress:
         bar = progress.add_task(suite, total=len(wanted), completed=len(sweep.scores))
-        for _ in sweep.run(jobs or os.cpu_count() or 1, cluster):
+        has_weights = settings.chosen_planner == "local" or settings.segmenter != "geometric"
+        for _ in sweep.run(jobs or (1 if has_weights else os.cpu_count() or 1), cluster):
             progress.advance(bar)
     summary = summarise(suite, names, sweep.scores, settings)
     (notes if as_json else Console()).print(as_table(summary))
