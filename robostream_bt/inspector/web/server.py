@@ -78,6 +78,14 @@ class Inspector:
             raise HTTPException(404, "the journal has no such record")
         return _json(record=record)
 
+    def why(self, _: Request) -> Response:
+        from robostream_bt.runs.explanation import explain
+
+        try:
+            return _json(lines=explain(self._directory).lines)
+        except RobostreamError as error:
+            raise HTTPException(409, str(error)) from None
+
     def frame(self, request: Request) -> Response:
         """A picture, or for a frame's folder its masks."""
         from robostream_bt.inspector.web import frames
@@ -157,6 +165,7 @@ def serve(inspector: Inspector, listener: socket.socket, host: str, token: str) 
         routes=[
             Route("/api/view", inspector.view),
             Route("/api/record/{line:int}", inspector.record),
+            Route("/api/why", inspector.why),
             Route("/api/frames/{name:path}", inspector.frame),
             Route("/api/control", inspector.control, methods=["POST"]),
             # colcon's --symlink-install leaves links to the files in place of them.

@@ -45,7 +45,7 @@ def test_markup_stays_text_wherever_it_is_shown(page, visit, tmp_path):
     page.click("#show-board")
     page.click(".call")
     places = "#goal, #banner, #tree .name, #tree .remark, #node h3, #node dd, #board dd, #graph, #sketch text"
-    for place in [*places.split(", "), "#log", ".checks", ".call", "#exchange-body > :last-child"]:
+    for place in [*places.split(", "), "#log", ".checks", ".call", "#dialog-body > :last-child"]:
         expect(page.locator(place)).to_contain_text(MARKUP)
     expect(page.locator("body script, img[src=x], main b, dialog b, #banner b")).to_have_count(0)
     assert page.evaluate("window.ran") is None

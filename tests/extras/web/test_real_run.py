@@ -24,9 +24,9 @@ def start(tmp_path):
     (tmp_path / "scene.yaml").write_text(SCENE)
     with ExitStack() as stack:
 
-        def start(*flags):
+        def start(*flags, goal="covers(brown cup, blue cube)"):
             command = [sys.executable, "-c", "from robostream_bt.cli.main import main; main()", "run", *flags]
-            command += ["--scene", "scene.yaml", "--goal", "covers(brown cup, blue cube)"]
+            command += ["--scene", "scene.yaml", "--goal", goal]
             command += ["--approve", "--json", "--out", "run"]
             process = subprocess.Popen(
                 command,
@@ -107,3 +107,12 @@ def test_a_moving_arm_is_paused_and_halted_from_the_page_that_run_serves(page, s
     press(page, "Halt")
     expect(page.locator("#state")).to_have_text("Halted")
     assert process.wait(90) == 130
+
+
+def test_a_failure_leads_to_its_node_and_its_explanation(page, start, visit, tmp_path):
+    start(goal="in(brown cup, blue cube)")
+    visit(tmp_path / "run")
+    expect(page.locator("#state")).to_have_text("Failed")
+    expect(page.locator("#node h3")).to_have_text(culprit := page.inner_text("#banner .link"))
+    press(page, "Ask why")
+    expect(page.get_by_role("dialog")).to_contain_text(f"The node that failed is '{culprit}'")

@@ -1,6 +1,7 @@
 // The one thing that most needs saying: a lost connection, a question, a pause, or how the run ended.
 
 import { Refusal, hasToken } from "./api.js";
+import { showExplanation } from "./dialog.js";
 import { byId, changeDetector, clock, count, fill, html } from "./dom.js";
 import { tone } from "./story.js";
 
@@ -61,7 +62,9 @@ function ending(session) {
       result.reason,
     ],
   }[result.status];
-  return [tone({ type: "end", ...result }), title, [text, node && [" (at ", nodeLink(session, node), ")"]]];
+  const words = [text, node && [" (at ", nodeLink(session, node), ")"]];
+  const why = html("fieldset", html("button", { onclick: () => showExplanation(session) }, "Ask why"));
+  return [tone({ type: "end", ...result }), title, words, result.status === "failure" && why];
 }
 
 function nodeLink(session, path) {

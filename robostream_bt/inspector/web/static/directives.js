@@ -1,7 +1,7 @@
 // Each directive, executed or refused. The one at the moment shown is open, with its checks and its model call.
 
 import { byId, count, fill, html, icon, setText } from "./dom.js";
-import { showExchange } from "./exchange.js";
+import { showExchange } from "./dialog.js";
 import { Rows } from "./rows.js";
 import { tone } from "./story.js";
 

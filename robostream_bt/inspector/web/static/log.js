@@ -1,7 +1,7 @@
 // The causal log: what happened, and what caused it. With an object picked, only what concerns that.
 
 import { byId, changeDetector, clock, fill, html, icon } from "./dom.js";
-import { showExchange } from "./exchange.js";
+import { showExchange } from "./dialog.js";
 import { Rows } from "./rows.js";
 import { tone } from "./story.js";
 
