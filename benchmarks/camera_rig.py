@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 from scipy.spatial.transform import Rotation
 
+from robostream_bt.calibration.shots import Shot
 from robostream_bt.geometry import Kind, Pose, Shape, Solid
 from robostream_sim.embedded.backend import EmbeddedBackend
 from robostream_sim.embedded.camera import RayCamera
@@ -36,6 +37,10 @@ class Rig(EmbeddedBackend):
         rotation = Rotation.from_rotvec(turn, degrees=True).as_matrix()
         self.put_camera(Pose(self.pose.position + shift, rotation @ self.pose.rotation))
 
+    def put_arm(self, positions):
+        for joint, position in zip(self.robot.arm_joints, positions, strict=True):
+            self._physics.data.joint(joint.name).qpos[0] = position
+
     def push(self, name, shift):
         self._physics.put(name, self.truth()[name].pose.shifted(shift))
 
@@ -60,3 +65,12 @@ def misshapen(robot, seed):
         for link in robot.links
     ]
     return replace(robot, links=tuple(links))
+
+
+def shots_of(rig, postures):
+    """A tour's shots without its motions: the arm is set in each posture."""
+    shots = []
+    for posture in postures:
+        rig.put_arm(posture)
+        shots.append(Shot(rig.capture(), posture, rig.gripper.state().width))
+    return shots
