@@ -174,6 +174,18 @@ def test_a_journal_that_ends_anywhere_can_be_explained(recorded, tmp_path):
             assert explain(tmp_path, "red").objects[0]["name"] == "red cube"
 
 
+def test_an_object_that_was_part_of_another_at_the_look_before_can_be_explained(edited):
+    def unknown_at_first(records):
+        scene = next(record for record in records if record["type"] == "scene")
+        (red,) = [thing for thing in scene["things"] if thing["name"] == "red cube"]
+        scene["things"].remove(red)
+        return [
+            r for r in records if r["type"] != "event" or not r["event"]["text"].startswith("red cube app")
+        ]
+
+    assert chain(explain(edited("missed", unknown_at_first), "red cube"))[-1][1] == "moved unexpectedly"
+
+
 def test_a_damaged_record_is_named_by_its_line(edited):
     def damage(records):
         kept = list(takewhile(lambda record: record["type"] != "scene", records))

@@ -116,6 +116,7 @@ def test_a_gif_shows_each_shot_for_its_time(recorded, tmp_path):
         for frame, shot in zip(ImageSequence.Iterator(gif), shots, strict=True):
             assert frame.info["duration"] == round(1000 * BEAT * shot.beats)
             assert np.abs(np.asarray(frame.convert("RGB"), int) - shot.picture).mean() < 2
+        assert np.percentile(np.abs(np.asarray(frame.convert("RGB"), int) - shot.picture), 99.9) < 16
         assert (gif.n_frames > 4, gif.info["loop"]) == (True, 0)
 
 

@@ -34,19 +34,20 @@ def write_gif(shots: Iterable[Shot], path: Path) -> None:
             far = np.abs(pixels - shown) > _NOISE
             changed = far[..., 0] | far[..., 1] | far[..., 2]
             changed[0, 0] |= not changed.any()
-            shown[changed] = pixels[changed]
-            patch, corner = _patch(pixels, changed)
+            palette, indices = _reduced(pixels[changed])
+            # A colour that the palette misses differs from what is shown, so the next picture mends it.
+            shown[changed] = np.frombuffer(palette, np.uint8).reshape(-1, 3)[indices]
+            patch, corner = _patch(changed, palette, indices)
             options = {"transparency": _COLORS, "disposal": 1, "include_color_table": True}
             duration = round(shot.beats * BEAT * 1000)
             stream.writelines(GifImagePlugin.getdata(patch, corner, duration=duration, **options))
         stream.write(b";")
 
 
-def _patch(pixels: Array, changed: Array) -> tuple[Image.Image, tuple[int, int]]:
+def _patch(changed: Array, palette: bytes, chosen: Array) -> tuple[Image.Image, tuple[int, int]]:
     """The changed pixels, in a palette of their own and transparent between, and where they belong."""
     rows, columns = np.flatnonzero(changed.any(axis=1)), np.flatnonzero(changed.any(axis=0))
     window = changed[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
-    palette, chosen = _reduced(pixels[changed])
     indices = np.full(window.shape, _COLORS, np.uint8)
     indices[window] = chosen
     patch = Image.fromarray(indices)

@@ -50,7 +50,7 @@ def _entity(id: str, frame: str, solids: Iterable[Solid], color: Fields, stamp: 
             corners = shape.vertices[triangles(shape)[0].ravel()]
             field, fields = "triangles", {"points": [_vector(corner) for corner in corners]}
         else:
-            ends = {"bottom_scale": 1.0, "top_scale": 1.0} if shape.round else {}
+            ends: Fields = {"bottom_scale": 1.0, "top_scale": 1.0} if shape.round else {}
             field, fields = "cylinders" if shape.round else "cubes", {"size": _vector(shape.size), **ends}
         entity.setdefault(field, []).append(placed | fields)
     return entity

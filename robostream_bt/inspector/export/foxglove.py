@@ -39,7 +39,7 @@ Messages = Iterator[tuple[str, Any]]  # each with its topic
 
 def write_mcap(playback: Playback, path: Path) -> None:
     topics = _Topics(playback)
-    with path.open("wb") as stream, Writer(stream) as writer:  # type: ignore[no-untyped-call]
+    with path.open("wb") as stream, Writer(stream) as writer:
         writer.add_metadata("robostream_bt", {"format": str(FORMAT)})
         for record in playback:
             with making_sense(playback.directory, record):
@@ -80,7 +80,7 @@ class _Topics:
             yield "/scene", SceneUpdate(deletions=gone, entities=shown)
 
     def _log(self, level: str, name: str, text: str) -> tuple[str, Log]:
-        return "/log", Log(timestamp=self._stamp, level=level, name=name, message=text)
+        return "/log", Log(timestamp=self._stamp, level=Log.Level.Value(level), name=name, message=text)
 
     def _arm(self) -> Messages:
         robot, positions = self._playback.robot, self._playback.positions

@@ -17,6 +17,7 @@ _FINER = 2  # it is drawn this many times larger and then reduced, for smooth ed
 _ELEVATION = math.radians(24)
 _DISTANCE, _AIM_HEIGHT = 1.6, 0.13  # m
 _LEAST_REACH = 0.36  # m shown to each side of the middle
+_USUAL_MIDDLE = np.array([0.5, 0.0])  # m: where to look if the table is empty
 _NEAREST = 0.05  # m in front of the eye that a solid must be to be drawn
 _GRID = 0.1  # m
 _GROUND, _LINES, _ARM = (232, 235, 240), (208, 213, 222), (176, 184, 198)
@@ -40,7 +41,7 @@ class Sketch:
 
     def __init__(self, playback: Playback, camera: Pose, size: tuple[int, int]) -> None:
         self._playback = playback
-        spots = np.array([body.solid.center[:2] for body in playback.bodies.values()] or [[0.5, 0.0]])
+        spots = np.array([body.solid.center[:2] for body in playback.bodies.values()] or [_USUAL_MIDDLE])
         middle = (spots.min(axis=0) + spots.max(axis=0)) / 2
         reach = max(_LEAST_REACH, np.hypot(*(spots - middle).T).max() + 0.12)
         heading = math.atan2(*(camera.position[:2] - middle)[::-1])

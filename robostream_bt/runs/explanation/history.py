@@ -110,6 +110,11 @@ class History:
         """The index of the last look before the record of this number; -1 if there was none."""
         return bisect_left(self.looks, number, key=lambda look: look.record["n"]) - 1
 
+    def before(self, event: Happening) -> Record:
+        """Its object at the look before; or as it is, if it was part of another object then."""
+        now = self.looks[event.look].things[event.subject]
+        return self.looks[max(event.look - 1, 0)].things.get(event.subject, now)
+
     def events(self, first: int = 0, last: int | None = None) -> Iterator[Happening]:
         """Those that the looks from ``first`` to ``last`` showed."""
         for look in self.looks[first : None if last is None else last + 1]:

@@ -48,8 +48,8 @@ def tell(history: History, event: Happening) -> str:
 
 def carrier(history: History, event: Happening) -> Happening | None:
     """The move, at the same look and from the same cause, of the cup over it or of what it stood on."""
-    was = history.looks[event.look - 1].things.get(event.subject) if event.look else None
-    if was is None or event.kind != EventKind.MOVED_UNEXPECTEDLY:
+    was = history.before(event)
+    if event.kind != EventKind.MOVED_UNEXPECTEDLY:
         return None
     unseen = history.looks[event.look].things[event.subject]["presence"] == "hidden"
     bearers = [*was["supports"], *([was["cover"]] if unseen else [])]
@@ -81,26 +81,25 @@ def last_seen(history: History, id: str, look: int) -> str:
 
 def _move(history: History, event: Happening) -> list[str]:
     look, id = history.looks[event.look], event.subject
-    was, it = history.looks[event.look - 1].things[id], the(history, id)
+    was, it = history.before(event), the(history, id)
     there = where(history, look, id)
     if carried := carrier(history, event):
         bearer = the(history, carried.subject)
         if carried.subject == was["cover"]:
             return [f"{it} is taken to have slid along under {bearer}, which no look has confirmed"]
-        return [f"{it} had rested on {bearer}, and moved when that did", f"it was then {there}"]
+        return [f"{it} moved when {bearer} beneath it did, and was then {there}"]
     distance = _distance(history, event)
     moved = f"{distance * 100:.1f} cm from where it had been" if distance > _NOTABLE else "shifted or turned"
     return [f"{when(look)}, {it} was found {there}, {moved}", *_why(history, event)]
 
 
 def _distance(history: History, event: Happening) -> float:
-    return math.dist(
-        *(history.looks[look].things[event.subject]["pose"][:3] for look in (event.look - 1, event.look))
-    )
+    now = history.looks[event.look].things[event.subject]
+    return math.dist(history.before(event)["pose"][:3], now["pose"][:3])
 
 
 def _why(history: History, event: Happening) -> list[str]:
-    was = history.looks[event.look - 1].things[event.subject]
+    was = history.before(event)
     since = last_seen(history, event.subject, event.look - 1)
     unwatched = [f"it had been out of view since {since}"] if was["presence"] in ("hidden", "lost") else []
     if event.step is None:

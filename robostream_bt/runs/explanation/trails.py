@@ -18,7 +18,8 @@ def trail(history: History, id: str, look: int) -> list[Happening]:
     events = [settling(history, id, look), placing(history, id, look)]
     if thing["presence"] == "lost":
         vanished = vanishing(history, id, look)
-        earlier = trail(history, id, vanished.look - 1) if vanished and vanished.look else []
+        known = max(vanished.look - 1, 0) if vanished else look
+        earlier = trail(history, id, known) if id in history.looks[known].things and known < look else []
         events = [*earlier, vanished]
     elif thing["cover"]:
         covered = covering(history, id, look)

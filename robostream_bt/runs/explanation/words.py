@@ -38,7 +38,8 @@ def seconds(record: Record) -> str:
 
 def name(history: History, id: str) -> str:
     """The latest, since a cylinder may turn out to be a cup."""
-    return next(look.things[id]["name"] for look in reversed(history.looks) if id in look.things)
+    names = (look.things[id]["name"] for look in reversed(history.looks) if id in look.things)
+    return next(names, f"object {id}")
 
 
 def the(history: History, id: str) -> str:
@@ -64,7 +65,8 @@ def when(look: Look) -> str:
 
 
 def chooser(record: Record) -> str:
-    return _CHOOSERS.get(record["source"], record["source"])
+    source: str = record["source"]
+    return _CHOOSERS.get(source, source)
 
 
 def titled(step: Step) -> str:
