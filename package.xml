@@ -6,7 +6,7 @@
   <maintainer email="maintainers@example.org">robostream_bt maintainers</maintainer>
   <license>Apache-2.0</license>
 
-  <!-- mujoco-core, ompl and recent pydantic and typer come from pip: see docs/installing.md. -->
+  <!-- mujoco-core, ompl and recent pydantic and typer come from pip: see docs/ros.md. -->
   <exec_depend>py_trees</exec_depend>
   <exec_depend>python3-networkx</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
@@ -15,6 +15,27 @@
   <exec_depend>python3-shapely</exec_depend>
   <exec_depend>python3-skimage</exec_depend>
   <exec_depend>python3-yaml</exec_depend>
+
+  <exec_depend>action_msgs</exec_depend>
+  <exec_depend>builtin_interfaces</exec_depend>
+  <exec_depend>control_msgs</exec_depend>
+  <exec_depend>diagnostic_msgs</exec_depend>
+  <exec_depend>geometry_msgs</exec_depend>
+  <exec_depend>launch</exec_depend>
+  <exec_depend>launch_ros</exec_depend>
+  <exec_depend>rcl_interfaces</exec_depend>
+  <exec_depend>rclpy</exec_depend>
+  <exec_depend>robostream_interfaces</exec_depend>
+  <exec_depend>rosgraph_msgs</exec_depend>
+  <exec_depend>rviz2</exec_depend>
+  <exec_depend>sensor_msgs</exec_depend>
+  <exec_depend>std_msgs</exec_depend>
+  <exec_depend>std_srvs</exec_depend>
+  <exec_depend>tf2_msgs</exec_depend>
+  <exec_depend>trajectory_msgs</exec_depend>
+  <exec_depend>unique_identifier_msgs</exec_depend>
+  <exec_depend>visualization_msgs</exec_depend>
+  <!-- Used where they are installed: franka_msgs, moveit_py and py_trees_ros. -->
 
   <test_depend>python3-pytest</test_depend>
 

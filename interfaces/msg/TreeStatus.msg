@@ -1,0 +1,3 @@
+std_msgs/Header header
+# Depth first.
+NodeStatus[] nodes

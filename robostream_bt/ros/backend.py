@@ -1,0 +1,27 @@
+"""The ``ros`` entry point, which can be loaded where there is no ROS."""
+
+from __future__ import annotations
+
+from contextlib import ExitStack
+
+from robostream_bt.robot import Backend, BackendOptions
+from robostream_bt.ros.config import load_config
+from robostream_bt.ros.packages import require
+
+
+def open_backend(options: BackendOptions) -> Backend:
+    """Join ROS with a node of its own. A task's scene is ignored: the robot has the scene before it."""
+    config = load_config(options.config)
+    for module in ("rclpy", "sensor_msgs.msg", "trajectory_msgs.msg"):
+        require(module)
+    from robostream_bt.ros.connection import Connection
+    from robostream_bt.ros.robot import RosBackend
+
+    with ExitStack() as undo:
+        connection = Connection.anonymous("robostream", config.namespace, config.use_sim_time)
+        undo.callback(connection.close)
+        connection.start()
+        connection.wait_for(connection.problem, config.connect_timeout)
+        backend = RosBackend(connection, config, options.robot, on_close=connection.close)
+        undo.pop_all()
+    return backend

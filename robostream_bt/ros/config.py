@@ -1,0 +1,92 @@
+"""Where a robot is on ROS, and how closely it is watched. The defaults fit franka_ros2 and realsense-ros."""
+
+from __future__ import annotations
+
+import re
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+
+from robostream_bt.files import Schema, read_document
+
+_NAME = re.compile(r"(~/|/)?[A-Za-z_]\w*(/[A-Za-z_]\w*)*", re.ASCII)
+
+
+def _ros_name(text: str) -> str:
+    if text and not _NAME.fullmatch(text):
+        raise ValueError(f"'{text}' is no ROS name: words of letters, digits and _, joined by /")
+    return text
+
+
+_Word = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
+_OptionalName = Annotated[str, AfterValidator(_ros_name)]
+_Name = Annotated[str, Field(min_length=1), AfterValidator(_ros_name)]
+_Seconds = Annotated[float, Field(ge=0.05, le=600)]
+
+
+class RosConfig(Schema):
+    """The file of ``--backend-config``, and the node's parameters. See docs/ros-reference.md."""
+
+    format: Literal[1] = 1
+    namespace: Annotated[
+        str, BeforeValidator(lambda text: str(text).strip("/ ")), AfterValidator(_ros_name)
+    ] = ""
+    use_sim_time: bool = False
+    hardware: bool = True
+
+    prefix: str | None = None
+    description_topic: _OptionalName = "robot_description"
+    joint_topic: _Name = "franka/joint_states"
+    arm_action: _OptionalName = ""
+    mode_topic: _OptionalName = "franka_robot_state_broadcaster/robot_state"
+    contact: Annotated[Literal["wrench", "effort", "none"], _Word] = "wrench"
+    wrench_topic: _Name = "franka_robot_state_broadcaster/external_wrench_in_base_frame"
+    contact_margin: Annotated[float, Field(ge=0, le=50)] = 0.0
+
+    gripper: Annotated[Literal["franka", "command", "trajectory"], _Word] = "franka"
+    gripper_action: _OptionalName = ""
+    gripper_topic: _Name = "franka_gripper/joint_states"
+    gripper_joints: tuple[str, ...] = ()
+    gripper_closed: float = 0.0
+    gripper_open: float | None = None
+    gripper_speed: Annotated[float, Field(gt=0, le=1)] = 0.05
+
+    camera: Annotated[Literal["topics", "realsense"], _Word] = "topics"
+    color_topic: _Name = "camera/camera/color/image_raw"
+    depth_topic: _Name = "camera/camera/aligned_depth_to_color/image_raw"
+    info_topic: _Name = "camera/camera/color/camera_info"
+    rectified: bool = False
+    realsense: str | None = None
+    calibration: str | None = None
+    base_frame: str | None = None
+
+    path_tolerance: Annotated[float, Field(gt=0, le=0.5)] = 0.08
+    arrival_tolerance: Annotated[float, Field(gt=0, le=0.05)] = 0.0015
+    stamp_tolerance: Annotated[float, Field(ge=0, le=0.5)] = 0.02
+    state_timeout: _Seconds = 0.5
+    frame_timeout: _Seconds = 2.0
+    connect_timeout: _Seconds = 15.0
+    watchdog: bool = True
+    watchdog_timeout: _Seconds = 0.5
+
+    @model_validator(mode="after")
+    def _fingers_travel(self) -> RosConfig:
+        if self.gripper_open == self.gripper_closed:
+            raise ValueError("gripper_open and gripper_closed must differ")
+        return self
+
+
+def load_config(path: Path | None) -> RosConfig:
+    """The defaults, or what the file says. The files that it names are found relative to it."""
+    return RosConfig() if path is None else anchored(read_document(path, RosConfig).content, path.parent)
+
+
+def anchored(config: RosConfig, folder: Path) -> RosConfig:
+    """With the files that it names, which are relative to ``folder``, as absolute paths."""
+    files = {"calibration": config.calibration}
+    if config.realsense and not config.realsense.isdecimal():
+        files["realsense"] = config.realsense
+    return config.model_copy(
+        update={key: str(folder.absolute() / Path(name).expanduser()) for key, name in files.items() if name}
+    )

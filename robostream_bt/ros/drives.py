@@ -1,0 +1,71 @@
+"""The parts of a ROS robot that move, with the watchdog over them."""
+
+from __future__ import annotations
+
+from std_msgs.msg import String
+
+from robostream_bt.robot import Outcome, Robot
+from robostream_bt.ros.alarm import Alarm
+from robostream_bt.ros.arm import RosArm
+from robostream_bt.ros.config import RosConfig
+from robostream_bt.ros.connection import Connection
+from robostream_bt.ros.description import within_description
+from robostream_bt.ros.gripper import RosGripper
+from robostream_bt.ros.messages import LATCHED
+from robostream_bt.ros.streams import Mailbox
+from robostream_bt.ros.watchdog import Watchdog
+
+
+class Drives:
+    def __init__(self, connection: Connection, config: RosConfig, robot: Robot, alarm: Alarm) -> None:
+        self._config, self._robot = config, robot
+        self.arm = RosArm(connection, config, robot, alarm, self._guard)
+        self.gripper = RosGripper(connection, config, robot, alarm)
+        topic = config.description_topic
+        self._descriptions = Mailbox(connection, String, topic, LATCHED) if topic else None
+        self._urdf: str | None = None
+        self._watchdog: Watchdog | None = None
+        self.revive_watchdog()
+
+    @property
+    def at_rest(self) -> bool:
+        return self.arm.state().outcome is not Outcome.MOVING
+
+    def checked_robot(self) -> Robot:
+        return self._robot if self._urdf is None else within_description(self._robot, self._urdf)
+
+    def revive_watchdog(self) -> None:
+        if self._config.watchdog and not (self._watchdog and self._watchdog.alive):
+            self._watchdog = Watchdog(self.arm.server.name, self._config.watchdog_timeout)
+
+    def beat(self) -> None:
+        if self._watchdog:
+            self._watchdog.beat()
+
+    def poll(self, now: float) -> dict[str, str | None]:
+        """Take in what has come, and give each part's problem, if it has one: causes before their effects."""
+        self.arm.senses.poll(now)
+        self.gripper.poll()
+        problems = {"watchdog": self._watchdog.problem()} if self._watchdog else {}
+        problems |= {
+            "arm": self.arm.senses.problem(now),
+            "controller": self.arm.server.problem(),
+            "gripper": self.gripper.problem(now),
+        }
+        if self._descriptions:
+            self._urdf = next((message.data for message in self._descriptions.take()), self._urdf)
+            missing = f"nothing has come on {self._descriptions.topic}; start robot_state_publisher"
+            problems["description"] = missing if self._urdf is None else None
+        return problems
+
+    def supervise(self, now: float) -> None:
+        self.arm.supervise(now)
+        self.gripper.supervise(now)
+
+    def close(self) -> None:
+        if self._watchdog:
+            self._watchdog.close()
+
+    def _guard(self, goal: bytes | None) -> None:
+        if self._watchdog:
+            self._watchdog.guard(goal)

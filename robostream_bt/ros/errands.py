@@ -1,0 +1,92 @@
+"""Action goals that any thread can send, look at and cancel."""
+
+from __future__ import annotations
+
+import uuid
+from collections.abc import Callable
+from typing import Any
+
+from action_msgs.msg import GoalStatus
+from rclpy.action import ActionClient
+from unique_identifier_msgs.msg import UUID
+
+from robostream_bt.ros.connection import Connection
+
+
+class Server:
+    """Someone else's action server. ``key`` is the config key that names it."""
+
+    def __init__(self, connection: Connection, kind: Any, name: str, key: str) -> None:
+        self.connection, self.kind, self._key = connection, kind, key
+        self.name: str = connection.node.resolve_topic_name(
+            name
+        )  # so that one remapping rule moves all of it
+        self.client = ActionClient(connection.node, kind, self.name)
+
+    def problem(self) -> str | None:
+        if self.client.server_is_ready():
+            return None
+        return f"no controller serves {self.name}; start it, or name the right action as '{self._key}'"
+
+
+class Errand:
+    """One goal. A cancel that comes before the server has accepted it is sent as soon as it has.
+
+    Args:
+        announce: is told the goal's id before the server can know of it.
+
+    Attributes:
+        result: the action's, once it is ``done``, unless it was rejected.
+        heard: when the server last answered or gave feedback, or else when the goal was made.
+    """
+
+    def __init__(self, server: Server, goal: Any, announce: Callable[[bytes], None] = lambda _: None) -> None:
+        self._server, self._connection = server, server.connection
+        self._handle: Any = None
+        self._cancel_wanted = False
+        self.accepted = self.reporting = self.done = False
+        self.status: int = GoalStatus.STATUS_UNKNOWN
+        self.result: Any = None
+        self.heard = self._connection.now()
+        identity = uuid.uuid4().bytes
+        announce(identity)
+        self._connection.soon(lambda: self._send(goal, identity))
+
+    @property
+    def cancelled(self) -> bool:
+        return bool(self.status == GoalStatus.STATUS_CANCELED)
+
+    @property
+    def succeeded(self) -> bool:
+        return bool(self.status == GoalStatus.STATUS_SUCCEEDED)
+
+    def cancel(self) -> None:
+        self._cancel_wanted = True
+        self._connection.soon(self._send_cancel)
+
+    def _send(self, goal: Any, identity: bytes) -> None:
+        if self._cancel_wanted:
+            self.status, self.done = GoalStatus.STATUS_CANCELED, True
+            return
+        sent = self._server.client.send_goal_async(goal, self._on_feedback, UUID(uuid=list(identity)))
+        sent.add_done_callback(self._on_answer)
+
+    def _send_cancel(self) -> None:
+        if self._handle is not None and self._cancel_wanted and not self.done:
+            self._handle.cancel_goal_async()
+
+    def _on_answer(self, answer: Any) -> None:
+        handle, self.heard = answer.result(), self._connection.now()
+        if not handle.accepted:
+            self.done = True
+            return
+        self._handle, self.accepted = handle, True
+        self._send_cancel()
+        handle.get_result_async().add_done_callback(self._on_result)
+
+    def _on_feedback(self, _: Any) -> None:
+        self.heard, self.reporting = self._connection.now(), True
+
+    def _on_result(self, answer: Any) -> None:
+        self.status, self.result = answer.result().status, answer.result().result
+        self.heard, self.done = self._connection.now(), True

@@ -1,0 +1,110 @@
+"""A parallel gripper behind an action."""
+
+from __future__ import annotations
+
+import threading
+
+import numpy as np
+
+from robostream_bt.errors import ComponentError
+from robostream_bt.robot import GripperState, Robot
+from robostream_bt.ros.alarm import Alarm
+from robostream_bt.ros.config import RosConfig
+from robostream_bt.ros.connection import Connection
+from robostream_bt.ros.errands import Errand
+from robostream_bt.ros.gripper_actions import Fingers, open_actions
+from robostream_bt.ros.streams import JointStream
+from robostream_bt.ros.tracking import Stillness
+
+_STILL = 0.0003  # m
+_SETTLED = 0.2  # s of stillness after the result: a Franka Hand reports its width only 15 times a second
+_STALLED = 1.5  # s of stillness that end a grasp whose controller keeps the goal open while it presses
+_NEAR_ENOUGH = 0.004  # m from the wanted width
+
+
+class RosGripper:
+    """No goal is ever cancelled, since a cancelled grasp may let go. ``supervise`` must be called often."""
+
+    def __init__(self, connection: Connection, config: RosConfig, robot: Robot, alarm: Alarm) -> None:
+        names = config.gripper_joints or (robot.prefix + robot.fingers[0].name,)
+        opened = robot.fingers[0].upper if config.gripper_open is None else config.gripper_open
+        self._fingers = Fingers(names, config.gripper_closed, opened, robot.max_width)
+        self._joints = JointStream(
+            connection, config.gripper_topic, "gripper_topic", config.state_timeout, names
+        )
+        self._actions = open_actions(connection, config, self._fingers)
+        self._alarm, self._patience = alarm, 2 * config.state_timeout
+        self._lock = threading.Lock()
+        self._errand: Errand | None = None
+        self._wanted: float | None = None  # None for a grasp
+        self._gripped: float | None = None
+        self._stalling, self._settling = Stillness(_STILL), Stillness(_STILL)
+
+    @property
+    def loaded(self) -> bool:
+        """Whether the last command was a grasp, and the fingers still are where they met something."""
+        return self._gripped is not None and self._gripped > _NEAR_ENOUGH > abs(self._width - self._gripped)
+
+    @property
+    def _width(self) -> float:
+        return self._fingers.width(self._joints.positions)
+
+    def state(self) -> GripperState:
+        with self._lock:
+            return GripperState(self._width, self._errand is not None)
+
+    def move(self, width: float) -> None:
+        self._alarm.check()
+        width = min(max(float(width), 0.0), self._fingers.max_width)
+        self._begin(self._actions.move(self._width, width), width)
+
+    def grasp(self, force: float) -> None:
+        self._alarm.check()
+        self._begin(self._actions.grasp(self._width, float(force)), None)
+
+    def poll(self) -> None:
+        self._joints.poll()
+
+    def problem(self, now: float) -> str | None:
+        return self._joints.problem(now) or next(
+            filter(None, (s.problem() for s in self._actions.servers)), None
+        )
+
+    def supervise(self, now: float) -> None:
+        with self._lock:
+            if (errand := self._errand) is None:
+                return
+            sample = self._joints.stamp, np.array(self._width)
+            if not errand.accepted and not errand.done and now - errand.heard > self._patience:
+                self._end(f"it has not answered for {now - errand.heard:.1f} s")
+            elif self._joints.problem(now):
+                self._end(self._joints.problem(now))
+            elif errand.done and self._settling.see(*sample) >= _SETTLED:
+                self._end(self._complaint(errand))
+            elif errand.accepted and self._wanted is None and self._stalling.see(*sample) >= _STALLED:
+                self._end(None)
+
+    def _begin(self, errand: Errand, wanted: float | None) -> None:
+        with self._lock:
+            self._errand, self._wanted, self._gripped = errand, wanted, None
+            self._stalling, self._settling = Stillness(_STILL), Stillness(_STILL)
+
+    def _end(self, complaint: str | None) -> None:
+        if complaint is not None:
+            self._alarm.trip(
+                ComponentError(f"the gripper {self._actions.servers[0].name} failed: {complaint}")
+            )
+        self._errand, self._gripped = None, self._width if self._wanted is None else None
+
+    def _complaint(self, errand: Errand) -> str | None:
+        """A move is judged by the width. A grasp may end as a failure only because it met something."""
+        if not errand.accepted:
+            return "it rejected the command; is its controller active?"
+        said = getattr(errand.result, "error", "") or getattr(errand.result, "error_string", "")
+        if self._wanted is None:
+            pressing = errand.succeeded or getattr(errand.result, "stalled", False)
+            return None if pressing else f"it gave the grasp up: {said or 'no reason given'}"
+        if abs(self._width - self._wanted) > _NEAR_ENOUGH:
+            stopped = f"it stopped at {self._width * 1000:.0f} mm, not at {self._wanted * 1000:.0f} mm"
+            return stopped if errand.succeeded or not said else f"{stopped}: {said}"
+        return None

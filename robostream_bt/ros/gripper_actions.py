@@ -1,0 +1,114 @@
+"""The three kinds of action that open and close a gripper."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+
+from robostream_bt.geometry import Array
+from robostream_bt.robot import Trajectory
+from robostream_bt.ros.config import RosConfig
+from robostream_bt.ros.connection import Connection
+from robostream_bt.ros.errands import Errand, Server
+from robostream_bt.ros.messages import joint_trajectory
+from robostream_bt.ros.packages import require
+
+_KEY = "gripper_action"
+_NO_TOLERANCE = -1.0
+_SHORTEST = 0.1  # s
+
+
+@dataclass(frozen=True)
+class Fingers:
+    """The joints that drive a gripper, and their position when it is closed and when it is fully open."""
+
+    joints: tuple[str, ...]
+    closed: float
+    open: float
+    max_width: float
+
+    def width(self, positions: Array) -> float:
+        return max(0.0, (float(positions.mean()) - self.closed) / (self.open - self.closed) * self.max_width)
+
+    def position(self, width: float) -> float:
+        return self.closed + (self.open - self.closed) * width / self.max_width
+
+
+class GripperActions(Protocol):
+    servers: tuple[Server, ...]
+
+    def move(self, start: float, width: float) -> Errand: ...
+
+    def grasp(self, start: float, force: float) -> Errand: ...
+
+
+class FrankaActions:
+    """franka_gripper's Move and Grasp, which take the whole width."""
+
+    def __init__(self, connection: Connection, config: RosConfig, fingers: Fingers) -> None:
+        kinds, node = require("franka_msgs.action"), config.gripper_action or "franka_gripper"
+        self._move = Server(connection, kinds.Move, f"{node}/move", _KEY)
+        self._grasp = Server(connection, kinds.Grasp, f"{node}/grasp", _KEY)
+        self.servers: tuple[Server, ...] = self._move, self._grasp
+        self._speed, self._widest = config.gripper_speed, fingers.max_width
+
+    def move(self, start: float, width: float) -> Errand:
+        return Errand(self._move, self._move.kind.Goal(width=width, speed=self._speed))
+
+    def grasp(self, start: float, force: float) -> Errand:
+        """Any width counts as a grasp, so that the hand keeps pressing. The executive judges the width."""
+        goal = self._grasp.kind.Goal(width=0.0, speed=self._speed, force=force)
+        goal.epsilon.inner = goal.epsilon.outer = self._widest
+        return Errand(self._grasp, goal)
+
+
+class CommandActions:
+    """control_msgs' GripperCommand, which takes a joint's position: of sliding fingers, half the width."""
+
+    def __init__(self, connection: Connection, config: RosConfig, fingers: Fingers) -> None:
+        name = config.gripper_action or "gripper_controller/gripper_cmd"
+        self.servers: tuple[Server, ...] = (
+            Server(connection, require("control_msgs.action").GripperCommand, name, _KEY),
+        )
+        self._fingers = fingers
+        self._force = 20.0  # N until the first grasp; some drivers do not move at all with 0
+
+    def move(self, start: float, width: float) -> Errand:
+        goal = self.servers[0].kind.Goal()
+        goal.command.position, goal.command.max_effort = self._fingers.position(width), self._force
+        return Errand(self.servers[0], goal)
+
+    def grasp(self, start: float, force: float) -> Errand:
+        self._force = force
+        return self.move(start, 0.0)
+
+
+class TrajectoryActions:
+    """A joint_trajectory_controller of the fingers. Its gains and effort limits set the force."""
+
+    def __init__(self, connection: Connection, config: RosConfig, fingers: Fingers) -> None:
+        name = config.gripper_action or "gripper_controller/follow_joint_trajectory"
+        kind = require("control_msgs.action").FollowJointTrajectory
+        self.servers: tuple[Server, ...] = (Server(connection, kind, name, _KEY),)
+        self._fingers, self._speed = fingers, config.gripper_speed
+
+    def move(self, start: float, width: float) -> Errand:
+        """Without tolerances: on a violation the controller would hold where it is, and press no more."""
+        names, tolerance = self._fingers.joints, require("control_msgs.msg").JointTolerance
+        time = np.array([max(abs(width - start) / self._speed, _SHORTEST)])
+        end = np.full((1, len(names)), self._fingers.position(width))
+        free = [tolerance(name=name, position=_NO_TOLERANCE) for name in names]
+        trajectory = joint_trajectory(names, Trajectory(time, end, np.zeros_like(end)))
+        goal = self.servers[0].kind.Goal(trajectory=trajectory, path_tolerance=free, goal_tolerance=free)
+        return Errand(self.servers[0], goal)
+
+    def grasp(self, start: float, force: float) -> Errand:
+        return self.move(start, 0.0)
+
+
+def open_actions(connection: Connection, config: RosConfig, fingers: Fingers) -> GripperActions:
+    if config.gripper == "franka":
+        return FrankaActions(connection, config, fingers)
+    return (CommandActions if config.gripper == "command" else TrajectoryActions)(connection, config, fingers)

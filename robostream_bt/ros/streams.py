@@ -1,0 +1,126 @@
+"""Subscriptions that are read on demand, and that know when they have gone stale."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+from rclpy.callback_groups import ReentrantCallbackGroup
+from rclpy.qos import QoSProfile, ReliabilityPolicy
+from sensor_msgs.msg import JointState
+
+from robostream_bt.geometry import Array
+from robostream_bt.ros.connection import Connection
+from robostream_bt.ros.messages import seconds
+
+
+def sensor_qos(depth: int) -> Any:
+    """Best effort, which matches every publisher."""
+    return QoSProfile(depth=depth, reliability=ReliabilityPolicy.BEST_EFFORT)
+
+
+class _NeverCalled(ReentrantCallbackGroup):  # type: ignore[misc]
+    def can_execute(self, entity: Any) -> bool:
+        return False
+
+
+class Mailbox:
+    """A subscription that the executor passes by: a Python callback for each of 1000 messages a second
+    would leave little time for anything else."""
+
+    def __init__(self, connection: Connection, kind: Any, topic: str, qos: Any) -> None:
+        self._subscription = connection.node.create_subscription(
+            kind, topic, lambda _: None, qos, callback_group=_NeverCalled()
+        )
+        self.topic: str = self._subscription.topic_name
+
+    def take(self) -> Iterator[Any]:
+        """The messages that are waiting, oldest first."""
+        subscription = self._subscription
+        for _ in range(subscription.qos_profile.depth):
+            with subscription.handle:
+                taken = subscription.handle.take_message(subscription.msg_type, False)
+            if taken is None:
+                return
+            yield taken[0]
+
+
+class Stream:
+    """The latest stamped message of a topic. A message that is merely repeated is no news.
+
+    Args:
+        key: the config key that names the topic.
+    """
+
+    def __init__(
+        self, connection: Connection, kind: Any, topic: str, key: str, timeout: float, qos: Any = None
+    ) -> None:
+        self._connection, self._key, self._timeout = connection, key, timeout
+        self._mailbox = Mailbox(connection, kind, topic, qos or sensor_qos(1))
+        self.topic = self._mailbox.topic
+        self.latest: Any = None
+        self.stamp = self._arrival = 0.0
+
+    def poll(self) -> list[Any]:
+        """Take in what has come, and return it."""
+        news = []
+        for message in self._mailbox.take():
+            now = self._connection.now()
+            stamp = seconds(message.header.stamp) or now
+            if (stamp != self.stamp or self.latest is None) and self._accept(message):
+                self.latest, self.stamp, self._arrival = message, stamp, now
+                news.append(message)
+        return news
+
+    def problem(self, now: float) -> str | None:
+        if self.latest is None:
+            return f"nothing has come on {self.topic}; start its driver, or set '{self._key}'"
+        if now - self._arrival > self._timeout:
+            return f"{self.topic} is stale: nothing new for {now - self._arrival:.1f} s; check its driver"
+        if abs(now - self.stamp) > self._timeout + abs(now - self._arrival):
+            off = f"{abs(now - self.stamp):.1f} s in the {'past' if now > self.stamp else 'future'}"
+            return f"the stamps on {self.topic} are {off}; synchronise the clocks, and check use_sim_time"
+        return None
+
+    def _accept(self, message: Any) -> bool:
+        return True
+
+
+class JointStream(Stream):
+    """Some joints by name, in whatever order and among whichever others they are published."""
+
+    def __init__(
+        self, connection: Connection, topic: str, key: str, timeout: float, names: Sequence[str]
+    ) -> None:
+        super().__init__(connection, JointState, topic, key, timeout, sensor_qos(5))
+        self.names = tuple(names)
+        self.positions: Array = np.zeros(len(names))
+        self.effort: Array | None = None
+        self._others: set[str] = set()
+
+    def problem(self, now: float) -> str | None:
+        if (
+            self.latest is None
+            and (missing := [name for name in self.names if name not in self._others])
+            and self._others
+        ):
+            found = ", ".join(sorted(self._others))
+            return f"{self.topic} has no joint {missing[0]}, only {found}; check --robot and 'prefix'"
+        return super().problem(now)
+
+    def _accept(self, message: Any) -> bool:
+        columns = {name: column for column, name in enumerate(message.name)}
+        if not columns.keys() >= set(self.names) or len(message.position) != len(message.name):
+            self._others = self._others | columns.keys()
+            return False
+        wanted = [columns[name] for name in self.names]
+        positions = np.asarray(message.position)[wanted]
+        if not np.isfinite(positions).all():
+            return False
+        effort = np.asarray(message.effort)[wanted] if len(message.effort) == len(message.name) else None
+        self.positions, self.effort = (
+            positions,
+            effort if effort is not None and np.isfinite(effort).all() else None,
+        )
+        return True
