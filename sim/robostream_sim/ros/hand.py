@@ -1,0 +1,98 @@
+"""The simulated gripper behind each kind of action that the ``ros`` backend can drive."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable
+from typing import Any
+
+from control_msgs.action import FollowJointTrajectory, GripperCommand
+
+from robostream_bt.ros.connection import Connection
+from robostream_bt.ros.packages import is_installed
+from robostream_sim.embedded.drives import SimulatedGripper
+from robostream_sim.ros.actions import Job, serve
+
+_NEAR = 0.002  # m from the wanted width
+_FORCE = 20.0  # N, where a goal names none
+
+#: Whether a goal succeeded, and its result, from the width at which the fingers stopped.
+Verdict = Callable[[float], tuple[bool, Any]]
+
+
+class Hand:
+    """Franka's own actions are served only where franka_msgs is installed."""
+
+    def __init__(
+        self, connection: Connection, lock: threading.Lock, gripper: Callable[[], SimulatedGripper]
+    ) -> None:
+        self._gripper = gripper
+        self._doing: tuple[Job, Verdict] | None = None
+        servers = [
+            (GripperCommand, "gripper_controller/gripper_cmd", self._command),
+            (FollowJointTrajectory, "gripper_controller/follow_joint_trajectory", self._follow),
+        ]
+        if is_installed("franka_msgs"):
+            from franka_msgs.action import Grasp, Move
+
+            self._results = Move.Result, Grasp.Result
+            servers += [
+                (Move, "franka_gripper/move", self._move),
+                (Grasp, "franka_gripper/grasp", self._grasp),
+            ]
+        self._servers = [serve(connection, lock, *server) for server in servers]
+
+    def control(self) -> None:
+        """End the goal once the fingers rest. A cancel stops them where they are, and they press no more."""
+        if self._doing is not None:
+            state = self._gripper().state()
+            if self._doing[0].handle.is_cancel_requested:
+                self._gripper().move(state.width)
+            elif state.moving:
+                return
+            self._end()
+
+    def _move(self, job: Job) -> None:
+        wanted = job.handle.request.width
+        self._begin(job, wanted, _FORCE, lambda width: _franka(self._results[0], abs(width - wanted) < _NEAR))
+
+    def _grasp(self, job: Job) -> None:
+        goal = job.handle.request
+        least, most = goal.width - goal.epsilon.inner, goal.width + goal.epsilon.outer
+        self._begin(job, 0.0, goal.force, lambda width: _franka(self._results[1], least < width < most))
+
+    def _command(self, job: Job) -> None:
+        """As ros2_control's controller by default, it calls a stall a failure, and presses on."""
+        command = job.handle.request.command
+
+        def verdict(width: float) -> tuple[bool, Any]:
+            reached = abs(width - 2 * command.position) < _NEAR
+            return reached, GripperCommand.Result(
+                position=width / 2, reached_goal=reached, stalled=not reached
+            )
+
+        self._begin(job, 2 * command.position, command.max_effort, verdict)
+
+    def _follow(self, job: Job) -> None:
+        ends = [
+            position for point in job.handle.request.trajectory.points[-1:] for position in point.positions
+        ]
+        wanted = 2 * ends[0] if ends else self._gripper().state().width
+        self._begin(job, wanted, _FORCE, lambda _: (bool(ends), FollowJointTrajectory.Result()))
+
+    def _begin(self, job: Job, width: float, force: float, verdict: Verdict) -> None:
+        self._end()
+        self._doing = job, verdict
+        if width > 0:
+            self._gripper().move(width)
+        else:
+            self._gripper().grasp(force if force > 0 else _FORCE)
+
+    def _end(self) -> None:
+        if self._doing is not None:
+            (job, verdict), self._doing = self._doing, None
+            job.end(*verdict(self._gripper().state().width))
+
+
+def _franka(result: Any, succeeded: bool) -> tuple[bool, Any]:
+    return succeeded, result(success=succeeded)

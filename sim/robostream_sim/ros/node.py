@@ -1,0 +1,152 @@
+"""The simulator's node and its loop."""
+
+from __future__ import annotations
+
+import json
+import threading
+import time
+from itertools import count
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from control_msgs.action import FollowJointTrajectory
+from rcl_interfaces.msg import ParameterDescriptor, SetParametersResult
+from rosgraph_msgs.msg import Clock
+from std_srvs.srv import Trigger
+
+from robostream_bt.errors import InputError, choices
+from robostream_bt.robot import Robot, load_robot
+from robostream_bt.ros.connection import Connection
+from robostream_bt.ros.messages import header
+from robostream_bt.tasks import named_tasks
+from robostream_sim.embedded.drives import CONTROL_PERIOD
+from robostream_sim.ros.actions import serve
+from robostream_sim.ros.controller import TrajectoryController
+from robostream_sim.ros.hand import Hand
+from robostream_sim.ros.plant import Plant
+from robostream_sim.ros.sensors import ArmTopics, CameraTopics
+from robostream_sim.scene import Scene, load_scene
+
+#: What the parameter ``failure`` can be set to, to see what the executive does about it.
+FAILURES = ("none", "camera", "joint_states", "controller", "jam", "reflex")
+_FAST, _SLOW = 2, 8  # control periods between joint states, and between the gripper's states
+_CATCH_UP = 0.25  # s of wall time that the loop makes up for after a delay
+
+
+class SimulatorNode:
+    """With ``publish_clock`` it keeps the time, at any pace. Without, it goes by the wall's clock."""
+
+    def __init__(self, connection: Connection) -> None:
+        self._connection, node = connection, connection.node
+        self._robot, self._seed = load_robot(self._fixed("robot", "fr3")), self._fixed("seed", 0)
+        self._scene = _scene(self._fixed("scene", "hide-and-restore"), self._seed, self._robot)
+        if self._scene.disturbances:
+            node.get_logger().warning("the scene's disturbances are left out: a robot knows of no steps")
+        self._clock = (
+            node.create_publisher(Clock, "/clock", 1) if self._fixed("publish_clock", False) else None
+        )
+        self._pace, rate = self._fixed("real_time_factor", 1.0), self._fixed("frame_rate", 4.0)
+        if not (self._pace > 0 and 0 < rate <= 1 / CONTROL_PERIOD) or (self._pace != 1 and not self._clock):
+            raise InputError(
+                "frame_rate is from above 0 to 100; real_time_factor is above 0, and needs publish_clock"
+            )
+        self._frame_periods = round(1 / rate / CONTROL_PERIOD)
+        self._lock, self.ending = threading.Lock(), threading.Event()
+        self._failure, self._time = "none", 0.0
+        node.add_on_set_parameters_callback(self._set_failure)
+        node.declare_parameter("failure", "none")
+        self._plant = Plant(self._scene, self._robot, self._seed)
+        self._names = [self._robot.prefix + joint.name for joint in self._robot.arm_joints]
+        self._controller = TrajectoryController(self._names, self._robot.home)
+        self._arm_topics = ArmTopics(node, self._robot)
+        self._camera_topics = CameraTopics(
+            node, self._robot, self._plant.camera.capture(), self._fixed("calibrated", True)
+        )
+        self._hand = Hand(connection, self._lock, lambda: self._plant.gripper)
+        self._server = serve(
+            connection,
+            self._lock,
+            FollowJointTrajectory,
+            f"{self._robot.name}_arm_controller/follow_joint_trajectory",
+            lambda job: self._controller.start(job, self._plant.positions),
+            lambda goal: self._controller.accepts(goal),
+        )
+        node.create_service(Trigger, "~/truth", self._truth)
+        node.create_service(Trigger, "~/reset", self._reset)
+
+    def run(self) -> None:
+        """Until ``ending`` is set."""
+        self._connection.start()
+        self._connection.node.get_logger().info(f"a simulated {self._robot.name} is ready")
+        due = time.monotonic()
+        for number in count(1):
+            with self._lock:
+                self._step(number)
+            if number % _FAST == 0:
+                due = max(due + _FAST * CONTROL_PERIOD / self._pace, time.monotonic() - _CATCH_UP)
+                time.sleep(max(due - time.monotonic(), 0.001))  # never nothing, or callbacks would starve
+                if self.ending.is_set():
+                    return
+
+    def _step(self, number: int) -> None:
+        plant, failure = self._plant, self._failure
+        self._controller.active = failure != "controller"
+        plant.jam(failure in ("jam", "reflex"))
+        plant.step(*self._controller.set_point(self._time, CONTROL_PERIOD, plant.positions, plant.velocities))
+        self._hand.control()
+        now = self._time = number * CONTROL_PERIOD if self._clock else time.time()
+        if number % _FAST == 0:
+            if self._clock:
+                self._clock.publish(Clock(clock=header(now).stamp))
+            if failure != "joint_states":
+                self._arm_topics.publish_fast(plant, now)
+        if number % _SLOW == 0:
+            self._arm_topics.publish_slow(plant, now, failure == "reflex")
+        if number % self._frame_periods == 0 and failure != "camera":
+            self._camera_topics.publish(plant, now)
+
+    def _fixed(self, name: str, default: Any) -> Any:
+        descriptor = ParameterDescriptor(read_only=True, dynamic_typing=True)
+        value = self._connection.node.declare_parameter(name, default, descriptor).value
+        if type(value) is not type(default) and (type(value), type(default)) != (int, float):
+            raise InputError(f"the parameter {name} takes a value such as {default!r}, not {value!r}")
+        return value
+
+    def _set_failure(self, parameters: list[Any]) -> Any:
+        for failure in (parameter.value for parameter in parameters if parameter.name == "failure"):
+            if failure not in FAILURES:
+                return SetParametersResult(successful=False, reason=choices(str(failure), FAILURES))
+            self._failure = failure
+        return SetParametersResult(successful=True)
+
+    def _truth(self, _: Any, response: Any) -> Any:
+        with self._lock:
+            response.success, response.message = (
+                True,
+                json.dumps({"format": 1, "time": self._time} | self._plant.truth()),
+            )
+        return response
+
+    def _reset(self, _: Any, response: Any) -> Any:
+        with self._lock:
+            self._controller.give_up("the simulator was reset", self._plant.positions)
+            self._plant = Plant(self._scene, self._robot, self._seed)
+            self._controller = TrajectoryController(self._names, self._robot.home)
+        response.success = True
+        return response
+
+
+def _scene(name: str, seed: int, robot: Robot) -> Scene:
+    tasks = named_tasks()
+    if seed < 0:
+        raise InputError("the seed must not be negative")
+    if name.lower() not in tasks:
+        if not Path(name).suffix:
+            raise InputError(f"'{name}' is neither a task nor a scene file; {choices(name, tasks)}")
+        return load_scene(name, seed)
+    with TemporaryDirectory() as folder:
+        scene, _ = tasks[name.lower()].prepare(seed, robot, Path(folder))
+    if not isinstance(scene, Scene):
+        raise InputError(f"the task '{name}' has no scene for this simulator")
+    return scene

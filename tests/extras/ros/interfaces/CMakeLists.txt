@@ -1,0 +1,11 @@
+cmake_minimum_required(VERSION 3.20)
+get_filename_component(name ${CMAKE_CURRENT_SOURCE_DIR} NAME)
+project(${name})
+
+set(needs geometry_msgs std_msgs trajectory_msgs)
+foreach(package ament_cmake rosidl_default_generators ${needs})
+  find_package(${package} REQUIRED)
+endforeach()
+file(GLOB interfaces RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} action/* msg/*)
+rosidl_generate_interfaces(${name} ${interfaces} DEPENDENCIES ${needs})
+ament_package()
