@@ -69,6 +69,10 @@ def open_resume(
         journal.count, journal.tick, journal.time = past.last["n"] + 1, past.last["tick"], past.last["time"]
         resumption = past.resume_from(directory)
         again = rebuild(directory, past.start, past.setup, tree, blackboard, settings)
+        if again.settings.plan_only:
+            raise InputError(
+                "this run only planned, so there is nothing to carry on; start another", directory
+            )
         backend = stack.enter_context(closing(open_backend(again.settings, None, directory, resume=True)))
         executive = stack.enter_context(closing(Executive(backend, again.settings, journal, cell=again.cell)))
         executive.context.operator = operator

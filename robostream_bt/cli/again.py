@@ -26,7 +26,7 @@ ChangesOption = Annotated[
 ]
 
 
-@with_flags("realtime", "approve", *MODEL)
+@with_flags("realtime", "approve", *MODEL, "no_fallback")
 def resume(
     directory: options.RunDirArgument,
     changes: ChangesOption = None,

@@ -22,6 +22,9 @@ class TreeRecorder:
         self._journal, self._nodes = journal, {node.path: node for node in tree.nodes}
         self._running: dict[str, str] = {}  # the last message of each running leaf
         self._answers: dict[str, dict[str, tuple[Status, str]]] = {}  # of conditions, by their parent's path
+        self._shown: dict[
+            tuple[str, str], tuple[Any, Any]
+        ] = {}  # each entry's value, and how it was recorded
         journal.write("tree", nodes=tree.describe())
         for board in blackboards(tree.nodes):
             for key, value in board.items():
@@ -33,7 +36,11 @@ class TreeRecorder:
         tree.blackboard.watchers.append(self._written)
 
     def note_feedback(self) -> None:
-        """Record what running nodes have newly said of their progress."""
+        """Record what running nodes have newly said of their progress, and values that changed in place."""
+        if self._journal.checkpoint_due:
+            for (scope, key), (value, shown) in list(self._shown.items()):
+                if _shown(value) != shown:
+                    self._written(scope, key, value)
         for path, message in list(self._running.items()):
             if (now := self._nodes[path].feedback_message) != message:
                 self._changed(path, Status.RUNNING, now)
@@ -54,7 +61,13 @@ class TreeRecorder:
         self._journal.write("node", path=path, status=status.name, message=str(message))
 
     def _written(self, scope: str, key: str, value: Any) -> None:
-        if not is_json(value) or len(json.dumps(value)) > _LONGEST_VALUE:
-            text = str(value)
-            value = text if len(text) <= _LONGEST_VALUE else f"{text[:_LONGEST_VALUE]}…"
-        self._journal.write("board", scope=scope, key=key, value=value)
+        shown = _shown(value)
+        self._shown[scope, key] = value, shown
+        self._journal.write("board", scope=scope, key=key, value=shown)
+
+
+def _shown(value: Any) -> Any:
+    if is_json(value) and len(text := json.dumps(value)) <= _LONGEST_VALUE:
+        return json.loads(text)
+    text = str(value)
+    return text if len(text) <= _LONGEST_VALUE else f"{text[:_LONGEST_VALUE]}…"

@@ -22,7 +22,7 @@ def write_png(image: Array, path: Path) -> None:
     filtered = np.insert(np.diff(rows, axis=0, prepend=np.uint8(0)), 0, _FROM_ABOVE, axis=1)
     packer = zlib.compressobj(1, strategy=zlib.Z_RLE)
     header = struct.pack(">IIBB3x", width, height, 8 * image.itemsize, _RGB if image.ndim == 3 else _GREY)
-    chunks = (b"IHDR" + header, b"IDAT" + packer.compress(filtered) + packer.flush(), b"IEND")
+    chunks = (b"IHDR" + header, b"IDAT" + packer.compress(filtered.tobytes()) + packer.flush(), b"IEND")
     framed = (
         struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib.crc32(chunk)) for chunk in chunks
     )

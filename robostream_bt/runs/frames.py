@@ -101,4 +101,4 @@ def _note(folder: str, frame: Frame) -> Record:
 
 
 def _checksum(frame: Frame) -> int:
-    return zlib.crc32(np.ascontiguousarray(frame.depth), zlib.crc32(np.ascontiguousarray(frame.color)))
+    return zlib.crc32(frame.depth.tobytes(), zlib.crc32(frame.color.tobytes()))

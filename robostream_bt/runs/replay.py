@@ -140,7 +140,9 @@ class ReplayInbox(Inbox):
             return self.now, {}
         for number, name, heard in record.get("jobs", ()):
             if (job := self._pending.get(number)) is None or job.name != name:
-                self._diverge({"type": "job", "name": name}, job and {"type": "job", "name": job.name})
+                self._diverge(
+                    {"type": "job", "name": name}, {"type": "job", "name": job.name} if job else None
+                )
             job.heard = list(heard)
             self._run(job)
         return record["time"], {k: record[k] for k in ("arm", "gripper", "jobs", "commands") if k in record}

@@ -120,3 +120,8 @@ def test_a_command_that_cannot_be_obeyed_is_refused(hiding, command, words):
     assert not is_live(hiding / "run")
     with pytest.raises(InputError, match=words):
         send(hiding / "run", *command)
+
+
+def test_the_journal_follows_a_value_that_changes_in_place(hiding):
+    stages = [record["value"] for record in records(hiding / "run", "board") if record["key"] == "task"]
+    assert stages == ["stage 1 of 2", "stage 2 of 2"]

@@ -73,7 +73,8 @@ class WorldKeeper:
         """Put everything where it was, at rest. Raises InputError."""
         with _reading(path := self._folder / _STATE):
             copies = np.frombuffer(path.read_bytes(), "<f8").reshape(2, len(self._state()))
-            self._restore(max((c for c in copies if c[-1] == zlib.crc32(c[:-1])), key=lambda c: c[0]))
+            whole = [copy for copy in copies if copy[-1] == zlib.crc32(copy[:-1].tobytes())]
+            self._restore(max(whole, key=lambda copy: copy[0]))
         with _reading(path := self._folder / _STEPS):
             for line in path.read_bytes().splitlines():
                 with suppress(ValueError):
@@ -90,7 +91,7 @@ class WorldKeeper:
         marks = [name in marked for marked in (self._truth.handled, self._truth.meddled) for name in names]
         parts = [data.time], data.qpos, data.mocap_pos, data.mocap_quat, self._gripper.order, marks
         state = np.concatenate([*map(np.ravel, parts), [0]], dtype="<f8")
-        state[-1] = zlib.crc32(state[:-1])
+        state[-1] = zlib.crc32(state[:-1].tobytes())
         return state
 
     def _restore(self, state: Array) -> None:
