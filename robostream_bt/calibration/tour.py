@@ -60,7 +60,8 @@ class Tour:
 def plan_tour(planner: MotionPlanner, robot: Robot, cell: Cell, positions: Array, width: float) -> Tour:
     """Raises RobostreamError if the cell leaves too few poses that the arm can get to."""
     start = Stance(World({}, robot, cell, Pose(), _NO_CAMERA, cell.table_height), positions, width)
-    candidates, here, legs = _reachable(robot, cell), start, []
+    candidates, here = _reachable(robot, cell), start
+    legs: list[MotionPlan] = []
     why = "the workspace is out of the arm's reach, or too low"
     waiting = list(islice(candidates, STOPS))
     while waiting:
