@@ -5,9 +5,11 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 
+from robostream_bt.goals.picture.meaning import PICTURE
 from robostream_bt.memory import START, TABLE
 
 _DIRECTIVE = re.compile(r"(\w+)\((.*)\)", re.DOTALL)
+_SNAPSHOTS = {START: "back where it was at the start", PICTURE: "where the goal's picture has it"}
 
 
 @dataclass(frozen=True)
@@ -48,5 +50,5 @@ def without_ids(text: str) -> str:
 
 def _phrase(name: str, value: str) -> str:
     if name == "at":
-        return "back where it was at the start" if value == START else f"as in the '{value}' arrangement"
+        return _SNAPSHOTS.get(value, f"as in the '{value}' arrangement")
     return f"{name.replace('_', ' ')} the {value}"

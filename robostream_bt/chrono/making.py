@@ -81,7 +81,7 @@ class _Maker:
 
     def which_action(self, right: Segment, run: Recording) -> Iterator[Item]:
         actions = [right.action, *distractors.other_actions(right, run, _WRONG, self.dice)]
-        clip, goal = Reel(self._now.stills), run.goal * (self.kind is Kind.NEXT_ACTION_WITH_GOAL)
+        clip, goal = Reel(self._now.stills), run.goal if self.kind is Kind.NEXT_ACTION_WITH_GOAL else ""
         return self._choice([*map(str, actions)], Query(self.kind, clip, goal=goal), actions)
 
     def frame_match(self) -> Iterator[Item]:

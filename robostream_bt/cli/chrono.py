@@ -19,6 +19,7 @@ from robostream_bt.cli.flags import MODEL, Flags, with_flags
 from robostream_bt.errors import InputError, RobostreamError, choices
 from robostream_bt.executive.core import INTERRUPTED
 from robostream_bt.inspector.terminal import printable
+from robostream_bt.models.local import DEFAULT_MODEL
 from robostream_bt.models.opening import open_model
 from robostream_bt.settings import load_settings
 
@@ -80,8 +81,9 @@ def chrono(
     if reason is not None:
         notes.print(Text(f"error: stopped after {len(outcomes)} of {count} questions: {printable(reason)}"))
     if as_json:
-        name = getattr(model, "model", None)
-        asked = {"model": name if isinstance(name, str) else model and settings.model, "seed": seed}
+        # An endpoint learns its model's name from the server, if the settings have none.
+        name = model and (settings.model or getattr(model, "model", DEFAULT_MODEL))
+        asked = {"model": name, "seed": seed}
         print(json.dumps(summary | asked | {"frames": frames, "missing": found.missing, "reason": reason}))
     raise typer.Exit(exit_status)
 

@@ -43,7 +43,7 @@ def doctor(*, flags: Flags, config: options.ConfigOption = None, as_json: option
 
 
 def _examine(flags: Flags, config: Path | None) -> Iterator[Finding]:
-    from robostream_bt.cli.checkup import components, configuration, endpoint  # httpx is slow to import
+    from robostream_bt.cli.checkup import components, configuration, endpoint, local  # slow to import
 
     try:
         settings = load_settings(flags, config)
@@ -59,7 +59,7 @@ def _examine(flags: Flags, config: Path | None) -> Iterator[Finding]:
     for component in components.COMPONENTS:
         yield components.check_component(component, component.name in needed)
     yield components.check_ffmpeg()
-    yield components.check_gpu(settings)
+    yield from local.check_local(settings)
 
 
 def _without_key(finding: Finding) -> Finding:

@@ -1,4 +1,5 @@
 import shutil
+from unittest.mock import Mock
 
 import pytest
 
@@ -7,6 +8,7 @@ from robostream_bt.chrono.asking import wording
 from robostream_bt.chrono.questions import Kind
 from robostream_bt.chrono.quiz import gather
 from robostream_bt.errors import InputError
+from robostream_bt.models.chat import Reply
 
 
 def test_without_a_model_the_cstg_alone_is_scored(chrono, filmed):
@@ -41,6 +43,13 @@ def test_a_server_that_goes_away_ends_it_with_the_scores_so_far(chrono, filmed):
         status, report, _ = chrono(filmed, "--endpoint", url, "--frames", 2)
     assert (status, [answer["reply"] for answer in report["answers"]]) == (3, ["A", None, None, None])
     assert "unanswered" in report["reason"]
+
+
+def test_an_interruption_keeps_the_scores_so_far(chrono, filmed, monkeypatch):
+    model = Mock(model="mock", **{"ask.side_effect": [Reply("A"), KeyboardInterrupt]})
+    monkeypatch.setattr("robostream_bt.cli.chrono.open_model", lambda settings: model)
+    status, report, _ = chrono(filmed, "--kind", "view_match")
+    assert (status, len(report["answers"])) == (130, 1)
 
 
 def test_view_match_of_an_unfilmed_run_says_how_to_film(chrono, altered):

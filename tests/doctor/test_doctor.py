@@ -3,6 +3,7 @@ import io
 import json
 import sys
 from importlib import metadata
+from unittest.mock import Mock
 
 import pytest
 from PIL import Image
@@ -10,7 +11,7 @@ from typer.testing import CliRunner
 
 from prompt_server import completion, serving
 from robostream_bt.cli.app import build_app
-from robostream_bt.cli.checkup import components, probing
+from robostream_bt.cli.checkup import components, local, probing
 from robostream_bt.cli.checkup.components import COMPONENTS, Component, check_component
 from robostream_bt.cli.checkup.endpoint import check_endpoint
 from robostream_bt.settings import Settings
@@ -78,7 +79,8 @@ def test_a_model_that_is_not_there_lists_those_that_are():
 @pytest.fixture
 def doctor(monkeypatch, tmp_path):
     """Runs the command as if no extra were installed."""
-    monkeypatch.setattr(components, "find_spec", lambda name: None)
+    for module in (components, local):
+        monkeypatch.setattr(module, "find_spec", lambda name: None)
     monkeypatch.setenv("PATH", str(tmp_path))
     monkeypatch.chdir(tmp_path)
 
@@ -103,7 +105,7 @@ def test_extras_that_are_not_needed_are_only_information(doctor):
         ("--segmenter sam2", {"models"}),
         ("--planner endpoint", {"endpoint"}),
         ("--motion moveit", {"moveit_py"}),
-        ("--backend ros --backend-config ros.yaml", {"rclpy", "ros messages", "realsense"}),
+        ("--backend ros --backend-config ros.yaml", {"rclpy", "ros messages", "control_msgs", "realsense"}),
     ],
 )
 def test_what_the_settings_need_and_lack_is_exit_3_with_a_remedy(doctor, tmp_path, flags, needed):
@@ -184,6 +186,18 @@ def test_a_missing_system_library_names_its_package(installed):
 def test_a_version_below_the_projects_least_fails(installed, monkeypatch):
     monkeypatch.setattr(metadata, "version", lambda package: "5.3.0")
     assert "5.3.0 is older than" in installed("", "transformers").detail
+
+
+@pytest.mark.parametrize(
+    ("settings", "statuses"),
+    [({}, ["absent", "absent"]), ({"device": "cuda", "model": "./gone"}, ["failed", "failed"])],
+)
+def test_a_device_or_a_model_fails_only_if_a_run_could_not_do_without_or_fetch_it(
+    monkeypatch, settings, statuses
+):
+    monkeypatch.setattr(local, "find_spec", lambda name: True)
+    monkeypatch.setattr(local, "run_python", Mock(side_effect=probing.ProbeError("not here")))
+    assert [one.status for one in local.check_local(Settings(planner="local", **settings))] == statuses
 
 
 def test_every_extra_is_checked():

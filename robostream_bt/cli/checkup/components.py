@@ -1,4 +1,4 @@
-"""The extras, ROS 2's packages, ffmpeg and the GPU."""
+"""The extras, ROS 2's packages and ffmpeg."""
 
 from __future__ import annotations
 
@@ -11,14 +11,9 @@ from importlib import metadata
 from importlib.util import find_spec
 
 from robostream_bt.cli.checkup.finding import Finding, lacking
-from robostream_bt.cli.checkup.probing import ProbeError, last_line, run_program, run_python
-from robostream_bt.settings import Settings
+from robostream_bt.cli.checkup.probing import ProbeError, run_program, run_python
 
 _IMPORT = "import importlib, sys\nfor name in sys.argv[1:]: importlib.import_module(name)"
-_DEVICE = """import sys
-from robostream_bt.models.loading import choose_device
-try: print(choose_device(sys.argv[1]))
-except Exception as error: sys.exit(str(error).partition("; ")[0])"""
 
 
 @dataclass(frozen=True)
@@ -49,6 +44,7 @@ def _ros(name: str, purpose: str, modules: str, *packages: str) -> Component:
 
 _MODELS = ("torch", "torchvision", "transformers", "llguidance", "num2words", "sentencepiece")
 _MESSAGES = "sensor_msgs.msg trajectory_msgs.msg std_srvs.srv diagnostic_msgs.msg visualization_msgs.msg"
+_BUILD = "build {} with colcon, then source install/setup.bash"
 _MCAP = {"mcap_protobuf": "mcap-protobuf-support", "foxglove_schemas_protobuf": "foxglove-schemas-protobuf"}
 COMPONENTS = (
     _extra("dask", "bench --cluster", {"distributed": "distributed"}),
@@ -59,14 +55,17 @@ COMPONENTS = (
     _extra("realsense", "a RealSense camera", {"pyrealsense2": "pyrealsense2"}, "libusb-1.0-0"),
     _ros("rclpy", "--backend ros", "rclpy.node", "rclpy"),
     _ros("ros messages", "--backend ros", _MESSAGES, "common-interfaces"),
-    _ros("ros control", "a ros2_control arm", "control_msgs.action", "control-msgs"),
+    _ros("control_msgs", "--backend ros", "control_msgs.action", "control-msgs"),
+    _ros("tf2_msgs", "the camera's pose from TF", "tf2_msgs.msg", "tf2-msgs"),
+    Component(
+        "franka_msgs", "a Franka arm over ROS", {"franka_msgs.action": None}, _BUILD.format("franka_ros2")
+    ),
+    Component(
+        "interfaces", "the ROS node", {"robostream_interfaces.action": None}, _BUILD.format("interfaces/")
+    ),
     _ros("py_trees_ros", "ROS's tree viewers", "py_trees_ros", "py-trees-ros"),
     _ros("moveit_py", "--motion moveit", "moveit.planning moveit_msgs.msg", "moveit", "moveit-py"),
 )
-
-
-def uses_models(settings: Settings) -> bool:
-    return settings.chosen_planner == "local" or settings.segmenter != "geometric"
 
 
 def check_component(component: Component, needed: bool) -> Finding:
@@ -113,21 +112,3 @@ def check_ffmpeg() -> Finding:
         return lacking(
             "ffmpeg", f"{state}; for videos in chrono and export", "sudo apt install ffmpeg", False
         )
-
-
-def check_gpu(settings: Settings) -> Finding:
-    """Asks torch where a local model would run, or else the NVIDIA driver what it has."""
-    remedy = "install a GPU's driver and a torch that is built for it"
-    if not uses_models(settings) or find_spec("torch") is None:
-        with suppress(ProbeError):
-            cards = run_program(["nvidia-smi", "--query-gpu=name,memory.total", "--format=csv,noheader"])
-            return Finding("gpu", "ok", "; ".join(cards.strip().splitlines()))
-        return lacking("gpu", "nvidia-smi finds none; for fast local models", remedy, False)
-    try:
-        device = last_line(run_python(_DEVICE, settings.device or "auto"))
-    except ProbeError as error:
-        asked_for = settings.device not in (None, "auto", "cpu")
-        return lacking("gpu", str(error), f"{remedy}, or give --device cpu", asked_for)
-    if device == "cpu":
-        return lacking("gpu", "local models will run on the CPU, slowly", remedy, False)
-    return Finding("gpu", "ok", f"local models will run on {device}")

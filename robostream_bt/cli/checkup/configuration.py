@@ -9,8 +9,8 @@ from pydantic import ConfigDict
 
 from robostream_bt import plugins
 from robostream_bt.catalogue import load_skills
-from robostream_bt.cli.checkup.components import uses_models
 from robostream_bt.cli.checkup.finding import Finding, raised
+from robostream_bt.cli.checkup.local import uses_models
 from robostream_bt.errors import InputError, RobostreamError, choices
 from robostream_bt.files import Schema, read_document
 from robostream_bt.robot import load_cell, load_robot
@@ -39,7 +39,7 @@ def check_configuration(settings: Settings) -> Iterator[Finding]:
 
 
 def needed_components(settings: Settings) -> set[str]:
-    needed = {"rclpy", "ros messages"} if settings.backend == "ros" else set()
+    needed = {"rclpy", "ros messages", "control_msgs"} if settings.backend == "ros" else set()
     with suppress(InputError):  # which the backend's own check reports
         if settings.backend_config:
             camera = read_document(settings.backend_config, _BackendFile).content.camera

@@ -28,6 +28,9 @@ _QUOTED = 60  # characters of a reply
 
 
 def check_endpoint(settings: Settings) -> Iterator[Finding]:
+    if settings.chosen_planner == "local":
+        yield Finding("endpoint", "skipped", "the local planner uses none")
+        return
     if settings.endpoint is None:
         remedy = "give --endpoint URL, or set ROBOSTREAM_ENDPOINT"
         yield lacking("endpoint", "none is configured", remedy, settings.chosen_planner == "endpoint")

@@ -1,0 +1,60 @@
+"""Checks for models that run in process: the device, and whether the planner's model is on this machine."""
+
+from __future__ import annotations
+
+import shlex
+from collections.abc import Iterator
+from contextlib import suppress
+from importlib.util import find_spec
+from pathlib import Path
+
+from robostream_bt.cli.checkup.finding import Finding, lacking
+from robostream_bt.cli.checkup.probing import ProbeError, last_line, run_program, run_python
+from robostream_bt.models.local import DEFAULT_MODEL
+from robostream_bt.settings import Settings
+
+_LOADING = """import sys
+from robostream_bt.models.loading import choose_device, load_config
+try: print({})
+except Exception as error: sys.exit(str(error).rpartition("; ")[0] or str(error))"""
+_GET_GPU = "install a GPU's driver and a torch that is built for it"
+
+
+def uses_models(settings: Settings) -> bool:
+    return settings.chosen_planner == "local" or settings.segmenter != "geometric"
+
+
+def check_local(settings: Settings) -> Iterator[Finding]:
+    can_load = uses_models(settings) and all(map(find_spec, ("torch", "transformers")))
+    yield _check_device(settings.device or "auto") if can_load else _check_driver()
+    if can_load and settings.chosen_planner == "local":
+        yield _check_model(settings.model or DEFAULT_MODEL)
+
+
+def _check_driver() -> Finding:
+    with suppress(ProbeError):
+        cards = run_program(["nvidia-smi", "--query-gpu=name,memory.total", "--format=csv,noheader"])
+        return Finding("gpu", "ok", "; ".join(cards.strip().splitlines()))
+    return lacking("gpu", "nvidia-smi finds none; for fast local models", _GET_GPU, needed=False)
+
+
+def _check_device(name: str) -> Finding:
+    try:
+        device = last_line(run_python(_LOADING.format("choose_device(sys.argv[1])"), name))
+    except ProbeError as error:
+        return lacking("gpu", str(error), f"{_GET_GPU}, or give --device cpu", name not in ("auto", "cpu"))
+    if device == "cpu":
+        return lacking("gpu", "local models will run on the CPU, slowly", _GET_GPU, needed=False)
+    return Finding("gpu", "ok", f"local models will run on {device}")
+
+
+def _check_model(name: str) -> Finding:
+    """The probe is offline, so a hub's model that is not here yet may well exist."""
+    try:
+        kind = last_line(run_python(_LOADING.format("load_config(sys.argv[1]).model_type"), name))
+    except ProbeError as error:
+        if name.startswith(("/", ".", "~")) or Path(name).exists():
+            return lacking("local model", str(error), "set --model to a hub name, or a model's folder")
+        remedy = f"the first run fetches it, or do that now: hf download {shlex.quote(name)}"
+        return lacking("local model", f"'{name}' is not on this machine", remedy, needed=False)
+    return Finding("local model", "ok", f"'{name}' is on this machine ({kind})")
