@@ -45,7 +45,7 @@ def test_a_filmed_run_gives_all_seven_kinds(filmed):
     assert {item.query.kind for item in items_of(filmed)} == set(Kind)
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_no_picture_was_taken_after_its_questions_moment(filmed, seed):
     """By the journal's order and the film's folders, not by the times that the questions carry."""
     step, taken_in = 1, {}

@@ -104,12 +104,13 @@ def test_extras_that_are_not_needed_are_only_information(doctor):
         ("--planner local", {"models"}),
         ("--segmenter sam2", {"models"}),
         ("--planner endpoint", {"endpoint"}),
+        ("--backend ros", {"rclpy", "ros messages", "control_msgs", "franka_msgs"}),
         ("--motion moveit", {"moveit_py"}),
         ("--backend ros --backend-config ros.yaml", {"rclpy", "ros messages", "control_msgs", "realsense"}),
     ],
 )
 def test_what_the_settings_need_and_lack_is_exit_3_with_a_remedy(doctor, tmp_path, flags, needed):
-    (tmp_path / "ros.yaml").write_text("camera: RealSense")
+    (tmp_path / "ros.yaml").write_text("{camera: RealSense, gripper: command, mode_topic: ''}")
     status, failed, _ = doctor(*flags.split())
     assert (status, {name for name, check in failed.items() if check["remedy"]}) == (3, needed)
 
@@ -128,6 +129,7 @@ def test_a_server_that_is_not_there_is_exit_3(doctor):
         ("seed: 1\nplaner: search", "settings", "robostream.yaml:2"),
         ("robot: pandas", "robot", "pandas"),
         ("cell: nowhere.yaml", "cell", "nowhere.yaml"),
+        ("backend_config: nowhere.yaml", "backend", "nowhere.yaml"),
         ("backend: mujoko", "backend", "mujoko"),
         ("plugins: [nowhere.py]", "skills", "nowhere.py"),
         ("endpoint: localhost", "endpoint", "not a URL"),

@@ -4,24 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-
-from pydantic import ConfigDict
+from pathlib import Path
 
 from robostream_bt import plugins
 from robostream_bt.catalogue import load_skills
 from robostream_bt.cli.checkup.finding import Finding, raised
 from robostream_bt.cli.checkup.local import uses_models
 from robostream_bt.errors import InputError, RobostreamError, choices
-from robostream_bt.files import Schema, read_document
+from robostream_bt.files import read_text
 from robostream_bt.robot import load_cell, load_robot
+from robostream_bt.ros.config import RosConfig, load_config
+from robostream_bt.ros.packages import is_installed
 from robostream_bt.settings import Settings
-
-
-class _BackendFile(Schema):
-    """What tells which components a backend will use. The rest is for the backend to check."""
-
-    model_config = ConfigDict(extra="ignore")
-    camera: object = None
 
 
 def check_configuration(settings: Settings) -> Iterator[Finding]:
@@ -39,13 +33,19 @@ def check_configuration(settings: Settings) -> Iterator[Finding]:
 
 
 def needed_components(settings: Settings) -> set[str]:
-    needed = {"rclpy", "ros messages", "control_msgs"} if settings.backend == "ros" else set()
-    with suppress(InputError):  # which the backend's own check reports
-        if settings.backend_config:
-            camera = read_document(settings.backend_config, _BackendFile).content.camera
-            needed |= {"realsense"} & {str(camera).strip().lower()}
     wanted = {"models": uses_models(settings), "moveit_py": settings.motion == "moveit"}
-    return needed | {name for name, is_wanted in wanted.items() if is_wanted}
+    if settings.backend == "ros":
+        wanted |= dict.fromkeys(("rclpy", "ros messages", "control_msgs"), True)
+        wanted["moveit_py"] |= settings.motion is None and is_installed("moveit")
+        with suppress(InputError):  # which the backend's check reports
+            ros = _ros_config(settings)
+            wanted["franka_msgs"] = ros.gripper == "franka" or bool(ros.mode_topic)
+            wanted["realsense"] = ros.camera == "realsense"
+    return {name for name, is_wanted in wanted.items() if is_wanted}
+
+
+def _ros_config(settings: Settings) -> RosConfig:
+    return load_config(Path(settings.backend_config) if settings.backend_config else None)
 
 
 def _robot(settings: Settings) -> str:
@@ -64,8 +64,10 @@ def _backend(settings: Settings) -> str:
     for group, name in (("backends", settings.backend), ("motion", settings.motion)):
         if name is not None and name not in (installed := plugins.names(group)):
             raise InputError(f"'{name}' is not among the installed {group}; {choices(name, installed)}")
-    if settings.backend_config:
-        read_document(settings.backend_config, _BackendFile)
+    if settings.backend == "ros":
+        _ros_config(settings)
+    elif settings.backend_config:
+        read_text(settings.backend_config)  # only the backend knows its keys
     return settings.backend + (f", with motion by {settings.motion}" if settings.motion else "")
 
 
