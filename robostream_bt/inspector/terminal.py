@@ -39,11 +39,6 @@ def _styled(line: Line) -> Text:
     return Text.assemble((f"{line.time:6.1f} s  ", "dim"), (line.text, _STYLES[line.tone]))
 
 
-def describe(record: Record) -> Text | None:
-    """The line for a record that means something by itself."""
-    return next(map(_styled, Story().take(record)), None)
-
-
 class TreeView:
     """Keeps the latest state of each node, and draws only the branches that are running."""
 
