@@ -13,15 +13,17 @@ from PIL import Image
 from rich import box
 from rich.console import Console
 from rich.table import Table
+from rich.text import Text
 
-from robostream_bt.errors import InputError, choices
+from robostream_bt.cli.flags import Flags, with_flags
+from robostream_bt.errors import InputError
 from robostream_bt.geometry import Solid
+from robostream_bt.goals.lexicon import words_of
+from robostream_bt.models.vision import OpenPerceiver, open_perceiver
 from robostream_bt.perception import (
     BlindFrame,
     GeometricSegmenter,
     Observation,
-    Perceiver,
-    Segmenter,
     Token,
     describe,
     draw_labels,
@@ -29,15 +31,19 @@ from robostream_bt.perception import (
 )
 from robostream_bt.perception.segmentation.robot import WithoutArm
 from robostream_bt.robot import Robot, load_robot
+from robostream_bt.settings import Settings, load_settings
 
-_SEGMENTERS = {"geometric": GeometricSegmenter}
+_SHOWN_NAMES = 3
 
 
+@with_flags("segmenter", "device")
 def perceive(
     color: Annotated[Path, typer.Argument(help="The colour image.")],
     depth: Annotated[Path, typer.Argument(help="Depth aligned to it: 16-bit PNG, float TIFF or .npy.")],
     camera: Annotated[Path, typer.Option(metavar="FILE", help="The camera file.")],
-    segmenter: Annotated[str, typer.Option(metavar="NAME", help="How to find the masks.")] = "geometric",
+    find: Annotated[
+        list[str] | None, typer.Option(metavar="NAMES", help="What to look for, such as 'mug, cereal box'.")
+    ] = None,
     robot: Annotated[
         str,
         typer.Option(
@@ -49,33 +55,52 @@ def perceive(
     ] = None,
     picture: Annotated[Path | None, typer.Option(metavar="PNG", help="Write the labelled picture.")] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+    *,
+    flags: Flags,
 ) -> None:
     """Find, name and measure the objects in one RGB-D frame."""
-    if segmenter not in _SEGMENTERS:
-        raise InputError(f"there is no segmenter '{segmenter}'; {choices(segmenter, _SEGMENTERS)}")
+    settings = load_settings(flags)
+    words = _words(find or [], settings)
     frame = read_frame(color, depth, camera)
-    masks: Segmenter = _SEGMENTERS[segmenter]()
     base = () if robot == "none" else _base_of(load_robot(robot))
+    base = () if frame.camera_to_base is None else base
+    perceiver = open_perceiver(settings, 0.0, WithoutArm(GeometricSegmenter(), base) if base else None)
     try:
-        if base and frame.camera_to_base is not None:
-            observation = Perceiver(WithoutArm(masks, base)).observe(frame, base)
+        if isinstance(perceiver, OpenPerceiver):
+            observation = perceiver.identify(frame, words, base)
         else:
-            observation = Perceiver(masks).observe(frame)
+            observation = perceiver.observe(frame, base)
     except BlindFrame as error:
         raise BlindFrame(error.cause, depth) from None
     names = [describe(token.color, token.solid.shape) for token in observation.tokens]
+    called = [token.names.fitting if token.names else () for token in observation.tokens]
+    missing = [word for word in words if not any(word in own for own in called)]
     if labels_out:
         _save(
             Image.fromarray(observation.labels.astype(np.uint8 if len(names) < 256 else np.uint16)),
             labels_out,
         )
     if picture:
-        numbered = {index: f"{index + 1} {name}" for index, name in enumerate(names)}
+        numbered = {index: f"{index + 1} {(*called[index], name)[0]}" for index, name in enumerate(names)}
         _save(draw_labels(observation, numbered), picture)
     if as_json:
-        print(json.dumps(_report(observation, names)))
+        print(json.dumps(_report(observation, names) | ({"not_found": missing} if words else {})))
     else:
         Console().print(_table(observation, names) if names else "There is nothing on the table.")
+        if missing:
+            print(f"Nothing in view fits: {', '.join(missing)}.")
+
+
+def _words(given: list[str], settings: Settings) -> list[str]:
+    names = (" ".join(words_of(name)) for text in given for name in text.split(","))
+    words = list(dict.fromkeys(filter(None, names)))
+    if words and settings.segmenter == "geometric":
+        raise InputError("--find needs a model that knows names: add --segmenter sam2 or --segmenter sam3")
+    if not words and settings.segmenter == "sam3":
+        raise InputError("sam3 finds only what it is told to: add, for example, --find 'mug, cereal box'")
+    if not all(word.isprintable() for word in words):
+        raise InputError("--find takes words, and no control characters")
+    return words
 
 
 def _base_of(robot: Robot) -> tuple[Solid, ...]:
@@ -116,6 +141,7 @@ def _token_json(token: Token) -> dict[str, Any]:
         **token.solid.to_json(),
         "whole": token.whole,
         "pixels": token.pixels,
+        **({"names": token.names.fitting} if token.names else {}),
         **{key: values.astype(float).round(5).tolist() for key, values in arrays.items()},
     }
 
@@ -131,10 +157,15 @@ def _table(observation: Observation, names: list[str]) -> Table:
     for number, (token, name) in enumerate(zip(observation.tokens, names, strict=True), 1):
         table.add_row(
             str(number),
-            name,
+            _called(token, name),
             *(str(round(1000 * value)) for value in token.solid.center),
             " × ".join(f"{1000 * side:.0f}" for side in token.solid.shape.size),
             f"{round(math.degrees(token.solid.yaw))}°",
             "whole" if token.whole else "part",
         )
     return table
+
+
+def _called(token: Token, name: str) -> Text:
+    names = ", ".join(token.names.fitting[:_SHOWN_NAMES]) if token.names else ""
+    return Text.assemble(names, "\n", (name, "dim")) if names else Text(name)

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import math
-import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -12,83 +10,13 @@ from robostream_bt.errors import InputError
 from robostream_bt.geometry import WALL, Kind
 from robostream_bt.geometry.colors import color_word
 from robostream_bt.geometry.symmetry import SAME_SIDE
+from robostream_bt.goals import lexicon
+from robostream_bt.goals.lexicon import EXTREMES, NOUNS, is_flat
 from robostream_bt.memory import TABLE, Thing, World, whereabouts
 from robostream_bt.memory.catalogue import could_be_cup
 
-Test = Callable[[Thing], bool]
-
-
-def _is(*kinds: Kind) -> Test:
-    return lambda thing: thing.solid.shape.kind in kinds
-
-
-def _called(word: str) -> Test:
-    return lambda thing: thing.name.split()[-1] == word
-
-
-is_tray = _is(Kind.TRAY)
-#: Whether it is something to put blocks on or in, and no block itself.
-is_flat = _is(Kind.TRAY, Kind.MARKER)
-
-#: For each noun, its readings from the narrowest to the widest. The first that fits anything is taken.
-NOUNS: dict[str, tuple[Test, ...]] = {
-    "cube": (_called("cube"), lambda thing: _is(Kind.BOX)(thing) and not _called("bar")(thing)),
-    **dict.fromkeys(("block", "brick", "piece"), (_is(Kind.BOX, Kind.CYLINDER, Kind.PRISM, Kind.OTHER),)),
-    "square": (_is(Kind.MARKER), _called("cube")),
-    "box": (_is(Kind.BOX, Kind.CUP), _is(Kind.TRAY)),
-    "cup": (_is(Kind.CUP), lambda thing: could_be_cup(thing.solid)),
-    "cylinder": (lambda thing: thing.solid.shape.round and _is(Kind.CYLINDER, Kind.CUP)(thing),),
-    **dict.fromkeys(
-        ("bar", "beam", "lintel", "plank"),
-        (_called("bar"), lambda thing: _is(Kind.BOX)(thing) and not _called("cube")(thing)),
-    ),
-    **dict.fromkeys(("prism", "roof", "triangle", "wedge"), (_is(Kind.PRISM),)),
-    **dict.fromkeys(("tray", "container", "bin", "bowl", "basket", "dish", "plate"), (is_tray,)),
-    **dict.fromkeys(("marker", "target", "patch", "mat", "pad"), (_is(Kind.MARKER),)),
-    **dict.fromkeys(("object", "thing", "item", "one"), (lambda thing: True,)),
-}
-
-
-def _across(world: World, thing: Thing) -> float:
-    x, _, z = world.camera.local(thing.solid.center)
-    return x / z
-
-
-def _away(world: World, thing: Thing) -> float:
-    return math.dist(thing.solid.center[:2], world.camera.position[:2])
-
-
-def _bulk(_: World, thing: Thing) -> float:
-    return math.prod(thing.solid.shape.size) ** (1 / 3)
-
-
-def _level(_: World, thing: Thing) -> float:
-    return thing.solid.bottom
-
-
-def _height(_: World, thing: Thing) -> float:
-    return thing.solid.height
-
-
-def _length(_: World, thing: Thing) -> float:
-    return max(thing.solid.shape.size)
-
-
-#: Words that pick the object with the most (1) or the least (-1) of a measure.
-EXTREMES: dict[str, tuple[Callable[[World, Thing], float], int]] = {
-    word: (measure, sign)
-    for measure, least, most in (
-        (_across, "left leftmost", "right rightmost"),
-        (_away, "front frontmost nearest closest", "back rear rearmost farthest furthest"),
-        (_level, "bottom lowest lower bottommost", "top highest higher upper topmost uppermost"),
-        (_bulk, "small smaller smallest little", "large larger largest big bigger biggest"),
-        (_height, "short shorter shortest", "tall taller tallest"),
-        (_length, "", "long longer longest"),
-    )
-    for sign, words in ((-1, least), (1, most))
-    for word in words.split()
-}
-_INDEFINITE = {"a", "an", "any", "another"}
+Test = lexicon.Test
+is_tray = lexicon.is_tray
 #: Measures closer than this (m) cannot be told apart.
 TIE = 0.004
 
@@ -109,12 +37,11 @@ class Match:
 
 def find(world: World, name: str, fitting: Test | None = None) -> Match:
     """The objects that fit, perhaps none. ``fitting`` narrows them to those that suit a role, if any do."""
-    words = name.lower().replace("#", " #").split()
-    indefinite = bool(_INDEFINITE.intersection(words))
-    words = [word for word in words if word != "the" and word not in _INDEFINITE]
+    words, indefinite = lexicon.words_of(name), not lexicon.INDEFINITE.isdisjoint(name.lower().split())
     things = select(world, world.things.values(), words, fitting, several=indefinite) if words else []
     twins = all(are_twins(things[0], other) for other in things[1:])
-    return Match(tuple(things), indefinite or twins, "cup" in words)
+    hollow = "cup" in words and _by_model(world, things, words)[1] == words
+    return Match(tuple(things), indefinite or twins, hollow)
 
 
 def find_one(world: World, name: str, fitting: Test | None = None) -> Match:
@@ -138,14 +65,16 @@ def select(
     rank: int = 0,
 ) -> list[Thing]:
     """Those that the words fit. With ``several``, "red block" also fits a red cube beside a red block."""
-    things, rest = _by_catalogue(world, list(among), words)
-    picks = [word for word in rest if word in EXTREMES or word == "middle"]
+    things, rest = _by_model(world, *_by_catalogue(world, list(among), words))
+    picks = list(filter(lexicon.is_pick, rest))
     for word in sorted((word for word in rest if word not in picks), key=NOUNS.__contains__):
         things = _narrow(world, things, word, fitting)
     things = list(filter(fitting, things)) or things
     if not several:
         things = [thing for thing in things if thing.name == " ".join(words)] or things
-    if "cup" in rest and not any(EXTREMES.get(word, (None,))[0] in (_bulk, _height) for word in picks):
+    if "cup" in rest and not any(
+        EXTREMES.get(word, (None,))[0] in (lexicon.bulk, lexicon.height) for word in picks
+    ):
         things = likely_cups([thing for thing in things if len(rest) > 1 or _looks_like_cup(world, thing)])
     for word in reversed(picks):
         things = pick(world, things, word, count, rank)
@@ -157,12 +86,12 @@ def pick(world: World, things: list[Thing], word: str, count: int = 1, rank: int
     stacked = [thing for thing in things if stands_on(world, thing) or world.resting_on(thing.id)]
     stacked = [thing for thing in stacked if not is_flat(thing)]
     if word == "middle":
-        row = sorted(things, key=partial(_across, world))
-        row = sorted(stacked, key=partial(_level, world)) if len(stacked) > 2 else row
+        row = sorted(things, key=partial(lexicon.across, world))
+        row = sorted(stacked, key=partial(lexicon.level, world)) if len(stacked) > 2 else row
         margin = max(len(row) - count, 0) // 2
         return row[margin : len(row) - margin]
     measure, sign = EXTREMES[word]
-    things = (stacked or things) if measure is _level else things
+    things = (stacked or things) if measure is lexicon.level else things
     scores = {thing.id: sign * measure(world, thing) for thing in things}
     best = (
         sorted(scores.values(), reverse=True)[rank - 1 : rank] if rank else sorted(scores.values())[-count:]
@@ -205,7 +134,8 @@ def likely_cups(things: list[Thing]) -> list[Thing]:
 
 def inventory(world: World) -> str:
     """The end of a message about a name that fits nothing."""
-    names = [*map(world.name, world.things), *(f"the place '{place.name}'" for place in world.cell.places)]
+    names = [world.name(id) + _also(thing) for id, thing in world.things.items()]
+    names += [f"the place '{place.name}'" for place in world.cell.places]
     return f"there is: {', '.join(names)}" if names else "the table is empty"
 
 
@@ -216,6 +146,10 @@ def which(world: World, name: str, things: Iterable[Thing]) -> InputError:
         f"'{name}' fits several objects: {options}. Which one? Give its colour, its number or a word such "
         "as left, top or small, or begin with 'any'"
     )
+
+
+def _also(thing: Thing) -> str:
+    return f" ({thing.names.fitting[0]})" if thing.names and thing.names.fitting else ""
 
 
 def _width(thing: Thing) -> float:
@@ -233,8 +167,24 @@ def _by_catalogue(world: World, things: list[Thing], words: list[str]) -> tuple[
     return things, words
 
 
+def _by_model(world: World, things: list[Thing], words: list[str]) -> tuple[list[Thing], list[str]]:
+    """The objects that a model calls so, if the words need one and it has looked, and the other words."""
+    wanted, verdicts = lexicon.description(words), [t.names for t in world.things.values() if t.names]
+    if not (wanted and verdicts):
+        return things, words
+    named = [thing for thing in things if thing.names and wanted in thing.names.fitting]
+    if wanted in NOUNS:
+        # Geometry keeps the word for the shapes that it knows, unless the real thing is there.
+        real = any(thing.solid.shape.kind is Kind.OTHER for thing in named)
+        if not real and _narrow(world, list(world.things.values()), wanted, None):
+            return things, words
+    elif not any(names.answers([wanted]) for names in verdicts):
+        raise InputError(f"'{wanted}' was not yet known at the last look, so look again; {inventory(world)}")
+    return named, list(filter(lexicon.is_qualifier, words))
+
+
 def _narrow(world: World, things: list[Thing], word: str, fitting: Test | None) -> list[Thing]:
-    if re.fullmatch(r"#?\d+", word):
+    if lexicon.is_id(word):
         return [thing for thing in things if thing.id == "#" + word.lstrip("#")]
     if color := color_word(word):
         return [thing for thing in things if thing.color == color]

@@ -36,6 +36,7 @@ class Cstg:
         graph: a node for each object, with its ``thing`` and its window of ``tokens``; an edge for each
             ordered pair of placed objects, with ``distance``, ``offset`` and, where there is one, a
             ``relation``: "on", "in" or "covers".
+        cell: what the operator knows.
         in_view: the token index of each object in the latest observation.
     """
 
@@ -78,6 +79,16 @@ class Cstg:
         if self._observation is None:
             raise LookupError(_EMPTY)
         return self._observation
+
+    @property
+    def latest(self) -> Observation | None:
+        """As ``observation``, but None before this process's first look."""
+        return self._observation
+
+    @property
+    def things(self) -> Mapping[str, Thing]:
+        """The world's, and none before the first look."""
+        return self._world.things if self._world else {}
 
     def expectations(self) -> dict[str, Expectation]:
         """What perception should find, and where."""
@@ -141,7 +152,7 @@ class Cstg:
             [id, *(f"#{len(self._kept.tracks) + n}" for n in range(1, len(parts)))],
         )
         for part_id, part in zip(ids, parts, strict=True):
-            token = replace(whole.tokens[-1], solid=part, centroid=part.center)
+            token = replace(whole.tokens[-1], solid=part, centroid=part.center, names=whole.names)
             self._kept.tracks[part_id] = Track.begin(part_id, token, self._window)
         self._rebuild()
         things = self.world.things
@@ -198,6 +209,7 @@ class Cstg:
                 fixed=id in self._kept.fixed,
                 askew=track.askew,
                 unsure=track.unsure,
+                names=track.names,
             )
         world = World(things, self._robot, self.cell, view.camera, view.intrinsics, view.table_height)
         things = {id: related(world, thing) for id, thing in things.items()}

@@ -12,6 +12,7 @@ from robostream_bt.geometry import Array, Kind, Shape, Solid
 from robostream_bt.geometry.colors import RGB
 from robostream_bt.geometry.symmetry import is_upright, period, turn_between
 from robostream_bt.memory.world import Presence
+from robostream_bt.perception.names import Names
 from robostream_bt.perception.tokens import Token
 
 #: A fit this far (m, rad) from the window's estimate is a move. Sensor noise stays well below both.
@@ -36,6 +37,7 @@ class Track:
         unsure: whether it is hidden, and may as well be in another hidden place.
         askew: whether it has lost its ``usual`` shape since it moved, as a cube does that leans on something.
         resting: how many of the latest tokens were taken where it is now.
+        names: what a model calls it. They outlast the window, as a model sees few of the frames.
     """
 
     id: str
@@ -54,11 +56,14 @@ class Track:
     askew: bool = False
     unsure: bool = False
     resting: int = 1
+    names: Names | None = None
 
     @classmethod
     def begin(cls, id: str, token: Token, window: int) -> Track:
         looks = token.color, token.rgb, token.evidence
-        return cls(id, window, [token], token.solid, token.solid.shape, token.whole, *looks)
+        return cls(
+            id, window, [token], token.solid, token.solid.shape, token.whole, *looks, names=token.names
+        )
 
     def observe(self, token: Token, handled: bool = False) -> bool:
         """Take in a token, and say whether it shows that the object has moved."""
@@ -67,6 +72,8 @@ class Track:
         self.resting = 1 if moved or first_measure else min(self.resting + 1, len(self.tokens) + 1)
         self.tokens = [*self.tokens, token][-self.window :]
         self._update_looks()
+        if token.names is not None:
+            self.names = self.names.revised(token.names) if self.names else token.names
         self.measured |= token.whole
         self.moves += moved
         self.solid = self._estimate()

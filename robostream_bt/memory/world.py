@@ -14,6 +14,7 @@ import numpy as np
 from robostream_bt.geometry import Array, Intrinsics, Pose, Solid
 from robostream_bt.geometry.colors import RGB
 from robostream_bt.memory import contact
+from robostream_bt.perception.names import Names
 from robostream_bt.robot import Cell, Robot
 
 TABLE = contact.TABLE
@@ -42,6 +43,7 @@ class Thing:
         hidden_by: the object that is in the camera's way, if it is an object.
         askew: it leans on something, so that its solid is only a rough guide for grasping it.
         unsure: it is taken to be under its cup, but may have stayed in another hidden place.
+        names: what a model calls it, once one has seen it.
     """
 
     id: str
@@ -56,6 +58,7 @@ class Thing:
     fixed: bool = False
     askew: bool = False
     unsure: bool = False
+    names: Names | None = None
 
     @property
     def placed(self) -> bool:

@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial
 
 from robostream_bt.engine import Input, Output, Status
 from robostream_bt.errors import InputError
+from robostream_bt.goals.lexicon import NOUNS
 from robostream_bt.goals.naming import find
-from robostream_bt.memory import EventKind, whereabouts
+from robostream_bt.memory import EventKind, Thing, whereabouts
+from robostream_bt.models.vision import OpenPerceiver
 from robostream_bt.nodes.context import RobotCondition, Routine
+from robostream_bt.nodes.identifying import identify
 from robostream_bt.perception import BlindFrame, Observation
+from robostream_bt.perception.continuity import is_obstructed
 from robostream_bt.runs.inbox import Waiting
-
-_OBSTRUCTED = 0.8  # share of an object behind something unknown at which it counts as out of view
 
 
 @dataclass(frozen=True)
@@ -39,14 +42,16 @@ class Observe(Routine):
         context = self.context
         yield from context.driver.settle()
         arm = context.backend.robot.solids(context.inbox.arm.positions, context.inbox.gripper.width)
-        expected, commands = context.memory.expectations(), context.driver.commands
+        commands = context.driver.commands
         frame, folder = yield from context.camera.take()
         if frame.camera_to_base is None:
             raise InputError("the camera's pose is not known; find it with 'robostream calibrate'")
         try:
-            found = yield from context.inbox.call(
-                "perception", partial(context.perceiver.observe, frame, arm, expected)
-            )
+            if isinstance(perceiver := context.perceiver, OpenPerceiver):
+                found = yield from identify(self, perceiver, frame, arm)
+            else:
+                observe = partial(perceiver.observe, frame, arm, context.memory.expectations())
+                found = yield from context.inbox.call("perception", observe)
             self.write("glance", Glance(found, "", commands, folder))
         except BlindFrame as blind:
             self.write("glance", Glance(None, blind.cause, commands, folder))
@@ -62,12 +67,10 @@ class ScenePerceived(RobotCondition):
         glance: Glance = self.read("glance")
         if glance.observation is None:
             problem = f"the camera shows no scene: {glance.problem}"
-        else:
-            sightings = glance.observation.sightings.values()
-            behind = sum(s.blocked > _OBSTRUCTED and s.blocker is None and s.token is None for s in sightings)
-            if 2 * behind <= len(sightings):
-                return True
+        elif is_obstructed(glance.observation):
             problem = "something is blocking the camera's view"
+        else:
+            return True
         self.context.looked_at = None  # anything may happen unseen, so the last view proves nothing now
         return self.no(problem)
 
@@ -82,7 +85,10 @@ class UpdateMemory(RobotCondition):
         glance: Glance = self.read("glance")
         if glance.observation is None or glance.commands != context.driver.commands:
             return self.no("the frame shows no scene, or is older than the last motion")
+        known = _takings(memory.things.values())
         events = memory.update(glance.observation)
+        for id, word in sorted(_takings(memory.things.values()) - known):
+            context.tell(f"'{word}' fits {memory.world.name(id)}")
         if any(event.kind is EventKind.APPEARED for event in events):
             self._find_fixtures()
         context.looked_at = glance.commands
@@ -125,6 +131,18 @@ class UpdateMemory(RobotCondition):
                 "label": context.memory.in_view.get(id, -1) + 1,
             }
             | thing.solid.to_json()
+            | ({"names": thing.names.fitting} if thing.names else {})
             for id, thing in world.things.items()
         ]
         context.journal.write("scene", frame=folder, camera=world.camera.to_list(), things=things)
+
+
+def _takings(things: Iterable[Thing]) -> set[tuple[str, str]]:
+    """Each id with each name that was looked for and fits it. Geometry has a say in its own nouns."""
+    named = ((thing.id, thing.names) for thing in things if thing.names)
+    return {
+        (id, word)
+        for id, names in named
+        for word in names.fitting
+        if word in set(names.sought) - NOUNS.keys()
+    }

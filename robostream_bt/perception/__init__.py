@@ -2,7 +2,7 @@
 
 from robostream_bt.perception.encoder import AppearanceEncoder, Encoder
 from robostream_bt.perception.frames import read_frame, write_frame
-from robostream_bt.perception.names import describe
+from robostream_bt.perception.names import Names, describe
 from robostream_bt.perception.perceiver import Perceiver
 from robostream_bt.perception.picture import draw_labels
 from robostream_bt.perception.segmentation.segmenter import GeometricSegmenter, Segmenter
@@ -17,6 +17,7 @@ __all__ = [
     "Encoder",
     "Expectation",
     "GeometricSegmenter",
+    "Names",
     "Observation",
     "Perceiver",
     "Segmenter",

@@ -21,6 +21,7 @@ from robostream_bt.perception.objects.glimpses import with_glimpses
 from robostream_bt.perception.objects.items import Item
 from robostream_bt.perception.objects.lighting import paints
 from robostream_bt.perception.objects.recognition import Match, recognize
+from robostream_bt.perception.objects.regrouping import regrouped, with_overlooked
 from robostream_bt.perception.objects.support import settle
 from robostream_bt.perception.objects.verdicts import sighting_of
 from robostream_bt.perception.paint import brightness, color_name, is_tinted
@@ -54,19 +55,24 @@ class Perceiver:
         frame: Frame,
         arm: Sequence[Solid] = (),
         expected: Mapping[str, Expectation] = MappingProxyType({}),
+        masks: Sequence[Array] = (),
     ) -> Observation:
         """The tokens of a frame, lowest first, and what it shows of each expected object.
 
         Args:
             arm: the robot's shapes at the moment of the frame.
             expected: what memory knows, under keys of its choice.
+            masks: what a model takes for whole objects, each true or false for every pixel. They may overlap.
 
         Raises:
             BlindFrame: if the frame has no usable depth or shows no table.
         """
         view = View.of(frame, arm, self._table_height)
-        items = assemble(_pieces(view, self._segmenter.segment(view)))
-        matches = _finished([match for match in recognize(items, expected) if _is_object(match)], view)
+        pieces, overlooked = with_overlooked(self._segmenter.segment(view), masks)
+        assembled = assemble(_pieces(view, pieces))
+        items = regrouped(assembled, masks)
+        found = recognize(items, expected, single=set(items) - set(assembled))
+        matches = _finished([match for match in found if _is_object(match, overlooked)], view)
         labels = np.zeros(view.arm.shape, np.int32)
         for number, match in enumerate(matches, 1):
             labels.put(match.item.pixels, number)
@@ -86,14 +92,14 @@ def _pieces(view: View, masks: Array) -> list[Item]:
     return [item for item in found if item is not None]
 
 
-def _is_object(match: Match) -> bool:
+def _is_object(match: Match, overlooked: Array) -> bool:
     """False for specks, for stains and shadows, and for what is not on the table."""
     item, fit, table = match.item, match.fit, match.item.view.table
     if match.key is not None:
         return True
     if item.is_speck or not item.view.is_on_table(item.pixels):
         return False
-    if item.patch.top > table.height + thresholds.RAISED:
+    if item.patch.top > table.height + thresholds.RAISED or overlooked.take(item.pixels).mean() > 0.5:
         return True
     color = np.array(item.rgb, np.float32)
     # A shadow takes on the colour of what casts it, but it is dark and has no crisp outline all round.

@@ -121,3 +121,21 @@ SIDE_LIGHT = 0.65
 LIKE_SIZE = 1.35
 #: One shape fits plainly better than another if its cost is lower by this factor.
 PLAINLY_BETTER = 1.3
+#: An object is out of view if this share of it is behind something unknown.
+OBSTRUCTED = 0.8
+
+# Masks from a model
+
+#: A piece belongs to the largest mask that covers this share of it.
+WITHIN_MASK = 0.5
+#: A piece is cut between masks that lie mostly within it, if each covers this share of it.
+MASK_PART = 0.2
+#: A plain piece of exact shape and at least this size is a block, whatever mask it lies in.
+OWN_BLOCK = 0.02
+#: A mask and a token are the same object from this intersection over union.
+SAME_MASK = 0.4
+#: A pixel is as it was if its depth (at a metre) and its colour have changed by no more than these,
+STILL_DEPTH, STILL_COLOR = 0.012, 30.0
+#: and an object is, if this share of its pixels are, with mean changes of no more than these.
+STILL_SHARE = 0.4
+STILL_MEAN_DEPTH, STILL_MEAN_COLOR = 0.002, 5.0

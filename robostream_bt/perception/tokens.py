@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from robostream_bt.geometry import Array, Frame, Pose, Solid
 from robostream_bt.geometry.colors import RGB
+from robostream_bt.perception.names import Names
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +24,7 @@ class Token:
         rgb: the paint, with shading taken out as far as possible.
         pixels: the size of the mask.
         whole: whether enough of it is in view for the fitted size to be trusted.
+        names: what a model calls it, if one looked at this frame.
     """
 
     evidence: Array
@@ -34,6 +36,7 @@ class Token:
     rgb: RGB
     pixels: int
     whole: bool
+    names: Names | None = None
 
 
 @dataclass(frozen=True, eq=False)

@@ -160,10 +160,18 @@ def test_the_command_writes_labels_and_a_picture(written, tmp_path):
 
 
 def test_an_unknown_segmenter_is_refused_with_the_choices(written):
-    with pytest.raises(InputError, match="choose from geometric"):
+    with pytest.raises(InputError, match="'geometric', 'sam2' or 'sam3', not 'sam'"):
         run(written, "--segmenter", "sam")
 
 
 def test_an_output_that_cannot_be_written_is_bad_input(written, tmp_path):
     with pytest.raises(InputError, match="cannot write"):
         run(written, "--picture", tmp_path / "missing" / "picture.png")
+
+
+@pytest.mark.parametrize(
+    ("options", "remedy"), [(("--find", "mug"), "add --segmenter sam2"), (("--segmenter", "sam3"), "--find")]
+)
+def test_words_need_a_model_and_sam3_needs_words(written, options, remedy):
+    with pytest.raises(InputError, match=remedy):
+        run(written, *options)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import assert_never
 
 from robostream_bt.errors import InputError
-from robostream_bt.goals import naming
+from robostream_bt.goals import lexicon, naming
 from robostream_bt.goals.english.discourse import Destination, Discourse, Group
 from robostream_bt.goals.english.exchange import resting, swap
 from robostream_bt.goals.english.meaning import (
@@ -62,7 +62,7 @@ def act(talk: Discourse, clause: Clause) -> list[Relation]:
 
 def _take(talk: Discourse, clause: Take) -> list[Relation]:
     world = talk.world
-    role = Role(lambda thing: not world[thing.id].cover and not naming.is_flat(thing), source=clause.source)
+    role = Role(lambda thing: not world[thing.id].cover and not lexicon.is_flat(thing), source=clause.source)
     group = resolve(talk, clause.things, role)
     hidden = [thing.id for thing in world.things.values() if thing.cover in group.ids]
     left = resting(world, group.ids[0], world[group.ids[0]].supports)
@@ -80,7 +80,7 @@ def _take(talk: Discourse, clause: Take) -> list[Relation]:
 
 def _cover(talk: Discourse, clause: Cover) -> list[Relation]:
     def is_content(thing: Thing) -> bool:
-        return not is_cup(thing) and not naming.is_flat(thing) and thing.id not in talk.held
+        return not is_cup(thing) and not lexicon.is_flat(thing) and thing.id not in talk.held
 
     group = resolve(talk, clause.things, Role(is_content))
     cups: list[str] = []

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from robostream_bt.goals import naming
+from robostream_bt.goals import lexicon, naming
 from robostream_bt.goals.english.discourse import Destination, Discourse, Group
 from robostream_bt.goals.english.meaning import Name, Pronoun, Where
 from robostream_bt.goals.english.reference import Role, is_cup, is_loose, resolve
@@ -61,8 +61,8 @@ def named_bases(talk: Discourse, places: tuple[Where, ...]) -> tuple[str, ...]:
 
 def _relation(where: Where, thing: Thing, target: Thing) -> str:
     word = where.relation
-    if word in ("on", "in", "to", "sorted", "over") and naming.is_flat(target):
-        return "in" if naming.is_tray(target) else "on"
+    if word in ("on", "in", "to", "sorted", "over") and lexicon.is_flat(target):
+        return "in" if lexicon.is_tray(target) else "on"
     if word in ("over", "on"):
         return "covers" if (word == "over" or is_cup(thing)) and naming.could_cover([target])(thing) else "on"
     if word in ("under", "in") and naming.could_cover([thing])(target) and not _is_solid_by_name(where):
@@ -102,7 +102,7 @@ def _piers(talk: Discourse, found: Group, beam: Group) -> Destination:
         raise NotUnderstoodError(
             f"a bridge is one object across two others, not {len(beam.ids)} across {len(tops)}"
         )
-    if any(naming.is_flat(talk.world[id]) for id in tops):
+    if any(lexicon.is_flat(talk.world[id]) for id in tops):
         raise NotUnderstoodError("cannot tell what goes where among several trays or markers")
     return Destination("bridges", tops)
 
@@ -117,10 +117,10 @@ def _summit(talk: Discourse, foot: str, moved: Group) -> Destination:
     return Destination("atop", loads) if loads else Destination("on", (world[ids[-1]].cover or ids[-1],))
 
 
-def _base(world: World, where: Where, thing: Thing) -> naming.Test | None:
+def _base(world: World, where: Where, thing: Thing) -> lexicon.Test | None:
     """What suits as the destination. "On it" is on a cup only while the cup is over something."""
     if where.relation in ("in", "sorted", "to"):
-        return naming.is_tray if where.relation == "in" else naming.is_flat
+        return lexicon.is_tray if where.relation == "in" else lexicon.is_flat
     if where.relation == "under":
         return naming.could_cover([thing])
     if where.relation == "on" and isinstance(where.target, Pronoun):

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from robostream_bt.geometry import Kind
 from robostream_bt.goals.english.scene import Scene
 from robostream_bt.goals.english.words import NotUnderstoodError
-from robostream_bt.goals.naming import Test
+from robostream_bt.goals.lexicon import Test
 from robostream_bt.memory import World
 from robostream_bt.memory.catalogue import could_be_cup
 

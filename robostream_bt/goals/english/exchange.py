@@ -8,7 +8,7 @@ from itertools import count
 
 from robostream_bt.errors import InputError
 from robostream_bt.geometry.symmetry import turn_between
-from robostream_bt.goals import naming
+from robostream_bt.goals import lexicon, naming
 from robostream_bt.goals.english.discourse import Discourse
 from robostream_bt.goals.english.meaning import Swap
 from robostream_bt.goals.english.reference import is_cup, resolve
@@ -49,7 +49,7 @@ def resting(world: World, id: str, supports: tuple[str, ...]) -> Relation:
     if len(supports) > 1:
         return Relation("bridges", (id, *supports[:2]))
     base = next(iter(supports), TABLE)
-    return Relation("in" if base != TABLE and naming.is_tray(world[base]) else "on", (id, base))
+    return Relation("in" if base != TABLE and lexicon.is_tray(world[base]) else "on", (id, base))
 
 
 def _succeed(

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from itertools import pairwise
 
-from robostream_bt.goals import naming
+from robostream_bt.goals import lexicon, naming
 from robostream_bt.goals.english.destinations import covered_by, destination, is_matching, named_bases
 from robostream_bt.goals.english.discourse import Destination, Discourse, Group
 from robostream_bt.goals.english.exchange import in_place_of, resting
@@ -66,7 +66,7 @@ def stable_order(world: World, ids: tuple[str, ...]) -> tuple[str, ...]:
         thing = world[id]
         width = round(thing.solid.footprint.area**0.5 / (2.5 * naming.TIE))
         return (
-            naming.NOUNS["roof"][0](thing),
+            lexicon.NOUNS["roof"][0](thing),
             -width,
             not (world.resting_on(id) or naming.stands_on(world, thing)),
         )
@@ -98,8 +98,8 @@ def _one(talk: Discourse, id: str, end: Destination) -> list[Relation]:
     return [Relation("on" if end.relation == "aside" else end.relation, (id, *end.targets))]
 
 
-def _mover(talk: Discourse, where: Where) -> naming.Test | None:
+def _mover(talk: Discourse, where: Where) -> lexicon.Test | None:
     """After "cover A with B", it is B that is moved away, and A that is put on or in something."""
     if where.relation in (*BESIDE, "aside", "over") or where.place == TABLE:
-        return lambda thing: not talk.world[thing.id].cover and not naming.is_flat(thing)
+        return lambda thing: not talk.world[thing.id].cover and not lexicon.is_flat(thing)
     return None

@@ -18,6 +18,7 @@ from robostream_bt.goals.english.sequence import Step, read_steps
 from robostream_bt.goals.english.words import NotUnderstoodError, check_sentence
 from robostream_bt.goals.goal import Goal, Stage, contradiction
 from robostream_bt.memory import World
+from robostream_bt.memory.catalogue import could_be_cup
 
 
 def read_sentence(text: str, world: World) -> Goal:
@@ -146,9 +147,9 @@ def _left_in_hand(talk: Discourse) -> NotUnderstoodError:
 
 def _cups_named(text: str, steps: list[Step], world: World) -> list[str]:
     """A cup looks like a block, and must not be taken for one in the clauses before it is named or used."""
-    names = [
-        [word, "cup"] if color_word(word) else ["cup"] for word in re.findall(r"(\w+)\s+cup\b", text.lower())
-    ]
+    described = {name for thing in world.things.values() if thing.names for name in thing.names.sought}
+    before = (word for word in re.findall(r"(\w+)\s+cup\b", text.lower()) if f"{word} cup" not in described)
+    names = [[word, "cup"] if color_word(word) else ["cup"] for word in before]
     for clause in (step.readings[0] for step in steps):
         if (
             isinstance(clause, Cover)
@@ -160,4 +161,4 @@ def _cups_named(text: str, steps: list[Step], world: World) -> list[str]:
     found = (
         naming.likely_cups(naming.select(world, things, words, naming.could_cover(things))) for words in names
     )
-    return [cups[0].id for cups in found if len(cups) == 1]
+    return [cups[0].id for cups in found if len(cups) == 1 and could_be_cup(cups[0].solid)]

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from robostream_bt.errors import InputError
 from robostream_bt.geometry import Kind
-from robostream_bt.goals import naming
+from robostream_bt.goals import lexicon, naming
 from robostream_bt.goals.english.discourse import Discourse, Group
 from robostream_bt.goals.english.meaning import Listing, Mention, Name, Pronoun, Tower, Where
 from robostream_bt.goals.english.scene import Scene
@@ -15,6 +15,7 @@ from robostream_bt.goals.english.towers import above, find_tower, towers
 from robostream_bt.goals.english.words import NotUnderstoodError
 from robostream_bt.goals.relations import SIDES
 from robostream_bt.memory import Relation, Thing
+from robostream_bt.memory.catalogue import could_be_cup
 
 _GENERAL = ("", "object", "thing", "item")
 
@@ -31,7 +32,7 @@ class Role:
         source: where the clause takes it from.
     """
 
-    fitting: naming.Test | None = None
+    fitting: lexicon.Test | None = None
     taken: Collection[str] = ()
     color: str | None = None
     former: bool = False
@@ -83,7 +84,7 @@ def _named(talk: Discourse, name: Name, role: Role) -> Group:
         raise error(f"cannot tell which {name.count} of '{name}' are meant; it fits {names}")
     things = things if name.several else [_choose(talk, name, things, role)]
     if name.noun == "cup":
-        talk.assume_hollow(thing.id for thing in things)
+        talk.assume_hollow(thing.id for thing in things if could_be_cup(thing.solid))
     each = name.amount == "all" and not name.plural
     return Group(tuple(thing.id for thing in things), each=each, noun=name.noun)
 
@@ -104,7 +105,7 @@ def _candidates(talk: Discourse, name: Name, role: Role, left_out: set[str]) -> 
         words.insert(0, role.color)
     fitting = role.fitting or (is_loose if name.noun in _GENERAL else None)
     if name.other and name.several and not name.noun:  # "the rest" leaves out a cup
-        fitting = naming.NOUNS["block"][0]
+        fitting = lexicon.NOUNS["block"][0]
     things = [thing for thing in things if thing.id not in left_out]
     things = naming.select(
         world, things, words, fitting, count=name.count or 1, several=name.several, rank=name.rank
@@ -122,7 +123,7 @@ def _the_others(talk: Discourse, name: Name, role: Role) -> list[Thing]:
 
 
 def is_loose(thing: Thing) -> bool:
-    return not thing.fixed and not naming.is_flat(thing)
+    return not thing.fixed and not lexicon.is_flat(thing)
 
 
 def _choose(talk: Discourse, name: Name, things: list[Thing], role: Role) -> Thing:
@@ -141,7 +142,7 @@ def _choose(talk: Discourse, name: Name, things: list[Thing], role: Role) -> Thi
 
 def _located(talk: Discourse, things: list[Thing], where: Where, several: bool) -> list[Thing]:
     """Those that are in that place by now, or failing that were at the start."""
-    trays = naming.is_tray if where.relation == "in" else None
+    trays = lexicon.is_tray if where.relation == "in" else None
     group = resolve(talk, where.target, Role(trays)) if where.target else Group((where.place,))
     for scene in ([] if where.past else [talk.scene]) + [Scene(talk.start)]:
         if where.relation in ("near", "far") and not (several and where.relation == "near"):

@@ -17,6 +17,7 @@ from robostream_bt.goals.english.meaning import (
     Take,
     Uncover,
 )
+from robostream_bt.goals.english.open_nouns import with_open_nouns
 from robostream_bt.goals.english.patterns import Parser
 from robostream_bt.goals.english.words import NotUnderstoodError, Word, is_unknown, quote, read_words
 from robostream_bt.goals.naming import inventory
@@ -50,6 +51,8 @@ class Step:
 def read_steps(text: str, world: World) -> list[Step]:
     """The clauses in order of doing. NotUnderstoodError unless they take up every word."""
     words = read_words(text, world.cell, GRAMMAR.vocabulary)
+    if any(thing.names for thing in world.things.values()):
+        words = with_open_nouns(words, GRAMMAR.vocabulary)
     parser = Parser(GRAMMAR, words)
     cutter = _Cutter(parser, words)
     for start in (end for begin, _ in parser.read("link", 0) for end, _ in parser.read("preface", begin)):

@@ -6,7 +6,7 @@ import math
 from dataclasses import replace
 
 from robostream_bt.errors import InputError
-from robostream_bt.goals import naming
+from robostream_bt.goals import lexicon, naming
 from robostream_bt.goals.english.destinations import destination, is_matching, named_bases
 from robostream_bt.goals.english.discourse import Destination, Discourse, Group
 from robostream_bt.goals.english.exchange import resting
@@ -158,7 +158,7 @@ def _footing(talk: Discourse, clause: Stack, ids: Column) -> list[Relation]:
     world, foot = talk.world, talk.world[ids[0]]
     if any(foot.id in above(world, id) for id in ids):
         return arrange(talk, Group((foot.id,)), Destination("on", (TABLE,)))
-    stored = any(naming.is_tray(world[id]) for id in foot.supports if id != TABLE)
+    stored = any(lexicon.is_tray(world[id]) for id in foot.supports if id != TABLE)
     if stored and foot.supports != talk.start[foot.id].supports:
         at_home = clause.again and not naming.stands_on(talk.start, talk.start[foot.id])
         return [Relation("restored", (foot.id, START)) if at_home else Relation("on", (foot.id, TABLE))]

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 from robostream_bt.errors import InputError
 from robostream_bt.geometry.colors import color_word
-from robostream_bt.goals.naming import EXTREMES, NOUNS
+from robostream_bt.goals.lexicon import EXTREMES, NOUNS
 from robostream_bt.robot import Cell
 
 MAX_LENGTH = 2000
@@ -110,7 +110,7 @@ def read_words(text: str, cell: Cell, vocabulary: Collection[str]) -> list[Word]
     words = list(_join_names(_split(text), cell))
     for index, word in enumerate(words[1:], 1):
         named = words[max(index - 1 - ("hue" in words[index - 1].classes), 0)].text == "the"
-        if named and is_unknown(word, vocabulary) and _could_be_noun(word.text):
+        if named and is_unknown(word, vocabulary) and could_be_noun(word.text):
             words[index] = replace(word, classes={"stranger": word.text})
     return words
 
@@ -165,5 +165,5 @@ def _classes(text: str) -> dict[str, str | int]:
     return {name: value for name, value in classes.items() if value is not None}
 
 
-def _could_be_noun(text: str) -> bool:
+def could_be_noun(text: str) -> bool:
     return text.isalpha() and not text.endswith("ly") and not _REGIONS.fullmatch(text)

@@ -6,7 +6,7 @@ An expectation is only ever the starting point of a fit. It is accepted if the p
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -41,14 +41,14 @@ class Match:
     remembered: bool = False
 
 
-def recognize(items: list[Item], expected: Expected) -> list[Match]:
-    """One match for each object, and at most one for each key."""
+def recognize(items: list[Item], expected: Expected, single: Iterable[Item] = ()) -> list[Match]:
+    """One match for each object, and at most one for each key. The ``single`` items are no stacks."""
     nearby = {item: [key for key, known in expected.items() if _is_near(item, known)] for item in items}
     taken: dict[str | None, Match] = {}
     shared: list[Match] = []
     left = sorted(items, key=lambda item: -len(item.pixels))  # so that no piece takes its object's key
     strangers: list[Item] = []
-    layers: list[Item] = []
+    layers = list(single)
 
     def candidates(item: Item) -> Expected:
         return {key: expected[key] for key in nearby[item] if key not in taken}

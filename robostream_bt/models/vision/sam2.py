@@ -1,0 +1,55 @@
+"""SAM2.1 says how far each of geometry's proposals reaches, and SigLIP names what is there."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from scipy import ndimage
+
+from robostream_bt.geometry import Array
+from robostream_bt.models.loading import Loaded, enough_memory, load
+from robostream_bt.models.vision.siglip import Namer
+from robostream_bt.perception import Observation
+from robostream_bt.perception.outlines import Outline
+
+DEFAULT_MODEL = "facebook/sam2.1-hiera-tiny"
+SETTING = "segmenter_model"
+_BATCH = 8  # boxes decoded at once, each of which takes about 50 MB
+
+
+class Sam2Outliner:
+    """An Outliner that names every object, whatever words it is given."""
+
+    needs_words = False
+
+    def __init__(self, namer: Namer, name: str | None = None, device: str | None = None) -> None:
+        self._namer, self._name, self._device = namer, name or DEFAULT_MODEL, device
+
+    def outline(self, seen: Observation, words: Sequence[str]) -> list[Outline]:
+        boxes = [
+            [columns.start, rows.start, columns.stop - 1, rows.stop - 1]
+            for rows, columns in filter(None, ndimage.find_objects(seen.labels))
+        ]
+        masks = [mask for mask in self._masks(seen.frame.color, boxes) if mask[seen.labels > 0].any()]
+        names = self._namer.name(seen.frame.color, masks, words)
+        # A box always yields a mask, even of a shadow, so a mask is no evidence of an object.
+        return [Outline(mask & (seen.labels > 0), own) for mask, own in zip(masks, names, strict=True)]
+
+    @cached_property
+    def _loaded(self) -> Loaded:
+        return load(self._name, "Sam2Model", self._device, SETTING)
+
+    def _masks(self, color: Array, boxes: list[list[int]]) -> list[Array]:
+        model, processor = self._loaded.model, self._loaded.processor
+        if not boxes:
+            return []
+        inputs = processor(images=color.copy(), input_boxes=[boxes], return_tensors="pt")
+        masks: list[Array] = []
+        with enough_memory(self._name, SETTING):
+            image = model.get_image_embeddings(inputs["pixel_values"].to(model.device))
+            for batch in inputs["input_boxes"].float().to(model.device).split(_BATCH, dim=1):
+                found = model(image_embeddings=image, input_boxes=batch, multimask_output=False)
+                (whole,) = processor.post_process_masks(found.pred_masks.cpu(), inputs["original_sizes"])
+                masks += list(whole[:, 0].numpy())
+        return masks

@@ -1,0 +1,71 @@
+"""What a tree says of objects, gathered before a look so that a model knows what to look for."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+
+from py_trees.behaviour import Behaviour
+
+from robostream_bt.errors import InputError
+from robostream_bt.goals import descriptions, parse_goal
+from robostream_bt.nodes.context import Context, RobotNode
+from robostream_bt.planning import Takes
+from robostream_bt.robot import Cell
+
+_NAME_PORTS = ("description", "object")
+_RELATION_PORTS = ("goal", "relation", "where", "unless")
+
+
+@dataclass(frozen=True)
+class Mentions:
+    """All that the tree's inputs hold at this moment, whether or not their nodes have run.
+
+    Attributes:
+        words: the names that only a model can judge.
+        texts: the goals, relations and names as they are written.
+        pictures: the paths of goal pictures.
+    """
+
+    words: tuple[str, ...]
+    texts: tuple[str, ...]
+    pictures: tuple[str, ...]
+
+
+def mentions_around(node: Behaviour, context: Context, cell: Cell) -> Mentions:
+    """Of the whole tree that the node is in, and of the cell's fixtures."""
+    while node.parent is not None:
+        node = node.parent
+    arguments = (argument for skill in context.skills.values() for argument in skill.arguments)
+    names = {*_NAME_PORTS, *(a.name for a in arguments if a.takes in (Takes.OBJECT, Takes.SURFACE))}
+    inputs = list(dict.fromkeys(_inputs(node, {*names, *_RELATION_PORTS, "say", "image"})))
+    words = [word for name in cell.fixtures for word in descriptions.in_name(name, cell)]
+    for port, text in inputs:
+        with suppress(InputError):  # The node that it belongs to will say what is wrong.
+            words += _words(port, text, cell)
+    return Mentions(
+        tuple(dict.fromkeys(words)),
+        tuple(dict.fromkeys(text for port, text in inputs if port != "image")),
+        tuple(text for port, text in inputs if port == "image"),
+    )
+
+
+def _inputs(root: Behaviour, ports: set[str]) -> Iterator[tuple[str, str]]:
+    for node in (node for node in root.iterate() if isinstance(node, RobotNode)):
+        for port in (port.name for port in node.ports if port.reads and port.name in ports):
+            with suppress(ValueError):  # Nothing has written its key yet.
+                value = node.read(port)
+                text = " and ".join(map(str, value)) if isinstance(value, tuple) else value
+                if text and isinstance(text, str):
+                    yield port, text
+
+
+def _words(port: str, text: str, cell: Cell) -> Iterator[str]:
+    if port in _RELATION_PORTS:
+        for phrase in (phrase for stage in parse_goal(text) for phrase in stage):
+            yield from descriptions.in_relation(phrase, cell)
+    elif port == "say":
+        yield from descriptions.in_sentence(text, cell)
+    elif port != "image":
+        yield from descriptions.in_name(text, cell)
