@@ -92,6 +92,7 @@ class UpdateMemory(RobotCondition):
         if any(event.kind is EventKind.APPEARED for event in events):
             self._find_fixtures()
         context.looked_at = glance.commands
+        context.keep_views()
         context.camera.keep_labels(glance.folder, glance.observation.labels)
         self._journal(glance.folder)
         context.record(events)
