@@ -23,6 +23,12 @@ setup(
     data_files=[
         ("share/ament_index/resource_index/packages", ["resource/robostream_bt"]),
         ("share/robostream_bt", ["package.xml"]),
+        ("share/robostream_bt/launch", ["launch/executive.launch.py", "launch/simulator.launch.py"]),
+        (
+            "share/robostream_bt/config",
+            ["config/executive.yaml", "config/simulator.yaml", "config/robostream.rviz"],
+        ),
+        ("lib/robostream_bt", ["scripts/executive", "scripts/simulator"]),
     ],
     install_requires=[
         "httpx>=0.26",
