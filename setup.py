@@ -78,12 +78,14 @@ setup(
     entry_points={
         "console_scripts": ["robostream = robostream_bt.cli.main:main"],
         "robostream.backends": [
+            "gazebo = robostream_sim.gazebo.backend:open_backend",
             "mujoco = robostream_sim.embedded.backend:open_backend",
             "ros = robostream_bt.ros.backend:open_backend",
         ],
         "robostream.commands": [
             "bench = robostream_sim.benchmark.command:bench",
             "check-moveit = robostream_skills.motion.moveit.command:check_moveit",
+            "install-gazebo = robostream_sim.gazebo.command:install_gazebo",
         ],
         "robostream.motion": [
             "builtin = robostream_skills.motion.builtin:BuiltinMotion",

@@ -7,15 +7,18 @@ from typing import Protocol
 
 from robostream_bt import plugins
 from robostream_bt.goals.request import GoalRequest
-from robostream_bt.robot import Robot
+from robostream_bt.robot import Backend
 
 
 class NamedTask(Protocol):
     @property
     def summary(self) -> str: ...
 
-    def prepare(self, seed: int, robot: Robot, directory: Path) -> tuple[object, GoalRequest]:
-        """The scene, for a simulator alone to read, and the goal. A goal picture goes into ``directory``."""
+    def scene(self, seed: int) -> object:
+        """For a simulator alone to read."""
+
+    def request(self, seed: int, backend: Backend, directory: Path) -> GoalRequest:
+        """The goal. Any picture of it is taken by ``backend``, if it can, and goes into ``directory``."""
 
 
 def named_tasks() -> dict[str, NamedTask]:

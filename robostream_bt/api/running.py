@@ -19,7 +19,7 @@ from robostream_bt.executive import Executive
 from robostream_bt.goals.request import GoalRequest
 from robostream_bt.nodes.composing import Mission
 from robostream_bt.nodes.context import Operator
-from robostream_bt.robot import Backend, load_robot
+from robostream_bt.robot import Backend
 from robostream_bt.runs.checkpoint import Resumption
 from robostream_bt.runs.journal import FILE_NAME, Journal, unused_directory
 from robostream_bt.runs.launch import Launch
@@ -104,17 +104,16 @@ def open_run(
         root = load_tree(what, node_registry(chosen.plugins), main, given=_entries(blackboard, request))
         tree, launch = Mission(root), Launch(str(what), main, mission=True, task=named)
         blackboard = {**root.blackboard, **(blackboard or {})}  # over its ports' defaults
-    robot, directory = load_robot(chosen.robot), None if out is None else unused_directory(Path(out))
+    directory = None if out is None else unused_directory(Path(out))
     with ExitStack() as stack:
         if directory is not None and not directory.exists():
             stack.callback(_remove_if_unused, directory)
         journal = stack.enter_context(closing(Journal(directory)))
-        setting: object = scene
-        if task is not None:
-            folder = directory or Path(stack.enter_context(TemporaryDirectory()))
-            its_scene, its_goal = task.prepare(chosen.seed, robot, folder)
-            setting, request = scene or its_scene, request or its_goal
+        setting = scene or (task and task.scene(chosen.seed))
         backend = connected or stack.enter_context(closing(open_backend(chosen, setting, directory)))
+        if task is not None and request is None:
+            folder = directory or Path(stack.enter_context(TemporaryDirectory()))
+            request = task.request(chosen.seed, backend, folder)
         executive = stack.enter_context(closing(Executive(backend, chosen, journal)))
         executive.context.operator = operator
         yield Run(executive, tree, _entries(blackboard, request), launch)

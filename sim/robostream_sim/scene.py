@@ -12,7 +12,7 @@ import numpy as np
 import shapely
 from pydantic import BeforeValidator, Field, model_validator
 
-from robostream_bt.errors import choices
+from robostream_bt.errors import InputError, choices
 from robostream_bt.files import Document, Schema, read_document
 from robostream_bt.geometry import WALL, Kind, Pose, Solid
 from robostream_bt.geometry.colors import PALETTE, RGB, color_word
@@ -148,6 +148,15 @@ def load_scene(path: str | Path, seed: int = 0) -> Scene:
     ]
     objects = (SceneObject(e.name, solids[e.name], paint) for e, paint in zip(entries, paints, strict=True))
     return Scene(tuple(objects), disturbances)
+
+
+def given_scene(scene: object, seed: int) -> Scene:
+    """What ``BackendOptions.scene`` stands for."""
+    if isinstance(scene, str | Path):
+        return load_scene(scene, seed)
+    if not isinstance(scene, Scene):
+        raise InputError("the simulator needs a scene: give --scene FILE, or name a task")
+    return scene
 
 
 def _arrange(document: Document[_SceneFile]) -> dict[str, Solid]:

@@ -13,7 +13,6 @@ from robostream_bt.errors import ComponentError, InputError
 from robostream_bt.executive import Executive
 from robostream_bt.models.chat import Model
 from robostream_bt.models.opening import open_model
-from robostream_bt.robot import load_robot
 from robostream_bt.runs.result import Result
 from robostream_bt.settings import Settings
 from robostream_sim.benchmark.judge import Judgement, judge
@@ -59,18 +58,18 @@ class Score:
 
 def run_episode(name: str, seed: int, settings: Settings) -> Score:
     """Raises ComponentError if the backend or the model is not there, as that says nothing of the task."""
-    task, robot = TASKS[name], load_robot(settings.robot)
+    task = TASKS[name]
     model = _local_model(settings) if settings.chosen_planner == "local" else None
     settings = settings.model_copy(update={"seed": seed, "realtime": False, "approve": False})
-    with tempfile.TemporaryDirectory() as folder:
-        scene, request = task.prepare(seed, robot, Path(folder))
-        with closing(open_backend(settings, scene)) as backend:
-            if not hasattr(backend, "record"):
-                raise InputError(
-                    f"the backend '{settings.backend}' knows no true poses, so nothing can judge it"
-                )
-            result = Executive(backend, settings, model=model).achieve(request)
-            backend.annotate(result.to_json())
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        closing(open_backend(settings, task.scene(seed))) as backend,
+    ):
+        if not hasattr(backend, "record"):
+            raise InputError(f"the backend '{settings.backend}' knows no true poses, so nothing can judge it")
+        request = task.request(seed, backend, Path(folder))
+        result = Executive(backend, settings, model=model).achieve(request)
+        backend.annotate(result.to_json())
     if result.exit_status == ComponentError.exit_status:
         raise ComponentError(result.reason)
     judgement = judge(task.episode(seed), backend.record)

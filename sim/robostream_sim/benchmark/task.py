@@ -4,17 +4,18 @@ from __future__ import annotations
 
 import zlib
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from PIL import Image
 
 from robostream_bt.errors import InputError
-from robostream_bt.geometry import Kind, Shape, Solid
+from robostream_bt.geometry import Array, Kind, Shape, Solid
 from robostream_bt.goals import Phrase, Stages, parse_goal
 from robostream_bt.goals.request import GoalRequest
-from robostream_bt.robot import Robot
+from robostream_bt.robot import Backend
 from robostream_sim.benchmark.faults import seeded_fault
 from robostream_sim.benchmark.structures import Structure, arrange
 from robostream_sim.scene import Scene, SceneObject, shade
@@ -63,22 +64,19 @@ class Task:
         stages = (self._pictured_stage(),) if self.end else parse_goal(self.judged or self.goal or "")
         return Episode(Scene(objects, faults), stages, end)
 
-    def prepare(self, seed: int, robot: Robot, directory: Path) -> tuple[Scene, GoalRequest]:
-        episode = self.episode(seed)
-        if not self.end:
-            return episode.scene, GoalRequest(self.goal, self.say)
-        from robostream_sim.embedded.backend import EmbeddedBackend  # MuJoCo is not needed to list tasks
+    def scene(self, seed: int) -> Scene:
+        return self.episode(seed).scene
 
-        wanted = tuple(
-            SceneObject(item.name, episode.pictured[item.name], item.rgb) for item in episode.scene.objects
-        )
-        color = EmbeddedBackend(Scene(wanted), robot, seed).camera.capture().color
+    def request(self, seed: int, backend: Backend, directory: Path) -> GoalRequest:
+        if not self.end:
+            return GoalRequest(self.goal, self.say)
+        color = _goal_picture(self.episode(seed), backend, seed)
         try:
             directory.mkdir(parents=True, exist_ok=True)
             Image.fromarray(color).save(directory / "goal.png", compress_level=1)
         except OSError as error:
             raise InputError(f"cannot write the goal picture here: {error.strerror}", directory) from None
-        return episode.scene, GoalRequest(image=str(directory / "goal.png"))
+        return GoalRequest(image=str(directory / "goal.png"))
 
     def _pictured_stage(self) -> tuple[Phrase, ...]:
         phrases = []
@@ -93,3 +91,13 @@ class Task:
             elif self.pieces[slot.piece].kind not in (Kind.TRAY, Kind.MARKER):
                 phrases.append(Phrase("pictured", (slot.piece,)))
         return tuple(phrases)
+
+
+def _goal_picture(episode: Episode, backend: Any, seed: int) -> Array:
+    """In the light of the backend that runs the episode, if it can ``photograph`` these pieces."""
+    if hasattr(backend, "photograph") and backend.truth().keys() == episode.pictured.keys():
+        return backend.photograph({name: solid.pose for name, solid in episode.pictured.items()})
+    from robostream_sim.embedded.backend import EmbeddedBackend  # MuJoCo is not needed to list tasks
+
+    wanted = (replace(item, solid=episode.pictured[item.name]) for item in episode.scene.objects)
+    return EmbeddedBackend(Scene(tuple(wanted)), backend.robot, seed).camera.capture().color

@@ -4,29 +4,25 @@ from __future__ import annotations
 
 import threading
 import time
-from contextlib import suppress
 from pathlib import Path
 from typing import Any, Literal
 
 import mujoco
 import numpy as np
 
-from robostream_bt.errors import InputError
 from robostream_bt.files import Schema, read_document
 from robostream_bt.geometry import Solid
 from robostream_bt.robot import BackendOptions, Robot
+from robostream_sim.disturbances import Disturber
 from robostream_sim.embedded.camera import RayCamera
-from robostream_sim.embedded.disturbances import Disturber
 from robostream_sim.embedded.drives import CONTROL_PERIOD, SimulatedArm, SimulatedGripper
 from robostream_sim.embedded.filming import Filming
 from robostream_sim.embedded.keeping import WorldKeeper, kept_scene
 from robostream_sim.embedded.physics import TIMESTEP, Physics
-from robostream_sim.scene import Scene, load_scene
-from robostream_sim.truth import Moment, Truth
+from robostream_sim.scene import Scene, given_scene
+from robostream_sim.truth import AFTERMATH, STILL, Moment, Truth
 
 _SETTLE = 0.2  # s for a new scene to come to rest
-_AFTERMATH = 1.0  # s for a disturbance to play out, and over which a judge wants stillness
-_STILL = 0.001  # m
 
 
 class _OwnSettings(Schema):
@@ -64,7 +60,7 @@ class EmbeddedBackend:
         self.arm = SimulatedArm(self._physics, robot)
         self.gripper = SimulatedGripper(self._physics, robot)
         self.camera = RayCamera(self._physics, seed, self._lock)
-        self._disturber = Disturber(scene.disturbances, self._physics, self.gripper, self.camera, seed)
+        self._disturber = Disturber(scene.disturbances, self._physics, self.gripper, self.camera.sensor, seed)
         self._simulate(_SETTLE)
         self.record = Truth(Moment(self.truth()), meddled=self._disturber.meddled)
         self._keeper = WorldKeeper(directory, self._physics, self.gripper, self.record) if directory else None
@@ -104,21 +100,16 @@ class EmbeddedBackend:
     def step_finished(self, number: int) -> None:
         if self._film is not None:
             self._film.step_finished()
-        again = number <= len(self.record.steps)  # a resumed run may end a step for the second time
-        self.record.steps[number - 1 :] = [self._moment()]
+        first = self.record.end_step(number, self._moment())
         if self._keeper is not None:
             self._keeper.keep_step(number)
         with self._lock:
-            disturbed = not again and self._disturber.step_finished(number)
+            disturbed = first and self._disturber.step_finished(number)
         if disturbed:
-            self._simulate(_AFTERMATH)
+            self._simulate(AFTERMATH)
 
     def annotate(self, result: dict[str, Any]) -> dict[str, Any]:
-        self.record.end = self._moment()
-        if self._directory is not None:
-            with suppress(OSError):  # a full disk has ended the run already, and its reason says so
-                self.record.write(self._directory / "truth.json")
-        return self.record.merged_into(result)
+        return self.record.conclude(self._moment(), result, self._directory)
 
     def close(self) -> None:
         if self._keeper is not None:
@@ -138,19 +129,16 @@ class EmbeddedBackend:
         future = mujoco.MjData(model)
         with self._lock:
             mujoco.mj_copyData(future, model, data)
-        mujoco.mj_step(model, future, round(_AFTERMATH / TIMESTEP))
+        mujoco.mj_step(model, future, round(AFTERMATH / TIMESTEP))
         bodies = list(self._physics.bodies.values())
-        still = bool(np.all(np.abs(future.xpos[bodies] - data.xpos[bodies]) < _STILL))
+        still = bool(np.all(np.abs(future.xpos[bodies] - data.xpos[bodies]) < STILL))
         return Moment(self.truth(), still, self._physics.gripped())
 
 
 def open_backend(options: BackendOptions) -> EmbeddedBackend:
     """The ``mujoco`` entry point."""
     scene = kept_scene(options.directory) if options.resume and options.directory else options.scene
-    if isinstance(scene, str | Path):
-        scene = load_scene(scene, options.seed)
-    if not isinstance(scene, Scene):
-        raise InputError("the simulator needs a scene: give --scene FILE, or name a task")
+    scene = given_scene(scene, options.seed)
     own = read_document(options.config, _OwnSettings).content if options.config else _OwnSettings()
     return EmbeddedBackend(
         scene, options.robot, options.seed, options.realtime, options.directory, options.resume, own.film

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 import threading
 from itertools import product
 
@@ -13,57 +12,35 @@ from scipy import ndimage
 from robostream_bt.geometry import Array, Frame, Intrinsics, Pose
 from robostream_sim.embedded.physics import Physics
 from robostream_sim.layout import CAMERA_POSE, FLOOR_HEIGHT, INTRINSICS
-from robostream_sim.sensor import miscalibrated, noisy_color, noisy_depth
+from robostream_sim.sensor import FLOOR_COLOR, Sensor
 
-_TABLES = ((205, 175, 135), (170, 135, 100), (190, 190, 185), (150, 155, 165), (215, 200, 175), (95, 95, 100))
-_FLOOR = (70, 70, 75)
-_BLOCKER = (200, 160, 140)  # an arm in front of the lens
 _LENS_BLUR = (0.12, 0.76, 0.12)
 _MOVING, _STILL = (np.eye(6, dtype=np.uint8)[group] for group in (0, 2))
 _CORNERS = np.array(list(product((-1, 1), repeat=3)))
 
 
 class RayCamera:
-    """The seed sets the light, the table and the calibration error, and each frame's noise.
-
-    Attributes:
-        blocked_frames: how many of the next frames show only something close to the lens.
-    """
+    """Its ``sensor`` gives the light, the table and the noise."""
 
     def __init__(
         self, physics: Physics, seed: int, world_lock: threading.Lock, pose: Pose = CAMERA_POSE
     ) -> None:
         self._physics, self._world_lock, self._busy = physics, world_lock, threading.Lock()
         self._view, self._pose = mujoco.MjData(physics.model), pose
-        self._random = random = np.random.default_rng([seed, 1])
-        self._calibration = miscalibrated(pose, random)
-        azimuth, elevation = random.uniform(0, math.tau), random.uniform(0.8, 1.3)
-        self._light = np.array([math.cos(azimuth), math.sin(azimuth), math.tan(elevation)]) * math.cos(
-            elevation
-        )
-        self._ambient = random.uniform(0.55, 0.7)
-        self._lamp = random.uniform(0.85, 1.08) * random.uniform(0.96, 1.04, 3)
-        self._wood = np.array(_TABLES[random.integers(len(_TABLES))]) * random.uniform(0.95, 1.05, 3)
-        self._grain = random.uniform(0.0, 0.03)
+        self.sensor = Sensor(seed, pose)
         self._rays = INTRINSICS.rays.astype(float) @ pose.rotation.T
         self._color, self._depth = self._background()
-        self.blocked_frames = 0
 
     def capture(self) -> Frame:
         with self._busy:
             time = self._copy_world()
-            color, depth = self._render()
-            if self.blocked_frames:
-                self.blocked_frames -= 1
-                color[:], depth[:] = _BLOCKER, 0.3
-            color, depth = noisy_color(color, self._random), noisy_depth(depth, self._random)
-        return Frame(color, depth, INTRINSICS, self._calibration, time)
+            return self.sensor.frame(*self._render(), time)
 
     def picture(self) -> Array:
         """The colour alone."""
         with self._busy:
             self._copy_world()
-            return noisy_color(self._render()[0], self._random)
+            return self.sensor.picture(self._render()[0])
 
     def picture_from(self, pose: Pose, intrinsics: Intrinsics) -> Array:
         """The colour that a lens somewhere else would see, in the same light."""
@@ -72,10 +49,10 @@ class RayCamera:
             self._copy_world()
             geoms, depth, normals = self._cast(pose.position, rays, _MOVING | _STILL)
             color = self._scenery(pose.position + rays * depth[:, None])
-            color[geoms < 0] = _FLOOR
+            color[geoms < 0] = FLOOR_COLOR
             moving = (geoms >= 0) & (self._physics.model.geom_group[geoms] == 0)
             color[moving] = self._paint(geoms[moving], normals[moving])
-            return noisy_color(color.reshape(intrinsics.rays.shape), self._random)
+            return self.sensor.picture(color.reshape(intrinsics.rays.shape))
 
     def _copy_world(self) -> float:
         with self._world_lock:
@@ -95,10 +72,12 @@ class RayCamera:
 
     def _scenery(self, points: Array) -> Array:
         """The colour of points on the table or the floor."""
-        x, y, z = points.T
-        grain = 1 + self._grain * np.sin(260 * x + 3 * np.sin(9 * y + 40 * x))
-        falloff = 1 + 0.12 * (self._light[0] * (x - 0.5) + self._light[1] * y)
-        paint = np.where((z > FLOOR_HEIGHT / 2)[:, None], self._wood * (grain * falloff)[:, None], _FLOOR)
+        room, (x, y, z) = self.sensor.room, points.T
+        grain = 1 + room.grain * np.sin(260 * x + 3 * np.sin(9 * y + 40 * x))
+        falloff = 1 + 0.12 * (room.light[0] * (x - 0.5) + room.light[1] * y)
+        paint = np.where(
+            (z > FLOOR_HEIGHT / 2)[:, None], room.table * (grain * falloff)[:, None], FLOOR_COLOR
+        )
         return (paint * self._shading(np.array([[0.0, 0.0, 1.0]]))).astype(np.float32)
 
     def _render(self) -> tuple[Array, Array]:
@@ -124,9 +103,10 @@ class RayCamera:
         return 255 * self._physics.model.geom_rgba[geoms, :3] * self._shading(normals)
 
     def _shading(self, normals: Array) -> Array:
-        direct = np.maximum(normals @ self._light, 0) / self._light[2]
+        room = self.sensor.room
+        direct = np.maximum(normals @ room.light, 0) / room.light[2]
         sky = 0.9 + 0.1 * normals[:, 2]
-        return (self._ambient * sky + (1 - self._ambient) * direct)[:, None] * self._lamp
+        return (room.ambient * sky + (1 - room.ambient) * direct)[:, None] * room.lamp
 
     def _cast(self, origin: Array, rays: Array, group: Array) -> tuple[Array, Array, Array]:
         """The geom, depth and normal that each ray meets."""

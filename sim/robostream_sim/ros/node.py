@@ -7,7 +7,6 @@ import threading
 import time
 from itertools import count
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from control_msgs.action import FollowJointTrajectory
@@ -16,7 +15,7 @@ from rosgraph_msgs.msg import Clock
 from std_srvs.srv import Trigger
 
 from robostream_bt.errors import InputError, choices
-from robostream_bt.robot import Robot, load_robot
+from robostream_bt.robot import load_robot
 from robostream_bt.ros.connection import Connection
 from robostream_bt.ros.messages import header
 from robostream_bt.tasks import named_tasks
@@ -40,7 +39,7 @@ class SimulatorNode:
     def __init__(self, connection: Connection) -> None:
         self._connection, node = connection, connection.node
         self._robot, self._seed = load_robot(self._fixed("robot", "fr3")), self._fixed("seed", 0)
-        self._scene = _scene(self._fixed("scene", "hide-and-restore"), self._seed, self._robot)
+        self._scene = _scene(self._fixed("scene", "hide-and-restore"), self._seed)
         if self._scene.disturbances:
             node.get_logger().warning("the scene's disturbances are left out: a robot knows of no steps")
         self._clock = (
@@ -137,7 +136,7 @@ class SimulatorNode:
         return response
 
 
-def _scene(name: str, seed: int, robot: Robot) -> Scene:
+def _scene(name: str, seed: int) -> Scene:
     tasks = named_tasks()
     if seed < 0:
         raise InputError("the seed must not be negative")
@@ -145,8 +144,7 @@ def _scene(name: str, seed: int, robot: Robot) -> Scene:
         if not Path(name).suffix:
             raise InputError(f"'{name}' is neither a task nor a scene file; {choices(name, tasks)}")
         return load_scene(name, seed)
-    with TemporaryDirectory() as folder:
-        scene, _ = tasks[name.lower()].prepare(seed, robot, Path(folder))
+    scene = tasks[name.lower()].scene(seed)
     if not isinstance(scene, Scene):
         raise InputError(f"the task '{name}' has no scene for this simulator")
     return scene
