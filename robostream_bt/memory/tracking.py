@@ -24,6 +24,7 @@ from robostream_bt.perception.tokens import Observation, Sighting, Token
 PLANNED_DISTANCE = 0.015
 PLANNED_ANGLE = math.radians(20)
 _ON_SURFACE = 0.004  # m
+_KNOCKED = 0.35  # m that a touch may send an object, as from the top of a falling tower
 _EMPTY = 0.25  # share of its pixels seen empty at which an object is not at a place
 
 
@@ -101,13 +102,15 @@ class Revision:
 
     def _move(self, was: Thing, now: Solid) -> Change:
         action, kind, source = self._action, EventKind.MOVED_UNEXPECTEDLY, OUTSIDE
-        if action is not None and was.id in self._planned:
+        within_reach = math.dist(was.solid.center[:2], now.center[:2]) < _KNOCKED
+        knocked = action is not None and within_reach and action.came_near(was.id, was.solid)
+        if action is not None and was.id in self._planned and (action.pick is not None or knocked):
             source = action.source
             if same_place(now, self._planned[was.id], PLANNED_DISTANCE, PLANNED_ANGLE):
                 kind = EventKind.MOVED_AS_PLANNED
         elif carrier := next((id for id in was.supports if id in self._moved_by), None):
             source = self._moved_by[carrier]
-        elif action is not None and action.came_near(was.id, was.solid):
+        elif action is not None and knocked:
             kind, source = EventKind.COLLIDED, action.source
         self._moved_by[was.id] = source
         return Change(kind, was.id, source)

@@ -167,3 +167,18 @@ def test_the_calibration_offset_is_learnt_from_placements():
         left = true - learner.offset
         learner.learn(*poses, left - (left @ poses[0].rotation[:, 0]) * poses[1].rotation[:, 0])
     assert math.dist(learner.offset, true) < 0.0005
+
+
+def test_a_move_too_far_for_a_touch_is_no_collision():
+    watcher = Watcher(RED, piece("blue cube", at=(0.5, -0.25)))
+    watcher.act("red cube", (0.5, 0.1), path=[(0.5, -0.25, 0.03)])
+    assert ("moved unexpectedly", "blue cube", "outside") in watcher.show(
+        RED, piece("blue cube", at=(0.6, 0.25))
+    )
+
+
+def test_an_action_is_not_blamed_for_a_move_of_its_object_before_the_hand_came():
+    watcher = Watcher(RED)
+    watcher.act("red cube", (0.5, -0.1))
+    watcher.memory.action.pick = watcher.memory.action.release = None
+    assert watcher.show(piece("red cube", at=(0.6, 0.2))) == {("moved unexpectedly", "red cube", "outside")}
