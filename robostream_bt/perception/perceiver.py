@@ -11,6 +11,7 @@ import numpy as np
 from robostream_bt.geometry import Array, Frame, Solid
 from robostream_bt.geometry.colors import RGB
 from robostream_bt.perception import thresholds
+from robostream_bt.perception.arm import on_base
 from robostream_bt.perception.encoder import AppearanceEncoder, Encoder
 from robostream_bt.perception.fitting.alignment import Fit, Measured
 from robostream_bt.perception.fitting.choice import bounding_box, canonical
@@ -69,7 +70,7 @@ class Perceiver:
         """
         view = View.of(frame, arm, self._table_height)
         pieces, overlooked = with_overlooked(self._segmenter.segment(view), masks)
-        assembled = assemble(_pieces(view, pieces))
+        assembled = assemble(_pieces(view, pieces, arm))
         items = regrouped(assembled, masks)
         found = recognize(items, expected, single=set(items) - set(assembled))
         matches = _finished([match for match in found if _is_object(match, overlooked)], view)
@@ -86,10 +87,10 @@ class Perceiver:
         return Observation(frame, view.camera_pose, view.table.height, labels, tokens, sightings)
 
 
-def _pieces(view: View, masks: Array) -> list[Item]:
+def _pieces(view: View, masks: Array, arm: Sequence[Solid]) -> list[Item]:
     occupied = masks * ~view.arm
     found = (Item.of(view, occupied, pixels) for pixels in pixels_by_label(occupied))
-    return [item for item in found if item is not None]
+    return [item for item in found if item is not None and not on_base(item.patch.points, arm)]
 
 
 def _is_object(match: Match, overlooked: Array) -> bool:

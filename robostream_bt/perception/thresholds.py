@@ -24,6 +24,10 @@ NOISE_FLOOR = 0.0005
 
 #: How far outside its modelled shape the arm may appear, through calibration error and flying pixels.
 ARM_MARGIN = 0.007
+#: A real robot's base bulges out of its modelled shapes by up to this much,
+BASE_BULGE = 0.035
+#: and is made of the shapes whose centres are this near to its first axis.
+BASE_RADIUS = 0.1
 #: Where the joint positions are unknown, a piece this far above anything that could carry it may be the arm,
 AFLOAT = 0.012
 #: and is, if it comes this near to another piece of the arm. One link may hide the start of the next.

@@ -149,3 +149,12 @@ def test_labels_are_drawn_beside_the_objects_and_apart(seen):
     picture = np.array(draw_labels(seen, dict.fromkeys(range(3), "a long name for a cube")))
     ink = ndimage.binary_opening(ndimage.binary_fill_holes((picture == 0).all(axis=2)), np.ones((9, 9)))
     assert (ndimage.label(ink)[1], seen.labels[ink].any()) == (3, False)
+
+
+def test_a_base_that_bulges_out_of_its_model_is_no_object():
+    shot = shoot(thing("white", at=(0.32, 0.0)))
+    slim = [
+        replace(link, shape=replace(link.shape, size=tuple(side - 0.04 for side in link.shape.size)))
+        for link in shot.arm[:4]
+    ]
+    assert names(Perceiver().observe(shot.frame, [*slim, *shot.arm[4:]])) == ["white cube"]
