@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import json
 import re
 from collections.abc import Mapping, Sequence
 
 from PIL import Image
 
 from robostream_bt.geometry import Array
-from robostream_bt.models.chat import Model, Question, json_objects
+from robostream_bt.models.chat import Model, Question, json_objects, section
 
 MAX_NAMES = 20  # each costs a pass of the segmenter's decoder
 _LONGEST_NAME = 60
@@ -39,12 +38,12 @@ def list_objects(
     color: Array, goals: Sequence[str | Image.Image], remembered: Sequence[Mapping[str, object]], model: Model
 ) -> list[str]:
     """The names that the model gives; none if its answer is of no use. A goal is text or a picture."""
-    wanted = (json.dumps(goal, ensure_ascii=False) if isinstance(goal, str) else goal for goal in goals)
-    known = (json.dumps(row, ensure_ascii=False) for row in remembered)
     parts = (
         *("# The camera's picture", Image.fromarray(color)),
-        *("# Goal", *wanted),
-        "\n".join(["# Remembered objects", *known, "", "List the objects."]),
+        *section("Goal", [goal for goal in goals if isinstance(goal, str)]),
+        *(part for goal in goals if not isinstance(goal, str) for part in ("# The wanted arrangement", goal)),
+        *section("Remembered objects", remembered),
+        "List the objects.",
     )
     reply = model.ask(Question(_INSTRUCTIONS, parts, _SCHEMA))
     lists = (found["objects"] for found in json_objects(reply.text) if isinstance(found.get("objects"), list))
