@@ -84,6 +84,7 @@ setup(
         ],
         "robostream.commands": [
             "bench = robostream_sim.benchmark.command:bench",
+            "check-backend = robostream_sim.conformance.command:check_backend",
             "check-moveit = robostream_skills.motion.moveit.command:check_moveit",
             "install-gazebo = robostream_sim.gazebo.command:install_gazebo",
         ],
