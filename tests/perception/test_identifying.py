@@ -188,3 +188,9 @@ def test_without_the_models_extra_a_run_ends_with_the_remedy(execute, monkeypatc
     monkeypatch.setitem(sys.modules, "torch", None)
     result = execute(goal="on(mug, cereal box)").result
     assert (result.exit_status, "[models]" in result.reason, result.steps) == (3, True, [])
+
+
+def test_a_cells_fixture_may_have_a_models_name(execute, passes, tmp_path):
+    (tmp_path / "cell.yaml").write_text("fixtures: [the mug]\n")
+    things = execute("<Look/>", cell=str(tmp_path / "cell.yaml")).executive.context.memory.things
+    assert [thing.name for thing in things.values() if thing.fixed] == ["white cylinder"]
