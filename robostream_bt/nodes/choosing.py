@@ -55,7 +55,8 @@ class ModelInCharge(RobotCondition):
                 f"the model was refused {len(task.refused)} times, last with: {task.refused[-1][1]}"
             )
         idle = len(context.result.steps) - task.shortest_at
-        return idle < settings.patience or self.no(f"the last {idle} steps brought the goal no nearer")
+        steps = f"{idle} steps" if idle > 1 else "step"
+        return idle < settings.patience or self.no(f"the last {steps} brought the goal no nearer")
 
 
 class SearchInCharge(RobotCondition):

@@ -180,6 +180,7 @@ def test_a_hidden_object_has_its_token_from_the_frame_in_which_it_was_last_seen(
         (p for p in covered.parts if isinstance(p, Evidence)), key=lambda p: (p.labels == p.label).sum()
     )
     assert done.result.status == "success"
+    assert done.result.cached_tokens > len(covered.system)
     assert red.color is not cup.color
     assert red.color[red.labels == red.label].mean(axis=0).argmax() == 0
 
