@@ -72,7 +72,7 @@ class ReuseStep(RobotCondition):
             return steps[-1].reason or "the step before has not been looked at"
         if surprise := sequel.surprise(context.memory.world, context.memory.log, last.expected):
             return surprise
-        idle = task.shortest is not None and task.shortest_at < len(steps)
+        idle = task.plan and task.left >= sequel.left
         return "the step before brought the goal no nearer" if idle else None
 
 
@@ -161,7 +161,7 @@ def _propose(node: RobotNode, task: Task, steps: Sequence[Fields]) -> bool:
     if steps[1:]:
         time = round(memory.observation.frame.time, 3)  # as the log has it
         action = {"skill": directive.skill.name} | directive.arguments
-        task.sequel = Sequel(tuple(steps[1:]), action, len(context.result.steps) + 1, time)
+        task.sequel = Sequel(tuple(steps[1:]), action, len(context.result.steps) + 1, time, task.left)
     node.write("proposal", proposal := Proposal(directive, world, task))
     node.feedback_message = str(proposal) + (f", then {len(steps) - 1} more" if steps[1:] else "")
     return True

@@ -135,9 +135,8 @@ class FindPlan(Routine):
             return self.fail(str(error))
         disturbed = any(e.source == OUTSIDE and e.time > task.planned_at for e in context.memory.log)
         task.planned_at = context.inbox.now + 1e-3
-        left = len(task.remaining), len(task.plan)
-        if task.shortest is None or left < task.shortest or disturbed or not task.goal.stages:
-            task.shortest, task.shortest_at = left, len(context.result.steps)
+        if task.shortest is None or task.left < task.shortest or disturbed or not task.goal.stages:
+            task.shortest, task.shortest_at = task.left, len(context.result.steps)
         task.allowance = task.allowance or BASE_STEPS + STEPS_PER_PLANNED * len(task.plan)
         context.journal.write("plan", steps=[directive.text(world) for directive in task.plan])
         self.feedback_message = f"{len(task.plan)} to go"

@@ -66,6 +66,11 @@ class Task:
         return self.remaining if self.allowance is None else self.remaining[:HORIZON]
 
     @property
+    def left(self) -> tuple[int, int]:
+        """How far off the goal is: in stages, and then in steps of search's plan."""
+        return len(self.remaining), len(self.plan)
+
+    @property
     def foreseen(self) -> range:
         """The numbers of the steps of its first plan, or where there was none, of all that it may take."""
         planned = ((self.allowance or BASE_STEPS) - BASE_STEPS) // STEPS_PER_PLANNED

@@ -28,12 +28,14 @@ class Sequel:
         steps: as the model wrote them. Each is read and checked in the world that it meets.
         after: the directive, with ids for names, which is to be step ``number`` of the run.
         time: of the observation in which that was chosen.
+        left: the stages, and the steps of search's plan, that were left then.
     """
 
     steps: tuple[Fields, ...]
     after: Fields
     number: int
     time: float
+    left: tuple[int, int]
 
     def surprise(self, world: World, log: Iterable[Event], expected: Iterable[Relation]) -> str | None:
         """What the CSTG shows that the model cannot have reckoned with, if anything."""
