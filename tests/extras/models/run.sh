@@ -15,5 +15,7 @@ if [ ! "$env/.installed" -nt setup.py ]; then
     touch "$env/.installed"
 fi
 
-unset OMP_NUM_THREADS  # one model runs at a time, on every core
+# One model runs at a time, on every core, and without spinning where the cores are shared.
+unset OMP_NUM_THREADS
+export OMP_WAIT_POLICY=PASSIVE
 "$env/bin/python" -m pytest -q tests/extras/models "$@"
