@@ -50,8 +50,8 @@ class FingerServos(Protocol):
 class ArmDrive:
     """An Arm that follows trajectories, brakes, and stops on contact. It starts where its servos stand."""
 
-    def __init__(self, servos: ArmServos) -> None:
-        self._servos = servos
+    def __init__(self, servos: ArmServos, period: float = CONTROL_PERIOD) -> None:
+        self._servos, self._period = servos, period
         self._trajectory: Trajectory | None = None
         self._since = 0.0
         self._limit: float | None = None
@@ -87,8 +87,8 @@ class ArmDrive:
         if self._trajectory is not None:
             self._follow(self._trajectory)
         else:
-            self._velocity = self._velocity * _BRAKING
-            self._target = self._target + self._velocity * CONTROL_PERIOD
+            self._velocity = self._velocity * _BRAKING ** (self._period / CONTROL_PERIOD)
+            self._target = self._target + self._velocity * self._period
             still = np.abs(self._servos.speeds()).max() < _AT_REST
             if still or self._servos.time() - self._since > _SETTLING:
                 self._outcome, self._velocity = self._ending, self._velocity * 0
@@ -103,7 +103,7 @@ class ArmDrive:
         elif np.abs(self._target - positions).max() > _TRACKING_LIMIT:
             self._end(Outcome.FAULT, positions)
         else:
-            self._target, self._velocity = trajectory.at(elapsed + CONTROL_PERIOD / 2)
+            self._target, self._velocity = trajectory.at(elapsed + self._period / 2)
             if elapsed >= trajectory.duration:
                 self._end(Outcome.ARRIVED)
 
@@ -116,9 +116,9 @@ class ArmDrive:
 class GripperDrive:
     """A Gripper whose servos' set point creeps at the fingers' rated speed. It starts open."""
 
-    def __init__(self, servos: FingerServos, robot: Robot) -> None:
+    def __init__(self, servos: FingerServos, robot: Robot, period: float = CONTROL_PERIOD) -> None:
         self._servos = servos
-        self._stride = robot.fingers[0].velocity * CONTROL_PERIOD
+        self._stride = robot.fingers[0].velocity * period
         self._widest = robot.max_width
         self._command = self._goal = robot.max_width / 2
         self._force = robot.fingers[0].effort
