@@ -6,7 +6,7 @@
     <Sequence name="achieve the goal">
       <SubTree ID="Look"/>
       <ReadGoal goal="{goal}" say="{say}" image="{image}" depth="{depth}" task="{task}"/>
-      <Fallback name="work, then judge">
+      <RestartingFallback name="work, then judge">
         <KeepRunningUntilFailure name="until it is reached or hopeless">
           <OneStep name="one round">
             <Inverter name="not yet"><GoalReached task="{task}"/></Inverter>
@@ -24,7 +24,7 @@
         </KeepRunningUntilFailure>
         <GoalReached task="{task}"/>
         <ForceFailure name="give up"><SubTree ID="EmptyHand"/></ForceFailure>
-      </Fallback>
+      </RestartingFallback>
     </Sequence>
   </BehaviorTree>
 
@@ -117,7 +117,7 @@
       <CheckHand opening="{opening}" closed="{closed}"/>
       <Withdraw/>
       <SubTree ID="Look"/>
-      <CloseInterruptedStep/>
+      <CloseInterruptedStep outcome="{outcome}" reason="{reason}"/>
     </Sequence>
   </BehaviorTree>
 
@@ -144,6 +144,8 @@
     <SubTree ID="Reconcile">
       <input_port name="opening" type="double">the last width that the fingers were sent to</input_port>
       <input_port name="closed" type="bool">whether they were told to grasp after that</input_port>
+      <input_port name="outcome">of the interrupted step, if the journal has its end</input_port>
+      <input_port name="reason">for that outcome</input_port>
     </SubTree>
   </TreeNodesModel>
 </root>

@@ -76,6 +76,10 @@ def replay(
     """
     directory = Path(directory)
     past, recording, altered = Past.read(directory), Recording(directory), []
+    if past.missing is not None:
+        raise InputError(
+            f"record {past.missing} is missing, so the run cannot be replayed", directory / FILE_NAME
+        )
     for setup in recording.processes():
         again = rebuild(directory, past.start, setup, tree() if tree else None, blackboard, settings)
         executive = _executive(directory, again, setup, recording)
@@ -83,7 +87,7 @@ def replay(
         try:
             with suppress(ReplayOver):
                 executive.run(again.tree, again.blackboard, origin)
-        except (LookupError, TypeError, ValueError) as error:
+        except (LookupError, TypeError, ValueError, AttributeError) as error:
             cause = f"the journal is damaged at tick {executive.context.inbox.tick}: {error!r}"
             raise InputError(cause, directory / FILE_NAME) from error
         altered += executive.context.camera.altered

@@ -17,6 +17,7 @@ from robostream_bt.executive import Executive
 from robostream_bt.nodes.context import Operator
 from robostream_bt.runs.checkpoint import Past
 from robostream_bt.runs.journal import Journal
+from robostream_bt.runs.remote import discard_commands
 from robostream_bt.runs.result import Result
 from robostream_bt.storing import from_data
 
@@ -61,6 +62,7 @@ def open_resume(
     with ExitStack() as stack:
         journal = stack.enter_context(closing(Journal(directory, reopen=True)))
         past = Past.read(directory)
+        discard_commands(directory)
         if (
             past.last["type"] == "end"
             and (result := from_data(Result, past.last.get("result"))).status == "success"
@@ -68,6 +70,8 @@ def open_resume(
             raise AlreadyDone(directory, result)
         journal.count, journal.tick, journal.time = past.last["n"] + 1, past.last["tick"], past.last["time"]
         resumption = past.resume_from(directory)
+        if past.approving and settings.get("approve") is None:
+            settings["approve"] = True
         again = rebuild(directory, past.start, past.setup, tree, blackboard, settings)
         if again.settings.plan_only:
             raise InputError(

@@ -65,7 +65,7 @@ def calibrate(
         else:
             executive.context.operator = terminal_operator()
             executive.journal.subscribe(partial(_follow, console))
-            with driving._halting_on_signals(executive):
+            with driving.halting_on_signals(executive):
                 result = executive.run(survey.tree())
             report["status"], report["reason"], status = result.status, result.reason, result.exit_status
     if survey.result is not None:

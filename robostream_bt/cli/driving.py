@@ -62,7 +62,7 @@ def drive(opening: AbstractContextManager[Run], directory: Path, watching: Watch
         with opening as run:
             executive = run.executive
             url = _open_views(views, executive, directory, watching, console)
-            with watch(executive.journal, console), _halting_on_signals(executive):
+            with watch(executive.journal, console), halting_on_signals(executive):
                 result = run.execute()
         picture = directory / PICTURE if result.plan else None
         with suppress(OSError):  # a full disk has ended the run already, and its reason says so
@@ -121,7 +121,7 @@ def _open_views(
 
 
 @contextmanager
-def _halting_on_signals(executive: Executive) -> Iterator[None]:
+def halting_on_signals(executive: Executive) -> Iterator[None]:
     """SIGHUP too, so that a terminal that closes stops the arm, unless nohup has it ignored."""
     numbers = [signal.SIGINT, signal.SIGTERM]
     numbers += [signal.SIGHUP] * (signal.getsignal(signal.SIGHUP) is not signal.SIG_IGN)

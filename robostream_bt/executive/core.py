@@ -21,6 +21,7 @@ from robostream_bt.executive.ticking import Halted, Host, Ticker
 from robostream_bt.goals.request import GoalRequest
 from robostream_bt.nodes.composing.library import nodes_of
 from robostream_bt.nodes.previewing import PlanShown
+from robostream_bt.nodes.steadiness import CameraMoved
 from robostream_bt.robot import Backend
 from robostream_bt.runs.checkpoint import Resumption
 from robostream_bt.runs.control import command_line
@@ -112,9 +113,7 @@ class Executive:
         context, result = self.context, self.context.result
         trees, saver = [tree], Saver(context, tree)
         if isinstance(origin, Resumption) and not context.memory.is_empty:
-            hand = {"opening": origin.opening, "closed": origin.closed}
-            known = {key: value for key, value in hand.items() if value is not None}
-            trees.insert(0, Tree(nodes_of("Reconcile"), context, context.inbox.clock, known))
+            trees.insert(0, Tree(nodes_of("Reconcile"), context, context.inbox.clock, origin.known()))
         context.control.nodes = [node for each in trees for node in each.nodes]
         try:
             if all(self._succeeds(each, ticker, saver.save_if_due, each is tree) for each in trees):
@@ -163,7 +162,7 @@ class Executive:
         context.culprit = error.path if isinstance(error, NodeError) else None
         if isinstance(cause, ComponentError) or not isinstance(error, NodeError):
             self.journal.write("cut", reason=str(cause))
-        if isinstance(cause, ComponentError | PlanShown) or (
+        if isinstance(cause, ComponentError | PlanShown | CameraMoved) or (
             isinstance(cause, InputError) and not context.driver.commands
         ):
             result.reason, result.exit_status = str(cause), cause.exit_status

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, fields, replace
+from functools import partial
+from pathlib import PurePath
 from typing import Any
 
 from robostream_bt.engine import Kind, Node, Status, Tree
+from robostream_bt.errors import InputError
 from robostream_bt.goals import Goal
 from robostream_bt.goals.request import GoalRequest
 from robostream_bt.nodes import NODES, Context
@@ -18,6 +21,7 @@ from robostream_bt.nodes.looking import Glance
 from robostream_bt.nodes.task import Task
 from robostream_bt.runs.checkpoint import FILE_NAME, Checkpoint, Resumption
 from robostream_bt.runs.journal import Record
+from robostream_bt.runs.result import Result
 from robostream_bt.storing import from_data, to_data
 
 #: The records that show a change which a resumed run must know of.
@@ -28,7 +32,7 @@ _FLEETING = (Glance, Proposal, Verdict, Clearance)
 
 @dataclass
 class _Progress:
-    """The part of a Task that outlasts a crash."""
+    """The part of a Task that outlasts a crash. A model's claim does not, as the scene may have changed."""
 
     request: dict[str, str | None]
     goal: Goal
@@ -38,7 +42,6 @@ class _Progress:
     shortest: tuple[int, int] | None
     shortest_at: int
     setbacks: Counter[str]
-    claimed: bool
 
 
 class Saver:
@@ -83,17 +86,38 @@ def restore(context: Context, tree: Tree, resumption: Resumption, entries: Mappi
     context.camera.count = resumption.frames
     if (saved := resumption.checkpoint) is None:
         return
-    vars(context.result).update(vars(resumption.result()), run_dir=context.result.run_dir)
+    directory = context.journal.directory
+    path = directory and directory / FILE_NAME
+    try:
+        _take_up(context, tree, saved, resumption.result(), partial(_relocated, resumption.pictures, entries))
+    except InputError as error:
+        raise InputError(error.cause, path) from None
+    except (LookupError, TypeError, AttributeError):
+        raise InputError("the checkpoint is damaged, so the run cannot be resumed", path) from None
+    if lost := [entry["key"] for entry in saved.tree["unsaved"] if entry["key"] not in entries]:
+        context.tell(f"these blackboard keys held no JSON data, and are gone: {', '.join(lost)}")
+
+
+def _take_up(
+    context: Context, tree: Tree, saved: Checkpoint, result: Result, relocated: Callable[[Any], Any]
+) -> None:
+    vars(context.result).update(vars(result), run_dir=context.result.run_dir)
     context.memory.restore(saved.memory)
     context.step = None if saved.step is None else from_data(OpenStep, saved.step)
     context.frames, context.driver.commands = saved.frames, saved.commands
     context.driver.grip_width = saved.grip_width
-    given = saved.tree.get("blackboards", {}).get("", {})
-    moved = {str(given[key].get("value")): entries[key] for key in ("image", "depth") if key in given}
-    tree.restore(saved.tree, lambda data: _decode(data, moved))
-    tree.blackboard.entries |= {key: entries[key] for key in ("image", "depth") if entries[key]}
-    if lost := [entry["key"] for entry in saved.tree["unsaved"] if entry["key"] not in entries]:
-        context.tell(f"these blackboard keys held no JSON data, and are gone: {', '.join(lost)}")
+    if (saved.frames and context.memory.is_empty) or (context.step and context.step.number != saved.steps):
+        raise LookupError
+    tree.restore(saved.tree, partial(_decode, relocated))
+    tree.blackboard.entries = {key: relocated(value) for key, value in tree.blackboard.entries.items()}
+
+
+def _relocated(pictures: Mapping[str, str], entries: Mapping[str, Any], value: Any) -> Any:
+    """The run's own copy for the name of a goal's picture, or of that copy before the run was moved."""
+    for key, name in pictures.items() if isinstance(value, str) else ():
+        if value == name or PurePath(value).parts[-2:] == PurePath(entries[key]).parts[-2:]:
+            return entries[key]
+    return value
 
 
 def _may_act_outside(node: Node) -> bool:
@@ -111,10 +135,10 @@ def _encode(value: Any) -> Any:
     raise TypeError(type(value).__name__)
 
 
-def _decode(data: Any, moved: Mapping[str, str]) -> Task | None:
+def _decode(relocated: Callable[[Any], Any], data: Any) -> Task | None:
     if data is None:
         return None
     kept = vars(from_data(_Progress, data["task"]))
-    request = {key: moved.get(text) or text for key, text in kept["request"].items() if text is not None}
+    request = {key: relocated(text) for key, text in kept["request"].items() if text is not None}
     kept["request"] = GoalRequest(**request)
     return Task(**kept)

@@ -15,11 +15,11 @@ from robostream_bt.nodes.prompting import AskModel, RememberStep, ReuseStep
 from robostream_bt.nodes.pursuit import FindPlan, GoalReached, MayTryAgain, ReadGoal, StepsLeft
 from robostream_bt.nodes.reconciling import AwaitConsent, CheckHand, CloseInterruptedStep
 from robostream_bt.nodes.steadiness import CameraSteady
-from robostream_bt.nodes.stepping import OneStep
+from robostream_bt.nodes.stepping import OneStep, RestartingFallback
 
 NODES = (
     *(Observe, ScenePerceived, CameraSteady, UpdateMemory),
-    *(ReadGoal, GoalReached, FindPlan, StepsLeft, MayTryAgain),
+    *(ReadGoal, GoalReached, FindPlan, StepsLeft, MayTryAgain, RestartingFallback),
     *(ModelInCharge, RememberStep, ReuseStep, AskModel),
     *(SearchInCharge, SearchStep, ProposeSettingDown),
     *(Examine, PreconditionsHold, PlanMotion, AwaitApproval),

@@ -100,8 +100,8 @@ class Driver:
     def set_width(self, label: str, width: float) -> Waiting[None]:
         yield from self._announce(label, width=round(width, 4))
         self._command()
-        self.grip_width = None
         self._backend.gripper.move(width)
+        self.grip_width = None  # only now, as a gripper that refuses still holds its object
         yield from self.settle()
 
     def close_fingers(self, label: str, force: float) -> Waiting[float]:

@@ -52,13 +52,19 @@ class CheckHand(Routine):
 
 
 class CloseInterruptedStep(RobotNode, Action):
-    """Count the interrupted step as done if the scene shows its effect, and otherwise as halted."""
+    """Count the interrupted step as done if the scene shows its effect, and otherwise as not done."""
+
+    ports = (
+        Input("outcome", str, None, "the step's, if the journal has it as gone wrong"),
+        Input("reason", str, None, "for that outcome"),
+    )
 
     def on_start(self) -> Status:
         context = self.context
         if (step := context.step) is not None:
             done = step.telling and context.memory.world.held is None and not unmet_effect(context, step)
             if not done:
-                context.spoil_step("halted", "the run was cut off before the step was done", self)
+                reason = self.read("reason") or "the run was cut off before the step was done"
+                context.spoil_step(self.read("outcome") or "halted", reason, self)
             self.feedback_message = close_step(context, step)
         return Status.SUCCESS

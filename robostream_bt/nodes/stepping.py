@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from robostream_bt.engine import Sequence, Status
+from robostream_bt.engine import Fallback, Sequence, Status
 from robostream_bt.goals import holds, write
 from robostream_bt.memory import EventKind, whereabouts
 from robostream_bt.nodes.context import Context, OpenStep, RobotNode
@@ -18,8 +18,11 @@ class OneStep(RobotNode, Sequence):
 
     restarts_children = True
     _interrupted: int | None = None
+    _earlier = 0  # steps that had begun when it started; one that an earlier turn left open is among them
 
     def on_tick(self) -> Status:
+        if self.state is not Status.RUNNING:
+            self._earlier = len(self.context.result.steps)
         number, self._interrupted = self._interrupted, None
         if number is not None and self.context.result.steps[number - 1].outcome == "ok":
             return Status.SUCCESS
@@ -30,12 +33,22 @@ class OneStep(RobotNode, Sequence):
         self._interrupted = None
 
     def save(self) -> dict[str, Any]:
-        step = self.context.step
-        ours = step is not None and step.node.startswith(f"{self.path}/") and self.state is Status.RUNNING
-        return {"step": step.number if step and ours else self._interrupted}
+        step, running = self.context.step, self.state is Status.RUNNING
+        ours = step is not None and step.node.startswith(f"{self.path}/") and step.number > self._earlier
+        number = step.number if step and ours and running else self._interrupted
+        return {"step": number, "earlier": self._earlier}
 
     def restore(self, saved: dict[str, Any]) -> None:
-        self._interrupted = saved["step"]
+        self._interrupted, self._earlier = saved["step"], saved["earlier"]
+
+
+class RestartingFallback(Fallback):
+    """A Fallback that starts from its first child when the run is resumed, as the cause may be put right."""
+
+    restarts_children = True
+
+    def save(self) -> dict[str, Any]:
+        return {}
 
 
 def unmet_effect(context: Context, step: OpenStep) -> str | None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -47,6 +48,7 @@ class Resumption:
         frames: how many had been asked of the camera.
         opening: the last width that the fingers were sent to.
         closed: whether they were told to grasp after that.
+        pictures: the goal's pictures that the run has copies of, as they were first named, by their keys.
     """
 
     checkpoint: Checkpoint | None = None
@@ -55,6 +57,15 @@ class Resumption:
     frames: int = 0
     opening: float | None = None
     closed: bool = False
+    pictures: dict[str, str] = field(default_factory=dict)
+
+    def known(self) -> dict[str, Any]:
+        """What the journal can tell Reconcile, by the names of its ports."""
+        known: dict[str, Any] = {"opening": self.opening, "closed": self.closed}
+        if self.checkpoint and self.steps[self.checkpoint.steps - 1 :]:
+            last = self.steps[self.checkpoint.steps - 1]
+            known |= {"outcome": last.outcome, "reason": last.reason} if last.reason else {}
+        return {port: value for port, value in known.items() if value is not None}
 
     def result(self) -> Result:
         """A step that the journal has as done stays so. Any other verdict on the last is open again."""
@@ -76,6 +87,8 @@ class Past:
     Attributes:
         start, setup, last: the first record, the first of the latest process, and the very last.
         moved: whether any motion was announced.
+        missing: the number of the first record that the journal lacks before its last, if any.
+        approving: whether the operator was approving each step when the journal ended.
     """
 
     start: Record
@@ -83,6 +96,8 @@ class Past:
     last: Record
     resumption: Resumption = field(default_factory=Resumption)
     moved: bool = False
+    missing: int | None = None
+    approving: bool = False
 
     @classmethod
     def read(cls, directory: Path) -> Past:
@@ -91,10 +106,12 @@ class Past:
         if (start := next(records, None)) is None or start["type"] != "start":
             raise InputError("the journal does not begin with a run's start", directory / JOURNAL, 1)
         past = cls(start, start, start)
-        for past.last in records:
+        for number, past.last in enumerate(chain([start], records)):
+            if past.missing is None and past.last["n"] != number:
+                past.missing = number
             try:
                 past._take(past.last)
-            except (LookupError, TypeError, ValueError, InputError):
+            except (LookupError, TypeError, ValueError, AttributeError, InputError):
                 raise InputError("this record is damaged", directory / JOURNAL, past.last["n"] + 1) from None
         return past
 
@@ -106,7 +123,7 @@ class Past:
         try:
             data = json.loads(path.read_bytes())
             if data["format"] != FORMAT:
-                raise InputError(f"the checkpoint has format {data['format']}; this release reads {FORMAT}")
+                raise InputError(f"the checkpoint has format {data['format']!r}; this release reads {FORMAT}")
             return replace(self.resumption, checkpoint=from_data(Checkpoint, data))
         except OSError as error:
             raise InputError(f"cannot read the run's checkpoint: {error.strerror}", path) from None
@@ -118,8 +135,13 @@ class Past:
     def _take(self, record: Record) -> None:
         known = self.resumption
         match record["type"]:
+            case "start":
+                launch = record["launch"]
+                known.pictures = {key: str(launch["blackboard"].get(key)) for key in launch["pictures"]}
             case "resume":
                 self.setup = record
+            case "control":
+                self.approving = record["approving"]
             case "step":
                 known.steps[record["number"] - 1 :] = [from_data(Step, record)]
             case "refused":

@@ -73,6 +73,8 @@ class Control:
                 self.approving = argument != "off"
             case "answer" if self._question[0] is not None:
                 self.answer = argument
+            case "answer":
+                self._journal.write("notice", text=f"no question is open, so '{argument}' answers nothing")
         self.publish()
 
     def holds(self, node: Node) -> bool:

@@ -17,6 +17,8 @@ from robostream_bt.runs.journal_file import JournalFile, replace_file
 
 FORMAT = 1
 
+_NO_JOURNAL = "this is no journal record; a journal is UTF-8, with one record a line and LF or CRLF line ends"
+
 Record = dict[str, Any]
 _Item = bytes | Callable[[], None] | threading.Event | None
 
@@ -135,17 +137,19 @@ def read_journal(directory: str | Path) -> Iterator[Record]:
         raise InputError(f"cannot read the run's journal: {error.strerror}", path) from None
     with stream:
         for number, line in enumerate(stream, 1):
-            if not line.strip() or b"\0" in line:
+            if not line.strip() or (b"\0" in line and number > 1):
                 continue
             try:
-                record = json.loads(line)
+                record = json.loads(line.decode("utf-8-sig"))
                 record["type"], record["n"] + record["tick"] + record["time"]
             except (ValueError, LookupError, TypeError, RecursionError):
+                if number == 1:  # it is never torn
+                    raise InputError(_NO_JOURNAL, path, 1) from None
                 if not line.endswith(b"\n"):
                     return
                 raise InputError("this is no journal record", path, number) from None
             if number == 1 and record.get("format") != FORMAT:
                 raise InputError(
-                    f"the journal has format {record.get('format')}; this release reads {FORMAT}", path, 1
+                    f"the journal has format {record.get('format')!r}; this release reads {FORMAT}", path, 1
                 )
             yield record

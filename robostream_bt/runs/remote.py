@@ -26,18 +26,27 @@ def send(directory: str | Path, command: str, argument: str = "") -> None:
     try:
         with os.fdopen(os.open(Path(directory, FILE_NAME), os.O_WRONLY | os.O_APPEND), "wb") as stream:
             stream.write(f"{line}\n".encode(errors="replace"))
+    except FileNotFoundError:
+        cause = f"the run is only starting, or has just ended, and has not taken '{command}'; send it again"
+        raise InputError(cause, directory) from None
     except OSError as error:
         raise InputError(f"cannot send the run a command: {error.strerror}", directory) from None
+
+
+def discard_commands(directory: Path) -> None:
+    """Remove the run's file. One that a dead process left would take commands that nobody reads."""
+    with suppress(OSError):
+        (directory / FILE_NAME).unlink()
 
 
 class CommandFile:
     """The run's end of it. What was sent to an earlier process is not obeyed."""
 
     def __init__(self, directory: Path) -> None:
-        self._path, self._unfinished = directory / FILE_NAME, b""
+        self._directory, self._unfinished = directory, b""
+        discard_commands(directory)
         try:
-            self._path.unlink(missing_ok=True)
-            self._descriptor = os.open(self._path, os.O_RDONLY | os.O_CREAT | os.O_EXCL, 0o600)
+            self._descriptor = os.open(directory / FILE_NAME, os.O_RDONLY | os.O_CREAT | os.O_EXCL, 0o600)
         except OSError as error:
             raise InputError(f"cannot keep a run here: {error.strerror}", directory) from None
 
@@ -48,5 +57,4 @@ class CommandFile:
 
     def close(self) -> None:
         os.close(self._descriptor)
-        with suppress(OSError):
-            self._path.unlink()
+        discard_commands(self._directory)

@@ -74,7 +74,8 @@ class Recording:
             return
         self._place, recorded = self._expected.popleft() if self._expected else (self._place, None)
         if difference := contrast(recorded, replayed):
-            self.diverge(*difference)
+            reason = record["result"]["reason"] if record["type"] == "end" else None
+            self.diverge(difference[0], difference[1] + (f" ({reason})" if reason else ""))
         else:
             self.decisions += 1
             self._steps = record["number"] if record["type"] == "step" else self._steps

@@ -113,3 +113,25 @@ def test_a_users_device_is_not_asked_again(tmp_path):
 
     record_run(tmp_path, Weigh())
     assert (replay(tmp_path / "run", Weigh).identical, readings) == (True, [120])
+
+
+def test_a_gap_in_the_journal_is_named_and_not_taken_for_a_divergence(copy_of):
+    lines = (journal := copy_of("reaching") / "journal.jsonl").read_bytes().splitlines(keepends=True)
+    journal.write_bytes(b"".join([*lines[:20], b"\0" * 50, *lines[20:]]))
+    with pytest.raises(InputError, match="record 20 is missing"):
+        replay(journal.parent)
+
+
+@pytest.mark.parametrize(
+    ("save", "words"),
+    [
+        (lambda text: text.replace("\n", "\r").encode(), "LF or CRLF"),
+        (lambda text: text.encode("utf-16"), "UTF-8"),
+        (lambda text: text.replace('"format":1', '"format":"1"', 1).encode(), "format '1'"),
+    ],
+)
+def test_a_journal_in_another_form_is_refused_for_what_it_is(copy_of, save, words):
+    journal = copy_of("reaching") / "journal.jsonl"
+    journal.write_bytes(save(journal.read_text()))
+    with pytest.raises(InputError, match=words):
+        replay(journal.parent)

@@ -32,7 +32,7 @@ def kept_scene(directory: Path) -> Scene:
     with _reading(path := directory / FOLDER / _SCENE):
         content = json.loads(path.read_bytes())
         if content["format"] != FORMAT:
-            raise InputError(f"the world has format {content['format']}; this release reads {FORMAT}")
+            raise InputError(f"the world has format {content['format']!r}; this release reads {FORMAT}")
         return from_data(Scene, content["scene"])
 
 
