@@ -3,13 +3,19 @@
 set -euo pipefail
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
-mkdir "$work/source"
-git ls-files -z --cached --others --exclude-standard | tar --null --ignore-failed-read -T - -c | tar -x -C "$work/source"
+source=$work/src/robostream_bt
+mkdir -p "$source" "$work/bin"
+git ls-files -z --cached --others --exclude-standard | tar --null --ignore-failed-read -T - -c | tar -x -C "$source"
 cd "$work"
-"${PYTHON:-python3}" -m venv env
-. env/bin/activate
 
-python -m pip wheel -q --no-deps -w wheels ./source
+echo "The venv of docs/ros.md:"
+ln -s "$("${PYTHON:-python3}" -c 'import sys; print(sys.executable)')" bin/python3
+PATH=$work/bin:$PATH
+recipe=$(sed -n '/tests\/install.sh runs this block/,/^```$/p' "$source/docs/ros.md" | grep -v '^<!--\|^```')
+eval "$recipe"
+test "$VIRTUAL_ENV" -ef env
+
+python -m pip wheel -q --no-deps -w wheels "$source"
 python -m pip install -q "$(echo wheels/*.whl)[dask]" 'numpy==1.26.*' 'py_trees==2.3.*'
 echo "From a wheel, with NumPy 1.26 and py_trees 2.3:"
 robostream run stack-three --robot fr3 --out from-wheel | tail -n 3
@@ -28,9 +34,14 @@ PYTHON
 
 python -m pip uninstall -q -y robostream_bt
 python -m pip install -q colcon-core colcon-ros colcon-bash colcon-python-setup-py 'setuptools>=68,<80'
-colcon --log-base log build --paths source > colcon.log 2>&1 || { cat colcon.log; exit 1; }
+python -m colcon build --paths src/robostream_bt > colcon.log 2>&1 || { cat colcon.log; exit 1; }
 set +u
 . install/setup.bash
 test -f install/robostream_bt/share/ament_index/resource_index/packages/robostream_bt
+test -f install/robostream_bt/share/robostream_bt/launch/executive.launch.py
+if ! python -c 'import rclpy' 2> /dev/null; then
+    install/robostream_bt/lib/robostream_bt/executive 2> node.log && exit 1
+    grep -q "install ROS 2" node.log
+fi
 echo "From colcon:"
 robostream run tower-three --out from-colcon | tail -n 3

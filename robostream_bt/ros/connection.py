@@ -55,6 +55,10 @@ class Connection:
     def start(self) -> None:
         self._thread.start()
 
+    @property
+    def simulated(self) -> bool:
+        return self.node.get_clock().ros_time_is_active
+
     def now(self) -> float:
         return self.node.get_clock().now().nanoseconds / 1e9
 

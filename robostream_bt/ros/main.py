@@ -51,5 +51,5 @@ def node_process(name: str, *modules: str) -> Iterator[Connection]:
 
 
 def on_signals(end: Callable[[], None]) -> None:
-    for number in (signal.SIGINT, signal.SIGTERM):
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         signal.signal(number, lambda *_: end())

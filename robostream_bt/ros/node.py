@@ -69,6 +69,7 @@ class ExecutiveNode:
         while (entry := self._queue.get()) is not None:
             task, finished = entry
             self._connection.resolve(finished, self._run(task))
+        self._reports.close()
 
     def interrupt(self) -> None:
         """Halt the task, and have ``serve`` return once its result is sent. Safe from a signal handler."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import queue
 from collections.abc import Callable, Mapping
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import asdict
 from typing import Any
 
@@ -24,11 +25,11 @@ from robostream_bt.runs.journal import Record
 from robostream_bt.runs.result import Result
 
 _PERIOD = 0.1  # s between looks at what the journal has said
-_TOLD = ("tree", "node", "scene", "event", "step", "control", "notice", "goal", "refused")
 
 
 class Reports:
-    """The tick only queues records. The spinning thread publishes them.
+    """The tick only queues records, and the spinning thread publishes them. Since that thread also carries
+    the arm's stops, scenes are drawn on another.
 
     Attributes:
         feedback: the run's latest.
@@ -41,7 +42,8 @@ class Reports:
         self._markers = node.create_publisher(MarkerArray, "~/markers", LATCHED)
         self._image = node.create_publisher(Image, "~/image", LATCHED)
         self._events = node.create_publisher(Event, "~/events", 100)
-        self._records: queue.SimpleQueue[tuple[Record, Observation | None]] = queue.SimpleQueue()
+        self._records: queue.SimpleQueue[Record] = queue.SimpleQueue()
+        self._painter = ThreadPoolExecutor(1, "painter")
         self._story = Story()
         self._nodes: dict[str, Any] = {}
         self._send_feedback: Callable[[Any], None] = lambda _: None
@@ -50,10 +52,12 @@ class Reports:
 
     def follow(self, executive: Executive, send_feedback: Callable[[Any], None]) -> None:
         def listen(record: Record) -> None:
-            if record["type"] in _TOLD:
-                self._records.put(
-                    (record, executive.context.memory.observation if record["type"] == "scene" else None)
+            self._records.put(record)
+            if record["type"] == "scene":
+                shown = self._painter.submit(
+                    self._show, record["things"], executive.context.memory.observation
                 )
+                shown.add_done_callback(Future.result)  # so that an error is logged
 
         self._send_feedback, self._story = send_feedback, Story()
         executive.journal.subscribe(listen)
@@ -61,9 +65,9 @@ class Reports:
     def flush(self) -> None:
         tree_changed = False
         while not self._records.empty():
-            record, observation = self._records.get()
+            record = self._records.get()
             tree_changed |= record["type"] in ("tree", "node")
-            self._publish(record, observation)
+            self._publish(record)
             for line in self._story.take(record):
                 self._connection.node.get_logger().info(line.text)
         if tree_changed:
@@ -85,7 +89,10 @@ class Reports:
             run_dir=result.run_dir or "",
         )
 
-    def _publish(self, record: Record, observation: Observation | None) -> None:
+    def close(self) -> None:
+        self._painter.shutdown()
+
+    def _publish(self, record: Record) -> None:
         match record:
             case {"type": "tree", "nodes": nodes}:
                 self._nodes = {
@@ -96,10 +103,6 @@ class Reports:
                 }
             case {"type": "node", "path": path}:
                 self._nodes[path].status, self._nodes[path].message = record["status"], record["message"]
-            case {"type": "scene", "things": things} if observation:
-                self._markers.publish(scene_markers(things, self._header()))
-                picture = draw_labels(observation, {thing["label"] - 1: thing["name"] for thing in things})
-                self._image.publish(image(np.asarray(picture), "rgb8", header(observation.frame.time)))
             case {"type": "event", "event": event}:
                 texts = {key: event[key] or "" for key in ("kind", "source", "subject", "text")}
                 self._events.publish(Event(header=self._header(), place=point(event["place"]), **texts))
@@ -110,6 +113,11 @@ class Reports:
                 self.feedback.paused, self.feedback.choices = record["paused"], list(record["choices"])
                 self.feedback.question = record["question"] or ""
                 self._send_feedback(self.feedback)
+
+    def _show(self, things: list[Record], observation: Observation) -> None:
+        self._markers.publish(scene_markers(things, self._header()))
+        picture = draw_labels(observation, {thing["label"] - 1: thing["name"] for thing in things})
+        self._image.publish(image(np.asarray(picture), "rgb8", header(observation.frame.time)))
 
     def _header(self) -> Any:
         return header(self._connection.now(), self._frame)

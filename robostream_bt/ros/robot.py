@@ -82,6 +82,7 @@ class RosBackend:
         """Wait until every part is well, and forget earlier trouble. Raises ComponentError or InputError."""
         drives = self.discover()
         drives.revive_watchdog()
+        self._connection.failure = None
 
         def unready() -> str | None:
             problems = self.problems

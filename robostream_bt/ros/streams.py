@@ -14,6 +14,10 @@ from robostream_bt.geometry import Array
 from robostream_bt.ros.connection import Connection
 from robostream_bt.ros.messages import seconds
 
+_CLOCK_LAG = (
+    30.0  # s by which a simulator's messages may overtake its /clock on their way into a busy process
+)
+
 
 def sensor_qos(depth: int) -> Any:
     """Best effort, which matches every publisher."""
@@ -68,6 +72,8 @@ class Stream:
         for message in self._mailbox.take():
             now = self._connection.now()
             stamp = seconds(message.header.stamp) or now
+            if self._connection.simulated and now < stamp < now + _CLOCK_LAG:
+                now = stamp
             if (stamp != self.stamp or self.latest is None) and self._accept(message):
                 self.latest, self.stamp, self._arrival = message, stamp, now
                 news.append(message)
@@ -78,8 +84,8 @@ class Stream:
             return f"nothing has come on {self.topic}; start its driver, or set '{self._key}'"
         if now - self._arrival > self._timeout:
             return f"{self.topic} is stale: nothing new for {now - self._arrival:.1f} s; check its driver"
-        if abs(now - self.stamp) > self._timeout + abs(now - self._arrival):
-            off = f"{abs(now - self.stamp):.1f} s in the {'past' if now > self.stamp else 'future'}"
+        if abs(skew := self._arrival - self.stamp) > self._timeout:
+            off = f"{abs(skew):.1f} s in the {'past' if skew > 0 else 'future'}"
             return f"the stamps on {self.topic} are {off}; synchronise the clocks, and check use_sim_time"
         return None
 

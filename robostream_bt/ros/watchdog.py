@@ -33,7 +33,7 @@ class Watchdog:
     def __init__(self, action: str, timeout: float) -> None:
         self._action, self._timeout = action, timeout
         self._process = subprocess.Popen(
-            [sys.executable, "-m", __name__, action, str(timeout)],
+            [sys.executable, "-P", "-m", __name__, action, str(timeout)],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             start_new_session=True,  # out of reach of what is sent to the executive's process group

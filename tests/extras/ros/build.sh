@@ -9,7 +9,7 @@ stamp=$(cat "$here/requirements.txt" "$repository/setup.py" | sha256sum)
 if [ "$(cat "$environment/.installed" 2> /dev/null)" != "$stamp" ]; then
     echo "Installing ROS 2 into $environment ..."
     "${PYTHON:-python3}" -m venv "$environment"
-    "$environment/bin/python" -m pip install -qq -r "$here/requirements.txt" -e "$repository"
+    "$environment/bin/python" -m pip install -qq --no-compile -r "$here/requirements.txt" -e "$repository"
     "$environment/bin/python" -m pip uninstall -qq -y robostream_bt  # leaves its dependencies
     # The wheels' CMake files name the headers of the machine that built them.
     python_headers=$("$environment/bin/python" -c 'import sysconfig; print(sysconfig.get_path("include"))')

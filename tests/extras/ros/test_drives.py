@@ -1,12 +1,13 @@
 """The backend in this process, on the simulator in another."""
 
 import signal
+import threading
 import time
 from dataclasses import replace
 
 import numpy as np
 import pytest
-from cell import CRAWL
+from cell import CRAWL, PATIENT
 
 from robostream_bt.errors import ComponentError, RobostreamError
 from robostream_bt.geometry import Pose, Solid
@@ -152,3 +153,13 @@ def test_a_robot_that_is_not_there_is_named_part_by_part(simulator, connect):
 def test_limits_are_narrowed_to_the_robot_description(simulator, connect):
     panda = connect("panda", prefix="fr3_", arm_action="fr3_arm_controller/follow_joint_trajectory").robot
     assert (panda.lower[5], panda.max_velocity[0]) == (0.5445, 2.175)
+
+
+def test_a_busy_process_whose_clock_lags_the_simulators_finds_no_fault_in_that(simulator, connect):
+    backend = connect()
+    backend.connect()
+    caught_up, due = threading.Event(), backend.now() + 2 * PATIENT["state_timeout"]
+    backend._connection.soon(caught_up.wait)
+    simulator.when(lambda truth: truth["time"] > due)
+    caught_up.set()
+    assert go(backend, (0.5, 0.0, 0.3)) is Outcome.ARRIVED
