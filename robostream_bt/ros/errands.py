@@ -6,9 +6,8 @@ import uuid
 from collections.abc import Callable
 from typing import Any
 
-from action_msgs.msg import GoalStatus
+from action_msgs.msg import GoalInfo, GoalStatus
 from rclpy.action import ActionClient
-from unique_identifier_msgs.msg import UUID
 
 from robostream_bt.ros.connection import Connection
 
@@ -68,7 +67,9 @@ class Errand:
         if self._cancel_wanted:
             self.status, self.done = GoalStatus.STATUS_CANCELED, True
             return
-        sent = self._server.client.send_goal_async(goal, self._on_feedback, UUID(uuid=list(identity)))
+        goal_id = GoalInfo().goal_id
+        goal_id.uuid = list(identity)
+        sent = self._server.client.send_goal_async(goal, self._on_feedback, goal_id)
         sent.add_done_callback(self._on_answer)
 
     def _send_cancel(self) -> None:

@@ -9,7 +9,7 @@ from contextlib import ExitStack
 from dataclasses import replace
 from typing import Any
 
-from robostream_bt.errors import ComponentError
+from robostream_bt.errors import ComponentError, InputError
 from robostream_bt.perception.camera_file import read_camera
 from robostream_bt.robot import Camera, Robot
 from robostream_bt.ros.alarm import Alarm
@@ -139,6 +139,10 @@ class RosBackend:
     def _open_camera(self) -> Camera:
         config = self._config
         pose = read_camera(config.calibration).camera_to_base if config.calibration else None
+        if config.calibration and pose is None:
+            raise InputError(
+                "it has no camera_to_base; 'robostream calibrate' writes one", config.calibration
+            )
         if config.camera == "topics":
             return TopicCamera(self._connection, config, self.base_frame, pose)
         from robostream_bt.cameras.realsense import RealSenseCamera
