@@ -80,6 +80,7 @@ setup(
         "robostream.backends": [
             "gazebo = robostream_sim.gazebo.backend:open_backend",
             "mujoco = robostream_sim.embedded.backend:open_backend",
+            "rlbench = robostream_sim.rlbench.backend:open_backend",
             "ros = robostream_bt.ros.backend:open_backend",
         ],
         "robostream.commands": [
@@ -93,7 +94,10 @@ setup(
             "moveit = robostream_skills.motion.moveit:MoveItMotion",
         ],
         "robostream.skills": ["builtin = robostream_skills:SKILLS"],
-        "robostream.tasks": ["builtin = robostream_sim.benchmark.suites:TASKS"],
+        "robostream.tasks": [
+            "builtin = robostream_sim.benchmark.suites:TASKS",
+            "rlbench = robostream_sim.rlbench.tasks:TASKS",
+        ],
     },
     zip_safe=False,
 )

@@ -1,0 +1,1 @@
+"""RLBench as a backend. See docs/rlbench.md."""

@@ -1,0 +1,159 @@
+"""RLBench as a backend."""
+
+from __future__ import annotations
+
+import math
+import threading
+import time
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from robostream_bt.errors import ComponentError, InputError
+from robostream_bt.geometry import Array, Frame, Pose, Solid
+from robostream_bt.robot import BackendOptions
+from robostream_sim.disturbances import Disturber
+from robostream_sim.drives import ArmDrive, GripperDrive
+from robostream_sim.rlbench.plant import STEP, Plant
+from robostream_sim.rlbench.process import Process
+from robostream_sim.rlbench.settings import RLBenchSettings, load_settings
+from robostream_sim.scene import Scene, given_scene
+from robostream_sim.sensor import Sensor
+from robostream_sim.truth import AFTERMATH, STILL, Moment, Truth
+
+_SETTLE = 0.5  # s for a new scene to come to rest
+
+
+class RLBenchBackend:
+    """RLBench in a process of its own. It runs in lockstep unless ``realtime``.
+
+    Attributes:
+        record: the truth about a scene file's objects, for judges.
+        descriptions: RLBench's sentences for its own task, if that is what it runs.
+    """
+
+    hardware, motion = False, "builtin"
+
+    def __init__(self, process: Process, scene: Scene, options: BackendOptions, own: RLBenchSettings) -> None:
+        self.robot, self.lockstep, self.process = options.robot, not options.realtime, process
+        self._directory, self._own, self._lock = options.directory, own, threading.Lock()
+        self._plant = plant = Plant(process, self.robot, scene, own, options.seed)
+        self.descriptions = plant.descriptions
+        self.arm, self.gripper = ArmDrive(plant, STEP), GripperDrive(plant.fingers, self.robot, STEP)
+        self._sensor = Sensor(options.seed, plant.render().camera_to_base or Pose())
+        self.camera = _Camera(plant, self._sensor, self._lock)
+        self._disturber = Disturber(scene.disturbances, plant, self.gripper, self._sensor, options.seed)
+        self._owed = 0.0
+        self._simulate(_SETTLE)
+        self.record = Truth(Moment(self.truth()), meddled=self._disturber.meddled)
+        self._due = time.monotonic()
+
+    def truth(self) -> dict[str, Solid]:
+        with self._lock:
+            return self._plant.solids()
+
+    def photograph(self, poses: Mapping[str, Pose]) -> Array:
+        """What the camera would show with the objects at these poses. They are then put back."""
+        before = self.truth()
+        with self._lock:
+            for name, pose in poses.items():
+                self._plant.put(name, pose)
+            color = self._sensor.picture(self._plant.render().color)
+            for name in poses:
+                self._plant.put(name, before[name].pose)
+        self._simulate(_SETTLE)
+        return color
+
+    def now(self) -> float:
+        return self._plant.time()
+
+    def advance(self, seconds: float) -> None:
+        self._simulate(seconds)
+        if held := self._plant.gripped():
+            self.record.handled.add(held)
+        if not self.lockstep:
+            self._due = max(self._due + seconds, time.monotonic())
+            time.sleep(max(0.0, self._due - time.monotonic()))
+
+    def step_started(self, number: int) -> None:
+        with self._lock:
+            self._disturber.step_started(number)
+
+    def step_finished(self, number: int) -> None:
+        self.record.end_step(number, self._moment())
+        with self._lock:
+            disturbed = self._disturber.step_finished(number)
+        if disturbed:
+            self._simulate(AFTERMATH)
+
+    def annotate(self, result: dict[str, Any]) -> dict[str, Any]:
+        """With RLBench gone, the truth at the end is the last that is known."""
+        end, plant = Moment(self.truth(), still=False), self._plant
+        with suppress(ComponentError):
+            end = self._moment()
+        facts = {
+            "attach": self._own.attaches,
+            "attached": plant.state["attached"],
+            "model_error": round(plant.mounting.error, 5),
+        }
+        if not self._own.task:
+            return self.record.conclude(end, result, self._directory) | {"rlbench": facts}
+        facts |= self._own.model_dump(include={"task", "variation"})
+        facts |= {"descriptions": self.descriptions, "success": plant.state["success"]}
+        return result | {"truth": {n: pose.to_list() for n, pose in plant.poses().items()}, "rlbench": facts}
+
+    def close(self) -> None:
+        self.process.close()
+
+    def _simulate(self, seconds: float) -> None:
+        """RLBench takes only whole steps, so what is left of one is owed to the next call."""
+        steps = round((self._owed + seconds) / STEP)
+        self._owed += seconds - steps * STEP
+        with self._lock:
+            for _ in range(steps):
+                self._disturber.control()
+                self.arm.control()
+                self.gripper.control()
+                self._plant.step()
+
+    def _moment(self) -> Moment:
+        """The scene now. CoppeliaSim's world cannot be copied, so the run waits to see if it stays still."""
+        solids, gripped = self.truth(), self._plant.gripped()
+        self._simulate(AFTERMATH)
+        moved = [math.dist(solid.center, solids[name].center) for name, solid in self.truth().items()]
+        return Moment(solids, max(moved, default=0.0) < STILL, gripped)
+
+
+class _Camera:
+    def __init__(self, plant: Plant, sensor: Sensor, world_lock: threading.Lock) -> None:
+        self._plant, self._sensor, self._world_lock = plant, sensor, world_lock
+
+    def capture(self) -> Frame:
+        with self._world_lock:
+            exact = self._plant.render()
+            noisy = self._sensor.frame(exact.color, exact.depth, self._plant.time())
+        # Where the rendering has no depth, noise and flying pixels would give it one.
+        depth = np.where(exact.depth > 0, noisy.depth.clip(min=0), np.float32(0))
+        return replace(noisy, depth=depth, intrinsics=exact.intrinsics)
+
+
+def open_backend(options: BackendOptions) -> RLBenchBackend:
+    """The ``rlbench`` entry point."""
+    if options.resume:
+        raise InputError(
+            "RLBench's world ended with its process, so this run cannot be resumed; start a new one"
+        )
+    own = load_settings(options.config)
+    scene = Scene(()) if own.task and options.scene is None else given_scene(options.scene, options.seed)
+    if own.task and scene.objects:
+        cause = f"RLBench's task '{own.task}' has its own scene; run rlbench-task, or leave 'task' out"
+        raise InputError(cause, options.config)
+    process = Process(own.python, own.patience)
+    try:
+        return RLBenchBackend(process, scene, options, own)
+    except BaseException:
+        process.close()
+        raise

@@ -1,0 +1,6 @@
+class PyRepError(Exception):
+    pass
+
+
+class WrongObjectTypeError(Exception):
+    pass

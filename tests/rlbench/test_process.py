@@ -1,0 +1,98 @@
+"""How RLBench's process fails, and what is refused before it starts."""
+
+import os
+import select
+import subprocess
+import sys
+from contextlib import closing
+
+import pytest
+
+from robostream_bt.api import run
+from robostream_bt.errors import ComponentError, InputError
+from robostream_bt.robot import BackendOptions
+from robostream_sim.conformance import SCENE
+from robostream_sim.rlbench.backend import open_backend
+from robostream_sim.rlbench.process import Process
+from worlds import PANDA
+
+PARENT = """
+import sys
+from robostream_sim.rlbench.process import Process
+Process(sys.executable, 600).call("task_names")
+"""
+
+
+def opened(folder, text, scene=None):
+    (config := folder / "rlbench.yaml").write_text(text)
+    return open_backend(BackendOptions(PANDA, scene, config=config))
+
+
+def installed(folder, monkeypatch, source):
+    """An RLBench that does this as it is imported."""
+    (folder / "rlbench.py").write_text(source)
+    monkeypatch.setenv("PYTHONPATH", str(folder))
+
+
+def test_without_rlbench_the_remedy_is_given(tmp_path, monkeypatch):
+    installed(tmp_path, monkeypatch, "raise ImportError('libcoppeliaSim.so.1: cannot open')")
+    with pytest.raises(ComponentError, match=r"libcoppeliaSim.*docs/rlbench\.md.*'python'"):
+        opened(tmp_path, "format: 1", SCENE)
+
+
+def test_another_python_is_looked_for_beside_the_file(tmp_path):
+    with pytest.raises(ComponentError, match=f"cannot start {tmp_path}/venv/python: No such file"):
+        opened(tmp_path, "python: venv/python", SCENE)
+
+
+def test_a_crash_in_a_run_is_exit_3_with_its_last_words(monkeypatch):
+    monkeypatch.setenv("STAND_IN_CRASH", "25")
+    result = run(goal="on(red cube, blue block)", backend="rlbench", scene=SCENE)
+    assert result.exit_status == 3
+    assert "RLBench's process ended: Killed" in result.reason
+    assert "Error: signal 11" in result.reason
+
+
+def test_a_hang_ends_the_process_and_every_later_call(tmp_path, monkeypatch):
+    installed(tmp_path, monkeypatch, "import signal; signal.pause()")
+    with closing(Process(sys.executable, patience=0.3)) as process:
+        for _ in range(2):
+            with pytest.raises(ComponentError, match=r"did not answer within 0\.3 s"):
+                process.call("task_names")
+        with pytest.raises(ProcessLookupError):
+            os.kill(process.pid, 0)
+
+
+def test_a_hung_process_does_not_outlive_a_killed_executive(tmp_path, monkeypatch):
+    os.mkfifo(hung := tmp_path / "hung")
+    source = f"import ctypes; pipe = open({str(hung)!r}, 'w'); ctypes.PyDLL(None).pause()"
+    installed(tmp_path, monkeypatch, source)
+    # The pipe opens when the worker has opened it, and ends when the worker does.
+    with subprocess.Popen([sys.executable, "-c", PARENT]) as parent, hung.open() as pipe:
+        parent.kill()
+        assert select.select([pipe], [], [], 60)[0]
+
+
+@pytest.mark.parametrize(
+    ("text", "scene", "cause"),
+    [
+        ("task: stack_block", None, "did you mean 'stack_blocks'"),
+        ("task: stack_blocks\nvariation: 2", None, "variations 0 to 1"),
+        ("task: stack_blocks", SCENE, "has its own scene"),
+        ("gui: false\nvariation: 1", SCENE, r"rlbench\.yaml:2: .*name the task"),
+        ("format: 1", None, "needs a scene"),
+    ],
+)
+def test_bad_input_is_refused(tmp_path, text, scene, cause):
+    with pytest.raises(InputError, match=cause):
+        opened(tmp_path, text, scene)
+
+
+def test_a_run_cannot_be_resumed(tmp_path):
+    with pytest.raises(InputError, match="cannot be resumed"):
+        open_backend(BackendOptions(PANDA, directory=tmp_path, resume=True))
+
+
+def test_another_backend_has_no_description_to_follow():
+    with pytest.raises(InputError, match="needs --backend rlbench"):
+        run("rlbench-task")
