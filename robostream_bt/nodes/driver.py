@@ -83,7 +83,7 @@ class Driver:
         self, label: str, trajectory: Trajectory, contact_limit: float | None = None
     ) -> Waiting[Outcome]:
         """Gives STOPPED if someone moved the arm during a pause."""
-        trajectory = trajectory.slowed(self.speed)
+        whole = trajectory = trajectory.slowed(self.speed)
         longest = trajectory.duration + RAMP
         while True:
             goal = np.round(trajectory.positions[-1], 4).tolist()
@@ -95,7 +95,9 @@ class Driver:
             strayed = self._paused_at is not None and np.abs(arm.positions - self._paused_at).max() > _STRAYED
             if strayed or not (self._interrupted and arm.outcome is Outcome.STOPPED):
                 return Outcome.STOPPED if strayed else arm.outcome
-            trajectory = trajectory.remainder(arm.positions)
+            trajectory = whole.remainder(
+                arm.positions
+            )  # not of the last remainder, whose ramps would pile up
 
     def set_width(self, label: str, width: float) -> Waiting[None]:
         yield from self._announce(label, width=round(width, 4))

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from robostream_bt import AskOperator, InputError, PlaceOn, Timeout, replay
+from robostream_bt.robot.trajectory import RAMP
 from robostream_bt.runs.remote import is_live, send
 from robostream_sim.embedded.backend import EmbeddedBackend
 from runs.support import HIDDEN, HIDE, STACK, STACKED, fault, outcomes, record_run, records
@@ -29,6 +30,23 @@ def test_a_pause_stops_the_arm_keeps_the_step_and_costs_no_timeout(tmp_path):
     run = record_run(tmp_path, tree(), listen=pause_while_carrying)
     assert (outcomes(run), fault(run, STACKED), len(stops), stops[1] < 0.002) == (["ok"], None, 2, True)
     assert replay(tmp_path / "run", tree).identical
+
+
+def test_many_quick_pauses_do_not_slow_a_motion_down(tmp_path):
+    durations = []
+
+    def stutter(run, record):
+        if record["type"] == "intent" and record["label"].startswith("carry"):
+            durations.append(record["duration"])
+        outcome = record.get("arm", {}).get("outcome")
+        if outcome == "moving" and 0 < len(durations) <= 20:
+            run.executive.command("pause")
+        if outcome == "stopped":
+            run.executive.command("resume")
+
+    run = record_run(tmp_path, goal=STACK, listen=stutter)
+    assert (outcomes(run), fault(run, STACKED), len(durations)) == (["ok"], None, 21)
+    assert max(durations) <= durations[0] + RAMP + 0.001
 
 
 def test_a_breakpoint_holds_before_its_node_and_next_goes_to_the_following_leaf(tmp_path):
