@@ -5,7 +5,7 @@ from __future__ import annotations
 from robostream_bt.geometry import WALL, Kind, Solid
 from robostream_bt.geometry.symmetry import outline, turn_between
 from robostream_bt.memory import TABLE, Relation, Thing, World
-from robostream_bt.memory.contact import floor_of
+from robostream_bt.memory.contact import encloses, floor_of
 from robostream_bt.planning import Argument, Directive, Precondition, Refusal
 from robostream_skills.carrying import Destinations, carrying_skill, set_aside
 from robostream_skills.placing import DISTINCT
@@ -89,9 +89,16 @@ COVER = carrying_skill(
 )
 
 
+def _cup_of(world: World, directive: Directive) -> str | None:
+    """The cup over the object, or the one that an unfinished step has lifted off it and still holds."""
+    thing, held = world[directive["object"]], world.held
+    lifted = held is not None and held is not thing and encloses(held.solid, thing.solid)
+    return thing.cover or (held.id if held and lifted else None)
+
+
 def _covered(world: World, directive: Directive) -> Refusal | None:
     id = directive["object"]
-    return None if world[id].cover else Refusal(f"no cup is over {world.name(id)}", (id,))
+    return None if _cup_of(world, directive) else Refusal(f"no cup is over {world.name(id)}", (id,))
 
 
 def _achieves_uncovered(world: World, relation: Relation) -> tuple[str, ...] | None:
@@ -107,5 +114,5 @@ UNCOVER = carrying_skill(
     expected=lambda world, directive: [Relation("uncovered", directive.values)],
     achieves=_achieves_uncovered,
     preconditions=[Precondition("covered", _covered)],
-    moves=lambda world, directive: world[directive["object"]].cover,
+    moves=_cup_of,
 )

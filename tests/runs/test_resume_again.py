@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from compose.support import document
-from robostream_bt import InputError, PlaceOn, open_resume, replay, resume
+from robostream_bt import InputError, PlaceOn, WaitForChange, open_resume, replay, resume
 from robostream_bt.geometry import Pose
 from robostream_bt.runs.remote import send
 from runs.support import HIDDEN, STACK, STACKED, fault, outcomes, record_run, records, resumed
@@ -121,3 +121,23 @@ def test_a_checkpoint_whose_parts_do_not_fit_is_named_and_nothing_moves(copy_of,
     with pytest.raises(InputError, match="damaged") as refusal:
         resume(journal.parent)
     assert (refusal.value.file, journal.read_bytes()) == (path, before)
+
+
+def test_a_cup_that_was_lifted_off_by_a_hand_written_step_is_set_down(tmp_path):
+    lines = '<Cover object="red cube" with="cup"/><Uncover object="red cube"/>'
+    (tree := tmp_path / "tree.xml").write_text(document(lines))
+    record_run(tmp_path, tree, [("crash", 2, "carry", 0.3)])
+    run = resumed(tmp_path / "crash")
+    assert (run.report["status"], outcomes(run)) == ("success", ["ok", "halted", "ok"])
+    assert run.report["truth"]["cup"][2] == pytest.approx(0.03, abs=0.002)
+
+
+def test_a_wait_for_a_change_notices_one_that_came_while_the_run_was_down(tmp_path):
+    def halt_in_sleep(run, record):
+        if record.get("path", "").endswith("glance/Sleep"):
+            run.executive.halt()
+
+    record_run(tmp_path, WaitForChange(msec=1200), listen=halt_in_sleep)
+    with open_resume(tmp_path / "run", WaitForChange(msec=1200)) as run:
+        put(run, "red", (0.6, 0.1, 0.02))
+        assert run.execute().status == "success"

@@ -4,7 +4,17 @@ from __future__ import annotations
 
 from functools import partial
 
-from robostream_bt.engine import Fallback, Input, Node, Output, RetryUntilSuccessful, Sequence, Sleep, Timeout
+from robostream_bt.engine import (
+    Fallback,
+    Input,
+    Node,
+    Output,
+    RetryUntilSuccessful,
+    Sequence,
+    Sleep,
+    Status,
+    Timeout,
+)
 from robostream_bt.memory import EventKind
 from robostream_bt.memory.events import OUTSIDE
 from robostream_bt.nodes.composing.asking import Fail
@@ -23,15 +33,19 @@ def _at_least(least: int, text: str) -> int:
 
 
 class SceneChanged(RobotCondition):
-    """The latest frame shows that an object came, went or moved, and the robot did not cause it."""
+    """A later frame than ``since`` showed that an object came, went or moved, and not by the robot."""
 
-    ports = _CHANGE
+    ports = (Input("since", float, description="the run's time"), *_CHANGE)
 
     def check(self) -> bool:
-        memory = self.context.memory
+        memory, since = self.context.memory, self.read("since")
         latest = round(memory.observation.frame.time, 3)
         for event in memory.log:
-            if event.time >= latest and event.source == OUTSIDE and event.kind in _CHANGES:
+            if (
+                (event.time > since or event.time >= latest)
+                and event.source == OUTSIDE
+                and event.kind in _CHANGES
+            ):
                 self.feedback_message = event.text
                 self.write("object", event.subject)
                 self.write("change", event.text)
@@ -51,11 +65,16 @@ class WaitForChange(TaskMacro):
         *_CHANGE,
     )
 
+    def on_tick(self) -> Status:
+        if self.state is not Status.RUNNING:  # the look that sees the change may be a resume's, and not ours
+            self.child.blackboard["_since"] = self.context.inbox.now
+        return super().on_tick()
+
     def expand(self) -> Node:
         glance = Sequence(
             Sleep(msec="{period_msec}"),
             call("Look"),
-            SceneChanged(object="{object}", change="{change}"),
+            SceneChanged(since="{_since}", object="{object}", change="{change}"),
             name="glance",
         )
         return Fallback(
