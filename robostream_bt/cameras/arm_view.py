@@ -26,6 +26,7 @@ _REACHES = (0.1, 0.1, 0.07, 0.05, 0.04, *(0.03,) * 7)
 _SETTLED = 0.0002  # m
 _AGREES = 0.025  # m between the robot and its model, as a real link is no primitive
 _SAME = 0.006  # m between two views of one surface
+_IN_FRONT = 0.08  # m nearer than a known point, from which a reading is of something else
 _FOUND = 0.5  # share of the model that must agree with the depth
 _FOUND_AGAIN = 0.7  # share of the earlier points that must
 _STILL = 0.0015  # m
@@ -94,7 +95,7 @@ class ArmView:
 
     def shift_since(self, earlier: ArmView) -> Array | None:
         """How far the links that have stayed put seem to have gone; None if too little is seen twice."""
-        still = earlier._unmoved_in(self)
+        still = earlier._unmoved_in(self) & ~self._hides(earlier._on_robot)
         if min(still.sum(), len(self._points)) < _FEWEST:
             return None
         points, normals, tree = earlier._on_robot[still], earlier._normals[still], KDTree(self._points)
@@ -110,6 +111,12 @@ class ArmView:
     def supersedes(self, earlier: ArmView) -> bool:
         """Whether it shows far more of the robot than can be compared with the earlier view."""
         return len(self._on_robot) > _FAR_MORE * earlier._unmoved_in(self).sum()
+
+    def _hides(self, points: Array) -> Array:
+        """Which points have something well in front of them in this view, such as the robot's own hand."""
+        ranges, lengths = np.linalg.norm(points - self.origin, axis=1), np.linalg.norm(self.rays, axis=1)
+        _, nearest = KDTree(self.rays / lengths[:, None]).query((points - self.origin) / ranges[:, None])
+        return (self.depth * lengths)[nearest] < ranges - _IN_FRONT
 
     def _unmoved_in(self, later: ArmView) -> Array:
         """Which of the points on the robot are clear of every link that the joints have moved since."""

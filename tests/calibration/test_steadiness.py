@@ -9,6 +9,7 @@ from robostream_bt.executive import Executive
 from robostream_bt.geometry import Pose
 from robostream_bt.nodes import RobotNode
 from robostream_bt.nodes.composing.library import Look
+from robostream_bt.robot.ik import solve_ik
 from scenes import scene_of
 from worlds import PANDA, piece, tower
 
@@ -133,3 +134,10 @@ def test_a_bump_during_a_step_stops_the_task_after_it():
     result = Executive(rig).achieve("on(red cube, green cube) and on(blue cylinder, red cube)")
     assert (result.status, len(result.steps)) == ("failure", 1)
     assert "the camera has moved" in result.reason
+
+
+@pytest.mark.parametrize("spot", [(0.5, 0.1, 0.1), (0.5, 0.07, 0.12), (0.45, -0.08, 0.1), (0.55, 0.12, 0.15)])
+def test_the_robots_own_hand_before_its_base_is_no_bump(spot):
+    rig = Rig(TOWER, PANDA, 0)
+    over_the_work = solve_ik(PANDA, Pose.at(spot, yaw=1.5, roll=np.pi), PANDA.home)
+    assert looks(rig, lambda _: rig.put_arm(over_the_work))[0].reason is None
