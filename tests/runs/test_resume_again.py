@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from compose.support import document
-from robostream_bt import InputError, PlaceOn, WaitForChange, open_resume, replay, resume
+from robostream_bt import ComponentError, InputError, PlaceOn, WaitForChange, open_resume, replay, resume
 from robostream_bt.geometry import Pose
 from robostream_bt.runs.remote import send
 from runs.support import HIDDEN, STACK, STACKED, fault, outcomes, record_run, records, resumed
@@ -141,3 +141,13 @@ def test_a_wait_for_a_change_notices_one_that_came_while_the_run_was_down(tmp_pa
     with open_resume(tmp_path / "run", WaitForChange(msec=1200)) as run:
         put(run, "red", (0.6, 0.1, 0.02))
         assert run.execute().status == "success"
+
+
+def test_a_gripper_that_refuses_to_open_is_still_taken_to_hold_its_object(copy_of, monkeypatch):
+    def refuse(_width):
+        raise ComponentError("the gripper has a fault")
+
+    with open_resume(copy_of("carrying")) as run:
+        monkeypatch.setattr(run.executive.context.backend.gripper, "move", refuse)
+        assert run.execute().exit_status == 3
+    assert run.executive.context.memory.world.held.name == "brown cup"
