@@ -72,7 +72,7 @@ def check_backend(
         for name in names:
             verdicts.append(suite.run(name))
             console.print(_row(verdicts[-1]))
-    counts = Counter(verdict.status for verdict in verdicts)
+    counts = Counter[str](verdict.status for verdict in verdicts)
     console.print("\n" + ", ".join(f"{counts[status]} {status}" for status in _STYLES if counts[status]))
     if counts["not run"] and not scene_built:
         console.print(Text(f"With --scene-built, the known scene is that of {SCENE}"), soft_wrap=True)
