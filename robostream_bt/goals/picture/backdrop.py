@@ -55,6 +55,9 @@ def find_backdrop(picture: Frame, world: World, observation: Observation) -> Bac
     table, spread = _fit_table(color, on_table)
     misfit = np.clip(_length(color - table) / (_TABLE_SPREAD * spread) - 1, 0, 1)
     light = _light(color, now, erode(robot, _FRINGE) & ~objects)
+    # What is on the table now and is no object, such as the arm's shadow, may be in the picture too.
+    change = np.clip(_length(color - now * light[:, None, None]) / (_TABLE_SPREAD * spread) - 1, 0, 1)
+    misfit = np.where(on_table & ~objects, np.minimum(misfit, change), misfit)
     shown, was = color[:, ~on_table] / light[:, None], now[:, ~on_table]
     neutral = paint_contrast(shown, np.full(3, 128, np.float32), _NEUTRAL) < 1
     unchanged = could_be(shown, was) & ~objects[~on_table]

@@ -62,13 +62,17 @@ def _fringes(canvas: Canvas) -> Array:
 
 
 def _shadows(canvas: Canvas) -> Array:
-    """Darker table beside an object, unless a missing object has that very colour."""
+    """Darker table that something may have cast, unless a missing object has that very colour.
+
+    It adjoins an object, the robot, the table's edge, or a shadow that lies there now too.
+    """
     evidence = canvas.evidence
     shaded = canvas.wrong & evidence.shaded & (canvas.labels == 0)
     for id in evidence.paints.keys() - canvas.solids.keys():
         shaded &= evidence.paints[id].misfit > WRONG
     labels, _ = components(shaded, 1)
-    return shaded & np.isin(labels, labels[dilate(canvas.labels > 0, 3)])
+    sources = (canvas.labels > 0) | ~evidence.on_table | (evidence.shadowed & (evidence.backdrop < WRONG))
+    return shaded & np.isin(labels, labels[dilate(sources, 3)])
 
 
 def _ungrounded(canvas: Canvas, id: str) -> Iterator[Flaw]:
@@ -93,10 +97,20 @@ def _has_its_shape(canvas: Canvas, id: str) -> bool:
     camouflaged = (evidence.backdrop < WRONG) & (canvas.misfit < WRONG)
     outline = shown & dilate(other_paint) & ~camouflaged
     gaps = np.sum(outline & ~dilate(np.abs(evidence.edges) > _FAINT_EDGE))
-    strays = np.sum(canvas.stray_edges & shown)
-    if strays and _touches_its_like(canvas, id):
+    strays = canvas.stray_edges & shown
+    if strays.any() and _touches_its_like(canvas, id):
         return False  # Edges alone say which of the two is in front, so none may be left over.
-    return bool(gaps <= max(_GAPS * outline.sum(), _GAP) and strays < _STRAY_EDGE)
+    strays &= ~_shadow_edges(canvas, id)
+    return bool(gaps <= max(_GAPS * outline.sum(), _GAP) and strays.sum() < _STRAY_EDGE)
+
+
+def _shadow_edges(canvas: Canvas, id: str) -> Array:
+    """Where light and shade may meet on an object. In a tray of a colour of its own, that is anywhere."""
+    world, shown = canvas.evidence.world, canvas.mask(id)
+    alone = sum(thing.color == world[id].color for thing in world.things.values()) == 1
+    if alone and canvas.solids[id].shape.kind is Kind.TRAY:
+        return shown
+    return dilate(canvas.evidence.paints[id].shadowed & shown, 2)
 
 
 def _touches_its_like(canvas: Canvas, id: str) -> bool:

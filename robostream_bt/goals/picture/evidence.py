@@ -24,11 +24,13 @@ DEPTH_TOLERANCE = 0.014
 _PAINT_ANGLE = 0.11
 #: The least, usual and greatest brightness of a face, over that of the paint.
 _TOP_LIGHT, _SIDE_LIGHT = (0.75, 1.0, 1.33), (0.42, 0.7, 1.3)
+#: The same for a top in shadow, and the misfit of that, so that a lit top of a darker paint is preferred.
+_SHADOW_LIGHT, _SHADOW_MISFIT = (0.42, 0.6, 0.75), 0.3
 #: Beyond those limits by this factor, it is another paint.
 _OTHER_LIGHT = 1.3
 #: Within them, the misfit for each squared log of the departure from the usual. It tells white from grey.
 _UNUSUAL_LIGHT = 0.4
-#: The misfit of any object to a pixel that looks just like the table, so that none is seen in bare table.
+#: The misfit of any object to a pixel that looks like the table, lit or not, so that none is seen there.
 _CAMOUFLAGE = 0.3
 _EDGE_BLUR = 0.8  # pixels
 #: A step of this many levels a pixel is half an edge. Wood grain stays well below it.
@@ -41,10 +43,15 @@ _MARGIN = 40
 
 @dataclass(frozen=True, eq=False)
 class Paint:
-    """How badly each pixel fits a level top and a side of one object, from 0 to 1."""
+    """How badly each pixel fits a level top and a side of one object, from 0 to 1.
+
+    Attributes:
+        shadowed: where the colour is that of the paint in shadow.
+    """
 
     top: Array
     side: Array
+    shadowed: Array
 
     @property
     def misfit(self) -> Array:
@@ -60,7 +67,7 @@ class Evidence:
         color: as it would look in the present light, channels first.
         depth: metres, with 0 for no reading, and ``height``, the same readings above the table.
         backdrop: how badly each pixel fits the bare table, the robot or the room, from 0 to 1.
-        shaded: where the colour is that of the table in shadow.
+        shaded: where the colour is that of the table in any shade, and ``shadowed``, in a full shadow.
         edges: complex, with an edge's strength up to 1 as magnitude and twice its normal's angle as phase.
     """
 
@@ -72,6 +79,7 @@ class Evidence:
     backdrop: Array
     on_table: Array
     shaded: Array
+    shadowed: Array
     edges: Array
     paints: Mapping[str, Paint]
 
@@ -94,7 +102,8 @@ def gather(picture: Frame, backdrop: Backdrop, world: World) -> Evidence:
     color, on_table = seen / backdrop.light[:, None, None], backdrop.on_table[window]
     light = brightness(seen) / brightness(table)
     shaded = (paint_contrast(seen, table, GRAIN_ANGLE) < 1) & (light > SHADOW) & (light < 1) & ~raised[window]
-    least = _CAMOUFLAGE * (1 - misfit[window]) * on_table
+    shadowed = opened(shaded & on_table & (light < _SHADOW_LIGHT[-1]))
+    least = _CAMOUFLAGE * np.maximum(1 - misfit[window], shadowed) * on_table
     return Evidence(
         world=world,
         camera=camera,
@@ -104,6 +113,7 @@ def gather(picture: Frame, backdrop: Backdrop, world: World) -> Evidence:
         backdrop=misfit[window],
         on_table=on_table,
         shaded=shaded,
+        shadowed=shadowed,
         edges=_edges(picture.color[window] / backdrop.light),
         paints={id: _paint(color, thing.rgb, least) for id, thing in world.things.items()},
     )
@@ -134,7 +144,8 @@ def _paint(color: Array, rgb: RGB, least: Array) -> Paint:
         beyond = np.maximum(np.maximum(low - light, light - high), 0) / other
         return np.minimum(tint + beyond + _UNUSUAL_LIGHT * np.square(light - usual), 1)
 
-    return Paint(misfit(_TOP_LIGHT), misfit(_SIDE_LIGHT))
+    in_shadow = misfit(_SHADOW_LIGHT) + _SHADOW_MISFIT
+    return Paint(np.minimum(misfit(_TOP_LIGHT), in_shadow), misfit(_SIDE_LIGHT), in_shadow < WRONG)
 
 
 def _edges(color: Array) -> Array:

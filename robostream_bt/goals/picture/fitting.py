@@ -58,6 +58,7 @@ class Fitter:
         # An edge is spoken for by what may be in the way, and by an object of this colour that explains it.
         kin = np.array([False, *(world[other].color == world[id].color for other in canvas.solids)])
         explained = dilate(kin[canvas.labels[window]]) & ~dilate(canvas.wrong[window], 2)
+        gain *= ~explained  # a shadow on a tray looks as much like a side of a cube of its colour
         taken = dilate(canvas.creases[window]) & (dilate(higher) | explained)
         edges = evidence.edges[window] * ~taken
         return cls(canvas, id, figure, level, window, np.where(higher, np.maximum(gain, 0), gain), edges)

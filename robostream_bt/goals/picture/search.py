@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from robostream_bt.geometry import Array
+from robostream_bt.geometry import Array, Kind
 from robostream_bt.goals.picture.canvas import Canvas
 from robostream_bt.goals.picture.checking import Flaw, flaws
 from robostream_bt.goals.picture.evidence import WRONG, Evidence, opened
@@ -150,6 +150,10 @@ def _traces(canvas: Canvas) -> Iterator[Array]:
     if _unplaced(canvas):
         labels, count = components(canvas.wrong | dilate(canvas.stray_edges, 2), 3 * _LEAST_PATCH)
         yield from (labels == number for number in range(count, 0, -1))
+        world = canvas.evidence.world
+        missing = {world[id].color for id in _unplaced(canvas)}
+        trays = [id for id, solid in canvas.solids.items() if solid.shape.kind is Kind.TRAY]
+        yield from (canvas.mask(id) for id in trays if world[id].color in missing)
 
 
 def _unplaced(canvas: Canvas) -> list[str]:
