@@ -19,16 +19,18 @@ def install_gazebo(
             metavar="DIR", help="A new or empty folder; by default ~/.local/share/robostream/gazebo."
         ),
     ] = None,
+    trial: Annotated[bool, typer.Option(help="Start it once, to see that it can render.")] = True,
 ) -> None:
-    """Install Gazebo from conda-forge with micromamba (3 GB), and see that it can render a frame."""
+    """Install Gazebo from conda-forge with micromamba, for --backend gazebo. It takes 3 GB."""
     from robostream_sim.gazebo.backend import try_out  # the other commands start faster without it
 
     folder = into.expanduser().absolute() if into else installation.usual_folder()
     if not installation.is_installed(folder):
         print(f"Installing Gazebo into {folder}. This takes a few minutes ...", file=sys.stderr, flush=True)
         installation.install(folder)
-    try_out(folder)
-    print(f"Gazebo works, in {folder}. Try it:")
+    if trial:
+        try_out(folder)
+    print(f"Gazebo is in {folder}{', and it renders' * trial}. Try it:")
     if folder != installation.usual_folder():
         print(f"  export {installation.VARIABLE}={shlex.quote(str(folder))}")
     print("  robostream run hide-and-restore --backend gazebo")

@@ -6,7 +6,6 @@ import os
 import platform
 import shutil
 import subprocess
-import sys
 from pathlib import Path
 
 from robostream_bt.errors import ComponentError, InputError
@@ -58,7 +57,7 @@ def install(folder: Path) -> None:
     _claim(folder)
     source = ["--no-rc", "--override-channels", "--channel", "conda-forge"]
     command = [micromamba, "install", "--yes", "--quiet", *source, "--prefix", str(folder), *PACKAGES]
-    if status := subprocess.run(command, stdin=subprocess.DEVNULL, stdout=sys.stderr, check=False).returncode:
+    if status := subprocess.run(command, stdin=subprocess.DEVNULL, check=False).returncode:
         remedy = "it needs to reach conda-forge, and 4 GB of disk; run this again to carry on"
         raise ComponentError(f"micromamba could not install Gazebo (exit {status}); {remedy}")
     (folder / _RECEIPT).write_text("\n".join(PACKAGES) + "\n", encoding="utf-8")

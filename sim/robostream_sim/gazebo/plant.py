@@ -17,7 +17,7 @@ from robostream_sim.layout import INTRINSICS
 from robostream_sim.scene import Scene
 from robostream_sim.sensor import MAX_RANGE
 
-_STARTING = 4  # times the usual patience, as the renderer compiles its shaders
+_STARTING = 120.0  # s that the start may always take, as the renderer compiles its shaders
 _CORRECTION = 0.5  # share of a joint's error that is made good in one control period
 _PRESSING = 2.0  # N with which a finger counts as gripping
 _REACH = 0.015  # m from a fingertip's middle within which it can touch something
@@ -93,7 +93,7 @@ class Plant:
         self._borrowed = 0  # steps that frames have taken from the periods to come
         names = [joint.name for joint in (*robot.arm_joints, *robot.fingers)]
         start = dict(zip(names, [*robot.home.tolist(), *self.joints.finger_positions()], strict=True))
-        server.call(patience * _STARTING, "load", str(world), start, len(scene.objects))
+        server.call(max(patience, _STARTING), "load", str(world), start, len(scene.objects))
 
     def step(self) -> None:
         """One control period."""

@@ -144,6 +144,8 @@ def _environment(installation: Path, folder: Path) -> dict[str, str]:
     return {key: value for key, value in os.environ.items() if not key.startswith(_FOREIGN)} | {
         "GZ_IP": "127.0.0.1",
         "GZ_PARTITION": f"robostream-{uuid.uuid4().hex}",
-        "GZ_HOMEDIR": str(folder),
+        "HOME": str(folder),  # where Gazebo keeps its logs and settings
+        "XDG_CACHE_HOME": os.environ.get("XDG_CACHE_HOME") or str(Path.home() / ".cache"),  # Mesa's shaders
+        "XAUTHORITY": os.environ.get("XAUTHORITY") or str(Path.home() / ".Xauthority"),
         "OGRE2_RESOURCE_PATH": str(installation / "lib" / "OGRE-Next"),
     }

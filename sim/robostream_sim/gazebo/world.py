@@ -19,6 +19,7 @@ from robostream_sim.sensor import FLOOR_COLOR, MAX_RANGE, Room
 
 TIMESTEP = 0.005  # s; at twice this, a load drifts nearly 3 mm in the fingers as it is carried
 _DENSITY = 700.0  # kg/m³, as of wood
+_ROLLING_DRAG = 7.5  # 1/s, at which a toppled cylinder rolls about 15 cm
 _FLOOR = Solid(Shape(Kind.BOX, (8.0, 8.0, 0.2)), Pose.at((0, 0, FLOOR_HEIGHT - 0.1)))
 _ARM_COLOR, _FINGER_COLOR = (230, 230, 230), (51, 51, 56)
 #: DART weakens a contact by the damping of the joint behind it, so the controller damps a finger. That is
@@ -149,6 +150,12 @@ def _add_object(world: Element, name: str, item: SceneObject, folder: Path) -> N
     shape = item.solid.shape
     model = add(world, "model", {"pose": item.solid.pose, "static": shape.kind is Kind.MARKER}, name=name)
     link = add(model, "link", name="body")
-    sdf.add_inertia(link, shape.parts, _DENSITY * sum(map(sdf.volume, shape.parts)))
+    sdf.add_inertia(link, shape.parts, mass := _DENSITY * sum(map(sdf.volume, shape.parts)))
     sdf.add_visuals(link, shape.parts, item.rgb, folder)
     sdf.add_collisions(link, collision_shapes(shape), folder)
+    if shape.round and shape.kind is not Kind.MARKER:
+        # DART has no rolling friction. This plugin's drag on roll, pitch and yaw stands in for it.
+        drag = dict.fromkeys(("kP", "mQ", "nR"), -_ROLLING_DRAG * mass * (shape.size[0] / 2) ** 2)
+        add_system(
+            model, "hydrodynamics", link_name="body", disable_coriolis=True, disable_added_mass=True, **drag
+        )
