@@ -267,3 +267,40 @@ def test_the_drawing_outlines_the_tower_where_the_picture_has_it(read, tmp_path)
     drawn = np.array(draw_reading(tmp_path / "goal.png", read(world, image=Image.fromarray(color)), world))
     on_blue = color[..., 2].astype(int) > color[..., 0] + 80
     assert (drawn[on_blue] == 255).all(axis=1).sum() > 30
+
+
+def darkened(frame, *windows):
+    """With a hard shadow over each (rows, columns) window."""
+    color = frame.color.copy()
+    for window in windows:
+        color[window] = frame.color[window] * 0.6
+    return color
+
+
+def test_a_shadow_that_lies_there_now_too_is_no_object(tmp_path):
+    world, shadow = world_of(*CUBES), np.s_[250:300, 150:230]
+    now = observation()
+    now = replace(now, frame=replace(now.frame, color=darkened(now.frame, shadow)))
+    then = capture(world_of(*tower(*CUBES, at=(0.5, 0.1))), NOW)
+    Image.fromarray(darkened(then, shadow)).save(tmp_path / "goal.png")
+    assert read_picture(tmp_path / "goal.png", None, world, now).text(world) == TOWER
+
+
+def test_the_arms_shadow_in_another_light_is_no_object(read):
+    world = world_of(*CUBES)
+    assert (
+        read(world, image=Image.fromarray(darkened(tower_frame(), np.s_[95:135, 180:290]))).text(world)
+        == TOWER
+    )
+
+
+def test_a_dark_patch_that_nothing_could_have_cast_is_refused(read):
+    with pytest.raises(ForeignPicture, match="is not on the table now"):
+        read(world_of(*CUBES), image=Image.fromarray(darkened(tower_frame(), np.s_[250:300, 150:230])))
+
+
+def test_a_shadow_may_fall_across_a_tray(read):
+    world, pieces = world_of("yellow tray", "blue cube"), [piece("yellow tray", at=(0.5, 0.0))]
+    frame = capture(world_of(*pieces, piece("blue cube", on="yellow tray")), THEN)
+    goal = read(world, image=Image.fromarray(darkened(frame, np.s_[292:305, 300:340])))
+    assert "in(blue cube, yellow tray)" in phrases(goal, world)
