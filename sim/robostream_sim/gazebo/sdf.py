@@ -32,7 +32,7 @@ def add(parent: Element, tag: str, content: Any = None, **attributes: str) -> El
     return element
 
 
-def add_system(parent: Element, name: str, kind: str = "", **settings: Any) -> None:
+def add_system(parent: Element, name: str, kind: str = "", /, **settings: Any) -> None:
     """One of Gazebo's own plugins. Unless ``kind`` says otherwise, "joint-controller" is JointController."""
     kind = kind or name.title().replace("-", "")
     add(parent, "plugin", settings, filename=f"gz-sim-{name}-system", name=f"gz::sim::systems::{kind}")
