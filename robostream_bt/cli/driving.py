@@ -67,6 +67,8 @@ def drive(opening: AbstractContextManager[Run], directory: Path, watching: Watch
         picture = directory / PICTURE if result.plan else None
         with suppress(OSError):  # a full disk has ended the run already, and its reason says so
             picture = picture or (None if executive.journal.failure else draw_run(directory))
+        for note in run.report.get("notes", ()):
+            console.print(Text(printable(note)), soft_wrap=True)
         summarise(result, picture, console)
         if watching.as_json:
             print(json.dumps(run.report), flush=True)

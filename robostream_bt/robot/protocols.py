@@ -107,7 +107,10 @@ class Backend(Protocol):
         """The step is over, and the executive has looked at what it did."""
 
     def annotate(self, result: dict[str, Any]) -> dict[str, Any]:
-        """The finished run's result with whatever the backend adds, such as a simulator's truth."""
+        """The finished run's result with whatever the backend adds, such as a simulator's truth.
+
+        Sentences under "notes" are shown to the user.
+        """
 
     def close(self) -> None: ...
 

@@ -57,6 +57,7 @@ SCENES = {
         "bar": piece("white bar"),
         "prism": piece("purple prism"),
     },
+    "twins": {name: piece("red cube") for name in ("one", "two", "three", "four")},
     "mixed": {
         "small": piece("red cube", shape=cube(0.03)),
         "large": piece("red cube", shape=cube(0.05)),

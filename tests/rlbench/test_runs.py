@@ -72,6 +72,7 @@ def test_a_push_moves_its_object(covered):
 
 def test_a_scene_file_is_grasped_by_friction_and_the_result_says_so(covered):
     assert covered[2]["rlbench"] == {"attach": False, "attached": [], "model_error": 0.0}
+    assert covered[2]["notes"] == ["Grasps held by friction."]
 
 
 def test_its_own_task_is_done_from_its_description_and_checked_by_rlbench(tmp_path):

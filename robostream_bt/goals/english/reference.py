@@ -78,6 +78,11 @@ def _named(talk: Discourse, name: Name, role: Role) -> Group:
         wanted = " ".join(map(str, filter(None, (name, role.source))))
         wanted += f"' for a {role.color} object" if name.matching else "'"
         raise InputError(f"nothing in view fits '{wanted}; {naming.inventory(talk.start)}")
+    any_will_do = name.amount not in ("the", "all") and all(naming.are_twins(things[0], t) for t in things)
+    if name.count and any_will_do:
+        things = sorted(things, key=lambda t: (t.id in role.taken, len(above(talk.world, t.id))))[
+            : name.count
+        ]
     if name.count and len(things) != name.count:
         error = InputError if name.amount in ("the", "all") else NotUnderstoodError
         names = ", ".join(talk.start.name(thing.id) for thing in things)

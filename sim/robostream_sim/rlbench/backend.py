@@ -99,11 +99,19 @@ class RLBenchBackend:
             "attached": plant.state["attached"],
             "model_error": round(plant.mounting.error, 5),
         }
+        attached = ", ".join(plant.state["attached"]) or "nothing"
+        notes = [
+            f"RLBench attached {attached} to the gripper."
+            if self._own.attaches
+            else "Grasps held by friction."
+        ]
+        result = result | {"rlbench": facts, "notes": notes}
         if not self._own.task:
-            return self.record.conclude(end, result, self._directory) | {"rlbench": facts}
+            return self.record.conclude(end, result, self._directory)
+        notes.append(f"RLBench's own check says: {'success' if plant.state['success'] else 'no success'}.")
         facts |= self._own.model_dump(include={"task", "variation"})
         facts |= {"descriptions": self.descriptions, "success": plant.state["success"]}
-        return result | {"truth": {n: pose.to_list() for n, pose in plant.poses().items()}, "rlbench": facts}
+        return result | {"truth": {n: pose.to_list() for n, pose in plant.poses().items()}}
 
     def close(self) -> None:
         self.process.close()
