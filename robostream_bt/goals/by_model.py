@@ -103,8 +103,14 @@ def _goal_in(reply: Reply, world: World) -> Goal:
     return bind(parse_goal(answer["goal"]), world)
 
 
+def named(thing: Thing) -> dict[str, Any]:
+    """The start of an object's row: its id, and what it is called, by a segmenter's model too."""
+    also = {"also called": thing.names.fitting} if thing.names and thing.names.fitting else {}
+    return {"id": thing.id, "name": thing.name} | also
+
+
 def _describe(thing: Thing) -> dict[str, Any]:
-    row: dict[str, Any] = {"id": thing.id, "name": thing.name, "state": thing.presence, "on": thing.supports}
+    row = named(thing) | {"state": thing.presence, "on": thing.supports}
     row["size_mm"] = [round(side * 1000) for side in thing.solid.shape.size]
     return row | ({"under": thing.cover} if thing.cover else {})
 

@@ -39,14 +39,14 @@ def is_for_search(task: Task, settings: Settings) -> bool:
 
 
 class ModelInCharge(RobotCondition):
-    """A model is the planner, and has used up neither its refusals nor its steps without progress."""
+    """A model is the planner, is not done, and has refusals and steps without progress left."""
 
     ports = (TASK,)
 
     def check(self) -> bool:
         task: Task = self.read("task")
         context, settings = self.context, self.context.settings
-        if context.model is None or is_for_search(task, settings):
+        if context.model is None or is_for_search(task, settings) or task.claimed:
             return False
         if len(task.outages) >= MAX_OUTAGES or len(context.result.steps) in task.outages:
             return self.no("the model does not answer")

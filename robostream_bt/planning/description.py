@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from robostream_bt.geometry import Kind
+from robostream_bt.goals.by_model import named
 from robostream_bt.memory import Event, Thing, World
 from robostream_bt.perception import Token
 
@@ -15,7 +16,7 @@ Row = dict[str, Any]
 
 def identity(thing: Thing) -> Row:
     fixed = thing.fixed or thing.solid.shape.kind is Kind.MARKER
-    return {"id": thing.id, "name": thing.name} | ({"movable": False} if fixed else {})
+    return named(thing) | ({"movable": False} if fixed else {})
 
 
 def relations(thing: Thing) -> Row:

@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -11,6 +12,7 @@ from robostream_bt.goals.goal import bind
 from robostream_bt.memory import Event, EventKind
 from robostream_bt.models.chat import Evidence
 from robostream_bt.nodes.demonstrations import sample
+from robostream_bt.perception.names import Names
 from robostream_bt.planning.history import History, Interaction, Moment, anchors, narrate
 from robostream_bt.planning.prompt import Situation, ask_for_step
 from robostream_bt.settings import Settings
@@ -90,6 +92,12 @@ def test_evidence_stands_within_its_objects_line():
     ).text
     rows = [json.loads(line.replace("[evidence]", "1")) for line in text.splitlines() if '"name"' in line]
     assert [row.get("evidence") for row in rows] == [None, 1]
+
+
+def test_an_object_is_given_with_the_names_that_a_segmenter_found_for_it():
+    mug = replace(WORLD["#1"], names=Names(("mug",), ("mug", "bowl"), 900))
+    situation = Situation(replace(WORLD, things={**WORLD.things, "#1": mug}), Moment(()), {}, (), GOAL, 0)
+    assert '"name": "red cube", "also called": ["mug"]' in ask_for_step(situation, SKILLS, SETTINGS).text
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,7 @@ import pytest
 from fallible_model import follow
 from prompt_server import Planner, completion, prompt_of, serving
 from robostream_bt.errors import ComponentError
+from robostream_bt.goals.request import GoalRequest
 from robostream_bt.models.opening import open_model
 from robostream_bt.settings import Settings
 from scenes import run, scene_of
@@ -137,6 +138,20 @@ def test_with_one_step_a_call_further_steps_go_unused():
         answering(put("green cube", "table"), put("blue cube", "green cube")), steps_per_call=1
     )
     assert (done.fault(GOAL), len(done.result.steps), done.result.model_calls) == (None, 2, 2)
+
+
+def test_a_model_that_judges_its_own_success_must_see_the_scene_to_say_so():
+    finish = {"skill": "done"}
+    answers = [
+        {"goal": None},
+        {"directive": put("green cube", "table"), "then": [finish]},
+        {"directive": finish},
+    ]
+    done, prompts = run_with(
+        lambda _: completion(json.dumps(answers.pop(0))), goal=GoalRequest(say="Surprise me.")
+    )
+    assert (done.result.verified, done.outcomes, done.result.refused) == ("model", ["ok"], [])
+    assert '{"receipt": "ok"}' in prompts[2]
 
 
 def test_a_local_model_without_its_libraries_gives_the_remedy(monkeypatch):
