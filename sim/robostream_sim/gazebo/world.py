@@ -82,6 +82,7 @@ def _add_light(world: Element, room: Room) -> None:
     sun = (lamp - sky * _AMBIENT_GAIN) / room.light[2] / _DIRECT_GAIN
     light = {
         "cast_shadows": True,
+        "visualize": False,
         "direction": -room.light,
         "diffuse": [*sun / sun.max(), 1],
         "specular": (0, 0, 0, 1),

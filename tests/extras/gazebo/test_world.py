@@ -28,6 +28,8 @@ SCENE = scene_of(
         {"after_step": 2, "topple": "green cylinder"},
         {"after_step": 3, "block_camera": 1},
         {"during_step": 4, "drop": True},
+        {"during_step": 5, "miss": True},
+        {"after_step": 5, "undo": True},
     ],
 )
 
@@ -99,6 +101,21 @@ def test_a_drop_lets_the_load_fall_once_it_is_under_way(backend):
     backend.advance(0.5)
     assert backend.truth()["blue cube"].bottom == pytest.approx(0, abs=1e-3)
     assert "blue cube" in backend.record.handled & backend.record.meddled
+
+
+def test_a_miss_takes_the_block_as_the_fingers_touch_it_and_an_undo_puts_it_back(backend):
+    x, y, z = start = backend.truth()["blue cube"].center
+    backend.step_started(5)
+    backend.gripper.move(0.08)
+    reach(backend, x, y, 0.1)
+    reach(backend, x, y, z)
+    backend.gripper.grasp(20.0)
+    settle(backend)
+    assert backend.gripper.state().width < 0.002
+    assert math.dist(backend.truth()["blue cube"].center, start) > 0.04
+    reach(backend, x, y, 0.1)
+    backend.step_finished(5)
+    assert backend.truth()["blue cube"].center == pytest.approx(start, abs=3e-4)
 
 
 def test_in_real_time_it_does_not_run_ahead_of_the_clock():
