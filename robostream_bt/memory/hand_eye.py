@@ -11,6 +11,8 @@ from robostream_bt.geometry import Array, Pose
 _PRIOR = 0.003  # m: the usual error of a calibration
 _NOISE = 0.0012  # m: of one placement and its measurement
 _DRIFT = 0.0005  # m: how much the error differs from one part of the table to the next
+#: What no placement shows fades back to the prior at this rate. Otherwise it would wander without bound.
+_KEPT = (1 - (_DRIFT / _PRIOR) ** 2) ** 0.5
 _ACCIDENT = 0.012  # m: a miss beyond this is no calibration error
 
 
@@ -34,7 +36,8 @@ class HandEye:
         if np.linalg.norm(miss) > _ACCIDENT:
             return
         effect = np.eye(2) - np.outer(release.rotation[:2, 0], pick.rotation[:2, 0])
-        covariance = self.covariance + np.eye(2) * _DRIFT**2
+        mean, covariance = _KEPT * self.mean, _KEPT**2 * self.covariance + np.eye(2) * _DRIFT**2
+        surprise = miss[:2] + effect @ (self.mean - mean)  # the motion allowed for the unfaded estimate
         gain = covariance @ effect.T @ np.linalg.inv(effect @ covariance @ effect.T + np.eye(2) * _NOISE**2)
-        self.mean = self.mean + gain @ miss[:2]
+        self.mean = mean + gain @ surprise
         self.covariance = (np.eye(2) - gain @ effect) @ covariance
