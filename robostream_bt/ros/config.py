@@ -29,9 +29,7 @@ class RosConfig(Schema):
     """The file of ``--backend-config``, and the node's parameters. See docs/ros-reference.md."""
 
     format: Literal[1] = 1
-    namespace: Annotated[
-        str, BeforeValidator(lambda text: str(text).strip("/ ")), AfterValidator(_ros_name)
-    ] = ""
+    namespace: Annotated[str, AfterValidator(lambda text: _ros_name(text.strip("/")))] = ""
     use_sim_time: bool = False
     hardware: bool = True
 

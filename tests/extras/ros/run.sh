@@ -30,7 +30,7 @@ export AMENT_PREFIX_PATH=$environment ROS_AUTOMATIC_DISCOVERY_RANGE=LOCALHOST RO
 # Unlike python -m pytest, pytest keeps the source folder off the path: what is tested is what colcon installed.
 run_tests() {
     "${isolated[@]}" bash -c 'PATH=$PATH:/usr/sbin:/sbin ip link set lo up && exec pytest "$@"' - \
-        -q -p no:cacheprovider -W ignore::DeprecationWarning:lark.utils -o "pythonpath=$here tests" "$@"
+        -q -p no:cacheprovider -W ignore::DeprecationWarning:lark.utils -o "pythonpath=$here tests benchmarks" "$@"
 }
 [ $# = 0 ] || { run_tests "$@"; exit; }
 
