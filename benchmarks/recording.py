@@ -72,9 +72,8 @@ def endurance(steps: int = 1000) -> None:
         whole = all(record["n"] == number for number, record in enumerate(read_journal(directory)))
         size = sum(path.stat().st_size for path in directory.rglob("*") if path.is_file()) / 1e6
         journal = (directory / FILE_NAME).stat().st_size / 1e6
-    print(
-        f"{result.reason or result.status} in {len(result.steps)} steps; {size:.0f} MB under a quota of {QUOTA} MB"
-    )
+    print(f"{result.reason or result.status} after {len(result.steps)} steps")
+    print(f"the run directory has {size:.0f} MB, under a quota of {QUOTA} MB")
     print(f"the journal has {journal:.0f} MB, and {'every record' if whole else 'gaps'}")
 
 

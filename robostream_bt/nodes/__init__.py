@@ -1,6 +1,7 @@
 """The leaves that join the tree engine to perception, memory, planning and the arm."""
 
 from robostream_bt.nodes.acting import EffectObserved, GripHolds, RunSkill, WatchScene, Withdraw
+from robostream_bt.nodes.bases import RobotCondition, RobotNode, Routine
 from robostream_bt.nodes.checking import AwaitApproval, Examine, PlanMotion, PreconditionsHold
 from robostream_bt.nodes.choosing import (
     ModelInCharge,
@@ -8,7 +9,7 @@ from robostream_bt.nodes.choosing import (
     SearchInCharge,
     SearchStep,
 )
-from robostream_bt.nodes.context import Context, RobotCondition, RobotNode, Routine
+from robostream_bt.nodes.context import Context
 from robostream_bt.nodes.looking import Observe, ScenePerceived, UpdateMemory
 from robostream_bt.nodes.previewing import Preview
 from robostream_bt.nodes.prompting import AskModel, RememberStep, ReuseStep

@@ -7,8 +7,9 @@ from functools import partial
 from robostream_bt.engine import Input, Status
 from robostream_bt.goals import holds, references
 from robostream_bt.memory import Action, Presence, World
+from robostream_bt.nodes.bases import RobotCondition, Routine
 from robostream_bt.nodes.checking import CLEARANCE, Clearance, checks_of
-from robostream_bt.nodes.context import OpenStep, RobotCondition, Routine
+from robostream_bt.nodes.context import OpenStep
 from robostream_bt.nodes.execution import SLIP, Execution, Mishap
 from robostream_bt.nodes.stepping import close_step, unmet_effect
 from robostream_bt.perception import Expectation, look

@@ -8,8 +8,9 @@ from functools import partial
 
 from robostream_bt.engine import Input, Output, Status
 from robostream_bt.memory import Relation, World
+from robostream_bt.nodes.bases import RobotCondition, RobotNode, Routine
 from robostream_bt.nodes.choosing import Proposal
-from robostream_bt.nodes.context import Context, RobotCondition, RobotNode, Routine
+from robostream_bt.nodes.context import Context
 from robostream_bt.nodes.questions import approval
 from robostream_bt.planning import Directive, Refusal, check
 from robostream_bt.planning.motion import MotionPlan, NoMotionError, plan_directive

@@ -7,7 +7,7 @@ from functools import partial
 
 from robostream_bt.engine import Output, Status
 from robostream_bt.memory import TABLE, Relation, World
-from robostream_bt.nodes.context import RobotCondition, Routine
+from robostream_bt.nodes.bases import RobotCondition, Routine
 from robostream_bt.nodes.pursuit import TASK
 from robostream_bt.nodes.task import Task
 from robostream_bt.planning import Directive, NoPlanError, find_plan

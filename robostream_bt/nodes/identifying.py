@@ -14,8 +14,9 @@ from robostream_bt.memory.identity import PLANNED
 from robostream_bt.models.chat import Model, ModelUnavailableError
 from robostream_bt.models.vision import OpenPerceiver
 from robostream_bt.models.vision.listing import list_objects
+from robostream_bt.nodes.bases import RobotNode
 from robostream_bt.nodes.consulting import consult
-from robostream_bt.nodes.context import Context, RobotNode
+from robostream_bt.nodes.context import Context
 from robostream_bt.nodes.mentions import Mentions, mentions_around
 from robostream_bt.perception import Observation
 from robostream_bt.perception.continuity import has_news, is_obstructed, still_masks

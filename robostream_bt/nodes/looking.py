@@ -12,7 +12,7 @@ from robostream_bt.goals.lexicon import NOUNS
 from robostream_bt.goals.naming import find
 from robostream_bt.memory import EventKind, Thing, whereabouts
 from robostream_bt.models.vision import OpenPerceiver
-from robostream_bt.nodes.context import RobotCondition, Routine
+from robostream_bt.nodes.bases import RobotCondition, Routine
 from robostream_bt.nodes.identifying import identify
 from robostream_bt.perception import BlindFrame, Observation
 from robostream_bt.perception.continuity import is_obstructed

@@ -10,7 +10,8 @@ from py_trees.behaviour import Behaviour
 
 from robostream_bt.errors import InputError
 from robostream_bt.goals import descriptions, parse_goal
-from robostream_bt.nodes.context import Context, RobotNode
+from robostream_bt.nodes.bases import RobotNode
+from robostream_bt.nodes.context import Context
 from robostream_bt.planning import Takes
 from robostream_bt.robot import Cell
 

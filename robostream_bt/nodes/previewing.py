@@ -10,8 +10,9 @@ from robostream_bt.engine import Status
 from robostream_bt.errors import RobostreamError
 from robostream_bt.goals import holds
 from robostream_bt.memory import World
+from robostream_bt.nodes.bases import Routine
 from robostream_bt.nodes.checking import CLEARANCE, Clearance
-from robostream_bt.nodes.context import Context, Routine
+from robostream_bt.nodes.context import Context
 from robostream_bt.planning import Directive, Grip, Open
 from robostream_bt.planning.motion import MotionPlan, NoMotionError, Stance, plan_directive
 from robostream_bt.runs.inbox import Waiting

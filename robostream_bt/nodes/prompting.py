@@ -12,9 +12,10 @@ from robostream_bt.engine import Status
 from robostream_bt.errors import InputError
 from robostream_bt.memory import Cstg
 from robostream_bt.models.chat import Model, ModelUnavailableError, Reply
+from robostream_bt.nodes.bases import RobotCondition, RobotNode, Routine
 from robostream_bt.nodes.choosing import PROPOSAL, Proposal, is_for_search
 from robostream_bt.nodes.consulting import consult
-from robostream_bt.nodes.context import Context, RobotCondition, RobotNode, Routine
+from robostream_bt.nodes.context import Context
 from robostream_bt.nodes.demonstrations import journalled
 from robostream_bt.nodes.pursuit import TASK
 from robostream_bt.nodes.task import Task

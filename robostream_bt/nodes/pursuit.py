@@ -15,8 +15,8 @@ from robostream_bt.goals.cubes import flush_cubes
 from robostream_bt.goals.request import GoalRequest, read_goal
 from robostream_bt.memory import EventKind, Presence, World
 from robostream_bt.memory.events import INITIAL_SCENE, OUTSIDE
+from robostream_bt.nodes.bases import RobotCondition, Routine
 from robostream_bt.nodes.consulting import consult
-from robostream_bt.nodes.context import RobotCondition, Routine
 from robostream_bt.nodes.task import BASE_STEPS, STEPS_PER_PLANNED, Task
 from robostream_bt.planning import NoPlanError, Refusal, find_plan
 from robostream_bt.runs.inbox import Waiting

@@ -11,7 +11,7 @@ from robostream_bt.engine import Input
 from robostream_bt.errors import RobostreamError
 from robostream_bt.geometry import Pose
 from robostream_bt.memory import TABLE, Presence, World
-from robostream_bt.nodes.context import RobotCondition
+from robostream_bt.nodes.bases import RobotCondition
 from robostream_bt.nodes.looking import Glance
 from robostream_bt.perception import Expectation
 

@@ -7,7 +7,8 @@ from typing import Any
 from robostream_bt.engine import Fallback, Sequence, Status
 from robostream_bt.goals import holds, write
 from robostream_bt.memory import EventKind, whereabouts
-from robostream_bt.nodes.context import Context, OpenStep, RobotNode
+from robostream_bt.nodes.bases import RobotNode
+from robostream_bt.nodes.context import Context, OpenStep
 
 
 class OneStep(RobotNode, Sequence):

@@ -7,7 +7,7 @@ TRUE = np.array([0.002, -0.0015, 0.0])
 
 
 def errors(turns, bias=0.0):
-    """The estimate's error after each placement. A turn leaves the object ``bias`` off, between the fingers."""
+    """The error after each placement. A turn leaves the object ``bias`` off, between the fingers."""
     estimate, random = HandEye(), np.random.default_rng(0)
     for turn in turns:
         pick, release = Pose.at((0, 0, 0), 0.5), Pose.at((0, 0, 0), 0.5 + turn)

@@ -8,8 +8,8 @@ from robostream_bt.geometry.symmetry import outline
 from robostream_bt.goals import Phrase
 from robostream_bt.goals.naming import find
 from robostream_bt.memory import Presence, Thing, World
+from robostream_bt.nodes.bases import RobotCondition, RobotNode
 from robostream_bt.nodes.composing.relations import first_unmet, parse_relations
-from robostream_bt.nodes.context import RobotCondition, RobotNode
 
 CANDIDATE = "it"
 

@@ -9,8 +9,8 @@ from typing import Any
 from robostream_bt.engine import Action, Input, Node, Sequence, Status
 from robostream_bt.engine.templates import KEY
 from robostream_bt.memory import START
+from robostream_bt.nodes.bases import RobotNode
 from robostream_bt.nodes.composing.library import TaskMacro, look_if_stale, nodes_of
-from robostream_bt.nodes.context import RobotNode
 from robostream_bt.nodes.pursuit import ReadGoal
 
 _USUAL_SNAPSHOT = "remembered"

@@ -10,7 +10,7 @@ from robostream_bt.engine import Fallback, Macro, Node, Registry, Status, SubTre
 from robostream_bt.engine.loading.loader import MainTree, build, read_main
 from robostream_bt.engine.loading.problems import Problems
 from robostream_bt.nodes import NODES
-from robostream_bt.nodes.context import RobotCondition, RobotNode
+from robostream_bt.nodes.bases import RobotCondition, RobotNode
 
 TREES = Path(str(files("robostream_trees")))
 EXECUTIVE_TREE = TREES / "executive.xml"

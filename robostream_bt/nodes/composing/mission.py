@@ -8,8 +8,8 @@ from robostream_bt.engine import Blackboard, Inverter, Macro, Node, NodeError, S
 from robostream_bt.engine.context import Context as TreeContext
 from robostream_bt.errors import InputError
 from robostream_bt.nodes import NODES
+from robostream_bt.nodes.bases import RobotNode
 from robostream_bt.nodes.composing.library import TREES, Look
-from robostream_bt.nodes.context import RobotNode
 
 
 class Mission(RobotNode, Sequence):

@@ -6,7 +6,7 @@ from robostream_bt.engine import Input
 from robostream_bt.goals import Phrase, bind, holds, parse_goal, write
 from robostream_bt.goals.naming import find
 from robostream_bt.memory import TABLE, World
-from robostream_bt.nodes.context import RobotCondition
+from robostream_bt.nodes.bases import RobotCondition
 
 
 def parse_relations(text: str) -> tuple[Phrase, ...]:

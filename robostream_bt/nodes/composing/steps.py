@@ -11,9 +11,9 @@ from robostream_bt.engine.templates import KEY
 from robostream_bt.errors import choices
 from robostream_bt.goals.naming import find
 from robostream_bt.memory import Relation, World
+from robostream_bt.nodes.bases import RobotCondition
 from robostream_bt.nodes.choosing import PROPOSAL, Proposal
 from robostream_bt.nodes.composing.library import TaskMacro, call, look_if_stale
-from robostream_bt.nodes.context import RobotCondition
 from robostream_bt.nodes.stepping import OneStep
 from robostream_bt.planning import Argument, Directive, Skill, Takes, read_directive
 

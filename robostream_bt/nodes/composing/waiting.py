@@ -17,9 +17,9 @@ from robostream_bt.engine import (
 )
 from robostream_bt.memory import EventKind
 from robostream_bt.memory.events import OUTSIDE
+from robostream_bt.nodes.bases import RobotCondition
 from robostream_bt.nodes.composing.asking import Fail
 from robostream_bt.nodes.composing.library import TaskMacro, call
-from robostream_bt.nodes.context import RobotCondition
 
 #: A hand that only passes before the camera hides things, and changes none.
 _CHANGES = (EventKind.APPEARED, EventKind.MOVED_UNEXPECTEDLY, EventKind.DISAPPEARED)
