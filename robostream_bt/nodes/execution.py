@@ -10,7 +10,7 @@ from functools import partial
 import numpy as np
 
 from robostream_bt.nodes.context import Context
-from robostream_bt.nodes.driver import START_TOLERANCE
+from robostream_bt.nodes.driver import START_TOLERANCE, DriverError
 from robostream_bt.planning import Grip, Lift, Move, Open, Phase
 from robostream_bt.planning.motion import MotionPlan, Stance, plan_phase
 from robostream_bt.robot import MotionError, Outcome, Trajectory
@@ -130,6 +130,8 @@ class Execution:
         context, holding = self._context, self._stance.world.held is not None
         if holding:
             self._confirm_pose(phase)
+        elif not context.driver.commands:
+            yield from self._confirm_empty()
         try:
             yield from context.driver.set_width(phase.label, phase.width)
         finally:
@@ -137,6 +139,15 @@ class Execution:
             if context.driver.grip_width is None and context.memory.world.held is not None:
                 context.released(self._here.tool)
         self._stance = self._here.after(phase)
+
+    def _confirm_empty(self) -> Waiting[None]:
+        """Fingers that a run finds partly closed may hold what an earlier run left in them."""
+        context = self._context
+        if SLIP < context.inbox.gripper.width < self._stance.world.robot.max_width - SLIP / 2:
+            width = yield from context.driver.close_fingers("feel for a load", context.settings.grip_force)
+            if width > SLIP:
+                cause = f"the gripper holds something {width * 1000:.0f} mm wide that this run does not know"
+                raise DriverError(f"{cause}; resume the run that picked it up, or take it out")
 
     def _trace(self) -> None:
         """Tell memory where the tool and its load are, by the arm's feedback."""

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from robostream_bt import Withdraw
+from robostream_bt import Withdraw, open_run
 from robostream_bt.geometry import Pose
 from robostream_bt.perception.png import write_png
 from robostream_bt.robot import Cell, Trajectory
@@ -115,3 +115,18 @@ def test_stored_images_read_back_exactly(tmp_path, shape, kind):
     image = np.random.default_rng(0).integers(0, np.iinfo(kind).max, shape, kind)
     write_png(image[:, ::-1], tmp_path / "image.png")
     assert np.array_equal(np.array(Image.open(tmp_path / "image.png")), image[:, ::-1])
+
+
+@pytest.mark.parametrize(
+    ("halted_at", "gripped", "status"), [("carry", "blue", "failure"), ("move", None, "success")]
+)
+def test_a_new_run_does_not_drop_what_a_halted_one_holds(tmp_path, halted_at, gripped, status):
+    def halt_when_due(run, record):
+        if record["type"] == "intent" and record["label"].startswith(halted_at):
+            run.executive.halt()
+
+    backend = record_run(tmp_path, goal=STACK, listen=halt_when_due).executive.context.backend
+    with open_run(goal="on(red cube, cup)" if gripped else STACK, connected=backend) as run:
+        run.execute()
+    assert (run.report["status"], backend.record.end.gripped) == (status, gripped)
+    assert not gripped or "the gripper holds something 40 mm wide" in run.report["reason"]
