@@ -159,6 +159,8 @@ def _propose(node: RobotNode, task: Task, steps: Sequence[Fields]) -> bool:
         expected = directive.skill.expected(world, directive)
         memory.assume_hollow(relation.arguments[0] for relation in expected if relation.name == "covers")
         world = memory.world
+    if task.refused:
+        steps = steps[:1]  # the model has just been wrong about this scene, so it is asked again after this
     if steps[1:]:
         time = round(memory.observation.frame.time, 3)  # as the log has it
         action = {"skill": directive.skill.name} | directive.arguments

@@ -133,6 +133,16 @@ def test_the_model_is_asked_again_after_a_step_that_brought_the_goal_no_nearer()
     assert (done.fault(goal), len(done.result.steps)) == (None, 2)
 
 
+def test_an_answer_that_follows_a_refusal_gives_only_its_first_step():
+    plan = put("green cube", "red cube"), put("blue cube", "green cube")
+    answers = iter([answering(put("red cube", "red cube")), answering(*plan), answering(plan[1])])
+    scene = scene_of("red cube", "green cube", "blue cube")
+    done, _ = run_with(
+        lambda asked: next(answers)(asked), scene, "on(green cube, red cube) and on(blue cube, green cube)"
+    )
+    assert (done.outcomes, done.result.model_calls) == (["ok", "ok"], 3)
+
+
 def test_with_one_step_a_call_further_steps_go_unused():
     done, _ = run_with(
         answering(put("green cube", "table"), put("blue cube", "green cube")), steps_per_call=1
