@@ -115,7 +115,7 @@
     <Sequence name="find out how things stand">
       <AwaitConsent question="Check the gripper, then raise the arm and take it home"/>
       <CheckHand opening="{opening}" closed="{closed}"/>
-      <Withdraw/>
+      <Withdraw approved="true"/>
       <SubTree ID="Look"/>
       <CloseInterruptedStep outcome="{outcome}" reason="{reason}"/>
     </Sequence>

@@ -64,6 +64,12 @@ class RealSenseCamera:
             except RuntimeError as error:
                 raise ComponentError(f"{self._stream.name} failed: {error}") from None
 
+    def problem(self) -> str | None:
+        """Says so if the camera has been unplugged. It does not wait, and is safe from any thread."""
+        return (
+            self._stream.problem() if isinstance(self._stream, _Live) and not self._closed.is_set() else None
+        )
+
     def close(self) -> None:
         """Release the camera. A capture that is waiting ends with an error."""
         if not self._closed.is_set():
@@ -105,11 +111,16 @@ class _Live:
                     return frameset
             self._check(min(deadlines))
 
+    def problem(self) -> str | None:
+        if self._device.is_connected():
+            return None
+        return f"{self.name} was unplugged; plug it into a USB 3 port and start again"
+
     def _check(self, deadline: float) -> None:
         if self._closed.wait(_POLL):
             raise ComponentError(f"{self.name} has been closed")
-        if not self._device.is_connected():
-            raise ComponentError(f"{self.name} was unplugged; plug it into a USB 3 port and start again")
+        if problem := self.problem():
+            raise ComponentError(problem)
         if time.monotonic() > deadline:
             raise ComponentError(
                 f"{self.name} has sent no colour or no depth for {TIMEOUT:g} s; check its USB 3 cable"

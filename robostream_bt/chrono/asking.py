@@ -95,7 +95,10 @@ def _plain(text: str) -> str:
 
 
 def _interval(text: str) -> Interval | None:
-    ranges = re.findall(rf"{_TIME}\s*(?:[-–—,]|to|and)\s*{_TIME}", text)
+    labelled = re.findall(
+        rf"start(?:_time)?\W{{1,4}}{_TIME}\W{{1,6}}end(?:_time)?\W{{1,4}}{_TIME}", text, re.I
+    )
+    ranges = labelled or re.findall(rf"{_TIME}\s*(?:[-–—,]|to|and)\s*{_TIME}", text)
     return Interval(*sorted(map(_seconds, ranges[-1]))) if ranges else None
 
 

@@ -6,13 +6,11 @@ import json
 import os
 import sys
 
-_BLAS_THREADS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
-
 
 def main() -> None:
     # Our matrices are small, so BLAS threads only spin. This must be said before NumPy is imported.
-    for variable in _BLAS_THREADS:
-        os.environ.setdefault(variable, "1")
+    # OpenMP's and MKL's variables are left alone, as torch goes by them.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from robostream_bt.errors import RobostreamError
 
     try:

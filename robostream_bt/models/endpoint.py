@@ -19,6 +19,9 @@ from robostream_bt.settings import API_KEY_VARIABLE
 ATTEMPTS = 3
 MAX_REPLY_BYTES = 2_000_000
 _LONGEST_WAIT = 30.0  # s, whatever Retry-After asks for
+_CONNECTING = 10.0  # s
+_LOOPBACK = ("localhost", "127.0.0.1", "::1")
+_TOO_MUCH = (400, 413, 422)  # from a server that has answered before, these are about one question
 _PASSING = (408, 409, 425, 429)  # with 5xx, the statuses that are worth another attempt
 
 
@@ -48,22 +51,22 @@ class Endpoint:
         self._key = (api_key or "").strip()
         self._timeout, self._sleep, self._max_tokens = timeout, sleep, max_tokens
         self._takes_schema = True
-        self._has_answered = False
+        self._has_answered = self._has_completed = False
 
     def ask(self, question: Question) -> Reply:
         self.model = self.model or self.models()[0]
         content = [_part(part) for part in question.parts if not isinstance(part, Evidence)]
         messages = [{"role": "system", "content": question.system}, {"role": "user", "content": content}]
         body = {"model": self.model, "messages": messages, "temperature": 0, "max_tokens": self._max_tokens}
-        if question.schema and self._takes_schema:
-            wanted = {"type": "json_schema", "json_schema": {"name": "answer", "schema": question.schema}}
-            try:
-                return _reply(self._request("chat/completions", body | {"response_format": wanted}))
-            except _Rejected as rejection:
-                if rejection.status not in (400, 422):
-                    raise
-                self._takes_schema = False
-        return _reply(self._request("chat/completions", body))
+        try:
+            reply = _reply(self._complete(body, question.schema))
+        except _Rejected as rejection:
+            if self._has_completed and rejection.status in _TOO_MUCH:
+                hint = "if the question was too long, lower history, demo_images or --frames"
+                raise ModelUnavailableError(f"{str(rejection).rpartition('; ')[0]}; {hint}") from None
+            raise
+        self._has_completed = True
+        return reply
 
     def models(self) -> list[str]:
         """The names of the models that the server lists. Raises ComponentError if there are none."""
@@ -75,12 +78,26 @@ class Endpoint:
             detail = f" ({error})" if isinstance(error, _Rejected) else ""
         raise ComponentError(f"{self.url} lists no models{detail}; name one with --model")
 
+    def _complete(self, body: dict[str, Any], schema: dict[str, Any] | None) -> Any:
+        """A server that rejects a schema, and answers without it, is sent none again."""
+        if not (schema and self._takes_schema):
+            return self._request("chat/completions", body)
+        wanted = {"type": "json_schema", "json_schema": {"name": "answer", "schema": schema}}
+        try:
+            return self._request("chat/completions", body | {"response_format": wanted})
+        except _Rejected as rejection:
+            if rejection.status not in (400, 422):
+                raise
+        answer = self._request("chat/completions", body)
+        self._takes_schema = False
+        return answer
+
     def _request(self, path: str, body: dict[str, Any] | None = None) -> Any:
         for attempt in range(ATTEMPTS):
             wait = 0.5 * 2**attempt
             try:
                 response, data = self._exchange(path, body)
-            except httpx.ConnectError as error:
+            except (httpx.ConnectError, httpx.ConnectTimeout) as error:
                 if not self._has_answered:
                     remedy = "start the server, correct --endpoint, or run with --planner search"
                     raise ComponentError(
@@ -111,7 +128,7 @@ class Endpoint:
         headers = {"Authorization": f"Bearer {self._key}"} if self._key else {}
         deadline, data = time.monotonic() + self._timeout, b""
         method, url = "POST" if body else "GET", f"{self.url}/{path}"
-        with httpx.stream(method, url, json=body, headers=headers, timeout=self._timeout) as response:
+        with self._client() as client, client.stream(method, url, json=body, headers=headers) as response:
             for chunk in response.iter_bytes():
                 data += chunk
                 if time.monotonic() > deadline:
@@ -119,6 +136,14 @@ class Endpoint:
                 if len(data) > MAX_REPLY_BYTES:
                     raise httpx.ReadError(f"the answer is larger than {MAX_REPLY_BYTES:,} bytes")
         return response, data
+
+    def _client(self) -> httpx.Client:
+        """A server on this machine is reached through no proxy."""
+        timeout = httpx.Timeout(self._timeout, connect=min(self._timeout, _CONNECTING))
+        try:
+            return httpx.Client(timeout=timeout, trust_env=httpx.URL(self.url).host not in _LOOPBACK)
+        except (ImportError, ValueError) as error:
+            raise ComponentError(f"the proxy in ALL_PROXY or HTTP(S)_PROXY cannot be used: {error}") from None
 
     def _complaint(self, response: httpx.Response, data: bytes) -> str:
         """Words for a passing failure. A lasting one is raised."""

@@ -11,6 +11,7 @@ from robostream_bt.nodes.bases import RobotCondition, Routine
 from robostream_bt.nodes.checking import CLEARANCE, Clearance, checks_of
 from robostream_bt.nodes.context import OpenStep
 from robostream_bt.nodes.execution import SLIP, Execution, Mishap
+from robostream_bt.nodes.questions import approval
 from robostream_bt.nodes.stepping import close_step, unmet_effect
 from robostream_bt.perception import Expectation, look
 from robostream_bt.planning import Lift, Move, Phase
@@ -122,10 +123,18 @@ class WatchScene(Routine):
 
 
 class Withdraw(Routine):
-    """Rise straight up, with whatever is held, and go home, out of the camera's view."""
+    """Rise straight up, with whatever is held, and go home, out of the camera's view.
+
+    Outside a step, it waits for the operator's approval as a step would.
+    """
+
+    ports = (Input("approved", bool, False, "whether the operator has just agreed to it"),)
 
     def run(self) -> Waiting[Status]:
         context = self.context
+        covered = context.step is not None or self.read("approved") or context.driver.locked
+        if not (covered or (yield from approval(context, "Raise the arm and take it home"))):
+            return self.fail("the operator did not let the arm withdraw")
         yield from context.driver.settle()
         stance = context.stance()
         world, tool = stance.world, stance.tool.position

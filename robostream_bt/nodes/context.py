@@ -160,7 +160,7 @@ class Context:
 
     def released(self, tool: Pose | None) -> None:
         """The gripper is empty: it set its object down at ``tool``, or lost it."""
-        self.driver.grip_width = None
+        self.driver.grip_width, self.driver.maybe_loaded = None, tool is None
         self.memory.released()
         if tool is not None and self.memory.action is not None:
             self.memory.action.release = tool

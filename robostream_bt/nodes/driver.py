@@ -32,6 +32,8 @@ class Driver:
         locked: whether it refuses every command, as in a run that only plans.
         commands: how many the arm and the gripper have been given.
         grip_width: the fingers' width on the held object, while there is one.
+        maybe_loaded: whether the fingers may hold something that memory does not know of, as they may at
+            the start, and after an object has slipped in them.
     """
 
     def __init__(self, backend: Backend, inbox: Inbox, cell: Cell, speed: float, locked: bool) -> None:
@@ -42,6 +44,7 @@ class Driver:
         self.speed, self.locked = speed, locked
         self.commands = 0
         self.grip_width: float | None = None
+        self.maybe_loaded = True
 
     @property
     def at_rest(self) -> bool:
@@ -95,15 +98,15 @@ class Driver:
             strayed = self._paused_at is not None and np.abs(arm.positions - self._paused_at).max() > _STRAYED
             if strayed or not (self._interrupted and arm.outcome is Outcome.STOPPED):
                 return Outcome.STOPPED if strayed else arm.outcome
-            trajectory = whole.remainder(
-                arm.positions
-            )  # not of the last remainder, whose ramps would pile up
+            # Not of the last remainder, whose ramps would pile up.
+            trajectory = whole.remainder(arm.positions)
 
     def set_width(self, label: str, width: float) -> Waiting[None]:
         yield from self._announce(label, width=round(width, 4))
         self._command()
         self._backend.gripper.move(width)
         self.grip_width = None  # only now, as a gripper that refuses still holds its object
+        self.maybe_loaded = False
         yield from self.settle()
 
     def close_fingers(self, label: str, force: float) -> Waiting[float]:

@@ -130,7 +130,7 @@ class Execution:
         context, holding = self._context, self._stance.world.held is not None
         if holding:
             self._confirm_pose(phase)
-        elif not context.driver.commands:
+        elif context.driver.maybe_loaded:
             yield from self._confirm_empty()
         try:
             yield from context.driver.set_width(phase.label, phase.width)
@@ -141,13 +141,13 @@ class Execution:
         self._stance = self._here.after(phase)
 
     def _confirm_empty(self) -> Waiting[None]:
-        """Fingers that a run finds partly closed may hold what an earlier run left in them."""
+        """Partly closed fingers may hold what an earlier run left in them, or what only half slipped."""
         context = self._context
         if SLIP < context.inbox.gripper.width < self._stance.world.robot.max_width - SLIP / 2:
             width = yield from context.driver.close_fingers("feel for a load", context.settings.grip_force)
             if width > SLIP:
-                cause = f"the gripper holds something {width * 1000:.0f} mm wide that this run does not know"
-                raise DriverError(f"{cause}; resume the run that picked it up, or take it out")
+                cause = f"the gripper holds something {width * 1000:.0f} mm wide that it should not"
+                raise DriverError(f"{cause}; take it out, or resume the run that picked it up")
 
     def _trace(self) -> None:
         """Tell memory where the tool and its load are, by the arm's feedback."""

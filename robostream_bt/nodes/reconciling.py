@@ -36,6 +36,7 @@ class CheckHand(Routine):
     def run(self) -> Waiting[Status]:
         context, driver, opening = self.context, self.context.driver, self.read("opening")
         yield from driver.settle()
+        lost = any(step.outcome == "slipped" for step in context.result.steps[-1:]) and self.read("closed")
         if (held := context.memory.world.held) is not None and driver.grip_width is not None:
             name, width = context.memory.world.name(held.id), context.inbox.gripper.width
             if width < driver.grip_width + _PARTED:
@@ -46,7 +47,8 @@ class CheckHand(Routine):
             set_down = width > driver.grip_width and not self.read("closed")
             self.feedback_message = f"{name} {'was let go' if set_down else 'is no longer in the gripper'}"
             context.released(context.stance().tool if set_down else None)
-        if opening is not None and context.inbox.gripper.width < opening - _PARTED / 2:
+            lost = not set_down
+        if opening is not None and not lost and context.inbox.gripper.width < opening - _PARTED / 2:
             yield from driver.set_width("open the fingers", opening)
         return Status.SUCCESS
 

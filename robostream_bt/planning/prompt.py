@@ -54,9 +54,10 @@ def ask_for_step(situation: Situation, skills: Skills, settings: Settings) -> Qu
     """What changes least comes first, so that a model or its server can keep the beginning cached."""
     world, memory = situation.world, settings.cstg
     history = narrate(situation.history, situation.steps, situation.now)
+    told = None if settings.stf_geometry else {"name"}
     parts = (
         *situation.demonstrations,
-        *section("Named places", (place.model_dump(exclude_none=True) for place in world.cell.places)),
+        *section("Named places", (p.model_dump(include=told, exclude_none=True) for p in world.cell.places)),
         *section("Goal", _goal(situation)),
         *(wanted_picture(situation.picture) if situation.picture else ()),
         *(("# History\n", *history) if memory and situation.history else ()),

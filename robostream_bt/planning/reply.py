@@ -13,8 +13,8 @@ Fields = dict[str, Any]
 
 _REMARKS = ("review", "reason", "reasoning", "thought")
 _DEEPEST = 6  # levels of wrapping in which a directive is looked for
-#: What stands between two steps of one list, be it bare, numbered, or in an answer that was cut off.
-_BETWEEN = re.compile(r'[\s,\[]*("then"\s*:[\s\[]*|\d+[.)]\s*)?')
+#: What stands between two steps of one list, be it bare, marked, worded, or in an answer that was cut off.
+_BETWEEN = re.compile(r'[\s,;.\[]*("then"\s*:[\s\[]*|(step ?)?\d+[.):]\s*|[-*•]\s*|(and )?then,?\s*)?', re.I)
 
 
 def directive_fields(reply: Reply) -> list[Fields]:

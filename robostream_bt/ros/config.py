@@ -48,7 +48,7 @@ class RosConfig(Schema):
     gripper_joints: tuple[str, ...] = ()
     gripper_closed: float = 0.0
     gripper_open: float | None = None
-    gripper_speed: Annotated[float, Field(gt=0, le=1)] = 0.05
+    gripper_speed: Annotated[float, Field(ge=0.02, le=1)] = 0.05  # slower, and the fingers count as stuck
 
     camera: Annotated[Literal["topics", "realsense"], _Word] = "topics"
     color_topic: _Name = "camera/camera/color/image_raw"

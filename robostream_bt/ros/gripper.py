@@ -6,7 +6,7 @@ import threading
 
 import numpy as np
 
-from robostream_bt.errors import ComponentError
+from robostream_bt.errors import ComponentError, InputError
 from robostream_bt.robot import GripperState, Robot
 from robostream_bt.ros.alarm import Alarm
 from robostream_bt.ros.config import RosConfig
@@ -28,6 +28,8 @@ class RosGripper:
     def __init__(self, connection: Connection, config: RosConfig, robot: Robot, alarm: Alarm) -> None:
         names = config.gripper_joints or (robot.prefix + robot.fingers[0].name,)
         opened = robot.fingers[0].upper if config.gripper_open is None else config.gripper_open
+        if opened == config.gripper_closed:
+            raise InputError(f"gripper_closed is {opened:g}, as for open fingers; set gripper_open")
         self._fingers = Fingers(names, config.gripper_closed, opened, robot.max_width)
         self._joints = JointStream(
             connection, config.gripper_topic, "gripper_topic", config.state_timeout, names

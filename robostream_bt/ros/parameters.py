@@ -35,10 +35,10 @@ class Parameters:
     def __init__(self, node: Any, changed: Callable[[str, Any], None]) -> None:
         self._node, self._changed = node, changed
         defaults = load_settings({})
-        self.robot: str = self._declare("robot", defaults.robot, fixed=True)
-        self.runs = Path(self._declare("runs", "runs", fixed=True)).expanduser().absolute()
+        self.robot = str(self._declare("robot", defaults.robot, fixed=True))
+        self.runs = Path(str(self._declare("runs", "runs", fixed=True))).expanduser().absolute()
         file = self._declare("backend_config", defaults.backend_config, fixed=True)
-        from_file = load_config(Path(file) if file else None)
+        from_file = load_config(Path(str(file)) if file else None)
         given = {key: self._declare(key, getattr(from_file, key), fixed=True) for key in _CONFIG}
         self.config = anchored(_validated(RosConfig, given), Path())
         if defaults.approve is None:

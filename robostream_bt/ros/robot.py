@@ -9,9 +9,10 @@ from contextlib import ExitStack
 from dataclasses import replace
 from typing import Any
 
+from robostream_bt.cameras.realsense import RealSenseCamera
 from robostream_bt.errors import ComponentError, InputError
 from robostream_bt.perception.camera_file import read_camera
-from robostream_bt.robot import Camera, Robot
+from robostream_bt.robot import Robot
 from robostream_bt.ros.alarm import Alarm
 from robostream_bt.ros.arm import RosArm
 from robostream_bt.ros.camera import TopicCamera
@@ -136,7 +137,7 @@ class RosBackend:
             self.connect()
         return self.discover()
 
-    def _open_camera(self) -> Camera:
+    def _open_camera(self) -> TopicCamera | RealSenseCamera:
         config = self._config
         pose = read_camera(config.calibration).camera_to_base if config.calibration else None
         if config.calibration and pose is None:
@@ -145,8 +146,6 @@ class RosBackend:
             )
         if config.camera == "topics":
             return TopicCamera(self._connection, config, self.base_frame, pose)
-        from robostream_bt.cameras.realsense import RealSenseCamera
-
         camera = RealSenseCamera(config.realsense, self.now, pose)
         self._cleanup.callback(camera.close)
         return camera
@@ -170,6 +169,8 @@ class RosBackend:
         if isinstance(self.camera, TopicCamera):
             self.camera.poll()
             problems["camera"] = self.camera.problem(now)
+        else:
+            problems["camera"] = self.camera.problem()
         self.problems = problems
         if self._connected and (problem := next(filter(None, problems.values()), None)):
             self._alarm.trip(ComponentError(problem))

@@ -41,6 +41,8 @@ def test_the_letter_is_found_however_it_is_wrapped(reply, letter):
         ('{"start": 1.5, "end": 9, "reason": "from 2 to 3"}', (1.5, 9)),
         ('{"answers": [{"index": 1, "start": "4 s", "end": "00:01:02.5"}]}', (4, 62.5)),
         ('{"start": 9, "end": 2}', (2, 9)),
+        ('{"start": 3.0, "end": 8.0, "reason": "At 1.0 s, 2.0 s the arm', (3, 8)),
+        ("start: 3.0, end: 8.0", (3, 8)),
         ('{"answer": "00:00:03.000-00:00:13.620"}', (3, 13.62)),
         ("Not 1 to 2, but 12.5s – 20s.", (12.5, 20)),
         ('{"start": NaN, "end": 3}', None),

@@ -1,6 +1,8 @@
 import json
 import threading
+from unittest.mock import Mock
 
+import httpx
 import pytest
 from PIL import Image
 
@@ -108,6 +110,9 @@ def test_the_directive_is_found_however_it_is_wrapped(text):
         json.dumps(STEPS),
         json.dumps([{"review": "", "directive": step} for step in STEPS]),
         "\n".join(f"{number}. {json.dumps(step)}" for number, step in enumerate(STEPS, 1)),
+        "\n".join(f"Step {number}: {json.dumps(step)}" for number, step in enumerate(STEPS, 1)),
+        "\n".join(f"- {json.dumps(step)}" for step in STEPS),
+        "First " + ", then ".join(map(json.dumps, STEPS)),
         f"{WHOLE}\n{SEVERAL}",
     ],
 )
@@ -156,3 +161,26 @@ def test_an_object_may_be_given_by_id_or_name(name):
 def test_a_malformed_directive_is_refused_with_the_reason(change, why):
     with pytest.raises(InputError, match=why):
         read_directive(STEP | change, load_skills(), world_of("red cube"), "endpoint")
+
+
+def test_a_server_that_never_takes_the_connection_was_never_reached(monkeypatch):
+    monkeypatch.setattr(Endpoint, "_exchange", Mock(side_effect=httpx.ConnectTimeout("timed out")))
+    with pytest.raises(ComponentError, match="start the server") as error:
+        Endpoint("http://127.0.0.1:1/v1", "any").ask(QUESTION)
+    assert not isinstance(error.value, ModelUnavailableError)
+
+
+def test_one_question_that_is_too_long_is_an_outage_and_costs_no_schema():
+    requests, too_long = [], (400, {}, b"maximum context length")
+    script = iter([completion("one"), too_long, too_long, completion("three")])
+    with serving(lambda request: requests.append(request) or next(script)) as url:
+        (endpoint := Endpoint(url)).ask(QUESTION)
+        with pytest.raises(ModelUnavailableError, match="lower history"):
+            endpoint.ask(QUESTION)
+        endpoint.ask(QUESTION)
+    assert "response_format" in requests[-1]
+
+
+def test_a_proxy_is_not_used_for_a_server_on_this_machine(monkeypatch):
+    monkeypatch.setenv("ALL_PROXY", "nonsense://127.0.0.1:1")
+    assert ask(completion("direct"))[0].text == "direct"

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from robostream_bt import Withdraw, open_run
+from robostream_bt import Achieve, Sequence, Withdraw, open_run
 from robostream_bt.geometry import Pose
 from robostream_bt.perception.png import write_png
 from robostream_bt.robot import Cell, Trajectory
@@ -130,3 +130,30 @@ def test_a_new_run_does_not_drop_what_a_halted_one_holds(tmp_path, halted_at, gr
         run.execute()
     assert (run.report["status"], backend.record.end.gripped) == (status, gripped)
     assert not gripped or "the gripper holds something 40 mm wide" in run.report["reason"]
+
+
+def test_a_tree_that_begins_by_withdrawing_does_not_drop_an_unknown_load_either(tmp_path):
+    def halt_while_carrying(run, record):
+        if record["type"] == "intent" and record["label"].startswith("carry"):
+            run.executive.halt()
+
+    backend = record_run(tmp_path, goal=STACK, listen=halt_while_carrying).executive.context.backend
+    with open_run(Sequence(Withdraw(), Achieve(goal="on(red cube, cup)")), connected=backend) as run:
+        assert "the gripper holds something" in run.execute().reason
+    assert backend.record.end.gripped == "blue"
+
+
+def test_an_object_that_only_half_slips_is_not_dropped(tmp_path):
+    def give_way(run, record):
+        if record["type"] == "intent" and record["label"].startswith("carry"):
+            state = (gripper := run.executive.context.backend.gripper).state
+            gripper.state = lambda: replace(state(), width=state().width - 0.005)
+
+    run = record_run(tmp_path, goal="on(blue cube, red cube) and on(red cube, cup)", listen=give_way)
+    assert (outcomes(run)[0], run.report["status"]) == ("slipped", "failure")
+    assert run.executive.context.backend.record.end.gripped is not None
+
+
+def test_the_arm_does_not_withdraw_against_the_operators_word(tmp_path):
+    report = record_run(tmp_path, Withdraw(), approve=True, operator=lambda *_: "no").report
+    assert (report["status"], records(tmp_path / "run", "intent")) == ("failure", [])
