@@ -9,4 +9,8 @@ def test_a_mistyped_folder_for_the_segmenter_is_a_failure(monkeypatch):
     monkeypatch.setattr(local, "find_spec", lambda name: True)
     monkeypatch.setattr(local, "run_python", absent)
     _, segmenter, namer = local.check_local(Settings(segmenter="sam2", segmenter_model="./no-such-folder"))
-    assert ("segmenter_model" in segmenter.remedy, segmenter.status == namer.status) == (True, False)
+    assert ("segmenter_model" in segmenter.remedy, segmenter.status, namer.status) == (
+        True,
+        "failed",
+        "absent",
+    )

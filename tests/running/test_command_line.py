@@ -71,7 +71,7 @@ def test_each_motion_comes_after_its_intent_was_synced(stacked):
         if now == "moving" != was:
             assert synced
             synced = False
-        synced |= any(name == "journal" for _, name in record.get("jobs", []))
+        synced |= any(name == "journal" for _, name, _ in record.get("jobs", []))
         was = now
 
 
