@@ -56,7 +56,7 @@ def look(
     shares = np.split(on_arm, np.cumsum([len(pixels) for pixels, _ in sampled.values()])[:-1])
     return {
         key: _classified(
-            frame, camera_pose, expected[key], (pixels, depth, hidden), _TYPICAL_NOISE
+            frame, camera_pose, expected[key], (pixels, depth, hidden), _TYPICAL_NOISE, lit=False
         ).sighting()
         for (key, (pixels, depth)), hidden in zip(sampled.items(), shares, strict=True)
     }
@@ -66,7 +66,12 @@ def compare(view: View, known: Expectation) -> Comparison:
     """As :func:`look`, for one object, with the view's arm and its measured noise."""
     pixels, depth = _samples(view.frame, view.camera_pose, known.solid)
     return _classified(
-        view.frame, view.camera_pose, known, (pixels, depth, view.arm.take(pixels)), view.table.noise
+        view.frame,
+        view.camera_pose,
+        known,
+        (pixels, depth, view.arm.take(pixels)),
+        view.table.noise,
+        lit=True,
     )
 
 
@@ -93,8 +98,9 @@ def _on_arm(frame: Frame, camera_pose: Pose, arm: Sequence[Solid], pixels: Array
 
 
 def _classified(
-    frame: Frame, camera_pose: Pose, known: Expectation, samples: _Samples, noise: float
+    frame: Frame, camera_pose: Pose, known: Expectation, samples: _Samples, noise: float, lit: bool
 ) -> Comparison:
+    """``lit``: whether a top is in the light, as it is not while the arm works above it."""
     pixels, depth, on_arm = samples
     measured = clean_depth(frame.depth.take(pixels))
     colors = frame.color.reshape(-1, 3)[pixels].astype(np.float32)
@@ -108,7 +114,7 @@ def _classified(
         climb = frame.intrinsics.rays.reshape(-1, 3)[pixels[present]] @ camera_pose.rotation[2]
         on_top = camera_pose.position[2] + depth[present] * climb > known.solid.top - 1e-4
         shown = paint_of(colors[present])
-        too_dark = on_top.mean() > 0.25 and outshines(known.rgb, shown)  # Only a top is sure to be well lit.
+        too_dark = lit and on_top.mean() > 0.25 and outshines(known.rgb, shown)  # a side may be dark anyway
         if too_dark or outshines(shown, known.rgb) or _is_bare_table(frame, camera_pose, known.solid, shown):
             present[:] = False
     return Comparison(pixels, present, blocked, seen & ~present)

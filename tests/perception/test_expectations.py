@@ -128,6 +128,12 @@ def test_look_tells_present_from_blocked_from_absent():
     assert min(seen["shown"].present, seen["hidden"].blocked, seen["gone"].absent) > 0.9
 
 
+def test_look_still_sees_a_white_object_that_the_arms_shadow_makes_grey():
+    frame = shoot(white := thing("white", at=(0.55, 0.1))).frame
+    shaded = replace(frame, color=(frame.color * 0.55).astype("uint8"))
+    assert look(shaded, frame.camera_to_base, {"white": white})["white"].present > 0.9
+
+
 def test_look_does_not_take_the_table_for_a_marker_of_its_colour(red_cube):
     wood = tuple(int(level) for level in red_cube.frame.color[300, 450])
     marker = replace(thing("brown", Kind.MARKER, (0.08, 0.08, 0.001), at=(0.55, 0.2)), rgb=wood)
