@@ -47,6 +47,9 @@ def _read(picture: Frame, world: World, observation: Observation) -> PictureGoal
     if backdrop.misfit.mean() > _CLUTTER:
         raise ForeignPicture("the picture does not show this table as the robot's camera sees it")
     canvas, flaws = explain(gather(picture, backdrop, world))
+    if flaws and canvas.evidence.shadowed.any():
+        other, left = explain(canvas.evidence, shadows_last=True)
+        canvas, flaws = (canvas, flaws) if left else (other, left)
     for longer in resized(canvas, observation) if flaws else ():
         other, left = explain(replace(canvas.evidence, world=longer))
         if not left:

@@ -68,9 +68,13 @@ class _Rival:
         return self.before.choosing(self.proposal)
 
 
-def explain(evidence: Evidence) -> tuple[Canvas, list[Flaw]]:
-    """The best arrangement found, and what is still wrong with it."""
-    draft = _complete(_Draft(Canvas.of(evidence, {}), np.zeros(evidence.backdrop.shape, bool)))
+def explain(evidence: Evidence, shadows_last: bool = False) -> tuple[Canvas, list[Flaw]]:
+    """The best arrangement found, and what is still wrong with it.
+
+    With ``shadows_last``, what may be a shadow gets only the objects that are left over. On a grey table, a
+    shadow looks like the side of something white.
+    """
+    draft = _complete(_Draft(Canvas.of(evidence, {}), dilate(evidence.shadowed, 2) & shadows_last))
     best = polished(draft.canvas)
     found, rivals = flaws(best), list(draft.rivals)
     for retry in range(_RETRIES):
