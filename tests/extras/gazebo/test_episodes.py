@@ -22,16 +22,26 @@ def test_hide_and_restore_satisfies_the_judge():
     assert (score.success, score.moves) == (True, score.optimum), score.reason
 
 
-def test_a_goal_picture_is_taken_in_gazebo_leaves_the_scene_as_it_was_and_is_read(tmp_path):
-    task, seed = TASKS["containers"], 3
+def pictured(task, seed, folder):
+    """The true scene after the goal's picture was taken, the world as seen then, and the goal as read."""
     with closing(open_backend(BackendOptions(PANDA, task.scene(seed), seed))) as backend:
-        request = task.request(seed, backend, tmp_path)
+        request = task.request(seed, backend, folder)
         truth, frame = backend.truth(), backend.camera.capture()
-    for item in task.scene(seed).objects:
-        assert truth[item.name].center == pytest.approx(item.solid.center, abs=3e-4)
     memory = Cstg(PANDA, Cell())
     memory.update(Perceiver().observe(frame, PANDA.solids(PANDA.home, PANDA.max_width)))
-    goal = read_picture(request.image, None, memory.world, memory.observation)
-    assert "in(blue cube, yellow tray)" in goal.text(memory.world)
-    place = goal.snapshots[PICTURE][id_of(memory.world, "red cube")].solid
+    return truth, memory.world, read_picture(request.image, None, memory.world, memory.observation)
+
+
+def test_a_shadow_on_a_grey_table_is_not_taken_for_the_white_bar(tmp_path):
+    _, world, goal = pictured(TASKS["bridge"], 1001, tmp_path)
+    assert "bridges(white bar" in goal.text(world)
+
+
+def test_a_goal_picture_is_taken_in_gazebo_leaves_the_scene_as_it_was_and_is_read(tmp_path):
+    task, seed = TASKS["containers"], 3
+    truth, world, goal = pictured(task, seed, tmp_path)
+    for item in task.scene(seed).objects:
+        assert truth[item.name].center == pytest.approx(item.solid.center, abs=3e-4)
+    assert "in(blue cube, yellow tray)" in goal.text(world)
+    place = goal.snapshots[PICTURE][id_of(world, "red cube")].solid
     assert same_place(place, task.episode(seed).pictured["red cube"], 0.008, np.radians(8))
