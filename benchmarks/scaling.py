@@ -1,16 +1,12 @@
-"""How cost grows: with the number of objects on synthetic graphs, and with the length of one run.
+"""How cost grows with the number of objects, on synthetic graphs.
 
-python benchmarks/scaling.py objects
-python benchmarks/scaling.py steps
+python benchmarks/scaling.py
 """
 
 from __future__ import annotations
 
 import math
 import random
-import resource
-import sys
-import tempfile
 import time
 from collections.abc import Callable
 from dataclasses import replace
@@ -18,14 +14,11 @@ from dataclasses import replace
 import numpy as np
 
 from robostream_bt.catalogue import load_skills
-from robostream_bt.executive import Executive
 from robostream_bt.geometry import Frame, Intrinsics, Kind, Shape
 from robostream_bt.memory import Cstg, World
 from robostream_bt.perception import Observation, Sighting, Token
 from robostream_bt.planning import find_plan
-from robostream_bt.robot import Cell, load_robot
-from robostream_sim.benchmark.suites import TASKS
-from robostream_sim.embedded.backend import EmbeddedBackend
+from robostream_bt.robot import Cell
 from towers import problem
 
 #: Seventy objects need small blocks, all of the arm's reach and a wide lens.
@@ -75,7 +68,7 @@ def timed(work: Callable[[], object]) -> tuple[float, object]:
     return time.process_time() - began, result
 
 
-def objects() -> None:
+def main() -> None:
     skills, rows = load_skills(), []
     for blocks in (7, 14, 28, 49, 70):
         cases = [synthetic(blocks, seed) for seed in range(3)]
@@ -90,28 +83,5 @@ def objects() -> None:
     print(f"From 7 to 70, cost grows with the power {update:.2f} for an update and {plan:.2f} for a plan")
 
 
-def steps(count: int = 200) -> None:
-    goal = " then ".join(
-        ["on(red cube, green cube)", "on(red cube, table)", "on(blue cube, red cube)", "on(blue cube, table)"]
-        * (count // 4)
-    )
-    marks = []
-
-    def mark(record: dict) -> None:
-        if record["type"] == "step" and record["outcome"] == "running":
-            marks.append((time.process_time(), resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024))
-
-    with tempfile.TemporaryDirectory() as folder:
-        executive = Executive(
-            EmbeddedBackend(TASKS["tower-five"].episode(1000).scene, load_robot("panda"), 1000), None, folder
-        )
-        executive.journal.subscribe(mark)
-        result = executive.achieve(goal)
-    print(f"{result.status} in {len(result.steps)} steps")
-    for first in range(0, len(marks) - 49, 50):
-        (began, _), (ended, megabytes) = marks[first], marks[first + 49]
-        print(f"{first + 1} to {first + 50}: {(ended - began) / 49:.2f} s a step, peak {megabytes:.0f} MB")
-
-
 if __name__ == "__main__":
-    {"objects": objects, "steps": steps}[sys.argv[1]]()
+    main()
