@@ -25,7 +25,7 @@ test-install: $(BIN)/python
 
 # Each installs its real component, and fails if it cannot.
 test-web test-models test-ros test-gazebo: test-%: $(VENV)/.installed-test
-	PYTHON=$(PYTHON) VENV=$(VENV) bash tests/extras/$*/run.sh
+	MAKEFLAGS= PYTHON=$(PYTHON) VENV=$(VENV) bash tests/extras/$*/run.sh
 
 clean:
 	rm -rf $(VENV) .venv-* build dist *.egg-info .*_cache .hypothesis
