@@ -1,6 +1,7 @@
 """What recording costs: in time, with a viewer attached, and in memory and disk over a long run.
 
-python benchmarks/recording.py overhead [ROUNDS]
+python benchmarks/recording.py overhead [ROUNDS]    (as fast as the simulator runs)
+python benchmarks/recording.py paced [ROUNDS]       (at a robot's pace)
 python benchmarks/recording.py endurance [STEPS]
 """
 
@@ -24,7 +25,7 @@ QUOTA = 200  # MB
 ROW = Path(__file__).parents[1] / "examples" / "row.scene.yaml"
 
 
-def overhead(rounds: int = 7) -> None:
+def overhead(rounds: int = 5, task: str = "hide-and-restore", realtime: bool = False) -> None:
     """The three ways take turns on each seed. The viewer is the inspector's page, in headless Chromium."""
     from playwright.sync_api import sync_playwright
 
@@ -35,7 +36,7 @@ def overhead(rounds: int = 7) -> None:
             with ExitStack() as stack:
                 folder = Path(stack.enter_context(tempfile.TemporaryDirectory()), "run")
                 out = folder if "recording" in way else None
-                run = stack.enter_context(open_run("hide-and-restore", seed=seed, out=out))
+                run = stack.enter_context(open_run(task, seed=seed, out=out, realtime=realtime))
                 if "viewer" in way:
                     page = stack.enter_context(browser.new_page())
                     page.goto(stack.enter_context(serving(folder, port=0)))
@@ -46,6 +47,10 @@ def overhead(rounds: int = 7) -> None:
     for way, (_, *times) in seconds.items():
         added = statistics.median(mine / its - 1 for mine, its in zip(times, bare, strict=True))
         print(f"{way}: {statistics.median(times):.2f} s, {added:+.1%}")
+
+
+def paced(rounds: int = 2) -> None:
+    overhead(rounds, "stack-three", realtime=True)
 
 
 def endurance(steps: int = 1000) -> None:
@@ -78,4 +83,4 @@ def endurance(steps: int = 1000) -> None:
 
 
 if __name__ == "__main__":
-    {"overhead": overhead, "endurance": endurance}[sys.argv[1]](*map(int, sys.argv[2:]))
+    {"overhead": overhead, "paced": paced, "endurance": endurance}[sys.argv[1]](*map(int, sys.argv[2:]))
