@@ -11,11 +11,12 @@ from runs.support import HIDDEN, HIDE, STACK, STACKED, fault, outcomes, record_r
 
 
 def test_a_pause_stops_the_arm_keeps_the_step_and_costs_no_timeout(tmp_path):
-    stops = []
+    stops, labels = [], [""]
 
     def pause_while_carrying(run, record):
         context = run.executive.context
-        if record["type"] == "glimpse" and context.memory.world.held and not stops:
+        labels.append(record.get("label", labels[-1]))
+        if labels[-1].startswith("carry") and record.get("arm", {}).get("outcome") == "moving" and not stops:
             stops.append(None)
             send(tmp_path / "run", "pause")
         if record.get("arm", {}).get("outcome") == "stopped" and len(stops) == 1:
