@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import threading
-import time
 from pathlib import Path
 from typing import Any, Literal
 
@@ -19,6 +18,7 @@ from robostream_sim.embedded.drives import CONTROL_PERIOD, SimulatedArm, Simulat
 from robostream_sim.embedded.filming import Filming
 from robostream_sim.embedded.keeping import WorldKeeper, kept_scene
 from robostream_sim.embedded.physics import TIMESTEP, Physics
+from robostream_sim.pace import Pace
 from robostream_sim.scene import Scene, given_scene
 from robostream_sim.truth import AFTERMATH, STILL, Moment, Truth
 
@@ -72,7 +72,7 @@ class EmbeddedBackend:
         self._film = (
             Filming(self._physics, robot, seed, self._lock, directory) if film and directory else None
         )
-        self._due = time.monotonic()
+        self._pace = Pace()
 
     def truth(self) -> dict[str, Solid]:
         return self._physics.solids()
@@ -89,8 +89,7 @@ class EmbeddedBackend:
         if self._film is not None:
             self._film.advanced()
         if not self.lockstep:
-            self._due = max(self._due + seconds, time.monotonic())
-            time.sleep(max(0.0, self._due - time.monotonic()))
+            self._pace.keep(seconds)
 
     def step_started(self, number: int) -> None:
         self._disturber.step_started(number)

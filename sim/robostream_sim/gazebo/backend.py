@@ -2,11 +2,8 @@
 
 from __future__ import annotations
 
-import math
 import os
 import threading
-import time
-from collections.abc import Mapping
 from contextlib import closing
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -15,7 +12,7 @@ from pydantic import Field
 
 from robostream_bt.errors import ComponentError, InputError
 from robostream_bt.files import Schema, read_document
-from robostream_bt.geometry import Array, Frame, Pose, Solid
+from robostream_bt.geometry import Array, Frame
 from robostream_bt.robot import BackendOptions, load_robot
 from robostream_sim.disturbances import Disturber
 from robostream_sim.drives import CONTROL_PERIOD, ArmDrive, GripperDrive
@@ -23,11 +20,10 @@ from robostream_sim.gazebo.installation import find
 from robostream_sim.gazebo.plant import Plant
 from robostream_sim.gazebo.server import Server
 from robostream_sim.gazebo.world import write_world
+from robostream_sim.remote import RemoteBackend
 from robostream_sim.scene import Scene, given_scene
 from robostream_sim.sensor import Sensor
-from robostream_sim.truth import AFTERMATH, STILL, Moment, Truth
-
-_SETTLE = 0.2  # s for a new scene to come to rest
+from robostream_sim.truth import Moment
 
 
 class GazeboSettings(Schema):
@@ -38,14 +34,11 @@ class GazeboSettings(Schema):
     patience: Annotated[float, Field(gt=0, le=3600)] = 30.0
 
 
-class GazeboBackend:
-    """A robot and a scene in a Gazebo server of its own. It runs in lockstep unless ``realtime``.
+class GazeboBackend(RemoteBackend):
+    """A robot and a scene in a Gazebo server of its own. It runs in lockstep unless ``realtime``."""
 
-    Attributes:
-        record: the truth, for judges.
-    """
-
-    hardware, motion = False, "builtin"
+    _plant: Plant
+    _settling = 0.2
 
     def __init__(
         self, server: Server, scene: Scene, options: BackendOptions, settings: GazeboSettings
@@ -60,48 +53,10 @@ class GazeboBackend:
         self._disturber = Disturber(scene.disturbances, plant, self.gripper, self._sensor, options.seed)
         if settings.gui:
             server.show()
-        self._simulate(_SETTLE)
-        self.record = Truth(Moment(self.truth()), meddled=self._disturber.meddled)
-        self._due = time.monotonic()
-
-    def truth(self) -> dict[str, Solid]:
-        with self._lock:
-            return self._plant.solids()
-
-    def photograph(self, poses: Mapping[str, Pose]) -> Array:
-        """What the camera would show with the objects at these poses. They are then put back."""
-        before = self.truth()
-        with self._lock:
-            for name, pose in poses.items():
-                self._plant.put(name, pose)
-            color = self._sensor.picture(self._plant.render()[0])
-            for name in poses:
-                self._plant.put(name, before[name].pose)
-        self._simulate(_SETTLE)
-        return color
+        self._begin()
 
     def now(self) -> float:
         return self._plant.joints.time()
-
-    def advance(self, seconds: float) -> None:
-        self._simulate(seconds)
-        with self._lock:
-            if held := self._plant.gripped():
-                self.record.handled.add(held)
-        if not self.lockstep:
-            self._due = max(self._due + seconds, time.monotonic())
-            time.sleep(max(0.0, self._due - time.monotonic()))
-
-    def step_started(self, number: int) -> None:
-        with self._lock:
-            self._disturber.step_started(number)
-
-    def step_finished(self, number: int) -> None:
-        self.record.end_step(number, self._moment())
-        with self._lock:
-            disturbed = self._disturber.step_finished(number)
-        if disturbed:
-            self._simulate(AFTERMATH)
 
     def annotate(self, result: dict[str, Any]) -> dict[str, Any]:
         """With the server gone, the truth at the end is the last that is known."""
@@ -124,15 +79,8 @@ class GazeboBackend:
                 self.gripper.control()
                 self._plant.step()
 
-    def _moment(self) -> Moment:
-        """The scene now. A Gazebo world cannot be copied, so the run waits to see whether it stays still."""
-        with self._lock:
-            solids, gripped = self._plant.solids(), self._plant.gripped()
-        self._simulate(AFTERMATH)
-        still = all(
-            math.dist(solid.center, solids[name].center) < STILL for name, solid in self.truth().items()
-        )
-        return Moment(solids, still, gripped)
+    def _picture(self) -> Array:
+        return self._sensor.picture(self._plant.render()[0])
 
 
 class _Camera:

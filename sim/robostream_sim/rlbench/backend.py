@@ -2,10 +2,7 @@
 
 from __future__ import annotations
 
-import math
 import threading
-import time
-from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -13,21 +10,20 @@ from typing import Any
 import numpy as np
 
 from robostream_bt.errors import ComponentError, InputError
-from robostream_bt.geometry import Array, Frame, Pose, Solid
+from robostream_bt.geometry import Array, Frame, Pose
 from robostream_bt.robot import BackendOptions
 from robostream_sim.disturbances import Disturber
 from robostream_sim.drives import ArmDrive, GripperDrive
+from robostream_sim.remote import RemoteBackend
 from robostream_sim.rlbench.plant import STEP, Plant
 from robostream_sim.rlbench.process import Process
 from robostream_sim.rlbench.settings import RLBenchSettings, load_settings
 from robostream_sim.scene import Scene, given_scene
 from robostream_sim.sensor import Sensor
-from robostream_sim.truth import AFTERMATH, STILL, Moment, Truth
-
-_SETTLE = 0.5  # s for a new scene to come to rest
+from robostream_sim.truth import Moment
 
 
-class RLBenchBackend:
+class RLBenchBackend(RemoteBackend):
     """RLBench in a process of its own. It runs in lockstep unless ``realtime``.
 
     Attributes:
@@ -35,7 +31,8 @@ class RLBenchBackend:
         descriptions: RLBench's sentences for its own task, if that is what it runs.
     """
 
-    hardware, motion = False, "builtin"
+    _plant: Plant
+    _settling = 0.5
 
     def __init__(self, process: Process, scene: Scene, options: BackendOptions, own: RLBenchSettings) -> None:
         self.robot, self.lockstep, self.process = options.robot, not options.realtime, process
@@ -47,47 +44,10 @@ class RLBenchBackend:
         self.camera = _Camera(plant, self._sensor, self._lock)
         self._disturber = Disturber(scene.disturbances, plant, self.gripper, self._sensor, options.seed)
         self._owed = 0.0
-        self._simulate(_SETTLE)
-        self.record = Truth(Moment(self.truth()), meddled=self._disturber.meddled)
-        self._due = time.monotonic()
-
-    def truth(self) -> dict[str, Solid]:
-        with self._lock:
-            return self._plant.solids()
-
-    def photograph(self, poses: Mapping[str, Pose]) -> Array:
-        """What the camera would show with the objects at these poses. They are then put back."""
-        before = self.truth()
-        with self._lock:
-            for name, pose in poses.items():
-                self._plant.put(name, pose)
-            color = self._sensor.picture(self._plant.render().color)
-            for name in poses:
-                self._plant.put(name, before[name].pose)
-        self._simulate(_SETTLE)
-        return color
+        self._begin()
 
     def now(self) -> float:
         return self._plant.time()
-
-    def advance(self, seconds: float) -> None:
-        self._simulate(seconds)
-        if held := self._plant.gripped():
-            self.record.handled.add(held)
-        if not self.lockstep:
-            self._due = max(self._due + seconds, time.monotonic())
-            time.sleep(max(0.0, self._due - time.monotonic()))
-
-    def step_started(self, number: int) -> None:
-        with self._lock:
-            self._disturber.step_started(number)
-
-    def step_finished(self, number: int) -> None:
-        self.record.end_step(number, self._moment())
-        with self._lock:
-            disturbed = self._disturber.step_finished(number)
-        if disturbed:
-            self._simulate(AFTERMATH)
 
     def annotate(self, result: dict[str, Any]) -> dict[str, Any]:
         """With RLBench gone, the truth at the end is the last that is known."""
@@ -127,12 +87,8 @@ class RLBenchBackend:
                 self.gripper.control()
                 self._plant.step()
 
-    def _moment(self) -> Moment:
-        """The scene now. CoppeliaSim's world cannot be copied, so the run waits to see if it stays still."""
-        solids, gripped = self.truth(), self._plant.gripped()
-        self._simulate(AFTERMATH)
-        moved = [math.dist(solid.center, solids[name].center) for name, solid in self.truth().items()]
-        return Moment(solids, max(moved, default=0.0) < STILL, gripped)
+    def _picture(self) -> Array:
+        return self._sensor.picture(self._plant.render().color)
 
 
 class _Camera:
