@@ -2,6 +2,6 @@
 
 from robostream_bt.geometry.camera import Frame, Intrinsics
 from robostream_bt.geometry.pose import Array, Pose
-from robostream_bt.geometry.shapes import WALL, Kind, Shape, Solid
+from robostream_bt.geometry.shapes import WALL, Kind, Piece, Shape, Solid
 
-__all__ = ["WALL", "Array", "Frame", "Intrinsics", "Kind", "Pose", "Shape", "Solid"]
+__all__ = ["WALL", "Array", "Frame", "Intrinsics", "Kind", "Piece", "Pose", "Shape", "Solid"]

@@ -30,17 +30,37 @@ class Kind(StrEnum):
 
 
 @dataclass(frozen=True)
+class Piece:
+    """A primitive within a shape: a position and an x, y, z, w quaternion in that shape's frame."""
+
+    shape: Shape
+    pose: tuple[float, ...]
+
+    @classmethod
+    def of(cls, solid: Solid) -> Piece:
+        return cls(solid.shape, tuple(solid.pose.to_list()))
+
+    @cached_property
+    def solid(self) -> Solid:
+        return Solid(self.shape, Pose.from_list(self.pose))
+
+
+@dataclass(frozen=True)
 class Shape:
-    """A primitive centred on its bounding box.
+    """A primitive, or a body of several, centred on its bounding box.
 
     Attributes:
         size: the outer extent along its own x, y and z.
         round: whether it is circular about z. A cylinder always is; a cup, tray or marker may be.
+        pieces: what it is made of, if it is no primitive and more is known than the box around it.
+        noun: what people call such a body, such as "mug", if that is known.
     """
 
     kind: Kind
     size: tuple[float, float, float]
     round: bool = False
+    pieces: tuple[Piece, ...] = ()
+    noun: str = ""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "size", tuple(float(side) for side in self.size))
@@ -49,6 +69,8 @@ class Shape:
     @cached_property
     def vertices(self) -> Array:
         """Corners of the convex hull, with a circle drawn as a polygon."""
+        if self.pieces:
+            return np.vstack([piece.solid.vertices for piece in self.pieces])
         unit: Any = list(product((-1, 1), repeat=3))
         if self.round:
             angles = np.arange(_FACETS) * math.tau / _FACETS
@@ -60,6 +82,8 @@ class Shape:
     @cached_property
     def parts(self) -> tuple[Solid, ...]:
         """Convex boxes, cylinders and prisms that make up the shape, in its own frame."""
+        if self.pieces:
+            return tuple(part for piece in self.pieces for part in piece.solid.parts)
         x, y, z = self.size
         slab = Kind.CYLINDER if self.round else Kind.BOX
         if self.kind not in (Kind.CUP, Kind.TRAY):
@@ -132,9 +156,12 @@ class Solid:
     def to_json(self) -> dict[str, Any]:
         shape = self.shape
         size = [round(side, 5) for side in shape.size]
-        return {"shape": shape.kind.value, "size": size, "round": shape.round, "pose": self.pose.to_list()}
+        data = {"shape": shape.kind.value, "size": size, "round": shape.round, "pose": self.pose.to_list()}
+        more = {"pieces": [piece.solid.to_json() for piece in shape.pieces], "noun": shape.noun}
+        return data | {key: value for key, value in more.items() if value}
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> Solid:
-        shape = Shape(Kind(data["shape"]), tuple(data["size"]), data["round"])
+        pieces = tuple(Piece.of(cls.from_json(piece)) for piece in data.get("pieces", ()))
+        shape = Shape(Kind(data["shape"]), tuple(data["size"]), data["round"], pieces, data.get("noun", ""))
         return cls(shape, Pose.from_list(data["pose"]))

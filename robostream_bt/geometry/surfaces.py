@@ -15,6 +15,8 @@ def signed_distance(solid: Solid, points: Array) -> Array:
     Exact beside a face and slightly low beside an edge. A cup counts as closed, as a camera sees it.
     """
     shape, local = solid.shape, solid.pose.local(points)
+    if shape.pieces:
+        return np.min([signed_distance(piece.solid, local) for piece in shape.pieces], axis=0)
     half = np.array(shape.size) / 2
     if shape.round:
         side = np.hypot(local[:, 0], local[:, 1]) - half[0]
@@ -32,6 +34,8 @@ def signed_distance(solid: Solid, points: Array) -> Array:
 def raycast(solid: Solid, origin: Array, directions: Array) -> Array:
     """For each of the (N, 3) directions, the multiple of it at which the ray meets the solid, or inf."""
     start, along = solid.pose.local(origin), directions @ solid.pose.rotation
+    if solid.shape.pieces:
+        return np.min([raycast(piece.solid, start, along) for piece in solid.shape.pieces], axis=0)
     enter, leave = _span(solid.shape, start, along)
     if solid.shape.kind is Kind.TRAY:
         x, y, z = solid.shape.size

@@ -8,7 +8,8 @@ from robostream_bt.geometry import Array
 from robostream_bt.robot import Robot
 from robostream_sim.drives import CONTROL_PERIOD as CONTROL_PERIOD
 from robostream_sim.drives import ArmDrive, GripperDrive
-from robostream_sim.embedded.physics import SERVO_LAG, Physics
+from robostream_sim.embedded.driven import SERVO_LAG
+from robostream_sim.embedded.physics import Physics
 
 
 class SimulatedArm(ArmDrive):

@@ -9,13 +9,12 @@ import numpy as np
 
 from robostream_bt.geometry import Kind, Pose, Solid
 from robostream_bt.robot import Robot
-from robostream_bt.robot.mjcf import add_robot, add_solid, new_model, numbers, placed
-from robostream_sim.drives import FINGER_DAMPING, FINGER_STIFFNESS
+from robostream_bt.robot.mjcf import add_solid, new_model, numbers, placed
+from robostream_sim.embedded.driven import add_driven_robot
 from robostream_sim.layout import FLOOR_HEIGHT, TABLE
 from robostream_sim.scene import Scene
 
 TIMESTEP = 0.002
-SERVO_LAG = 0.1  # s: each arm servo's damping over its stiffness
 _DENSITY = 700.0  # kg/m³, as of wood
 _ROLLING_DRAG = 2e-5  # N·m·s, without which a round object would roll or wobble for ever
 _CONTACT = {"solref": "0.002 1", "solimp": "0.95 0.99 0.001", "condim": "4", "friction": "1 0.005 0.0001"}
@@ -78,7 +77,7 @@ def _describe(scene: Scene, robot: Robot) -> Element:
     scenery = {"group": _BACKGROUND, "contype": "0", "conaffinity": "0"}
     add_solid(model, world, TABLE, **scenery)
     SubElement(world, "geom", scenery, type="plane", size="0 0 1", pos=f"0 0 {FLOOR_HEIGHT}")
-    _add_driven_robot(model, world, robot)
+    add_driven_robot(model, world, robot)
     for number, item in enumerate(scene.objects):
         body = SubElement(world, "body", placed(item.solid.pose), name=f"object {number}")
         if item.solid.shape.kind is Kind.MARKER:
@@ -88,27 +87,3 @@ def _describe(scene: Scene, robot: Robot) -> Element:
         rgba = numbers([*np.array(item.rgb) / 255, 1])
         add_solid(model, body, item.solid.moved(Pose()), rgba=rgba)
     return model
-
-
-def _add_driven_robot(model: Element, world: Element, robot: Robot) -> None:
-    bodies = add_robot(model, world, robot)
-    fingers = [finger.child for finger in robot.fingers]
-    for name, body in bodies.items():
-        body.set("gravcomp", "1")
-        for joint in body.findall("joint"):
-            joint.set("armature", "0.1")
-        for geom in body.findall("geom"):
-            # The robot meets everything but itself.
-            geom.attrib |= {"contype": "0", "rgba": "0.2 0.2 0.22 1" if name in fingers else "0.9 0.9 0.9 1"}
-    actuators = SubElement(model, "actuator")
-    for arm_joint in robot.arm_joints:
-        stiffness = float(np.interp(arm_joint.effort, (12, 87), (2000, 4500)))
-        gains = {"kp": str(stiffness), "kv": str(stiffness * SERVO_LAG)}
-        effort = numbers((-arm_joint.effort, arm_joint.effort))
-        SubElement(actuators, "position", gains, joint=arm_joint.name, forcerange=effort)
-    for finger in robot.fingers:
-        SubElement(actuators, "position", joint=finger.name, kp=str(FINGER_STIFFNESS), kv=str(FINGER_DAMPING))
-    first, second = (finger.name for finger in robot.fingers)
-    SubElement(SubElement(model, "equality"), "joint", joint1=first, joint2=second, solref="0.004 1")
-    SubElement(bodies[robot.arm_joints[-1].child], "site", name="wrist")
-    SubElement(SubElement(model, "sensor"), "force", site="wrist")

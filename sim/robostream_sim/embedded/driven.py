@@ -1,0 +1,37 @@
+"""A robot in the physics model, with its servos and its force sensor."""
+
+from __future__ import annotations
+
+from xml.etree.ElementTree import Element, SubElement
+
+import numpy as np
+
+from robostream_bt.robot import Robot
+from robostream_bt.robot.mjcf import add_robot, numbers
+from robostream_sim.drives import FINGER_DAMPING, FINGER_STIFFNESS
+
+SERVO_LAG = 0.1  # s: each arm servo's damping over its stiffness
+
+
+def add_driven_robot(model: Element, world: Element, robot: Robot) -> None:
+    bodies = add_robot(model, world, robot)
+    fingers = [finger.child for finger in robot.fingers]
+    for name, body in bodies.items():
+        body.set("gravcomp", "1")
+        for joint in body.findall("joint"):
+            joint.set("armature", "0.1")
+        for geom in body.findall("geom"):
+            # The robot meets everything but itself.
+            geom.attrib |= {"contype": "0", "rgba": "0.2 0.2 0.22 1" if name in fingers else "0.9 0.9 0.9 1"}
+    actuators = SubElement(model, "actuator")
+    for arm_joint in robot.arm_joints:
+        stiffness = float(np.interp(arm_joint.effort, (12, 87), (2000, 4500)))
+        gains = {"kp": str(stiffness), "kv": str(stiffness * SERVO_LAG)}
+        effort = numbers((-arm_joint.effort, arm_joint.effort))
+        SubElement(actuators, "position", gains, joint=arm_joint.name, forcerange=effort)
+    for finger in robot.fingers:
+        SubElement(actuators, "position", joint=finger.name, kp=str(FINGER_STIFFNESS), kv=str(FINGER_DAMPING))
+    first, second = (finger.name for finger in robot.fingers)
+    SubElement(SubElement(model, "equality"), "joint", joint1=first, joint2=second, solref="0.004 1")
+    SubElement(bodies[robot.arm_joints[-1].child], "site", name="wrist")
+    SubElement(SubElement(model, "sensor"), "force", site="wrist")
