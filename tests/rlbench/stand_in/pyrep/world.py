@@ -10,7 +10,8 @@ from pyrep.const import ObjectType
 from robostream_bt.geometry import Kind, Pose, Shape, Solid
 from robostream_bt.robot import load_robot
 from robostream_sim.embedded import camera
-from robostream_sim.embedded.physics import SERVO_LAG, TIMESTEP, Physics
+from robostream_sim.embedded.driven import SERVO_LAG
+from robostream_sim.embedded.physics import TIMESTEP, Physics
 from robostream_sim.scene import Scene, SceneObject
 
 PANDA = load_robot("panda")
