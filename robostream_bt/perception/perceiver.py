@@ -23,6 +23,7 @@ from robostream_bt.perception.objects.items import Item
 from robostream_bt.perception.objects.lighting import paints
 from robostream_bt.perception.objects.recognition import Match, recognize
 from robostream_bt.perception.objects.regrouping import regrouped, with_overlooked
+from robostream_bt.perception.objects.specialists import Specialist, claimed, unanswered
 from robostream_bt.perception.objects.support import settle
 from robostream_bt.perception.objects.verdicts import sighting_of
 from robostream_bt.perception.paint import brightness, color_name, is_tinted
@@ -30,6 +31,9 @@ from robostream_bt.perception.segmentation.relief import has_thickness
 from robostream_bt.perception.segmentation.segmenter import GeometricSegmenter, Segmenter
 from robostream_bt.perception.tokens import Expectation, Observation, Token
 from robostream_bt.perception.view import View
+
+#: The specialists that every perceiver has, after any that it is given.
+BUILT_IN: tuple[Specialist, ...] = ()
 
 
 class Perceiver:
@@ -39,6 +43,7 @@ class Perceiver:
         segmenter: by default a :class:`GeometricSegmenter`.
         encoder: by default an :class:`AppearanceEncoder`.
         table_height: z of the table top in metres, or None to take it from each frame.
+        specialists: recognisers that are asked first, in this order.
     """
 
     def __init__(
@@ -46,10 +51,12 @@ class Perceiver:
         segmenter: Segmenter | None = None,
         encoder: Encoder | None = None,
         table_height: float | None = 0.0,
+        specialists: Sequence[Specialist] = (),
     ) -> None:
         self._segmenter = segmenter or GeometricSegmenter()
         self._encoder = encoder or AppearanceEncoder()
         self._table_height = table_height
+        self._specialists = (*specialists, *BUILT_IN)
 
     def observe(
         self,
@@ -72,7 +79,9 @@ class Perceiver:
         pieces, overlooked = with_overlooked(self._segmenter.segment(view), masks)
         assembled = assemble(_pieces(view, pieces, arm))
         items = regrouped(assembled, masks)
-        found = recognize(items, expected, single=set(items) - set(assembled))
+        single = set(items) - set(assembled)
+        found, items = claimed(items, expected, self._specialists)
+        found += recognize(items, unanswered(expected, found), single)
         matches = _finished([match for match in found if _is_object(match, overlooked)], view)
         labels = np.zeros(view.arm.shape, np.int32)
         for number, match in enumerate(matches, 1):

@@ -25,11 +25,11 @@ def assemble(pieces: list[Item]) -> list[Item]:
     """The objects that the pieces make up."""
     if not pieces:
         return []
-    items = [item for group in _groups(_paired(pieces, as_vessel)) for item in redrawn(_resolve(group))]
+    items = [item for group in groups(_paired(pieces, as_vessel)) for item in redrawn(_resolve(group))]
     return _paired(items, reunited)
 
 
-def _groups(pieces: list[Item]) -> list[list[Item]]:
+def groups(pieces: list[Item]) -> list[list[Item]]:
     """Plain pieces of one paint that touch, in depth too. Fragments of printed objects are left out."""
     touching, plain = _touching(pieces), np.array([piece.plain for piece in pieces])
     small = np.array([piece.area for piece in pieces]) < thresholds.FRAGMENT**2

@@ -32,7 +32,7 @@ class Match:
 
     Attributes:
         key: of the expectation that it answers, if any.
-        remembered: whether the shape is memory's, and only the pose is this view's.
+        remembered: whether the shape is memory's or a specialist's, and only the pose is this view's.
     """
 
     item: Item
