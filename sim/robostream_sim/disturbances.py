@@ -86,9 +86,16 @@ class Disturber:
         elif disturbance.topple:
             self._topple(disturbance.topple, solids)
         elif disturbance.undo and solids:
-            name = max(solids, key=lambda n: float(np.linalg.norm(solids[n].center - self._before[n].center)))
-            self._world.put(name, self._before[name].pose)
+            self._undo(solids)
         self._sensor.blocked_frames += disturbance.block_camera
+
+    def _undo(self, solids: dict[str, Solid]) -> None:
+        """Put back what moved furthest, and what rode with it, as in a drawer."""
+        shifts = {name: solid.center - self._before[name].center for name, solid in solids.items()}
+        furthest = max(shifts.values(), key=lambda shift: float(np.linalg.norm(shift)))
+        for name, shift in shifts.items():
+            if np.linalg.norm(shift - furthest) <= np.linalg.norm(furthest) / 4:
+                self._world.put(name, self._before[name].pose)
 
     def _move(self, name: str, to: tuple[float, float] | None, lift: bool) -> None:
         solids = self._world.solids()

@@ -4,13 +4,17 @@ from __future__ import annotations
 
 import math
 
+import numpy as np
+from numpy.typing import ArrayLike
+
 from robostream_bt.geometry import Intrinsics, Kind, Pose, Shape, Solid
 
 TABLE = Solid(Shape(Kind.BOX, (1.3, 1.2, 0.04)), Pose.at((0.35, 0.0, -0.02)))
 FLOOR_HEIGHT = -0.75
 
 #: The camera faces the robot, so +y is to the right in its picture.
-CAMERA_POSE = Pose.looking(eye=(1.08, 0.0, 0.66), target=(0.5, 0.0, 0.1))
+CAMERA_EYE, CAMERA_TARGET = (1.08, 0.0, 0.66), (0.5, 0.0, 0.1)
+CAMERA_POSE = Pose.looking(CAMERA_EYE, CAMERA_TARGET)
 INTRINSICS = Intrinsics(640, 480, 525.0, 525.0, 319.5, 239.5)
 
 #: The second camera, in the tool's frame: beside the hand, tilted towards the fingertips.
@@ -19,3 +23,8 @@ WRIST_INTRINSICS = Intrinsics(320, 240, 170.0, 170.0, 159.5, 119.5)
 
 #: Where the camera sees and the arm works: (x, y) minimum and maximum.
 WORK_AREA = ((0.32, -0.30), (0.68, 0.30))
+
+
+def turned_camera(degrees: float, eye: ArrayLike = CAMERA_EYE, target: ArrayLike = CAMERA_TARGET) -> Pose:
+    """The camera carried round what it looks at, anticlockwise as seen from above."""
+    return Pose.looking(Pose.at(target, math.radians(degrees)).apply(np.subtract(eye, target)), target)

@@ -14,6 +14,7 @@ from robostream_bt.geometry import Solid
 FORMAT = 1
 AFTERMATH = 1.0  # s for a disturbance to play out, and over which a judge wants stillness
 STILL = 0.001  # m that an object may move in that time
+_LIFTED = 0.005  # m
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,8 @@ class Truth:
     Attributes:
         handled: objects that the gripper has held.
         meddled: objects that a disturbance has moved, or may have.
+        lifted: objects that the gripper has raised.
+        pressed: buttons that have been down.
     """
 
     start: Moment
@@ -47,6 +50,18 @@ class Truth:
     end: Moment | None = None
     handled: set[str] = field(default_factory=set)
     meddled: set[str] = field(default_factory=set)
+    lifted: set[str] = field(default_factory=set)
+    pressed: set[str] = field(default_factory=set)
+
+    @property
+    def marks(self) -> tuple[set[str], ...]:
+        return self.handled, self.meddled, self.lifted, self.pressed
+
+    def note_grip(self, name: str, solid: Solid) -> None:
+        """Both fingers are on an object, which is as given."""
+        self.handled.add(name)
+        if solid.bottom > self.start.solids[name].bottom + _LIFTED:
+            self.lifted.add(name)
 
     def end_step(self, number: int, moment: Moment) -> bool:
         """Note the scene after a step. False if it had ended before, as it may have in a resumed run."""

@@ -42,7 +42,9 @@ def test_a_pitched_cylinder_lies_on_the_table(tmp_path):
     assert (lying["o4"].solid.bottom, lying["o4"].solid.top) == pytest.approx((0, 0.03))
 
 
-@pytest.mark.parametrize(("shape", "height", "floor"), [("marker", 0.001, 0.001), ("tray", 0.02, 0.003)])
+@pytest.mark.parametrize(
+    ("shape", "height", "floor"), [("marker", 0.001, 0.0), ("marker", 0.004, 0.004), ("tray", 0.02, 0.003)]
+)
 def test_an_object_at_a_marker_or_tray_stands_on_it(tmp_path, shape, height, floor):
     objects = read(tmp_path, adding(f"shape: {shape}, size: [0.1, 0.1, {height}], at: [0.5, 0.1]"))
     assert objects["o1"].solid.bottom == pytest.approx(floor)
@@ -62,7 +64,7 @@ def test_an_object_may_start_under_a_cup(tmp_path):
         ("on_top_of: o1", "on_top_of: o9", r":4: no object is named 'o9'"),
         ("at: [0.50, 0.10]", "on_top_of: o2", r":3: on_top_of goes in a circle"),
         ("name: o3", "name: o1", r":5: two objects are named 'o1'"),
-        ("shape: cup", "shape: cone", r":5: objects\[2\].shape: .*'prism'"),
+        ("shape: cup", "shape: cone", r":5: objects\[2\].shape: .*'cone'.* prism"),
         ("[40, 90, 200]", "[0.1, 0.3, 0.8]", r":4: .*whole numbers from 0 to 255"),
         ("[0.04, 0.04, 0.04]", "[0.04, 0, 0.04]", r":3: .*metres"),
         ("move: o2", "move: o7", r":7: no object is named 'o7'"),

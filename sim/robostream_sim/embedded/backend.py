@@ -59,7 +59,7 @@ class EmbeddedBackend:
         self._physics = Physics(scene, robot)
         self.arm = SimulatedArm(self._physics, robot)
         self.gripper = SimulatedGripper(self._physics, robot)
-        self.camera = RayCamera(self._physics, seed, self._lock)
+        self.camera = RayCamera(self._physics, seed, self._lock, scene.camera)
         self._disturber = Disturber(scene.disturbances, self._physics, self.gripper, self.camera.sensor, seed)
         self._simulate(_SETTLE)
         self.record = Truth(Moment(self.truth()), meddled=self._disturber.meddled)
@@ -70,7 +70,9 @@ class EmbeddedBackend:
         elif self._keeper is not None:
             self._keeper.begin(scene)
         self._film = (
-            Filming(self._physics, robot, seed, self._lock, directory) if film and directory else None
+            Filming(self._physics, robot, RayCamera(self._physics, seed, self._lock, scene.camera), directory)
+            if film and directory
+            else None
         )
         self._pace = Pace()
 
@@ -83,7 +85,8 @@ class EmbeddedBackend:
     def advance(self, seconds: float) -> None:
         self._simulate(seconds)
         if held := self._physics.gripped():
-            self.record.handled.add(held)
+            self.record.note_grip(held, self._physics.solid(held))
+        self.record.pressed |= self._physics.pressed()
         if self._keeper is not None:
             self._keeper.keep()
         if self._film is not None:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import threading
 from pathlib import Path
 
 import numpy as np
@@ -20,13 +19,11 @@ _STILL = 0.001  # m or rad, in any joint
 
 
 class Filming:
-    """It has a camera of its own, so that the executive's frames are the same with and without it."""
+    """It is given a camera of its own, so that the executive's frames are the same with and without it."""
 
-    def __init__(
-        self, physics: Physics, robot: Robot, seed: int, world_lock: threading.Lock, directory: Path
-    ) -> None:
+    def __init__(self, physics: Physics, robot: Robot, camera: RayCamera, directory: Path) -> None:
         self._data, self._tool, self._directory = physics.data, physics.data.body(robot.tool), directory
-        self._camera = RayCamera(physics, seed, world_lock)
+        self._camera = camera
         self._filmed = physics.data.qpos.copy()
         self._step: int | None = None
         self._start = self._due = 0.0

@@ -88,7 +88,7 @@ class WorldKeeper:
 
     def _state(self) -> Array:
         data, names = self._physics.data, self._physics.bodies
-        marks = [name in marked for marked in (self._truth.handled, self._truth.meddled) for name in names]
+        marks = [name in marked for marked in self._truth.marks for name in names]
         parts = [data.time], data.qpos, data.mocap_pos, data.mocap_quat, self._gripper.order, marks
         state = np.concatenate([*map(np.ravel, parts), [0]], dtype="<f8")
         state[-1] = zlib.crc32(state[:-1].tobytes())
@@ -101,7 +101,7 @@ class WorldKeeper:
         (data.time,), data.qpos[:], places, turns, order, marks = np.split(state[:-1], np.cumsum(sizes))
         data.mocap_pos[:], data.mocap_quat[:] = places.reshape(-1, 3), turns.reshape(-1, 4)
         self._gripper.order = tuple(order.tolist())
-        for marked, row in zip((self._truth.handled, self._truth.meddled), marks.reshape(2, -1), strict=True):
+        for marked, row in zip(self._truth.marks, marks.reshape(len(self._truth.marks), -1), strict=True):
             marked.update(name for name, mark in zip(names, row, strict=True) if mark)
         mujoco.mj_forward(model, data)
 

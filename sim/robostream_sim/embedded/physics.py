@@ -12,12 +12,16 @@ from robostream_bt.robot import Robot
 from robostream_bt.robot.mjcf import add_solid, new_model, numbers, placed
 from robostream_sim.embedded.driven import add_driven_robot
 from robostream_sim.layout import FLOOR_HEIGHT, TABLE
-from robostream_sim.scene import Scene
+from robostream_sim.scene import Mount, Scene, SceneObject, is_paint
 
 TIMESTEP = 0.002
 _DENSITY = 700.0  # kg/m³, as of wood
 _ROLLING_DRAG = 2e-5  # N·m·s, without which a round object would roll or wobble for ever
 _CONTACT = {"solref": "0.002 1", "solimp": "0.95 0.99 0.001", "condim": "4", "friction": "1 0.005 0.0001"}
+_RUNNERS = {"frictionloss": "1.5", "damping": "8"}  # N and N·s/m, of a drawer
+_SPRING = {"stiffness": "750", "springref": "-0.0013", "damping": "8"}  # of a button: 1 N at rest, 4 N down
+_PRESSED = 0.75  # share of its travel at which a button switches
+_UNFELT = {"contype": "0", "conaffinity": "0"}
 _BACKGROUND = "2"  # the geom group that the camera draws once, not in every frame
 
 
@@ -30,6 +34,7 @@ class Physics:
         self.shapes = {item.name: item.solid.shape for item in scene.objects}
         self.bodies = {item.name: self.model.body(f"object {n}").id for n, item in enumerate(scene.objects)}
         self._names = {body: name for name, body in self.bodies.items()} | {0: "table"}
+        self._mounted = {item.name: item for item in scene.objects if item.mount}
 
     def solid(self, name: str) -> Solid:
         body = self.bodies[name]
@@ -45,6 +50,10 @@ class Physics:
         body, quaternion = self.model.body(self.bodies[name]), np.roll(pose.quaternion, 1)
         if (mocap := body.mocapid[0]) >= 0:
             self.data.mocap_pos[mocap], self.data.mocap_quat[mocap] = pose.position, quaternion
+        elif item := self._mounted.get(name):
+            if item.mount and item.mount.housing:
+                joint = self.data.joint(body.jntadr[0])
+                joint.qpos[:], joint.qvel[:] = item.slid(item.solid.moved(pose)), 0
         else:
             joint = self.data.joint(body.jntadr[0])
             joint.qpos[:], joint.qvel[:] = [*pose.position, *quaternion], 0
@@ -52,8 +61,15 @@ class Physics:
 
     def push(self, name: str, velocity: tuple[float, float, float]) -> None:
         body = self.model.body(self.bodies[name])
-        if body.mocapid[0] < 0:
+        if body.mocapid[0] < 0 and name not in self._mounted:
             self.data.joint(body.jntadr[0]).qvel[:3] = velocity
+
+    def pressed(self) -> set[str]:
+        """The buttons that are down now."""
+        sprung = ((item, item.mount) for item in self._mounted.values() if item.mount and item.mount.sprung)
+        return {
+            item.name for item, mount in sprung if item.slid(self.solid(item.name)) > _PRESSED * mount.travel
+        }
 
     def gripped(self) -> str | None:
         """The object that two parts of the robot press on, if any."""
@@ -74,16 +90,37 @@ def _describe(scene: Scene, robot: Robot) -> Element:
     SubElement(SubElement(model, "default"), "geom", _CONTACT, density=str(_DENSITY))
     # A plane holds still what stands on it far more cheaply than a box does, so the table has no edge.
     SubElement(world, "geom", type="plane", size="0 0 1", group="3")
-    scenery = {"group": _BACKGROUND, "contype": "0", "conaffinity": "0"}
+    scenery = {"group": _BACKGROUND} | _UNFELT
     add_solid(model, world, TABLE, **scenery)
     SubElement(world, "geom", scenery, type="plane", size="0 0 1", pos=f"0 0 {FLOOR_HEIGHT}")
     add_driven_robot(model, world, robot)
-    for number, item in enumerate(scene.objects):
-        body = SubElement(world, "body", placed(item.solid.pose), name=f"object {number}")
-        if item.solid.shape.kind is Kind.MARKER:
-            body.set("mocap", "true")
-        else:
-            SubElement(body, "joint", type="free", damping=str(_ROLLING_DRAG * item.solid.shape.round))
-        rgba = numbers([*np.array(item.rgb) / 255, 1])
-        add_solid(model, body, item.solid.moved(Pose()), rgba=rgba)
+    bodies = {item.name: f"object {number}" for number, item in enumerate(scene.objects)}
+    for item in scene.objects:
+        body = _add_object(model, world, item, bodies[item.name])
+        if item.mount and item.mount.housing:
+            _add_slide(body, item.mount)
+            SubElement(
+                SubElement(model, "contact"),
+                "exclude",
+                body1=bodies[item.name],
+                body2=bodies[item.mount.housing],
+            )
     return model
+
+
+def _add_object(model: Element, world: Element, item: SceneObject, name: str) -> Element:
+    body, shape = SubElement(world, "body", placed(item.solid.pose), name=name), item.solid.shape
+    if shape.kind is Kind.MARKER:
+        body.set("mocap", "true")
+    elif item.mount is None:
+        rolls = shape.round or any(piece.shape.round for piece in shape.pieces)
+        SubElement(body, "joint", type="free", damping=str(_ROLLING_DRAG * rolls))
+    rgba = numbers([*np.array(item.rgb) / 255, 1])
+    add_solid(model, body, item.solid.moved(Pose()), rgba=rgba, **(_UNFELT if is_paint(item.solid) else {}))
+    return body
+
+
+def _add_slide(body: Element, mount: Mount) -> None:
+    stops = {"range": numbers((0, mount.travel)), "solreflimit": "0.004 1", "solimplimit": _CONTACT["solimp"]}
+    line = {"axis": numbers(mount.axis), "ref": str(mount.start), "armature": "0.05"}
+    SubElement(body, "joint", line | stops | (_SPRING if mount.sprung else _RUNNERS), type="slide")

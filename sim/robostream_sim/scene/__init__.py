@@ -1,0 +1,19 @@
+"""Scenes: the objects on the table, the camera, and the disturbances that a run will meet."""
+
+from robostream_sim.scene.contents import Disturbance, Mount, Scene, SceneObject, shade
+from robostream_sim.scene.reading import given_scene, load_scene
+from robostream_sim.scene.standing import is_paint, overlap, resting, surface
+
+__all__ = [
+    "Disturbance",
+    "Mount",
+    "Scene",
+    "SceneObject",
+    "given_scene",
+    "is_paint",
+    "load_scene",
+    "overlap",
+    "resting",
+    "shade",
+    "surface",
+]

@@ -1,0 +1,90 @@
+"""What a scene holds."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Annotated, Self
+
+import numpy as np
+from pydantic import Field, model_validator
+
+from robostream_bt.files import Schema
+from robostream_bt.geometry import Pose, Solid
+from robostream_bt.geometry.colors import PALETTE, RGB
+from robostream_bt.robot.cell import Metres
+from robostream_sim.layout import CAMERA_POSE
+
+
+class Disturbance(Schema):
+    """One thing that happens to a run, during or after one of its steps."""
+
+    after_step: Annotated[int, Field(ge=1)] | None = None
+    during_step: Annotated[int, Field(ge=1)] | None = None
+    move: str | None = None
+    to: tuple[Metres, Metres] | None = None
+    lift: bool = False
+    topple: str | None = None
+    undo: bool = False
+    drop: bool = False
+    miss: bool = False
+    block_camera: Annotated[int, Field(ge=0, le=1000)] = 0
+
+    @model_validator(mode="after")
+    def _complete(self) -> Self:
+        if (self.after_step is None) == (self.during_step is None):
+            raise ValueError("give either after_step or during_step")
+        if sum(map(bool, (self.move, self.topple, self.undo, self.drop, self.miss, self.block_camera))) != 1:
+            raise ValueError("give exactly one of move, topple, undo, drop, miss and block_camera")
+        if (self.to or self.lift) and not self.move:
+            raise ValueError("to and lift go with move")
+        if (self.drop or self.miss) and self.after_step:
+            raise ValueError("drop and miss happen during_step")
+        if self.undo and self.during_step:
+            raise ValueError("undo happens after_step")
+        return self
+
+
+@dataclass(frozen=True)
+class Mount:
+    """How an object is fixed to the table: rigidly, or on a slide.
+
+    Attributes:
+        housing: the name of the object that it slides in; None if it is rigid.
+        axis: the way in which it is opened or pressed, in its own frame.
+        travel: from one end stop to the other (m).
+        start: how far along that it is at first.
+        sprung: whether it goes back by itself.
+    """
+
+    housing: str | None = None
+    axis: tuple[float, float, float] = (1.0, 0.0, 0.0)
+    travel: float = 0.0
+    start: float = 0.0
+    sprung: bool = False
+
+
+@dataclass(frozen=True)
+class SceneObject:
+    name: str
+    solid: Solid
+    rgb: RGB
+    mount: Mount | None = None
+
+    def slid(self, now: Solid) -> float:
+        """How far along its slide it is (m), if it is now as given."""
+        mount = self.mount or Mount()
+        return mount.start + float(self.solid.pose.local(now.center) @ mount.axis)
+
+
+@dataclass(frozen=True)
+class Scene:
+    objects: tuple[SceneObject, ...]
+    disturbances: tuple[Disturbance, ...] = ()
+    camera: Pose = CAMERA_POSE
+
+
+def shade(word: str, random: np.random.Generator) -> RGB:
+    """One of the many paints that people would call by this colour word."""
+    paint = np.array(PALETTE[word]) * random.uniform(0.88, 1.06) * random.uniform(0.96, 1.04, 3)
+    red, green, blue = (int(value) for value in np.clip(paint, 0, 255))
+    return red, green, blue

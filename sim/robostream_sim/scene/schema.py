@@ -1,0 +1,141 @@
+"""The keys of a scene file."""
+
+from __future__ import annotations
+
+import math
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BeforeValidator, Field, model_validator
+
+from robostream_bt.errors import choices
+from robostream_bt.files import Schema
+from robostream_bt.geometry import WALL, Kind, Pose, Shape, Solid
+from robostream_bt.geometry.colors import PALETTE, RGB, color_word
+from robostream_bt.robot.cell import Metres, ShapeWord, Size, shape_from
+from robostream_sim.layout import CAMERA_EYE, CAMERA_TARGET, turned_camera
+from robostream_sim.scene.contents import Disturbance
+from robostream_sim.scene.forms import FORMS, assembled, form, require, square_lid
+from robostream_sim.scene.mechanisms import Button, Drawer, Mechanism
+
+MAX_OBJECTS = 100
+MAX_PARTS = 30
+_WORDS = (*(kind.value for kind in Kind if kind is not Kind.OTHER), *FORMS, "parts", "button", "drawer")
+
+Point = tuple[Metres, Metres, Metres]
+
+
+def _paint(value: Any) -> Any:
+    if isinstance(value, str) and (word := color_word(value)):
+        return word
+    if isinstance(value, list) and len(value) == 3 and all(type(v) is int and 0 <= v <= 255 for v in value):
+        return value
+    raise ValueError(f"give three whole numbers from 0 to 255, or a word; {choices(str(value), PALETTE)}")
+
+
+def _shape_word(value: Any) -> str:
+    word = str(value).strip().lower()
+    require(word in _WORDS, f"there is no shape '{value}'; {choices(word, _WORDS)}")
+    return word
+
+
+def _primitive(word: str, size: Size, round: bool | None) -> Shape:
+    thin = word in ("cup", "tray") and min(*size[:2], 2 * size[2]) <= 2 * WALL
+    require(not thin, f"this {word} is too small for walls of {WALL} m")
+    return shape_from(word, size, round)
+
+
+class Part(Schema):
+    """A primitive of an object, with its centre ``at`` a point of the object's frame."""
+
+    shape: ShapeWord
+    size: Size
+    at: Point = (0.0, 0.0, 0.0)
+    yaw: float = 0.0
+    pitch: float = 0.0
+    roll: float = 0.0
+    round: bool | None = None
+
+    @property
+    def solid(self) -> Solid:
+        turns = map(math.radians, (self.yaw, self.pitch, self.roll))
+        return Solid(_primitive(self.shape, self.size, self.round), Pose.at(self.at, *turns))
+
+    @model_validator(mode="after")
+    def _possible(self) -> Self:
+        _primitive(self.shape, self.size, self.round)
+        return self
+
+
+class Entry(Schema):
+    name: Annotated[str, Field(min_length=1, max_length=60)]
+    shape: Annotated[str, BeforeValidator(_shape_word)]
+    size: Size | None = None
+    parts: Annotated[tuple[Part, ...], Field(max_length=MAX_PARTS)] = ()
+    color: Annotated[str | RGB, BeforeValidator(_paint)]
+    at: tuple[Metres, Metres] | None = None
+    on_top_of: str | None = None
+    inside: str | None = None
+    yaw: float | None = None
+    pitch: float = 0.0
+    roll: float = 0.0
+    round: bool | None = None
+    open: float | None = None
+
+    @property
+    def base(self) -> str | None:
+        return self.on_top_of or self.inside
+
+    @property
+    def mechanism(self) -> Mechanism | None:
+        if self.size is None or self.shape not in ("button", "drawer"):
+            return None
+        return Button(self.size) if self.shape == "button" else Drawer(self.size, self.open or 0.0)
+
+    def geometry(self) -> Shape:
+        """For a mechanism, the box of its ``size``."""
+        if self.size is None:
+            return assembled([part.solid for part in self.parts]).shape
+        if self.shape in FORMS:
+            square = self.shape == "lid" and self.round is False
+            return square_lid(self.size) if square else form(self.shape, self.size)
+        return _primitive("box" if self.mechanism else self.shape, self.size, self.round)
+
+    @model_validator(mode="after")
+    def _possible(self) -> Self:
+        if self.shape == "parts":
+            require(bool(self.parts) and not self.size, "shape: parts takes a list of parts, and no size")
+        else:
+            require(not self.parts, "a list of parts goes with shape: parts")
+            require(self.size is not None, "size is missing")
+        self.geometry()
+        require(self.open is None or self.shape == "drawer", "open goes with shape: drawer")
+        require(not (self.on_top_of and self.inside), "give on_top_of or inside, not both")
+        require(bool(self.at or self.base), "say where it stands, with at or on_top_of")
+        level = not (self.base or self.pitch or self.roll)
+        require(
+            level or not self.mechanism, f"a {self.shape} stands level on the table: give only at and yaw"
+        )
+        return self
+
+
+class CameraEntry(Schema):
+    at: Point = CAMERA_EYE
+    looking_at: Point = CAMERA_TARGET
+    turn: Annotated[float, Field(ge=-180, le=180)] = 0.0
+
+    @property
+    def pose(self) -> Pose:
+        return turned_camera(self.turn, self.at, self.looking_at)
+
+    @model_validator(mode="after")
+    def _possible(self) -> Self:
+        require(self.at[2] > max(self.looking_at[2], 0.1), "the camera must look down, from over 0.1 m up")
+        require(math.dist(self.at[:2], self.looking_at[:2]) > 0.001, "the camera cannot look exactly down")
+        return self
+
+
+class SceneFile(Schema):
+    format: Literal[1]
+    objects: Annotated[tuple[Entry, ...], Field(max_length=MAX_OBJECTS)]
+    disturbances: Annotated[tuple[Disturbance, ...], Field(max_length=MAX_OBJECTS)] | None = None
+    camera: CameraEntry = CameraEntry()

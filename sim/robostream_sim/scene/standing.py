@@ -1,0 +1,43 @@
+"""How true solids rest on each other."""
+
+from __future__ import annotations
+
+from robostream_bt.geometry import WALL, Kind, Solid
+
+_PAINT = 0.002  # m
+_OVERLAP = 0.0005  # m by which two objects may seem to intersect, for rounded coordinates
+
+
+def is_paint(solid: Solid) -> bool:
+    """Whether it is a marker so thin that it is only seen, and things slide over it."""
+    return solid.shape.kind is Kind.MARKER and solid.shape.size[2] <= _PAINT
+
+
+def basin(solid: Solid) -> Solid | None:
+    """The part of it that is open above: a tray itself, or a mug's or a drawer's body."""
+    parts = [piece.solid.moved(solid.pose @ piece.solid.pose) for piece in solid.shape.pieces] or [solid]
+    return next((p for p in parts if p.shape.kind is Kind.TRAY and p.pose.rotation[2, 2] > 0.9), None)
+
+
+def resting(solid: Solid, height: float) -> Solid:
+    """The solid, raised or lowered until its underside is at ``height``."""
+    return solid.moved(solid.pose.shifted((0, 0, height - solid.bottom)))
+
+
+def surface(solid: Solid) -> float:
+    """The height at which things rest on it, or in it if it is a tray."""
+    if is_paint(solid):
+        return solid.bottom
+    return solid.bottom + WALL if solid.shape.kind is Kind.TRAY else solid.top
+
+
+def overlap(first: Solid, second: Solid) -> bool:
+    """Whether two level solids take up the same space."""
+    if first.footprint.disjoint(second.footprint) or is_paint(first) != is_paint(second):
+        return False
+    return any(
+        min(a.top, b.top) - max(a.bottom, b.bottom) > _OVERLAP
+        and a.footprint.buffer(-_OVERLAP).intersects(b.footprint)
+        for a in first.parts
+        for b in second.parts
+    )
