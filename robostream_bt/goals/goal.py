@@ -14,13 +14,13 @@ from robostream_bt.errors import InputError, choices
 from robostream_bt.geometry.pose import wrap
 from robostream_bt.geometry.symmetry import period
 from robostream_bt.goals import naming
-from robostream_bt.goals.relations import SIDES, holds, references, write
+from robostream_bt.goals.relations import PLACING, RELATIONS, holds, references, write
+from robostream_bt.goals.sides import SIDES
 from robostream_bt.goals.syntax import Phrase, Stages
 from robostream_bt.memory import START, TABLE, Relation, Thing, World
 
 Stage = tuple[Relation, ...]
 
-_PLACING = ("on", "in", "bridges")
 _READINGS = 300  # ways of sharing out twins that are compared
 _ATTEMPTS = 5000  # partial ways that are tried
 
@@ -102,26 +102,20 @@ def contradiction(stage: Stage, world: World) -> str | None:
 
 def _clash(world: World, first: Relation, second: Relation) -> str | None:
     (subject, *ends), (other, *other_ends) = first.arguments, second.arguments
-    if first.name in _PLACING and second.name in _PLACING and subject == other:
+    if first.name in PLACING and second.name in PLACING and subject == other:
         # A named place is on the table, or in a tray.
         on_place = world.cell.place(ends[0]) and (other_ends == [TABLE] or second.name == "in")
         reversed_ = world.cell.place(other_ends[0]) and (ends == [TABLE] or first.name == "in")
         apart = len({*ends, *other_ends}) > max(len(ends), len(other_ends))
         return "put one object in two places" if apart and not (on_place or reversed_) else None
-    opposed = {
-        ("upright", "lying"): subject == other,
-        ("covers", "covers"): ends == other_ends,
-        ("uncovered", "covers"): subject in other_ends,
-        **{("clear", name): subject in other_ends for name in (*_PLACING, "covers")},
-    }
-    return "cannot both hold" if opposed.get((first.name, second.name)) else None
+    return "cannot both hold" if RELATIONS[first.name].excludes(world, first, second) else None
 
 
 def _orders(stage: Stage, world: World) -> list[nx.DiGraph]:
     """What the relations say is above, right of and behind what."""
     height, *level = orders = [nx.DiGraph() for _ in range(3)]
     for relation in stage:
-        if relation.name in (*_PLACING, "covers", "restored"):
+        if relation.name in (*PLACING, "covers", "restored"):
             pairs = product(relation.arguments[:1], references(world, relation))
             height.add_edges_from(pairs, relation=relation)
         for order, sign in zip(level, SIDES.get(relation.name, (0, 0)), strict=True):
@@ -142,11 +136,8 @@ def _readings(phrase: Phrase, world: World, hollow: set[str]) -> Iterator[list[R
     columns = []
     for position, name in enumerate(phrase.names):
         word = name.removeprefix("the ")
-        if position and (
-            phrase.relation == "restored"
-            or (phrase.relation == "on" and (word == TABLE or world.cell.place(word)))
-        ):
-            columns.append([word])
+        if position and (value := RELATIONS[phrase.relation].word(world, word)) is not None:
+            columns.append([value])
             continue
         if word == TABLE or world.cell.place(word):
             raise InputError(f"in {phrase}, '{name}' is a place, and only on(A, {word}) can name it")
@@ -158,11 +149,9 @@ def _readings(phrase: Phrase, world: World, hollow: set[str]) -> Iterator[list[R
 
 def _role(phrase: Phrase, position: int, world: World) -> naming.Test | None:
     """What an object must be like to take this part in the relation."""
-    if phrase.relation == "in" and position == 1:
-        return naming.is_tray
     if phrase.relation == "covers" and position == 0:
         return naming.could_cover(naming.find(world, phrase.names[1]).things)
-    return None
+    return RELATIONS[phrase.relation].roles.get(position)
 
 
 def _best_reading(options: list[list[Relation]], world: World, earlier: set[str]) -> Stage:

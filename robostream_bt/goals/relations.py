@@ -3,43 +3,26 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 
-import numpy as np
-
-from robostream_bt.geometry import Array, Kind, Pose, Solid
+from robostream_bt.geometry import Kind
 from robostream_bt.geometry.pose import wrap
-from robostream_bt.geometry.symmetry import SAME_SIDE, is_upright, long_heading, outline, period, same_place
+from robostream_bt.geometry.symmetry import long_heading, period, same_place
+from robostream_bt.goals import orientation
+from robostream_bt.goals.lexicon import is_tray
+from robostream_bt.goals.meaning import Meaning, onto_its_subject
+from robostream_bt.goals.sides import SIDES, on_side
 from robostream_bt.memory import START, TABLE, Relation, World
 from robostream_bt.memory.contact import contains
 
+#: The relations that say what their first object rests on.
+PLACING = ("on", "in", "bridges")
 #: How near (m, rad) a remembered, pictured or named place must be met. It is tighter than the 10 mm and 10°
 #: that users are promised, by the error of the measurement.
 PLACE_DISTANCE = 0.0065
 PLACE_ANGLE = math.radians(7)
 #: The widest gap (m) between two outlines that is still ``near``.
 NEAR = 0.05
-#: To be on one side of something: at least this far (m) that way, and at most twice as far off that line.
-SIDE_DISTANCE = 0.02
-SIDES = {"left_of": (-1, 0), "right_of": (1, 0), "in_front_of": (0, -1), "behind": (0, 1)}
-
-
-def side_direction(camera: Pose, side: str) -> Array:
-    """The level unit vector that points to that side in the camera's picture."""
-    x, y = camera.rotation[:2, 0] / np.linalg.norm(camera.rotation[:2, 0])
-    return np.array(SIDES[side]) @ np.array([[x, y], [-y, x]])
-
-
-def on_side(camera: Pose, side: str, centers: Array, reference: Array) -> Array:
-    """Which of the (..., 3) centres lie on that side of the reference, on the table and in the picture."""
-    x, y = side_direction(camera, side)
-    offset = centers[..., :2] - reference[:2]
-    along, across = offset @ (x, y), np.abs(offset @ (-y, x))
-    seen, anchor = camera.local(centers), camera.local(reference)
-    shift = (seen[..., 0] / seen[..., 2] - anchor[0] / anchor[2]) * SIDES[side][0]
-    return (along >= SIDE_DISTANCE) & (across <= 2 * along) & (shift >= 0)
 
 
 def _on(world: World, upper: str, lower: str) -> bool:
@@ -70,29 +53,24 @@ def _beside(side: str, world: World, first: str, second: str) -> bool:
     return bool(on_side(world.camera, side, world[first].solid.center, world[second].solid.center))
 
 
-def _lying(solid: Solid) -> bool:
-    if solid.shape.kind is Kind.BOX:
-        return max(outline(solid)) > solid.height + SAME_SIDE
-    return solid.shape.kind is not Kind.OTHER and not is_upright(solid)
-
-
-@dataclass(frozen=True)
-class Meaning:
-    """How a relation is written, what it says, and its test on placed objects."""
-
-    form: str
-    says: str
-    test: Callable[..., bool]
-
-    @property
-    def arity(self) -> int:
-        return self.form.count(",") + 1
+def _surface(world: World, text: str) -> str | None:
+    return text if text == TABLE or world.cell.place(text) else None
 
 
 RELATIONS: dict[str, Meaning] = {
-    "on": Meaning("on(A, B)", "A rests directly on B, the table or a named place", _on),
-    "in": Meaning("in(A, B)", "A stands in the tray B", lambda w, a, b: contains(w[b].solid, w[a].solid)),
-    "covers": Meaning("covers(A, B)", "the cup A is down over B", lambda w, a, b: w[b].cover == a),
+    "on": Meaning("on(A, B)", "A rests directly on B, the table or a named place", _on, word=_surface),
+    "in": Meaning(
+        "in(A, B)",
+        "A stands in the tray B",
+        lambda w, a, b: contains(w[b].solid, w[a].solid),
+        roles={1: is_tray},
+    ),
+    "covers": Meaning(
+        "covers(A, B)",
+        "the cup A is down over B",
+        lambda w, a, b: w[b].cover == a,
+        excludes=lambda w, own, other: other.name == "covers" and other.arguments[1] == own.arguments[1],
+    ),
     "bridges": Meaning(
         "bridges(A, B, C)", "A rests on both B and C", lambda w, a, b, c: {b, c} <= set(w[a].supports)
     ),
@@ -108,26 +86,33 @@ RELATIONS: dict[str, Meaning] = {
         for side in SIDES
     },
     "restored": Meaning(
-        "restored(A, SNAPSHOT)", "A has the pose and support that the snapshot gives it", _restored
+        "restored(A, SNAPSHOT)",
+        "A has the pose and support that the snapshot gives it",
+        _restored,
+        word=lambda w, text: text,
     ),
-    "uncovered": Meaning("uncovered(A)", "no cup is over A", lambda w, a: w[a].cover is None),
+    "uncovered": Meaning(
+        "uncovered(A)",
+        "no cup is over A",
+        lambda w, a: w[a].cover is None,
+        excludes=onto_its_subject("covers"),
+    ),
     "clear": Meaning(
-        "clear(A)", "nothing is on, in or over A", lambda w, a: not w.resting_on(a) and not w[a].cover
+        "clear(A)",
+        "nothing is on, in or over A",
+        lambda w, a: not w.resting_on(a) and not w[a].cover,
+        excludes=onto_its_subject(*PLACING, "covers"),
     ),
-    "upright": Meaning(
-        "upright(A)",
-        "A stands",
-        lambda w, a: not _lying(w[a].solid) and w[a].solid.shape.kind is not Kind.OTHER,
-    ),
-    "lying": Meaning("lying(A)", "A lies on its side", lambda w, a: _lying(w[a].solid)),
+    **orientation.MEANINGS,
 }
 
 
 def holds(world: World, relation: Relation) -> bool:
     """Whether the relation is true. Nothing is true of an object whose pose is not certain."""
-    if any(id in world.things and not world[id].certain for id in relation.arguments):
-        return False
-    return bool(RELATIONS[relation.name].test(world, *relation.arguments))
+    meaning = RELATIONS[relation.name]
+    things = [world[id] for id in relation.arguments if id in world.things]
+    known = all(thing.certain or (meaning.in_hand and thing is world.held) for thing in things)
+    return known and bool(meaning.test(world, *relation.arguments))
 
 
 def references(world: World, relation: Relation) -> tuple[str, ...]:

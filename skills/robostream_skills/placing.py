@@ -10,7 +10,8 @@ from robostream_bt.geometry import WALL, Kind
 from robostream_bt.geometry.pose import wrap
 from robostream_bt.geometry.symmetry import SAME_SIDE, is_upright, long_heading, outline, period, turn_between
 from robostream_bt.goals import holds
-from robostream_bt.goals.relations import PLACE_DISTANCE, SIDES
+from robostream_bt.goals.relations import PLACE_DISTANCE
+from robostream_bt.goals.sides import SIDES
 from robostream_bt.memory import TABLE, Relation, Thing, World
 from robostream_bt.memory.contact import TOUCHING, is_over
 from robostream_bt.planning import Argument, Directive, Precondition, Refusal, Takes

@@ -6,7 +6,8 @@ import numpy as np
 
 from robostream_bt.geometry import Array, Kind, Pose, Solid
 from robostream_bt.geometry.symmetry import outline, period
-from robostream_bt.goals.relations import NEAR, SIDES, on_side, side_direction
+from robostream_bt.goals.relations import NEAR
+from robostream_bt.goals.sides import SIDES, on_side, side_direction
 from robostream_bt.memory import Relation, Thing, World
 
 GAP = 0.005  # m that a spot keeps from walls, edges and other objects at the least

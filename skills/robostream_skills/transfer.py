@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from robostream_bt.geometry import Kind, Solid
+from robostream_bt.geometry.pose import wrap
 from robostream_bt.geometry.symmetry import period
 from robostream_bt.memory import Thing, World
 from robostream_bt.memory.contact import TOUCHING, contains, encloses
@@ -78,7 +79,9 @@ def free_grasps(world: World, thing: Thing) -> Iterator[Grasp]:
 def likenesses(end: Solid) -> list[Solid]:
     """The solid turned in each way that leaves it looking the same, least turn first."""
     step = period(end) or math.pi / 6
-    turns = sorted((n * step for n in range(1 - round(math.pi / step), round(math.pi / step) + 1)), key=abs)
+    turns = sorted(
+        (-wrap(n * step) for n in range(round(math.tau / step))), key=lambda t: (round(abs(t), 6), t)
+    )
     return [end.moved(end.pose.turned(turn)) if turn else end for turn in turns]
 
 
