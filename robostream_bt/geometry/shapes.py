@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
@@ -152,6 +153,21 @@ class Solid:
     @cached_property
     def parts(self) -> tuple[Solid, ...]:
         return tuple(part.moved(self.pose @ part.pose) for part in self.shape.parts)
+
+    @cached_property
+    def pieces(self) -> tuple[Solid, ...]:
+        """The primitives that it is made of, where they are; itself, if it is one."""
+        own = (piece.solid for piece in self.shape.pieces)
+        return tuple(piece.moved(self.pose @ piece.pose) for piece in own) or (self,)
+
+    @classmethod
+    def of_pieces(cls, pieces: Sequence[Solid], axes: Array, noun: str = "", round: bool = False) -> Solid:
+        """One body of these primitives. The columns of ``axes`` are its own x, y and z."""
+        corners = np.vstack([piece.vertices for piece in pieces]) @ axes
+        low, high = corners.min(axis=0), corners.max(axis=0)
+        pose = Pose(axes @ (low + high) / 2, axes)
+        own = tuple(Piece.of(piece.moved(pose.inverse() @ piece.pose)) for piece in pieces)
+        return cls(Shape(Kind.OTHER, tuple(high - low), round, own, noun), pose)
 
     def to_json(self) -> dict[str, Any]:
         shape = self.shape

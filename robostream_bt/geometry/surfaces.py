@@ -2,11 +2,26 @@
 
 from __future__ import annotations
 
+import math
+from dataclasses import replace
+
 import numpy as np
 
 from robostream_bt.geometry.camera import Intrinsics
 from robostream_bt.geometry.pose import Array, Pose
 from robostream_bt.geometry.shapes import WALL, Kind, Shape, Solid
+
+_OVER = Pose.at((0, 0, 0), roll=math.pi)
+
+
+def as_tray(cup: Solid) -> Solid:
+    """The same vessel, described as open at its own top."""
+    return Solid(replace(cup.shape, kind=Kind.TRAY), cup.pose @ _OVER)
+
+
+def shows_inside(solid: Solid, eye: Array) -> bool:
+    """Whether it is a cup that can be looked into from there, as one that has fallen over may be."""
+    return solid.shape.kind is Kind.CUP and solid.pose.local(eye)[2] < -solid.shape.size[2] / 2
 
 
 def signed_distance(solid: Solid, points: Array) -> Array:
@@ -33,6 +48,7 @@ def signed_distance(solid: Solid, points: Array) -> Array:
 
 def raycast(solid: Solid, origin: Array, directions: Array) -> Array:
     """For each of the (N, 3) directions, the multiple of it at which the ray meets the solid, or inf."""
+    solid = as_tray(solid) if shows_inside(solid, origin) else solid
     start, along = solid.pose.local(origin), directions @ solid.pose.rotation
     if solid.shape.pieces:
         return np.min([raycast(piece.solid, start, along) for piece in solid.shape.pieces], axis=0)

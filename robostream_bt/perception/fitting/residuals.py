@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from robostream_bt.geometry import Array, Kind, Solid
+from robostream_bt.geometry import Array, Kind, Pose, Solid
+from robostream_bt.geometry.surfaces import as_tray, shows_inside
 from robostream_bt.perception import thresholds
 from robostream_bt.perception.fitting.patch import Patch
 from robostream_bt.perception.fitting.polytope import Hull, dots
@@ -29,6 +31,7 @@ class Residuals:
         used: false where a row says nothing: a ray beside the solid, or a hidden outline within it.
         wrong: where the evidence contradicts the solid.
         depth_count: how many of the rows are depths.
+        owners: of several solids, the index of the one that each row speaks of.
     """
 
     gaps: Array
@@ -38,6 +41,11 @@ class Residuals:
     used: Array
     wrong: Array
     depth_count: int
+    owners: Array | None = None
+
+    def carried(self, pose: Pose) -> Residuals:
+        """In the frame in which the solid has this pose."""
+        return replace(self, points=pose.apply(self.points), normals=self.normals @ pose.rotation.T)
 
     @property
     def misfit(self) -> float:
@@ -60,6 +68,10 @@ class Residuals:
 
 
 def residuals(solid: Solid, patch: Patch) -> Residuals:
+    if solid.shape.pieces:
+        return combined([placed(piece, patch) for piece in solid.pieces]).carried(solid.pose.inverse())
+    if shows_inside(solid, patch.eye):
+        return placed(as_tray(solid), patch).carried(solid.pose.inverse())
     hull = Hull.of(solid, patch.eye)
     _, width, length = sorted(solid.shape.size)
     slack = thresholds.FORM_ERROR * (max(width - thresholds.BLOCK_SIZE, 0) if patch.plain else length)
@@ -89,6 +101,25 @@ def residuals(solid: Solid, patch: Patch) -> Residuals:
     )
 
 
+def placed(solid: Solid, patch: Patch) -> Residuals:
+    """As :func:`residuals`, in the base frame."""
+    return residuals(solid, patch).carried(solid.pose)
+
+
+def combined(each: Sequence[Residuals]) -> Residuals:
+    """Of a body, from its pieces' in one frame. A depth or an outline is that of the piece nearest to it."""
+    count, rows = each[0].depth_count, np.arange(len(each[0].gaps))
+    gaps, used = np.array([one.gaps for one in each]), np.array([one.used for one in each])
+    owners = np.where(rows < count, np.abs(gaps) + ~used, gaps).argmin(axis=0)
+    fields = zip(*((one.points, one.normals, one.deviations, one.wrong) for one in each), strict=True)
+    points, normals, deviations, wrong = (np.array(field)[owners, rows] for field in fields)
+    return Residuals(
+        gaps[owners, rows], points, normals, deviations, used[owners, rows], wrong, count, owners
+    )
+
+
 def outline_gaps(solid: Solid, eye: Array, rays: Array) -> Array:
     """Metres by which each ray from ``eye`` passes outside the solid's silhouette."""
+    if solid.shape.pieces:
+        return np.min([outline_gaps(piece, eye, rays) for piece in solid.pieces], axis=0)
     return Hull.of(solid, eye).silhouette(rays @ solid.pose.rotation)[0]
