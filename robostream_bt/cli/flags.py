@@ -30,7 +30,7 @@ def _switch(spelling: str, panel: str | None, help: str) -> Any:
 _FLAGS = {
     "backend": _flag(_TEXT, "--backend", "NAME", CELL_PANEL, "The robot or simulator; mujoco by default."),
     "backend_config": _flag(_TEXT, "--backend-config", "FILE", CELL_PANEL, "The backend's own settings."),
-    "robot": _flag(_TEXT, "--robot", "NAME|FILE", CELL_PANEL, "panda (the default), fr3 or a robot file."),
+    "robot": _flag(_TEXT, "--robot", "NAME|FILE", CELL_PANEL, "panda (default), fr3, ur5e or a robot file."),
     "cell": _flag(_TEXT, "--cell", "FILE", CELL_PANEL, "Keep-outs, fixtures, places and known objects."),
     "motion": _flag(_TEXT, "--motion", "NAME", CELL_PANEL, "The motion planner: builtin or moveit."),
     "seed": _flag(int | None, "--seed", "N", CELL_PANEL, "Sets a simulator's layout, light and noise."),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,6 +10,10 @@ import numpy as np
 
 from robostream_bt.geometry import Array, Pose, Solid
 from robostream_bt.robot.urdf import Joint, Link
+
+#: Links within this many arm joints of each other overlap by design, or are kept apart by the limits.
+NEIGHBOURS = 2
+_SPARE_TURN = 0.1  # rad beyond a whole turn, so that every angle has a reading clear of the limits
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,22 +65,48 @@ class Robot:
     def max_width(self) -> float:
         return sum(finger.upper for finger in self.fingers)
 
+    @cached_property
+    def full_turns(self) -> Array:
+        """Which joints have more than a whole turn to give, so that one posture has several readings."""
+        return self._turns & (self.upper - self.lower > math.tau + _SPARE_TURN)
+
+    @cached_property
+    def shoulder(self) -> Array:
+        """The point about which the second joint turns, at home."""
+        return self.link_poses(self.home, 0.0)[self.arm_joints[1].child].position
+
+    @cached_property
+    def span(self) -> float:
+        """A distance from the shoulder that the tool never exceeds."""
+        first, second = (self.chain.index(joint) for joint in self.arm_joints[:2])
+        lengths = [float(np.linalg.norm(joint.origin.position)) for joint in self.chain]
+        slides = sum(joint.upper - joint.lower for joint in self.arm_joints if joint.kind == "prismatic")
+        return 2 * sum(lengths[first + 1 : second + 1]) + sum(lengths[second + 1 :]) + 2 * slides
+
     def tool_pose(self, positions: Array) -> Pose:
-        return self.jacobian(positions)[0]
+        return Pose.from_matrix(self._frames(positions[None])[0, -1] @ self._terms[1])
 
     def jacobian(self, positions: Array) -> tuple[Pose, Array]:
         """The tool's pose, and its linear then angular velocity for each joint, in the base frame."""
-        frame, values, frames = np.eye(4), iter(positions.tolist()), []
-        for joint in self.chain:
-            frame = frame @ joint.transform(0.0 if joint.kind == "fixed" else next(values))
-            if joint.kind != "fixed":
-                frames.append(frame)
-        stack = np.array(frames)
-        axes = np.einsum("nij,nj->in", stack[:, :3, :3], self._axes)
-        levers = (frame[:3, 3] - stack[:, :3, 3]).T
-        swing = axes[[1, 2, 0]] * levers[[2, 0, 1]] - axes[[2, 0, 1]] * levers[[1, 2, 0]]
-        columns = np.vstack([np.where(self._turns, swing, axes), axes * self._turns])
-        return Pose(frame[:3, 3], frame[:3, :3]), columns
+        frames, jacobians = self.jacobians(positions[None])
+        return Pose.from_matrix(frames[0]), jacobians[0]
+
+    def jacobians(self, postures: Array) -> tuple[Array, Array]:
+        """For many postures at once: the tool's 4×4 frames, and the Jacobians."""
+        frames = self._frames(postures)
+        tools = frames[:, -1] @ self._terms[1]
+        axes = np.einsum("pnij,nj->pin", frames[..., :3, :3], self._axes)
+        levers = tools[:, :3, 3:] - frames[..., :3, 3].transpose(0, 2, 1)
+        swing = axes[:, [1, 2, 0]] * levers[:, [2, 0, 1]] - axes[:, [2, 0, 1]] * levers[:, [1, 2, 0]]
+        return tools, np.concatenate([np.where(self._turns, swing, axes), axes * self._turns], axis=1)
+
+    def lowest(self, positions: Array) -> float:
+        """The height of the arm's lowest point between its first link and its hand."""
+        frames = self._frames(positions[None])[0]
+        return min(
+            (float((corners @ frames[n, 2, :3]).min() + frames[n, 2, 3]) for n, corners in self._corners),
+            default=math.inf,
+        )
 
     def link_poses(self, positions: Array, width: float) -> dict[str, Pose]:
         values = dict(zip(self.arm_joints, positions.tolist(), strict=True))
@@ -94,16 +125,52 @@ class Robot:
 
     def hand(self, width: float) -> tuple[Solid, ...]:
         """The shapes that the last arm joint carries, in the tool frame."""
-        carried = {self.arm_joints[-1].child}
+        return self._carried(len(self.arm_joints), width, self.tool)
+
+    @cached_property
+    def depths(self) -> dict[str, int]:
+        """How many of the arm's joints lie between the base and each link."""
+        depths = {self.links[0].name: 0}
         for joint in self.joints:
-            if joint.parent in carried:
-                carried.add(joint.child)
+            depths[joint.child] = depths[joint.parent] + (joint in self.arm_joints)
+        return depths
+
+    def _carried(self, depth: int, width: float, frame: str) -> tuple[Solid, ...]:
+        """The shapes of the links at one depth, in the frame of one of them."""
         poses = self.link_poses(self.home, width)
-        to_tool = poses[self.tool].inverse()
-        links = [link for link in self.links if link.name in carried]
+        to_frame = poses[frame].inverse()
+        links = [link for link in self.links if self.depths[link.name] == depth]
         return tuple(
-            solid.moved(to_tool @ poses[link.name] @ solid.pose) for link in links for solid in link.solids
+            solid.moved(to_frame @ poses[link.name] @ solid.pose) for link in links for solid in link.solids
         )
+
+    def _frames(self, postures: Array) -> Array:
+        """The frame of each arm joint's child, shaped (postures, joints, 4, 4)."""
+        origins, firsts, seconds = self._terms[0]
+        sines = np.where(self._turns, np.sin(postures), postures)[..., None, None]
+        frames = origins + sines * firsts + (1 - np.cos(postures))[..., None, None] * seconds
+        for number in range(1, len(origins)):
+            frames[:, number] = frames[:, number - 1] @ frames[:, number]
+        return frames
+
+    @cached_property
+    def _terms(self) -> tuple[Array, Array]:
+        """The arm joints' terms with the fixed joints folded in, and the tool in the last link's frame."""
+        terms, fixed = [], np.eye(4)
+        for joint in self.chain:
+            if joint.kind == "fixed":
+                fixed = fixed @ joint.origin.matrix
+            else:
+                terms.append(fixed @ joint.terms)
+                fixed = np.eye(4)
+        return np.stack(terms, axis=1), fixed
+
+    @cached_property
+    def _corners(self) -> list[tuple[int, Array]]:
+        """The corners of what each joint but the first and the last carries, in its own frame."""
+        inner = list(enumerate(self.arm_joints))[1:-1]
+        carried = [(n, self._carried(n + 1, 0.0, joint.child)) for n, joint in inner]
+        return [(n, np.vstack([solid.vertices for solid in solids])) for n, solids in carried if solids]
 
     @cached_property
     def _axes(self) -> Array:

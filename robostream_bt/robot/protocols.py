@@ -148,6 +148,7 @@ class MotionRequest:
         straight: move the tool along a line. Such a motion may come as close to things as it likes.
         touching: obstacles that the hand or the held object may touch; "table" is the table.
         speed: the highest tool speed of a straight motion, in m/s.
+        onward: where straight motions will take the tool next, so that a posture is chosen that can follow.
     """
 
     start: Array
@@ -159,6 +160,7 @@ class MotionRequest:
     straight: bool = False
     touching: frozenset[str] = frozenset()
     speed: float = 0.2
+    onward: tuple[Pose, ...] = ()
 
 
 class MotionError(RobostreamError):

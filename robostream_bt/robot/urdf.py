@@ -36,7 +36,7 @@ class Joint:
     effort: float
 
     @cached_property
-    def _terms(self) -> tuple[Array, Array, Array]:
+    def terms(self) -> Array:
         """The origin times each of the three terms of Rodrigues' formula, or of a slide."""
         x, y, z = self.axis
         twist = np.zeros((4, 4))
@@ -45,11 +45,11 @@ class Joint:
         else:
             twist[:3, 3] = self.axis
         origin = self.origin.matrix
-        return origin, origin @ twist, origin @ twist @ twist
+        return np.array([origin, origin @ twist, origin @ twist @ twist])
 
     def transform(self, position: float) -> Array:
         """The child link in the parent link's frame, as a 4×4 matrix."""
-        origin, first, second = self._terms
+        origin, first, second = self.terms
         if self.kind == "revolute":
             return origin + math.sin(position) * first + (1 - math.cos(position)) * second
         return origin + position * first if self.kind == "prismatic" else origin

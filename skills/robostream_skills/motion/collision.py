@@ -12,6 +12,7 @@ import numpy as np
 from robostream_bt.geometry import Array, Kind, Solid
 from robostream_bt.robot import MotionRequest, Robot
 from robostream_bt.robot.mjcf import add_robot, add_solid, new_model
+from robostream_bt.robot.model import NEIGHBOURS
 
 #: Distances beyond this (m) are not measured.
 HORIZON = 0.02
@@ -40,12 +41,17 @@ class Collisions:
         self._joints = [self._model.joint(joint.name).qposadr[0] for joint in robot.arm_joints]
         for finger in robot.fingers:
             self._data.joint(finger.name).qpos[0] = request.width / len(robot.fingers)
-        self._names, self._counts = self._classify(robot, request)
+        self._names, self._counts, self._of_arm = self._classify(robot, request)
 
     def clearance(self, positions: Array) -> float:
         """The least distance between two things that may not touch; negative if they intersect."""
         distances = self._distances(positions)
         return float(distances.min()) if len(distances) else HORIZON
+
+    def arm_is_clear(self, positions: Array) -> bool:
+        """Whether the arm meets nothing, whatever the hand and its load meet in the scene."""
+        distances = self._distances(positions)
+        return not np.any((distances < 0) & self._of_arm[self._data.contact.geom].any(axis=1))
 
     def closest(self, positions: Array) -> str:
         """Such as "the hand would hit red cube"."""
@@ -67,27 +73,23 @@ class Collisions:
         pairs = self._data.contact.geom
         return np.where(self._counts[pairs[:, 0], pairs[:, 1]], self._data.contact.dist, HORIZON)
 
-    def _classify(self, robot: Robot, request: MotionRequest) -> tuple[list[str], Array]:
-        """A name for each geom, and which pairs of geoms count."""
+    def _classify(self, robot: Robot, request: MotionRequest) -> tuple[list[str], Array, Array]:
+        """A name for each geom, which pairs of geoms count, and which geoms are the arm's."""
         labels = {"table": "table", "load": _LOAD} | {
             str(n): name for n, name in enumerate(request.obstacles)
         }
-        joints_out = {robot.links[0].name: 0}
-        for joint in robot.joints:
-            joints_out[joint.child] = joints_out[joint.parent] + (joint in robot.arm_joints)
         geoms = [self._model.geom(index) for index in range(self._model.ngeom)]
-        links = [self._model.body(geom.bodyid[0]).name for geom in geoms]
+        links = [self._model.body(geom.bodyid[0]).name if geom.bodyid[0] else "" for geom in geoms]
         names = [
             labels.get(geom.name.partition("/")[0], link) for geom, link in zip(geoms, links, strict=True)
         ]
-        depth = np.array([joints_out.get(link, -1) for link in links])
+        depth = np.array([robot.depths.get(link, -1) for link in links])
         on_robot, in_hand = depth >= 0, depth == len(robot.arm_joints)
-        # Links within three joints of each other overlap by design, or are kept apart by the joint limits.
-        excused = np.outer(on_robot, on_robot) & (np.abs(depth[:, None] - depth) <= 3)
+        excused = np.outer(on_robot, on_robot) & (np.abs(depth[:, None] - depth) <= NEIGHBOURS)
         excused |= np.outer(in_hand, [name in request.touching for name in names])
         excused |= np.outer(on_robot & (depth <= 1), [name == "table" for name in names])
-        spoken = [f"the {name}" if name in joints_out or name == "table" else name for name in names]
-        return spoken, ~(excused | excused.T)
+        spoken = [f"the {name}" if name in robot.depths or name == "table" else name for name in names]
+        return spoken, ~(excused | excused.T), on_robot & ~in_hand
 
 
 def _closed(solid: Solid) -> Solid:

@@ -15,9 +15,9 @@ from robostream_bt.files import read_text
 from robostream_bt.geometry import Pose
 from robostream_bt.robot import Robot
 from robostream_bt.robot.mjcf import numbers
+from robostream_bt.robot.model import NEIGHBOURS
 
 GROUP = "arm"
-_NEIGHBOURS = 3  # links within this many arm joints overlap by design, or are kept apart by the limits
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,7 @@ def describe(robot: Robot, file: Path | None = None) -> Description:
     srdf = Element("robot", name=urdf.get("name", ""))
     SubElement(SubElement(srdf, "group", name=GROUP), "chain", base_link=base, tip_link=tool)
     for first, second in combinations(depths, 2):
-        if abs(depths[first] - depths[second]) <= _NEIGHBOURS:
+        if abs(depths[first] - depths[second]) <= NEIGHBOURS:
             SubElement(srdf, "disable_collisions", link1=first, link2=second, reason="Adjacent")
     hand = tuple(link for link, depth in depths.items() if depth == len(joints))
     foot = tuple(link for link, depth in depths.items() if depth <= 1)

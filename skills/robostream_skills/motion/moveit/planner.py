@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cache, partial
 from itertools import dropwhile
@@ -19,13 +19,13 @@ from moveit.planning import MoveItPy, PlanRequestParameters
 from robostream_bt.errors import ComponentError, InputError
 from robostream_bt.geometry import Array, Pose
 from robostream_bt.robot import MotionError, MotionRequest, Robot, Trajectory
-from robostream_bt.robot.ik import solve_ik
 from robostream_skills.motion.moveit.configuration import ATTEMPTS, CARTESIAN_LIMITS, Configuration
 from robostream_skills.motion.moveit.description import GROUP
 from robostream_skills.motion.moveit.messages import stamped
 from robostream_skills.motion.moveit.reasons import reason_for
 from robostream_skills.motion.moveit.resampling import resampled, spaced, waypoints
 from robostream_skills.motion.moveit.scene import Scene
+from robostream_skills.motion.posture import goal_postures
 
 #: Its own namespace keeps it off the planning-scene topics of a move_group that may be running.
 NAMESPACE = "robostream_moveit"
@@ -104,7 +104,8 @@ class Planner:
         if not margins:
             raise MotionError(f"at the start, {scenes(0.0).first_collision([request.start])}", request)
         blocked = []
-        for posture in self._postures(request):
+        # Given a pose, OMPL would end in any posture, from which the next line might not be possible.
+        for posture in goal_postures(self._robot, request):
             for margin in margins:
                 if not scenes(margin).collides(posture):
                     return posture, margin
@@ -112,14 +113,6 @@ class Planner:
         raise MotionError(
             scenes(0.0).first_collision(blocked) or "the pose is out of the arm's reach", request
         )
-
-    def _postures(self, request: MotionRequest) -> Iterator[Array]:
-        """Given a pose, OMPL would end in any posture, from which the next line might not be possible."""
-        if isinstance(request.goal, Pose):
-            solved = (solve_ik(self._robot, request.goal, seed) for seed in (self._robot.home, request.start))
-            yield from (posture for posture in solved if posture is not None)
-        else:
-            yield request.goal
 
     def _solve(
         self, request: MotionRequest, scene: Scene, options: Any, tool_speed: float | None = None
