@@ -1,4 +1,5 @@
 import math
+from itertools import combinations
 
 import pytest
 
@@ -66,7 +67,8 @@ def test_no_episode_starts_with_overlaps_or_solved(suite):
     for task in SUITES[suite].values():
         episode = task.episode(3)
         solids = {item.name: item.solid for item in episode.scene.objects}
-        assert not any(overlap(a, b) for a in solids.values() for b in solids.values() if a is not b)
+        loose = [item.solid for item in episode.scene.objects if not (item.mount and item.mount.housing)]
+        assert not any(overlap(a, b) for a, b in combinations(loose, 2))
         assert judge(episode, Truth(Moment(solids))).fault
 
 

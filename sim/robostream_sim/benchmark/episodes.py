@@ -59,11 +59,12 @@ class Score:
 def run_episode(name: str, seed: int, settings: Settings) -> Score:
     """Raises ComponentError if the backend or the model is not there, as that says nothing of the task."""
     task = TASKS[name]
+    episode = task.episode(seed)
     model = _local_model(settings) if settings.chosen_planner == "local" else None
     settings = settings.model_copy(update={"seed": seed, "realtime": False, "approve": False})
     with (
         tempfile.TemporaryDirectory() as folder,
-        closing(open_backend(settings, task.scene(seed))) as backend,
+        closing(open_backend(settings, episode.scene)) as backend,
     ):
         if not hasattr(backend, "record"):
             raise InputError(f"the backend '{settings.backend}' knows no true poses, so nothing can judge it")
@@ -72,7 +73,7 @@ def run_episode(name: str, seed: int, settings: Settings) -> Score:
         backend.annotate(result.to_json())
     if result.exit_status == ComponentError.exit_status:
         raise ComponentError(result.reason)
-    judgement = judge(task.episode(seed), backend.record)
+    judgement = judge(episode, backend.record)
     claimed = result.status == "success"
     success = claimed and judgement.fault is None
     stand_ins = sum(step.source == "search" for step in result.steps) * (result.planner != "search")
@@ -83,7 +84,7 @@ def run_episode(name: str, seed: int, settings: Settings) -> Score:
         success,
         claimed,
         len(result.steps),
-        len(task.solution),
+        episode.optimum,
         kind,
         reason,
         result.model_calls,

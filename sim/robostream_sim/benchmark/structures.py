@@ -12,8 +12,8 @@ import shapely
 
 from robostream_bt.geometry import Pose, Shape, Solid
 from robostream_bt.geometry.surfaces import render_depth
-from robostream_sim.layout import CAMERA_POSE, INTRINSICS, WORK_AREA
-from robostream_sim.scene import resting, surface
+from robostream_sim.layout import INTRINSICS, WORK_AREA
+from robostream_sim.scene import height_on, resting
 
 #: Two structures stand at least this far apart (m).
 SPACING = 0.025
@@ -24,11 +24,12 @@ _TRIES = 200
 
 @dataclass(frozen=True)
 class Slot:
-    """A piece's place along its structure's x axis, and what it stands on."""
+    """A piece's place along its structure's x axis, what it stands on, and its pitch in degrees."""
 
     piece: str
     x: float = 0.0
     on: tuple[str, ...] = ()
+    pitch: float = 0.0
 
 
 @dataclass(frozen=True)
@@ -37,19 +38,23 @@ class Structure:
 
     Attributes:
         heading: the least and greatest heading (degrees) that it may be given.
-        y: the least and greatest y that it may be given.
+        x, y: the least and greatest that it may be given.
     """
 
     slots: tuple[Slot, ...]
     heading: tuple[float, float] = (-180, 180)
+    x: tuple[float, float] = (WORK_AREA[0][0], WORK_AREA[1][0])
     y: tuple[float, float] = (WORK_AREA[0][1], WORK_AREA[1][1])
 
     def solids(self, shapes: Mapping[str, Shape], pose: Pose) -> dict[str, Solid]:
         """The pieces, with the first one over ``pose``."""
         solids: dict[str, Solid] = {}
         for slot in self.slots:
-            solid = Solid(shapes[slot.piece], pose @ Pose.at((slot.x - self.slots[0].x, 0, 0)))
-            solids[slot.piece] = resting(solid, max((surface(solids[name]) for name in slot.on), default=0.0))
+            place = Pose.at((slot.x - self.slots[0].x, 0, 0), pitch=math.radians(slot.pitch))
+            solid = Solid(shapes[slot.piece], pose @ place)
+            solids[slot.piece] = resting(
+                solid, max((height_on(solids[n], solid) for n in slot.on), default=0.0)
+            )
         return solids
 
 
@@ -83,6 +88,7 @@ def arrange(
     structures: Sequence[Structure],
     shapes: Mapping[str, Shape],
     random: np.random.Generator,
+    camera: Pose,
     start: Mapping[str, Solid] | None = None,
 ) -> dict[str, Solid] | None:
     """Stand the structures at seeded, well separated and visible places; None if these do not fit.
@@ -110,7 +116,11 @@ def arrange(
                 break
         else:
             return None
-    return {name: solid for group in groups for name, solid in group.items()} if _all_show(groups) else None
+    return (
+        {name: solid for group in groups for name, solid in group.items()}
+        if _all_show(groups, camera)
+        else None
+    )
 
 
 def _is_bystander(name: str, solid: Solid, group: Mapping[str, Solid], anchor: Solid) -> bool:
@@ -125,8 +135,7 @@ def _is_bystander(name: str, solid: Solid, group: Mapping[str, Solid], anchor: S
 
 
 def _anywhere(structure: Structure, random: np.random.Generator) -> Pose:
-    (near, _), (far, _) = WORK_AREA
-    x, y = random.uniform((near, structure.y[0]), (far, structure.y[1]))
+    x, y = random.uniform(*zip(structure.x, structure.y, strict=True))
     return Pose.at((x, y, 0), math.radians(random.uniform(*structure.heading)))
 
 
@@ -138,8 +147,8 @@ def _has_room(group: Mapping[str, Solid], others: Sequence[Solid]) -> bool:
     )
 
 
-def _all_show(groups: Sequence[Mapping[str, Solid]]) -> bool:
-    views = [[render_depth(solid, INTRINSICS, CAMERA_POSE) for solid in group.values()] for group in groups]
+def _all_show(groups: Sequence[Mapping[str, Solid]], camera: Pose) -> bool:
+    views = [[render_depth(solid, INTRINSICS, camera) for solid in group.values()] for group in groups]
     nearest = np.full((len(groups), INTRINSICS.height, INTRINSICS.width), np.inf, np.float32)
     for layer, pieces in zip(nearest, views, strict=True):
         for window, depth in pieces:

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 from robostream_bt.geometry import Kind, Shape
+from robostream_sim.benchmark.short_tasks import SHORT_HORIZON, STORAGE
 from robostream_sim.benchmark.structures import Structure, apart, gate, side_by_side, tower
-from robostream_sim.benchmark.task import Task
+from robostream_sim.benchmark.task import Task, VariedTask
 
 _SHAPES = {
     "cube": Shape(Kind.BOX, (0.04, 0.04, 0.04)),
@@ -226,5 +228,18 @@ DISTURBED = {
     for name, task in LONG_HORIZON.items()
 }
 
-SUITES = {"basic": BASIC, "long-horizon": LONG_HORIZON, "tabletop": TABLETOP, "disturbed": DISTURBED}
+SIDE_VIEW = {
+    f"{name}-side-view": replace(task, summary=f"{name}, with the camera 30° to one side", camera_turn=30)
+    for name, task in LONG_HORIZON.items()
+}
+
+SUITES: dict[str, Mapping[str, Task | VariedTask]] = {
+    "basic": BASIC,
+    "long-horizon": LONG_HORIZON,
+    "tabletop": TABLETOP,
+    "disturbed": DISTURBED,
+    "side-view": SIDE_VIEW,
+    "short-horizon": SHORT_HORIZON,
+    "storage": STORAGE,
+}
 TASKS = {name: task for suite in SUITES.values() for name, task in suite.items()}

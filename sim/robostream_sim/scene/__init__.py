@@ -2,7 +2,7 @@
 
 from robostream_sim.scene.contents import Disturbance, Mount, Scene, SceneObject, shade
 from robostream_sim.scene.reading import given_scene, load_scene
-from robostream_sim.scene.standing import is_paint, overlap, resting, surface
+from robostream_sim.scene.standing import height_on, is_paint, overlap, resting, surface
 
 __all__ = [
     "Disturbance",
@@ -10,6 +10,7 @@ __all__ = [
     "Scene",
     "SceneObject",
     "given_scene",
+    "height_on",
     "is_paint",
     "load_scene",
     "overlap",

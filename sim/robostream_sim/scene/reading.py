@@ -16,7 +16,7 @@ from robostream_bt.geometry import WALL, Kind, Pose, Solid
 from robostream_sim.layout import INTRINSICS, TABLE, WORK_AREA
 from robostream_sim.scene.contents import Scene, SceneObject, shade
 from robostream_sim.scene.schema import Entry, SceneFile
-from robostream_sim.scene.standing import basin, overlap, resting, surface
+from robostream_sim.scene.standing import basin, height_on, overlap, resting
 
 #: For each entry's name, its object; a mechanism's housing comes second.
 _Built = Mapping[str, tuple[SceneObject, ...]]
@@ -92,13 +92,7 @@ def _stand(entry: Entry, built: _Built) -> Solid:
         entry.geometry(), Pose.at((x, y, 0), yaw, math.radians(entry.pitch), math.radians(entry.roll))
     )
     below = [base] if base else [item.solid for item, *_ in built.values() if _lies_under(item.solid, solid)]
-    heights = [
-        other.top
-        if other.shape.kind is Kind.TRAY and not other.footprint.buffer(-WALL).contains(solid.footprint)
-        else surface(other)
-        for other in below
-    ]
-    return resting(solid, max(heights, default=0.0))
+    return resting(solid, max((height_on(other, solid) for other in below), default=0.0))
 
 
 def _lies_under(other: Solid, solid: Solid) -> bool:

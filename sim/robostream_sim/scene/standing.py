@@ -31,6 +31,12 @@ def surface(solid: Solid) -> float:
     return solid.bottom + WALL if solid.shape.kind is Kind.TRAY else solid.top
 
 
+def height_on(base: Solid, solid: Solid) -> float:
+    """Where the solid's underside comes to rest: on a tray's rim if it does not fit inside."""
+    spans = base.shape.kind is Kind.TRAY and not base.footprint.buffer(-WALL).contains(solid.footprint)
+    return base.top if spans else surface(base)
+
+
 def overlap(first: Solid, second: Solid) -> bool:
     """Whether two level solids take up the same space."""
     if first.footprint.disjoint(second.footprint) or is_paint(first) != is_paint(second):
