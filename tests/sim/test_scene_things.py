@@ -1,6 +1,7 @@
 """Everyday objects, mechanisms and the camera in scene files."""
 
 import math
+import threading
 from pathlib import Path
 
 import mujoco
@@ -10,8 +11,10 @@ import pytest
 from robostream_bt.errors import InputError
 from robostream_bt.robot import load_robot
 from robostream_sim.embedded.backend import EmbeddedBackend
+from robostream_sim.embedded.camera import RayCamera
 from robostream_sim.embedded.physics import Physics
 from robostream_sim.scene import load_scene
+from robostream_sim.sensor import Sensor
 
 KITCHEN = Path(__file__).parents[2] / "examples" / "kitchen.scene.yaml"
 PANDA = load_robot("panda")
@@ -106,3 +109,15 @@ def test_the_camera_is_where_the_scene_puts_it(tmp_path):
 def test_what_cannot_be_built_is_refused_with_line_and_cause(tmp_path, second, more, message):
     with pytest.raises(InputError, match=r"scene\.yaml" + message):
         scene_of(tmp_path, DRAWER, second, more=more)
+
+
+def test_a_picture_is_the_same_whatever_was_drawn_before():
+    scene = load_scene(KITCHEN)
+    physics, lock = Physics(scene, PANDA), threading.Lock()
+    used, fresh = (RayCamera(physics, 0, lock) for _ in range(2))
+    used.picture()
+    physics.put("mug", physics.solid("mug").pose.shifted((0.2, -0.05, 0)))
+    used.sensor = Sensor(0)
+    after, first = used.capture(), fresh.capture()
+    assert np.array_equal(after.color, first.color)
+    assert np.array_equal(after.depth, first.depth)

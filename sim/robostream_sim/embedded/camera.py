@@ -29,7 +29,11 @@ class RayCamera:
         self._view, self._pose = mujoco.MjData(physics.model), pose
         self.sensor = Sensor(seed, pose)
         self._rays = INTRINSICS.rays.astype(float) @ pose.rotation.T
-        self._color, self._depth = self._background()
+        self._empty = self._background()
+        self._color, self._depth = (layer.copy() for layer in self._empty)
+        self._geoms = np.flatnonzero(physics.model.geom_group == 0)
+        self._drawn = np.full((len(self._geoms), 12), np.nan)  # each geom's pose in that picture
+        self._windows = [(slice(0), slice(0))] * len(self._geoms)  # and the pixels that it may cover
 
     def capture(self) -> Frame:
         with self._busy:
@@ -81,23 +85,36 @@ class RayCamera:
         return (paint * self._shading(np.array([[0.0, 0.0, 1.0]]))).astype(np.float32)
 
     def _render(self) -> tuple[Array, Array]:
-        """Draw the robot and the objects over the background, casting only the rays that may hit them."""
-        model, color, depth = self._physics.model, self._color.copy(), self._depth.copy()
-        wanted = np.zeros(depth.shape, bool)
-        for geom in np.flatnonzero(model.geom_group == 0):
-            corners = model.geom_aabb[geom, :3] + _CORNERS * model.geom_aabb[geom, 3:]
-            corners = corners @ self._view.geom_xmat[geom].reshape(3, 3).T + self._view.geom_xpos[geom]
-            wanted[INTRINSICS.window(self._pose.local(corners), margin=2)] = True
-        everywhere = np.nonzero(wanted)
-        geoms, distance, normals = self._cast(self._pose.position, self._rays[everywhere], _MOVING)
-        hit = (geoms >= 0) & (distance < depth[everywhere])
-        pixels = everywhere[0][hit], everywhere[1][hit]
-        depth[pixels] = distance[hit]
-        color[pixels] = self._paint(geoms[hit], normals[hit])
+        """Draw the robot and the objects over the background, casting only the rays that may have changed."""
+        stale = self._moved()
+        wanted = np.zeros_like(stale)
+        for window in self._windows:
+            wanted[window] = True
+        for layer, empty in zip((self._color, self._depth), self._empty, strict=True):
+            layer[stale] = empty[stale]
+        cast = np.nonzero(wanted & stale)
+        geoms, distance, normals = self._cast(self._pose.position, self._rays[cast], _MOVING)
+        hit = (geoms >= 0) & (distance < self._depth[cast])
+        pixels = cast[0][hit], cast[1][hit]
+        self._depth[pixels], self._color[pixels] = distance[hit], self._paint(geoms[hit], normals[hit])
+        color = self._color.copy()
         for window in ndimage.find_objects(ndimage.label(wanted)[0]):
             for axis in (0, 1):
                 color[window] = ndimage.correlate1d(color[window], _LENS_BLUR, axis)
-        return color, depth
+        return color, self._depth.copy()
+
+    def _moved(self) -> Array:
+        """The pixels that geoms have left or reached since the last picture."""
+        stale, view = np.zeros(self._depth.shape, bool), self._view
+        poses = np.hstack([view.geom_xpos[self._geoms], view.geom_xmat[self._geoms]])
+        for index in np.flatnonzero((poses != self._drawn).any(axis=1)):
+            box, pose = self._physics.model.geom_aabb[self._geoms[index]], poses[index]
+            corners = (box[:3] + _CORNERS * box[3:]) @ pose[3:].reshape(3, 3).T + pose[:3]
+            stale[self._windows[index]] = True
+            self._windows[index] = INTRINSICS.window(self._pose.local(corners), margin=2)
+            stale[self._windows[index]] = True
+        self._drawn = poses
+        return stale
 
     def _paint(self, geoms: Array, normals: Array) -> Array:
         return 255 * self._physics.model.geom_rgba[geoms, :3] * self._shading(normals)
