@@ -7,18 +7,15 @@ The folder is as for segmentation.py. Names are tried on the frames that KINDS d
 
 from __future__ import annotations
 
-import argparse
 import time
 from collections import Counter
-from pathlib import Path
 
 import numpy as np
-from PIL import Image
 
-from robostream_bt.errors import RobostreamError
+from labelled_frames import from_command_line
 from robostream_bt.geometry import Array
 from robostream_bt.models.vision import OpenPerceiver, open_perceiver
-from robostream_bt.perception import Observation, read_frame
+from robostream_bt.perception import Observation
 from robostream_bt.settings import load_settings
 from segmentation import overlap_f
 
@@ -56,27 +53,16 @@ def outcome(seen: Observation, true: Array, name: str, meant: set[int]) -> str:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("folder", type=Path)
-    folder = parser.parse_args().folder
-    frames = sorted(path.name.removesuffix("-label.png") for path in folder.glob("*-label.png"))
-    if not frames:
-        parser.error(f"{folder} has no files named NAME-label.png")
+    frames = from_command_line(__doc__)
     perceiver = open_perceiver(load_settings({"segmenter": "sam2"}), 0.0)
     assert isinstance(perceiver, OpenPerceiver)
     rows, tallies = [], {kind: Counter[str]() for kind in ("present", "absent, alike", "absent")}
     print(f"{'frame':10}{'F':>7}{'objects':>9}{'true':>6}{'CPU s':>7}")
-    for name in frames:
+    for name, frame, true in frames:
         kinds = KINDS[name] | {word: set() for word in ABSENT} if name in KINDS else {}
-        try:
-            frame = read_frame(
-                *(folder / f"{name}-{part}.png" for part in ("color", "depth")), folder / "camera.json"
-            )
-            started = time.process_time()
-            seen = perceiver.identify(frame, list(kinds))
-        except RobostreamError as error:
-            parser.error(str(error))
-        seconds, true = time.process_time() - started, np.array(Image.open(folder / f"{name}-label.png"))
+        started = time.process_time()
+        seen = perceiver.identify(frame, list(kinds))
+        seconds = time.process_time() - started
         rows.append((overlap_f(seen.labels, true), len(seen.tokens), len(np.unique(true)) - 1, seconds))
         misses = []
         for word, meant in kinds.items():

@@ -7,19 +7,16 @@ The folder holds camera.json and, for each frame, NAME-color.png, NAME-depth.png
 
 from __future__ import annotations
 
-import argparse
 import time
 from collections.abc import Callable
-from pathlib import Path
 
 import numpy as np
-from PIL import Image
 from scipy.optimize import linear_sum_assignment
 from scipy.spatial import KDTree
 
-from robostream_bt.errors import InputError
+from labelled_frames import from_command_line
 from robostream_bt.geometry import Array, Frame
-from robostream_bt.perception import Perceiver, read_frame
+from robostream_bt.perception import Perceiver
 
 Method = Callable[[Frame], Array]
 REPEATS = 5
@@ -84,22 +81,10 @@ def print_row(name: str, results: Array) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("folder", type=Path)
-    folder = parser.parse_args().folder
-    names = sorted(path.name.removesuffix("-label.png") for path in folder.glob("*-label.png"))
-    if not names:
-        parser.error(f"{folder} has no files named NAME-label.png")
+    frames = from_command_line(__doc__)
     compared, results = methods(), []
     print(f"{'frame':12}" + "".join(f"{name + ' F':>14}{'ms':>6}" for name in compared))
-    for name in names:
-        try:
-            frame = read_frame(
-                folder / f"{name}-color.png", folder / f"{name}-depth.png", folder / "camera.json"
-            )
-        except InputError as error:
-            parser.error(str(error))
-        true = np.array(Image.open(folder / f"{name}-label.png"))
+    for name, frame, true in frames:
         results.append(measure(list(compared.values()), frame, true))
         print_row(name, results[-1])
     print_row("mean", np.mean(results, axis=0))
