@@ -18,28 +18,87 @@ def _is(*kinds: Kind) -> Test:
     return lambda thing: thing.solid.shape.kind in kinds
 
 
+def _plain(*kinds: Kind) -> Test:
+    """A button is no cylinder, nor a cabinet a box, to someone who sees it."""
+    return lambda thing: thing.solid.shape.kind in kinds and not thing.solid.shape.noun
+
+
+def _known_as(noun: str) -> Test:
+    return lambda thing: thing.solid.shape.noun == noun
+
+
 def _called(word: str) -> Test:
     return lambda thing: thing.name.split()[-1] == word
 
 
 is_tray = _is(Kind.TRAY)
+is_button, is_cabinet, is_drawer, is_lid = map(_known_as, ("button", "cabinet", "drawer", "lid"))
+is_cylinder = _plain(Kind.CYLINDER)
+#: Whether it is no primitive, and perception has no word for it.
+is_nameless = _plain(Kind.OTHER)
 #: Whether it is something to put blocks on or in, and no block itself.
 is_flat = _is(Kind.TRAY, Kind.MARKER)
 
+#: A tray is a plate up to this depth, as a share of its width.
+_SHALLOW = 0.22
+
+
+def _tray(*, deep: bool, round: bool | None = None) -> Test:
+    def test(thing: Thing) -> bool:
+        shape = thing.solid.shape
+        is_deep = shape.size[2] > _SHALLOW * min(shape.size[:2])
+        return _plain(Kind.TRAY)(thing) and is_deep == deep and round in (None, shape.round)
+
+    return test
+
+
+def has_lid(world: World, thing: Thing) -> bool:
+    """Under its lid, a pot looks like a solid."""
+    lidded = thing.id in world.things and any(map(is_lid, world.resting_on(thing.id)))
+    return lidded and (_plain(Kind.CYLINDER, Kind.BOX)(thing) or _tray(deep=True)(thing))
+
+
+def is_vessel(world: World, thing: Thing) -> bool:
+    """Whether a lid belongs on it."""
+    return has_lid(world, thing) or _known_as("pot")(thing) or _tray(deep=True)(thing)
+
+
+def is_container(world: World, thing: Thing) -> bool:
+    return is_tray(thing) or is_drawer(thing) or is_vessel(world, thing)
+
+
+#: Names of a vessel. Whatever ``has_lid`` fits them too.
+POTS = frozenset({"pot", "jar", "saucepan", "pan"})
+#: Nouns that perception gives to bodies that are no primitive. A colour may stand in where it gave none.
+BODIES = frozenset({"mug", "bottle", "spoon", "carrot", "lid"})
+#: Nouns for which a model's word counts for more than a likeness of shape.
+EVERYDAY = BODIES | POTS | {"can", "tin"}
+
 #: For each noun, its readings from the narrowest to the widest. The first that fits anything is taken.
 NOUNS: dict[str, tuple[Test, ...]] = {
-    "cube": (_called("cube"), lambda thing: _is(Kind.BOX)(thing) and not _called("bar")(thing)),
-    **dict.fromkeys(("block", "brick", "piece"), (_is(Kind.BOX, Kind.CYLINDER, Kind.PRISM, Kind.OTHER),)),
+    "cube": (_called("cube"), lambda thing: _plain(Kind.BOX)(thing) and not _called("bar")(thing)),
+    **dict.fromkeys(("block", "brick", "piece"), (_plain(Kind.BOX, Kind.CYLINDER, Kind.PRISM, Kind.OTHER),)),
     "square": (_is(Kind.MARKER), _called("cube")),
-    "box": (_is(Kind.BOX, Kind.CUP), _is(Kind.TRAY)),
-    "cup": (_is(Kind.CUP), lambda thing: could_be_cup(thing.solid)),
-    "cylinder": (lambda thing: thing.solid.shape.round and _is(Kind.CYLINDER, Kind.CUP)(thing),),
+    "box": (_plain(Kind.BOX, Kind.CUP), _is(Kind.TRAY)),
+    "cup": (_is(Kind.CUP), lambda thing: could_be_cup(thing.solid) and not thing.solid.shape.noun),
+    "cylinder": (lambda thing: thing.solid.shape.round and _plain(Kind.CYLINDER, Kind.CUP)(thing),),
     **dict.fromkeys(
         ("bar", "beam", "lintel", "plank"),
-        (_called("bar"), lambda thing: _is(Kind.BOX)(thing) and not _called("cube")(thing)),
+        (_called("bar"), lambda thing: _plain(Kind.BOX)(thing) and not _called("cube")(thing)),
     ),
     **dict.fromkeys(("prism", "roof", "triangle", "wedge"), (_is(Kind.PRISM),)),
-    **dict.fromkeys(("tray", "container", "bin", "bowl", "basket", "dish", "plate"), (is_tray,)),
+    **dict.fromkeys(("tray", "container"), (_plain(Kind.TRAY), is_tray)),
+    **dict.fromkeys(
+        ("plate", "dish", "saucer"), (_tray(deep=False, round=True), _tray(deep=False), _plain(Kind.TRAY))
+    ),
+    **dict.fromkeys(
+        ("basket", "bin", "crate"), (_tray(deep=True, round=False), _tray(deep=True), _plain(Kind.TRAY))
+    ),
+    "bowl": (_tray(deep=True, round=True), _plain(Kind.TRAY)),
+    **dict.fromkeys(POTS, (_known_as("pot"), _tray(deep=True, round=True), _tray(deep=True))),
+    **{noun: (_known_as(noun),) for noun in (*BODIES, "button", "drawer")},
+    **dict.fromkeys(("cabinet", "cupboard"), (is_cabinet, is_drawer)),
+    **dict.fromkeys(("can", "tin"), (is_cylinder,)),
     **dict.fromkeys(("marker", "target", "patch", "mat", "pad"), (_is(Kind.MARKER),)),
     **dict.fromkeys(("object", "thing", "item", "one"), (lambda thing: True,)),
 }
@@ -110,4 +169,4 @@ def is_qualifier(word: str) -> bool:
 def description(words: Sequence[str]) -> str:
     """The part of a name for a model to judge, such as "cereal box" in "left red cereal box", if any."""
     kind = [word for word in words if not is_qualifier(word)]
-    return " ".join(kind) if any(word not in NOUNS or word in VESSELS for word in kind) else ""
+    return " ".join(kind) if any(word not in NOUNS or word in VESSELS | EVERYDAY for word in kind) else ""

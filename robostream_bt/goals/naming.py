@@ -40,7 +40,7 @@ def find(world: World, name: str, fitting: Test | None = None) -> Match:
     words, indefinite = lexicon.words_of(name), not lexicon.INDEFINITE.isdisjoint(name.lower().split())
     things = select(world, world.things.values(), words, fitting, several=indefinite) if words else []
     twins = all(are_twins(things[0], other) for other in things[1:])
-    hollow = "cup" in words and _by_model(world, things, words)[1] == words
+    hollow = "cup" in words and _by_model(world, things, words)[1] == words and not _are_mugs(things)
     return Match(tuple(things), indefinite or twins, hollow)
 
 
@@ -67,13 +67,17 @@ def select(
     """Those that the words fit. With ``several``, "red block" also fits a red cube beside a red block."""
     things, rest = _by_model(world, *_by_catalogue(world, list(among), words))
     picks = list(filter(lexicon.is_pick, rest))
+    pointed_out = any(color_word(word) or lexicon.is_id(word) for word in rest)
     for word in sorted((word for word in rest if word not in picks), key=NOUNS.__contains__):
-        things = _narrow(world, things, word, fitting)
+        nameless = list(filter(lexicon.is_nameless, things)) if pointed_out and word in lexicon.BODIES else []
+        things = _narrow(world, things, word, fitting) or (nameless if len(nameless) == 1 else [])
     things = list(filter(fitting, things)) or things
     if not several:
         things = [thing for thing in things if thing.name == " ".join(words)] or things
-    if "cup" in rest and not any(
-        EXTREMES.get(word, (None,))[0] in (lexicon.bulk, lexicon.height) for word in picks
+    if (
+        "cup" in rest
+        and not _are_mugs(things)
+        and not any(EXTREMES.get(word, (None,))[0] in (lexicon.bulk, lexicon.height) for word in picks)
     ):
         things = likely_cups([thing for thing in things if len(rest) > 1 or _looks_like_cup(world, thing)])
     for word in reversed(picks):
@@ -148,6 +152,10 @@ def which(world: World, name: str, things: Iterable[Thing]) -> InputError:
     )
 
 
+def _are_mugs(things: list[Thing]) -> bool:
+    return bool(things) and all(map(NOUNS["mug"][0], things))
+
+
 def _also(thing: Thing) -> str:
     return f" ({thing.names.fitting[0]})" if thing.names and thing.names.fitting else ""
 
@@ -173,7 +181,11 @@ def _by_model(world: World, things: list[Thing], words: list[str]) -> tuple[list
     if not (wanted and verdicts):
         return things, words
     named = [thing for thing in things if thing.names and wanted in thing.names.fitting]
-    if wanted in NOUNS:
+    if wanted in lexicon.EVERYDAY:
+        named = [thing for thing in things if thing in named or thing.solid.shape.noun == wanted]
+        if not named and (wanted in lexicon.POTS or not any(names.answers([wanted]) for names in verdicts)):
+            return things, words
+    elif wanted in NOUNS:
         # Geometry keeps the word for the shapes that it knows, unless the real thing is there.
         real = any(thing.solid.shape.kind is Kind.OTHER for thing in named)
         if not real and _narrow(world, list(world.things.values()), wanted, None):
@@ -191,5 +203,10 @@ def _narrow(world: World, things: list[Thing], word: str, fitting: Test | None) 
     if word not in NOUNS:
         raise InputError(f"'{word}' is no colour, shape or known object; {inventory(world)}")
     readings = [fit for test in NOUNS[word] if (fit := list(filter(test, things)))]
+    if word in lexicon.POTS and (lidded := [thing for thing in things if lexicon.has_lid(world, thing)]):
+        readings.insert(0, [t for t in things if t in lidded or any(test(t) for test in NOUNS[word][:2])])
+    if word == "cup" and (mugs := list(filter(NOUNS["mug"][0], things))):
+        # A mug is likelier to be meant than a solid that only may be an upturned cup.
+        readings.insert(any(map(NOUNS["cup"][0], things)), mugs)
     suited = [fit for fit in readings if fitting and any(map(fitting, fit))]
     return next(iter(suited or readings), [])

@@ -11,7 +11,10 @@ from robostream_bt.goals.english.exchange import resting, swap
 from robostream_bt.goals.english.meaning import (
     Clause,
     Cover,
+    Mention,
     Name,
+    Open,
+    Press,
     Pronoun,
     Put,
     Restore,
@@ -21,7 +24,10 @@ from robostream_bt.goals.english.meaning import (
     Turn,
     Uncover,
     Unstack,
+    Where,
 )
+from robostream_bt.goals.english.operating import open_or_close, press, vessel_under
+from robostream_bt.goals.english.orienting import turn
 from robostream_bt.goals.english.placing import put
 from robostream_bt.goals.english.reference import Role, is_cup, resolve
 from robostream_bt.goals.english.stacking import stack, unstack
@@ -55,8 +61,11 @@ def act(talk: Discourse, clause: Clause) -> list[Relation]:
         case Restore():
             return _restore(talk, clause)
         case Turn():
-            talk.note(group := resolve(talk, clause.things))
-            return [Relation(clause.posture, (id,)) for id in group.ids]
+            return turn(talk, clause)
+        case Press():
+            return press(talk, clause)
+        case Open():
+            return open_or_close(talk, clause)
     assert_never(clause)
 
 
@@ -69,13 +78,25 @@ def _take(talk: Discourse, clause: Take) -> list[Relation]:
     talk.note(group, *(Group((id,), implied=True) for id in (*hidden, *left.arguments[1:]) if id != TABLE))
     if left.arguments[1] != TABLE:
         talk.places += (Destination(left.name, left.arguments[1:]),)
+    if clause.keeps:
+        talk.held = group.ids
+        return in_hand(talk)
     if hidden:
         return [Relation("uncovered", (id,)) for id in hidden]
     raised = [id for id in group.ids if world[id].supports != (TABLE,)]
-    if not raised or not (clause.off or clause.source):
+    if not raised or clause.lifts or not (clause.off or clause.source):
         talk.held = group.ids
         return []
-    return [Relation("on", (id, TABLE)) for id in raised]
+    lidded = {id: vessel_under(talk, world[id]) for id in raised}
+    return [Relation("open", (pot,)) if pot else Relation("on", (id, TABLE)) for id, pot in lidded.items()]
+
+
+def in_hand(talk: Discourse) -> list[Relation]:
+    """That what has been picked up stays in the gripper."""
+    if len(talk.held) > 1:
+        names = " and ".join(map(talk.start.name, talk.held))
+        raise InputError(f"the gripper holds one object at a time, so it cannot hold {names}")
+    return [Relation("held", talk.held)]
 
 
 def _cover(talk: Discourse, clause: Cover) -> list[Relation]:
@@ -83,6 +104,14 @@ def _cover(talk: Discourse, clause: Cover) -> list[Relation]:
         return not is_cup(thing) and not lexicon.is_flat(thing) and thing.id not in talk.held
 
     group = resolve(talk, clause.things, Role(is_content))
+    if (
+        clause.cup
+        and len(group.ids) == 1
+        and _is_covered_by_placing(talk, talk.world[group.ids[0]], clause.cup)
+    ):
+        return put(talk, Put(clause.cup, (Where("on", Name(words=group.ids)),)))
+    if not clause.cup and all(lexicon.is_vessel(talk.start, talk.world[id]) for id in group.ids):
+        return open_or_close(talk, Open(clause.things, "closed"))
     cups: list[str] = []
     for thing in map(talk.world.things.__getitem__, group.ids):
         role = Role(naming.could_cover([thing]), (*group.ids, *cups), thing.color)
@@ -95,8 +124,17 @@ def _cover(talk: Discourse, clause: Cover) -> list[Relation]:
     return [Relation("covers", pair) for pair in zip(cups, group.ids, strict=True)]
 
 
+def _is_covered_by_placing(talk: Discourse, thing: Thing, cover: Mention) -> bool:
+    """A pot is covered with its lid, and a marker with a block, by putting that on it."""
+    if lexicon.is_vessel(talk.start, thing):
+        return all(lexicon.is_lid(talk.world[id]) for id in resolve(talk, cover, Role(lexicon.is_lid)).ids)
+    return lexicon.is_flat(thing) and not lexicon.is_tray(thing) and getattr(cover, "noun", "cup") != "cup"
+
+
 def _uncover(talk: Discourse, clause: Uncover) -> list[Relation]:
     group = resolve(talk, clause.things, Role(lambda thing: bool(talk.world[thing.id].cover)))
+    if all(lexicon.is_vessel(talk.start, talk.world[id]) and not talk.world[id].cover for id in group.ids):
+        return open_or_close(talk, Open(clause.things, "open"))
     talk.note(group, *(Group((cup,)) for id in group.ids if (cup := talk.world[id].cover)))
     return [Relation("uncovered", (id,)) for id in group.ids]
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from robostream_bt.goals.english import links, phrases
+from robostream_bt.goals.english import handling, links, phrases, stances
 from robostream_bt.goals.english.meaning import (
     Cover,
     Layer,
@@ -17,7 +17,6 @@ from robostream_bt.goals.english.meaning import (
     Swap,
     Take,
     Tower,
-    Turn,
     Uncover,
     Unstack,
     Where,
@@ -26,9 +25,10 @@ from robostream_bt.goals.english.patterns import Grammar, Rule
 
 _FRAGMENTS = {
     "PUT": """put | place | set | move | lay | drop | position | bring | carry | transfer | shift | relocate
-        | rest | stick | pop | deposit | add | get | take | lift | return | sit | stand | balance | leave""",
+        | rest | stick | pop | deposit | add | get | take | lift | return | sit | stand | balance | leave
+        | store | stow""",
     "PICK": "pick | grab | grasp | take | get | lift | fetch | raise",
-    "PLACES": """[back | down | back down | over | so [that] (it | they) (is | are | sits | ends up)]
+    "PLACES": """[back | down | back down | over | away | so [that] (it | they) (is | are | sits | ends up)]
         (<places+:where> | <places+:table> [,] <places+:beside>
         | <places+:beside> (and <places+:beside> | <places+:table>))""",
     "SHOULD": """(should | must | needs to | need to | has to | have to) (be | go | end up | sit) | goes | go
@@ -67,7 +67,7 @@ _FRAGMENTS = {
     "DETAILS": "{DETAIL} [LAYERS {DETAIL}]",
     "EACH_OTHER": "ON (each other | one another) | (IN | as) A_TOWER",
     "SWAP": "swap | switch | exchange | interchange",
-    "HIDE": "cover [up] | hide | conceal",
+    "HIDE": "cover [up] | hide | conceal | seal",
     "WITH": "with | using | BELOW | IN",
     "SCENE": """[the | its | their] [ORIGINAL]
             (scene | state | arrangement | layout | setup | set up | configuration
@@ -94,13 +94,10 @@ def _chain(items: tuple[Mention, ...]) -> Stack:
     return Stack(Listing(items[::-1]))
 
 
-_RULES = (
-    Rule("pinned", Layer, "<things:thing> LEVEL"),
-    Rule("layer", _layer, "<things:thing> [LEVEL | ON <on:target>]"),
-    Rule("first", Layer, "<things:thing> [LEVEL] <level=bottom>"),
-    Rule("last", Layer, "<things:thing> [on top] <level=top>"),
+_PLACING = (
+    Rule("clause", lambda action: action, "<action>"),
     Rule(
-        "clause",
+        "action",
         Restore,
         """(restore | reset) [SCENE] | (undo | revert) (everything | it all | all [of] (that | this))
         | (restore | reset | return | go back) to SCENE
@@ -109,21 +106,34 @@ _RULES = (
         | PUT (<things> (back [HOME] | HOME) | back <things> [HOME])""",
     ),
     Rule(
-        "clause",
+        "action",
         Put,
-        """PUT [down | back] <things> [<source>] [,] PLACES | PUT <things> down <places+:down>
+        """(lay <leaning=lying> | stand [up] <leaning=upright> | PUT) [down | back] <things> [<source>] [,]
+            [[down] STANCES [,]] PLACES [[,] STANCES]
+        | stand <things> up PLACES [[,] STANCES] <leaning=upright>
+        | (TURN | TIP) <things> [over] STANCES <places+:where>
+        | PUT <things> down <places+:down>
         | PUT <things> [<source>] <places+:beside> | (unstack | remove) <things> [<source>] PLACES <singly=>
-        | <things> SHOULD PLACES | WANT <things> [to (be | go | end up)] [PUT | stacked] PLACES
+        | <things> SHOULD [STANCES] PLACES [[,] STANCES]
+        | WANT <things> [to (be | go | end up)] [PUT | stacked] [STANCES] PLACES [[,] STANCES]
         | (make sure | ensure) [that] <things> (is | are | ends up | end up) PLACES
-        | <things> [back] (<places+:where> | <places+:table> <places+:beside>) <verbless=>""",
+        | <things> [back | STANCES] (<places+:where> | <places+:table> <places+:beside>) [[,] STANCES]
+            <verbless=>""",
     ),
     Rule("down", Where, "<relation=down>"),
-    Rule("clause", _chain, "STACK <items+:thing> ON <items+:thing> ON <items+:thing> {ON <items+:thing>}"),
+)
+
+_RULES = (
+    Rule("pinned", Layer, "<things:thing> LEVEL"),
+    Rule("layer", _layer, "<things:thing> [LEVEL | ON <on:target>]"),
+    Rule("first", Layer, "<things:thing> [LEVEL] <level=bottom>"),
+    Rule("last", Layer, "<things:thing> [on top] <level=top>"),
+    Rule("action", _chain, "STACK <items+:thing> ON <items+:thing> ON <items+:thing> {ON <items+:thing>}"),
     Rule(
-        "clause", Likewise, "(do the same [thing] | do likewise | repeat [that | this]) (with | for) <things>"
+        "action", Likewise, "(do the same [thing] | do likewise | repeat [that | this]) (with | for) <things>"
     ),
     Rule(
-        "clause",
+        "action",
         Stack,
         """[ORDER [, | :]] (STACK <things> [up] [again <again=>] [together | EACH_OTHER]
             | (PUT | arrange) <things> EACH_OTHER) DETAILS
@@ -142,24 +152,24 @@ _RULES = (
     Rule("built", Pronoun, "it"),
     Rule("tower", Tower, "the TOWER"),
     Rule(
-        "clause",
+        "action",
         Unstack,
         """((unstack | destack | dismantle | disassemble | separate | (take | break | pull) (apart | down))
             <things> | (take | break | pull) <things> apart | unstack)
         [completely | [,] [starting] [from] [the] top [first | down | to [the] bottom]]""",
     ),
     Rule(
-        "clause",
+        "action",
         Take,
-        """(PICK | PUT | remove | pull | unstack | clear)
+        """[BY_HANDLE [,]] (PICK | PUT | remove | pull | unstack | clear | unscrew)
             (<things> (off [the top] | out | <source>) | (off | out) <things>) <off=>
-        | ((remove | take down) <things> | take <things> down) <off=>
-        | PICK (up <things> | <things> [up]) [<source>]
-        | (clear [off] | empty [out]) <things:contents> <off=>""",
+        | ((remove | take down | unscrew) <things> | take <things> down) <off=>
+        | PICK (up <things> | <things> [up]) <source>
+        | (clear [off | out] | empty [out]) <things:contents> <off=>""",
     ),
     Rule("contents", lambda thing: Name(amount="all", where=Where("from", thing)), "<thing>"),
     Rule(
-        "clause",
+        "action",
         lambda items: Swap(Listing(items)),
         """(SWAP <items+:its> POSITION (with | for | and) <items+:its>
         | SWAP [the POSITION of] <items+:things> [(with | for) <items+:thing>]
@@ -167,29 +177,29 @@ _RULES = (
         [around | round | over | back | POSITION]""",
     ),
     Rule(
-        "clause",
+        "action",
         Cover,
         """HIDE <things> [up] [WITH <cup:thing> | by PUT <cup:thing> (over | ON) it]
         | use <cup:thing> to HIDE <things>
         | (with | using) <cup:thing> [,] HIDE <things> | <things> (with | using) <cup:thing> <verbless=>""",
     ),
     Rule(
-        "clause",
+        "action",
         Cover,
         "lower <cup:thing> (over | ON) <things> | PUT <cup:thing> (over | ON) <things> to HIDE it",
     ),
-    Rule("clause", Likewise, "<things> <verbless=>"),
+    Rule("action", Likewise, "<things> <verbless=>"),
     Rule(
-        "clause", Uncover, "[(lift | remove) the cup to] (uncover | reveal | expose | unhide | show) <things>"
+        "action", Uncover, "[(lift | remove) the cup to] (uncover | reveal | expose | unhide | show) <things>"
     ),
     Rule(
-        "clause",
+        "action",
         _sorting,
         """sort <things> ([BY_COLOUR] (IN | ON) <target:thing> [BY_COLOUR] | [BY_COLOUR])
         | PUT <things> (IN | ON) <target:thing> BY_COLOUR | match <things> (to | with) <target:thing>""",
     ),
     Rule(
-        "clause",
+        "action",
         _bridge,
         """(bridge | span | connect) [the gap between] <piers+:things> [(with | using) <beam:thing>]
         | use <beam:thing> to (bridge | span | connect) <piers+:things>
@@ -197,12 +207,10 @@ _RULES = (
             ((across | over | between | on) <piers+:things> | from <piers+:thing> to <piers+:thing>)
             [(with | using) <beam:thing>]""",
     ),
-    Rule(
-        "clause",
-        Turn,
-        """(stand <things> up [right] | (stand | set | turn) <things> upright) <posture=upright>
-        | (lay | turn | tip | put) <things> [down] (on | onto) (its side | their sides) <posture=lying>""",
-    ),
 )
 
-GRAMMAR = Grammar((*phrases.RULES, *_RULES, *links.RULES), phrases.FRAGMENTS | _FRAGMENTS | links.FRAGMENTS)
+# Of two readings the earlier is the likelier: "stand up A next to B" places A, and does not say which A.
+GRAMMAR = Grammar(
+    (*phrases.RULES, *_PLACING, *stances.RULES, *handling.RULES, *_RULES, *links.RULES),
+    phrases.FRAGMENTS | _FRAGMENTS | stances.FRAGMENTS | handling.FRAGMENTS | links.FRAGMENTS,
+)

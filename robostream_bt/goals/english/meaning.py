@@ -89,23 +89,55 @@ class Where:
 
 
 @dataclass(frozen=True)
+class Stance:
+    """One thing that is said of how an object is to stand or point.
+
+    Attributes:
+        posture: "upright", "lying", "upside_down", or "over" for the other way up than it is.
+        way: "left", "right", "front", "back", "up" or "down"; or, with a ``target``, "at" it, "away" from it,
+            the same way "as" it, or "along" or "across" it.
+        part: the end that is to point that way, such as "handle", and whose it is said to be.
+        degrees: how far to turn it, in the ``sense`` "clockwise" or "anticlockwise" from above.
+    """
+
+    posture: str = ""
+    way: str = ""
+    target: Mention | None = None
+    part: str = ""
+    owner: Mention | None = None
+    degrees: float = 0.0
+    sense: str = ""
+
+
+@dataclass(frozen=True)
 class Put:
-    """``verbless`` marks a clause such as "and the blue one on the red one"."""
+    """``verbless`` marks a clause such as "and the blue one on the red one".
+
+    ``leaning`` is the posture that the verb suggests, as "lay" does of a bottle and not of a cube.
+    """
 
     things: Mention
     places: tuple[Where, ...]
     source: Where | None = None
     verbless: bool = False
     singly: bool = False
+    stances: tuple[Stance, ...] = ()
+    leaning: str = ""
+    pushed: bool = False
 
 
 @dataclass(frozen=True)
 class Take:
-    """With ``off``, the things end on the table. Without it, the next clause must say where they go."""
+    """With ``off``, the things end on the table. Without it, the next clause may say where they go.
+
+    If none does, a verb that ``lifts`` leaves them in the hand. One that ``keeps`` asks for that in any case.
+    """
 
     things: Mention
     source: Where | None = None
     off: bool = False
+    lifts: bool = False
+    keeps: bool = False
 
 
 @dataclass(frozen=True)
@@ -160,10 +192,22 @@ class Restore:
 
 @dataclass(frozen=True)
 class Turn:
-    """``posture`` is the relation "upright" or "lying"."""
+    things: Mention
+    stances: tuple[Stance, ...]
+
+
+@dataclass(frozen=True)
+class Press:
+    things: Mention
+
+
+@dataclass(frozen=True)
+class Open:
+    """``state`` is "open" or "closed". With ``by``, the words suit only a "lid", or a drawer's "sliding"."""
 
     things: Mention
-    posture: str
+    state: str
+    by: str = ""
 
 
 @dataclass(frozen=True)
@@ -174,4 +218,4 @@ class Likewise:
     verbless: bool = False
 
 
-Clause = Put | Take | Stack | Unstack | Swap | Cover | Uncover | Restore | Turn
+Clause = Put | Take | Stack | Unstack | Swap | Cover | Uncover | Restore | Turn | Press | Open

@@ -67,7 +67,7 @@ def _end_of_noun(words: Sequence[Word], start: int, vocabulary: Collection[str])
     return end if any(map(is_free, range(start, end))) else start
 
 
-def _classes(text: str) -> dict[str, str | int]:
+def _classes(text: str) -> dict[str, str | float]:
     head, of, rest = text.partition(" of ")
     guesses = [re.sub(plural, ending, head) for plural, ending in _PLURALS if re.search(plural, head)]
     if head in GENERAL or not guesses:

@@ -51,7 +51,7 @@ FRAGMENTS = {
     "ON": "on | onto | on to | upon | atop | (on | onto | to) [the] top of",
     "IN": "in | into | in to | inside [of] | within",
     "OFF": "off [of] | from | out of | from (ON | IN) | (off | from) the top of",
-    "TABLE": "[the] (table | tabletop | table top | desk | surface | ground)",
+    "TABLE": "[the] (table | tabletop | table top | desk | counter | surface | ground)",
     "LEFT": "[to | on | at] [the] left [[hand] side]",
     "RIGHT": "[to | on | at] [the] right [[hand] side]",
     "SIDE": """LEFT of <relation=left_of> | RIGHT of <relation=right_of>
@@ -76,6 +76,11 @@ _POSITIONS = frozenset({"left", "right", "front", "back", "rear", "middle", "top
 
 def _name(ignored: str = "", **fields: Any) -> Name:
     return Name(**fields)
+
+
+def _part_of(owner: Name, noun: str) -> Name | None:
+    """Such as "the pot's lid" or "the cabinet drawer"."""
+    return Name(noun=noun, amount="the", where=Where("from", owner)) if noun in ("lid", "drawer") else None
 
 
 def _target(thing: Mention) -> Mention | None:
@@ -127,6 +132,8 @@ RULES = (
         | [the] <rank> [<noun> | one] from the <words+:extreme> [<where:qualifier>]
         | [the] <rank> <words+:extreme> (<noun> | one)""",
     ),
+    Rule("thing", _part_of, "<owner:whole> 's <noun> | [the] <owner:whole> <noun>"),
+    Rule("whole", Name, "[THE <amount=the>] {MODIFIER} <noun>"),
     Rule("target", _target, "<thing>"),
     Rule("targets", _listing, "<items+:target> {AND <items+:thing>} | <items+:thing> and <items+:target>"),
     Rule("things", _listing, "<items+:thing> {AND <items+:thing>}"),
@@ -161,6 +168,8 @@ RULES = (
             | (ON <relation=on> | IN <relation=in> | (to | at) <relation=to> | BELOW <relation=under>
                 | (over [[the] top of] | above) <relation=over>) <target>
             | (ON | over | across | spanning | bridging) [the tops of] <target:targets> <relation=across>
+            | [in] between <target:targets> <relation=between>
+            | (inside | in) <relation=inside>
             | across [the] (top | tops) <target:towers> <relation=across>
             | [to] where <target> (WAS | is [now]) <relation=instead>
             | in (<target:its> [ORIGINAL] POSITION | [the] place of <target>) <relation=instead>

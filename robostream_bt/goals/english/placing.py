@@ -10,6 +10,7 @@ from robostream_bt.goals.english.destinations import covered_by, destination, is
 from robostream_bt.goals.english.discourse import Destination, Discourse, Group
 from robostream_bt.goals.english.exchange import in_place_of, resting
 from robostream_bt.goals.english.meaning import Listing, Put, Where
+from robostream_bt.goals.english.orienting import oriented
 from robostream_bt.goals.english.reference import Role, is_cup, resolve
 from robostream_bt.goals.english.scene import BESIDE, has_room, subjects
 from robostream_bt.goals.english.towers import from_bottom
@@ -30,8 +31,10 @@ def put(talk: Discourse, clause: Put) -> list[Relation]:
         parts = [(Group((id,)), first) for id in group.ids]
     else:
         parts = [(group, where) for where in clause.places]
-    ends = [(part, destination(talk, where, part)) for part, where in parts]
+    ends = [(part, destination(talk, where, part, clause.pushed)) for part, where in parts]
     relations = [relation for part, end in ends for relation in arrange(talk, part, end)]
+    relations += oriented(talk, group, clause.stances, clause.leaning)
+    relations += [Relation("pushed", (id,)) for id in group.ids if clause.pushed]
     note(talk, group, [end for _, end in ends])
     return relations
 
@@ -48,7 +51,7 @@ def arrange(talk: Discourse, group: Group, end: Destination) -> list[Relation]:
     """The relations that bring a group to a destination, as a tower if it is one or lacks room."""
     world, ids = talk.world, group.ids
     base = world.things.get(end.targets[0]) if end.relation == "on" else None
-    crowded = base is not None and not has_room(base, map(world.things.__getitem__, ids))
+    crowded = base is not None and not has_room(base, [world[id] for id in ids])
     if len(ids) > 1 and (group.tower or crowded):
         order = ids if group.tower or group.listed else stable_order(world, ids)
         return [*arrange(talk, Group(order[:1]), end), *column(order)]
@@ -86,7 +89,8 @@ def _one(talk: Discourse, id: str, end: Destination) -> list[Relation]:
     if end.relation == "instead":
         return in_place_of(talk, id, target)
     if end.relation in BESIDE:
-        beside = [Relation(end.relation, (id, other)) for other in end.targets]
+        marks = [end.targets] if end.relation == "between" else [(other,) for other in end.targets]
+        beside = [Relation(end.relation, (id, *others)) for others in marks]
         return beside if thing.supports == (TABLE,) else [*beside, Relation("on", (id, TABLE))]
     if end.relation == "under":
         return [Relation("covers" if is_cup(talk.world[target]) else "on", (target, id))]

@@ -9,15 +9,15 @@ from dataclasses import dataclass, replace
 from robostream_bt.errors import InputError
 from robostream_bt.geometry.colors import color_word
 from robostream_bt.goals import naming
-from robostream_bt.goals.english.actions import act
+from robostream_bt.goals.english.actions import act, in_hand
 from robostream_bt.goals.english.discourse import Discourse
-from robostream_bt.goals.english.meaning import Clause, Cover, Name, Put, Stack, Take, Unstack
+from robostream_bt.goals.english.meaning import Clause, Cover, Name, Open, Press, Put, Stack, Take, Unstack
 from robostream_bt.goals.english.reference import resolve
 from robostream_bt.goals.english.scene import Scene, subjects
 from robostream_bt.goals.english.sequence import Step, read_steps
 from robostream_bt.goals.english.words import NotUnderstoodError, check_sentence
 from robostream_bt.goals.goal import Goal, Stage, contradiction
-from robostream_bt.memory import World
+from robostream_bt.memory import TABLE, World
 from robostream_bt.memory.catalogue import could_be_cup
 
 
@@ -33,11 +33,21 @@ def read_sentence(text: str, world: World) -> Goal:
     talk = Discourse(world, Scene(world))
     talk.assume_hollow(_cups_named(text, steps, world))
     stages = _Stages(talk.scene)
+    last: Clause | None = None
     for step in steps:
-        talk, clause, relations = _best_reading(talk, step)
-        talk.scene = stages.add(talk.scene, clause, relations, step.waits)
-    if talk.held:
-        raise _left_in_hand(talk)
+        held, before = talk.held, last
+        talk, last, relations = _best_reading(talk, step)
+        if held and relations and not talk.held and all(map(talk.scene.has, relations)):
+            # "Pick it up and put it down" is not done by leaving it where it is.
+            talk.scene = stages.add(
+                talk.scene, before or last, tuple(in_hand(replace(talk, held=held))), True
+            )
+        waits = step.waits or isinstance(last, Press | Open) or isinstance(before, Press | Open)
+        talk.scene = stages.add(talk.scene, last, relations, waits)
+    if talk.held and isinstance(last, Take) and not last.keeps:
+        if not (last.lifts or (last.source and last.source.place == TABLE)):
+            raise _left_in_hand(talk)
+        stages.add(talk.scene, last, tuple(in_hand(talk)), True)
     used = {name for stage in stages.all for relation in stage for name in relation.arguments}
     snapshots = {name: places for name, places in talk.world.snapshots.items() if name not in world.snapshots}
     return Goal(stages.all, talk.hollow & used, snapshots)
@@ -127,7 +137,7 @@ def _try(talk: Discourse, step: Step, clause: Clause) -> tuple[Discourse, Clause
         talk.note(resolve(talk, step.topic))
     held = talk.held
     relations = _consistent(tuple(dict.fromkeys(act(talk, clause))), talk.world)
-    if held:
+    if held and not (isinstance(clause, Take) and held == talk.held == talk.recent[0].ids):
         if not set(held) <= {id for relation in relations for id in relation.arguments}:
             raise _left_in_hand(replace(talk, held=held))
         talk.held = ()

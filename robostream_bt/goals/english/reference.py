@@ -13,7 +13,7 @@ from robostream_bt.goals.english.meaning import Listing, Mention, Name, Pronoun,
 from robostream_bt.goals.english.scene import Scene
 from robostream_bt.goals.english.towers import above, find_tower, towers
 from robostream_bt.goals.english.words import NotUnderstoodError
-from robostream_bt.goals.relations import SIDES
+from robostream_bt.goals.sides import SIDES
 from robostream_bt.memory import Relation, Thing
 from robostream_bt.memory.catalogue import could_be_cup
 
@@ -176,6 +176,8 @@ def _is_at(scene: Scene, id: str, where: Where, group: Group, several: bool) -> 
         return relation != "on" or several or id == group.ids[-1]
     if relation in (*SIDES, "near"):
         return id not in group.ids and all(scene.has(Relation(relation, (id, other))) for other in group.ids)
+    if relation in ("from", "in") and lexicon.is_drawer(world[id]):
+        return any(other.id in group.ids for other in world.around(world[id].solid))
     pairs = [(other, id) if relation == "under" else (id, other) for other in group.ids]
     return any(
         lower in world[upper].supports

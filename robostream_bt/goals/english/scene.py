@@ -2,21 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import networkx as nx
 
 from robostream_bt.geometry import WALL, Kind, Solid
-from robostream_bt.geometry.symmetry import outline
+from robostream_bt.geometry.symmetry import Posture, outline
+from robostream_bt.goals import lexicon
 from robostream_bt.goals.goal import Stage
-from robostream_bt.goals.relations import SIDES, holds
+from robostream_bt.goals.relations import holds
+from robostream_bt.goals.sides import SIDES
 from robostream_bt.memory import TABLE, Relation, Thing, World
 from robostream_bt.memory.contact import TOUCHING, encloses, floor_of
 
 RESTING = ("on", "in", "bridges")
-BESIDE = ("near", *SIDES)
-_MOVING = (*RESTING, *BESIDE, "covers", "restored")
+BESIDE = ("near", "between", *SIDES)
+POSTURES = tuple(posture.value for posture in Posture)
+_TURNING = (*POSTURES, "points")
+_MOVING = (*RESTING, *BESIDE, "covers", "restored", "held")
 _ELBOW_ROOM = 0.01  # m between objects that share a support
 
 
@@ -38,6 +42,8 @@ class Scene:
         subject, *others = relation.arguments
         if relation.name in RESTING and not self.world.cell.place(others[0]):
             return set(self.world[subject].supports) == set(others)
+        if relation.name in ("pressed", "pushed"):
+            return False
         placed = self.adrift.isdisjoint(relation.arguments) or relation.name in ("covers", "uncovered")
         return relation in self.facts or (placed and holds(self.world, relation))
 
@@ -45,8 +51,10 @@ class Scene:
         """The scene once the relations hold, and whatever stood in their way has been set aside."""
         change = _Change(self, relations)
         kept = [fact for fact in self.facts if fact not in relations and change.keeps(fact)]
+        # With no place to go to, "pushed" would ask for it to be pushed aside.
+        kept = [fact for fact in kept if fact.name != "pushed" or fact.arguments[0] in subjects(kept)]
         world = replace(self.world, things=change.things)
-        adrift = (self.adrift | change.travelled) - set(change.poses)
+        adrift = (self.adrift | change.travelled | change.turned) - set(change.poses)
         return Scene(world, tuple(dict.fromkeys((*kept, *relations, *change.revealed()))), adrift)
 
 
@@ -55,11 +63,12 @@ def subjects(relations: Iterable[Relation]) -> set[str]:
     return {relation.arguments[0] for relation in relations if relation.name in _MOVING}
 
 
-def has_room(base: Thing, loads: Iterable[Thing]) -> bool:
+def has_room(base: Thing, loads: Sequence[Thing]) -> bool:
     """Whether the loads can stand side by side on it. Whether a tray is full is left to the planner."""
     widths = [min(outline(load.solid)) for load in loads]
     needed = sum(widths) + _ELBOW_ROOM * (len(widths) - 1)
-    return len(widths) < 2 or base.solid.shape.kind is Kind.TRAY or needed <= max(outline(base.solid))
+    roomy = lexicon.is_tray(base) or lexicon.is_drawer(base) or any(map(lexicon.is_lid, loads))
+    return len(widths) < 2 or roomy or needed <= max(outline(base.solid))
 
 
 def standing_at(solid: Solid, x: float, y: float, bottom: float) -> Solid:
@@ -74,6 +83,7 @@ class _Change:
         self._told = subjects(relations)
         self._shifted = subjects(relation for relation in relations if not scene.has(relation))
         self._displaced: set[str] = set()
+        self.turned = {relation.arguments[0] for relation in relations if relation.name in _TURNING}
         self.things = dict(scene.world.things)
         self.poses: dict[str, Solid] = {}
         for relation in relations:
@@ -88,11 +98,43 @@ class _Change:
         subject, *others = fact.arguments
         if fact.name == "uncovered":
             return self.things[subject].cover is None and subject not in {*self._shifted, *self.poses}
-        if fact.name in _MOVING and subject in self._told | self._displaced:
+        if fact.name in ("pressed", "held"):
+            return not self._relations
+        if fact.name in _TURNING:
+            return not any(
+                self._overturns(fact, r.name) for r in self._relations if r.arguments[0] == subject
+            )
+        if fact.name in ("open", "closed"):
+            return self._leaves_as_it_is(fact)
+        if fact.name in ("pushed", "restored") and subject in self.turned:
+            return False
+        if fact.name in (*_MOVING, "pushed") and subject in self._told | self._displaced:
             return False
         if fact.name == "covers":
             return self.things[others[0]].cover == subject
         return fact.name not in (*BESIDE, "restored") or self.travelled.isdisjoint(fact.arguments)
+
+    def _overturns(self, fact: Relation, name: str) -> bool:
+        """Whether a new relation of its subject ends a fact. Only a mug keeps pointing as it is stood up."""
+        if name in ("restored", "held"):
+            return True
+        if fact.name in POSTURES:
+            return name in POSTURES
+        standing = (
+            name in POSTURES and name != "lying" and self._world[fact.arguments[0]].solid.shape.noun != "mug"
+        )
+        return name == "points" or standing
+
+    def _leaves_as_it_is(self, fact: Relation) -> bool:
+        """Whether a drawer or a vessel can stay open, or closed."""
+        (id,) = fact.arguments
+        if any(r.name in ("open", "closed", "restored") and r.arguments[0] == id for r in self._relations):
+            return False
+        if fact.name == "open":
+            return not any(lexicon.is_lid(self.things[load]) for load in self._loads(id))
+        return not any(
+            id in (*self._world[told].supports, *self.things[told].supports) for told in self._told
+        )
 
     def revealed(self) -> list[Relation]:
         """Lifting a cup must be asked for where no other relation is sure to bring it about."""
@@ -117,6 +159,8 @@ class _Change:
             self._rest(subject, (TABLE,))
         elif relation.name in _MOVING:
             self._rest(subject, tuple(others) if relation.name in RESTING else (TABLE,))
+        elif relation.name == "open":
+            self._displace(load for load in self._loads(subject) if lexicon.is_lid(self.things[load]))
 
     def _make_way(self, relation: Relation) -> None:
         subject, *others = relation.arguments
@@ -128,7 +172,7 @@ class _Change:
                 self._displace(others)
         elif relation.name in _MOVING:
             for base in (self.things[id] for id in thing.supports if id != TABLE):
-                if not has_room(base, map(self.things.__getitem__, self._loads(base.id))):
+                if not has_room(base, [self.things[id] for id in self._loads(base.id)]):
                     self._displace(self._loads(base.id))
         if subject in self.poses and subject in self._shifted:
             known = (t for t in self._world.placed if t.id not in self._scene.adrift)

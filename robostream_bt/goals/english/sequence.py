@@ -10,11 +10,15 @@ from robostream_bt.goals.english.meaning import (
     Clause,
     Cover,
     Likewise,
+    Listing,
     Mention,
     Name,
+    Open,
+    Press,
     Put,
     Stack,
     Take,
+    Turn,
     Uncover,
 )
 from robostream_bt.goals.english.open_nouns import with_open_nouns
@@ -24,6 +28,7 @@ from robostream_bt.goals.naming import inventory
 from robostream_bt.memory import World
 
 _SHOWN = 8  # words that a message quotes
+_Repeatable = Put | Cover | Take | Uncover | Turn | Press | Open
 _BREAKS = frozenset({"stop", "then", "first", "after", "before"})
 
 
@@ -87,7 +92,8 @@ class _Cutter:
                 pair for pair in self._parser.read("clause", begin) if _may_follow(pair[1], previous, marks)
             ]
             # A tower that is described from its bottom takes in all that may be its further layers.
-            longest = [stop for stop, clause in found if "bottom" in _levels(clause)]
+            # And "with its bowl to the left" is said of the spoon before it is said of a bowl.
+            longest = [stop for stop, clause in found if "bottom" in _levels(clause) or _has_part(clause)]
             for stop in dict.fromkeys((*sorted(longest, reverse=True), *sorted(stop for stop, _ in found))):
                 readings = tuple(sorted((clause for end, clause in found if end == stop), key=_doubt))
                 # "Then B on A" is a clause of its own before it is the last one said of "B on A".
@@ -98,6 +104,10 @@ class _Cutter:
 
 def _levels(clause: Clause) -> list[str]:
     return [layer.level for layer in clause.layers] if isinstance(clause, Stack) else []
+
+
+def _has_part(clause: Clause) -> bool:
+    return isinstance(clause, Put | Turn) and any(stance.part for stance in clause.stances[-1:])
 
 
 def _doubt(clause: Clause) -> tuple[int, bool]:
@@ -120,7 +130,7 @@ def _lends(clause: Clause) -> type:
 
 def _may_follow(clause: Clause, previous: type | None, marks: frozenset[str]) -> bool:
     if isinstance(clause, Likewise) and clause.verbless:
-        return previous in (Put, Cover, Take, Uncover, Likewise) and "then" in marks
+        return previous is not None and issubclass(previous, _Repeatable | Likewise) and "then" in marks
     if isinstance(clause, Put | Cover) and clause.verbless:
         return type(clause) is (previous or Put) and not marks & {"after", "before"}
     return "with" not in marks
@@ -133,11 +143,28 @@ def _spelled_out(steps: list[Step]) -> list[Step]:
             model = steps[index - 1].readings[0]
             # "Put A on the target, then B" may put B on the target or on A.
             unclear = isinstance(model, Put) and likewise.verbless and model.places[0].relation != "in"
-            if not index or unclear or not isinstance(model, Put | Cover | Take | Uncover):
+            if not index or unclear or not isinstance(model, _Repeatable):
                 raise NotUnderstoodError(f"cannot tell what is to be done with {step.text}")
             again = replace(model, things=likewise.things)
             steps[index] = replace(step, readings=(again,), marks=step.marks | {"then"})
-    return steps
+        elif index and isinstance(model := steps[index - 1].readings[0], Put):
+            steps[index] = replace(step, readings=tuple(_with_verb_of(model, c) for c in step.readings))
+    return [part for step in steps for part in _one_by_one(step)]
+
+
+def _with_verb_of(model: Put, clause: Clause) -> Clause:
+    """In "push A to the target and B next to it", B is pushed too."""
+    borrows = isinstance(clause, Put) and clause.verbless
+    return replace(clause, pushed=model.pushed, leaning=model.leaning) if borrows else clause
+
+
+def _one_by_one(step: Step) -> list[Step]:
+    """Buttons are pressed in the order in which they are listed."""
+    clause = step.readings[0]
+    if not (isinstance(clause, Press) and isinstance(clause.things, Listing)):
+        return [step]
+    first, *rest = (replace(step, readings=(Press(item),)) for item in clause.things.items)
+    return [first, *(replace(later, marks=frozenset({"and"})) for later in rest)]
 
 
 def _in_order(steps: list[Step]) -> list[Step]:
@@ -185,6 +212,6 @@ def _refusal(words: Sequence[Word], reached: int, world: World) -> NotUnderstood
     else:
         cause = f"something is missing after {quote(words[-_SHOWN:])}"
     return NotUnderstoodError(
-        f"{cause}. Say what goes where, as in 'put the red cube on the target, then hide it with the cup'; "
+        f"{cause}. Say what to do, as in 'put the red cube on the target' or 'turn the mug upside down'; "
         "negations, conditions and distances need a model"
     )

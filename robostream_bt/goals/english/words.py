@@ -28,54 +28,28 @@ _COURTESY = re.compile(
     r"|carefully|gently|neatly|simply|one (?:at a time|by one))\b(?:\s*,)?"
 )
 
-_INFLECTIONS = {
-    form: verb
-    for verb, *forms in map(
-        str.split,
-        [
-            "put putting",
-            " place placing placed",
-            " set setting",
-            " move moving moved",
-            " lay laying laid",
-            "\n        drop dropping dropped",
-            " stack stacking stacked",
-            " unstack unstacking unstacked",
-            " build building built",
-            "\n        rebuild rebuilding rebuilt",
-            " make making made",
-            " take taking taken",
-            " pick picking picked",
-            "\n        lift lifting lifted",
-            " remove removing removed",
-            " swap swapping swapped",
-            " switch switching switched",
-            "\n        exchange exchanging exchanged",
-            " cover covering covered",
-            " uncover uncovering uncovered",
-            "\n        hide hiding hidden",
-            " reveal revealing revealed",
-            " restore restoring restored",
-            " return returning returned",
-            "\n        sort sorting sorted",
-            " bridge bridging bridged",
-            " reverse reversing reversed",
-            " clear clearing cleared",
-            "\n        empty emptying emptied",
-            " dismantle dismantling dismantled",
-            " restack restacking restacked",
-            "\n        colour color colours colors",
-            " coloured colored",
-            " centre center",
-        ],
-    )
-    for form in forms
-}
+_FORMS = """
+    put putting, place placing placed, set setting, move moving moved, lay laying laid, drop dropping dropped,
+    stack stacking stacked, unstack unstacking unstacked, build building built, rebuild rebuilding rebuilt,
+    make making made, take taking taken, pick picking picked, lift lifting lifted, remove removing removed,
+    swap swapping swapped, switch switching switched, exchange exchanging exchanged, cover covering covered,
+    uncover uncovering uncovered, hide hiding hidden, reveal revealing revealed, restore restoring restored,
+    return returning returned, sort sorting sorted, bridge bridging bridged, reverse reversing reversed,
+    clear clearing cleared, empty emptying emptied, dismantle dismantling dismantled,
+    restack restacking restacked, grab grabbing grabbed, grasp grasping grasped, grip gripping, hold holding,
+    push pushing pushed, slide sliding slid, nudge nudging, drag dragging, press pressing pressed,
+    open opening opened, close closing closed, shut shutting, pull pulling pulled, turn turning turned,
+    rotate rotating rotated, flip flipping flipped, point points pointing pointed, face faces facing,
+    aim aims aiming aimed, stand stands standing, lie lies lying, colour color colours colors,
+    coloured colored, centre center
+"""
+_INFLECTIONS = {form: word for word, *forms in map(str.split, _FORMS.split(",")) for form in forms}
 _NUMBERS = {
     word: number
     for number, name in enumerate(("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"), 2)
     for word in (name, str(number))
 }
+_ANGLES = {"fifteen": 15, "thirty": 30, "sixty": 60, "ninety": 90}
 _ORDINALS = {word: number for number, word in enumerate(("first", "second", "third", "fourth", "fifth"), 1)}
 #: Parts of space: never the name of an object, though they stand where one would.
 _REGIONS = re.compile(r"(corner|edge|side|end|centre|center|air|row|line|same|opposite|latter|former)s?")
@@ -91,7 +65,7 @@ class Word:
 
     text: str
     lemma: str
-    classes: Mapping[str, str | int]
+    classes: Mapping[str, str | float]
 
 
 def check_sentence(text: str) -> None:
@@ -132,7 +106,7 @@ def _split(text: str) -> list[str]:
 
 
 def _join_names(texts: list[str], cell: Cell) -> Iterator[Word]:
-    names: dict[tuple[str, ...], dict[str, str | int]] = {}
+    names: dict[tuple[str, ...], dict[str, str | float]] = {}
     for kind, ending, entries in (
         ("place", "", cell.places),
         ("noun", "", cell.objects),
@@ -151,9 +125,9 @@ def _join_names(texts: list[str], cell: Cell) -> Iterator[Word]:
         start += len(parts)
 
 
-def _classes(text: str) -> dict[str, str | int]:
+def _classes(text: str) -> dict[str, str | float]:
     singular = "box" if text == "boxes" else text.removesuffix("s")
-    classes: dict[str, str | int | None] = {
+    classes: dict[str, str | float | None] = {
         "hue": color_word(text),
         "extreme": text if text in EXTREMES or text == "middle" else None,
         "noun": text if text in NOUNS and text != "one" else None,
@@ -161,6 +135,7 @@ def _classes(text: str) -> dict[str, str | int]:
         "id": text if re.fullmatch(r"#\d+", text) else None,
         "count": _NUMBERS.get(text),
         "rank": _ORDINALS.get(text),
+        "number": float(text) if re.fullmatch(r"[0-9]{1,3}(\.[0-9]+)?", text) else _ANGLES.get(text),
     }
     return {name: value for name, value in classes.items() if value is not None}
 
