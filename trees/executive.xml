@@ -82,17 +82,24 @@
   <BehaviorTree ID="Act">
     <Sequence name="act">
       <Preview clearance="{clearance}"/>
-      <Fallback name="carry it out, or withdraw">
-        <Parallel name="under guard" success_count="1" failure_count="1">
-          <ReactiveSequence name="while the grip holds">
-            <GripHolds/>
-            <RunSkill clearance="{clearance}"/>
-          </ReactiveSequence>
-          <WatchScene clearance="{clearance}"/>
-        </Parallel>
-        <ForceSuccess name="get out of the view"><Withdraw/></ForceSuccess>
-      </Fallback>
-      <SubTree ID="Look"/>
+      <ForceSuccess name="one go, or several">
+        <KeepRunningUntilFailure name="until nothing is left to correct">
+          <Sequence name="one go">
+            <Fallback name="carry it out, or withdraw">
+              <Parallel name="under guard" success_count="1" failure_count="1">
+                <ReactiveSequence name="while the grip holds">
+                  <GripHolds/>
+                  <RunSkill clearance="{clearance}"/>
+                </ReactiveSequence>
+                <WatchScene clearance="{clearance}"/>
+              </Parallel>
+              <ForceSuccess name="get out of the view"><Withdraw/></ForceSuccess>
+            </Fallback>
+            <SubTree ID="Look"/>
+            <PlanCorrection clearance="{clearance}" correction="{clearance}"/>
+          </Sequence>
+        </KeepRunningUntilFailure>
+      </ForceSuccess>
       <EffectObserved clearance="{clearance}"/>
     </Sequence>
   </BehaviorTree>
@@ -138,7 +145,7 @@
       <output_port name="clearance"/>
     </SubTree>
     <SubTree ID="Act">
-      <input_port name="clearance"/>
+      <inout_port name="clearance"/>
     </SubTree>
     <SubTree ID="EmptyHand"/>
     <SubTree ID="Reconcile">

@@ -1,6 +1,6 @@
 """The CSTG: lasting identities, relations, snapshots and the causal log."""
 
-from robostream_bt.memory.action import Action
+from robostream_bt.memory.action import Action, Touch
 from robostream_bt.memory.cstg import Cstg
 from robostream_bt.memory.events import Event, EventKind
 from robostream_bt.memory.narration import whereabouts
@@ -16,6 +16,7 @@ __all__ = [
     "Presence",
     "Relation",
     "Thing",
+    "Touch",
     "World",
     "whereabouts",
 ]

@@ -14,15 +14,30 @@ _PALM_HEIGHT = 0.03  # m above the tool point, below which only fingers and the 
 _FINGER_REACH = 0.06
 
 
+@dataclass(frozen=True)
+class Touch:
+    """How the hand is engaged with something that it does not carry, and so how it gets free.
+
+    Attributes:
+        handle, opening: the object that the fingers grip, and the width at which they came to it.
+        along: the unit direction in which it presses, if it grips nothing.
+    """
+
+    handle: str | None = None
+    opening: float = 0.0
+    along: tuple[float, ...] | None = None
+
+
 @dataclass
 class Action:
     """An action under way, filled in from the arm's feedback.
 
     Attributes:
         planned: where it is to leave each object that it moves.
-        pick, release: the tool's pose when the fingers closed on something, and when they let it go.
+        pick, release: the tool's pose when the hand took charge of those objects, and when it let them go.
         path: where the tool has been, each point with how far the held object hung below it.
         untouched: for an object that a guard saw in its place, how long the path was by then.
+        travelled: how far (m) each of its strokes got.
     """
 
     number: int
@@ -32,6 +47,7 @@ class Action:
     release: Pose | None = None
     path: list[tuple[Array, float]] = field(default_factory=list)
     untouched: dict[str, int] = field(default_factory=dict)
+    travelled: list[float] = field(default_factory=list)
 
     @property
     def source(self) -> str:

@@ -10,16 +10,18 @@ import networkx as nx
 import numpy as np
 
 from robostream_bt.geometry import Array, Pose, Solid
-from robostream_bt.memory.action import Action
+from robostream_bt.memory.action import Action, Touch
+from robostream_bt.memory.buttons import with_buttons
 from robostream_bt.memory.catalogue import recognise
 from robostream_bt.memory.events import Event, EventKind
 from robostream_bt.memory.graph import graph_of, related
+from robostream_bt.memory.handling import judge_hold, old_place, pushes
 from robostream_bt.memory.identity import PLANNED
 from robostream_bt.memory.narration import sentence
 from robostream_bt.memory.recollection import Recollection, Viewpoint
 from robostream_bt.memory.track import Track
 from robostream_bt.memory.tracking import Revision
-from robostream_bt.memory.world import START, Presence, Thing, World
+from robostream_bt.memory.world import START, Presence, Relation, Thing, World
 from robostream_bt.perception.tokens import Expectation, Observation
 from robostream_bt.robot import Cell, Robot
 from robostream_bt.storing import from_data, to_data
@@ -63,6 +65,20 @@ class Cstg:
         self._kept.action = action
 
     @property
+    def touch(self) -> Touch | None:
+        """What the hand grips or presses against, and does not carry."""
+        return self._kept.touch
+
+    @touch.setter
+    def touch(self, touch: Touch | None) -> None:
+        self._kept.touch = touch
+
+    @property
+    def vacated(self) -> bool:
+        """Whether the place that the held object came from has been seen empty."""
+        return self._kept.vacated
+
+    @property
     def is_empty(self) -> bool:
         return self._world is None
 
@@ -96,17 +112,25 @@ class Cstg:
             return {}
         things = self._world.things
         planned = self.action.planned if self.action and self.action.release else {}
-        return {id + PLANNED: Expectation(solid, things[id].rgb) for id, solid in planned.items()} | {
-            thing.id: Expectation(thing.solid, thing.rgb) for thing in self._world.placed
-        }
+        return (
+            {id + PLANNED: Expectation(solid, things[id].rgb) for id, solid in planned.items()}
+            | {thing.id: Expectation(thing.solid, thing.rgb) for thing in self._world.placed}
+            | old_place(self._kept)
+        )
 
-    def update(self, observation: Observation) -> list[Event]:
-        """Take in an observation, and return the events that it shows."""
+    def update(self, observation: Observation, tool: Pose | None = None) -> list[Event]:
+        """Take in an observation, made with the tool at that pose, and return the events that it shows."""
+        before = self.things
         revision = Revision(self._kept.tracks, self._world, observation, self.action, self._window)
         self._observation, self.in_view = observation, revision.found
         self._kept.view = Viewpoint.of(observation)
         action, self.action = self.action, None
-        if action is not None and action.pick is not None and action.release is not None:
+        judge_hold(self._kept, observation, tool)
+        if action is not None and action.travelled:
+            self._kept.deeds |= pushes(
+                before, self._kept.tracks, action.planned.keys() & revision.found.keys()
+            )
+        elif action is not None and action.pick is not None and action.release is not None:
             for id in action.planned.keys() & revision.found.keys():
                 if self._kept.tracks[id].tokens[-1].whole:
                     miss = self._kept.tracks[id].solid.center - action.planned[id].center
@@ -170,9 +194,15 @@ class Cstg:
         self._kept.fixed |= frozenset(ids)
         self._rebuild()
 
+    def set_deeds(self, deeds: Iterable[Relation]) -> None:
+        """Say what counts as done in the present stage."""
+        self._kept.deeds = frozenset(deeds)
+        self._world = replace(self.world, deeds=self._kept.deeds)
+
     def gripped(self, id: str, grip: Pose) -> None:
         """The fingers have closed on an object; ``grip`` is the tool's pose in the object's frame."""
         self._kept.tracks[id].presence, self._kept.grip = Presence.HELD, grip
+        self._kept.aloft = self._kept.vacated = False
         self._rebuild()
 
     def released(self) -> None:
@@ -212,7 +242,7 @@ class Cstg:
                 names=track.names,
             )
         world = World(things, self._robot, self.cell, view.camera, view.intrinsics, view.table_height)
-        things = {id: related(world, thing) for id, thing in things.items()}
+        things = with_buttons({id: related(world, thing) for id, thing in things.items()})
         for name, moves in self._kept.moves_at.items():
             # Until an object moves, each new view of it is a better view of where it was.
             unmoved = [
@@ -231,5 +261,7 @@ class Cstg:
             grip=self._kept.grip,
             snapshots=dict(self._kept.snapshots),
             offset=self._kept.hand_eye.offset,
+            deeds=self._kept.deeds,
+            aloft=self._kept.aloft,
         )
         self.graph = graph_of(self._world, self._kept.tracks)

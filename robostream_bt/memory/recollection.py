@@ -5,11 +5,11 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 
 from robostream_bt.geometry import Intrinsics, Pose
-from robostream_bt.memory.action import Action
+from robostream_bt.memory.action import Action, Touch
 from robostream_bt.memory.events import Event
 from robostream_bt.memory.hand_eye import HandEye
 from robostream_bt.memory.track import Track
-from robostream_bt.memory.world import Thing
+from robostream_bt.memory.world import Relation, Thing
 from robostream_bt.perception.tokens import Observation
 
 
@@ -35,6 +35,8 @@ class Recollection:
     Attributes:
         moves_at: each track's count of moves at each snapshot.
         grip: the tool's pose in the frame of the held object.
+        deeds, aloft: the World's.
+        vacated: the held object's old place has been seen empty.
     """
 
     view: Viewpoint | None = None
@@ -46,3 +48,7 @@ class Recollection:
     hand_eye: HandEye = field(default_factory=HandEye)
     log: list[Event] = field(default_factory=list)
     action: Action | None = None
+    touch: Touch | None = None
+    deeds: frozenset[Relation] = frozenset()
+    aloft: bool = False
+    vacated: bool = False

@@ -10,19 +10,13 @@ from robostream_bt.memory import Action, Presence, World
 from robostream_bt.nodes.bases import RobotCondition, Routine
 from robostream_bt.nodes.checking import CLEARANCE, Clearance, checks_of
 from robostream_bt.nodes.context import OpenStep
-from robostream_bt.nodes.execution import SLIP, Execution, Mishap
-from robostream_bt.nodes.questions import approval
-from robostream_bt.nodes.stepping import close_step, unmet_effect
+from robostream_bt.nodes.execution import Execution, Mishap
+from robostream_bt.nodes.stepping import close_step, note_slip, unmet_effect
 from robostream_bt.perception import Expectation, look
-from robostream_bt.planning import Lift, Move, Phase
-from robostream_bt.planning.motion import plan_program
-from robostream_bt.robot import MotionError
 from robostream_bt.runs.inbox import Waiting
 from robostream_bt.runs.result import Step
 
 _GONE = 0.3  # share of an object's pixels seen empty at which it has left its place
-_CLEAR_ABOVE = 0.04  # m by which a withdrawing hand and its load clear what is near
-_NEAR_HAND = 0.13  # m
 
 
 class RunSkill(Routine):
@@ -35,8 +29,10 @@ class RunSkill(Routine):
         context, world = self.context, clearance.proposal.world
         if clearance.commands != context.driver.commands:
             return self.fail(f"the robot has moved since {clearance} was checked")
-        step = self._opened(clearance)
-        context.begin_step(Step(str(clearance), clearance.proposal.directive.source), step)
+        if (step := context.step) is None or not clearance.continues:
+            context.memory.set_deeds(context.memory.world.deeds - set(clearance.expected))
+            step = self._opened(clearance)
+            context.begin_step(Step(str(clearance), clearance.proposal.directive.source), step)
         planned = {
             id: thing.solid
             for id, thing in clearance.after.things.items()
@@ -67,7 +63,7 @@ class RunSkill(Routine):
             checks_of(context, directive),
             directive.skill.moves(world, directive),
             clearance.expected,
-            telling=not all(holds(world, relation) for relation in clearance.expected),
+            telling=not all(holds(context.memory.world, relation) for relation in clearance.expected),
         )
 
 
@@ -75,14 +71,7 @@ class GripHolds(RobotCondition):
     """Whatever the fingers closed on is still between them."""
 
     def check(self) -> bool:
-        context = self.context
-        held, width = context.memory.world.held, context.driver.grip_width
-        if held is None or width is None or context.inbox.gripper.width > width - SLIP:
-            return True
-        reason = f"{context.memory.world.name(held.id)} slipped out of the gripper"
-        context.released(None)
-        context.spoil_step("slipped", reason, self)
-        return self.no(reason)
+        return (reason := note_slip(self)) is None or self.no(reason)
 
 
 class WatchScene(Routine):
@@ -122,38 +111,6 @@ class WatchScene(Routine):
         return {thing.id: Expectation(thing.solid, thing.rgb) for thing in things}
 
 
-class Withdraw(Routine):
-    """Rise straight up, with whatever is held, and go home, out of the camera's view.
-
-    Outside a step, it waits for the operator's approval as a step would.
-    """
-
-    ports = (Input("approved", bool, False, "whether the operator has just agreed to it"),)
-
-    def run(self) -> Waiting[Status]:
-        context = self.context
-        covered = context.step is not None or self.read("approved") or context.driver.locked
-        if not (covered or (yield from approval(context, "Raise the arm and take it home"))):
-            return self.fail("the operator did not let the arm withdraw")
-        yield from context.driver.settle()
-        stance = context.stance()
-        world, tool = stance.world, stance.tool.position
-        near = [thing.solid.top for thing in world.near(tool, _NEAR_HAND)]
-        planned = context.memory.action.planned.values() if context.memory.action else ()
-        highest = max([world.table_height, *near, *(solid.top for solid in planned)])
-        rise = highest + _CLEAR_ABOVE + (stance.load.top if stance.load else 0.01) - tool[2]
-        lift: list[Phase] = [Lift("rise", rise, frozenset({*world.things, "table"}))] if rise > 0.002 else []
-        try:
-            plan = yield from context.inbox.call(
-                "motion planning", partial(plan_program, context.motion, stance, (*lift, Move("return home")))
-            )
-            yield from Execution(context, stance).run(plan)
-        except (MotionError, Mishap) as error:
-            context.tell(f"the arm could not withdraw: {error}")
-            return self.fail(str(error))
-        return Status.SUCCESS
-
-
 class EffectObserved(RobotCondition):
     """The step ran to its end, and a frame taken since shows what it was to bring about. Closes the step."""
 
@@ -162,6 +119,8 @@ class EffectObserved(RobotCondition):
     def check(self) -> bool:
         clearance: Clearance = self.read("clearance")
         context, step = self.context, self.context.step
+        if step is not None and context.looked_at is None:
+            return False  # the look that failed has said why
         if step is None or not context.fresh:
             return self.no(f"{clearance} has not been carried out and looked at")
         if (unmet := unmet_effect(context, step)) is not None:

@@ -13,7 +13,7 @@ from robostream_bt.nodes.choosing import Proposal
 from robostream_bt.nodes.context import Context
 from robostream_bt.nodes.questions import approval
 from robostream_bt.planning import Directive, Refusal, check
-from robostream_bt.planning.motion import MotionPlan, NoMotionError, plan_directive
+from robostream_bt.planning.motion import MotionPlan, NoMotionError, Stance, plan_directive
 from robostream_bt.runs.inbox import Waiting
 from robostream_bt.runs.result import Refused
 
@@ -37,6 +37,7 @@ class Clearance:
 
     Attributes:
         commands: the driver's count when it was checked. Once the robot has moved, it is void.
+        continues: it is a further go at the step that is open.
     """
 
     proposal: Proposal
@@ -44,6 +45,7 @@ class Clearance:
     after: World
     expected: tuple[Relation, ...]
     commands: int
+    continues: bool = False
 
     def __str__(self) -> str:
         return str(self.proposal)
@@ -56,6 +58,15 @@ def checks_of(context: Context, directive: Directive) -> tuple[str, ...]:
     """The names of all that a directive must pass, in order."""
     own = (precondition.name for precondition in directive.skill.preconditions)
     return tuple(dict.fromkeys(["known", *own, _MOTION, *[_APPROVED] * context.control.approving]))
+
+
+def clear(context: Context, proposal: Proposal, stance: Stance, commands: int) -> Clearance:
+    """Plan a proposal whose preconditions hold. It is slow, so not for the tick. Raises NoMotionError."""
+    world, directive, skill = proposal.world, proposal.directive, proposal.directive.skill
+    motions = plan_directive(context.motion, stance, directive)
+    return Clearance(
+        proposal, motions, skill.effect(world, directive), tuple(skill.expected(world, directive)), commands
+    )
 
 
 class Examine(Routine):
@@ -95,19 +106,7 @@ class PlanMotion(Routine):
             return self.fail(f"{proposal} was refused: {verdict}")
         if not context.fresh or proposal.world.things is not context.memory.world.things:
             return self.fail(f"{proposal} was checked against an older view of the scene")
-        world, directive, stance = proposal.world, proposal.directive, context.stance(proposal.world)
-        commands = context.driver.commands
-
-        def plan() -> Clearance:
-            motions, skill = plan_directive(context.motion, stance, directive), directive.skill
-            return Clearance(
-                proposal,
-                motions,
-                skill.effect(world, directive),
-                tuple(skill.expected(world, directive)),
-                commands,
-            )
-
+        plan = partial(clear, context, proposal, context.stance(proposal.world), context.driver.commands)
         try:
             self.write("clearance", (yield from context.inbox.call("motion planning", plan)))
         except NoMotionError as error:

@@ -9,7 +9,7 @@ from dataclasses import asdict, dataclass, field
 from robostream_bt.cameras.steadiness import Bearings
 from robostream_bt.engine import Node
 from robostream_bt.geometry import Pose
-from robostream_bt.memory import Cstg, Event, Relation, World
+from robostream_bt.memory import Cstg, Event, Relation, Touch, World
 from robostream_bt.models.chat import Evidence, Model, Part
 from robostream_bt.nodes.driver import Driver
 from robostream_bt.perception import Perceiver
@@ -40,6 +40,7 @@ class OpenStep:
         telling: whether seeing the ``expected`` relations would show that it was done. It would not while
             they may only be holding as they did before.
         spoilt_by: the path of the node that found something wrong.
+        corrections: how many further goes it has had.
     """
 
     number: int
@@ -51,6 +52,7 @@ class OpenStep:
     expected: tuple[Relation, ...]
     telling: bool
     spoilt_by: str | None = None
+    corrections: int = 0
 
 
 @dataclass(eq=False)
@@ -154,18 +156,32 @@ class Context:
         """The fingers have closed on an object. ``grip`` is the tool's pose in the object's frame."""
         self.driver.grip_width = self.inbox.gripper.width
         self.memory.gripped(id, grip)
+        self.took_charge(tool)
+        self.journal.write("hand", holds=id)
+
+    def took_charge(self, tool: Pose) -> None:
+        """From here on, the objects that the action moves are moved by it."""
         if self.memory.action is not None:
             self.memory.action.pick = tool
-        self.journal.write("hand", holds=id)
+
+    def touches(self, touch: Touch | None) -> None:
+        """The hand is engaged, or free again. A resumed run must know, to get it out."""
+        if touch != self.memory.touch:
+            self.memory.touch, self.journal.checkpoint_due = touch, True
+
+    def let_go(self, tool: Pose) -> None:
+        """The action has left its objects where it meant to."""
+        if self.memory.action is not None:
+            self.memory.action.release = tool
+        if self.step is not None:
+            self.step.telling = True
 
     def released(self, tool: Pose | None) -> None:
         """The gripper is empty: it set its object down at ``tool``, or lost it."""
         self.driver.grip_width, self.driver.maybe_loaded = None, tool is None
         self.memory.released()
-        if tool is not None and self.memory.action is not None:
-            self.memory.action.release = tool
-        if tool is not None and self.step is not None:
-            self.step.telling = True
+        if tool is not None:
+            self.let_go(tool)
         self.journal.write("hand", holds=None)
 
     def _journal_step(self, step: OpenStep) -> None:

@@ -9,6 +9,7 @@ import numpy as np
 
 from robostream_bt.errors import RobostreamError
 from robostream_bt.geometry import Array
+from robostream_bt.nodes.stall import StallWatch
 from robostream_bt.robot import Backend, Cell, Outcome, Trajectory
 from robostream_bt.robot.limits import violation
 from robostream_bt.robot.trajectory import RAMP
@@ -83,9 +84,9 @@ class Driver:
             self._paused_at = self._inbox.arm.positions
 
     def follow(
-        self, label: str, trajectory: Trajectory, contact_limit: float | None = None
+        self, label: str, trajectory: Trajectory, contact_limit: float | None = None, may_stall: bool = False
     ) -> Waiting[Outcome]:
-        """Gives STOPPED if someone moved the arm during a pause."""
+        """Gives STOPPED if someone moved the arm during a pause, and CONTACT at a stall if it may."""
         whole = trajectory = trajectory.slowed(self.speed)
         longest = trajectory.duration + RAMP
         while True:
@@ -93,7 +94,9 @@ class Driver:
             yield from self._announce(label, goal=goal, duration=round(trajectory.duration, 3))
             if np.abs(trajectory.positions[0] - self._inbox.arm.positions).max() > _STRAYED:
                 return Outcome.STOPPED
-            yield from self._execute(trajectory, contact_limit, longest)
+            watch = StallWatch(self._backend.robot, trajectory, self._inbox.arm) if may_stall else None
+            if (yield from self._execute(trajectory, contact_limit, longest, watch)):
+                return Outcome.CONTACT
             arm = self._inbox.arm
             strayed = self._paused_at is not None and np.abs(arm.positions - self._paused_at).max() > _STRAYED
             if strayed or not (self._interrupted and arm.outcome is Outcome.STOPPED):
@@ -117,19 +120,28 @@ class Driver:
         yield from self.settle()
         return self._inbox.gripper.width
 
-    def _execute(self, trajectory: Trajectory, contact_limit: float | None, seconds: float) -> Waiting[None]:
+    def _execute(
+        self, trajectory: Trajectory, contact_limit: float | None, seconds: float, watch: StallWatch | None
+    ) -> Waiting[bool]:
+        """Whether it was stopped for a stall."""
+        stalled = False
         if fault := violation(self._backend.robot, self._cell, trajectory):
             raise DriverError(f"the planned motion {fault}")
         self._command()
         self._following, self._interrupted, self._paused_at = True, False, None
         try:
             self._backend.arm.execute(trajectory, contact_limit)
-            yield from self.settle(seconds)
+            for _ in self.settle(seconds):
+                if watch and not (stalled or self._interrupted) and watch.has_stalled(self._inbox.arm):
+                    stalled = True
+                    self._backend.arm.stop()
+                yield
         except BaseException:
             self._backend.arm.stop()
             raise
         finally:
             self._following = False
+        return stalled and self._inbox.arm.outcome is not Outcome.FAULT
 
     def _announce(self, label: str, **intent: object) -> Waiting[None]:
         if self.locked:

@@ -9,9 +9,10 @@ from functools import partial
 
 import numpy as np
 
+from robostream_bt.memory import Relation, Touch
 from robostream_bt.nodes.context import Context
 from robostream_bt.nodes.driver import START_TOLERANCE, DriverError
-from robostream_bt.planning import Grip, Lift, Move, Open, Phase
+from robostream_bt.planning import Grip, Lift, Move, Open, Phase, Program, Stroke
 from robostream_bt.planning.motion import MotionPlan, Stance, plan_phase
 from robostream_bt.robot import MotionError, Outcome, Trajectory
 from robostream_bt.runs.inbox import Waiting
@@ -37,7 +38,9 @@ class Execution:
     def __init__(self, context: Context, stance: Stance) -> None:
         self._context, self._stance = context, stance
         self.phase: Phase | None = None
+        self._rest: Program = ()
         self._aim: Move | None = None  # the last motion, if it was to a pose
+        self._took_handle = False  # in this program, and not in one that was broken off
 
     def run(self, plan: MotionPlan) -> Waiting[None]:
         """Raises Mishap."""
@@ -47,12 +50,14 @@ class Execution:
                 yield
 
     def _phases(self, plan: MotionPlan) -> Waiting[None]:
-        for phase, trajectory in zip(plan.program, plan.trajectories, strict=True):
-            self.phase = phase
+        for number, (phase, trajectory) in enumerate(zip(plan.program, plan.trajectories, strict=True), 1):
+            self.phase, self._rest = phase, plan.program[number:]
             if isinstance(phase, Grip):
                 yield from self._grip(phase)
             elif isinstance(phase, Open):
                 yield from self._open(phase)
+            elif isinstance(phase, Stroke):
+                yield from self._stroke(phase, trajectory)
             elif not (yield from self._move(phase, trajectory)) and isinstance(phase, Move):
                 yield from self._probe(phase)
 
@@ -60,8 +65,46 @@ class Execution:
     def _here(self) -> Stance:
         return replace(self._stance, positions=self._context.inbox.arm.positions)
 
+    @property
+    def _on_handle(self) -> bool:
+        touch = self._context.memory.touch
+        return touch is not None and touch.handle is not None
+
     def _move(self, phase: Move | Lift, trajectory: Trajectory | None = None) -> Waiting[bool]:
         """Whether the tool got there, rather than meeting something on the way."""
+        outcome = yield from self._follow(phase, trajectory)
+        if not self._on_handle:
+            self._context.touches(None)
+        self._aim = phase if isinstance(phase, Move) and phase.pose else None
+        return outcome is Outcome.ARRIVED or (
+            isinstance(phase, Move) and self._shortfall(phase) <= phase.slack
+        )
+
+    def _stroke(self, phase: Stroke, trajectory: Trajectory | None) -> Waiting[None]:
+        context, start, self._aim = self._context, self._here.tool, None
+        if not self._on_handle:
+            line = phase.pose.position - start.position
+            context.touches(Touch(along=tuple((line / max(np.linalg.norm(line), 1e-9)).tolist())))
+        if phase.moves:
+            context.took_charge(start)
+        met = (yield from self._follow(phase, trajectory)) is Outcome.CONTACT
+        travelled = math.dist(start.position, self._here.tool.position)
+        if context.memory.action is not None:
+            context.memory.action.travelled.append(travelled)
+        if met and (self._shortfall(phase) > phase.slack or travelled < phase.least):
+            stop = f"{travelled * 1000:.0f} of {math.dist(start.position, phase.pose.position) * 1000:.0f} mm"
+            raise Mishap("blocked", f"could not {phase.label}, and stopped after {stop}: {phase.blocked}")
+        if phase.unmet and not met:
+            raise Mishap("missed", f"could not {phase.label}: {phase.unmet}")
+        if phase.moves and not self._on_handle:
+            context.let_go(self._here.tool)
+        if phase.presses is not None:
+            context.memory.set_deeds({*context.memory.world.deeds, Relation("pressed", (phase.presses,))})
+            context.journal.checkpoint_due = True
+        self._stance = self._here.after(phase)
+
+    def _follow(self, phase: Move | Stroke | Lift, trajectory: Trajectory | None) -> Waiting[Outcome]:
+        """Gives ARRIVED or CONTACT."""
         context = self._context
         yield from context.driver.settle()
         if (
@@ -70,21 +113,21 @@ class Execution:
         ):
             try:
                 trajectory = yield from context.inbox.call(
-                    "motion planning", partial(plan_phase, context.motion, self._here, phase)
+                    "motion planning", partial(plan_phase, context.motion, self._here, phase, self._rest)
                 )
             except MotionError as error:
                 raise Mishap("blocked", str(error)) from error
-        limit = phase.contact_limit if isinstance(phase, Move) else None
-        self._aim = phase if isinstance(phase, Move) and phase.pose else None
-        outcome = yield from context.driver.follow(phase.label, trajectory, limit)
+        if isinstance(phase, Stroke):
+            outcome = yield from context.driver.follow(phase.label, trajectory, phase.force, may_stall=True)
+        else:
+            limit = phase.contact_limit if isinstance(phase, Move) else None
+            outcome = yield from context.driver.follow(phase.label, trajectory, limit)
         if outcome in (Outcome.FAULT, Outcome.STOPPED):
             raise Mishap(
                 "fault",
                 f"the arm could not {phase.label}: {context.inbox.arm.fault or 'it was stopped or moved'}",
             )
-        return outcome is Outcome.ARRIVED or (
-            isinstance(phase, Move) and self._shortfall(phase) <= phase.slack
-        )
+        return outcome
 
     def _probe(self, phase: Move) -> Waiting[None]:
         for x, y in phase.probes if phase.pose else ():
@@ -100,7 +143,7 @@ class Execution:
             f"could not {phase.label} the last {self._shortfall(phase) * 1000:.0f} mm: {phase.blocked}",
         )
 
-    def _shortfall(self, phase: Move) -> float:
+    def _shortfall(self, phase: Move | Stroke) -> float:
         return math.inf if phase.pose is None else math.dist(self._here.tool.position, phase.pose.position)
 
     def _confirm_pose(self, phase: Grip | Open) -> None:
@@ -122,15 +165,20 @@ class Execution:
             raise Mishap(
                 "missed", f"the fingers closed on {found}, not on {name} ({phase.width * 1000:.0f} mm)"
             )
-        self._stance = self._here.after(phase)
-        assert self._stance.world.grip is not None
-        context.gripped(phase.object, self._stance.world.grip, self._here.tool)
+        opening, self._stance = self._stance.width, self._here.after(phase)
+        if phase.carries:
+            assert self._stance.world.grip is not None
+            context.gripped(phase.object, self._stance.world.grip, self._here.tool)
+        else:
+            context.driver.grip_width, self._took_handle = width, True
+            context.touches(Touch(phase.object, opening))
+            context.took_charge(self._here.tool)
 
     def _open(self, phase: Open) -> Waiting[None]:
         context, holding = self._context, self._stance.world.held is not None
         if holding:
             self._confirm_pose(phase)
-        elif context.driver.maybe_loaded:
+        elif context.driver.maybe_loaded and not self._on_handle:
             yield from self._confirm_empty()
         try:
             yield from context.driver.set_width(phase.label, phase.width)
@@ -138,6 +186,10 @@ class Execution:
             # Once the fingers have been told to open, the object is let go, even if the step is halted.
             if context.driver.grip_width is None and context.memory.world.held is not None:
                 context.released(self._here.tool)
+        if self._on_handle:
+            context.touches(None)
+            if self._took_handle:
+                context.let_go(self._here.tool)
         self._stance = self._here.after(phase)
 
     def _confirm_empty(self) -> Waiting[None]:

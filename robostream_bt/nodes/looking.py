@@ -14,6 +14,7 @@ from robostream_bt.memory import EventKind, Thing, whereabouts
 from robostream_bt.models.vision import OpenPerceiver
 from robostream_bt.nodes.bases import RobotCondition, Routine
 from robostream_bt.nodes.identifying import identify
+from robostream_bt.nodes.stepping import note_slip
 from robostream_bt.perception import BlindFrame, Observation
 from robostream_bt.perception.continuity import is_obstructed
 from robostream_bt.runs.inbox import Waiting
@@ -42,6 +43,8 @@ class Observe(Routine):
         context = self.context
         yield from context.driver.settle()
         arm = context.backend.robot.solids(context.inbox.arm.positions, context.inbox.gripper.width)
+        if not context.memory.is_empty and (load := (stance := context.stance()).load) is not None:
+            arm += (load.moved(stance.tool @ load.pose),)
         commands = context.driver.commands
         frame, folder = yield from context.camera.take()
         if frame.camera_to_base is None:
@@ -86,7 +89,8 @@ class UpdateMemory(RobotCondition):
         if glance.observation is None or glance.commands != context.driver.commands:
             return self.no("the frame shows no scene, or is older than the last motion")
         known = _takings(memory.things.values())
-        events = memory.update(glance.observation)
+        note_slip(self)
+        events = memory.update(glance.observation, None if memory.is_empty else context.stance().tool)
         for id, word in sorted(_takings(memory.things.values()) - known):
             context.tell(f"'{word}' fits {memory.world.name(id)}")
         if any(event.kind is EventKind.APPEARED for event in events):

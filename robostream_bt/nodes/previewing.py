@@ -8,12 +8,12 @@ from functools import partial
 
 from robostream_bt.engine import Status
 from robostream_bt.errors import RobostreamError
-from robostream_bt.goals import holds
 from robostream_bt.memory import World
 from robostream_bt.nodes.bases import Routine
 from robostream_bt.nodes.checking import CLEARANCE, Clearance
 from robostream_bt.nodes.context import Context
 from robostream_bt.planning import Directive, Grip, Open
+from robostream_bt.planning.agenda import is_met
 from robostream_bt.planning.motion import MotionPlan, NoMotionError, Stance, plan_directive
 from robostream_bt.runs.inbox import Waiting
 from robostream_bt.runs.preview import PICTURE, PlannedStep, draw_plan
@@ -59,8 +59,8 @@ def _rehearse(context: Context, clearance: Clearance, stance: Stance) -> Iterato
         return
     stages = task.remaining
     for directive in task.plan[1:]:
-        while stages[1:] and all(holds(world, relation) for relation in stages[0]):
-            stages = stages[1:]
+        while stages[1:] and is_met(world, stages[0]):
+            stages, world = stages[1:], replace(world, deeds=frozenset())
         stance = _after(motions, stance, replace(world, intent=stages[0]))
         try:
             motions = plan_directive(context.motion, stance, directive)
@@ -85,10 +85,9 @@ def _described(directive: Directive, stance: Stance, motions: MotionPlan) -> Pla
             step.path += [replace(stance, positions=sample).tool.to_list()[:3] for sample in samples]
             step.seconds = round(step.seconds + trajectory.duration, 2)
             stance = replace(stance, positions=samples[-1])
-        elif isinstance(phase, Grip | Open):
-            if isinstance(phase, Grip):
-                step.grasp, step.width = stance.tool.to_list(), round(phase.width, 4)
-            elif stance.world.held is not None:
-                step.release = stance.tool.to_list()
-            stance = stance.after(phase)
+        elif isinstance(phase, Grip):
+            step.grasp, step.width = stance.tool.to_list(), round(phase.width, 4)
+        elif step.grasp is not None or stance.world.held is not None:
+            step.release = stance.tool.to_list()
+        stance = stance.after(phase)
     return step

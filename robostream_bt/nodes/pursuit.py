@@ -10,15 +10,16 @@ import numpy as np
 from robostream_bt.engine import Input, Output, Status
 from robostream_bt.errors import InputError
 from robostream_bt.geometry import Kind
-from robostream_bt.goals import Goal, holds, parse_goal, write_stage
+from robostream_bt.goals import Goal, parse_goal, write_stage
 from robostream_bt.goals.cubes import flush_cubes
 from robostream_bt.goals.request import GoalRequest, read_goal
-from robostream_bt.memory import EventKind, Presence, World
+from robostream_bt.memory import EventKind, Presence, Relation, World
 from robostream_bt.memory.events import INITIAL_SCENE, OUTSIDE
 from robostream_bt.nodes.bases import RobotCondition, Routine
 from robostream_bt.nodes.consulting import consult
 from robostream_bt.nodes.task import BASE_STEPS, STEPS_PER_PLANNED, Task
 from robostream_bt.planning import NoPlanError, Refusal, find_plan
+from robostream_bt.planning.agenda import hand_suits, is_met
 from robostream_bt.runs.inbox import Waiting
 
 TASK = Input("task", Task, description="from ReadGoal")
@@ -64,6 +65,7 @@ class ReadGoal(Routine):
         for id in sorted(id for id in goal.hollow if memory.world[id].solid.shape.kind is not Kind.CUP):
             context.tell(f"taking {memory.world.name(id)} for an upturned cup, which a camera cannot confirm")
         memory.assume_hollow(goal.hollow)
+        memory.set_deeds(())
         for name, arrangement in goal.snapshots.items():
             memory.remember(name, arrangement)
         self.feedback_message = (
@@ -80,27 +82,37 @@ class ReadGoal(Routine):
 
 
 class GoalReached(RobotCondition):
-    """Every stage has held in turn, the last in a frame newer than any motion, with the gripper empty."""
+    """Every stage has held in turn, the last in a frame newer than any motion, and nothing else is held."""
 
     ports = (TASK,)
 
     def check(self) -> bool:
         task: Task = self.read("task")
         context, world = self.context, self.context.memory.world
-        if not context.fresh or world.held is not None:
+        if not context.fresh:
             return False
-        while task.remaining and all(holds(world, relation) for relation in task.remaining[0]):
+        while task.remaining and is_met(context.memory.world, task.remaining[0]):
             self._note_stage(task)
             task.stage += 1
+            if task.remaining:
+                context.memory.set_deeds(())
         self.feedback_message = str(task)
         if task.remaining or not (task.goal.stages or task.claimed):
             return False
-        ids = {
-            id for stage in task.goal.stages[-1:] for r in stage for id in r.arguments if id in world.things
-        }
-        seen = all(world[id].presence is Presence.SEEN for id in ids)
+        last = task.goal.stages[-1] if task.goal.stages else ()
+        if not hand_suits(world, last):
+            return False
+        seen = all(map(self._is_seen, last))
         context.result.verified = "model" if task.claimed else "observed" if seen else "remembered"
         return True
+
+    def _is_seen(self, relation: Relation) -> bool:
+        """A press leaves nothing to see, and of a held object there is only the place that it has left."""
+        memory = self.context.memory
+        if relation.name in ("held", "pressed"):
+            return relation.name == "held" and memory.vacated
+        things = filter(None, map(memory.things.get, relation.arguments))
+        return all(thing.presence is Presence.SEEN for thing in things)
 
     def _note_stage(self, task: Task) -> None:
         context, stage = self.context, task.remaining[0]

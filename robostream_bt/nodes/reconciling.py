@@ -7,6 +7,7 @@ from robostream_bt.nodes.bases import RobotNode, Routine
 from robostream_bt.nodes.execution import SLIP
 from robostream_bt.nodes.questions import approval
 from robostream_bt.nodes.stepping import close_step, unmet_effect
+from robostream_bt.planning.agenda import hand_suits
 from robostream_bt.runs.inbox import Waiting
 
 _PARTED = 0.002  # m by which the fingers stand wider than a held object once they have let it go
@@ -62,9 +63,9 @@ class CloseInterruptedStep(RobotNode, Action):
     )
 
     def on_start(self) -> Status:
-        context = self.context
+        context, world = self.context, self.context.memory.world
         if (step := context.step) is not None:
-            done = step.telling and context.memory.world.held is None and not unmet_effect(context, step)
+            done = step.telling and hand_suits(world, step.expected) and not unmet_effect(context, step)
             if not done:
                 reason = self.read("reason") or "the run was cut off before the step was done"
                 context.spoil_step(self.read("outcome") or "halted", reason, self)

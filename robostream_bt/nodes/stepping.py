@@ -9,6 +9,7 @@ from robostream_bt.goals import holds, write
 from robostream_bt.memory import EventKind, whereabouts
 from robostream_bt.nodes.bases import RobotNode
 from robostream_bt.nodes.context import Context, OpenStep
+from robostream_bt.nodes.execution import SLIP
 
 
 class OneStep(RobotNode, Sequence):
@@ -50,6 +51,20 @@ class RestartingFallback(Fallback):
 
     def save(self) -> dict[str, Any]:
         return {}
+
+
+def note_slip(node: RobotNode) -> str | None:
+    """If the fingers have lost what they closed on, tell memory and the open step, and say so."""
+    context, width = node.context, node.context.driver.grip_width
+    if width is None or context.inbox.gripper.width > width - SLIP:
+        return None
+    world, touch = context.memory.world, context.memory.touch
+    if (id := world.held.id if world.held else touch and touch.handle) is None:
+        return None
+    reason = f"{world.name(id)} slipped out of the gripper"
+    context.released(None)
+    context.spoil_step("slipped", reason, node)
+    return reason
 
 
 def unmet_effect(context: Context, step: OpenStep) -> str | None:

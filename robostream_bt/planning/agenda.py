@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import cached_property
 
 import networkx as nx
@@ -14,18 +15,31 @@ from robostream_bt.planning.skill import Directive, Refusal, Skills, refusals
 _STACKING = ("on", "in", "bridges", "restored")
 
 
+def is_met(world: World, stage: Stage) -> bool:
+    """Whether its relations hold, and the hand is as it should be."""
+    world = replace(world, intent=stage)
+    return hand_suits(world, stage) and all(holds(world, relation) for relation in stage)
+
+
+def hand_suits(world: World, stage: Stage) -> bool:
+    """Whether the gripper is empty, or holds what the stage wants held."""
+    return world.held is None or Relation("held", (world.held.id,)) in stage
+
+
 class Agenda:
     """The unmet relations, the directives that would meet them, and the objects that have yet to move."""
 
     def __init__(self, world: World, stage: Stage, skills: Skills) -> None:
         self.world, self._stage, self._skills = world, stage, skills
         self.unmet = [relation for relation in stage if not holds(world, relation)]
+        self.done = not self.unmet and hand_suits(world, stage)
         self._obstacles: dict[Directive, list[Refusal]] = {}
 
     def ways(self, relation: Relation) -> list[Directive]:
         """A directive from each skill that can make the relation true."""
         offers = ((skill, skill.achieves(self.world, relation)) for skill in self._skills.values())
-        return [Directive(skill, values) for skill, values in offers if values is not None]
+        ways = [Directive(skill, values) for skill, values in offers if values is not None]
+        return [way for way in ways if way.skill.pushes] or ways
 
     def obstacles(self, directive: Directive) -> list[Refusal]:
         """What the quick preconditions have against it."""
@@ -52,14 +66,22 @@ class Agenda:
                 dependents.setdefault(reference, []).append(relation.arguments[0])
         unsettled: set[str] = set()
         while pending:
-            if (id := pending.pop()) in self.world.things and id not in unsettled and id is not None:
+            id = pending.pop()
+            if (
+                id in self.world.things
+                and id not in unsettled
+                and id is not None
+                and not self.world[id].fixed
+            ):
                 unsettled.add(id)
                 pending += [thing.id for thing in self.world.resting_on(id)]
                 pending += [*dependents.get(id, ()), self.world[id].cover]
         return unsettled
 
     def is_ready(self, relation: Relation) -> bool:
-        """Whether all that it refers to is in its final place."""
+        """Whether all that it refers to is in its final place. Holding fills the hand, so it comes last."""
+        if relation.name == "held":
+            return all(other.name == "held" for other in self.unmet)
         return self.unsettled.isdisjoint(references(self.world, relation))
 
     @cached_property

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
+
+import numpy as np
 
 from robostream_bt.errors import RobostreamError
 from robostream_bt.geometry import Array, Kind, Pose, Solid
 from robostream_bt.memory import Presence, World
-from robostream_bt.planning.program import Grip, Lift, Move, Open, Program
+from robostream_bt.planning.program import Grip, Lift, Move, Open, Phase, Program, Stroke
 from robostream_bt.planning.skill import Directive
 from robostream_bt.robot import MotionError, MotionPlanner, MotionRequest, Trajectory
 
@@ -38,13 +41,19 @@ class Stance:
         held, grip = self.world.held, self.world.grip
         return None if held is None or grip is None else held.solid.moved(grip.inverse())
 
-    def after(self, phase: Grip | Open) -> Stance:
+    def after(self, phase: Phase) -> Stance:
+        """With what the phase does to the fingers and the world. The arm stays as it is."""
         world = self.world
-        if isinstance(phase, Grip):
+        if isinstance(phase, Move | Lift):
+            return self
+        if isinstance(phase, Stroke):
+            moved = {id: replace(world[id], solid=solid) for id, solid in phase.moves.items()}
+            return replace(self, world=replace(world, things={**world.things, **moved}))
+        if isinstance(phase, Grip) and phase.carries:
             thing = replace(world[phase.object], presence=Presence.HELD)
             grip = thing.solid.pose.inverse() @ self.tool
             world = replace(world, things={**world.things, thing.id: thing}, grip=grip)
-        elif world.held is not None and (load := self.load) is not None:
+        elif isinstance(phase, Open) and world.held is not None and (load := self.load) is not None:
             world = world.with_placed(world.held.id, load.moved(self.tool @ load.pose))
         return Stance(world, self.positions, phase.width)
 
@@ -70,36 +79,57 @@ def plan_directive(planner: MotionPlanner, stance: Stance, directive: Directive)
 
 def plan_program(planner: MotionPlanner, stance: Stance, program: Program) -> MotionPlan:
     trajectories: list[Trajectory | None] = []
-    for phase in program:
+    for number, phase in enumerate(program, 1):
         if isinstance(phase, Grip | Open):
             trajectories.append(None)
-            stance = stance.after(phase)
         else:
-            trajectory = plan_phase(planner, stance, phase)
+            trajectory = plan_phase(planner, stance, phase, program[number:])
             trajectories.append(trajectory)
             stance = replace(stance, positions=trajectory.positions[-1])
+        stance = stance.after(phase)
     return MotionPlan(program, tuple(trajectories))
 
 
-def plan_phase(planner: MotionPlanner, stance: Stance, phase: Move | Lift) -> Trajectory:
+def plan_phase(
+    planner: MotionPlanner, stance: Stance, phase: Move | Stroke | Lift, rest: Program = ()
+) -> Trajectory:
+    """``rest`` is what follows the phase, so that it ends in a posture from which that can be done."""
     world = stance.world
+    obstacles = world.memo("obstacles", lambda: _obstacles(world))
     if isinstance(phase, Lift):
-        phase = Move(phase.label, stance.tool.shifted((0, 0, phase.height)), True, touching=phase.touching)
+        goal = stance.tool.shifted(phase.height * np.array(phase.direction))
+        phase = Move(phase.label, goal, True, touching=phase.touching)
+    elif isinstance(phase, Stroke):
+        along = set(map(world.name, phase.moves))
+        obstacles = {name: solid for name, solid in obstacles.items() if name not in along}
+        phase = Move(phase.label, phase.pose, True, phase.speed, phase.touching)
     request = MotionRequest(
         start=stance.positions,
         goal=world.robot.home if phase.pose is None else phase.pose.shifted(-world.offset),
-        obstacles=world.memo("obstacles", lambda: _obstacles(world)),
+        obstacles=obstacles,
         table_height=world.table_height,
         width=stance.width,
         held=stance.load,
         straight=phase.straight,
         touching=frozenset(map(world.name, phase.touching)),
         speed=phase.speed,
+        onward=tuple(pose.shifted(-world.offset) for pose in _lines(phase.pose, rest)),
     )
     try:
         return planner.plan(request)
     except MotionError as error:
         raise MotionError(f"cannot {phase.label}: {error}", request) from error
+
+
+def _lines(pose: Pose | None, phases: Program) -> Iterator[Pose]:
+    """Where straight motions take the tool from ``pose``, up to the next free one."""
+    for phase in phases:
+        if pose is not None and isinstance(phase, Lift):
+            yield (pose := pose.shifted(phase.height * np.array(phase.direction)))
+        elif isinstance(phase, Move | Stroke):
+            if phase.pose is None or (isinstance(phase, Move) and not phase.straight):
+                return
+            yield (pose := phase.pose)
 
 
 def _obstacles(world: World) -> dict[str, Solid]:

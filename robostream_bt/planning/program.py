@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
-from robostream_bt.geometry import Pose
+from robostream_bt.geometry import Pose, Solid
 
 
 @dataclass(frozen=True)
@@ -32,21 +33,55 @@ class Move:
 
 
 @dataclass(frozen=True)
+class Stroke:
+    """Take the tool along a line in contact, to push, pull or press. It stops on force, or if it stalls.
+
+    Attributes:
+        force: the change of the force on the tool (N) at which it stops.
+        touching: the objects (or TABLE) that the hand may touch, besides those that it moves.
+        moves: where it leaves each object that goes along with the hand.
+        slack: how far short of the pose (m) a stop still counts as done.
+        least: how far (m) the tool must have come by then.
+        blocked: what it means if it stops too soon.
+        unmet: what it means if it meets nothing. Without this, it need not.
+        presses: the object that counts as pressed once it is done.
+    """
+
+    label: str
+    pose: Pose
+    force: float
+    speed: float = 0.05
+    touching: frozenset[str] = frozenset()
+    moves: Mapping[str, Solid] = field(default_factory=dict)
+    slack: float = 0.0
+    least: float = 0.0
+    blocked: str = "something is in the way"
+    unmet: str = ""
+    presses: str | None = None
+
+
+@dataclass(frozen=True)
 class Lift:
-    """Take the tool straight up by ``height`` from wherever it is."""
+    """Take the tool by ``height`` from wherever it is: straight up, or along another unit ``direction``."""
 
     label: str
     height: float
     touching: frozenset[str] = frozenset()
+    direction: tuple[float, ...] = (0.0, 0.0, 1.0)
 
 
 @dataclass(frozen=True)
 class Grip:
-    """Close the fingers on an object that is ``width`` across. It is held from then on."""
+    """Close the fingers on an object that is ``width`` across. A slip is watched for from then on.
+
+    Attributes:
+        carries: whether the object is then held. A handle is not: it stays part of its place.
+    """
 
     label: str
     object: str
     width: float
+    carries: bool = True
 
 
 @dataclass(frozen=True)
@@ -57,5 +92,5 @@ class Open:
     width: float
 
 
-Phase = Move | Lift | Grip | Open
+Phase = Move | Stroke | Lift | Grip | Open
 Program = tuple[Phase, ...]

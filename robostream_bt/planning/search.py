@@ -13,9 +13,9 @@ from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from robostream_bt.errors import RobostreamError
-from robostream_bt.goals import Stage, holds, write
+from robostream_bt.goals import Stage, write
 from robostream_bt.memory import TABLE, Relation, World
-from robostream_bt.planning.agenda import Agenda
+from robostream_bt.planning.agenda import Agenda, is_met
 from robostream_bt.planning.skill import Directive, Refusal, Skills, check, refusals
 
 #: Worlds to imagine in one pass: this many, and until there is a plan, a few more for each object.
@@ -52,6 +52,7 @@ def find_plan(
             search = _Search(stage, skills, frozenset() if plan else barred, len(world.things))
             steps, after = search.run(replace(after, intent=stage))
             plan += steps
+            after = replace(after, deeds=frozenset())
     except NoPlanError:
         if earlier and _reaches(world, earlier, stages):
             return list(earlier)
@@ -64,10 +65,11 @@ def _reaches(world: World, plan: Sequence[Directive], stages: Sequence[Stage]) -
     steps = iter(plan)
     for stage in stages:
         world = replace(world, intent=stage)
-        while world.held is not None or not all(holds(world, relation) for relation in stage):
+        while not is_met(world, stage):
             if (directive := next(steps, None)) is None or check(world, directive):
                 return False
             world = directive.skill.effect(world, directive)
+        world = replace(world, deeds=frozenset())
     return True
 
 
@@ -118,7 +120,7 @@ class _Search:
 
     def _enter(self, world: World, steps: tuple[Directive, ...]) -> Iterator[_Node]:
         agenda = Agenda(world, self._stage, self._skills)
-        if not agenda.unmet and world.held is None:
+        if agenda.done:
             if self._best is None or len(steps) < len(self._best[0]):
                 self._best = steps, world
             return

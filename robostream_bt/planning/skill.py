@@ -101,6 +101,9 @@ class Skill:
         moves: the id of the object that it moves; by default its first argument.
         expected: the relations to look for afterwards.
         verb: how directives write it, if not by its name.
+        pushes: it slides its object and never lifts it, as ``pushed`` asks. Where it offers itself for a
+            relation, search takes no skill that does not.
+        unfinished: whether, in the world as it is seen afterwards, the step should have another go.
     """
 
     name: str
@@ -115,6 +118,8 @@ class Skill:
         iter(directive.values), None
     )
     verb: str = ""
+    pushes: bool = False
+    unfinished: Callable[[World, Directive], bool] | None = None
 
 
 Skills = Mapping[str, Skill]
@@ -126,6 +131,9 @@ def refusals(world: World, directive: Directive, costly: bool = True) -> Iterato
         if refusal := _not_known(world, directive, thing):
             yield replace(refusal, precondition="known")
             return
+    if refusal := _not_to_be_lifted(world, directive):
+        yield refusal
+        return
     for precondition in directive.skill.preconditions:
         if (costly or not precondition.costly) and (refusal := precondition.test(world, directive)):
             yield replace(refusal, precondition=precondition.name)
@@ -145,6 +153,18 @@ def _not_known(world: World, directive: Directive, thing: Thing) -> Refusal | No
     if thing.placed or thing is world.held:
         return None
     return Refusal(f"{name} is not where it was, and nowhere in view; it may be behind something", ids)
+
+
+def _not_to_be_lifted(world: World, directive: Directive) -> Refusal | None:
+    """Only what is in the gripper already may still be set down."""
+    pushed = {relation.arguments[0] for relation in world.intent if relation.name == "pushed"}
+    if not pushed or directive.skill.pushes or (id := directive.skill.moves(world, directive)) not in pushed:
+        return None
+    assert id is not None
+    if world[id] is world.held and directive.values == (id, TABLE):
+        return None
+    reason = f"{world.name(id)} is to be pushed and not lifted, and a push only slides it over the table"
+    return Refusal(reason, (id,), precondition="manner")
 
 
 def check(world: World, directive: Directive) -> Refusal | None:
