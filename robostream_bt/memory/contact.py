@@ -7,6 +7,7 @@ from collections.abc import Mapping
 import shapely
 
 from robostream_bt.geometry import WALL, Kind, Solid
+from robostream_bt.geometry.cabinet import CABINET, DRAWER, basin_of
 
 TABLE = "table"
 #: The gap or overlap (m) between two fitted faces that still counts as touching.
@@ -26,8 +27,10 @@ def is_over(upper: Solid, lower: Solid) -> bool:
 
 def contains(tray: Solid, solid: Solid) -> bool:
     """Whether the solid stands on the floor of the tray."""
-    on_floor = abs(solid.bottom - floor_of(tray)) < TOUCHING
-    return tray.shape.kind is Kind.TRAY and on_floor and solid.radius < tray.radius and is_over(solid, tray)
+    if tray.shape.kind is not Kind.TRAY or abs(solid.bottom - floor_of(tray)) >= TOUCHING:
+        return False
+    basin = basin_of(tray)
+    return solid.radius < basin.radius and is_over(solid, basin)
 
 
 def encloses(cup: Solid, solid: Solid) -> bool:
@@ -43,8 +46,12 @@ def encloses(cup: Solid, solid: Solid) -> bool:
 
 def supports(solid: Solid, others: Mapping[str, Solid], table_height: float) -> tuple[str, ...]:
     """The names of what the solid rests on or in; none if nothing known is under it."""
+    if solid.shape.noun in (CABINET, DRAWER):
+        return (TABLE,)
     bearing = [name for name, other in others.items() if contains(other, solid)]
     bearing = bearing or [name for name, other in others.items() if _bears(other, solid)]
+    # A drawer's front may be as high as its cabinet, but what stands on the cabinet does not slide with it.
+    bearing = [name for name in bearing if others[name].shape.noun != DRAWER] or bearing
     blocks = [name for name in bearing if others[name].shape.kind is not Kind.MARKER]
     if bearing:
         return tuple(blocks or bearing[:1])

@@ -8,21 +8,22 @@ from dataclasses import replace
 import networkx as nx
 import numpy as np
 
-from robostream_bt.geometry import Kind
 from robostream_bt.memory import contact
+from robostream_bt.memory.containers import is_furniture
 from robostream_bt.memory.track import Track
 from robostream_bt.memory.world import TABLE, Presence, Thing, World
 
 
 def related(world: World, thing: Thing) -> Thing:
-    """The object with its supports and its cover."""
+    """The object with its supports and its cover. Furniture is fixed."""
     if not thing.placed:
         return thing
     near = {other.id: other.solid for other in world.around(thing.solid) if other.id != thing.id}
     cups = (id for id, solid in near.items() if contact.encloses(solid, thing.solid))
     cover = next(cups, None) if thing.presence is Presence.HIDDEN else None
     supports = contact.supports(thing.solid, near, world.table_height)
-    return replace(thing, supports=supports, cover=cover, hidden_by=cover or thing.hidden_by)
+    fixed = thing.fixed or is_furniture(thing)
+    return replace(thing, supports=supports, cover=cover, hidden_by=cover or thing.hidden_by, fixed=fixed)
 
 
 def graph_of(world: World, tracks: Mapping[str, Track]) -> nx.DiGraph:
@@ -41,9 +42,8 @@ def graph_of(world: World, tracks: Mapping[str, Track]) -> nx.DiGraph:
     )
     for thing in world.placed:
         for support in set(thing.supports) - {TABLE}:
-            graph.edges[thing.id, support]["relation"] = (
-                "in" if world[support].solid.shape.kind is Kind.TRAY else "on"
-            )
+            inside = contact.contains(world[support].solid, thing.solid)
+            graph.edges[thing.id, support]["relation"] = "in" if inside else "on"
         if thing.cover:
             graph.edges[thing.cover, thing.id]["relation"] = "covers"
     return graph

@@ -2,21 +2,26 @@
 
 from __future__ import annotations
 
-from robostream_bt.geometry import Kind
+from robostream_bt.memory.contact import contains
+from robostream_bt.memory.containers import is_drawer, shut_in, state_of
 from robostream_bt.memory.events import EventKind
 from robostream_bt.memory.world import TABLE, Presence, Thing, World
 
 
 def whereabouts(world: World, thing: Thing) -> str:
-    """Such as "on red cube", "in yellow tray" or "on the table, under brown cup"."""
+    """Such as "on red cube", "on the table, under brown cup" or "in brown drawer, which is closed"."""
     if not thing.placed:
         return "in the gripper" if thing.presence is Presence.HELD else "nowhere in view"
     if thing.askew:
         return "leaning on something"
+    if is_drawer(thing):
+        return state_of(world, thing)
+    if container := shut_in(world, thing):
+        return f"in {world.name(container.id)}, which is {state_of(world, container)}"
     if thing.supports in ((), (TABLE,)):
         text = "on the table" if thing.supports else "on something unseen"
     else:
-        word = "in" if world[thing.supports[0]].solid.shape.kind is Kind.TRAY else "on"
+        word = "in" if contains(world[thing.supports[0]].solid, thing.solid) else "on"
         text = f"{word} {' and '.join(map(world.name, thing.supports))}"
     return f"{text}, under {world.name(thing.cover)}" if thing.cover else text
 

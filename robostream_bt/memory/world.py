@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property
@@ -154,6 +154,15 @@ class World:
             self[id], solid=solid, supports=supports, presence=Presence.SEEN, hidden_by=None, askew=False
         )
         return replace(self, things=things, grip=None if self[id] is self.held else self.grip)
+
+    def with_shifted(self, ids: Iterable[str], offset: Array) -> World:
+        """The world after these objects have slid together, each still on what it stood on."""
+        shifted = {
+            id: replace(thing, solid=thing.solid.moved(thing.solid.pose.shifted(offset)), unsure=False)
+            for id in ids
+            for thing in [self[id]]
+        }
+        return replace(self, things={**self.things, **shifted})
 
     def memo(self, key: Hashable, compute: Callable[[], T]) -> T:
         """The result of a pure function of this world, computed once."""
