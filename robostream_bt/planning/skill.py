@@ -7,7 +7,8 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
-from robostream_bt.memory import TABLE, Relation, Thing, World
+from robostream_bt.memory import TABLE, Relation, Thing, World, whereabouts
+from robostream_bt.memory.containers import shut_in
 from robostream_bt.planning.program import Program
 
 
@@ -134,6 +135,11 @@ def refusals(world: World, directive: Directive, costly: bool = True) -> Iterato
     if refusal := _not_to_be_lifted(world, directive):
         yield refusal
         return
+    for thing in (world[id] for id in directive.values if id in world.things):
+        if container := shut_in(world, thing):
+            reason = f"{world.name(thing.id)} is {whereabouts(world, thing)}"
+            yield Refusal(reason, (thing.id, container.id), (Relation("open", (container.id,)),), "open")
+            return
     for precondition in directive.skill.preconditions:
         if (costly or not precondition.costly) and (refusal := precondition.test(world, directive)):
             yield replace(refusal, precondition=precondition.name)
