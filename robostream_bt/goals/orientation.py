@@ -74,3 +74,5 @@ MEANINGS = {
         excludes=_points_elsewhere,
     ),
 }
+#: The names of these relations.
+ORIENTING = frozenset(MEANINGS)

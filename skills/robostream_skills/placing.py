@@ -10,7 +10,6 @@ from robostream_bt.geometry import WALL, Kind
 from robostream_bt.geometry.pose import wrap
 from robostream_bt.geometry.symmetry import SAME_SIDE, is_upright, long_heading, outline, period, turn_between
 from robostream_bt.goals import holds
-from robostream_bt.goals.relations import PLACE_DISTANCE
 from robostream_bt.goals.sides import SIDES
 from robostream_bt.memory import TABLE, Relation, Thing, World
 from robostream_bt.memory.contact import TOUCHING, is_over
@@ -149,10 +148,6 @@ def _was_there(world: World, directive: Directive) -> Refusal | None:
     id, snapshot = directive.values
     if (was := world.snapshots[snapshot].get(id)) is None:
         return Refusal(f"'{snapshot}' has no place for {world.name(id)}", (id,))
-    if abs(was.solid.height - world[id].solid.height) > PLACE_DISTANCE:
-        return Refusal(
-            f"{world.name(id)} lies on another side than in '{snapshot}', and no skill turns it over", (id,)
-        )
     for support in (support for support in was.supports if support in world.snapshots[snapshot]):
         if not holds(world, wanted := Relation("restored", (support, snapshot))):
             return Refusal(

@@ -6,11 +6,11 @@ import math
 from collections.abc import Iterator
 
 from robostream_bt.geometry import Kind, Pose, Solid
-from robostream_bt.geometry.pose import wrap
-from robostream_bt.memory import TABLE, World
+from robostream_bt.memory import TABLE, Thing, World
 from robostream_bt.memory.contact import TOUCHING, encloses
-from robostream_bt.planning import Grip, Lift, Move, Open, Phase, Program
-from robostream_skills.grasps import home_heading
+from robostream_bt.planning import Grip, Lift, Move, Open, Program
+from robostream_skills.hand import APPROACH, Grasp
+from robostream_skills.reach import backed_off, strain
 from robostream_skills.transfer import Transfer
 
 _HOVER = 0.03  # m between the fingertips or the load and what is below, where free motions start and end
@@ -24,89 +24,79 @@ _LOWERING = 0.07  # m/s
 _APPROACHING = 0.15  # m/s
 _CLOSE = 0.006  # m to a neighbour within which the calibration's error can make an edge catch on it
 _PROBE = 0.003  # m by which an object is then shifted
-_WRIST_RANGE = math.radians(150)  # how far the wrist turns either way from where it is at home
-_HALF_TURN = Pose.at((0, 0, 0), math.pi)
+_SHORT = 0.002  # m short of a grasp at which a bump still leaves a hold
+_TIPPED = 0.003  # m: an error along the table becomes one of height when an object is tipped
 
 
 def programs(world: World, transfer: Transfer) -> Iterator[Program]:
-    """The transfer with the hand either way round, the way that twists the wrist least first."""
-    pairs = [(transfer.grasp.pose, transfer.release.pose)]
-    if transfer.thing is not world.held:
-        pairs.append((transfer.grasp.pose @ _HALF_TURN, transfer.release.pose @ _HALF_TURN))
-    for pick, release in sorted(pairs, key=lambda pair: max(_twist(world, pose) for pose in pair)):
-        if transfer.thing is world.held:
-            yield (*_put_down(world, transfer, release), Move("return home"))
-        elif max(_twist(world, pick), _twist(world, release)) < _WRIST_RANGE:
-            yield (
-                *_pick_up(world, transfer, pick),
-                *_put_down(world, transfer, release),
-                Move("return home"),
-            )
+    """The transfer with the hand either way round, the way that strains the arm least first."""
+    ways = transfer.either_way_round(world)
+    for way in sorted(ways, key=lambda way: max(strain(world.robot, hand.pose) for hand in way.hands)):
+        start = () if way.thing is world.held else pick_up(world, way.thing, way.grasp, _swing(way))
+        yield (*start, *put_down(world, way), Move("return home"))
 
 
-def _twist(world: World, tool: Pose) -> float:
-    closing = math.atan2(tool.rotation[1, 1], tool.rotation[0, 1])
-    return abs(wrap(closing - math.atan2(tool.position[1], tool.position[0]) - home_heading(world.robot)))
-
-
-def _pick_up(world: World, transfer: Transfer, tool: Pose) -> list[Phase]:
-    thing, grasp, name = transfer.thing, transfer.grasp, world.name(transfer.thing.id)
-    above = tool.shifted(
-        (0, 0, _headroom(world, thing.id, thing.solid, thing.solid.top) - tool.position[2] + 0.01)
-    )
-    return [
+def pick_up(world: World, thing: Thing, grasp: Grasp, higher: float = 0.0) -> Program:
+    """Come in along the tool's axis, grip, and lift the thing clear of its neighbours, and ``higher``."""
+    solid, name = thing.solid, world.name(thing.id)
+    touching = in_touch(world, thing.id, solid)
+    rise = headroom(world, thing.id, solid, solid.bottom) - solid.bottom + _ASKEW * thing.askew
+    return (
         Open("open the fingers", grasp.opening),
-        Move(f"move above {name}", above),
+        Move(f"move above {name}", backed_off(grasp.pose, _standoff(world, thing.id, solid, grasp))),
         Move(
             f"reach down to {name}",
-            tool,
+            grasp.pose,
             True,
             _APPROACHING,
-            _in_touch(world, thing.id, thing.solid) - {TABLE},
+            touching - {TABLE},
             _BUMP,
-            0.002,
+            _SHORT * (1 + grasp.tilted),
         ),
         Grip(f"grip {name}", thing.id, grasp.width),
-        Lift(
-            f"lift {name}",
-            _headroom(world, thing.id, thing.solid, thing.solid.bottom)
-            - thing.solid.bottom
-            + _ASKEW * thing.askew,
-            _in_touch(world, thing.id, thing.solid),
-        ),
-    ]
+        Lift(f"lift {name}", rise + higher, touching),
+    )
 
 
-def _put_down(world: World, transfer: Transfer, tool: Pose) -> list[Phase]:
-    thing, end, name = transfer.thing, transfer.end, world.name(transfer.thing.id)
-    touching = _in_touch(world, thing.id, end)
+def put_down(world: World, transfer: Transfer) -> Program:
+    """Lower what is held until it touches, let go, and back off along the tool's axis."""
+    thing, end, release, name = transfer.thing, transfer.end, transfer.release, world.name(transfer.thing.id)
+    touching = in_touch(world, thing.id, end)
     blocked = "something is in the way"
     if any(encloses(end, other.solid) for other in world.around(end) if other.id != thing.id):
         blocked = f"its rim does not reach down, so {name} may not be hollow or wide enough"
-    doubt = _ASKEW if thing.askew else 0.0
-    return [
-        Move(
-            f"carry {name}",
-            tool.shifted((0, 0, _headroom(world, thing.id, end, end.bottom) - end.bottom + doubt)),
-        ),
+    doubt = _ASKEW if thing.askew else _TIPPED * transfer.tipped
+    past = 0.0 if transfer.drop else _OVERTRAVEL + (doubt / 3 if thing.askew else doubt)
+    above = headroom(world, thing.id, end, end.bottom) - end.bottom + doubt + _swing(transfer)
+    x, y, z = -release.pose.rotation[:, 2]
+    return (
+        Move(f"carry {name}", release.pose.shifted((0, 0, above - transfer.drop))),
         Move(
             f"lower {name}",
-            tool.shifted((0, 0, -_OVERTRAVEL - doubt / 3)),
+            release.pose.shifted((0, 0, -past)),
             True,
             _LOWERING,
             touching,
             _TOUCH,
             _OVERTRAVEL + _EARLY + 2 * doubt,
-            _probes(world, thing.id, end, tool),
+            _probes(world, thing.id, end, release.pose),
             blocked,
         ),
-        Open(f"let go of {name}", transfer.release.opening),
-        Lift(
-            "withdraw",
-            _headroom(world, thing.id, end, end.top) - tool.position[2] + 0.01 + _OVERTRAVEL,
-            touching,
-        ),
-    ]
+        Open(f"let go of {name}", release.opening),
+        Lift("withdraw", _standoff(world, thing.id, end, release) + _OVERTRAVEL, touching, (x, y, z)),
+    )
+
+
+def _standoff(world: World, id: str, solid: Solid, grasp: Grasp) -> float:
+    """How far back along its axis the hand is free of the object and its neighbours."""
+    if grasp.tilted:
+        return APPROACH
+    return float(headroom(world, id, solid, solid.top) - grasp.pose.position[2] + 0.01)
+
+
+def _swing(transfer: Transfer) -> float:
+    """How much higher an object is carried, so that it can be tipped over on the way."""
+    return max(transfer.end.shape.size) / 3 * transfer.tipped
 
 
 def _probes(world: World, id: str, end: Solid, tool: Pose) -> tuple[tuple[float, float], ...]:
@@ -122,14 +112,14 @@ def _probes(world: World, id: str, end: Solid, tool: Pose) -> tuple[tuple[float,
     return tuple((_PROBE * math.cos(turn), _PROBE * math.sin(turn)) for turn in turns)
 
 
-def _headroom(world: World, id: str, solid: Solid, at_least: float) -> float:
+def headroom(world: World, id: str, solid: Solid, at_least: float) -> float:
     """The height above a place from which the arm can move freely."""
     near = [other.solid for other in world.around(solid, _NEIGHBOURHOOD) if other.id != id]
     tops = [other.top for other in near if other.footprint.distance(solid.footprint) < _NEIGHBOURHOOD]
     return max([at_least, *tops]) + _HOVER
 
 
-def _in_touch(world: World, id: str, solid: Solid) -> frozenset[str]:
+def in_touch(world: World, id: str, solid: Solid) -> frozenset[str]:
     """The object, what it stands on, in or over, and what stands right against it."""
     near = [other for other in world.around(solid, TOUCHING) if other.solid.shape.kind is not Kind.MARKER]
     return frozenset(

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from robostream_bt.geometry import WALL, Array, Kind, Pose, Solid
+from robostream_bt.geometry.pose import wrap
 from robostream_bt.geometry.symmetry import outline, period, turn_between
 from robostream_bt.memory import TABLE, Relation, Thing, World
 from robostream_bt.memory.contact import floor_of
@@ -32,10 +33,15 @@ def standing(solid: Solid, center: Array, bottom: float, turn: float = 0.0) -> S
 
 @dataclass(frozen=True)
 class Area:
-    """Anywhere on the TABLE, or on or in an object, that also meets the ``wish`` if there is one."""
+    """Anywhere on the TABLE, or on or in an object, that also meets the ``wish`` if there is one.
+
+    Attributes:
+        turning: whether the thing may be turned to line up with the surface.
+    """
 
     surface: str = TABLE
     wish: Relation | None = None
+    turning: bool = True
 
     def spots(self, world: World, thing: Thing, crowded: bool = False) -> Iterator[Solid]:
         """The thing at each good spot, best first. With ``crowded``, as if movable objects were not there."""
@@ -53,7 +59,7 @@ class Area:
         }
         inside = {thing.id, *(other.id for other in world.resting_on(self.surface))}
         options = []
-        for turn in _turns(thing.solid, base):
+        for turn in _turns(thing.solid, base) if self.turning else [0.0]:
             solid = standing(thing.solid, np.zeros(2), height, turn)
             if base is None:
                 points = _table_points(world, solid)
@@ -88,7 +94,7 @@ def _takes_two(base: Solid, solid: Solid) -> bool:
 def _turns(solid: Solid, base: Thing | None) -> list[float]:
     if base is None or not period(solid):
         return [0.0]
-    turn = turn_between(solid, base.solid)
+    turn = wrap(turn_between(solid, base.solid), math.pi)
     return [turn] if period(solid) < math.pi else [turn, turn + math.pi / 2]
 
 
@@ -112,7 +118,7 @@ def _table_points(world: World, solid: Solid) -> Array:
 
 
 def _surface_points(base: Solid, solid: Solid, sharing: list[Solid]) -> Array:
-    """Where the solid, lined up with the base, lies wholly on its top or within its walls."""
+    """Where the solid lies wholly on its top or within its walls."""
     axes = Pose.at((0, 0, 0), base.yaw).rotation[:2, :2]
     room = np.array(outline(base)) / 2 - np.abs((solid.vertices - solid.center)[:, :2] @ axes).max(axis=0)
     inset = 0.0

@@ -4,33 +4,67 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from itertools import islice
+
+import numpy as np
 
 from robostream_bt.geometry import Kind, Solid
 from robostream_bt.geometry.pose import wrap
-from robostream_bt.geometry.symmetry import period
+from robostream_bt.geometry.symmetry import period, turn_between
 from robostream_bt.memory import Thing, World
 from robostream_bt.memory.contact import TOUCHING, contains, encloses
-from robostream_skills.grasps import Grasp, crowding, enters_keep_out, grasps, widths
+from robostream_skills.hand import FINGER_ROOM, Grasp, Hand
+from robostream_skills.holds import RELEASE_OPENING, free_grasps, free_tipping_grasps, has_room
+from robostream_skills.reach import reaches, stretch
+from robostream_skills.spots import standing
 
-RELEASE_OPENING = 0.012  # m by which the fingers open to let go
 _BRUSH = 0.002  # m by which two fitted outlines may overlap and still be side by side
+_DROP = 0.04  # m that an object may fall into a vessel that is too deep and narrow for the hand
+_EASY_TURN = math.radians(46)  # any wrist turns so far, so reach need not be solved for again
+_TIPPING_GRASPS = 6  # that are tried at each destination
 
 
 @dataclass(frozen=True, eq=False)
 class Transfer:
-    """The thing, the grasp where it stands (or as it is held), and the solid that it ends as."""
+    """The thing, the grasp where it stands (or as it is held), and the solid that it ends as.
+
+    Attributes:
+        drop: how far above that it is let go.
+    """
 
     thing: Thing
     grasp: Grasp
     end: Solid
+    drop: float = 0.0
 
-    @property
+    @cached_property
     def release(self) -> Grasp:
         """The hand as it lets go."""
-        pose = self.end.pose @ self.thing.solid.pose.inverse() @ self.grasp.pose
+        pose = self.end.pose.shifted((0, 0, self.drop)) @ self.thing.solid.pose.inverse() @ self.grasp.pose
         return Grasp(pose, self.grasp.width, min(self.grasp.opening, self.grasp.width + RELEASE_OPENING))
+
+    @property
+    def hands(self) -> tuple[Grasp, Grasp]:
+        return self.grasp, self.release
+
+    @property
+    def tipped(self) -> bool:
+        return is_tipped(self.thing.solid, self.end)
+
+    def either_way_round(self, world: World) -> Iterator[Transfer]:
+        """Itself and itself with the fingers exchanged, so far as the arm can reach them."""
+        held = self.thing is world.held
+        easy = not self.grasp.tilted and self.grasp.pose.angle_to(self.release.pose) < _EASY_TURN
+        for way in (self,) if held else (self, replace(self, grasp=self.grasp.exchanged)):
+            if easy or all(reaches(world, hand.pose) for hand in way.hands[held:]):
+                yield way
+
+
+def is_tipped(start: Solid, end: Solid) -> bool:
+    """Whether a solid has been brought onto another side."""
+    return bool(start.pose.rotation[2] @ end.pose.rotation[2] < 0.999)
 
 
 def occupants(world: World, thing: Thing, end: Solid) -> list[Thing]:
@@ -54,28 +88,6 @@ def occupants(world: World, thing: Thing, end: Solid) -> list[Thing]:
     ]
 
 
-def possible_grasps(world: World, thing: Thing) -> list[Grasp]:
-    """The grasps that the gripper is wide enough for; or the one that it has, if it holds the thing."""
-    if thing is not world.held or world.grip is None:
-        return world.memo(("grasps", thing.id), lambda: list(grasps(world, thing.solid)))
-    pose = thing.solid.pose @ world.grip
-    x, y, _ = pose.rotation[:, 1]
-    _, width = min(widths(world, thing.solid), key=lambda side: abs(math.sin(side[0] - math.atan2(y, x))))
-    return [Grasp(pose, width, min(width + RELEASE_OPENING, world.robot.max_width))]
-
-
-def has_room(world: World, thing: Thing, grasp: Grasp) -> bool:
-    return not crowding(world, grasp, thing.id) and not enters_keep_out(world, grasp)
-
-
-def free_grasps(world: World, thing: Thing) -> Iterator[Grasp]:
-    """The grasps for which the hand has room."""
-    for grasp in possible_grasps(world, thing):
-        roomy = partial(has_room, world, thing, grasp)
-        if thing is world.held or world.memo(grasp, roomy):
-            yield grasp
-
-
 def likenesses(end: Solid) -> list[Solid]:
     """The solid turned in each way that leaves it looking the same, least turn first."""
     step = period(end) or math.pi / 6
@@ -86,11 +98,30 @@ def likenesses(end: Solid) -> list[Solid]:
 
 
 def transfers(world: World, thing: Thing, ends: Iterable[Solid]) -> Iterator[Transfer]:
-    """The ways in which the hand has room both to pick the thing up and to let it go, best first."""
+    """The ways with room and reach both to pick the thing up and to let it go, best first."""
     for end in ends:
-        turned = likenesses(end)
+        for way in candidates(world, thing, end):
+            if has_room(world, thing, way.release) and next(way.either_way_round(world), None):
+                yield way
+
+
+def candidates(world: World, thing: Thing, end: Solid) -> Iterator[Transfer]:
+    """The transfers to one place with a grasp that is free, whatever the hand meets as it lets go."""
+    if is_tipped(thing.solid, end):
+        for tip, grasp in islice(free_tipping_grasps(world, thing, end), _TIPPING_GRASPS):
+            there = standing(tip.solid, end.center, end.bottom, turn_between(tip.solid, end))
+            ways = map(partial(Transfer, thing, grasp), likenesses(there))
+            yield from sorted(ways, key=lambda way: stretch(world.robot, way.release.pose))
+        return
+    turned = likenesses(end)
+    yield from (Transfer(thing, grasp, like) for grasp in free_grasps(world, thing) for like in turned)
+    for vessel in (other.solid for other in world.around(end) if contains(other.solid, end)):
         for grasp in free_grasps(world, thing):
-            for likeness in turned:
-                transfer = Transfer(thing, grasp, likeness)
-                if has_room(world, thing, transfer.release):
-                    yield transfer
+            if 0 < (drop := _to_clear(world, Transfer(thing, grasp, end), vessel.top)) <= _DROP:
+                yield from (Transfer(thing, grasp, like, drop) for like in turned)
+
+
+def _to_clear(world: World, transfer: Transfer, rim: float) -> float:
+    """How much higher the hand must be for its palm to stay above a rim."""
+    hand = Hand(world.robot, transfer.release)
+    return rim + 2 * FINGER_ROOM - float(np.min(hand.bottoms[hand.palm]))

@@ -1,0 +1,104 @@
+"""The room that the hand takes at a grasp, at any tilt."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from itertools import product
+
+import numpy as np
+import shapely
+
+from robostream_bt.geometry import Array, Pose, Solid
+from robostream_bt.robot import Robot
+
+FINGER_ROOM = 0.003  # m that the hand keeps from whatever else is there
+APPROACH = 0.06  # m along its own axis from which a tilted hand comes in, and to which it backs off
+_WRIST = 0.25  # m above the tool point up to which the arm is taken to follow an upright hand
+_CORNERS = np.array(list(product((0, 1), repeat=3)))
+_RECTANGLE = np.array([(0, 0), (1, 0), (1, 1), (0, 1)])
+
+
+@dataclass(frozen=True, eq=False)
+class Grasp:
+    """The tool's pose in the world, the object's width between the fingers, and how wide they open."""
+
+    pose: Pose
+    width: float
+    opening: float
+
+    @property
+    def tilted(self) -> bool:
+        return bool(self.pose.rotation[2, 2] > -0.999)
+
+    @property
+    def exchanged(self) -> Grasp:
+        """The same hold, with each finger where the other was."""
+        return Grasp(Pose(self.pose.position, self.pose.rotation * (-1, -1, 1)), self.width, self.opening)
+
+
+@dataclass(frozen=True, eq=False)
+class Hand:
+    """What the hand sweeps as it comes in along its axis, and as its fingers move."""
+
+    robot: Robot
+    grasp: Grasp
+
+    @cached_property
+    def boxes(self) -> Array:
+        """The least and the greatest corner of each part in the tool frame, as (parts, 2, 3)."""
+        return _boxes(self.robot, round(self.grasp.width, 3), round(self.grasp.opening, 3))
+
+    @property
+    def palm(self) -> Array:
+        """Which of the parts are no fingers."""
+        return (self.boxes[:, 0, 1] < 0) & (self.boxes[:, 1, 1] > 0)
+
+    @cached_property
+    def corners(self) -> Array:
+        """Of each part in the world, as (parts, 8, 3)."""
+        return self.grasp.pose.apply(self.boxes[:, _CORNERS, range(3)])
+
+    @cached_property
+    def bottoms(self) -> Array:
+        return self.corners[..., 2].min(axis=1)
+
+    @property
+    def radius(self) -> float:
+        """Of the circle about the tool point that holds it, seen from above."""
+        offsets = self.corners[..., :2] - self.grasp.pose.position[:2]
+        return float(np.linalg.norm(offsets, axis=2).max()) + FINGER_ROOM
+
+    def meets(self, solids: Iterable[Solid]) -> bool:
+        """Whether it comes too close to the convex hull of any of them."""
+        return any(map(self._meets_tilted if self.grasp.tilted else self._meets_upright, solids))
+
+    def _meets_upright(self, solid: Solid) -> bool:
+        if solid.bottom > self.grasp.pose.position[2] + _WRIST:
+            return False
+        low = self._outlines[self.bottoms - FINGER_ROOM < solid.top]
+        return bool(np.any(shapely.distance(low, solid.footprint) < FINGER_ROOM))
+
+    def _meets_tilted(self, solid: Solid) -> bool:
+        """A part is clear of the solid if there is a gap between them as seen along any axis of the tool."""
+        local = self.grasp.pose.local(solid.vertices)
+        boxes = self.boxes[self.bottoms - FINGER_ROOM < solid.top]
+        for seen in ([0, 2], [1, 2], [0, 1]):
+            if not len(boxes):
+                break
+            outline = shapely.convex_hull(shapely.linestrings(local[:, seen]))
+            parts = shapely.polygons(boxes[:, _RECTANGLE, seen])
+            boxes = boxes[shapely.distance(parts, outline) < FINGER_ROOM]
+        return bool(len(boxes))
+
+    @cached_property
+    def _outlines(self) -> Array:
+        return shapely.polygons(self.corners[:, [0, 4, 6, 2], :2])
+
+
+@lru_cache(maxsize=256)
+def _boxes(robot: Robot, width: float, opening: float) -> Array:
+    parts = zip(robot.hand(width), robot.hand(opening), strict=True)
+    swept = [np.vstack([closed.vertices, opened.vertices]) for closed, opened in parts]
+    return np.array([(part.min(axis=0) - (0, 0, APPROACH), part.max(axis=0)) for part in swept])

@@ -1,0 +1,98 @@
+"""Tilted and side grasps with which an object can be tipped onto another side.
+
+The fingers close along the axis of the turn, so that neither ends up beneath the object. The hand then
+swings through the turn: as a rule from 45° one side of the vertical to 45° the other.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import product
+
+import numpy as np
+import shapely
+
+from robostream_bt.geometry import Array, Kind, Pose, Solid
+from robostream_bt.geometry.surfaces import signed_distance
+from robostream_bt.robot import Robot
+from robostream_skills.grasps import OPENINGS, SPARE_OPENING
+from robostream_skills.hand import FINGER_ROOM, Grasp, Hand
+from robostream_skills.rests import Tip, center_of_mass
+
+#: How unevenly the tilt is shared between picking up and letting go. At 45° one is a side grasp.
+_SHARES = tuple(map(math.radians, (0, 15, -15, 45, -45)))
+_SQUARE = 0.99  # the least cosine between the closing direction and a flat side's normal
+_BITE = 0.006  # m inside an object's edge that the middle of each pad stays
+_GRID = 0.003  # m between the tool points that are tried
+_PIECES_TRIED = 3
+
+
+def pinched(solid: Solid, closing: Array) -> list[tuple[Solid, float]]:
+    """Its largest pieces that have two sides facing this way, each with the width between them."""
+    pieces = [piece.solid.moved(solid.pose @ piece.solid.pose) for piece in solid.shape.pieces] or [solid]
+    found = []
+    for piece in sorted(pieces, key=lambda piece: -math.prod(piece.shape.size))[:_PIECES_TRIED]:
+        shape, along = piece.shape, np.abs(closing @ piece.pose.rotation)
+        axis = int(along.argmax())
+        if shape.round and math.hypot(*along[:2]) > _SQUARE:
+            found.append((piece, shape.size[0]))
+        elif along[axis] > _SQUARE and (shape.kind is not Kind.PRISM or axis == 1):
+            found.append((piece, shape.size[axis]))
+    return found
+
+
+def tipping_grasps(robot: Robot, solid: Solid, tip: Tip) -> Iterator[Grasp]:
+    """Those for which the object and what it rests on leave room, before the turn and after. Best first."""
+    for share, (piece, width) in product(_SHARES, pinched(solid, tip.axis)):
+        if width + SPARE_OPENING > robot.max_width or tip.angle / 2 + abs(share) > math.radians(91):
+            continue
+        lean = tip.angle / 2 + share
+        approach = math.sin(lean) * np.array([tip.axis[1], -tip.axis[0], 0]) - (0, 0, math.cos(lean))
+        rotation = np.column_stack([np.cross(tip.axis, approach), tip.axis, approach])
+        hand = Hand(robot, Grasp(Pose(np.zeros(3), rotation), width, width))
+        if (point := _best_point(hand, solid, piece, tip)) is None:
+            continue
+        for opening in dict.fromkeys(min(width + extra, robot.max_width) for extra in OPENINGS):
+            grasp = Grasp(Pose(point, rotation), width, opening)
+            if not _fouls(robot, grasp, solid):
+                yield grasp
+
+
+def _best_point(hand: Hand, solid: Solid, piece: Solid, tip: Tip) -> Array | None:
+    """The tool point nearest to the centre of mass, where gravity twists the object least."""
+    rotation, turn = hand.grasp.pose.rotation, tip.solid.pose @ solid.pose.inverse()
+    points = _between_the_sides(piece, tip.axis)
+    before = points[:, 2] + hand.bottoms.min()
+    after = turn.apply(points)[:, 2] + (hand.corners @ turn.rotation[2]).min()
+    points = points[np.minimum(before, after) > solid.bottom + FINGER_ROOM]
+    outline = shapely.multipoints((solid.vertices @ rotation)[:, [0, 2]]).convex_hull
+    at = (points @ rotation)[:, [0, 2]]
+    free = np.ones(len(points), bool)
+    for low, high in hand.boxes[hand.palm][..., [0, 2]]:
+        free &= shapely.distance(shapely.box(*(at + low).T, *(at + high).T), outline) > 2 * FINGER_ROOM
+    points = points[free]
+    return points[np.linalg.norm(points - center_of_mass(solid), axis=1).argmin()] if len(points) else None
+
+
+def _between_the_sides(piece: Solid, closing: Array) -> Array:
+    """Tool points halfway between the two sides, from which both pads get a hold."""
+    shape, along = piece.shape, closing @ piece.pose.rotation
+    steps = [np.arange(-(n := side / 2 // _GRID), n + 1) * _GRID for side in shape.size]
+    if shape.round and abs(along[2]) < _SQUARE:
+        steps[:2] = np.array([-_GRID, 0.0, _GRID]), np.zeros(1)
+        frame = piece.pose @ Pose.at((0, 0, 0), math.atan2(along[0], -along[1]))
+    else:
+        steps[int(np.abs(along).argmax())], frame = np.zeros(1), piece.pose
+    points = frame.apply(np.stack(np.meshgrid(*steps), axis=-1).reshape(-1, 3))
+    filled = replace(piece, shape=replace(shape, kind=Kind.BOX)) if shape.kind is Kind.TRAY else piece
+    return points[signed_distance(filled, points) < -min(_BITE, 0.4 * min(shape.size))]
+
+
+def _fouls(robot: Robot, grasp: Grasp, solid: Solid) -> bool:
+    """Whether a finger would meet a piece that stands out further than the one it grips, as a handle does."""
+    proud = min(grasp.width + 3 * FINGER_ROOM, robot.max_width)
+    hand = Hand(robot, replace(grasp, width=proud, opening=max(proud, grasp.opening)))
+    pieces = (piece.solid.moved(solid.pose @ piece.solid.pose) for piece in solid.shape.pieces)
+    return hand.meets(pieces)
