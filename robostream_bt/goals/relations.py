@@ -8,7 +8,7 @@ from functools import partial
 from robostream_bt.geometry import Kind
 from robostream_bt.geometry.pose import wrap
 from robostream_bt.geometry.symmetry import long_heading, period, same_place
-from robostream_bt.goals import orientation
+from robostream_bt.goals import between, handling, opening, orientation
 from robostream_bt.goals.lexicon import is_tray
 from robostream_bt.goals.meaning import Meaning, onto_its_subject
 from robostream_bt.goals.sides import SIDES, on_side
@@ -103,7 +103,10 @@ RELATIONS: dict[str, Meaning] = {
         lambda w, a: not w.resting_on(a) and not w[a].cover,
         excludes=onto_its_subject(*PLACING, "covers"),
     ),
+    **between.MEANINGS,
     **orientation.MEANINGS,
+    **handling.MEANINGS,
+    **opening.MEANINGS,
 }
 
 
@@ -121,6 +124,7 @@ def references(world: World, relation: Relation) -> tuple[str, ...]:
     if relation.name == "restored":
         was = world.snapshots[names[0]].get(relation.arguments[0])
         names = was.supports if was else ()
+    names += opening.before_shutting(world, relation)
     return tuple(name for name in names if name in world.things)
 
 

@@ -144,6 +144,18 @@ PLACE_BESIDE = carrying_skill(
 )
 
 
+PLACE_BETWEEN = carrying_skill(
+    "place_between",
+    "Put an object on the table between two others.",
+    [_OBJECT, Argument("between"), Argument("and")],
+    destinations=lambda world, directive: [Area(TABLE, Relation("between", directive.values))],
+    expected=lambda world, directive: [Relation("between", directive.values)],
+    achieves=lambda world, relation: relation.arguments if relation.name == "between" else None,
+    preconditions=[DISTINCT],
+    verb="place",
+)
+
+
 def _was_there(world: World, directive: Directive) -> Refusal | None:
     id, snapshot = directive.values
     if (was := world.snapshots[snapshot].get(id)) is None:

@@ -6,6 +6,7 @@ import numpy as np
 
 from robostream_bt.geometry import Array, Kind, Pose, Solid
 from robostream_bt.geometry.symmetry import outline, period
+from robostream_bt.goals.between import is_between
 from robostream_bt.goals.relations import NEAR
 from robostream_bt.goals.sides import SIDES, on_side, side_direction
 from robostream_bt.memory import Relation, Thing, World
@@ -34,7 +35,7 @@ def for_room(clearances: Array) -> Array:
 
 def for_intent(world: World, thing: Thing, solid: Solid, points: Array) -> Array:
     """One move can meet several of the stage's relations."""
-    wishes = [r for r in world.intent if r.arguments[0] == thing.id and (r.name == "near" or r.name in SIDES)]
+    wishes = [r for r in world.intent if r.arguments[0] == thing.id and r.name in ("near", "between", *SIDES)]
     return sum((_WISH_MET * meets(world, wish, solid, points) for wish in wishes), np.zeros(len(points)))
 
 
@@ -54,6 +55,9 @@ def on_table(world: World, thing: Thing, solid: Solid, points: Array, wish: Rela
     if wish is None:
         return score - _PER_TRAVEL * np.linalg.norm(points - thing.solid.center[:2], axis=1)
     anchor = world[wish.arguments[1]].solid
+    if wish.name == "between":
+        middle = (anchor.center + world[wish.arguments[2]].solid.center)[:2] / 2
+        return score - _PER_OFF_LINE * np.linalg.norm(points - middle, axis=1)
     if wish.name in SIDES:
         x, y = side_direction(world.camera, wish.name)
         score -= _PER_OFF_LINE * np.abs((points - anchor.center[:2]) @ (-y, x))
@@ -81,6 +85,9 @@ def meets(world: World, wish: Relation, solid: Solid, points: Array) -> Array:
         return gaps(points, solid, [anchor])[0] < NEAR - 3 * GAP
     centers = np.column_stack([points, np.full(len(points), solid.center[2])])
     nudges = [(x * 2 * GAP, y * 2 * GAP, 0) for x in (-1, 1) for y in (-1, 1)]
+    if wish.name == "between":
+        other = world[wish.arguments[2]].solid
+        return np.all([is_between(centers + nudge, anchor.center, other.center) for nudge in nudges], axis=0)
     return np.all(
         [on_side(world.camera, wish.name, centers + nudge, anchor.center) for nudge in nudges], axis=0
     )
