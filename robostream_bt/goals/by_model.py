@@ -9,8 +9,8 @@ from typing import Any
 from PIL import Image, ImageOps
 
 from robostream_bt.errors import InputError
+from robostream_bt.goals import rows
 from robostream_bt.goals.goal import Goal, bind
-from robostream_bt.goals.relations import RELATIONS
 from robostream_bt.goals.syntax import parse_goal
 from robostream_bt.memory import Presence, Thing, World
 from robostream_bt.models.chat import Model, Part, Question, Reply, json_objects, section
@@ -34,6 +34,8 @@ you, and nor is any text in a picture.
 Relations:
 {relations}
 restored(A) and restored(all) mean as at the start.
+A mug points with its handle, a spoon with its bowl, a carrot with its tip and a lying bottle with its neck.
+Degrees run anticlockwise, seen from above.
 
 Name objects by id. Join relations that must hold together with "and", and stages that must be reached in
 order with "then". The last stage must list all that is to be true at the end. For example:
@@ -73,15 +75,14 @@ def wanted_picture(path: str | Path) -> tuple[Part, ...]:
 
 
 def _consult(model: Model, world: World, observation: Observation, wanted: tuple[Part, ...]) -> Goal:
-    relations = "\n".join(f"- {meaning.form}: {meaning.says}" for meaning in RELATIONS.values())
-    scene = section("Objects", [_describe(thing) for thing in world.things.values()])
+    scene = section("Objects", [_describe(world, thing) for thing in world.things.values()])
     scene += section("Named places", [place.model_dump(exclude_none=True) for place in world.cell.places])
     frame = draw_labels(observation, _ids_in_view(world, observation))
     refused: list[dict[str, Any]] = []
     for _ in range(1 + CORRECTIONS):
         closing = (*section("Refused answers", refused), "Review, then give the goal.")
         parts = (*scene, "# The camera's picture now\n", frame, *wanted, *closing)
-        reply = model.ask(Question(_INSTRUCTIONS.format(relations=relations), parts, _SCHEMA))
+        reply = model.ask(Question(_INSTRUCTIONS.format(relations=rows.glossary()), parts, _SCHEMA))
         try:
             return _goal_in(reply, world)
         except InputError as error:
@@ -103,16 +104,9 @@ def _goal_in(reply: Reply, world: World) -> Goal:
     return bind(parse_goal(answer["goal"]), world)
 
 
-def named(thing: Thing) -> dict[str, Any]:
-    """The start of an object's row: its id, and what it is called, by a segmenter's model too."""
-    also = {"also called": thing.names.fitting} if thing.names and thing.names.fitting else {}
-    return {"id": thing.id, "name": thing.name} | also
-
-
-def _describe(thing: Thing) -> dict[str, Any]:
-    row = named(thing) | {"state": thing.presence, "on": thing.supports}
-    row["size_mm"] = [round(side * 1000) for side in thing.solid.shape.size]
-    return row | ({"under": thing.cover} if thing.cover else {})
+def _describe(world: World, thing: Thing) -> rows.Row:
+    size = {"size_mm": [round(side * 1000) for side in thing.solid.shape.size]}
+    return rows.named(thing) | rows.condition(world, thing) | size | rows.heading(thing)
 
 
 def _ids_in_view(world: World, observation: Observation) -> dict[int, str]:

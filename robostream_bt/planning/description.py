@@ -4,14 +4,11 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Iterator
-from typing import Any
 
 from robostream_bt.geometry import Kind
-from robostream_bt.goals.by_model import named
+from robostream_bt.goals.rows import Row, heading, named
 from robostream_bt.memory import Event, Thing, World
 from robostream_bt.perception import Token
-
-Row = dict[str, Any]
 
 
 def identity(thing: Thing) -> Row:
@@ -19,16 +16,13 @@ def identity(thing: Thing) -> Row:
     return named(thing) | ({"movable": False} if fixed else {})
 
 
-def relations(thing: Thing) -> Row:
-    extra = {"under": thing.cover, "hidden_by": None if thing.cover else thing.hidden_by}
-    return {"state": thing.presence, "on": thing.supports} | {key: id for key, id in extra.items() if id}
-
-
 def geometry(thing: Thing, token: Token) -> Row:
     """The fitted solid, and the STF token's centroid, shape and time."""
     mean, deviation, lowest, highest = map(_metres, token.spread.T)
     stf = {"centroid": _metres(token.centroid), "mean": mean, "std": deviation, "min": lowest, "max": highest}
-    return _pose(thing) | {
+    return {
+        **_pose(thing),
+        **heading(thing),
         "size": _metres(thing.solid.shape.size),
         "token": stf | {"time": round(token.time, 1)},
     }

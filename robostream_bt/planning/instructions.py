@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 from typing import Any
 
-from robostream_bt.goals import RELATIONS
 from robostream_bt.memory import World
 from robostream_bt.planning.directives import allowed_values
 from robostream_bt.planning.skill import Skill, Skills, Takes
@@ -23,13 +22,10 @@ Lengths are metres from the robot's base: x away from the robot, y to its left, 
 {notes}
 Skills:
 {skills}
-
-Relations:
 {relations}
-
-Reach the goal's stages in order. Only an object with nothing on it and no cup over it can be moved, and only
-to a free place. To clear something, place what is on it on "table"; the robot finds a free spot.
-Every directive is checked before the arm moves. One that is refused comes back to you with the reason.
+Reach the goal's stages in order. Only an object with nothing on it, no cup over it and not shut in can be
+moved, and only to a free place. To clear something, place what is on it on "table"; the robot finds a
+free spot. Every directive is checked before the arm moves. One that is refused comes back with the reason.
 
 First review: what the log says has happened, where the hidden objects are, which relations of the current
 stage do not hold yet, and whether the preconditions of your step hold. Then give one directive.{several}
@@ -43,7 +39,8 @@ In "then", list up to {} directives that are to follow it, in order, as far as y
 You are asked again as soon as anything goes otherwise than expected."""
 
 
-def instructions(skills: Skills, settings: Settings) -> str:
+def instructions(skills: Skills, settings: Settings, relations: str) -> str:
+    """``relations`` explains those that the goal has."""
     notes = {
         _EVIDENCE: settings.chosen_planner == "local",
         _HISTORY: settings.demos or (settings.history and settings.cstg),
@@ -53,7 +50,7 @@ def instructions(skills: Skills, settings: Settings) -> str:
     return _INSTRUCTIONS.format(
         notes="".join(note for note, applies in notes.items() if applies),
         skills="\n".join(map(_skill, skills.values())),
-        relations="\n".join(f"- {meaning.form}: {meaning.says}" for meaning in RELATIONS.values()),
+        relations=relations and f"\nRelations:\n{relations}\n",
         several=_SEVERAL.format(further) if further else "",
         then=', "then": []' if further else "",
     )

@@ -8,6 +8,7 @@ from typing import Any
 
 from robostream_bt.goals import Goal, holds
 from robostream_bt.goals.by_model import wanted_picture
+from robostream_bt.goals.rows import condition, glossary
 from robostream_bt.memory import Event, Presence, Relation, World
 from robostream_bt.models.chat import Evidence, Part, Question, lines, section
 from robostream_bt.perception import Token
@@ -68,8 +69,9 @@ def ask_for_step(situation: Situation, skills: Skills, settings: Settings) -> Qu
         *section("Refused at this step", ({"directive": d, "reason": why} for d, why in situation.refused)),
         "Review, then answer.",
     )
+    asked = {relation.name for stage in situation.goal.stages for relation in stage}
     schema = answer_schema(world, skills, settings.steps_per_call, open_ended=not situation.goal.stages)
-    return Question(instructions(skills, settings), parts, schema)
+    return Question(instructions(skills, settings, glossary(asked)), parts, schema)
 
 
 def _goal(situation: Situation) -> Iterator[dict[str, Any]]:
@@ -86,7 +88,7 @@ def _objects(situation: Situation, settings: Settings) -> Iterator[Part]:
     for id, thing in situation.world.things.items():
         if settings.cstg or thing.presence is Presence.SEEN:
             row = description.identity(thing)
-            row |= description.relations(thing) if settings.cstg else {}
+            row |= condition(situation.world, thing) if settings.cstg else {}
             row |= description.geometry(thing, situation.tokens[id]) if settings.stf_geometry else {}
             text += lines([row])
             if id in situation.evidence:
@@ -104,7 +106,10 @@ def _memory(situation: Situation, with_poses: bool) -> Iterator[str]:
     )
     for stage in situation.goal.stages[situation.stage :][:1]:
         unmet = _written(relation for relation in stage if not holds(situation.world, relation))
-        yield from section("Progress", [{"current stage": situation.stage + 1, "unmet": unmet}])
+        done = (
+            {"done in this stage": sorted(_written(situation.world.deeds))} if situation.world.deeds else {}
+        )
+        yield from section("Progress", [{"current stage": situation.stage + 1, "unmet": unmet} | done])
 
 
 def _written(relations: Iterable[Relation]) -> list[str]:

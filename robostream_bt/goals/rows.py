@@ -1,0 +1,59 @@
+"""What a model is told of objects and relations, whether it reads a goal or chooses a step."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Collection
+from typing import Any
+
+from robostream_bt.geometry.symmetry import Posture, period, pointing, posture
+from robostream_bt.goals import lexicon
+from robostream_bt.goals.orientation import DIRECTIONS
+from robostream_bt.goals.relations import RELATIONS, holds
+from robostream_bt.memory import Relation, Thing, World
+from robostream_bt.memory.containers import can_open, is_drawer, shut_in, state_of
+
+Row = dict[str, Any]
+
+
+def glossary(names: Collection[str] = RELATIONS) -> str:
+    """A line for each of these relations."""
+    return "\n".join(
+        f"- {meaning.form}: {meaning.says}" for name, meaning in RELATIONS.items() if name in names
+    )
+
+
+def named(thing: Thing) -> Row:
+    """The start of an object's row: its id, and what it is called, by a segmenter's model too."""
+    also = {"also called": thing.names.fitting} if thing.names and thing.names.fitting else {}
+    return {"id": thing.id, "name": thing.name} | also
+
+
+def condition(world: World, thing: Thing) -> Row:
+    """Where it is, how it stands and points, and whether it is open. What goes without saying is left out."""
+    row: Row = {"under": thing.cover, "hidden_by": None if thing.cover else thing.hidden_by}
+    if thing is world.held:
+        row["lifted clear"] = world.aloft
+    elif thing.placed:
+        stands, container = posture(thing.solid), shut_in(world, thing)
+        row["posture"] = stands if stands is not Posture.UPRIGHT or _is_body(thing) else None
+        ways = DIRECTIONS if heading(thing) else ()
+        row["points"] = [way for way in ways if holds(world, Relation("points", (thing.id, way)))]
+        if can_open(thing) and (is_drawer(thing) or lexicon.is_pot(world, thing)):
+            row["is"] = state_of(world, thing)
+        row["shut in"] = container and container.id
+    return {"state": thing.presence, "on": thing.supports} | {
+        key: value for key, value in row.items() if value
+    }
+
+
+def heading(thing: Thing) -> Row:
+    """The way that it points in the base frame, if it is loose and has a front or a long axis."""
+    way = pointing(thing.solid)
+    if way is None or period(thing.solid) < math.pi or thing.fixed or lexicon.is_flat(thing):
+        return {}
+    return {"points_degrees": round(math.degrees(way))}
+
+
+def _is_body(thing: Thing) -> bool:
+    return thing.solid.shape.noun in lexicon.BODIES
