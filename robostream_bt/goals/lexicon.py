@@ -8,8 +8,10 @@ from collections.abc import Callable, Sequence
 
 from robostream_bt.geometry import Kind
 from robostream_bt.geometry.colors import color_word
+from robostream_bt.geometry.symmetry import Posture, posture
 from robostream_bt.memory import Thing, World
 from robostream_bt.memory.catalogue import could_be_cup
+from robostream_bt.memory.containers import can_open, is_closed, is_drawer, is_open, lid_on
 
 Test = Callable[[Thing], bool]
 
@@ -32,7 +34,7 @@ def _called(word: str) -> Test:
 
 
 is_tray = _is(Kind.TRAY)
-is_button, is_cabinet, is_drawer, is_lid = map(_known_as, ("button", "cabinet", "drawer", "lid"))
+is_button = _known_as("button")
 is_cylinder = _plain(Kind.CYLINDER)
 #: Whether it is no primitive, and perception has no word for it.
 is_nameless = _plain(Kind.OTHER)
@@ -52,22 +54,12 @@ def _tray(*, deep: bool, round: bool | None = None) -> Test:
     return test
 
 
-def has_lid(world: World, thing: Thing) -> bool:
-    """Under its lid, a pot looks like a solid."""
-    lidded = thing.id in world.things and any(map(is_lid, world.resting_on(thing.id)))
-    return lidded and (_plain(Kind.CYLINDER, Kind.BOX)(thing) or _tray(deep=True)(thing))
+def is_pot(world: World, thing: Thing) -> bool:
+    """Whether a lid belongs on it: it is a deep tray, or has one on."""
+    return _tray(deep=True)(thing) or lid_on(world, thing) is not None
 
 
-def is_vessel(world: World, thing: Thing) -> bool:
-    """Whether a lid belongs on it."""
-    return has_lid(world, thing) or _known_as("pot")(thing) or _tray(deep=True)(thing)
-
-
-def is_container(world: World, thing: Thing) -> bool:
-    return is_tray(thing) or is_drawer(thing) or is_vessel(world, thing)
-
-
-#: Names of a vessel. Whatever ``has_lid`` fits them too.
+#: Names of a vessel. Any that has a lid on fits them.
 POTS = frozenset({"pot", "jar", "saucepan", "pan"})
 #: Nouns that perception gives to bodies that are no primitive. A colour may stand in where it gave none.
 BODIES = frozenset({"mug", "bottle", "spoon", "carrot", "lid"})
@@ -95,9 +87,9 @@ NOUNS: dict[str, tuple[Test, ...]] = {
         ("basket", "bin", "crate"), (_tray(deep=True, round=False), _tray(deep=True), _plain(Kind.TRAY))
     ),
     "bowl": (_tray(deep=True, round=True), _plain(Kind.TRAY)),
-    **dict.fromkeys(POTS, (_known_as("pot"), _tray(deep=True, round=True), _tray(deep=True))),
+    **dict.fromkeys(POTS, (_tray(deep=True, round=True), _tray(deep=True))),
     **{noun: (_known_as(noun),) for noun in (*BODIES, "button", "drawer")},
-    **dict.fromkeys(("cabinet", "cupboard"), (is_cabinet, is_drawer)),
+    **dict.fromkeys(("cabinet", "cupboard"), (_known_as("cabinet"), is_drawer)),
     **dict.fromkeys(("can", "tin"), (is_cylinder,)),
     **dict.fromkeys(("marker", "target", "patch", "mat", "pad"), (_is(Kind.MARKER),)),
     **dict.fromkeys(("object", "thing", "item", "one"), (lambda thing: True,)),
@@ -129,6 +121,10 @@ def _length(_: World, thing: Thing) -> float:
     return max(thing.solid.shape.size)
 
 
+def _stands(way: Posture) -> Callable[[World, Thing], bool]:
+    return lambda _, thing: posture(thing.solid) is way
+
+
 #: Words that pick the object with the most (1) or the least (-1) of a measure.
 EXTREMES: dict[str, tuple[Callable[[World, Thing], float], int]] = {
     word: (measure, sign)
@@ -144,6 +140,13 @@ EXTREMES: dict[str, tuple[Callable[[World, Thing], float], int]] = {
     for word in words.split()
 }
 INDEFINITE = frozenset({"a", "an", "any", "another"})
+#: Words for how an object stands, or whether it is open.
+STATES: dict[str, Callable[[World, Thing], bool]] = {
+    **dict.fromkeys(("upright", "standing"), _stands(Posture.UPRIGHT)),
+    **dict.fromkeys(("lying", "fallen"), _stands(Posture.LYING)),
+    "open": lambda world, thing: can_open(thing) and not is_closed(world, thing),
+    "closed": lambda world, thing: can_open(thing) and not is_open(world, thing),
+}
 #: Nouns that geometry has only a stand-in for, such as a tray for a bowl. A model may know the real thing.
 VESSELS = frozenset({"cup", "bowl", "plate", "dish", "basket", "bin", "container"})
 
@@ -163,7 +166,7 @@ def is_pick(word: str) -> bool:
 
 def is_qualifier(word: str) -> bool:
     """Whether it tells objects of one kind apart, and says nothing of the kind."""
-    return is_pick(word) or is_id(word) or color_word(word) is not None
+    return is_pick(word) or is_id(word) or word in STATES or color_word(word) is not None
 
 
 def description(words: Sequence[str]) -> str:

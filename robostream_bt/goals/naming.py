@@ -14,6 +14,7 @@ from robostream_bt.goals import lexicon
 from robostream_bt.goals.lexicon import EXTREMES, NOUNS, is_flat
 from robostream_bt.memory import TABLE, Thing, World, whereabouts
 from robostream_bt.memory.catalogue import could_be_cup
+from robostream_bt.memory.containers import lid_on
 
 Test = lexicon.Test
 is_tray = lexicon.is_tray
@@ -200,11 +201,13 @@ def _narrow(world: World, things: list[Thing], word: str, fitting: Test | None) 
         return [thing for thing in things if thing.id == "#" + word.lstrip("#")]
     if color := color_word(word):
         return [thing for thing in things if thing.color == color]
+    if word in lexicon.STATES:
+        return [thing for thing in things if lexicon.STATES[word](world, thing)]
     if word not in NOUNS:
         raise InputError(f"'{word}' is no colour, shape or known object; {inventory(world)}")
     readings = [fit for test in NOUNS[word] if (fit := list(filter(test, things)))]
-    if word in lexicon.POTS and (lidded := [thing for thing in things if lexicon.has_lid(world, thing)]):
-        readings.insert(0, [t for t in things if t in lidded or any(test(t) for test in NOUNS[word][:2])])
+    if word in lexicon.POTS and (lidded := [thing for thing in things if lid_on(world, thing)]):
+        readings.insert(0, [thing for thing in things if thing in lidded or NOUNS[word][0](thing)])
     if word == "cup" and (mugs := list(filter(NOUNS["mug"][0], things))):
         # A mug is likelier to be meant than a solid that only may be an upturned cup.
         readings.insert(any(map(NOUNS["cup"][0], things)), mugs)

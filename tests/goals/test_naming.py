@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import pytest
 
+from kitchen import IDS, MUG, kitchen
 from robostream_bt.errors import InputError
 from robostream_bt.geometry import Kind, Shape
 from robostream_bt.goals.naming import find, find_one
@@ -73,3 +74,38 @@ def test_a_catalogue_name_finds_its_object():
     world = world_of("red cube", "blue cube", cell=cell)
     world = replace(world, things={**world.things, "#2": replace(world["#2"], name="motor housing")})
     assert ids(world, "the blue motor housing") == ["#2"]
+
+
+@pytest.mark.parametrize(
+    ("name", "meant"),
+    [
+        *(
+            (noun, noun)
+            for noun in ("mug", "carrot", "can", "plate", "basket", "pot", "lid", "drawer", "cabinet")
+        ),
+        ("orange carrot", "carrot"),
+        ("blue saucepan", "pot"),
+        ("closed jar", "pot"),
+        ("cylinder", "can"),
+        ("cup", "mug"),
+        ("lying spoon", "spoon"),
+    ],
+)
+def test_an_everyday_name_fits_one_object_among_all_the_others(name, meant):
+    assert ids(kitchen(), name) == [IDS[meant]]
+
+
+def test_what_has_a_name_of_its_own_is_no_block():
+    assert ids(kitchen(), "block") == [IDS[name] for name in ("can", "cube", "bar")]
+
+
+def test_a_mug_is_the_cup_only_where_no_upturned_cup_is_known():
+    world = world_of(piece("red mug", shape=MUG), "brown cup")
+    assert (ids(world, "the cup"), ids(world, "the red cup")) == (["#2"], ["#1"])
+    assert not find(world, "the red cup").hollow
+
+
+@pytest.mark.parametrize(("name", "found"), [("red mug", ["#1"]), ("mug", []), ("blue mug", [])])
+def test_a_colour_singles_out_a_body_that_perception_has_no_word_for(name, found):
+    world = world_of(piece("red object", shape=replace(MUG, noun="")), "red cube", "blue cylinder")
+    assert ids(world, name) == found

@@ -12,6 +12,7 @@ from pathlib import Path
 
 import pytest
 
+from kitchen import KITCHEN, MUG, kitchen
 from robostream_bt.errors import InputError
 from robostream_bt.geometry import Kind, Shape
 from robostream_bt.goals import holds
@@ -70,6 +71,7 @@ SCENES = {
 }
 CELL = Cell.model_validate({"places": [{"name": "slot 3", "at": [0.4, 0.2]}]})
 WORLDS = {name: world_of(*pieces.values(), cell=CELL) for name, pieces in SCENES.items()}
+SCENES["kitchen"], WORLDS["kitchen"] = KITCHEN, kitchen()
 
 
 def cases(*prefixes):
@@ -122,7 +124,8 @@ def test_a_sentence_is_read_as_its_goal(scene, sentence, expected):
     assert [set(stage) for stage in goal.stages] == expected_stages(scene, expected), goal.text(WORLDS[scene])
 
 
-DIFFERENT_GOALS = list({(case.values[0], case.values[2]): case for case in cases("")}.values())
+ROOMY = [case for case in cases("") if case.values[0] != "kitchen"]
+DIFFERENT_GOALS = list({(case.values[0], case.values[2]): case for case in ROOMY}.values())
 
 
 @pytest.mark.parametrize(("scene", "sentence", "expected"), DIFFERENT_GOALS)
@@ -147,3 +150,9 @@ def test_a_sentence_that_does_not_fit_the_scene_is_the_users_to_mend(scene, sent
     with pytest.raises(InputError, match=re.escape(words)) as caught:
         read_sentence(sentence, WORLDS[scene])
     assert not isinstance(caught.value, NotUnderstoodError)
+
+
+def test_a_body_that_is_a_mug_only_by_the_users_word_has_no_handle_to_aim():
+    world = world_of(piece("red object", shape=replace(MUG, noun="")))
+    with pytest.raises(InputError, match="does not look like a mug"):
+        read_sentence("Turn the red mug to point left", world)

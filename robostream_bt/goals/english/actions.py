@@ -26,13 +26,14 @@ from robostream_bt.goals.english.meaning import (
     Unstack,
     Where,
 )
-from robostream_bt.goals.english.operating import open_or_close, press, vessel_under
+from robostream_bt.goals.english.operating import open_or_close, pot_under, press
 from robostream_bt.goals.english.orienting import turn
 from robostream_bt.goals.english.placing import put
 from robostream_bt.goals.english.reference import Role, is_cup, resolve
 from robostream_bt.goals.english.stacking import stack, unstack
 from robostream_bt.goals.english.words import NotUnderstoodError
 from robostream_bt.memory import START, TABLE, Relation, Thing
+from robostream_bt.memory.containers import is_lid
 
 _EVERYTHING = (
     None,
@@ -71,7 +72,11 @@ def act(talk: Discourse, clause: Clause) -> list[Relation]:
 
 def _take(talk: Discourse, clause: Take) -> list[Relation]:
     world = talk.world
-    role = Role(lambda thing: not world[thing.id].cover and not lexicon.is_flat(thing), source=clause.source)
+    role = Role(
+        lambda thing: not world[thing.id].cover and not lexicon.is_flat(thing),
+        source=clause.source,
+        moves=True,
+    )
     group = resolve(talk, clause.things, role)
     hidden = [thing.id for thing in world.things.values() if thing.cover in group.ids]
     left = resting(world, group.ids[0], world[group.ids[0]].supports)
@@ -87,7 +92,7 @@ def _take(talk: Discourse, clause: Take) -> list[Relation]:
     if not raised or clause.lifts or not (clause.off or clause.source):
         talk.held = group.ids
         return []
-    lidded = {id: vessel_under(talk, world[id]) for id in raised}
+    lidded = {id: pot_under(world, world[id]) for id in raised}
     return [Relation("open", (pot,)) if pot else Relation("on", (id, TABLE)) for id, pot in lidded.items()]
 
 
@@ -110,7 +115,7 @@ def _cover(talk: Discourse, clause: Cover) -> list[Relation]:
         and _is_covered_by_placing(talk, talk.world[group.ids[0]], clause.cup)
     ):
         return put(talk, Put(clause.cup, (Where("on", Name(words=group.ids)),)))
-    if not clause.cup and all(lexicon.is_vessel(talk.start, talk.world[id]) for id in group.ids):
+    if not clause.cup and all(lexicon.is_pot(talk.start, talk.world[id]) for id in group.ids):
         return open_or_close(talk, Open(clause.things, "closed"))
     cups: list[str] = []
     for thing in map(talk.world.things.__getitem__, group.ids):
@@ -126,14 +131,14 @@ def _cover(talk: Discourse, clause: Cover) -> list[Relation]:
 
 def _is_covered_by_placing(talk: Discourse, thing: Thing, cover: Mention) -> bool:
     """A pot is covered with its lid, and a marker with a block, by putting that on it."""
-    if lexicon.is_vessel(talk.start, thing):
-        return all(lexicon.is_lid(talk.world[id]) for id in resolve(talk, cover, Role(lexicon.is_lid)).ids)
+    if lexicon.is_pot(talk.start, thing):
+        return all(is_lid(talk.world[id]) for id in resolve(talk, cover, Role(is_lid)).ids)
     return lexicon.is_flat(thing) and not lexicon.is_tray(thing) and getattr(cover, "noun", "cup") != "cup"
 
 
 def _uncover(talk: Discourse, clause: Uncover) -> list[Relation]:
     group = resolve(talk, clause.things, Role(lambda thing: bool(talk.world[thing.id].cover)))
-    if all(lexicon.is_vessel(talk.start, talk.world[id]) and not talk.world[id].cover for id in group.ids):
+    if all(lexicon.is_pot(talk.start, talk.world[id]) and not talk.world[id].cover for id in group.ids):
         return open_or_close(talk, Open(clause.things, "open"))
     talk.note(group, *(Group((cup,)) for id in group.ids if (cup := talk.world[id].cover)))
     return [Relation("uncovered", (id,)) for id in group.ids]

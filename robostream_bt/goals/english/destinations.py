@@ -12,6 +12,7 @@ from robostream_bt.goals.english.scene import BESIDE
 from robostream_bt.goals.english.towers import above, from_bottom, towers
 from robostream_bt.goals.english.words import NotUnderstoodError
 from robostream_bt.memory import TABLE, Thing, World
+from robostream_bt.memory.containers import is_drawer, is_lid, lid_on
 
 
 def is_matching(where: Where) -> bool:
@@ -27,7 +28,7 @@ def destination(talk: Discourse, where: Where, group: Group, pushed: bool = Fals
     target, thing = where.target, talk.world[group.ids[0]]
     if isinstance(target, Name) and is_matching(where):
         target = replace(target, matching=True, plural=False, amount="the")
-    role = Role(_base(talk, where, thing), group.ids, thing.color, former=where.relation == "instead")
+    role = Role(_base(talk.world, where, thing), group.ids, thing.color, former=where.relation == "instead")
     found = resolve(talk, target, role)
     if where.relation == "across":
         return _piers(talk, found, group)
@@ -44,7 +45,7 @@ def destination(talk: Discourse, where: Where, group: Group, pushed: bool = Fals
     if len(found.ids) > 1 and not found.tower and where.relation not in BESIDE:
         raise NotUnderstoodError(f"cannot tell what goes where in '{where}', which names several objects")
     return Destination(
-        _relation(talk, where, thing, talk.world[found.ids[0]]), found.ids[: 1 if found.tower else None]
+        _relation(talk.world, where, thing, talk.world[found.ids[0]]), found.ids[: 1 if found.tower else None]
     )
 
 
@@ -65,15 +66,12 @@ def named_bases(talk: Discourse, places: tuple[Where, ...]) -> tuple[str, ...]:
     return ids
 
 
-def _relation(talk: Discourse, where: Where, thing: Thing, target: Thing) -> str:
+def _relation(world: World, where: Where, thing: Thing, target: Thing) -> str:
     word = where.relation
-    if lexicon.is_vessel(talk.start, target) or lexicon.is_drawer(target):
-        if lexicon.is_lid(thing) and word in ("on", "over", "to") and not lexicon.is_drawer(target):
-            return "on"
-        if word in ("in", "to", "sorted"):
-            return "in"
-        if word == "on" and (lexicon.is_drawer(target) or lexicon.has_lid(talk.world, talk.world[target.id])):
-            raise NotUnderstoodError(f"cannot understand '{where}': say in it, or on its lid or cabinet")
+    if word in ("on", "over", "to") and is_lid(thing) and lexicon.is_pot(world, target):
+        return "on"
+    if word == "on" and (is_drawer(target) or lid_on(world, target)):
+        raise NotUnderstoodError(f"cannot understand '{where}': say in it, or on its lid or cabinet")
     if word in ("on", "in", "to", "sorted", "over") and lexicon.is_flat(target):
         return "in" if lexicon.is_tray(target) else "on"
     if word in ("over", "on"):
@@ -94,8 +92,8 @@ def _implied(talk: Discourse, where: Where, group: Group) -> Destination:
     if where.relation in ("aside", "down"):
         return Destination(where.relation, (TABLE,))
     if where.relation == "inside":
-        inner = talk.world[talk.it(_holds_things(talk), group.ids).ids[0]]
-        if _holds_things(talk)(inner):
+        inner = talk.world[talk.it(lexicon.is_tray, group.ids).ids[0]]
+        if lexicon.is_tray(inner):
             return Destination("in", (inner.id,))
     if where.relation == "there" and talk.places:
         firm = [place for place in talk.places if not group.tower or place.relation not in BESIDE]
@@ -134,17 +132,12 @@ def _summit(talk: Discourse, foot: str, moved: Group) -> Destination:
     return Destination("atop", loads) if loads else Destination("on", (world[ids[-1]].cover or ids[-1],))
 
 
-def _holds_things(talk: Discourse) -> lexicon.Test:
-    return lambda thing: lexicon.is_container(talk.start, thing)
-
-
-def _base(talk: Discourse, where: Where, thing: Thing) -> lexicon.Test | None:
+def _base(world: World, where: Where, thing: Thing) -> lexicon.Test | None:
     """What suits as the destination. "On it" is on a cup only while the cup is over something."""
-    world = talk.world
     if where.relation in ("in", "sorted", "to"):
-        return _holds_things(talk) if where.relation == "in" else lexicon.is_flat
-    if where.relation == "on" and lexicon.is_lid(thing) and isinstance(where.target, Pronoun):
-        return lambda base: lexicon.is_vessel(talk.start, base)
+        return lexicon.is_tray if where.relation == "in" else lexicon.is_flat
+    if where.relation == "on" and is_lid(thing) and isinstance(where.target, Pronoun):
+        return lambda base: lexicon.is_pot(world, base)
     if where.relation == "under":
         return naming.could_cover([thing])
     if where.relation == "on" and isinstance(where.target, Pronoun):

@@ -93,7 +93,7 @@ class Stance:
     """One thing that is said of how an object is to stand or point.
 
     Attributes:
-        posture: "upright", "lying", "upside_down", or "over" for the other way up than it is.
+        posture: "upright", "lying", "upside_down", "righted" for the right way up, or "over" for the other.
         way: "left", "right", "front", "back", "up" or "down"; or, with a ``target``, "at" it, "away" from it,
             the same way "as" it, or "along" or "across" it.
         part: the end that is to point that way, such as "handle", and whose it is said to be.

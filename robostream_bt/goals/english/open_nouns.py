@@ -36,7 +36,8 @@ def with_open_nouns(words: Sequence[Word], vocabulary: Collection[str]) -> list[
         end = _end_of_noun(words, start, vocabulary)
         text = " ".join(word.text for word in words[start:end])
         opened = bool(joined) and (
-            _OPENER.fullmatch(joined[-1].text) or {"hue", "extreme", "count"} & joined[-1].classes.keys()
+            _OPENER.fullmatch(joined[-1].text)
+            or {"hue", "extreme", "count", "state"} & joined[-1].classes.keys()
         )
         if end > start and (opened or (text in GENERAL and text not in vocabulary)):
             joined.append(Word(text, text, _classes(text)))

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from robostream_bt.errors import InputError
+from robostream_bt.geometry.lids import misfit
 from robostream_bt.goals import lexicon
 from robostream_bt.goals.english.discourse import Discourse, Group
 from robostream_bt.goals.english.meaning import Open, Press
 from robostream_bt.goals.english.reference import Role, resolve
 from robostream_bt.goals.english.words import NotUnderstoodError
-from robostream_bt.goals.lexicon import is_button, is_drawer, is_lid
-from robostream_bt.memory import Relation, Thing
+from robostream_bt.goals.lexicon import is_button
+from robostream_bt.memory import Relation, Thing, World
+from robostream_bt.memory.containers import can_open, drawer_of, is_drawer, is_lid, lid_on
 
 
 def press(talk: Discourse, clause: Press) -> list[Relation]:
@@ -23,7 +25,7 @@ def open_or_close(talk: Discourse, clause: Open) -> list[Relation]:
     def suits(thing: Thing) -> bool:
         if clause.by:
             return is_lid(thing) if clause.by == "lid" else is_drawer(thing)
-        return is_drawer(thing) or lexicon.is_vessel(talk.start, thing)
+        return is_drawer(thing) or lexicon.is_pot(talk.start, thing)
 
     group = resolve(talk, clause.things, Role(suits))
     things = [talk.world[id] for id in group.ids]
@@ -36,28 +38,24 @@ def open_or_close(talk: Discourse, clause: Open) -> list[Relation]:
     return [Relation(clause.state, (id,)) for id in ids]
 
 
-def vessel_under(talk: Discourse, lid: Thing) -> str | None:
-    """What a lid is on by now."""
-    bases = (talk.world.things.get(id) for id in talk.world[lid.id].supports if is_lid(lid))
-    return next((base.id for base in bases if base and lexicon.is_vessel(talk.start, base)), None)
+def pot_under(world: World, lid: Thing) -> str | None:
+    return next((pot.id for pot in world.placed if is_lid(lid) and lid_on(world, pot) == lid), None)
 
 
 def _opened_by(talk: Discourse, thing: Thing) -> str:
-    """The drawer or vessel that is meant where its cabinet or its lid is named."""
-    world = talk.start
-    if is_drawer(thing) or lexicon.is_vessel(world, thing):
+    """The drawer or the vessel that is meant, even where its cabinet or its lid is named."""
+    world, name = talk.start, talk.start.name(thing.id)
+    if can_open(thing):
         return thing.id
-    if is_lid(thing):
-        vessels = [other for other in world.things.values() if lexicon.is_vessel(world, other)]
-        spoken_of = [vessel for vessel in vessels if vessel.id in talk.mentioned]
-        own = [vessel for vessel in vessels if vessel.id in world[thing.id].supports]
-        options = own or spoken_of or vessels
-    elif lexicon.is_cabinet(thing):
-        options = [other for other in world.around(thing.solid) if is_drawer(other)]
-    else:
-        raise InputError(
-            f"{world.name(thing.id)} is no drawer and takes no lid, so it cannot be opened or closed"
-        )
-    if len(options) != 1:
-        raise InputError(f"cannot tell what {world.name(thing.id)} belongs to; name the pot or the drawer")
-    return options[0].id
+    if drawer := drawer_of(world, thing):
+        return drawer.id
+    if not is_lid(thing):
+        raise InputError(f"{name} is no drawer and takes no lid, so it cannot be opened or closed")
+    if own := pot_under(talk.world, thing) or pot_under(world, world[thing.id]):
+        return own
+    pots = [pot for pot in world.placed if lexicon.is_pot(world, pot) and not lid_on(talk.world, pot)]
+    pots = [pot for pot in pots if not misfit(thing.solid, pot.solid)] or pots
+    pots = [pot for pot in pots if pot.id in talk.mentioned] or pots
+    if len(pots) != 1:
+        raise InputError(f"cannot tell what {name} belongs on; name the pot")
+    return pots[0].id

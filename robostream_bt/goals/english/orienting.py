@@ -39,7 +39,7 @@ _UPRIGHT_ENDS = {
 
 
 def turn(talk: Discourse, clause: Turn) -> list[Relation]:
-    group = resolve(talk, clause.things, Role(is_loose))
+    group = resolve(talk, clause.things, Role(is_loose, moves=True))
     relations = oriented(talk, group, clause.stances)
     talk.note(group)
     return relations
@@ -78,23 +78,20 @@ def _posture(talk: Discourse, thing: Thing, stance: Stance) -> str:
     name, now, wanted = talk.start.name(thing.id), _posture_by_now(talk, thing), stance.posture
     if stance.way:
         sign = _end(name, thing, stance.part or "top", _UPRIGHT_ENDS)
-        wanted = "upright" if (sign > 0) == (stance.way == "up") else "upside_down"
+        wanted = "righted" if (sign > 0) == (stance.way == "up") else "upside_down"
     elif wanted == "over":
         if now == Posture.LYING and thing.solid.shape.noun != "spoon":
             raise NotUnderstoodError(
                 f"{name} lies on its side; say whether it is to stand upright or on its top"
             )
-        wanted = "upright" if now == Posture.UPSIDE_DOWN else "upside_down"
+        wanted = "righted" if now == Posture.UPSIDE_DOWN else "upside_down"
     elif is_cup(thing) and wanted != "lying":  # as a shape, a cup is upright with its opening down
-        return "upside_down" if wanted == "upright" and now != Posture.LYING else "upright"
+        return "upside_down" if wanted != "upside_down" and now != Posture.LYING else "upright"
     if wanted == "upside_down" and thing.solid.shape.kind in (Kind.BOX, Kind.CYLINDER):
         raise InputError(f"{name} looks the same upside down, so that could not be checked")
-    # A spoon that is the right way up lies.
-    return "lying" if stance.posture == "over" and wanted == "upright" and _is_spoon(thing) else wanted
-
-
-def _is_spoon(thing: Thing) -> bool:
-    return thing.solid.shape.noun == "spoon"
+    if wanted == "righted":  # a spoon that is the right way up lies
+        return "lying" if thing.solid.shape.noun == "spoon" else "upright"
+    return wanted
 
 
 def _posture_by_now(talk: Discourse, thing: Thing) -> str | None:

@@ -127,8 +127,8 @@ RULES = (
     Rule(
         "thing",
         _name,
-        """([ARTICLE] {MODIFIER} HEAD | HEADLESS) [AT_AN_END] [OWN_COLOUR <matching=>] [<where:qualifier>]
-            [EXCEPT <excepted:things>]
+        """([ARTICLE [<words+:state>]] {MODIFIER} HEAD | HEADLESS) [AT_AN_END] [OWN_COLOUR <matching=>]
+            [<where:qualifier>] [EXCEPT <excepted:things>]
         | [the] <rank> [<noun> | one] from the <words+:extreme> [<where:qualifier>]
         | [the] <rank> <words+:extreme> (<noun> | one)""",
     ),
@@ -136,6 +136,8 @@ RULES = (
     Rule("whole", Name, "[THE <amount=the>] {MODIFIER} <noun>"),
     Rule("target", _target, "<thing>"),
     Rule("targets", _listing, "<items+:target> {AND <items+:thing>} | <items+:thing> and <items+:target>"),
+    Rule("two", _listing, "<items+:thing> and <items+:thing>"),
+    Rule("two", lambda thing: thing if getattr(thing, "plural", False) else None, "<thing>"),
     Rule("things", _listing, "<items+:thing> {AND <items+:thing>}"),
     Rule(
         "qualifier",
@@ -168,7 +170,7 @@ RULES = (
             | (ON <relation=on> | IN <relation=in> | (to | at) <relation=to> | BELOW <relation=under>
                 | (over [[the] top of] | above) <relation=over>) <target>
             | (ON | over | across | spanning | bridging) [the tops of] <target:targets> <relation=across>
-            | [in] between <target:targets> <relation=between>
+            | [in] between <target:two> <relation=between>
             | (inside | in) <relation=inside>
             | across [the] (top | tops) <target:towers> <relation=across>
             | [to] where <target> (WAS | is [now]) <relation=instead>

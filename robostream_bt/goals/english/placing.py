@@ -24,6 +24,7 @@ def put(talk: Discourse, clause: Put) -> list[Relation]:
         _mover(talk, first),
         () if isinstance(clause.things, Listing) else named_bases(talk, clause.places),
         source=clause.source,
+        moves=True,
     )
     group = resolve(talk, clause.things, role)
     group = replace(group, tower=False) if clause.singly else group
@@ -33,9 +34,9 @@ def put(talk: Discourse, clause: Put) -> list[Relation]:
         parts = [(group, where) for where in clause.places]
     ends = [(part, destination(talk, where, part, clause.pushed)) for part, where in parts]
     relations = [relation for part, end in ends for relation in arrange(talk, part, end)]
+    note(talk, group, [end for _, end in ends])
     relations += oriented(talk, group, clause.stances, clause.leaning)
     relations += [Relation("pushed", (id,)) for id in group.ids if clause.pushed]
-    note(talk, group, [end for _, end in ends])
     return relations
 
 

@@ -94,6 +94,7 @@ class _Stages:
         return (
             isinstance(clause, Put | Stack)
             and all(isinstance(asked.clause, kinds) for asked in (self._open if waits else undone))
+            and not any(isinstance(asked.clause, Take) and asked.clause.keeps for asked in undone)
             and all(subjects(asked.relations) <= subjects(relations) for asked in undone)
             and not any(self._opening.has(r) for r in relations if r.name != "restored")
         )
@@ -137,9 +138,10 @@ def _try(talk: Discourse, step: Step, clause: Clause) -> tuple[Discourse, Clause
         talk.note(resolve(talk, step.topic))
     held = talk.held
     relations = _consistent(tuple(dict.fromkeys(act(talk, clause))), talk.world)
-    if held and not (isinstance(clause, Take) and held == talk.held == talk.recent[0].ids):
-        if not set(held) <= {id for relation in relations for id in relation.arguments}:
-            raise _left_in_hand(replace(talk, held=held))
+    placed = {id for relation in relations for id in relation.arguments}
+    if not set(held) <= (set(talk.recent[0].ids) if isinstance(clause, Take) else placed):
+        raise _left_in_hand(replace(talk, held=held))
+    if relations and relations[0].name != "held":
         talk.held = ()
     return talk, clause, relations
 
@@ -155,11 +157,19 @@ def _left_in_hand(talk: Discourse) -> NotUnderstoodError:
     return NotUnderstoodError(f"cannot tell where to put {names} once it is picked up; say where it goes")
 
 
+def _hides(clause: Clause) -> bool:
+    """Whether it needs a cup that is upturned, which a mug is not."""
+    places = clause.places if isinstance(clause, Put) else ()
+    return isinstance(clause, Cover) or any(where.relation in ("over", "under") for where in places)
+
+
 def _cups_named(text: str, steps: list[Step], world: World) -> list[str]:
     """A cup looks like a block, and must not be taken for one in the clauses before it is named or used."""
     described = {name for thing in world.things.values() if thing.names for name in thing.names.sought}
     before = (word for word in re.findall(r"(\w+)\s+cup\b", text.lower()) if f"{word} cup" not in described)
     names = [[word, "cup"] if color_word(word) else ["cup"] for word in before]
+    if not any(_hides(step.readings[0]) for step in steps):
+        names = [words for words in names if naming.find(world, " ".join(words)).hollow]
     for clause in (step.readings[0] for step in steps):
         if (
             isinstance(clause, Cover)

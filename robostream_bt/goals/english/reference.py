@@ -16,6 +16,7 @@ from robostream_bt.goals.english.words import NotUnderstoodError
 from robostream_bt.goals.sides import SIDES
 from robostream_bt.memory import Relation, Thing
 from robostream_bt.memory.catalogue import could_be_cup
+from robostream_bt.memory.containers import housing_of, is_drawer
 
 _GENERAL = ("", "object", "thing", "item")
 
@@ -30,6 +31,7 @@ class Role:
         color: what "matching" matches.
         former: a tower is meant as it stood.
         source: where the clause takes it from.
+        moves: it is to be moved, so that "it" is no drawer or button that was spoken of since.
     """
 
     fitting: lexicon.Test | None = None
@@ -37,6 +39,7 @@ class Role:
     color: str | None = None
     former: bool = False
     source: Where | None = None
+    moves: bool = False
 
 
 ANY_ROLE = Role()
@@ -54,7 +57,9 @@ def resolve(talk: Discourse, mention: Mention, role: Role = ANY_ROLE) -> Group:
         case Tower():
             group = find_tower(talk, mention, role.former)
         case Pronoun(plural):
-            group = talk.them(role.taken) if plural else talk.it(role.fitting, role.taken)
+            fittings = (t.id for t in talk.world.things.values() if is_drawer(t) or lexicon.is_button(t))
+            taken = (*role.taken, *(fittings if role.moves else ()))
+            group = talk.them(taken) if plural else talk.it(role.fitting, taken)
     if role.source and not _located(talk, [talk.world[group.ids[0]]], role.source, True):
         raise InputError(f"{talk.start.name(group.ids[0])} is not there to be taken {role.source}")
     return group
@@ -176,8 +181,8 @@ def _is_at(scene: Scene, id: str, where: Where, group: Group, several: bool) -> 
         return relation != "on" or several or id == group.ids[-1]
     if relation in (*SIDES, "near"):
         return id not in group.ids and all(scene.has(Relation(relation, (id, other))) for other in group.ids)
-    if relation in ("from", "in") and lexicon.is_drawer(world[id]):
-        return any(other.id in group.ids for other in world.around(world[id].solid))
+    if relation in ("from", "in") and (cabinet := housing_of(world, world[id])):
+        return cabinet.id in group.ids
     pairs = [(other, id) if relation == "under" else (id, other) for other in group.ids]
     return any(
         lower in world[upper].supports

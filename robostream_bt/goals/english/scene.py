@@ -9,12 +9,12 @@ import networkx as nx
 
 from robostream_bt.geometry import WALL, Kind, Solid
 from robostream_bt.geometry.symmetry import Posture, outline
-from robostream_bt.goals import lexicon
 from robostream_bt.goals.goal import Stage
 from robostream_bt.goals.relations import holds
 from robostream_bt.goals.sides import SIDES
 from robostream_bt.memory import TABLE, Relation, Thing, World
 from robostream_bt.memory.contact import TOUCHING, encloses, floor_of
+from robostream_bt.memory.containers import is_lid
 
 RESTING = ("on", "in", "bridges")
 BESIDE = ("near", "between", *SIDES)
@@ -67,8 +67,7 @@ def has_room(base: Thing, loads: Sequence[Thing]) -> bool:
     """Whether the loads can stand side by side on it. Whether a tray is full is left to the planner."""
     widths = [min(outline(load.solid)) for load in loads]
     needed = sum(widths) + _ELBOW_ROOM * (len(widths) - 1)
-    roomy = lexicon.is_tray(base) or lexicon.is_drawer(base) or any(map(lexicon.is_lid, loads))
-    return len(widths) < 2 or roomy or needed <= max(outline(base.solid))
+    return len(widths) < 2 or base.solid.shape.kind is Kind.TRAY or needed <= max(outline(base.solid))
 
 
 def standing_at(solid: Solid, x: float, y: float, bottom: float) -> Solid:
@@ -131,7 +130,7 @@ class _Change:
         if any(r.name in ("open", "closed", "restored") and r.arguments[0] == id for r in self._relations):
             return False
         if fact.name == "open":
-            return not any(lexicon.is_lid(self.things[load]) for load in self._loads(id))
+            return not any(is_lid(self.things[load]) for load in self._loads(id))
         return not any(
             id in (*self._world[told].supports, *self.things[told].supports) for told in self._told
         )
@@ -160,7 +159,7 @@ class _Change:
         elif relation.name in _MOVING:
             self._rest(subject, tuple(others) if relation.name in RESTING else (TABLE,))
         elif relation.name == "open":
-            self._displace(load for load in self._loads(subject) if lexicon.is_lid(self.things[load]))
+            self._displace(load for load in self._loads(subject) if is_lid(self.things[load]))
 
     def _make_way(self, relation: Relation) -> None:
         subject, *others = relation.arguments
@@ -199,7 +198,9 @@ class _Change:
             thing = self.things[id]
             base = next((self.things[id].solid for id in thing.supports if id != TABLE), None)
             x, y, _ = (base or thing.solid).center
-            rough = standing_at(thing.solid, x, y, floor_of(base) if base else self._world.table_height)
+            floor = self._world.table_height if base is None else floor_of(base)
+            capping = base and is_lid(thing) and Relation("on", (id, *thing.supports)) in self._relations
+            rough = standing_at(thing.solid, x, y, base.top if base and capping else floor)
             self.things[id] = replace(thing, solid=self.poses.get(id, rough))
         return travelled
 

@@ -22,19 +22,20 @@ FRAGMENTS = {
     "POINT": "point | face | aim",
     "VIEWER": "the (camera | viewer) | me | us",
     "TOWARDS": "[JUST] (at | to | towards | toward)",
-    "UPRIGHT": """upright | [back] up right | [the] right (way | side) up | vertical | vertically
+    "UPRIGHT": """upright | [back] up right | vertical | vertically
         | (on | onto) (its | their) (base | bottom | end | ends) | on end
         | (in | into | to) an upright position""",
     "LYING": """(on | onto | to) (its side | their sides) | flat | horizontal | horizontally
         | (in | into | to) a horizontal position""",
     "POSTURE": """([standing [up]] UPRIGHT | standing [up]) <posture=upright>
         | ([lie [down]] LYING | lie [down]) <posture=lying>
-        | [standing] (upside down | inverted | on its head) <posture=upside_down>""",
+        | ([the] right (way | side) up | face up) <posture=righted>
+        | [standing] (upside down | inverted | on its head | face down) <posture=upside_down>""",
     "COMPASS": """[to | towards | toward | on | at] [the]
             (left <way=left> | right <way=right>) [[hand] side]
         | (leftward | leftwards) <way=left> | (rightward | rightwards) <way=right>
-        | [to | towards | toward | at] [the] front <way=front>
-        | ((to | towards | toward | at) the | the) (back | rear) <way=back>
+        | [to | towards | toward | at | in] [the] front <way=front>
+        | [to | towards | toward | at | in] the (back | rear) <way=back>
         | [TOWARDS] VIEWER <way=front> | away from VIEWER <way=back>
         | (up | upward | upwards) <way=up> | (down | downward | downwards) <way=down>""",
     "AIMED": """COMPASS | [TOWARDS] <target> <way=at> | away from <target> <way=away>

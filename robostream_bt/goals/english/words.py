@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 from robostream_bt.errors import InputError
 from robostream_bt.geometry.colors import color_word
-from robostream_bt.goals.lexicon import EXTREMES, NOUNS
+from robostream_bt.goals.lexicon import EXTREMES, NOUNS, STATES
 from robostream_bt.robot import Cell
 
 MAX_LENGTH = 2000
@@ -130,6 +130,7 @@ def _classes(text: str) -> dict[str, str | float]:
     classes: dict[str, str | float | None] = {
         "hue": color_word(text),
         "extreme": text if text in EXTREMES or text == "middle" else None,
+        "state": text if text in STATES else None,
         "noun": text if text in NOUNS and text != "one" else None,
         "nouns": singular if singular != text and singular in NOUNS and singular != "one" else None,
         "id": text if re.fullmatch(r"#\d+", text) else None,
