@@ -2,9 +2,10 @@
 
 from robostream_skills.carrying import Destinations, carrying_skill, set_aside
 from robostream_skills.covering import COVER, UNCOVER
-from robostream_skills.placing import PLACE_ACROSS, PLACE_AT, PLACE_BESIDE, PLACE_IN, PLACE_ON
+from robostream_skills.placing import PLACE_ACROSS, PLACE_AT, PLACE_BESIDE, PLACE_BETWEEN, PLACE_IN, PLACE_ON
+from robostream_skills.reorienting import REORIENT
 from robostream_skills.spots import Area, standing
 
-SKILLS = (PLACE_ON, PLACE_IN, PLACE_BESIDE, PLACE_AT, PLACE_ACROSS, COVER, UNCOVER)
+SKILLS = (PLACE_ON, PLACE_IN, PLACE_BESIDE, PLACE_BETWEEN, PLACE_AT, PLACE_ACROSS, COVER, UNCOVER, REORIENT)
 
 __all__ = ["SKILLS", "Area", "Destinations", "carrying_skill", "set_aside", "standing"]
