@@ -26,7 +26,7 @@ FRAGMENTS = {
     "CLOSE": "(close | shut) [up] | seal",
     "DRAW": "pull | slide | draw",
     "FULLY": "[fully | completely | all the way]",
-    "IS": "SHOULD | is | are",
+    "IS": "is | are",
 }
 
 
@@ -40,10 +40,10 @@ def _pushed(clause: Clause, ignored: Mention | None = None) -> Clause | None:
     return replace(clause, pushed=True) if same else None
 
 
-def _hold(things: Mention, source: Where | None = None) -> Take | None:
+def _hold(things: Mention) -> Take | None:
     """To hold something "next to the plate" or "over the pot" is more than to hold it."""
     placed = isinstance(things, Name) and things.where and things.where.relation not in ("on", "in", "from")
-    return None if placed else Take(things, source, lifts=True, keeps=True)
+    return None if placed else Take(things, lifts=True, keeps=True)
 
 
 def _push_down(things: Mention) -> Press | None:

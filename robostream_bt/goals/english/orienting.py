@@ -11,9 +11,9 @@ from robostream_bt.geometry.pose import wrap
 from robostream_bt.geometry.symmetry import Posture, outline, period, pointing, posture
 from robostream_bt.goals import lexicon
 from robostream_bt.goals.english.discourse import Discourse, Group
+from robostream_bt.goals.english.lasting import POSTURES
 from robostream_bt.goals.english.meaning import Stance, Turn
 from robostream_bt.goals.english.reference import Role, is_cup, is_loose, resolve
-from robostream_bt.goals.english.scene import POSTURES
 from robostream_bt.goals.english.words import NotUnderstoodError
 from robostream_bt.goals.orientation import POINTING_ANGLE, read_direction, wanted_heading
 from robostream_bt.memory import Relation, Thing
@@ -104,7 +104,8 @@ def _must_be_tipped(talk: Discourse, thing: Thing, leaning: str) -> bool:
     now = _posture_by_now(talk, thing)
     if leaning == "lying":
         return now != Posture.LYING and max(thing.solid.shape.size) > _TALL * min(outline(thing.solid))
-    return now != Posture.UPRIGHT and not is_cup(thing)
+    could_fall = thing.solid.shape.noun in lexicon.BODIES
+    return (now != Posture.UPRIGHT or could_fall) and not is_cup(thing)
 
 
 def _end(name: str, thing: Thing, part: str, ends: dict[str, dict[str, int]]) -> int:

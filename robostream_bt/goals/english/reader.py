@@ -17,7 +17,7 @@ from robostream_bt.goals.english.scene import Scene, subjects
 from robostream_bt.goals.english.sequence import Step, read_steps
 from robostream_bt.goals.english.words import NotUnderstoodError, check_sentence
 from robostream_bt.goals.goal import Goal, Stage, contradiction
-from robostream_bt.memory import TABLE, World
+from robostream_bt.memory import TABLE, Relation, World
 from robostream_bt.memory.catalogue import could_be_cup
 
 
@@ -37,13 +37,10 @@ def read_sentence(text: str, world: World) -> Goal:
     for step in steps:
         held, before = talk.held, last
         talk, last, relations = _best_reading(talk, step)
-        if held and relations and not talk.held and all(map(talk.scene.has, relations)):
+        if before and len(held) == 1 and not talk.held and all(map(talk.scene.has, relations)):
             # "Pick it up and put it down" is not done by leaving it where it is.
-            talk.scene = stages.add(
-                talk.scene, before or last, tuple(in_hand(replace(talk, held=held))), True
-            )
-        waits = step.waits or isinstance(last, Press | Open) or isinstance(before, Press | Open)
-        talk.scene = stages.add(talk.scene, last, relations, waits)
+            talk.scene = stages.add(talk.scene, before, (Relation("held", held),), True)
+        talk.scene = stages.add(talk.scene, last, relations, step.waits or _is_apart(before, last))
     if talk.held and isinstance(last, Take) and not last.keeps:
         if not (last.lifts or (last.source and last.source.place == TABLE)):
             raise _left_in_hand(talk)
@@ -93,11 +90,22 @@ class _Stages:
         kinds = (Take,) if waits else (Take, Unstack)
         return (
             isinstance(clause, Put | Stack)
+            and not _is_push(clause)
             and all(isinstance(asked.clause, kinds) for asked in (self._open if waits else undone))
             and not any(isinstance(asked.clause, Take) and asked.clause.keeps for asked in undone)
             and all(subjects(asked.relations) <= subjects(relations) for asked in undone)
             and not any(self._opening.has(r) for r in relations if r.name != "restored")
         )
+
+
+def _is_push(clause: Clause | None) -> bool:
+    return isinstance(clause, Put) and clause.pushed
+
+
+def _is_apart(before: Clause | None, clause: Clause) -> bool:
+    """Whether a stage ends between them even at "and". What is to be pushed may not be lifted in its stage."""
+    operating = isinstance(before, Press | Open) or isinstance(clause, Press | Open)
+    return operating or (_is_push(clause) and not _is_push(before))
 
 
 def _undone(relations: Stage, scene: Scene) -> Stage:

@@ -8,7 +8,8 @@ from dataclasses import dataclass, replace
 import networkx as nx
 
 from robostream_bt.geometry import WALL, Kind, Solid
-from robostream_bt.geometry.symmetry import Posture, outline
+from robostream_bt.geometry.symmetry import outline
+from robostream_bt.goals.english.lasting import TURNING, stays_open_or_closed, stays_turned
 from robostream_bt.goals.goal import Stage
 from robostream_bt.goals.relations import holds
 from robostream_bt.goals.sides import SIDES
@@ -18,8 +19,6 @@ from robostream_bt.memory.containers import is_lid
 
 RESTING = ("on", "in", "bridges")
 BESIDE = ("near", "between", *SIDES)
-POSTURES = tuple(posture.value for posture in Posture)
-_TURNING = (*POSTURES, "points")
 _MOVING = (*RESTING, *BESIDE, "covers", "restored", "held")
 _ELBOW_ROOM = 0.01  # m between objects that share a support
 
@@ -82,7 +81,7 @@ class _Change:
         self._told = subjects(relations)
         self._shifted = subjects(relation for relation in relations if not scene.has(relation))
         self._displaced: set[str] = set()
-        self.turned = {relation.arguments[0] for relation in relations if relation.name in _TURNING}
+        self.turned = {relation.arguments[0] for relation in relations if relation.name in TURNING}
         self.things = dict(scene.world.things)
         self.poses: dict[str, Solid] = {}
         for relation in relations:
@@ -99,12 +98,10 @@ class _Change:
             return self.things[subject].cover is None and subject not in {*self._shifted, *self.poses}
         if fact.name in ("pressed", "held"):
             return not self._relations
-        if fact.name in _TURNING:
-            return not any(
-                self._overturns(fact, r.name) for r in self._relations if r.arguments[0] == subject
-            )
+        if fact.name in TURNING:
+            return stays_turned(fact, self.things[subject], self._relations)
         if fact.name in ("open", "closed"):
-            return self._leaves_as_it_is(fact)
+            return stays_open_or_closed(fact, self._relations, self._world, self.things, self._told)
         if fact.name in ("pushed", "restored") and subject in self.turned:
             return False
         if fact.name in (*_MOVING, "pushed") and subject in self._told | self._displaced:
@@ -112,28 +109,6 @@ class _Change:
         if fact.name == "covers":
             return self.things[others[0]].cover == subject
         return fact.name not in (*BESIDE, "restored") or self.travelled.isdisjoint(fact.arguments)
-
-    def _overturns(self, fact: Relation, name: str) -> bool:
-        """Whether a new relation of its subject ends a fact. Only a mug keeps pointing as it is stood up."""
-        if name in ("restored", "held"):
-            return True
-        if fact.name in POSTURES:
-            return name in POSTURES
-        standing = (
-            name in POSTURES and name != "lying" and self._world[fact.arguments[0]].solid.shape.noun != "mug"
-        )
-        return name == "points" or standing
-
-    def _leaves_as_it_is(self, fact: Relation) -> bool:
-        """Whether a drawer or a vessel can stay open, or closed."""
-        (id,) = fact.arguments
-        if any(r.name in ("open", "closed", "restored") and r.arguments[0] == id for r in self._relations):
-            return False
-        if fact.name == "open":
-            return not any(is_lid(self.things[load]) for load in self._loads(id))
-        return not any(
-            id in (*self._world[told].supports, *self.things[told].supports) for told in self._told
-        )
 
     def revealed(self) -> list[Relation]:
         """Lifting a cup must be asked for where no other relation is sure to bring it about."""
