@@ -35,7 +35,7 @@ class HandEye:
         """Take in one placement: the tool's two poses, and the seen centre less the intended one."""
         if np.linalg.norm(miss) > _ACCIDENT:
             return
-        effect = np.eye(2) - np.outer(release.rotation[:2, 0], pick.rotation[:2, 0])
+        effect = np.eye(2) - release.rotation[:2, ::2] @ pick.rotation[:2, ::2].T
         mean, covariance = _KEPT * self.mean, _KEPT**2 * self.covariance + np.eye(2) * _DRIFT**2
         surprise = miss[:2] + effect @ (self.mean - mean)  # the motion allowed for the unfaded estimate
         gain = covariance @ effect.T @ np.linalg.inv(effect @ covariance @ effect.T + np.eye(2) * _NOISE**2)

@@ -9,6 +9,7 @@ from functools import cached_property
 import networkx as nx
 
 from robostream_bt.goals import Stage, holds, references
+from robostream_bt.goals.orientation import ORIENTING
 from robostream_bt.memory import TABLE, Relation, World
 from robostream_bt.planning.skill import Directive, Refusal, Skills, refusals
 
@@ -31,7 +32,9 @@ class Agenda:
 
     def __init__(self, world: World, stage: Stage, skills: Skills) -> None:
         self.world, self._stage, self._skills = world, stage, skills
-        self.unmet = [relation for relation in stage if not holds(world, relation)]
+        unmet = (relation for relation in stage if not holds(world, relation))
+        # A step that places an object also turns it if it can, so places come first.
+        self.unmet = sorted(unmet, key=lambda relation: relation.name in ORIENTING)
         self.done = not self.unmet and hand_suits(world, stage)
         self._obstacles: dict[Directive, list[Refusal]] = {}
 
@@ -82,7 +85,10 @@ class Agenda:
         """Whether all that it refers to is in its final place. Holding fills the hand, so it comes last."""
         if relation.name == "held":
             return all(other.name == "held" for other in self.unmet)
-        return self.unsettled.isdisjoint(references(self.world, relation))
+        together = [relation]
+        if relation.name in ORIENTING:
+            together += [other for other in self.unmet if other.arguments[0] == relation.arguments[0]]
+        return all(self.unsettled.isdisjoint(references(self.world, other)) for other in together)
 
     @cached_property
     def in_own_way(self) -> set[str]:

@@ -19,6 +19,7 @@ class Takes(StrEnum):
     SURFACE = "surface"  # an object, the table or a named place
     SNAPSHOT = "snapshot"
     WORD = "word"  # one of the argument's ``words``
+    DIRECTION = "direction"  # one of its ``words``, degrees in the base frame, or an object
 
 
 @dataclass(frozen=True)
