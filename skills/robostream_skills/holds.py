@@ -61,7 +61,7 @@ def free_tipping_grasps(world: World, thing: Thing, end: Solid) -> Iterator[tupl
 
 def _grasps_for(world: World, thing: Thing, tip: Tip) -> list[Grasp]:
     if thing is not world.held:
-        return list(tipping_grasps(world.robot, thing.solid, tip))
+        return tipping_grasps(world.robot, thing.solid, tip)
     turn = tip.solid.pose.rotation @ thing.solid.pose.rotation.T
     return [
         grasp

@@ -28,6 +28,11 @@ class Tip:
     solid: Solid
 
 
+def volume_of(part: Solid) -> float:
+    """Of a box, a cylinder or a prism."""
+    return math.prod(part.shape.size) * {Kind.CYLINDER: math.pi / 4, Kind.PRISM: 0.5}.get(part.shape.kind, 1.0)
+
+
 def center_of_mass(solid: Solid) -> Array:
     """With all of its parts taken as equally dense."""
     return solid.pose.apply(_center_of_mass(solid.shape))
@@ -80,8 +85,7 @@ def _center_of_mass(shape: Shape) -> Array:
         return np.array([0.0, 0.0, -shape.size[2] / 6])
     if len(shape.parts) == 1:
         return shape.parts[0].center
-    filled = {Kind.CYLINDER: math.pi / 4, Kind.PRISM: 0.5}
-    weights = [math.prod(part.shape.size) * filled.get(part.shape.kind, 1.0) for part in shape.parts]
+    weights = list(map(volume_of, shape.parts))
     return np.average([center_of_mass(part) for part in shape.parts], axis=0, weights=weights)
 
 

@@ -19,7 +19,7 @@ from robostream_bt.geometry.surfaces import signed_distance
 from robostream_bt.robot import Robot
 from robostream_skills.grasps import OPENINGS, SPARE_OPENING
 from robostream_skills.hand import FINGER_ROOM, Grasp, Hand
-from robostream_skills.rests import Tip, center_of_mass
+from robostream_skills.rests import Tip, center_of_mass, volume_of
 
 #: How unevenly the tilt is shared between picking up and letting go. At 45° one is a side grasp.
 _SHARES = tuple(map(math.radians, (0, 15, -15, 45, -45)))
@@ -27,6 +27,7 @@ _SQUARE = 0.99  # the least cosine between the closing direction and a flat side
 _BITE = 0.006  # m inside an object's edge that the middle of each pad stays
 _GRID = 0.003  # m between the tool points that are tried
 _PIECES_TRIED = 3
+_SAFE_TWIST = 1.5e-5  # m⁴ of volume times lever, or 0.1 N·m of wood: beyond it an object swings in the fingers
 
 
 def pinched(solid: Solid, closing: Array) -> list[tuple[Solid, float]]:
@@ -43,8 +44,17 @@ def pinched(solid: Solid, closing: Array) -> list[tuple[Solid, float]]:
     return found
 
 
-def tipping_grasps(robot: Robot, solid: Solid, tip: Tip) -> Iterator[Grasp]:
+def tipping_grasps(robot: Robot, solid: Solid, tip: Tip) -> list[Grasp]:
     """Those for which the object and what it rests on leave room, before the turn and after. Best first."""
+    center, volume = center_of_mass(solid), sum(volume_of(part) for part in solid.parts)
+
+    def twist(grasp: Grasp) -> float:
+        return max(_SAFE_TWIST, volume * math.dist(grasp.pose.position, center))
+
+    return sorted(_grasps(robot, solid, tip), key=twist)
+
+
+def _grasps(robot: Robot, solid: Solid, tip: Tip) -> Iterator[Grasp]:
     for share, (piece, width) in product(_SHARES, pinched(solid, tip.axis)):
         if width + SPARE_OPENING > robot.max_width or tip.angle / 2 + abs(share) > math.radians(91):
             continue
@@ -81,7 +91,7 @@ def _between_the_sides(piece: Solid, closing: Array) -> Array:
     shape, along = piece.shape, closing @ piece.pose.rotation
     steps = [np.arange(-(n := side / 2 // _GRID), n + 1) * _GRID for side in shape.size]
     if shape.round and abs(along[2]) < _SQUARE:
-        steps[:2] = np.array([-_GRID, 0.0, _GRID]), np.zeros(1)
+        steps[:2] = np.arange(-2, 3) * _GRID, np.zeros(1)
         frame = piece.pose @ Pose.at((0, 0, 0), math.atan2(along[0], -along[1]))
     else:
         steps[int(np.abs(along).argmax())], frame = np.zeros(1), piece.pose

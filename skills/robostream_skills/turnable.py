@@ -77,9 +77,9 @@ def _stopover(world: World, solid: Solid, aim: Aim) -> Posture | None:
     """Another way up that one grasp can give it, and from which a second can reach the aim."""
     for first in tips(solid):
         between = posture(first.solid)
-        if between in (None, posture(solid)) or not any(tipping_grasps(world.robot, solid, first)):
+        if between in (None, posture(solid)) or not tipping_grasps(world.robot, solid, first):
             continue
         onward = (tip for tip in tips(first.solid) if aim.suits(tip.solid))
-        if any(any(tipping_grasps(world.robot, first.solid, tip)) for tip in onward):
+        if any(tipping_grasps(world.robot, first.solid, tip) for tip in onward):
             return between
     return None
