@@ -26,11 +26,13 @@ from robostream_bt.goals.english.patterns import Grammar, Rule
 _FRAGMENTS = {
     "PUT": """put | place | set | move | lay | drop | position | bring | carry | transfer | shift | relocate
         | rest | stick | pop | deposit | add | get | take | lift | return | sit | stand | balance | leave
-        | store | stow""",
-    "PICK": "pick | grab | grasp | take | get | lift | fetch | raise",
-    "PLACES": """[back | down | back down | over | away | so [that] (it | they) (is | are | sits | ends up)]
+        | store | stow | insert | reposition""",
+    "PICK": "pick | grab | grasp | take | get | lift | fetch | raise | retrieve | extract",
+    "PLACES": """[back | down | back down | away | [ALONG] [UNTIL | to PUT it | to a POSITION]]
         (<places+:where> | <places+:table> [,] <places+:beside>
         | <places+:beside> (and <places+:beside> | <places+:table>))""",
+    "ALONG": "over | along | across | (across | along | over) TABLE",
+    "UNTIL": "(so [that] | until) ((it | they) (is | are | sits | rests | ends up) | it's) RESTING",
     "SHOULD": """(should | must | needs to | need to | has to | have to) (be | go | end up | sit) | goes | go
         | belongs""",
     "WANT": "(i | we) (want | need | would like) | i'd like",

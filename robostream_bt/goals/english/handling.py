@@ -4,16 +4,26 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from robostream_bt.goals.english.meaning import Clause, Cover, Mention, Name, Open, Press, Put, Take, Where
+from robostream_bt.goals.english.meaning import (
+    Clause,
+    Cover,
+    Mention,
+    Name,
+    Open,
+    Press,
+    Pronoun,
+    Put,
+    Take,
+    Where,
+)
 from robostream_bt.goals.english.patterns import Rule
 
 FRAGMENTS = {
     "LIFT": "pick | grab | grasp | grip | lift | raise | (take | get | grab) hold of",
     "ALOFT": """[up] [high | (in | into) the air | [clear] (off [of] | of | above) TABLE]
-        [there | still | steady | in (the | your) (gripper | hand)]""",
+        [there | still | steady | (in | with) (the | your) (gripper | hand)]""",
     "HOLD": "hold [on to | onto] | keep (hold of | hold)",
     "PUSH": "push | slide | nudge | shove | drag | scoot | sweep",
-    "ALONG": "[over | along | across | (across | along | over) TABLE]",
     "UNLIFTED": """by PUSH [it | them | <ignored:thing>] [there | in its direction]
         | (with | using | use) a PUSH
         | without (lift | grasp | grab | grip | pick) [it | them] [up]
@@ -21,7 +31,8 @@ FRAGMENTS = {
     "PRESS": "press | depress | click | tap | hit",
     "ORDERED": """[,] (in (this | that | the given | any) order | in order | in turn
         | one after (the other | another))""",
-    "BY_HANDLE": """(using | with | by | LIFT) (the | its) [<ignored:extreme>] (handle | knob)""",
+    "BY_HANDLE": """(using | with | by | LIFT | pull) (the | its) [<ignored:extreme>] [drawer ['s]]
+        (handle | knob)""",
     "OPEN": "open [up] | unscrew",
     "CLOSE": "(close | shut) [up] | seal",
     "DRAW": "pull | slide | draw",
@@ -59,9 +70,8 @@ RULES = (
     Rule(
         "action",
         Put,
-        """PUSH <things> [<source>] ALONG {<stances+:stance>} [,] <pushed=>
-            (PLACES | until (it | they) (is | are | sits | rests) RESTING PLACES | <places+:towards>)
-            {[,] <stances+:stance>}""",
+        """PUSH <things> [<source>] [STANCES] [,] (PLACES | [ALONG] <places+:towards>) [[,] STANCES]
+            <pushed=>""",
     ),
     Rule("towards", Where, "(towards | toward | up to | as far as) <target> <relation=to>"),
     Rule("clause", _pushed, "<clause:action> [,] UNLIFTED | UNLIFTED [, | to] <clause:action>"),
@@ -69,7 +79,8 @@ RULES = (
     Rule(
         "action",
         Take,
-        """(LIFT | fetch | get | take) (up <things> | <things>) ALOFT <lifts=>
+        """(LIFT | PICK) (up <things> | <things>) ALOFT <lifts=>
+        | reach for <things> and (LIFT | PICK) it ALOFT <lifts=>
         | (LIFT | take) (up <things> | <things> up) <source> <lifts=>""",
     ),
     Rule(
@@ -91,4 +102,6 @@ RULES = (
                 <state=closed> <by=lid>
         ) FULLY [BY_HANDLE]""",
     ),
+    Rule("action", Put, "PUT <things:unsaid> PLACES [[,] STANCES]"),
+    Rule("unsaid", Pronoun, "<unsaid=>"),
 )

@@ -6,6 +6,7 @@ from robostream_bt.goals.english.patterns import Rule
 
 FRAGMENTS = {
     "ASKING": """hey | hi | hello | ok | okay | robot | now | just | also | so | you | let's | go ahead and
+        | reach (out | in | over | for) and
         | (can | could | would | will) you [mind] | WANT you to | you (should | must | need to | have to)
         | (your | the) (task | job | goal) is to | (be | make) sure to
         | we [also] need to specify the (rotation | orientation) [of the object] [after placement]""",

@@ -55,7 +55,10 @@ class Tower:
 
 @dataclass(frozen=True)
 class Pronoun:
+    """``unsaid`` marks the missing word in "pick up A and place on B"."""
+
     plural: bool = False
+    unsaid: bool = False
 
     def __str__(self) -> str:
         return "them" if self.plural else "it"

@@ -51,13 +51,14 @@ FRAGMENTS = {
     "ON": "on | onto | on to | upon | atop | (on | onto | to) [the] top of",
     "IN": "in | into | in to | inside [of] | within",
     "OFF": "off [of] | from | out of | from (ON | IN) | (off | from) the top of",
-    "TABLE": "[the] (table | tabletop | table top | desk | counter | surface | ground)",
+    "TABLE": "[the] ((table | desk | counter) [top | surface] | tabletop | countertop | surface | ground)",
     "LEFT": "[to | on | at] [the] left [[hand] side]",
     "RIGHT": "[to | on | at] [the] right [[hand] side]",
     "SIDE": """LEFT of <relation=left_of> | RIGHT of <relation=right_of>
         | (in | to the | at the) front of <relation=in_front_of>
         | (behind | in back of | (to | at) the (back | rear) of) <relation=behind>
-        | (next to | beside | near [to] | close to | by | alongside | adjacent to) <relation=near>""",
+        | (next to | beside | near [to] | close to | by | alongside | adjacent to | in proximity to)
+            <relation=near>""",
     "ITS_SIDE": """(to | on) <target:its> (left <relation=left_of> | right <relation=right_of>) [side]""",
     "BELOW": "under | underneath | beneath | below",
     "RESTING": "[currently | now] [sitting | standing | lying | resting | located]",

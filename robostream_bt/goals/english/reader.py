@@ -103,7 +103,7 @@ def _is_push(clause: Clause | None) -> bool:
 
 
 def _is_apart(before: Clause | None, clause: Clause) -> bool:
-    """Whether a stage ends between them even at "and". What is to be pushed may not be lifted in its stage."""
+    """Whether a stage ends between them even at "and". A stage that pushes an object cannot lift it."""
     operating = isinstance(before, Press | Open) or isinstance(clause, Press | Open)
     return operating or (_is_push(clause) and not _is_push(before))
 

@@ -15,6 +15,7 @@ from robostream_bt.goals.english.meaning import (
     Name,
     Open,
     Press,
+    Pronoun,
     Put,
     Stack,
     Take,
@@ -133,6 +134,8 @@ def _may_follow(clause: Clause, previous: type | None, marks: frozenset[str]) ->
         return previous is not None and issubclass(previous, _Repeatable | Likewise) and "then" in marks
     if isinstance(clause, Put | Cover) and clause.verbless:
         return type(clause) is (previous or Put) and not marks & {"after", "before"}
+    if clause.things == Pronoun(unsaid=True):
+        return previous is Take
     return "with" not in marks
 
 

@@ -46,7 +46,7 @@ FRAGMENTS = {
     "ITS_PART": "[its | their | the] <part> | the <part> of <owner:thing> | <owner:thing> 's <part>",
     "PART_SET": "[is | are | SHOULD | should] (POINT AIMED | [turned] HEADED) [POINT <echo>]",
     "IT_SET": """[is | are | ends up | end up | SHOULD | should] [PUT]
-        (POSTURE | POINT AIMED | [lie | stand] IN_LINE) | stand [up] [UPRIGHT] <posture=upright>""",
+        (POSTURE | POINT AIMED | [lie | stand] IN_LINE) | stand [up] {UPRIGHT} <posture=upright>""",
     "SO_THAT": "so [that] | such that | until",
     "SENSE": """(clockwise | to the right | right) <sense=clockwise>
         | (anticlockwise | counterclockwise | (anti | counter) clockwise | to the left | left)
