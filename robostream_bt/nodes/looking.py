@@ -8,7 +8,7 @@ from functools import partial
 
 from robostream_bt.engine import Input, Output, Status
 from robostream_bt.errors import InputError
-from robostream_bt.goals.lexicon import NOUNS
+from robostream_bt.goals.lexicon import EVERYDAY, NOUNS
 from robostream_bt.goals.naming import find
 from robostream_bt.memory import EventKind, Thing, whereabouts
 from robostream_bt.models.vision import OpenPerceiver
@@ -149,5 +149,5 @@ def _takings(things: Iterable[Thing]) -> set[tuple[str, str]]:
         (id, word)
         for id, names in named
         for word in names.fitting
-        if word in set(names.sought) - NOUNS.keys()
+        if word in set(names.sought) - (NOUNS.keys() - EVERYDAY)
     }
