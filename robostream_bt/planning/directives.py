@@ -6,6 +6,7 @@ from collections.abc import Mapping
 
 from robostream_bt.errors import InputError, choices
 from robostream_bt.goals.naming import find_one
+from robostream_bt.goals.orientation import read_direction
 from robostream_bt.memory import TABLE, World
 from robostream_bt.planning.skill import Argument, Directive, Skills, Takes
 
@@ -31,22 +32,45 @@ def read_directive(fields: Mapping[str, object], skills: Skills, world: World, s
 
 
 def allowed_values(argument: Argument, world: World) -> list[str]:
+    """What a schema offers. Of all angles it has those that the current stage asks for."""
     if argument.takes is Takes.WORD:
         return list(argument.words)
+    if argument.takes is Takes.DIRECTION:
+        wanted = (relation.arguments[1] for relation in world.intent if relation.name == "points")
+        return list(dict.fromkeys((*argument.words, *world.things, *wanted)))
     if argument.takes is Takes.SNAPSHOT:
         return list(world.snapshots)
     places = [TABLE, *(place.name for place in world.cell.places)] if argument.takes is Takes.SURFACE else []
     return [*world.things, *places]
 
 
+def wording(argument: Argument) -> str:
+    """What the argument takes, as a model is told."""
+    more = {
+        Takes.OBJECT: ("ID",),
+        Takes.SURFACE: ("ID", TABLE, "a named place"),
+        Takes.SNAPSHOT: ("SNAPSHOT",),
+        Takes.DIRECTION: ("DEGREES", "ID"),
+    }
+    *others, last = (*argument.words, *more.get(argument.takes, ()))
+    return f"{', '.join(others)} or {last}" if others else last
+
+
 def _value(argument: Argument, given: object, world: World, taken: list[str]) -> str:
-    if not isinstance(given, str | int) or not str(given).strip() or len(str(given)) > _LONGEST_VALUE:
+    if not isinstance(given, str | int | float) or not str(given).strip() or len(str(given)) > _LONGEST_VALUE:
         raise InputError(f"{argument.name} must be one id or name")
     text = " ".join(str(given).lower().split())
     allowed = allowed_values(argument, world)
     if (word := text.removeprefix("the ")) in allowed:
         return word
+    if argument.takes is Takes.DIRECTION and (degrees := read_direction(text)):
+        return degrees
     if argument.takes in (Takes.WORD, Takes.SNAPSHOT):
         raise InputError(f"{argument.name} cannot be '{text}'; {choices(text, allowed)}")
-    things = find_one(world, text).things
+    try:
+        things = find_one(world, text).things
+    except InputError as error:
+        if argument.takes is not Takes.DIRECTION:
+            raise
+        raise InputError(f"{argument.name} is {wording(argument)}, and {error}") from error
     return min(things, key=lambda thing: (thing.id in taken, len(world.resting_on(thing.id)))).id

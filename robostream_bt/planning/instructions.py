@@ -6,8 +6,8 @@ import json
 from typing import Any
 
 from robostream_bt.memory import World
-from robostream_bt.planning.directives import allowed_values
-from robostream_bt.planning.skill import Skill, Skills, Takes
+from robostream_bt.planning.directives import allowed_values, wording
+from robostream_bt.planning.skill import Skill, Skills
 from robostream_bt.settings import Settings
 
 #: The directive with which a model ends a task that has no checkable goal.
@@ -80,9 +80,6 @@ def _record(properties: dict[str, Any]) -> dict[str, Any]:
 
 
 def _skill(skill: Skill) -> str:
-    kinds = {Takes.OBJECT: "ID", Takes.SURFACE: "ID, table or a named place", Takes.SNAPSHOT: "SNAPSHOT"}
-    form = {"skill": skill.name} | {
-        a.name: kinds.get(a.takes) or " or ".join(a.words) for a in skill.arguments
-    }
+    form = {"skill": skill.name} | {argument.name: wording(argument) for argument in skill.arguments}
     checks = ", ".join(dict.fromkeys(precondition.name for precondition in skill.preconditions))
     return f"- {json.dumps(form)} {skill.summary} Preconditions: {checks or 'none'}."
