@@ -2,56 +2,148 @@
 
 from __future__ import annotations
 
+import math
+from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
-from typing import Literal
 
 import numpy as np
-from pydantic import Field
 
 from robostream_bt.errors import InputError, choices
-from robostream_bt.files import Schema, read_document
+from robostream_bt.files import Document, read_document
+from robostream_bt.geometry import Array, Pose
+from robostream_bt.robot.gripper import with_described_gripper, with_own_fingers
+from robostream_bt.robot.home import self_collision
+from robostream_bt.robot.links import Joint, beyond
 from robostream_bt.robot.model import Robot
-from robostream_bt.robot.urdf import read_urdf
+from robostream_bt.robot.schema import RobotFile
+from robostream_bt.robot.urdf import Urdf, read_urdf
 
 _SHIPPED = Path(__file__).parent / "descriptions"
-
-
-class _RobotFile(Schema):
-    format: Literal[1]
-    urdf: str
-    prefix: str = ""
-    tool: str
-    fingers: tuple[str, str]
-    home: tuple[float, ...]
-    limits: dict[str, tuple[float, float, float]] = Field(default_factory=dict)
+_FEWEST_JOINTS = 4  # to put the hand anywhere on the table, turned any way about the vertical
+_File = Document[RobotFile]
 
 
 def load_robot(name: str | Path) -> Robot:
-    """Load a shipped robot (``panda``, ``fr3``) or a robot file."""
+    """Load a shipped robot (``panda``, ``fr3``, ``ur5e``) or a robot file."""
     shipped = {path.stem: path for path in _SHIPPED.glob("*.yaml")}
     path = shipped.get(str(name).lower(), Path(name))
     if not path.is_file():
         raise InputError(f"no robot or robot file '{name}'; {choices(str(name), shipped)}")
-    document = read_document(path, _RobotFile)
+    if path.suffix.lower() in (".urdf", ".xacro"):
+        keys = "format: 1, urdf, tool, fingers or gripper, and home"
+        raise InputError(f"give a robot file that names this one: a few lines of YAML with {keys}", path)
+    document = read_document(path, RobotFile)
+    file, urdf = document.content, _urdf(document)
+    arm = _arm(document, urdf)
+    if file.gripper:
+        robot = with_described_gripper(arm, file.gripper, document)
+    else:
+        robot = with_own_fingers(arm, urdf, document)
+    if path.parent != _SHIPPED and (collision := self_collision(robot, robot.home)):
+        raise document.error(f"at home {collision}; choose another home", "home")
+    return _renamed(robot, file.joints)
+
+
+def _urdf(document: _File) -> Urdf:
+    """With the file's limits in place of its own."""
+    file, folder = document.content, document.path.parent
+    if not (path := folder / Path(file.urdf.replace("\\", "/")).expanduser()).is_file():
+        raise document.error(f"there is no file {path}; the path starts at this file's folder", "urdf")
+    urdf = read_urdf(path, {name: folder / Path(place).expanduser() for name, place in file.packages.items()})
+    for key, names in (("joints", file.joints), ("fingers", file.fingers), ("limits", file.limits)):
+        _require(document, key, "joint", names, urdf.joints)
+    _require(document, "tool", "link", [file.tool.link], urdf.link_elements)
+    _require(document, "base", "link", [file.base or urdf.root], urdf.link_elements)
+    joints = dict(urdf.joints)
+    for name, (lower, upper, velocity) in file.limits.items():
+        if lower >= upper:
+            raise document.error("give [lower, upper, velocity], with lower below upper", "limits", name)
+        joints[name] = replace(joints[name], lower=lower, upper=upper, velocity=velocity)
+    return replace(urdf, joints=joints)
+
+
+def _require(document: _File, key: str, kind: str, names: Collection[str], known: Collection[str]) -> None:
+    if unknown := [name for name in names if name not in known]:
+        raise document.error(f"the URDF has no {kind} '{unknown[0]}'; {choices(unknown[0], known)}", key)
+
+
+def _arm(document: _File, urdf: Urdf) -> Robot:
+    """The robot without fingers. Other joints than the arm's stand still, or are left out."""
     file = document.content
-    links, listed = read_urdf(path.parent / file.urdf)
-    joints = {joint.name: joint for joint in listed}
-    for key, names in (("fingers", file.fingers), ("limits", file.limits)):
-        if unknown := [joint for joint in names if joint not in joints]:
-            raise document.error(f"the URDF has no joint '{unknown[0]}'; {choices(unknown[0], joints)}", key)
-    if file.tool not in (ends := [joint.child for joint in listed]):
-        raise document.error(f"the URDF has no link '{file.tool}'; {choices(file.tool, ends)}", "tool")
-    for joint, (lower, upper, velocity) in file.limits.items():
-        joints[joint] = replace(joints[joint], lower=lower, upper=upper, velocity=velocity)
-    fingers = tuple(joints[finger] for finger in file.fingers)
-    robot = Robot(
-        path.stem, links, tuple(joints.values()), file.tool, fingers, np.radians(file.home), file.prefix
-    )
-    if len(file.home) != len(robot.arm_joints) or np.any(
-        (robot.home < robot.lower) | (robot.home > robot.upper)
-    ):
+    base = file.base or urdf.root
+    moving = _moving(document, urdf, base)
+    hand = beyond(moving[-1].child, urdf.joints.values())
+    kept: dict[str, Joint] = {}
+    for joint in urdf.joints.values():
+        still = joint.kind == "fixed" or joint in moving
+        if joint.parent in (base, *kept) and (still or not (joint.child in hand or urdf.leader(joint.name))):
+            kept[joint.child] = joint if still else _frozen(joint)
+    links = tuple(urdf.link(name) for name in (base, *kept))
+    if not any(link.solids for link in links):
+        cause = "the arm has no <collision> or <visual> shapes, so it cannot be kept from hitting things"
+        raise urdf.link_elements[base].error(cause)
+    home = _home(document, moving)
+    return Robot(document.path.stem, links, tuple(kept.values()), file.tool.link, (), home, file.prefix)
+
+
+def _moving(document: _File, urdf: Urdf, base: str) -> list[Joint]:
+    """The joints that move the tool, from the base outwards."""
+    file, by_child = document.content, {joint.child: joint for joint in urdf.joints.values()}
+    moving, link = list[Joint](), file.tool.link
+    while link != base:
+        if link not in by_child:
+            raise document.error(f"the tool's link '{file.tool.link}' is not carried by '{base}'", "base")
+        moving[:0], link = [by_child[link]] * (by_child[link].kind != "fixed"), by_child[link].parent
+    names = [joint.name for joint in moving]
+    listing = f"the joints from '{base}' to '{file.tool.link}' are {', '.join(names) or 'all fixed'}"
+    if len(moving) < _FEWEST_JOINTS or set(names) & set(file.fingers):
         raise document.error(
-            f"home needs {len(robot.arm_joints)} angles in degrees, within the limits", "home"
+            f"the tool must be a link that the arm's last joint holds still; {listing}", "tool"
         )
-    return robot
+    if file.joints and set(file.joints) != set(names):
+        raise document.error(f"{listing}; list those, or change 'base' or 'tool'", "joints")
+    for joint in moving:
+        element = urdf.joint_elements[joint.name]
+        if joint.kind not in ("revolute", "prismatic"):
+            raise element.error(
+                f"'{joint.name}' is {joint.kind}; set 'base: {joint.child}' in the robot file"
+            )
+        if leader := urdf.leader(joint.name):
+            raise element.error(f"'{joint.name}' moves the tool and mimics '{leader}'; each must be driven")
+        if joint.lower >= joint.upper:
+            raise element.error(
+                f"'{joint.name}' has no range; give it a <limit>, or 'limits' in the robot file"
+            )
+    return moving
+
+
+def _frozen(joint: Joint) -> Joint:
+    rest = joint.transform(min(max(0.0, joint.lower), joint.upper))
+    return Joint(joint.name, "fixed", joint.parent, joint.child, Pose.from_matrix(rest))
+
+
+def _home(document: _File, moving: list[Joint]) -> Array:
+    file = document.content
+    order = list(file.joints) or [joint.name for joint in moving]
+    if len(file.home) != len(order):
+        raise document.error(f"home needs {len(order)} angles in degrees, for {', '.join(order)}", "home")
+    given = dict(zip(order, file.home, strict=True))
+    angles = [given[joint.name] for joint in moving if joint.kind == "revolute"]
+    if all(abs(angle) < math.tau for angle in angles) and any(angle % 1 for angle in angles):
+        degrees = [round(math.degrees(angle), 1) for angle in file.home]
+        raise document.error(f"home is in degrees, and these look like radians; write {degrees}", "home")
+    home = []
+    for joint in moving:
+        unit = math.degrees(1) if joint.kind == "revolute" else 1.0
+        home.append(given[joint.name] / unit)
+        if not joint.lower <= home[-1] <= joint.upper:
+            limits = f"{joint.lower * unit:.4g} to {joint.upper * unit:.4g}"
+            cause = f"home has {given[joint.name]:g} for '{joint.name}', whose limits are {limits}"
+            raise document.error(cause, "home", order.index(joint.name))
+    return np.array(home)
+
+
+def _renamed(robot: Robot, names: dict[str, str]) -> Robot:
+    joints = tuple(replace(j, name=names[j.name]) if j.name in names else j for j in robot.joints)
+    return replace(robot, joints=joints)

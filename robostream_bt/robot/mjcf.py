@@ -46,18 +46,25 @@ def add_solid(model: Element, body: Element, solid: Solid, **attributes: str) ->
     return geoms
 
 
+def body_name(link: str) -> str:
+    """A link's own name, but for the one that simulators keep for themselves."""
+    return "robot_world" if link == "world" else link
+
+
 def add_robot(model: Element, world: Element, robot: Robot) -> dict[str, Element]:
     """Add the robot's bodies and joints under their URDF names, and return the bodies."""
-    bodies = {robot.links[0].name: SubElement(world, "body", name=robot.links[0].name)}
+    bodies = {robot.links[0].name: SubElement(world, "body", name=body_name(robot.links[0].name))}
     for joint in robot.joints:
         body = bodies[joint.child] = SubElement(
-            bodies[joint.parent], "body", placed(joint.origin), name=joint.child
+            bodies[joint.parent], "body", placed(joint.origin), name=body_name(joint.child)
         )
         if joint.kind != "fixed":
             kind = "hinge" if joint.kind == "revolute" else "slide"
             limits = numbers((joint.lower, joint.upper))
             SubElement(body, "joint", name=joint.name, type=kind, axis=numbers(joint.axis), range=limits)
     for link in robot.links:
+        if not link.solids and any(joint.child == link.name for joint in robot.arm_joints):
+            SubElement(bodies[link.name], "inertial", pos="0 0 0", mass="0.01", diaginertia="1e-6 1e-6 1e-6")
         for solid in link.solids:
             add_solid(model, bodies[link.name], solid, mass=str(max(link.mass, 0.01) / len(link.solids)))
     return bodies

@@ -9,8 +9,12 @@ from functools import cached_property
 import numpy as np
 
 from robostream_bt.geometry import Array, Pose, Solid
-from robostream_bt.robot.urdf import Joint, Link
+from robostream_bt.robot.links import Joint, Link
 
+#: What the names of links and joints begin with that come from a robot file, and not from its URDF.
+ADDED = "robostream_"
+#: How far (m) the fingertips reach past the tool point, on every robot.
+FINGERTIP = 0.009
 #: Links within this many arm joints of each other overlap by design, or are kept apart by the limits.
 NEIGHBOURS = 2
 _SPARE_TURN = 0.1  # rad beyond a whole turn, so that every angle has a reading clear of the limits
@@ -25,6 +29,8 @@ class Robot:
     Attributes:
         prefix: what the robot's driver puts before the URDF's joint names.
         home: joint positions that leave the work area in the camera's view.
+        finger_zero, finger_sign: the driver's reading of the first finger where the pads meet, and which way
+            it counts as they part.
     """
 
     name: str
@@ -34,6 +40,8 @@ class Robot:
     fingers: tuple[Joint, ...]
     home: Array
     prefix: str = ""
+    finger_zero: float = 0.0
+    finger_sign: float = 1.0
 
     @cached_property
     def chain(self) -> tuple[Joint, ...]:
@@ -64,6 +72,15 @@ class Robot:
     @property
     def max_width(self) -> float:
         return sum(finger.upper for finger in self.fingers)
+
+    @property
+    def min_width(self) -> float:
+        """Between the pads of closed fingers, which on most grippers meet."""
+        return sum(finger.lower for finger in self.fingers)
+
+    def finger_reading(self, width: float) -> float:
+        """What the driver reports of the first finger's joint at this width."""
+        return self.finger_zero + self.finger_sign * width / 2
 
     @cached_property
     def full_turns(self) -> Array:
@@ -110,7 +127,7 @@ class Robot:
 
     def link_poses(self, positions: Array, width: float) -> dict[str, Pose]:
         values = dict(zip(self.arm_joints, positions.tolist(), strict=True))
-        values |= dict.fromkeys(self.fingers, width / len(self.fingers))
+        values |= dict.fromkeys(self.fingers, width / 2)
         frames = {self.links[0].name: np.eye(4)}
         for joint in self.joints:
             frames[joint.child] = frames[joint.parent] @ joint.transform(values.get(joint, 0.0))

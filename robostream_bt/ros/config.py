@@ -46,7 +46,7 @@ class RosConfig(Schema):
     gripper_action: _OptionalName = ""
     gripper_topic: _Name = "franka_gripper/joint_states"
     gripper_joints: tuple[str, ...] = ()
-    gripper_closed: float = 0.0
+    gripper_closed: float | None = None
     gripper_open: float | None = None
     gripper_speed: Annotated[float, Field(ge=0.02, le=1)] = 0.05  # slower, and the fingers count as stuck
 
@@ -70,7 +70,7 @@ class RosConfig(Schema):
 
     @model_validator(mode="after")
     def _fingers_travel(self) -> RosConfig:
-        if self.gripper_open == self.gripper_closed:
+        if self.gripper_open is not None and self.gripper_open == self.gripper_closed:
             raise ValueError("gripper_open and gripper_closed must differ")
         return self
 

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import math
 from dataclasses import replace
-from xml.etree import ElementTree
 
 import numpy as np
 
 from robostream_bt.errors import InputError
 from robostream_bt.geometry import Array, Pose
 from robostream_bt.robot import Robot
-from robostream_bt.robot.urdf import Joint, read_joint
+from robostream_bt.robot.links import Joint
+from robostream_bt.robot.model import ADDED
+from robostream_bt.robot.urdf import Element, parse, read_joint
 
 _SAME_PLACE = 0.002  # m; a URDF with the factory's calibration differs by less from the nominal one
 _SAME_ANGLE = math.radians(1)
@@ -20,18 +21,15 @@ _REMEDY = "check the robot (--robot) and 'prefix'"
 
 def within_description(robot: Robot, urdf: str) -> Robot:
     """The robot with no limit wider than the description's. InputError if that is of another arm or hand."""
-    try:
-        elements = {joint.get("name"): joint for joint in ElementTree.fromstring(urdf).findall("joint")}
-        for joint in robot.arm_joints:
-            if robot.prefix + joint.name not in elements:
-                found = ", ".join(str(name) for name, e in elements.items() if e.get("type") != "fixed")
-                raise InputError(
-                    f"robot_description has no joint {robot.prefix}{joint.name}, only {found}; {_REMEDY}"
-                )
-        _check_tool(robot, list(elements.values()))
-        theirs = {joint: read_joint(elements[robot.prefix + joint.name]) for joint in robot.arm_joints}
-    except (ElementTree.ParseError, KeyError, ValueError) as error:
-        raise InputError(f"robot_description is no URDF that can be read: {error}") from None
+    elements = {joint.get("name"): joint for joint in parse(urdf, "robot_description").every("joint")}
+    for joint in robot.arm_joints:
+        if robot.prefix + joint.name not in elements:
+            found = ", ".join(str(name) for name, e in elements.items() if e.get("type") != "fixed")
+            raise InputError(
+                f"robot_description has no joint {robot.prefix}{joint.name}, only {found}; {_REMEDY}"
+            )
+    _check_tool(robot, list(elements.values()))
+    theirs = {joint: read_joint(elements[robot.prefix + joint.name]) for joint in robot.arm_joints}
     joints = tuple(_narrowed(joint, theirs[joint]) if joint in theirs else joint for joint in robot.joints)
     narrowed = replace(robot, joints=joints)
     for joint, home in zip(narrowed.arm_joints, robot.home, strict=True):
@@ -46,10 +44,11 @@ def _narrowed(ours: Joint, theirs: Joint) -> Joint:
     return replace(ours, lower=lower, upper=upper, velocity=min(ours.velocity, theirs.velocity))
 
 
-def _check_tool(robot: Robot, elements: list[ElementTree.Element]) -> None:
+def _check_tool(robot: Robot, elements: list[Element]) -> None:
     """Longer fingers, or a hand that is mounted turned, would otherwise show only at the table."""
     by_child = {child.get("link"): element for element in elements for child in element.findall("child")}
-    base, tool = robot.prefix + robot.links[0].name, robot.prefix + robot.tool
+    end = next(joint.child for joint in reversed(robot.chain) if not joint.child.startswith(ADDED))
+    base, tool = robot.prefix + robot.links[0].name, robot.prefix + end
     chain: list[Joint] = []
     link = tool
     while link != base:
@@ -60,7 +59,7 @@ def _check_tool(robot: Robot, elements: list[ElementTree.Element]) -> None:
         chain.insert(0, read_joint(by_child.pop(link)))
         link = chain[0].parent
     for positions in (robot.home, 0.3 * robot.lower + 0.7 * robot.upper):
-        ours, theirs = robot.tool_pose(positions), _end_of(chain, robot, positions)
+        ours, theirs = robot.link_poses(positions, 0.0)[end], _end_of(chain, robot, positions)
         apart, turned = math.dist(ours.position, theirs.position), ours.angle_to(theirs)
         if apart > _SAME_PLACE or turned > _SAME_ANGLE:
             raise InputError(

@@ -6,13 +6,14 @@ import threading
 
 import numpy as np
 
-from robostream_bt.errors import ComponentError, InputError
+from robostream_bt.errors import ComponentError
 from robostream_bt.robot import GripperState, Robot
 from robostream_bt.ros.alarm import Alarm
 from robostream_bt.ros.config import RosConfig
 from robostream_bt.ros.connection import Connection
 from robostream_bt.ros.errands import Errand
-from robostream_bt.ros.gripper_actions import Fingers, open_actions
+from robostream_bt.ros.fingers import Fingers
+from robostream_bt.ros.gripper_actions import open_actions
 from robostream_bt.ros.streams import JointStream
 from robostream_bt.ros.tracking import Stillness
 
@@ -26,13 +27,9 @@ class RosGripper:
     """No goal is ever cancelled, since a cancelled grasp may let go. ``supervise`` must be called often."""
 
     def __init__(self, connection: Connection, config: RosConfig, robot: Robot, alarm: Alarm) -> None:
-        names = config.gripper_joints or (robot.prefix + robot.fingers[0].name,)
-        opened = robot.fingers[0].upper if config.gripper_open is None else config.gripper_open
-        if opened == config.gripper_closed:
-            raise InputError(f"gripper_closed is {opened:g}, as for open fingers; set gripper_open")
-        self._fingers = Fingers(names, config.gripper_closed, opened, robot.max_width)
+        self._fingers = Fingers.of(robot, config)
         self._joints = JointStream(
-            connection, config.gripper_topic, "gripper_topic", config.state_timeout, names
+            connection, config.gripper_topic, "gripper_topic", config.state_timeout, self._fingers.joints
         )
         self._actions = open_actions(connection, config, self._fingers)
         self._alarm, self._patience = alarm, 2 * config.state_timeout
@@ -45,7 +42,9 @@ class RosGripper:
     @property
     def loaded(self) -> bool:
         """Whether the last command was a grasp, and the fingers still are where they met something."""
-        return self._gripped is not None and self._gripped > _NEAR_ENOUGH > abs(self._width - self._gripped)
+        if self._gripped is None:
+            return False
+        return self._gripped - self._fingers.min_width > _NEAR_ENOUGH > abs(self._width - self._gripped)
 
     @property
     def _width(self) -> float:
@@ -57,7 +56,7 @@ class RosGripper:
 
     def move(self, width: float) -> None:
         self._alarm.check()
-        width = min(max(float(width), 0.0), self._fingers.max_width)
+        width = min(max(float(width), self._fingers.min_width), self._fingers.max_width)
         self._begin(self._actions.move(self._width, width), width)
 
     def grasp(self, force: float) -> None:

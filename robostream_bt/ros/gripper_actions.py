@@ -2,38 +2,21 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import Protocol
 
 import numpy as np
 
-from robostream_bt.geometry import Array
 from robostream_bt.robot import Trajectory
 from robostream_bt.ros.config import RosConfig
 from robostream_bt.ros.connection import Connection
 from robostream_bt.ros.errands import Errand, Server
+from robostream_bt.ros.fingers import Fingers
 from robostream_bt.ros.messages import joint_trajectory
 from robostream_bt.ros.packages import require
 
 _KEY = "gripper_action"
 _NO_TOLERANCE = -1.0
 _SHORTEST = 0.1  # s
-
-
-@dataclass(frozen=True)
-class Fingers:
-    """The joints that drive a gripper, and their position when it is closed and when it is fully open."""
-
-    joints: tuple[str, ...]
-    closed: float
-    open: float
-    max_width: float
-
-    def width(self, positions: Array) -> float:
-        return max(0.0, (float(positions.mean()) - self.closed) / (self.open - self.closed) * self.max_width)
-
-    def position(self, width: float) -> float:
-        return self.closed + (self.open - self.closed) * width / self.max_width
 
 
 class GripperActions(Protocol):

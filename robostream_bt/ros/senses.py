@@ -26,7 +26,8 @@ class ArmSenses:
     def __init__(self, connection: Connection, config: RosConfig, robot: Robot) -> None:
         self._config, self._robot, timeout = config, robot, config.state_timeout
         names = [robot.prefix + joint.name for joint in robot.arm_joints]
-        self.joints = JointStream(connection, config.joint_topic, "joint_topic", timeout, names)
+        endless = [robot.prefix + joint.name for joint in robot.arm_joints if joint.endless]
+        self.joints = JointStream(connection, config.joint_topic, "joint_topic", timeout, names, endless)
         self._wrench = self._mode = None
         if config.contact == "wrench":
             self._wrench = Stream(connection, WrenchStamped, config.wrench_topic, "wrench_topic", timeout)

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+import math
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -94,13 +95,23 @@ class Stream:
 
 
 class JointStream(Stream):
-    """Some joints by name, in whatever order and among whichever others they are published."""
+    """Some joints by name, in whatever order and among whichever others they are published.
+
+    Those that are ``endless`` count on from their first reading, though a driver may wrap them round.
+    """
 
     def __init__(
-        self, connection: Connection, topic: str, key: str, timeout: float, names: Sequence[str]
+        self,
+        connection: Connection,
+        topic: str,
+        key: str,
+        timeout: float,
+        names: Sequence[str],
+        endless: Collection[str] = (),
     ) -> None:
         super().__init__(connection, JointState, topic, key, timeout, sensor_qos(5))
         self.names = tuple(names)
+        self._endless = np.array([name in endless for name in names])
         self.positions: Array = np.zeros(len(names))
         self.effort: Array | None = None
         self._others: set[str] = set()
@@ -112,7 +123,8 @@ class JointStream(Stream):
             and self._others
         ):
             found = ", ".join(sorted(self._others))
-            return f"{self.topic} has no joint {missing[0]}, only {found}; check --robot and 'prefix'"
+            key = "gripper_joints" if self._key == "gripper_topic" else "prefix"
+            return f"{self.topic} has no joint {missing[0]}, only {found}; check --robot and '{key}'"
         return super().problem(now)
 
     def _accept(self, message: Any) -> bool:
@@ -124,6 +136,8 @@ class JointStream(Stream):
         positions = np.asarray(message.position)[wanted]
         if not np.isfinite(positions).all():
             return False
+        if self.latest is not None:
+            positions += math.tau * np.round((self.positions - positions) / math.tau) * self._endless
         effort = np.asarray(message.effort)[wanted] if len(message.effort) == len(message.name) else None
         self.positions, self.effort = (
             positions,

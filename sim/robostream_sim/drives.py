@@ -12,6 +12,7 @@ from robostream_bt.robot import ArmState, GripperState, Outcome, Robot, Trajecto
 CONTROL_PERIOD = 0.01
 FINGER_STIFFNESS = 4000.0  # N/m
 FINGER_DAMPING = 60.0  # N·s/m
+_FINGER_SPEED = 0.075  # m/s at most, as URDFs often state far more than a gripper is run at
 _AT_REST = 0.01  # rad/s
 _TRACKING_LIMIT = 0.08  # rad behind the trajectory at which the arm gives up
 _BRAKING = 0.75  # share of its speed that a stopping arm keeps each control period
@@ -118,7 +119,7 @@ class GripperDrive:
 
     def __init__(self, servos: FingerServos, robot: Robot, period: float = CONTROL_PERIOD) -> None:
         self._servos = servos
-        self._stride = robot.fingers[0].velocity * period
+        self._stride = min(robot.fingers[0].velocity, _FINGER_SPEED) * period
         self._widest = robot.max_width
         self._command = self._goal = robot.max_width / 2
         self._force = robot.fingers[0].effort

@@ -1,13 +1,20 @@
 from dataclasses import replace
+from xml.etree.ElementTree import tostring
 
 import pytest
 
 from robostream_bt.errors import InputError
 from robostream_bt.robot import load_robot
+from robostream_bt.robot.urdf.writing import written
 from robostream_bt.ros.description import within_description
-from robostream_sim.ros.description import describe
 
 FR3, PANDA = load_robot("fr3"), load_robot("panda")
+
+
+def describe(robot):
+    return tostring(written(robot), encoding="unicode")
+
+
 URDF = describe(FR3)
 
 
@@ -33,7 +40,7 @@ def test_joints_beside_the_arm_do_not_matter():
         (URDF.replace("-0.785398163", "0.785398163"), "90°"),
         (URDF.replace("hand_tcp", "flange"), "no chain from fr3_link0 to fr3_hand_tcp"),
         (URDF.replace('lower="0.5445"', 'lower="2"'), "limits of fr3_joint6"),
-        (URDF[:-20], "no URDF"),
+        (URDF[:-20], "robot_description:1: not valid XML"),
     ],
     ids=lambda value: value[:20],
 )

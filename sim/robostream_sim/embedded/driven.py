@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from xml.etree.ElementTree import Element, SubElement
 
-import numpy as np
-
 from robostream_bt.robot import Robot
 from robostream_bt.robot.mjcf import add_robot, numbers
 from robostream_sim.drives import FINGER_DAMPING, FINGER_STIFFNESS
+from robostream_sim.servos import servos
 
 SERVO_LAG = 0.1  # s: each arm servo's damping over its stiffness
 
@@ -24,10 +23,9 @@ def add_driven_robot(model: Element, world: Element, robot: Robot) -> None:
             # The robot meets everything but itself.
             geom.attrib |= {"contype": "0", "rgba": "0.2 0.2 0.22 1" if name in fingers else "0.9 0.9 0.9 1"}
     actuators = SubElement(model, "actuator")
-    for arm_joint in robot.arm_joints:
-        stiffness = float(np.interp(arm_joint.effort, (12, 87), (2000, 4500)))
-        gains = {"kp": str(stiffness), "kv": str(stiffness * SERVO_LAG)}
-        effort = numbers((-arm_joint.effort, arm_joint.effort))
+    for arm_joint, servo in zip(robot.arm_joints, servos(robot), strict=True):
+        gains = {"kp": str(servo.stiffness), "kv": str(servo.stiffness * SERVO_LAG)}
+        effort = numbers((-servo.effort, servo.effort))
         SubElement(actuators, "position", gains, joint=arm_joint.name, forcerange=effort)
     for finger in robot.fingers:
         SubElement(actuators, "position", joint=finger.name, kp=str(FINGER_STIFFNESS), kv=str(FINGER_DAMPING))

@@ -6,9 +6,13 @@ import threading
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 from control_msgs.action import FollowJointTrajectory, GripperCommand
 
+from robostream_bt.robot import Robot
+from robostream_bt.ros.config import RosConfig
 from robostream_bt.ros.connection import Connection
+from robostream_bt.ros.fingers import Fingers
 from robostream_bt.ros.packages import is_installed
 from robostream_sim.embedded.drives import SimulatedGripper
 from robostream_sim.ros.actions import Job, serve
@@ -24,9 +28,13 @@ class Hand:
     """Franka's own actions are served only where franka_msgs is installed."""
 
     def __init__(
-        self, connection: Connection, lock: threading.Lock, gripper: Callable[[], SimulatedGripper]
+        self,
+        connection: Connection,
+        lock: threading.Lock,
+        gripper: Callable[[], SimulatedGripper],
+        robot: Robot,
     ) -> None:
-        self._gripper = gripper
+        self._gripper, self._fingers = gripper, Fingers.of(robot, RosConfig())
         self._doing: tuple[Job, Verdict] | None = None
         servers = [
             (GripperCommand, "gripper_controller/gripper_cmd", self._command),
@@ -64,26 +72,27 @@ class Hand:
     def _command(self, job: Job) -> None:
         """As ros2_control's controller by default, it calls a stall a failure, and presses on."""
         command = job.handle.request.command
+        wanted = self._fingers.width(np.array(command.position))
 
         def verdict(width: float) -> tuple[bool, Any]:
-            reached = abs(width - 2 * command.position) < _NEAR
+            reached = abs(width - wanted) < _NEAR
             return reached, GripperCommand.Result(
-                position=width / 2, reached_goal=reached, stalled=not reached
+                position=self._fingers.position(width), reached_goal=reached, stalled=not reached
             )
 
-        self._begin(job, 2 * command.position, command.max_effort, verdict)
+        self._begin(job, wanted, command.max_effort, verdict)
 
     def _follow(self, job: Job) -> None:
         ends = [
             position for point in job.handle.request.trajectory.points[-1:] for position in point.positions
         ]
-        wanted = 2 * ends[0] if ends else self._gripper().state().width
+        wanted = self._fingers.width(np.array(ends[0])) if ends else self._gripper().state().width
         self._begin(job, wanted, _FORCE, lambda _: (bool(ends), FollowJointTrajectory.Result()))
 
     def _begin(self, job: Job, width: float, force: float, verdict: Verdict) -> None:
         self._end()
         self._doing = job, verdict
-        if width > 0:
+        if width > self._fingers.min_width:
             self._gripper().move(width)
         else:
             self._gripper().grasp(force if force > 0 else _FORCE)

@@ -62,7 +62,7 @@ class SimulatorNode:
         self._camera_topics = CameraTopics(
             node, self._robot, self._plant.camera.capture(), self._fixed("calibrated", True)
         )
-        self._hand = Hand(connection, self._lock, lambda: self._plant.gripper)
+        self._hand = Hand(connection, self._lock, lambda: self._plant.gripper, self._robot)
         self._server = serve(
             connection,
             self._lock,

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from typing import Any
+from xml.etree.ElementTree import tostring
 
 import numpy as np
 from geometry_msgs.msg import TransformStamped, WrenchStamped
@@ -12,10 +13,10 @@ from tf2_msgs.msg import TFMessage
 
 from robostream_bt.geometry import Frame, Pose
 from robostream_bt.robot import Robot
+from robostream_bt.robot.urdf.writing import written
 from robostream_bt.ros.config import RosConfig
 from robostream_bt.ros.messages import LATCHED, header, image
 from robostream_bt.ros.packages import is_installed
-from robostream_sim.ros.description import describe
 from robostream_sim.ros.plant import Plant
 
 _TOPICS = RosConfig()
@@ -30,7 +31,7 @@ class ArmTopics:
         self._wrench = node.create_publisher(WrenchStamped, _TOPICS.wrench_topic, 1)
         self._tf = node.create_publisher(TFMessage, "/tf", 10)
         node.create_publisher(String, _TOPICS.description_topic, LATCHED).publish(
-            String(data=describe(robot))
+            String(data=tostring(written(robot), encoding="unicode"))
         )
         self._mode = None
         if is_installed("franka_msgs"):
@@ -56,7 +57,9 @@ class ArmTopics:
     def publish_slow(self, plant: Plant, now: float, reflex: bool) -> None:
         robot, width = self._robot, plant.gripper.state().width
         names = [robot.prefix + finger.name for finger in robot.fingers]
-        self._fingers.publish(JointState(header=header(now), name=names, position=[width / 2] * len(names)))
+        self._fingers.publish(
+            JointState(header=header(now), name=names, position=[robot.finger_reading(width), width / 2])
+        )
         if self._mode:
             kind = self._mode.msg_type
             mode = kind.ROBOT_MODE_REFLEX if reflex else kind.ROBOT_MODE_MOVE

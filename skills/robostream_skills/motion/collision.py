@@ -11,7 +11,7 @@ import numpy as np
 
 from robostream_bt.geometry import Array, Kind, Solid
 from robostream_bt.robot import MotionRequest, Robot
-from robostream_bt.robot.mjcf import add_robot, add_solid, new_model
+from robostream_bt.robot.mjcf import add_robot, add_solid, body_name, new_model
 from robostream_bt.robot.model import NEIGHBOURS
 
 #: Distances beyond this (m) are not measured.
@@ -79,7 +79,8 @@ class Collisions:
             str(n): name for n, name in enumerate(request.obstacles)
         }
         geoms = [self._model.geom(index) for index in range(self._model.ngeom)]
-        links = [self._model.body(geom.bodyid[0]).name if geom.bodyid[0] else "" for geom in geoms]
+        by_body = {self._model.body(body_name(link)).id: link for link in robot.depths}
+        links = [by_body.get(geom.bodyid[0], "") for geom in geoms]
         names = [
             labels.get(geom.name.partition("/")[0], link) for geom, link in zip(geoms, links, strict=True)
         ]

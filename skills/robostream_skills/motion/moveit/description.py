@@ -2,20 +2,17 @@
 
 from __future__ import annotations
 
-import warnings
 from dataclasses import dataclass
 from itertools import combinations
 from pathlib import Path
-from xml.etree.ElementTree import Element, ParseError, SubElement, fromstring, tostring
-
-from scipy.spatial.transform import Rotation
+from xml.etree.ElementTree import Element, SubElement, tostring
 
 from robostream_bt.errors import InputError, choices
 from robostream_bt.files import read_text
-from robostream_bt.geometry import Pose
 from robostream_bt.robot import Robot
-from robostream_bt.robot.mjcf import numbers
-from robostream_bt.robot.model import NEIGHBOURS
+from robostream_bt.robot.model import ADDED, NEIGHBOURS
+from robostream_bt.robot.urdf import parse
+from robostream_bt.robot.urdf.writing import joint_element, link_element, written
 
 GROUP = "arm"
 
@@ -42,7 +39,7 @@ class Description:
 
 
 def describe(robot: Robot, file: Path | None = None) -> Description:
-    urdf = _written(robot) if file is None else _read(file)
+    urdf = written(robot) if file is None else _completed(parse(read_text(file), file), robot)
     base, tool = robot.prefix + robot.links[0].name, robot.prefix + robot.tool
     joints = tuple(robot.prefix + joint.name for joint in robot.arm_joints)
     fingers = tuple(robot.prefix + joint.name for joint in robot.fingers)
@@ -77,38 +74,12 @@ def _depths(urdf: Element, arm_joints: tuple[str, ...]) -> dict[str, int]:
     return depths
 
 
-def _read(file: Path) -> Element:
-    try:
-        return fromstring(read_text(file).strip())
-    except ParseError as error:
-        raise InputError(f"not valid XML: {error}", file, error.position[0]) from None
-
-
-def _written(robot: Robot) -> Element:
-    urdf = Element("robot", name=robot.name)
-    for link in robot.links:
-        element = SubElement(urdf, "link", name=robot.prefix + link.name)
-        for solid in link.solids:
-            collision, size = SubElement(element, "collision"), solid.shape.size
-            _add_origin(collision, solid.pose)
-            geometry = SubElement(collision, "geometry")
-            if solid.shape.round:
-                SubElement(geometry, "cylinder", radius=str(size[0] / 2), length=str(size[2]))
-            else:
-                SubElement(geometry, "box", size=numbers(size))
-    for joint in robot.joints:
-        element = SubElement(urdf, "joint", name=robot.prefix + joint.name, type=joint.kind)
-        SubElement(element, "parent", link=robot.prefix + joint.parent)
-        SubElement(element, "child", link=robot.prefix + joint.child)
-        _add_origin(element, joint.origin)
-        if joint.kind != "fixed":
-            SubElement(element, "axis", xyz=numbers(joint.axis))
-            limits = {key: str(getattr(joint, key)) for key in ("lower", "upper", "velocity", "effort")}
-            SubElement(element, "limit", limits)
+def _completed(urdf: Element, robot: Robot) -> Element:
+    """With the tool and the gripper that the robot file adds, and its fingers counted as the robot's are."""
+    fingers = {robot.prefix + finger.name: finger for finger in robot.fingers}
+    for index, element in enumerate(urdf):
+        if element.tag == "joint" and (finger := fingers.get(element.get("name", ""))):
+            urdf[index] = joint_element(finger, robot.prefix)
+    urdf.extend(link_element(link, robot.prefix) for link in robot.links if link.name.startswith(ADDED))
+    urdf.extend(joint_element(joint, robot.prefix) for joint in robot.joints if joint.name.startswith(ADDED))
     return urdf
-
-
-def _add_origin(element: Element, pose: Pose) -> None:
-    with warnings.catch_warnings(action="ignore"):  # in gimbal lock the angles are right, but not unique
-        angles = Rotation.from_matrix(pose.rotation).as_euler("xyz")
-    SubElement(element, "origin", xyz=numbers(pose.position), rpy=numbers(angles))

@@ -1,0 +1,50 @@
+"""What both kinds of gripper share: the tool's axes, and putting the parts on the arm."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+
+from robostream_bt.files import Document
+from robostream_bt.geometry import Array, Pose
+from robostream_bt.robot.links import Joint, Link
+from robostream_bt.robot.model import ADDED, Robot
+from robostream_bt.robot.schema import RobotFile
+
+SAME = 0.0005  # m within which two lengths are taken to be equal
+ALIGNED = 0.99  # cosine of the angle within which two directions are one
+FINGER_FORCE = 70.0  # N, for fingers that state none
+_TELLING = 0.015  # m from the last joint at which a point shows the way that the fingers point
+_TOOL = f"{ADDED}tool"
+
+
+def tool_axes(arm: Robot, document: Document[RobotFile], point: Array, slide: Array | None = None) -> Pose:
+    """The tool's axes in its link, from a point near the fingertips and the line that the fingers slide on.
+
+    Unless the file says otherwise, they point along the link's axis that leads from the last joint to there.
+    """
+    tool, poses = document.content.tool, arm.link_poses(arm.home, 0.0)
+    outwards = point - poses[arm.tool].local(poses[arm.arm_joints[-1].child].position)
+    approach = np.array([0.0, 0.0, 1.0])
+    if tool.approach is not None:
+        approach = np.array(tool.approach)
+    elif np.abs(outwards).max() > _TELLING:
+        approach = np.sign(outwards) * np.eye(3)[np.argmax(np.abs(outwards))]
+    closing = np.array(tool.closing or np.eye(3)[0 if abs(approach[1]) > ALIGNED else 1])
+    if slide is not None:
+        closing = -slide if slide @ closing < 0 else slide
+    across = np.cross(closing, approach)
+    if not np.linalg.norm(across) > ALIGNED * np.linalg.norm(closing) * np.linalg.norm(approach):
+        raise document.error("the fingers must close at right angles to the tool's 'approach'", "tool")
+    axes = np.column_stack([across, closing, np.cross(across, closing)])
+    return Pose(rotation=axes / np.linalg.norm(axes, axis=0))
+
+
+def fitted(arm: Robot, frame: Pose, links: list[Link], joints: list[Joint]) -> Robot:
+    """The arm with these parts, of which the fingers come last, and the tool at ``frame`` in its link."""
+    tool, fingers = arm.tool, tuple(joints[-2:])
+    if not np.allclose(frame.matrix, np.eye(4), atol=SAME):
+        tool, links = _TOOL, [*links, Link(_TOOL, 0.0, ())]
+        joints = [*joints, Joint(f"{_TOOL}_joint", "fixed", arm.tool, _TOOL, frame)]
+    return replace(arm, links=(*arm.links, *links), joints=(*arm.joints, *joints), tool=tool, fingers=fingers)

@@ -1,0 +1,65 @@
+"""What can be wrong with a robot's home: it hits itself or the table, or hides the work area."""
+
+from __future__ import annotations
+
+from xml.etree.ElementTree import tostring
+
+import numpy as np
+
+from robostream_bt.geometry import Array, Pose
+from robostream_bt.geometry.surfaces import raycast
+from robostream_bt.robot.area import work_area
+from robostream_bt.robot.cell import Cell
+from robostream_bt.robot.mjcf import add_robot, body_name, new_model
+from robostream_bt.robot.model import NEIGHBOURS, Robot
+
+_HIDDEN = 0.05  # share of the work area that the arm may hide
+_GRID = 15  # points along each side of it
+
+
+def self_collision(robot: Robot, positions: Array) -> str | None:
+    """Such as "the gripper would hit the forearm"."""
+    import mujoco  # slow to import
+
+    description, world = new_model()
+    add_robot(description, world, robot)
+    model = mujoco.MjModel.from_xml_string(tostring(description, encoding="unicode"))
+    data = mujoco.MjData(model)
+    for joint, position in zip(robot.arm_joints, positions, strict=True):
+        data.joint(joint.name).qpos[0] = position
+    mujoco.mj_kinematics(model, data)
+    mujoco.mj_collision(model, data)
+    links = {model.body(body_name(link.name)).id: link.name for link in robot.links}
+    for pair in model.geom_bodyid[data.contact.geom].tolist():
+        inner, outer = sorted((links[body] for body in pair), key=robot.depths.__getitem__)
+        if robot.depths[outer] - robot.depths[inner] > NEIGHBOURS:
+            return f"the {outer} would hit the {inner}"
+    return None
+
+
+def table_collision(robot: Robot, table_height: float) -> str | None:
+    """What to tell the user if the arm would be in the table at home."""
+    poses = robot.link_poses(robot.home, robot.max_width)
+    for link in robot.links:
+        bottoms = [solid.moved(poses[link.name] @ solid.pose).bottom for solid in link.solids]
+        if robot.depths[link.name] > 1 and (depth := table_height - min(bottoms, default=np.inf)) > 0:
+            return f"at home the {link.name} is {depth * 1000:.0f} mm in the table; choose another home"
+    return None
+
+
+def hidden_view(robot: Robot, cell: Cell, camera: Pose) -> str | None:
+    """What to tell the user if the arm at home stands between the camera and the work area."""
+    (near, left), (far, right) = work_area(cell)
+    spots = [
+        (x, y, cell.table_height)
+        for x in np.linspace(near, far, _GRID)
+        for y in np.linspace(left, right, _GRID)
+    ]
+    rays = np.array(spots) - camera.position
+    hits = [raycast(solid, camera.position, rays) for solid in robot.solids(robot.home, robot.max_width)]
+    if (share := float(np.mean(np.min(hits, axis=0) < 1))) <= _HIDDEN:
+        return None
+    return (
+        f"at home the arm hides {share:.0%} of the work area from the camera, so things there go unseen; "
+        "choose another 'home' in the robot file"
+    )
