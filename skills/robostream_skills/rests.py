@@ -30,7 +30,9 @@ class Tip:
 
 def volume_of(part: Solid) -> float:
     """Of a box, a cylinder or a prism."""
-    return math.prod(part.shape.size) * {Kind.CYLINDER: math.pi / 4, Kind.PRISM: 0.5}.get(part.shape.kind, 1.0)
+    return math.prod(part.shape.size) * {Kind.CYLINDER: math.pi / 4, Kind.PRISM: 0.5}.get(
+        part.shape.kind, 1.0
+    )
 
 
 def center_of_mass(solid: Solid) -> Array:

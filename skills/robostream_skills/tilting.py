@@ -25,16 +25,18 @@ from robostream_skills.rests import Tip, center_of_mass, volume_of
 _SHARES = tuple(map(math.radians, (0, 15, -15, 45, -45)))
 _SQUARE = 0.99  # the least cosine between the closing direction and a flat side's normal
 _BITE = 0.006  # m inside an object's edge that the middle of each pad stays
+_PROUD = 0.004  # m by which a piece must stand out beyond the gripped one to be in a finger's way
 _GRID = 0.003  # m between the tool points that are tried
 _PIECES_TRIED = 3
-_SAFE_TWIST = 1.5e-5  # m⁴ of volume times lever, or 0.1 N·m of wood: beyond it an object swings in the fingers
+_SAFE_TWIST = (
+    1.5e-5  # m⁴ of volume times lever, or 0.1 N·m of wood: beyond it an object swings in the fingers
+)
 
 
 def pinched(solid: Solid, closing: Array) -> list[tuple[Solid, float]]:
     """Its largest pieces that have two sides facing this way, each with the width between them."""
-    pieces = [piece.solid.moved(solid.pose @ piece.solid.pose) for piece in solid.shape.pieces] or [solid]
     found = []
-    for piece in sorted(pieces, key=lambda piece: -math.prod(piece.shape.size))[:_PIECES_TRIED]:
+    for piece in sorted(_pieces(solid), key=lambda piece: -math.prod(piece.shape.size))[:_PIECES_TRIED]:
         shape, along = piece.shape, np.abs(closing @ piece.pose.rotation)
         axis = int(along.argmax())
         if shape.round and math.hypot(*along[:2]) > _SQUARE:
@@ -61,29 +63,39 @@ def _grasps(robot: Robot, solid: Solid, tip: Tip) -> Iterator[Grasp]:
         lean = tip.angle / 2 + share
         approach = math.sin(lean) * np.array([tip.axis[1], -tip.axis[0], 0]) - (0, 0, math.cos(lean))
         rotation = np.column_stack([np.cross(tip.axis, approach), tip.axis, approach])
-        hand = Hand(robot, Grasp(Pose(np.zeros(3), rotation), width, width))
-        if (point := _best_point(hand, solid, piece, tip)) is None:
-            continue
-        for opening in dict.fromkeys(min(width + extra, robot.max_width) for extra in OPENINGS):
-            grasp = Grasp(Pose(point, rotation), width, opening)
-            if not _fouls(robot, grasp, solid):
-                yield grasp
+        openings = [min(width + extra, robot.max_width) for extra in OPENINGS]
+        hand = Hand(robot, Grasp(Pose(np.zeros(3), rotation), width, max(openings)))
+        points = _clear_of(
+            hand, solid, _above_the_floor(hand, solid, tip, _between_the_sides(piece, tip.axis))
+        )
+        if len(points):
+            point = points[np.linalg.norm(points - center_of_mass(solid), axis=1).argmin()]
+            yield from (Grasp(Pose(point, rotation), width, opening) for opening in dict.fromkeys(openings))
 
 
-def _best_point(hand: Hand, solid: Solid, piece: Solid, tip: Tip) -> Array | None:
-    """The tool point nearest to the centre of mass, where gravity twists the object least."""
-    rotation, turn = hand.grasp.pose.rotation, tip.solid.pose @ solid.pose.inverse()
-    points = _between_the_sides(piece, tip.axis)
+def _above_the_floor(hand: Hand, solid: Solid, tip: Tip, points: Array) -> Array:
+    turn = tip.solid.pose @ solid.pose.inverse()
     before = points[:, 2] + hand.bottoms.min()
     after = turn.apply(points)[:, 2] + (hand.corners @ turn.rotation[2]).min()
-    points = points[np.minimum(before, after) > solid.bottom + FINGER_ROOM]
-    outline = shapely.multipoints((solid.vertices @ rotation)[:, [0, 2]]).convex_hull
-    at = (points @ rotation)[:, [0, 2]]
-    free = np.ones(len(points), bool)
-    for low, high in hand.boxes[hand.palm][..., [0, 2]]:
-        free &= shapely.distance(shapely.box(*(at + low).T, *(at + high).T), outline) > 2 * FINGER_ROOM
-    points = points[free]
-    return points[np.linalg.norm(points - center_of_mass(solid), axis=1).argmin()] if len(points) else None
+    return points[np.minimum(before, after) > solid.bottom + FINGER_ROOM]
+
+
+def _clear_of(hand: Hand, solid: Solid, points: Array) -> Array:
+    """The tool points at which the palm misses the object, and the fingers all that stands out of its sides."""
+    rotation = hand.grasp.pose.rotation
+    for corners in (piece.vertices @ rotation for piece in _pieces(solid)):
+        outline = shapely.convex_hull(shapely.linestrings(corners[:, ::2]))
+        for (low, high), palm in zip(hand.boxes, hand.palm, strict=True):
+            at = points @ rotation
+            beside = corners[:, 1] - at[:1, 1, None]
+            if len(points) and beside.max() > low[1] + _PROUD and beside.min() < high[1] - _PROUD:
+                parts = shapely.box(*(at + low)[:, ::2].T, *(at + high)[:, ::2].T)
+                points = points[shapely.distance(parts, outline) > FINGER_ROOM * (2 if palm else 1)]
+    return points
+
+
+def _pieces(solid: Solid) -> list[Solid]:
+    return [piece.solid.moved(solid.pose @ piece.solid.pose) for piece in solid.shape.pieces] or [solid]
 
 
 def _between_the_sides(piece: Solid, closing: Array) -> Array:
@@ -98,11 +110,3 @@ def _between_the_sides(piece: Solid, closing: Array) -> Array:
     points = frame.apply(np.stack(np.meshgrid(*steps), axis=-1).reshape(-1, 3))
     filled = replace(piece, shape=replace(shape, kind=Kind.BOX)) if shape.kind is Kind.TRAY else piece
     return points[signed_distance(filled, points) < -min(_BITE, 0.4 * min(shape.size))]
-
-
-def _fouls(robot: Robot, grasp: Grasp, solid: Solid) -> bool:
-    """Whether a finger would meet a piece that stands out further than the one it grips, as a handle does."""
-    proud = min(grasp.width + 3 * FINGER_ROOM, robot.max_width)
-    hand = Hand(robot, replace(grasp, width=proud, opening=max(proud, grasp.opening)))
-    pieces = (piece.solid.moved(solid.pose @ piece.solid.pose) for piece in solid.shape.pieces)
-    return hand.meets(pieces)
