@@ -13,6 +13,8 @@ from robostream_bt.geometry.shapes import WALL, Kind, Piece, Shape, Solid
 CABINET, DRAWER = "cabinet", "drawer"
 #: The share of its cabinet's depth by which a drawer is pulled out, unless an end stop comes first.
 TRAVEL = 0.8
+_PLAY = 0.003  # m between a drawer and the base under it
+_FULLY = 0.008  # m short of its travel at which it is as good as right out
 
 #: A box as its (x, y, z) minimum and maximum.
 Bounds = tuple[tuple[float, float, float], tuple[float, float, float]]
@@ -62,6 +64,10 @@ class Cabinet:
         return self.beyond(self.front.vertices).min().item()
 
     @property
+    def is_right_out(self) -> bool:
+        return self.out > self.travel - _FULLY
+
+    @property
     def tray(self) -> Solid:
         return basin_of(self.drawer)
 
@@ -74,13 +80,24 @@ class Cabinet:
         return _piece(self.drawer, 2)
 
     @property
+    def nose(self) -> float:
+        """How far the front and its handle stand out when the drawer is closed."""
+        return self.beyond(self.handle.vertices).max().item() - self.out
+
+    @property
     def ceiling(self) -> float:
         """The height of the opening's upper edge. The housing's top is taken to be as thick as its base."""
-        return self.housing.top - max(self.tray.bottom - self.housing.bottom, WALL)
+        return self.housing.top - max(self.tray.bottom - self.housing.bottom - _PLAY, WALL)
 
     def beyond(self, points: Array) -> Array:
         """How far each of the (N, 3) points is in front of the housing."""
         return self.housing.pose.local(points)[..., 0] - self.depth / 2
+
+    def ahead(self, start: float, end: float) -> Solid:
+        """The space of the housing's width and height between two distances in front of it."""
+        _, width, height = self.housing.shape.size
+        middle = Pose.at(((self.depth + start + end) / 2, 0, 0))
+        return Solid(Shape(Kind.BOX, (end - start, width, height)), self.housing.pose @ middle)
 
     def slid_to(self, out: float) -> Cabinet:
         pose = self.drawer.pose.shifted(self.axis * (out - self.out))

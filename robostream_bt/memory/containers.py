@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 
-from robostream_bt.geometry import Kind
+from robostream_bt.geometry import Kind, Solid
 from robostream_bt.geometry.cabinet import CABINET, DRAWER, Cabinet, houses
 from robostream_bt.geometry.lids import LID, closes
 from robostream_bt.memory.contact import TOUCHING, contains
@@ -13,6 +13,7 @@ from robostream_bt.memory.world import Thing, World
 #: A drawer is open from this share of its cabinet's depth, and closed within this distance (m).
 OPEN_SHARE = 0.52
 CLOSED_GAP = 0.003
+_HAND_ROOM = 0.038  # m from a cabinet within which a hand cannot come down on a thing
 
 
 def is_drawer(thing: Thing) -> bool:
@@ -56,6 +57,12 @@ def drawer_of(world: World, thing: Thing) -> Thing | None:
     return next((other for other in others if houses(thing.solid, other.solid)), None)
 
 
+def runways(world: World) -> list[Solid]:
+    """The space before each cabinet that its drawer, and the hand at its handle, will need."""
+    cabinets = filter(None, (cabinet_of(world, thing) for thing in world.placed))
+    return [cabinet.ahead(0.0, cabinet.travel + cabinet.nose + _HAND_ROOM) for cabinet in cabinets]
+
+
 def lid_on(world: World, vessel: Thing) -> Thing | None:
     """A lid that lies over the vessel's opening, however badly."""
     rim = vessel.solid
@@ -93,12 +100,12 @@ def contents(world: World, container: Thing) -> list[Thing]:
     """What stands in it, and all that stands on that."""
     inside = [thing for thing in world.resting_on(container.id) if contains(container.solid, thing.solid)]
     for thing in inside:
-        inside += [load for load in world.resting_on(thing.id) if load not in inside]
+        inside += [load for load in world.resting_on(thing.id) if all(load is not it for it in inside)]
     return inside
 
 
 def shut_in(world: World, thing: Thing) -> Thing | None:
-    """What must be opened to reach it: a vessel with its lid on, or a drawer that has it in the cabinet."""
+    """What must be opened to reach it: a vessel with its lid on, or a drawer that is not far enough out."""
     return world.memo("shut away", lambda: _shut_away(world)).get(thing.id)
 
 
@@ -107,6 +114,11 @@ def _shut_away(world: World) -> dict[str, Thing]:
     for container in filter(can_open, world.placed):
         cabinet, lid = cabinet_of(world, container), lid_on(world, container)
         for thing in contents(world, container) if cabinet or lid else ():
-            if cabinet is None or cabinet.beyond(thing.solid.vertices).min() < 0:
+            if cabinet is None or _is_too_far_in(cabinet, thing):
                 shut[thing.id] = container
     return shut
+
+
+def _is_too_far_in(cabinet: Cabinet, thing: Thing) -> bool:
+    cramped = cabinet.beyond(thing.solid.center) < _HAND_ROOM and not cabinet.is_right_out
+    return bool(cramped or cabinet.beyond(thing.solid.vertices).min() < 0)

@@ -1,0 +1,77 @@
+"""The specialist for cabinets: which pixels to measure, which to claim, and which expectations they answer."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from robostream_bt.geometry import Array, Kind, Shape
+from robostream_bt.geometry.cabinet import CABINET, Cabinet, houses
+from robostream_bt.geometry.colors import RGB
+from robostream_bt.geometry.surfaces import signed_distance
+from robostream_bt.perception.fitting.alignment import Fit, Measured
+from robostream_bt.perception.furniture.cloud import ON_FACE, Cloud
+from robostream_bt.perception.furniture.measuring import measure
+from robostream_bt.perception.furniture.top import LOWEST, NARROWEST, Top, find_top
+from robostream_bt.perception.images import pixels_by_label, thinned
+from robostream_bt.perception.objects.items import Item
+from robostream_bt.perception.objects.recognition import Expected, Match
+from robostream_bt.perception.paint import could_be, paint_of
+from robostream_bt.perception.thresholds import NEAR
+
+_OWN = 0.6  # share of a mask's points that lie on the cabinet if the mask is a part of it
+_SAMPLES = 150
+
+
+class Cabinets:
+    """Finds a cabinet by its level top and by the handle on a face below it, and gives two matches."""
+
+    def claim(self, group: Sequence[Item], expected: Expected) -> list[Match]:
+        view, occupied = group[0].view, group[0].occupied
+        tall = [item for item in group if item.patch.top > view.table.height + LOWEST]
+        if sum(item.area for item in tall) < NARROWEST**2:
+            return []
+        own = Cloud.of(view, np.concatenate([item.pixels for item in tall]))
+        if (top := find_top(view, own)) is None:
+            return []
+        level = own.pixels[np.abs(own.z - view.table.height - top.height) < ON_FACE]
+        paint = paint_of(view.colors(thinned(level, _SAMPLES)))
+        # The front of an open drawer may hide all that joins it to the rest, and so be in another group.
+        pixels = np.flatnonzero(occupied)
+        painted = Cloud.of(view, pixels[could_be(view.colors(pixels).T, paint)])
+        keys, known = _known(top, paint, expected)
+        if (cabinet := measure(painted, top, known)) is None:
+            return []
+        masks = [mask for mask in pixels_by_label(occupied) if _is_part(group[0], mask, cabinet, paint)]
+        whole = Item.of(view, occupied, np.sort(np.concatenate(masks))) if masks else None
+        solids = cabinet.housing, cabinet.drawer
+        parts = whole.shared_out(solids) if whole else [None, None]
+        return [
+            Match(part, Fit(solid, 0.0, 1.0, Measured(True, True, True)), key, remembered=True, paint=paint)
+            for part, solid, key in zip(parts, solids, keys, strict=True)
+            if part and all(parts)
+        ]
+
+
+def _known(top: Top, paint: RGB, expected: Expected) -> tuple[tuple[str | None, ...], Cabinet | None]:
+    """The keys of the housing and the drawer that are expected under this top, and that cabinet."""
+    corners = top.frame.apply(Shape(Kind.BOX, (top.depth, top.width, 0)).vertices + (0, 0, top.height))
+    for key, housing in expected.items():
+        if housing.solid.shape.noun != CABINET or not could_be(np.array(paint, np.float32), housing.rgb):
+            continue
+        there = np.abs(signed_distance(housing.solid, corners)).max() < NEAR
+        for other, drawer in expected.items() if there else ():
+            if houses(housing.solid, drawer.solid):
+                return (key, other), Cabinet(housing.solid, drawer.solid)
+    return (None, None), None
+
+
+def _is_part(neighbour: Item, mask: Array, cabinet: Cabinet, paint: RGB) -> bool:
+    """Whether a mask shows the cabinet, and not something beside it, on it or in its drawer."""
+    view, samples = neighbour.view, thinned(mask, _SAMPLES)
+    points = view.points(samples)
+    if not len(points) or could_be(view.colors(samples).T, paint).mean() < _OWN:
+        return False
+    gaps = np.minimum(signed_distance(cabinet.housing, points), signed_distance(cabinet.drawer, points))
+    return bool(np.mean(gaps < 1.5 * ON_FACE) > _OWN)
