@@ -73,7 +73,7 @@ class Cabinet:
 
     @property
     def front(self) -> Solid:
-        return _piece(self.drawer, 1)
+        return front_of(self.drawer)
 
     @property
     def handle(self) -> Solid:
@@ -107,6 +107,10 @@ class Cabinet:
 def basin_of(tray: Solid) -> Solid:
     """A drawer's tray without its front and handle. Any other solid is itself."""
     return _piece(tray, 0) if tray.shape.noun == DRAWER else tray
+
+
+def front_of(drawer: Solid) -> Solid:
+    return _piece(drawer, 1)
 
 
 def houses(housing: Solid, drawer: Solid) -> bool:

@@ -14,11 +14,14 @@ from robostream_bt.geometry.symmetry import same_place
 from robostream_bt.memory import contact
 from robostream_bt.memory.action import Action
 from robostream_bt.memory.catalogue import could_be_cup
+from robostream_bt.memory.containers import is_drawer
 from robostream_bt.memory.events import INITIAL_SCENE, OUTSIDE, EventKind
 from robostream_bt.memory.identity import PLANNED, identify
+from robostream_bt.memory.passengers import in_container, under_cup
 from robostream_bt.memory.track import Track
 from robostream_bt.memory.world import Presence, Thing, World
-from robostream_bt.perception.tokens import Observation, Sighting, Token
+from robostream_bt.perception.sightings import look
+from robostream_bt.perception.tokens import Expectation, Observation, Sighting, Token
 
 #: An object this near (m, rad) to where an action was to put it has moved as planned.
 PLANNED_DISTANCE = 0.015
@@ -60,7 +63,7 @@ class Revision:
         self.changes = [
             *self._admit(window, OUTSIDE if before else INITIAL_SCENE),
             *self._follow_seen(),
-            *self._account_for_unseen(),
+            *(self._account_for_unseen(before) if before else ()),
         ]
         self.changes = [self._with_cause(change) for change in self.changes]
 
@@ -115,45 +118,51 @@ class Revision:
         self._moved_by[was.id] = source
         return Change(kind, was.id, source)
 
-    def _account_for_unseen(self) -> Iterator[Change]:
-        owners = {index: id for id, index in self.found.items()}
+    def _account_for_unseen(self, before: World) -> Iterator[Change]:
+        moved = {id: self._tracks[id].solid for id in self._moved_by}
         for id, was in self._before.items():
-            track = self._tracks[id]
+            track, action = self._tracks[id], self._action
             if id in self.found or track.presence is Presence.HELD:
                 continue
             sighting = self._observation.sightings.get(id)
-            if self._action is not None and id in self._planned and self._action.pick is not None:
-                sighting = self._observation.sightings.get(id + PLANNED) if self._action.release else None
+            carried = in_container(was, before, moved) if was.placed else None
+            if carried and (id not in self._planned or carried[0] in self._planned):
+                track.assume(carried[1], unsure=track.unsure)
+                yield self._move(was, track.solid)
+                sighting = replace(self._sighting_at(track), blocker=self.found[carried[0]])
+            elif action is not None and id in self._planned and action.pick is not None:
+                sighting = self._observation.sightings.get(id + PLANNED) if action.release else None
                 if _may_be_there(sighting):
-                    track.assume(self._planned[id])
+                    # A drawer may have stopped anywhere on its way, so it is only where it is seen.
+                    track.assume(self._planned[id], unsure=is_drawer(was))
                     yield self._move(was, track.solid)
-            elif was.placed and (carried := self._carried_off(was)):
+            elif was.placed and was.cover and (solid := under_cup(was, before, moved, self._planned)):
                 # If its old place cannot be seen either, only lifting the cup can tell where it is.
-                track.assume(carried[1], unsure=track.unsure or _may_be_there(sighting))
-                track.hidden_by = carried[0]
-                yield Change(EventKind.MOVED_UNEXPECTEDLY, id, self._moved_by[carried[0]])
+                track.assume(solid, unsure=track.unsure or _may_be_there(sighting))
+                track.hidden_by = was.cover
+                yield Change(EventKind.MOVED_UNEXPECTEDLY, id, self._moved_by[was.cover])
                 continue
-            if sighting is None or not _may_be_there(sighting):
-                if track.presence is not Presence.LOST:
-                    yield Change(EventKind.DISAPPEARED, id, OUTSIDE)
-                track.presence, track.hidden_by = Presence.LOST, None
-                continue
-            blocker = owners.get(sighting.blocker) if sighting.blocker is not None else None
-            if blocker is not None and _swallows(self._tracks[blocker].solid, track.solid):
-                self._tracks[blocker].hollow = True
-            if sighting.present < 0.5:
-                if was.presence is not Presence.HIDDEN:
-                    yield Change(EventKind.OCCLUDED, id, OUTSIDE)
-                track.presence, track.hidden_by = Presence.HIDDEN, blocker
+            yield from self._hide_or_lose(was, sighting)
 
-    def _carried_off(self, was: Thing) -> tuple[str, Solid] | None:
-        """A cup that slides takes its contents along. One that the arm lifts leaves them behind."""
-        if was.cover is None or was.cover not in self._moved_by or was.cover in self._planned:
-            return None
-        start, end = self._before[was.cover].solid, self._tracks[was.cover].solid
-        if abs(end.bottom - start.bottom) > contact.TOUCHING or not could_be_cup(end):
-            return None
-        return was.cover, was.solid.moved(was.solid.pose.shifted(end.center - start.center))
+    def _sighting_at(self, track: Track) -> Sighting:
+        """What the frame shows at a place where perception was not told to look."""
+        seen = self._observation
+        return look(seen.frame, seen.camera_pose, {track.id: Expectation(track.solid, track.rgb)})[track.id]
+
+    def _hide_or_lose(self, was: Thing, sighting: Sighting | None) -> Iterator[Change]:
+        track = self._tracks[was.id]
+        if sighting is None or not _may_be_there(sighting):
+            if track.presence is not Presence.LOST:
+                yield Change(EventKind.DISAPPEARED, was.id, OUTSIDE)
+            track.presence, track.hidden_by = Presence.LOST, None
+            return
+        blocker = next((id for id, index in self.found.items() if index == sighting.blocker), None)
+        if blocker is not None and _swallows(self._tracks[blocker].solid, track.solid):
+            self._tracks[blocker].hollow = True
+        if sighting.present < 0.5:
+            if was.presence is not Presence.HIDDEN:
+                yield Change(EventKind.OCCLUDED, was.id, OUTSIDE)
+            track.presence, track.hidden_by = Presence.HIDDEN, blocker
 
     def _with_cause(self, change: Change) -> Change:
         """Hiding, revealing and vanishing are the doing of whatever moved the things involved."""

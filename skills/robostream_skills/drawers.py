@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 
 from robostream_bt.geometry import Kind
-from robostream_bt.memory import Relation, World
+from robostream_bt.memory import Relation, Thing, World
 from robostream_bt.memory.contact import TOUCHING
 from robostream_bt.memory.containers import CLOSED_GAP, OPEN_SHARE, cabinet_of, is_closed, is_drawer
 from robostream_bt.planning import Argument, Directive, Precondition, Refusal, Skill

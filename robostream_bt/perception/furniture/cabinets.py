@@ -1,4 +1,4 @@
-"""The specialist for cabinets: which pixels to measure, which to claim, and which expectations they answer."""
+"""The specialist for cabinets: which pixels to measure and to claim, and what expectations they answer."""
 
 from __future__ import annotations
 
@@ -56,7 +56,7 @@ class Cabinets:
 
 def _known(top: Top, paint: RGB, expected: Expected) -> tuple[tuple[str | None, ...], Cabinet | None]:
     """The keys of the housing and the drawer that are expected under this top, and that cabinet."""
-    corners = top.frame.apply(Shape(Kind.BOX, (top.depth, top.width, 0)).vertices + (0, 0, top.height))
+    corners = top.frame.shifted((0, 0, top.height)).apply(Shape(Kind.BOX, (top.depth, top.width, 0)).vertices)
     for key, housing in expected.items():
         if housing.solid.shape.noun != CABINET or not could_be(np.array(paint, np.float32), housing.rgb):
             continue

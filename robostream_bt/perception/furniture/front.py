@@ -101,7 +101,7 @@ def rim_of(cloud: Cloud, top: Top, front: float) -> float:
 
 
 def _rows(cloud: Cloud, top: Top, level: float, start: float, end: float) -> tuple[Array, Array]:
-    """For each millimetre of x at which rays cross the level: that x, and the median point that they reach."""
+    """For each millimetre of x at which rays cross the level: that x, and the median point they reach."""
     x, y = cloud.at_height(level).T
     chosen = (x > start) & (x < end) & (np.abs(y) < top.width / 2 - 2 * ON_FACE)
     chosen &= cloud.z < level + 2 * ON_FACE
