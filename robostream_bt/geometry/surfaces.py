@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from dataclasses import replace
 
 import numpy as np
@@ -11,12 +10,13 @@ from robostream_bt.geometry.camera import Intrinsics
 from robostream_bt.geometry.pose import Array, Pose
 from robostream_bt.geometry.shapes import WALL, Kind, Shape, Solid
 
-_OVER = Pose.at((0, 0, 0), roll=math.pi)
+#: Half a turn about a solid's own x.
+OVER = Pose(np.zeros(3), np.diag([1.0, -1.0, -1.0]))
 
 
 def as_tray(cup: Solid) -> Solid:
     """The same vessel, described as open at its own top."""
-    return Solid(replace(cup.shape, kind=Kind.TRAY), cup.pose @ _OVER)
+    return Solid(replace(cup.shape, kind=Kind.TRAY), cup.pose @ OVER)
 
 
 def shows_inside(solid: Solid, eye: Array) -> bool:

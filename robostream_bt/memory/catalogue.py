@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from robostream_bt.geometry import Kind, Shape, Solid
+from robostream_bt.geometry.surfaces import OVER
 from robostream_bt.geometry.symmetry import is_upright
 from robostream_bt.memory.track import Track
 from robostream_bt.perception import describe
@@ -20,22 +21,38 @@ def could_be_cup(solid: Solid) -> bool:
 
 def recognise(track: Track, cell: Cell) -> tuple[str, Solid]:
     """The object's name, and its solid with whatever is known beyond the camera's view of it."""
-    solid = track.solid
+    solid = _as_cup(track) if track.hollow else track.solid
     misfit, known = min(
-        ((_misfit(known, track), known) for known in cell.objects),
+        ((_misfit(known, track, solid), known) for known in cell.objects),
         key=lambda pair: pair[0],
         default=(1.0, None),
     )
     if known is not None and misfit < _SIZE_TOLERANCE:
         return known.name, Solid(_as_measured(known.geometry, solid.shape), solid.pose)
-    if track.hollow and could_be_cup(solid):
-        return f"{track.color} cup", Solid(replace(solid.shape, kind=Kind.CUP), solid.pose)
-    return describe(track.color, track.usual if track.askew else solid.shape), solid
+    shape = track.usual if track.askew else solid.shape
+    if any(shape.noun == known.name for known in cell.objects):
+        return shape.noun, solid
+    return (f"{track.color} cup" if track.hollow and not shape.noun else describe(track.color, shape)), solid
 
 
-def _misfit(known: KnownObject, track: Track) -> float:
-    seen, listed = track.solid.shape, known.geometry
-    alike = could_be_cup(track.solid) if listed.kind is Kind.CUP else seen.kind is listed.kind
+def _as_cup(track: Track) -> Solid:
+    """A hollow object as a cup, whichever way up it is."""
+    solid, shape = track.solid, track.solid.shape
+    if shape.noun or shape.kind not in (Kind.BOX, Kind.CYLINDER, Kind.TRAY):
+        return solid
+    pose, closed = solid.pose, track.tokens[-1].centroid - solid.center
+    if shape.kind is Kind.TRAY:
+        pose = pose @ OVER
+    elif not is_upright(solid) and closed @ pose.rotation[:, 2] < 0:
+        # Its mouth was not seen, so the end that the visible points lie towards is the closed one.
+        pose = pose @ OVER
+    return Solid(replace(shape, kind=Kind.CUP), pose)
+
+
+def _misfit(known: KnownObject, track: Track, solid: Solid) -> float:
+    seen, listed = solid.shape, known.geometry
+    alike = seen.kind is listed.kind or (listed.kind is Kind.CUP and could_be_cup(solid))
+    alike = (alike or track.solid.shape.kind is listed.kind) and not seen.pieces
     if not alike or seen.round != listed.round or known.color not in (None, track.color):
         return 1.0
     return max(abs(a - b) for a, b in zip(_as_measured(listed, seen).size, seen.size, strict=True))

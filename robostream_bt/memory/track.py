@@ -10,7 +10,8 @@ import numpy as np
 
 from robostream_bt.geometry import Array, Kind, Shape, Solid
 from robostream_bt.geometry.colors import RGB
-from robostream_bt.geometry.symmetry import is_upright, period, turn_between
+from robostream_bt.geometry.surfaces import signed_distance
+from robostream_bt.geometry.symmetry import is_upright, period, same_place, same_way_up, turn_between
 from robostream_bt.memory.world import Presence
 from robostream_bt.perception.names import Names
 from robostream_bt.perception.tokens import Token
@@ -61,13 +62,16 @@ class Track:
     @classmethod
     def begin(cls, id: str, token: Token, window: int) -> Track:
         looks = token.color, token.rgb, token.evidence
+        solid, hollow = token.solid, token.solid.shape.kind is Kind.CUP
         return cls(
-            id, window, [token], token.solid, token.solid.shape, token.whole, *looks, names=token.names
+            id, window, [token], solid, solid.shape, token.whole, *looks, hollow=hollow, names=token.names
         )
 
     def observe(self, token: Token, handled: bool = False) -> bool:
         """Take in a token, and say whether it shows that the object has moved."""
+        token = self._in_known_shape(token)
         moved = handled or self._has_left(token)
+        self.hollow |= token.solid.shape.kind is Kind.CUP or (moved and self._is_turned_up(token))
         first_measure = token.whole and not self.measured
         self.resting = 1 if moved or first_measure else min(self.resting + 1, len(self.tokens) + 1)
         self.tokens = [*self.tokens, token][-self.window :]
@@ -77,8 +81,12 @@ class Track:
         self.measured |= token.whole
         self.moves += moved
         self.solid = self._estimate()
-        if token.whole:
+        if self.usual.pieces or self.solid.shape.pieces or self.solid.shape.noun:
+            self.askew = _has_lost(self.usual, self.solid.shape)
+            self.usual = self.usual if self.askew else self.solid.shape
+        elif token.whole:
             unusual = not _same_solid(self.usual, self.solid.shape) and not (handled or first_measure)
+            unusual &= not self._is_turned_up(token)
             self.askew = unusual and (moved or self.askew)
             self.usual = self.usual if self.askew else self.solid.shape
         self.presence, self.hidden_by, self.unsure = Presence.SEEN, None, False
@@ -88,6 +96,25 @@ class Track:
         """Take it to have moved to where it cannot be seen."""
         self.solid, self.resting, self.unsure = solid, 0, unsure
         self.moves += 1
+
+    def _in_known_shape(self, token: Token) -> Token:
+        """A poor view of a body says no more than where it is, or that it is still there."""
+        known, seen = self.solid, token.solid
+        if not known.shape.pieces or seen.shape == known.shape:
+            return token
+        if _has_lost(known.shape, seen.shape):
+            stayed = signed_distance(known, token.centroid[None])[0] < MOVE_DISTANCE and not token.whole
+            return replace(token, solid=known) if stayed else token
+        same_frame = seen.shape.noun and seen.shape.noun == known.shape.noun
+        poorer = self.measured and not token.whole
+        return replace(token, solid=known.moved(seen.pose)) if same_frame and poorer else token
+
+    def _is_turned_up(self, token: Token) -> bool:
+        """Whether what looked solid now shows an open top, as a cup does the other way up."""
+        seen, closed = token.solid.shape, Kind.CYLINDER if token.solid.shape.round else Kind.BOX
+        return (
+            seen.kind is Kind.TRAY and not seen.noun and _same_solid(self.usual, replace(seen, kind=closed))
+        )
 
     def _update_looks(self) -> None:
         self.color = Counter(token.color for token in self.tokens).most_common(1)[0][0]
@@ -103,6 +130,8 @@ class Track:
         comparable = token.whole and _same_outline(token.solid.shape, self.solid.shape)
         if comparable and abs(turn_between(self.solid, token.solid)) > MOVE_ANGLE:
             return True
+        if token.whole and not same_way_up(self.solid, token.solid):
+            return True
         # A new fit alone is no move: the points that were seen must have gone somewhere else too.
         seen_there = any(math.dist(token.centroid, old.centroid) < MOVE_DISTANCE / 2 for old in resting)
         return shift > MOVE_DISTANCE * (1.0 if comparable else _PARTIAL_DOUBT) and not seen_there
@@ -110,8 +139,14 @@ class Track:
     def _estimate(self) -> Solid:
         resting = self.tokens[-self.resting :]
         views = [token.solid for token in resting if token.whole] or [token.solid for token in resting]
-        shape = self._shape(views)
-        alike = [view for view in views if _same_outline(view.shape, shape)] or views
+        shape = resting[-1].solid.shape
+        if shape.pieces or shape.noun:
+            # Perception carries a body's shape from view to view, and only its pose is measured anew.
+            same = [token.solid for token in resting if token.solid.shape == shape]
+            alike = [view for view in same if same_place(view, same[-1], MOVE_DISTANCE, MOVE_ANGLE)]
+        else:
+            shape = self._shape(views)
+            alike = [view for view in views if _same_outline(view.shape, shape)] or views
         latest = alike[-1]
         turn = np.mean([turn_between(latest, view) for view in alike]) if period(latest) else 0.0
         center = np.mean([view.center for view in alike], axis=0)
@@ -126,7 +161,13 @@ class Track:
             [view.shape.size for view in alike if is_upright(view) == is_upright(now)] or [now.shape.size],
             axis=0,
         )
-        return Shape(_as_seen(now.shape), tuple(size), now.shape.round)
+        kind = _as_seen(now.shape) if is_upright(now) else now.shape.kind
+        return Shape(kind, tuple(size), now.shape.round)
+
+
+def _has_lost(known: Shape, seen: Shape) -> bool:
+    """Whether less is seen of a body's form than is known."""
+    return bool((known.pieces and not seen.pieces) or (known.noun and not seen.noun))
 
 
 def _as_seen(shape: Shape) -> Kind:

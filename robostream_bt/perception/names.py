@@ -39,9 +39,9 @@ class Names:
 
 
 def describe(color: str, shape: Shape) -> str:
-    """A colour word and a noun, such as 'red cube', 'white bar' or 'grey object'."""
-    if shape.kind is Kind.OTHER:
-        return f"{color} object"
+    """A colour word and a noun, such as 'red cube', 'white bar', 'blue mug' or 'grey object'."""
+    if shape.noun or shape.kind is Kind.OTHER:
+        return f"{color} {shape.noun or 'object'}"
     if shape.kind is not Kind.BOX:
         return f"{color} {shape.kind.value}"
     shortest, middle, longest = sorted(shape.size)

@@ -10,8 +10,11 @@ import numpy as np
 
 from robostream_bt.geometry import Array, Frame, Solid
 from robostream_bt.geometry.colors import RGB
+from robostream_bt.geometry.symmetry import is_upright
 from robostream_bt.perception import thresholds
 from robostream_bt.perception.arm import on_base
+from robostream_bt.perception.bodies.finding import with_bodies
+from robostream_bt.perception.bodies.recall import recalled
 from robostream_bt.perception.encoder import AppearanceEncoder, Encoder
 from robostream_bt.perception.fitting.alignment import Fit, Measured
 from robostream_bt.perception.fitting.choice import bounding_box, canonical
@@ -81,8 +84,13 @@ class Perceiver:
         items = regrouped(assembled, masks)
         single = set(items) - set(assembled)
         found, items = claimed(items, expected, self._specialists)
-        found += recognize(items, unanswered(expected, found), single)
-        matches = _finished([match for match in found if _is_object(match, overlooked)], view)
+        known, items = recalled(items, unanswered(expected, found))
+        primitives = {
+            key: one for key, one in unanswered(expected, found).items() if not one.solid.shape.pieces
+        }
+        found += [*known, *recognize(items, primitives, single)]
+        objects = with_glimpses([match for match in found if _is_object(match, overlooked)])
+        matches = _finished(with_bodies(objects, items, expected), view)
         labels = np.zeros(view.arm.shape, np.int32)
         for number, match in enumerate(matches, 1):
             labels.put(match.item.pixels, number)
@@ -122,7 +130,7 @@ def _is_object(match: Match, overlooked: Array) -> bool:
 
 def _finished(matches: list[Match], view: View) -> list[Match]:
     """With what cannot be seen filled in, lowest first."""
-    matches = [squared(match) for match in with_glimpses(matches)]
+    matches = [squared(match) for match in matches]
     shaped = [match if match.remembered or match.fit.explains else _shapeless(match) for match in matches]
     settled = settle(shaped, view.table.height)
     return [completed(match, settled) for match in settled]
@@ -134,7 +142,7 @@ def _shapeless(match: Match) -> Match:
 
 
 def _token(match: Match, evidence: Array, rgb: RGB) -> Token:
-    item = match.item
+    item, solid = match.item, match.fit.solid
     points = item.view.points(thinned(item.pixels, 2000)).T.copy()
     return Token(
         evidence=evidence,
@@ -143,7 +151,7 @@ def _token(match: Match, evidence: Array, rgb: RGB) -> Token:
             [points.mean(axis=1), points.std(axis=1), points.min(axis=1), points.max(axis=1)]
         ),
         time=item.view.frame.time,
-        solid=match.fit.solid if match.remembered else canonical(match.fit.solid),
+        solid=solid if match.remembered and is_upright(solid) else canonical(solid),
         color=color_name(rgb),
         rgb=rgb,
         pixels=len(item.pixels),

@@ -105,6 +105,17 @@ HIDDEN_LENGTH = 0.08
 #: and does if that accounts for this many more pixels of its paint than it covers of anything else.
 GLIMPSE = 8
 
+# Bodies of several pieces
+
+#: Nothing larger across than this is tried as one.
+BODY_SIZE = 0.3
+#: What is narrower than this is no block to be handled alone, but a part of what it touches.
+SLENDER = 0.021
+#: A cylinder on a wider one is a bottle's neck up to this width, and on a thin plate a knob up to the second.
+NECK, KNOB = 0.024, 0.036
+#: What is wider than this, low, and has a knob is a pot with its lid on rather than a bottle.
+POT = 0.068
+
 # Expectations
 
 #: An object is at its expected place within this distance: a placement's 15 mm, and the calibration's error.

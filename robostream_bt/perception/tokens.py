@@ -7,12 +7,13 @@ from dataclasses import dataclass
 
 from robostream_bt.geometry import Array, Frame, Pose, Solid
 from robostream_bt.geometry.colors import RGB
+from robostream_bt.geometry.symmetry import Posture, pointing, posture
 from robostream_bt.perception.names import Names
 
 
 @dataclass(frozen=True, eq=False)
 class Token:
-    """One object in one frame (RoboStream, section 3.3), with the primitive fitted to it.
+    """One object in one frame (RoboStream, section 3.3), with the shape fitted to it.
 
     Attributes:
         evidence: the encoder's features, pooled over the patches that the mask selects.
@@ -37,6 +38,16 @@ class Token:
     pixels: int
     whole: bool
     names: Names | None = None
+
+    @property
+    def posture(self) -> Posture | None:
+        """Upright, lying or upside down; None if it leans, or is no more than a box around some points."""
+        return posture(self.solid)
+
+    @property
+    def heading(self) -> float | None:
+        """The way its front or its long axis points, in radians from the base's x, if it has either."""
+        return pointing(self.solid)
 
 
 @dataclass(frozen=True, eq=False)

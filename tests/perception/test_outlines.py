@@ -14,7 +14,7 @@ from robostream_bt.perception.continuity import has_news, still_masks
 from robostream_bt.perception.outlines import Outline, named
 
 BODY = thing("white", Kind.CYLINDER, (0.07, 0.07, 0.08), at=(0.5, 0.0))
-HANDLE = thing("white", size=(0.017, 0.017, 0.018), at=(0.5, 0.044), yaw=0)
+HANDLE = thing("white", size=(0.024, 0.024, 0.024), at=(0.5, 0.047), yaw=0)
 CUBE = thing("red", at=(0.55, -0.2))
 
 

@@ -6,10 +6,13 @@ import math
 from dataclasses import replace
 from operator import itemgetter
 
+import numpy as np
+
 from robostream_bt.geometry import Kind, Pose, Shape, Solid
 from robostream_bt.geometry.pose import wrap
 from robostream_bt.perception.fitting.alignment import Fit, align
 from robostream_bt.perception.fitting.guesses import (
+    fallen_guesses,
     is_flat,
     marker_guesses,
     other_guesses,
@@ -18,7 +21,7 @@ from robostream_bt.perception.fitting.guesses import (
 )
 from robostream_bt.perception.fitting.patch import Patch
 from robostream_bt.perception.fitting.residuals import residuals
-from robostream_bt.perception.thresholds import BLOCK_SIZE, CONTACT, RAISED
+from robostream_bt.perception.thresholds import BLOCK_SIZE, CONTACT, MAX_MISFIT, RAISED
 
 _TRIES = 3  # of the guesses, best first
 _PROMISING = 3.0  # the cost of a guess that is worth refining before others are made
@@ -34,6 +37,14 @@ def fit_shape(patch: Patch, table_height: float) -> Fit:
     floor = floor_under(patch, table_height)
     if is_flat(patch, table_height):
         return _best(_ranked(marker_guesses(patch, table_height), patch), patch, floor)
+    fit = _standing_or_closed(patch, table_height, floor)
+    if fit.misfit < MAX_MISFIT / 2 or floor is None or not patch.plain:
+        return fit
+    fallen = _best(_ranked(fallen_guesses(patch, floor), patch), patch, floor, fit)
+    return fallen if fallen.explains else fit
+
+
+def _standing_or_closed(patch: Patch, table_height: float, floor: float | None) -> Fit:
     common = upright_guesses(patch, patch.bottom - patch.pixel_size if floor is None else floor)
     starts = _ranked(common, patch)
     if starts[0][0] < _PROMISING:
@@ -58,11 +69,10 @@ def _is_large(patch: Patch) -> bool:
 
 
 def _ranked(starts: list[Solid], patch: Patch) -> list[tuple[float, Solid]]:
-    """The guesses with their costs, best first. Nothing is taken for a tray unless its inside is seen."""
+    """The guesses with their costs, best first. Nothing is taken for hollow unless its inside is seen."""
     scored = ((residuals(start, patch), start) for start in starts)
-    costs = [
-        (found.cost, start) for found, start in scored if start.shape.kind is not Kind.TRAY or found.hollow
-    ]
+    hollow = (Kind.TRAY, Kind.CUP)
+    costs = [(found.cost, start) for found, start in scored if start.shape.kind not in hollow or found.hollow]
     return sorted(costs, key=itemgetter(0))
 
 
@@ -94,12 +104,19 @@ def bounding_box(patch: Patch, table_height: float) -> Solid:
 
 
 def canonical(solid: Solid) -> Solid:
-    """The same level solid with its longer side first, and the smallest heading that describes it."""
-    shape, (x, y, z) = solid.shape, solid.shape.size
-    if solid.pose.rotation[2, 2] < 0.5:
-        return solid.moved(Pose.at(solid.center, wrap(solid.yaw, math.pi), math.pi / 2))
+    """The same primitive with its longer side first, and the smallest heading that describes it.
+
+    A box has no top of its own, so whichever side is up becomes its z. What has a way up keeps it.
+    """
+    shape, rise = solid.shape, solid.pose.rotation[2]
+    if shape.pieces or shape.noun or (rise[2] < 0.5 and shape.kind not in (Kind.BOX, Kind.CYLINDER)):
+        return solid
     if shape.round:
-        return solid.moved(Pose.at(solid.center))
+        lying = Pose.at(solid.center, wrap(solid.yaw, math.pi), math.pi / 2)
+        return solid.moved(lying if abs(rise[2]) < 0.5 else Pose.at(solid.center))
+    order = np.roll((0, 1, 2), 2 - int(np.abs(rise).argmax()))
+    x, y, z = np.take(shape.size, order)
+    solid = Solid(replace(shape, size=(x, y, z)), Pose(solid.center, solid.pose.rotation[:, order]))
     if y > x and shape.kind is not Kind.PRISM:
         return Solid(
             Shape(shape.kind, (y, x, z)), Pose.at(solid.center, wrap(solid.yaw + math.pi / 2, math.pi))

@@ -66,6 +66,20 @@ def other_guesses(patch: Patch, box: Solid, table_height: float) -> list[Solid]:
     return [*found, tray, _rounded(tray, Kind.TRAY, patch)]
 
 
+def fallen_guesses(patch: Patch, floor: float) -> list[Solid]:
+    """Round and square cups on their sides, with the mouth at whichever end the camera can see."""
+    footprint, found = rectangle(patch), []
+    for turned in (False, True):
+        box = footprint.solid(Kind.BOX, floor, patch.top + patch.pixel_size / 2, turned)
+        length, width, height = box.shape.size
+        if min(box.shape.size) > 3 * RAISED and abs(width - height) < height / 4:
+            yaw = box.yaw + math.pi * (box.pose.local(patch.eye)[0] > 0)
+            for round in (True, False):
+                shape = Shape(Kind.CUP, (height, height if round else width, length), round)
+                found.append(Solid(shape, Pose.at(box.center, yaw, math.pi / 2)))
+    return found
+
+
 def is_flat(patch: Patch, table_height: float) -> bool:
     """Whether it is nearer to a marker's height than a tray's floor is, and has no walls."""
     low = float(np.median(patch.points[:, 2])) < table_height + (MARKER_THICKNESS + WALL) / 2

@@ -53,7 +53,7 @@ def gap_between(first: Item, second: Item) -> Array | None:
 
 def lit_alike(first: Item, second: Item, solid: Solid) -> bool:
     """False if the same face of the solid is much brighter in one piece, as with white beside grey."""
-    if first is second or solid.shape.kind is Kind.TRAY or not (first.plain and second.plain):
+    if first is second or solid.shape.kind in (Kind.TRAY, Kind.CUP) or not (first.plain and second.plain):
         return True
     normals = [residuals(solid, item.patch).normals[: len(item.patch.depths) : 4] for item in (first, second)]
     light = [brightness(item.view.colors(item.patch.readings[::4]).T) for item in (first, second)]

@@ -43,7 +43,7 @@ class Match:
 
 def recognize(items: list[Item], expected: Expected, single: Iterable[Item] = ()) -> list[Match]:
     """One match for each object, and at most one for each key. The ``single`` items are no stacks."""
-    nearby = {item: [key for key, known in expected.items() if _is_near(item, known)] for item in items}
+    nearby = {item: [key for key, known in expected.items() if is_near(item, known)] for item in items}
     taken: dict[str | None, Match] = {}
     shared: list[Match] = []
     left = sorted(items, key=lambda item: -len(item.pixels))  # so that no piece takes its object's key
@@ -81,7 +81,7 @@ def recognize(items: list[Item], expected: Expected, single: Iterable[Item] = ()
     return matches
 
 
-def _is_near(item: Item, known: Expectation) -> bool:
+def is_near(item: Item, known: Expectation) -> bool:
     if np.linalg.norm(item.patch.points[0] - known.solid.center) > item.extent + max(known.solid.shape.size):
         return False
     if not could_be(np.array(item.rgb, np.float32), known.rgb) or outshines(item.rgb, known.rgb):
@@ -94,7 +94,7 @@ def _best_known(item: Item, candidates: Expected) -> Match | None:
     offers = [
         (match.fit.cost + _distance(match.fit.solid, known.solid) / thresholds.NEAR, match)
         for key, known in candidates.items()
-        if (match := _as_known(item, key, known) or _as_moved(item, key, known))
+        if (match := as_known(item, key, known) or _as_moved(item, key, known))
     ]
     return min(offers, key=lambda offer: offer[0])[1] if offers else None
 
@@ -106,10 +106,10 @@ def _as_moved(item: Item, key: str, known: Expectation) -> Match | None:
         return None
     shift = (seen.center - solid.center) * (1, 1, 0)
     pose = solid.pose.shifted(shift).turned(wrap(seen.yaw - solid.yaw, math.pi / 2))
-    return _as_known(item, key, known, solid.moved(pose))
+    return as_known(item, key, known, solid.moved(pose))
 
 
-def _as_known(item: Item, key: str, known: Expectation, start: Solid | None = None) -> Match | None:
+def as_known(item: Item, key: str, known: Expectation, start: Solid | None = None) -> Match | None:
     """The known shape fitted to the mask, if it explains it, stays near, and stands in no empty space."""
     view = item.view
     fit = align(start or known.solid, item.patch, resize=False)
@@ -133,7 +133,7 @@ def _split(item: Item, candidates: Expected) -> list[Match]:
                 for solid, part in zip(moved, parts, strict=True)
             ]
         found = {
-            key: part and _as_known(part, key, candidates[key], start)
+            key: part and as_known(part, key, candidates[key], start)
             for key, part, start in zip(solids, item.shared_out(moved), moved, strict=True)
         }
         matches = [match for match in found.values() if match]
@@ -158,7 +158,7 @@ def _rejoined(match: Match, pieces: list[Item], expected: Expected) -> Match:
     if not pieces:
         return match
     union, key = match.item.joined(pieces), str(match.key)
-    return _as_known(union, key, expected[key], match.fit.solid) or replace(match, item=union)
+    return as_known(union, key, expected[key], match.fit.solid) or replace(match, item=union)
 
 
 def _remeasured(match: Match) -> Match:

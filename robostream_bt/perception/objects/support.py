@@ -30,13 +30,13 @@ def _is_ground(solid: Solid, table_height: float) -> bool:
     return solid.shape.kind in (Kind.MARKER, Kind.TRAY) and solid.bottom < table_height + CONTACT
 
 
-def _surface(solid: Solid) -> float:
+def surface_of(solid: Solid) -> float:
     """The height at which things rest on it, or in it."""
     return solid.bottom + WALL if solid.shape.kind is Kind.TRAY else solid.top
 
 
 def _is_under(lower: Solid, upper: Solid) -> bool:
-    if _surface(lower) > upper.bottom + min(DEPTH_STEP, upper.height / 2):
+    if surface_of(lower) > upper.bottom + min(DEPTH_STEP, upper.height / 2):
         return False
     shared = shapely.intersection(lower.footprint, upper.footprint).area
     return bool(shared > 0.15 * min(lower.footprint.area, upper.footprint.area))
@@ -55,7 +55,7 @@ def _raised_to(lower: Match, upper: Match) -> Match:
 def _lowered(match: Match, supports: list[Solid], table_height: float) -> Match:
     """Stand it on the highest support, unless it was seen to hang in the air."""
     fit, solid = match.fit, match.fit.solid
-    level = max([table_height, *map(_surface, supports)])
+    level = max([table_height, *map(surface_of, supports)])
     gap = solid.bottom - level
     if match.remembered or not _stretches(solid, gap):
         moved = solid.moved(solid.pose.shifted((0, 0, -gap)))
@@ -71,7 +71,12 @@ def _lowered(match: Match, supports: list[Solid], table_height: float) -> Match:
 
 def _stretches(solid: Solid, by: float) -> bool:
     upright = solid.pose.rotation[2, 2] > 0.999
-    return upright and solid.shape.kind is not Kind.MARKER and solid.height + by > WALL
+    return (
+        upright
+        and not solid.shape.pieces
+        and solid.shape.kind is not Kind.MARKER
+        and solid.height + by > WALL
+    )
 
 
 def _stretched(solid: Solid, bottom: float, top: float) -> Solid:

@@ -1,0 +1,82 @@
+"""Round vessels with a handle on the side, standing, upside down or lying."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+
+from robostream_bt.geometry import WALL, Array, Kind, Pose, Solid
+from robostream_bt.geometry.surfaces import as_tray
+from robostream_bt.perception.bodies.cloud import Cloud, axes_along, span, spanning
+from robostream_bt.perception.fitting.forms import LEVER, Form
+from robostream_bt.perception.images import thinned
+from robostream_bt.perception.thresholds import CONTACT, RAISED
+
+_TRIPLES = np.random.default_rng(0).random((120, 3))  # which points to draw circles through
+_LEAST_POINTS = 5  # of a handle
+_BAR = 0.007  # m: the thickness at which the fit of a loop starts
+
+
+def handled_forms(cloud: Cloud) -> Iterator[Form]:
+    """First guesses, open at either end, with a handle that is a loop and with one that is solid."""
+    for heading in (None, *cloud.headings):
+        origin = cloud.points.mean(axis=0)
+        if (numbers := _measured(cloud, Pose(origin, axes_along(heading)), heading is None)) is not None:
+            start = np.array([(heading or 0.0) * LEVER, *numbers, _BAR])
+            for kind in (Kind.TRAY, Kind.CUP):
+                for loop in (True, False):
+                    yield Form(partial(_build, origin, heading is not None, kind, loop), start)
+
+
+def _measured(cloud: Cloud, frame: Pose, standing: bool) -> list[float] | None:
+    """The numbers of a vessel along the frame's z; None if nothing sticks out of its side."""
+    local = frame.local(cloud.points)
+    center, radius = _circle(thinned(local[:, :2], 200))
+    offsets = local[:, :2] - center
+    beyond = np.linalg.norm(offsets, axis=1) - radius
+    out, body = beyond > CONTACT, local[beyond < WALL, 2]
+    if min(np.count_nonzero(out), len(body)) < _LEAST_POINTS:
+        return None
+    start, stop = span(body)
+    start = cloud.base - frame.position[2] if standing else start
+    angle = math.atan2(*np.median(offsets[out], axis=0)[::-1])
+    handle = Pose.at((*center, 0), angle)
+    near = handle.local(local[out])
+    near = near[(near[:, 0] > 0) & (np.abs(near[:, 1]) < radius)]
+    if len(near) < _LEAST_POINTS:
+        return None
+    (_, left, low), (reach, right, high) = span(near)
+    if standing and (frame @ handle).local(cloud.patch.eye)[0] < 0:
+        low = min(low, start + stop - high)  # The vessel hides its lower part.
+    angle += (left + right) / 2 / reach
+    width = min(max(right - left, RAISED), 2 * RAISED)
+    return [*center, 2 * radius, start, stop, angle * LEVER, reach, width, low, high]
+
+
+def _circle(points: Array) -> tuple[Array, float]:
+    """The circle that most points lie on and few outside, by trying those through three of them."""
+    first, *others = points[(_TRIPLES * len(points)).astype(int)].transpose(1, 0, 2)
+    chords = np.stack(others, axis=1) - first[:, None]
+    offsets = np.linalg.pinv(2 * chords) @ np.sum(chords**2, axis=2, keepdims=True)
+    centers, radii = first + offsets[..., 0], np.linalg.norm(offsets[..., 0], axis=1)
+    beyond = np.linalg.norm(points - centers[:, None], axis=2) - radii[:, None]
+    scores = np.maximum(1 - (beyond / WALL) ** 2, 0).sum(axis=1) - (beyond > WALL).sum(axis=1) / 2
+    best = int(np.where(radii < 0.7 * np.ptp(points, axis=0).max(), scores, -np.inf).argmax())
+    return centers[best], float(radii[best])
+
+
+def _build(origin: Array, lying: bool, kind: Kind, loop: bool, numbers: Array) -> list[Solid]:
+    """The vessel, then its handle, which lies along each piece's x."""
+    heading, x, y, across, start, stop, angle, reach, width, low, high, bar = numbers
+    frame = Pose(origin, axes_along(heading / LEVER if lying else None)) @ Pose.at((x, y, 0), angle / LEVER)
+    radius, side = across / 2, width / 2
+    vessel, root = spanning(kind, frame, (-radius, -radius, start), (radius, radius, stop)), radius - WALL / 2
+    bars = [(root, low, high)]
+    if loop:
+        bar = min(bar, (high - low) / 2, reach - root)
+        bars = [(root, low, low + bar), (root, high - bar, high), (reach - bar, low, high)]
+    handle = [spanning(Kind.BOX, frame, (x, -side, bottom), (reach, side, top)) for x, bottom, top in bars]
+    return [as_tray(vessel) if kind is Kind.CUP else vessel, *handle]

@@ -1,0 +1,43 @@
+"""The mask of a body, from the pieces into which its folds have cut it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from robostream_bt.perception.images import dilate
+from robostream_bt.perception.objects.items import Item
+from robostream_bt.perception.paint import could_be, is_tinted
+
+_REACH = 10  # pixels from the pieces within which a scrap of their paint is theirs
+_THIN_AREA, _MOSTLY = 0.05**2, 0.7  # m², and a share of the pixels
+
+
+def united(pieces: Sequence[Item], others: Sequence[Item]) -> Item:
+    """The pieces as one, with the scraps of their paint beside them that none of the ``others`` has."""
+    first = max(pieces, key=lambda piece: len(piece.pixels))
+    view, mask = first.view, np.zeros(first.occupied.shape, bool)
+    mask.put(np.concatenate([piece.pixels for piece in pieces]), True)
+    rows, columns = np.flatnonzero(mask.any(axis=1)), np.flatnonzero(mask.any(axis=0))
+    window = tuple(slice(max(line[0] - _REACH, 0), line[-1] + _REACH + 1) for line in (rows, columns))
+    free = ~view.arm
+    for other in others:
+        free.put(other.pixels, False)
+    color = np.moveaxis(view.frame.color[window], -1, 0).astype(np.float32)
+    painted = could_be(color, first.rgb) & (is_tinted(color, view.table.rgb) | (first.occupied[window] > 0))
+    scraps = painted & free[window]
+    for _ in range(_REACH):
+        mask[window] |= dilate(mask[window]) & scraps
+    return as_plain(first.remasked(np.flatnonzero(mask)) or first)
+
+
+def is_mottled(item: Item) -> bool:
+    """Whether it is small and of one paint but for its edges, which the lens mixes with what is behind."""
+    small = item.area < _THIN_AREA
+    return small and could_be(item.view.colors(item.pixels).T, item.rgb).mean() > _MOSTLY
+
+
+def as_plain(item: Item) -> Item:
+    return item if item.plain else replace(item, patch=replace(item.patch, plain=True))

@@ -1,0 +1,149 @@
+"""What a body is called and which way it faces, by rules of form."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from robostream_bt.geometry import Array, Kind, Pose, Solid
+from robostream_bt.geometry.skin import skin_of
+from robostream_bt.perception import thresholds
+from robostream_bt.perception.bodies.cloud import UP
+
+_PARALLEL = 0.99
+
+
+@dataclass(frozen=True)
+class _Profile:
+    """How wide a body is along an axis, with each piece's start, end and width."""
+
+    starts: Array
+    stops: Array
+    widths: Array
+
+    @classmethod
+    def of(cls, pieces: Sequence[Solid], along: Array, across: Array) -> _Profile:
+        ends = np.array([np.sort(piece.vertices @ along)[[0, -1]] for piece in pieces])
+        widths = np.array([np.ptp(piece.vertices @ across) for piece in pieces])
+        return cls(ends[:, 0] - ends.min(), ends[:, 1] - ends.min(), widths)
+
+    @property
+    def length(self) -> float:
+        return float(self.stops.max())
+
+    def at(self, share: float) -> float:
+        """The width so far along, as a share of the greatest."""
+        place = share * self.length
+        away = np.maximum(np.maximum(self.starts - place, place - self.stops), 0)
+        return float(self.widths[away == away.min()].max() / self.widths.max())
+
+
+def body_of(pieces: Sequence[Solid]) -> Solid:
+    """The pieces as one solid, with z up when it is upright and +x at its front."""
+    rules = (_mug, _lid, _spoon, _bottle_or_carrot)
+    return next(filter(None, (rule(pieces) for rule in rules)), None) or _nameless(pieces)
+
+
+def _mug(pieces: Sequence[Solid]) -> Solid | None:
+    """A deep round vessel with a narrow handle that is shorter than the vessel is wide."""
+    vessel, *handle = pieces
+    across, _, height = vessel.shape.size
+    if vessel.shape.kind is not Kind.TRAY or not across / 2 < height < 2.5 * across:
+        return None
+    low, high = (
+        end(vessel.pose.local(np.vstack([p.vertices for p in handle])), axis=0) for end in (np.min, np.max)
+    )
+    narrow = max(-low[1], high[1]) < min(thresholds.SLENDER / 2, across / 4)
+    if not (narrow and low[0] > 0 and thresholds.RAISED < high[0] - across / 2 < across):
+        return None
+    return Solid.of_pieces(pieces, vessel.pose.rotation, "mug")
+
+
+def _lid(pieces: Sequence[Solid]) -> Solid | None:
+    """A thin plate with a knob on its middle."""
+    plate, *others = sorted(pieces, key=lambda piece: -piece.footprint.area)
+    knob = [piece for piece in others if piece.footprint.area < plate.footprint.area / 4]
+    top = max(piece.top for piece in pieces if piece not in knob)
+    width, thickness = min(plate.shape.size[:2]), top - min(piece.bottom for piece in pieces)
+    thin = 2 * thresholds.MARKER_THICKNESS < thickness < width / 5
+    if not (knob and thin and plate.pose.rotation[2, 2] > _PARALLEL and is_knob(knob, plate, top)):
+        return None
+    round = all(piece.shape.round for piece in pieces)
+    return Solid.of_pieces(pieces, np.eye(3) if round else _long_axes(plate), "lid", round)
+
+
+def is_knob(pieces: Sequence[Solid], plate: Solid, level: float) -> bool:
+    """Whether they are a small grip on the middle of a plate whose top is at this height."""
+    low, high = (end(np.vstack([piece.vertices for piece in pieces]), axis=0) for end in (np.min, np.max))
+    width = min(plate.shape.size[:2])
+    # A cube of a size to be handled alone is more likely a cube on a slab.
+    limit = thresholds.KNOB if any(piece.shape.round for piece in pieces) else thresholds.SLENDER
+    small = max(min(piece.shape.size[:2]) for piece in pieces) < min(limit, width / 2)
+    central = np.linalg.norm((low + high)[:2] / 2 - plate.center[:2]) < width / 10
+    return bool(small and central and thresholds.CONTACT < high[2] - level < 0.6 * width)
+
+
+def _spoon(pieces: Sequence[Solid]) -> Solid | None:
+    """Low and long: a narrow handle, and at one end a bowl that is flat and no wider than it is long."""
+    bowl = max(pieces, key=lambda piece: piece.footprint.area / piece.radius)
+    shaft = max(pieces, key=lambda piece: piece.radius)
+    axes = _long_axes(shaft, towards=bowl.center - shaft.center)
+    profile, height = _Profile.of(pieces, *axes.T[:2]), np.ptp(np.vstack([p.vertices for p in pieces])[:, 2])
+    width, reach = profile.widths.max(), np.ptp(bowl.vertices @ axes[:, 0])
+    narrow = max(profile.at(share) for share in (0.05, 0.25, 0.45)) < 0.65 and profile.at(0.9) > 0.8
+    in_line = abs((bowl.center - shaft.center) @ axes[:, 1]) < width / 5
+    if not (narrow and in_line and height < 0.7 * width and width < min(profile.length / 2, 1.4 * reach)):
+        return None
+    return Solid.of_pieces(pieces, axes, "spoon")
+
+
+def _bottle_or_carrot(pieces: Sequence[Solid]) -> Solid | None:
+    """Round about one axis and narrow at one end. A bottle keeps its width to a neck; a carrot tapers."""
+    thick = max(pieces, key=lambda piece: piece.shape.size[0])
+    across, _, along = thick.pose.rotation.T
+    for piece in pieces:
+        aside = np.hypot(*thick.pose.local(piece.center)[:2]) + piece.shape.size[0] / 2
+        in_line = abs(piece.pose.rotation[:, 2] @ along) > _PARALLEL
+        if not (piece.shape.round and in_line and aside < thick.shape.size[0] / 2 + thresholds.CONTACT):
+            return None
+    profile = _Profile.of(pieces, along, across)
+    along = along if profile.at(0.9) + profile.at(0.7) < profile.at(0.1) + profile.at(0.3) else -along
+    profile, width = _Profile.of(pieces, along, across), thick.shape.size[0]
+    tip, side = min(profile.at(0.9), profile.at(0.97)), np.cross(along, across)
+    tapers = profile.at(0.45) < 0.95 or (len(pieces) > 2 and profile.length > 4.5 * width)
+    stout = profile.at(0.2) > 0.8 and profile.at(0.45) > 0.55
+    if abs(along[2]) < 0.5 and tapers and stout and profile.length > 2.4 * width and tip < 0.75:
+        return Solid.of_pieces(pieces, np.column_stack([along, np.cross(UP, along), UP]), "carrot")
+    # With no shoulder, only a neck too thin for a block tells a bottle from a cylinder on another.
+    necked = tip < 0.65 and (tip * width < thresholds.NECK or len(pieces) > 2 or abs(along[2]) < 0.5)
+    if not (necked and profile.at(0.4) > 0.85 and profile.length > 1.25 * width):
+        return None
+    centred = [_on_axis(piece, thick) for piece in pieces]
+    return Solid.of_pieces(centred, np.column_stack([across, side, along]), "bottle", round=True)
+
+
+def _on_axis(piece: Solid, other: Solid) -> Solid:
+    return piece.moved(Pose(other.pose.apply(other.pose.local(piece.center) * UP), other.pose.rotation))
+
+
+def _nameless(pieces: Sequence[Solid]) -> Solid:
+    """As it stands, with +x along its length and away from its heavier end."""
+    body = Solid.of_pieces(pieces, _long_axes(max(pieces, key=lambda piece: piece.radius)))
+    x, y, _ = body.shape.size
+    heavy = body.pose.rotation @ skin_of(body.shape).center_of_mass
+    along = body.pose.rotation[:, int(y > x + thresholds.CONTACT)]
+    along = -along if along @ heavy > 0 else along
+    body = Solid.of_pieces(pieces, np.column_stack([along, np.cross(UP, along), UP]))
+    coaxial = all(p.shape.round and np.allclose(p.center[:2], body.center[:2], atol=1e-3) for p in pieces)
+    upright = all(abs(piece.pose.rotation[2, 2]) > _PARALLEL for piece in pieces)
+    return replace(body, shape=replace(body.shape, round=coaxial and upright))
+
+
+def _long_axes(piece: Solid, towards: Array = UP) -> Array:
+    """Level axes whose x is the piece's longest level one."""
+    level = np.abs(piece.pose.rotation[2]) < 0.5
+    along = piece.pose.rotation[:, int(np.argmax(level * piece.shape.size))] * (1, 1, 0)
+    along *= (-1 if along @ towards < 0 else 1) / np.linalg.norm(along)
+    return np.column_stack([along, np.cross(UP, along), UP])

@@ -1,0 +1,116 @@
+"""Find the bodies that memory knows: where they are expected, or moved and turned some other way up."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import product
+
+import numpy as np
+
+from robostream_bt.geometry import Array, Pose, Solid
+from robostream_bt.geometry.surfaces import signed_distance
+from robostream_bt.perception import thresholds
+from robostream_bt.perception.bodies.cloud import Cloud, span
+from robostream_bt.perception.bodies.masks import united
+from robostream_bt.perception.bodies.shaping import GOOD, in_view
+from robostream_bt.perception.fitting.alignment import Fit, align
+from robostream_bt.perception.objects.items import Item
+from robostream_bt.perception.objects.recognition import Expected, Match, as_known, is_near
+from robostream_bt.perception.objects.specialists import without
+from robostream_bt.perception.paint import could_be, other_shade
+from robostream_bt.perception.sightings import compare
+from robostream_bt.perception.tokens import Expectation
+
+_HEADINGS = 24
+_TRIES = 4  # of the poses that a search finds, best first
+#: Pitch and roll that bring each of a body's six sides down.
+_SIDES_DOWN = np.radians([(0, 0), (0, 180), (90, 0), (-90, 0), (0, 90), (0, -90)])
+
+
+def recalled(items: list[Item], expected: Expected) -> tuple[list[Match], list[Item]]:
+    """The expected bodies that are at or near their places, and the items that are left."""
+    bodies = (key for key, known in expected.items() if known.solid.shape.pieces)
+    offers = [offer for key in bodies if (offer := _at_its_place(items, key, expected))]
+    matches: list[Match] = []
+    for offer in sorted(offers, key=lambda offer: _doubt(offer, expected)):
+        if not any(np.isin(offer.item.pixels, match.item.pixels).mean() > 0.5 for match in matches):
+            matches.append(offer)
+    return matches, without(items, matches)
+
+
+def _doubt(match: Match, expected: Expected) -> float:
+    travel = math.dist(match.fit.solid.center, expected[str(match.key)].solid.center)
+    return match.fit.cost + travel / thresholds.NEAR
+
+
+def _at_its_place(items: list[Item], key: str, expected: Expected) -> Match | None:
+    known = expected[key]
+    near = [item for item in items if is_near(item, known)]
+    solid, tried = known.solid, list[Item]()
+    # Pieces are gathered loosely at first, and then by whether they lie on the body as it was fitted.
+    for reach in (thresholds.NEAR * 0.75, thresholds.CONTACT):
+        own = [item for item in near if np.mean(signed_distance(solid, item.patch.points) < reach) > 0.7]
+        if not own or own == tried:
+            break
+        union, tried = united(own, [item for item in items if item not in own]), own
+        solid = align(solid, union.patch, resize=False).solid
+        if (match := as_known(union, key, known, solid)) and match.fit.cost < 2 * GOOD:
+            return replace(match, fit=in_view(match.fit, union))
+    return None
+
+
+def missing_like(item: Item, expected: Expected) -> list[Solid]:
+    """One of each shape among the expected bodies of the item's paint."""
+    color = np.array(item.rgb, np.float32)
+    bodies = (known for known in expected.values() if known.solid.shape.pieces)
+    alike = (known for known in bodies if could_be(color, known.rgb) and not other_shade(item.rgb, known.rgb))
+    return list({known.solid.shape: known.solid for known in alike}.values())
+
+
+def as_turned(cloud: Cloud, fresh: Fit | None, missing: list[Solid]) -> Fit | None:
+    """A missing body in a new pose, if it explains the mask nearly as well as a fresh fit does."""
+    item = cloud.item
+    starts = [start for solid in missing for start in _starts(solid, cloud, fresh)]
+    fits = [fit for start in starts if (fit := align(start, item.patch, resize=False)).explains]
+    # A handle that is nowhere to be seen must be where the camera cannot see.
+    absent = [compare(item.view, Expectation(fit.solid, item.rgb)).sighting().absent for fit in fits]
+    offers = [
+        (fit.cost * (1 + share / thresholds.MAX_MISFIT), fit)
+        for fit, share in zip(fits, absent, strict=True)
+        if share < thresholds.MAX_MISFIT
+        and (fresh is None or fit.cost < thresholds.PLAINLY_BETTER * max(fresh.cost, GOOD))
+    ]
+    return in_view(min(offers, key=lambda offer: offer[0])[1], item) if offers else None
+
+
+def _starts(known: Solid, cloud: Cloud, fresh: Fit | None) -> list[Solid]:
+    """A noun fixes a body's own frame, so a fresh fit of that noun gives the pose. Otherwise search."""
+    if fresh is not None and known.shape.noun and fresh.solid.shape.noun == known.shape.noun:
+        return [known.moved(fresh.solid.pose)]
+    points = cloud.patch.points[::3]
+    poses = list(_resting_poses(known, cloud))
+    gaps = signed_distance(known.moved(Pose()), np.vstack([points[:0], *(p.local(points) for p in poses)]))
+    costs = np.minimum(np.abs(gaps), thresholds.DEPTH_STEP).reshape(-1, len(points)).mean(axis=1)
+    return [known.moved(poses[index]) for index in np.argsort(costs)[:_TRIES]]
+
+
+def _resting_poses(known: Solid, cloud: Cloud) -> Iterator[Pose]:
+    """As it lay, and on each side that makes it as high as the cloud, at headings all round."""
+    middle = np.mean(span(cloud.points), axis=0)
+    tilts: list[Array] = [
+        known.pose.rotation,
+        *(Pose.at((0, 0, 0), 0, *side).rotation for side in _SIDES_DOWN),
+    ]
+    heights = [np.ptp(known.shape.vertices @ tilt[2]) for tilt in tilts]
+    fitting = [
+        t
+        for t, h in zip(tilts, heights, strict=True)
+        if abs(cloud.base + h - cloud.patch.top) < thresholds.RAISED
+    ]
+    for tilt, turn in product(fitting, range(_HEADINGS)):
+        pose = Pose(np.zeros(3), tilt).turned(cloud.headings[-1] + turn * math.tau / _HEADINGS)
+        corners = pose.apply(known.shape.vertices)
+        low, high = corners.min(axis=0), corners.max(axis=0)
+        yield pose.shifted((*(middle - (low + high) / 2)[:2], cloud.base - low[2]))

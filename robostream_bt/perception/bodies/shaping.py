@@ -1,0 +1,75 @@
+"""Choose the body that explains a mask best."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from operator import itemgetter
+
+from robostream_bt.perception.bodies.built import built_fits
+from robostream_bt.perception.bodies.cloud import Cloud
+from robostream_bt.perception.bodies.handled import handled_forms
+from robostream_bt.perception.bodies.nouns import body_of
+from robostream_bt.perception.bodies.turned import turned_forms
+from robostream_bt.perception.fitting.alignment import Fit, Measured
+from robostream_bt.perception.fitting.forms import Form, refined
+from robostream_bt.perception.fitting.residuals import Residuals
+from robostream_bt.perception.objects.items import Item
+from robostream_bt.perception.sightings import compare
+from robostream_bt.perception.thresholds import MAX_MISFIT, PLAINLY_BETTER
+from robostream_bt.perception.tokens import Expectation
+
+#: A fit of this cost leaves little but noise, and ends the search.
+GOOD = 1.35
+_TRIES = 3  # of the round guesses, best first
+_USELESS = 8.0  # the cost of a guess that refining will not save
+_HOPELESS = 3.5  # Nor does it lower a cost by more than this factor.
+_PER_PIECE = 1.03  # the factor by which each further piece must lower the cost
+
+
+def fit_body(cloud: Cloud) -> Fit | None:
+    """The body of several pieces that explains the mask, if any does. One with a noun is preferred."""
+    fits: list[Fit] = []
+    for cost, start in _round_guesses(cloud):
+        if cost < _limit(fits) and not _is_settled(fits):
+            fits += _explaining(*refined(start, cloud.patch, cloud.floor))
+    for form, found in () if _is_settled(fits) else built_fits(cloud, _limit(fits)):
+        fits += _explaining(form, found)
+        if found.cost < GOOD:
+            break
+    best = min(fits, key=_handicapped, default=None)
+    return best and in_view(best, cloud.item)
+
+
+def in_view(fit: Fit, item: Item) -> Fit:
+    """The fit of a body, taken for measured all round if little of it is hidden."""
+    seen = compare(item.view, Expectation(fit.solid, item.rgb)).sighting()
+    whole = fit.explains and seen.blocked + seen.absent < 2 * MAX_MISFIT
+    return replace(fit, measured=Measured(whole, whole, whole))
+
+
+def _round_guesses(cloud: Cloud) -> list[tuple[float, Form]]:
+    """The best few with their costs, best first, and not all of one family."""
+    starts = []
+    for family in (turned_forms, handled_forms):
+        costed = [(form.against(cloud.patch).cost, form) for form in family(cloud)]
+        starts += sorted(costed, key=itemgetter(0))[: _TRIES - 1]
+    return sorted(starts, key=itemgetter(0))[:_TRIES]
+
+
+def _explaining(form: Form, found: Residuals) -> list[Fit]:
+    explains = found.misfit <= MAX_MISFIT
+    return [Fit(body_of(form.pieces), found.misfit, found.cost, Measured())] if explains else []
+
+
+def _limit(fits: list[Fit]) -> float:
+    """The cost from which a guess will not beat these."""
+    return min([_USELESS, *(_HOPELESS * fit.cost for fit in fits)])
+
+
+def _is_settled(fits: list[Fit]) -> bool:
+    return any(fit.cost < GOOD and fit.solid.shape.noun for fit in fits)
+
+
+def _handicapped(fit: Fit) -> float:
+    shape = fit.solid.shape
+    return fit.cost * _PER_PIECE ** len(shape.pieces) / (PLAINLY_BETTER if shape.noun else 1)
