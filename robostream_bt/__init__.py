@@ -15,7 +15,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from robostream_bt.api import Replay, Run, open_resume, open_run, replay, resume, run
+    from robostream_bt.api import Answer, Replay, Run, ask, open_resume, open_run, replay, resume, run
     from robostream_bt.errors import ComponentError, InputError
     from robostream_bt.goals.request import GoalRequest
     from robostream_bt.nodes import RobotCondition, Routine
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from robostream_bt.runs.result import Result
 
 __all__ = [
+    "Answer",
     "ComponentError",
     "GoalRequest",
     "InputError",
@@ -31,6 +32,7 @@ __all__ = [
     "RobotCondition",
     "Routine",
     "Run",
+    "ask",
     "open_resume",
     "open_run",
     "replay",

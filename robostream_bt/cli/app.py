@@ -7,6 +7,7 @@ import typer
 from robostream_bt import plugins
 from robostream_bt.cli import (
     again,
+    ask,
     calibrate,
     chrono,
     doctor,
@@ -31,7 +32,7 @@ def build_app() -> typer.Typer:
         "Run": (run.run, again.resume, again.control, scenes.tasks, *plugins.load_all("commands")),
         "Compose": (trees.check, trees.dry_run, trees.nodes, trees.draw),
         "Inspect": (inspect.inspect, explain.explain, again.replay, export.export),
-        "Look": (scenes.snapshot, perceive.perceive, calibrate.calibrate),
+        "Look": (scenes.snapshot, perceive.perceive, ask.ask, calibrate.calibrate),
         "Set up": (doctor.doctor, chrono.chrono),
     }
     for panel, commands in panels.items():

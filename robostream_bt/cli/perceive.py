@@ -15,28 +15,24 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from robostream_bt.api.perceiving import base_of, cell_of, perceive_frame
 from robostream_bt.cli.flags import Flags, with_flags
 from robostream_bt.errors import InputError
-from robostream_bt.geometry import Solid
 from robostream_bt.goals.lexicon import words_of
-from robostream_bt.models.vision import OpenPerceiver, open_perceiver
 from robostream_bt.perception import (
     BlindFrame,
-    GeometricSegmenter,
     Observation,
     Token,
     describe,
     draw_labels,
     read_frame,
 )
-from robostream_bt.perception.segmentation.robot import WithoutArm
-from robostream_bt.robot import Robot, load_robot
 from robostream_bt.settings import Settings, load_settings
 
 _SHOWN_NAMES = 3
 
 
-@with_flags("segmenter", "device")
+@with_flags("segmenter", "device", "cell")
 def perceive(
     color: Annotated[Path, typer.Argument(help="The colour image.")],
     depth: Annotated[Path, typer.Argument(help="Depth aligned to it: 16-bit PNG, float TIFF or .npy.")],
@@ -61,15 +57,10 @@ def perceive(
     """Find, name and measure the objects in one RGB-D frame."""
     settings = load_settings(flags)
     words = _words(find or [], settings)
-    frame = read_frame(color, depth, camera)
-    base = () if robot == "none" else _base_of(load_robot(robot))
-    base = () if frame.camera_to_base is None else base
-    perceiver = open_perceiver(settings, 0.0, WithoutArm(GeometricSegmenter(), base) if base else None)
+    frame, cell = read_frame(color, depth, camera), cell_of(settings)
+    base = () if robot == "none" else base_of(robot)
     try:
-        if isinstance(perceiver, OpenPerceiver):
-            observation = perceiver.identify(frame, words, base)
-        else:
-            observation = perceiver.observe(frame, base)
+        observation = perceive_frame(frame, settings, cell, base, words)
     except BlindFrame as error:
         raise BlindFrame(error.cause, depth) from None
     names = [describe(token.color, token.solid.shape) for token in observation.tokens]
@@ -101,16 +92,6 @@ def _words(given: list[str], settings: Settings) -> list[str]:
     if not all(word.isprintable() for word in words):
         raise InputError("--find takes words, and no control characters")
     return words
-
-
-def _base_of(robot: Robot) -> tuple[Solid, ...]:
-    """The shapes that no joint moves. A frame on disk does not say where the others are."""
-    at_home, elsewhere = (robot.solids(robot.home + turn, robot.max_width) for turn in (0, 1))
-    return tuple(
-        solid
-        for solid, other in zip(at_home, elsewhere, strict=True)
-        if np.allclose(solid.vertices, other.vertices)
-    )
 
 
 def _save(image: Image.Image, path: Path) -> None:

@@ -10,6 +10,7 @@ from pathlib import Path
 from robostream_bt.errors import InputError
 from robostream_bt.memory import EventKind
 from robostream_bt.memory.events import INITIAL_SCENE
+from robostream_bt.robot import Cell
 from robostream_bt.runs.journal import FILE_NAME, Record, read_journal
 from robostream_bt.runs.reading import making_sense
 from robostream_bt.runs.remote import is_live
@@ -80,6 +81,7 @@ class History:
 
     directory: Path
     live: bool
+    cell: Cell = field(default_factory=Cell)
     looks: list[Look] = field(default_factory=list)
     steps: dict[int, Step] = field(default_factory=dict)
     nodes: dict[str, Record] = field(default_factory=dict)
@@ -110,6 +112,21 @@ class History:
         """The index of the last look before the record of this number; -1 if there was none."""
         return bisect_left(self.looks, number, key=lambda look: look.record["n"]) - 1
 
+    def look_after(self, step: int | None) -> int:
+        """The index of the look that ended a step: 0 is the start, and None the latest. Raises InputError."""
+        if step and step not in self.steps:
+            raise self.no_step(step)
+        if not self.looks:
+            raise InputError("the run has not seen the scene, so it knows of no object", self.directory)
+        if step == 0:
+            return 0
+        ended = None if step is None else self.steps[step].ended
+        return len(self.looks) - 1 if ended is None else self.look_before(ended)
+
+    def no_step(self, step: int) -> InputError:
+        taken = f"its steps are 1 to {max(self.steps)}" if self.steps else "it has taken none"
+        return InputError(f"the run has no step {step}; {taken}")
+
     def before(self, event: Happening) -> Record:
         """Its object at the look before; or as it is, if it was part of another object then."""
         now = self.looks[event.look].things[event.subject]
@@ -126,6 +143,8 @@ class History:
             self._records.append(record)
         if kind in _LATEST:
             self.latest[kind] = record
+        if kind in ("start", "resume") and "cell" in record:
+            self.cell = Cell.model_validate(record["cell"])
         match kind:
             case "resume":
                 self.latest, self._resumed = {"any": record}, True

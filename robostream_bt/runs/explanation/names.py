@@ -3,16 +3,13 @@
 from __future__ import annotations
 
 import re
-from typing import Any
 
 from robostream_bt.errors import InputError
-from robostream_bt.geometry import Pose, Solid
 from robostream_bt.goals.naming import find, inventory
-from robostream_bt.memory import Presence, Thing, World
-from robostream_bt.robot import Cell
+from robostream_bt.memory import World
 from robostream_bt.runs.explanation.history import History, Look
 from robostream_bt.runs.explanation.words import name, names_in
-from robostream_bt.runs.journal import Record
+from robostream_bt.runs.scenes import recorded_world
 
 _QUESTION = re.compile(r"^\s*where(\s+is|\s+was|'s)\s+|[?.\s]+$", re.IGNORECASE)
 
@@ -27,7 +24,7 @@ def meant_by(history: History, words: str, look: int) -> list[str]:
     }
     if exact := [id for id in known if id in called]:
         return exact
-    world = _world(history, history.looks[look])
+    world = world_at(history, look)
     if things := find(world, re.sub(r"[_-]", " ", words)).things:
         return [thing.id for thing in things]
     raise InputError(f"no object that the run had seen fits '{words}'; {inventory(world)}")
@@ -39,22 +36,7 @@ def named_in(look: Look, text: str) -> list[str]:
     return list(dict.fromkeys(ids[found] for found in names_in(look).findall(text)))
 
 
-def _world(history: History, look: Look) -> World:
-    things = {
-        id: _thing(thing, name(history, id).removesuffix(f" {id}")) for id, thing in look.things.items()
-    }
-    unused: Any = None  # names depend on neither the robot nor the lens
-    return World(things, unused, Cell(), Pose.from_list(look.record["camera"]), unused)
-
-
-def _thing(record: Record, name: str) -> Thing:
-    return Thing(
-        record["id"],
-        name,
-        record["color"],
-        record["rgb"],
-        Solid.from_json(record),
-        tuple(record["supports"]),
-        record["cover"],
-        Presence(record["presence"]),
-    )
+def world_at(history: History, look: int) -> World:
+    """What memory held then, with each object under its latest name."""
+    things = history.looks[look].things
+    return recorded_world(history.looks[look].record, history.cell, {id: name(history, id) for id in things})

@@ -1,0 +1,42 @@
+"""Answers spatial questions from the CSTG, as 6-DoF SpatialBench poses them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from robostream_bt.asking.answer import Answer
+from robostream_bt.asking.by_graph import EXAMPLES, from_graph
+from robostream_bt.asking.by_model import from_model
+from robostream_bt.asking.english.wording import UNITS, Wording, read_wording
+from robostream_bt.asking.knowledge import Knowledge
+from robostream_bt.asking.options import with_choice
+from robostream_bt.asking.reference import NothingFitsError
+from robostream_bt.goals.english.words import NotUnderstoodError
+from robostream_bt.models.chat import Model
+
+__all__ = ["Answer", "Knowledge", "Wording", "answer", "read_wording"]
+
+
+def answer(
+    known: Knowledge,
+    wording: Wording,
+    open_model: Callable[[], Model | None] = lambda: None,
+    source: str = "",
+) -> Answer:
+    """From the graph if it can read the question, and else from the model, which is opened only then.
+
+    Raises InputError if there is no model for such a question, or if a name fits several objects.
+    """
+    if wording.unit in UNITS:
+        known = replace(known, unit=wording.unit)
+    try:
+        query, found = from_graph(known, wording.plain)
+    except (NotUnderstoodError, NothingFitsError) as error:
+        if (model := open_model()) is not None:
+            return from_model(known, wording, model, source, error.cause)
+        if isinstance(error, NothingFitsError):
+            raise
+        advice = "Have a model take it, with --endpoint URL, or ask as these do:"
+        raise NotUnderstoodError("\n  ".join((f"{error.cause}. {advice}", *EXAMPLES))) from None
+    return with_choice(known, query, found, wording.options, wording.unit) if wording.options else found

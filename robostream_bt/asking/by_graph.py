@@ -1,0 +1,84 @@
+"""Reads a question and answers it from the CSTG. Where two readings give two answers, it gives neither."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from robostream_bt.asking import comparing, describing, selecting
+from robostream_bt.asking.answer import Answer, Type, Undecided
+from robostream_bt.asking.english import readings
+from robostream_bt.asking.english.terms import Query
+from robostream_bt.asking.knowledge import Knowledge
+from robostream_bt.asking.selecting import said
+from robostream_bt.errors import InputError
+from robostream_bt.goals.english.words import NotUnderstoodError
+from robostream_bt.memory import Presence
+
+EXAMPLES = (
+    "which object is nearest to the cup?",
+    "how many cubes are left of the tray?",
+    "how far is the red cube from the blue cube?",
+    "is the bottle upright?",
+    "which way does the bar point?",
+    "what is under the cup?",
+)
+_ANSWERERS: dict[str, tuple[Callable[[Knowledge, Query], Answer], Type]] = {
+    "which": (selecting.which, "objects"),
+    "count": (selecting.count, "count"),
+    "exists": (selecting.exists, "boolean"),
+    "more": (selecting.more, "boolean"),
+    "is": (selecting.is_it, "boolean"),
+    "mutual": (comparing.mutual, "boolean"),
+    "rank": (comparing.rank, "count"),
+    "closest pair": (comparing.closest_pair, "objects"),
+    "row": (comparing.row, "objects"),
+    "where": (describing.where, "position"),
+    "side": (describing.side, "word"),
+    "distance": (describing.distance, "length"),
+    "extent": (describing.extent, "length"),
+    "level": (describing.level, "length"),
+    "tower": (describing.tower, "length"),
+    "opening": (describing.opening, "length"),
+    "difference": (describing.difference, "length"),
+    "attribute": (describing.attribute, "word"),
+    "heading": (describing.heading, "word"),
+    "orientation": (describing.orientation, "word"),
+    "posture": (describing.posture, "word"),
+    "angle": (describing.angle, "angle"),
+}
+
+
+def from_graph(known: Knowledge, text: str) -> tuple[Query, Answer]:
+    """The reading and its answer. Raises InputError."""
+    answers, errors = [], []
+    for query in readings(text, known.world.cell):
+        try:
+            answers.append((query, answer_to(known, query)))
+        except InputError as error:
+            errors.append(error)
+    if not answers:
+        raise errors[0]
+    if any(
+        (answer.value, answer.status) != (answers[0][1].value, answers[0][1].status) for _, answer in answers
+    ):
+        raise NotUnderstoodError("the question can be read in ways that have different answers")
+    query, answer = answers[0]
+    return query, _with_grounds(known, answer)
+
+
+def answer_to(known: Knowledge, query: Query) -> Answer:
+    answerer, type = _ANSWERERS[query.kind]
+    try:
+        answer = answerer(known, query)
+    except Undecided as undecided:
+        lead = "" if undecided.status == "tie" else "unknown"
+        answer = Answer(said(lead, undecided.reason), type, None, undecided.things, undecided.status)
+    return replace(answer, objects=tuple(filter(known.has, answer.objects)))
+
+
+def _with_grounds(known: Knowledge, answer: Answer) -> Answer:
+    if not (hidden := [thing for thing in answer.objects if thing.presence is Presence.HIDDEN]):
+        return answer
+    note = said(f"this is remembered: {known.the(*hidden)} cannot be seen")
+    return replace(answer, text=f"{answer.text} {note}", remembered=True)

@@ -1,0 +1,172 @@
+"""Takes a question apart into its options, its moment, its unit and its words."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import dropwhile
+
+from robostream_bt.asking.measures import COMPARATIVES, SUPERLATIVES
+from robostream_bt.errors import InputError
+from robostream_bt.goals.english.open_nouns import with_open_nouns
+from robostream_bt.goals.english.words import Word, is_unknown, read_words
+from robostream_bt.robot import Cell
+
+MAX_LENGTH = 2000
+MAX_WORDS = 60
+LETTERS = "ABCDEFGH"
+
+#: Metres in each unit, by every spelling.
+UNITS = {
+    spelling: metres
+    for metres, spellings in (
+        (0.001, "mm millimetre millimetres millimeter millimeters"),
+        (0.01, "cm centimetre centimetres centimeter centimeters"),
+        (1.0, "m metre metres meter meters"),
+        (0.0254, "inch inches"),
+    )
+    for spelling in spellings.split()
+}
+_NUMBER_NAMES = "zero one two three four five six seven eight nine ten eleven twelve"
+NUMBERS = {name: number for number, name in enumerate(_NUMBER_NAMES.split())}
+_RANK_NAMES = "first second third fourth fifth sixth seventh eighth ninth tenth"
+RANKS = {name: number for number, name in enumerate(_RANK_NAMES.split(), 1)}
+
+_UNIT = f"(?:{'|'.join(UNITS)})"
+_ASKED_UNIT = re.compile(rf"\(?\b(?:(?:give the )?answer )?in ({_UNIT}|degrees)\b\)?")
+_COUNTING = (
+    r"^(?:counting |count |starting )?from (?:the )?(left|right|top|bottom|front|back)(?: to (?:the )?\w+)?"
+    r"(?:,? (?:and )?start(?:ing)? (?:at|from|with) (?:1|one))?[,.:]? (.*?)[ ?.]*$"
+)
+_MOMENT = re.compile(
+    r"\b(?:(?P<start>(?:at|in) the (?:very )?(?:start|beginning)(?: of the run)?|initially|originally)"
+    r"|(?P<side>after|before) step (?P<step>\d{1,6})|at the end(?: of the run)?(?! of))\b"
+)
+_PRESENT = {"was": "is", "were": "are", "did": "does"}
+_SPELLED_OUT = (
+    (r"\b(what|where|which|there|who|how)'?s\b", r"\1 is"),
+    (r"(\d)([a-z]{1,2})\b(?<!st)(?<!nd)(?<!rd)(?<!th)", r"\1 \2"),
+    (r"\b(left|right|top|bottom|front|back|rear)[ -]most\b", r"\1most"),
+    (r"\b(?:the )?(left|right)[ -]hand\b", r"the \1"),
+    (rf"\bhow many {_UNIT} (?=tall|wide|long|high|thick)", "how "),
+    (rf"\bhow many {_UNIT} (?:(?:are there|are|is it|lie) between|separate)", "distance between"),
+    (rf"\bhow many {_UNIT} (?=\w+er\b)", "how much "),
+    (rf"\bhow many {_UNIT}\b", "how far"),
+    (_COUNTING, r"\2 from the \1"),
+    (r"(?<=[a-z])'s\b", " 's"),
+)
+#: Words that change nothing of what is asked. The camera's view is the only one there is.
+_FILLER = re.compile(
+    r"^\W*(?:(?:can|could|would) you )?(?:please )?(?:tell me|do you know|i want to know|question:)"
+    r"|\b(?:approximately|approximate|roughly|exactly|currently|right now|now|still|actually|in total"
+    r"|altogether|yes or no|(?:in|of) (?:the|this) (?:scene|picture|image|frame|photo)(?= *(?:[,.?:]|$))"
+    r"|in (?:the|this) (?:scene|picture|image|frame|photo)|about(?= how)"
+    r"|(?:as )?(?:seen|viewed) (?:from|by) the camera"
+    r"|from (?:my|your|the (?:camera|viewer|observer) 's) (?:view|viewpoint|point of view|perspective))\b"
+)
+
+
+@dataclass(frozen=True)
+class Wording:
+    """A question as it was put.
+
+    Attributes:
+        question: without its options.
+        plain: in lower case, and without its moment and its unit.
+        step: the step after which it is asked; 0 is the start, and None the latest look.
+        unit: in which a length is wanted, if it says.
+    """
+
+    question: str
+    options: tuple[str, ...]
+    plain: str
+    step: int | None
+    unit: str
+
+
+def read_wording(text: str, options: Sequence[str] = (), step: int | None = None) -> Wording:
+    """Raises InputError for what is no question in any scene."""
+    if len(text) + sum(map(len, options)) > MAX_LENGTH:
+        raise InputError(f"the question is longer than the limit of {MAX_LENGTH:,} characters")
+    question, inline = _without_options(text.replace("\ufeff", "").replace("\\n", "\n"))
+    if inline and options:
+        raise InputError("give the options once: in the question, or each with --option")
+    if len(options) > len(LETTERS):
+        raise InputError(f"a question has at most {len(LETTERS)} options")
+    if not any(map(str.isalpha, question)):
+        raise InputError("the question is empty; ask one, such as 'which object is the tallest?'")
+    plain = question.lower().replace("’", "'")
+    if moment := _MOMENT.search(plain):
+        said = 0 if moment["start"] else moment["step"] and int(moment["step"]) - (moment["side"] == "before")
+        if step not in (None, said):
+            raise InputError(f"the question says '{moment[0]}', but --step is {step}; leave one of them out")
+        plain, step = plain.replace(moment[0], " "), said
+    if moment or step is not None:
+        plain = re.sub(r"\w+", lambda word: _PRESENT.get(word[0], word[0]), plain)
+    asked = _ASKED_UNIT.search(plain) or re.search(rf"\bhow many ({_UNIT})\b", plain)
+    unit = next((short for short, size in UNITS.items() if asked and size == UNITS.get(asked[1])), "")
+    return Wording(
+        question, inline or tuple(map(str.strip, options)), _ASKED_UNIT.sub(" ", plain), step, unit
+    )
+
+
+def words_in(text: str, cell: Cell, vocabulary: Collection[str]) -> list[Word]:
+    """The words that count, each with its classes. Unknown ones may be a noun, for the scene to judge."""
+    text = " ".join(text.lower().split())
+    for pattern, replacement in _SPELLED_OUT:
+        text = re.sub(pattern, replacement, text)
+    words = read_words(_FILLER.sub(" ", text.replace("the the ", "the ")), cell, vocabulary)
+    spoken = [_classed(word) for word in words if word.text not in (",", ".", ":", "'")]
+    return with_open_nouns(list(_completed(spoken, vocabulary)), vocabulary)
+
+
+def _completed(words: list[Word], vocabulary: Collection[str]) -> Iterator[Word]:
+    """With the noun that "the red and the blue cube" leaves out, and an article to mark an unknown noun."""
+    for index, word in enumerate(words):
+        before, later = words[index - 1].text if index else "", words[index + 1 :]
+        if before in ("many", "which") and is_unknown(word, vocabulary):
+            yield Word("the", "the", {})
+        yield word
+        if before == "the" and "hue" in word.classes and not (later and _goes_on(later[0], vocabulary)):
+            rest = dropwhile(lambda each: each.text in ("and", "or", "the") or "hue" in each.classes, later)
+            classes = next(rest, word).classes
+            yield Word("one", "one", {"noun": classes.get("noun") or classes.get("nouns") or "one"})
+
+
+def _goes_on(word: Word, vocabulary: Collection[str]) -> bool:
+    """Whether it can follow a colour within a name."""
+    naming = {"noun", "nouns", "hue", "id", "most"} & word.classes.keys()
+    return bool(naming) or word.lemma in ("one", "ones", "coloured", "round") or is_unknown(word, vocabulary)
+
+
+def _without_options(text: str) -> tuple[str, tuple[str, ...]]:
+    """Options are marked "A.", "A)", "(A)" or "A:", in order."""
+    marks: list[re.Match[str]] = []
+    for letter in LETTERS:
+        pattern = re.compile(rf"(?<![^\s?:,;])(?:[(\[]{letter}[)\]][.:]?|{letter}[.):])\s*", re.IGNORECASE)
+        if not (mark := pattern.search(text, marks[-1].end() if marks else 0)):
+            break
+        marks.append(mark)
+    if len(marks) < 2:
+        return " ".join(text.split()), ()
+    ends = [*(mark.start() for mark in marks[1:]), len(text)]
+    options = (
+        text[mark.end() : end].strip().partition("\n")[0] for mark, end in zip(marks, ends, strict=True)
+    )
+    question = re.sub(r"(?i)\b(options|choices)\s*:?\s*$", "", text[: marks[0].start()])
+    return " ".join(question.split()), tuple(re.sub(r"[\s,;.?]*(\bor)?$", "", each) for each in options)
+
+
+def _classed(word: Word) -> Word:
+    text, ordinal = word.text, re.fullmatch(r"([1-9]\d?)(st|nd|rd|th)", word.text)
+    more: dict[str, str | float | None] = {
+        "number": text if re.fullmatch(r"\d{1,6}(\.\d+)?", text) else NUMBERS.get(text),
+        "unit": text if text in UNITS else None,
+        "rank": int(ordinal[1]) if ordinal else RANKS.get(text),
+        "most": text if text in SUPERLATIVES else None,
+        "more": text if text in COMPARATIVES else None,
+    }
+    classes = {name: value for name, value in more.items() if value is not None}
+    known = {name: value for name, value in word.classes.items() if name != "stranger"}
+    return replace(word, classes=known | classes) if classes else word
