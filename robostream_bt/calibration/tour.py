@@ -16,7 +16,7 @@ from robostream_bt.memory import World
 from robostream_bt.planning import Move
 from robostream_bt.planning.motion import MotionPlan, Stance, plan_phase
 from robostream_bt.robot import Cell, MotionError, MotionPlanner, Robot, Trajectory
-from robostream_bt.robot.ik import solve_ik
+from robostream_bt.robot.ik import postures
 
 STOPS = 18
 FEWEST_STOPS = 10
@@ -98,7 +98,7 @@ def _reachable(robot: Robot, cell: Cell) -> Iterator[tuple[Pose, Array]]:
         pose = Pose(position, tilt.as_matrix() @ upright.rotation)
         if position[2] < cell.table_height + _LOWEST or any(zone.holds(position) for zone in cell.keep_out):
             continue
-        if (posture := solve_ik(robot, pose, robot.home)) is not None:
+        if (posture := next(postures(robot, pose), None)) is not None:
             yield pose, posture
 
 

@@ -141,7 +141,7 @@ class Robot:
         )
 
     def hand(self, width: float) -> tuple[Solid, ...]:
-        """The shapes that the last arm joint carries, in the tool frame."""
+        """The shapes that the last arm joint carries, in the tool frame. The fingers' come last."""
         return self._carried(len(self.arm_joints), width, self.tool)
 
     @cached_property

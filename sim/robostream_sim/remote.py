@@ -8,9 +8,11 @@ import threading
 from collections.abc import Mapping
 from typing import ClassVar
 
+from robostream_bt.errors import InputError
 from robostream_bt.geometry import Array, Pose, Solid
 from robostream_sim.disturbances import Disturber, TrueWorld
 from robostream_sim.pace import Pace
+from robostream_sim.scene import Scene
 from robostream_sim.truth import AFTERMATH, STILL, Moment, Truth
 
 
@@ -48,7 +50,7 @@ class RemoteBackend(abc.ABC):
         self._simulate(seconds)
         with self._lock:
             if held := self._plant.gripped():
-                self.record.handled.add(held)
+                self.record.note_grip(held, self._plant.solids()[held])
         if not self.lockstep:
             self._pace.keep(seconds)
 
@@ -85,3 +87,11 @@ class RemoteBackend(abc.ABC):
             math.dist(solid.center, solids[name].center) < STILL for name, solid in self.truth().items()
         )
         return Moment(solids, still, gripped)
+
+
+def refuse_mechanisms(scene: Scene, simulator: str) -> None:
+    """Buttons and drawers have joints, which only the embedded simulator builds."""
+    if jointed := [item.name for item in scene.objects if item.mount and item.mount.housing]:
+        raise InputError(
+            f"{simulator} has no buttons or drawers, such as '{jointed[0]}'; use --backend mujoco"
+        )

@@ -5,12 +5,18 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 
+import arms
+from robostream_bt.catalogue import open_backend
+from robostream_bt.errors import InputError
 from robostream_bt.geometry import WALL, Pose, Solid
 from robostream_bt.robot import load_robot
+from robostream_bt.settings import Settings
+from robostream_sim.benchmark.suites import TASKS
 from robostream_sim.gazebo import sdf
 from robostream_sim.gazebo.world import collision_shapes, write_world
-from robostream_sim.layout import CAMERA_POSE
+from robostream_sim.layout import CAMERA_POSE, turned_camera
 from robostream_sim.scene import Scene, SceneObject
+from robostream_sim.scene.forms import form
 from robostream_sim.sensor import Sensor
 from scenes import scene_of
 from worlds import PANDA, SHAPES
@@ -35,7 +41,7 @@ def test_a_scenes_names_do_not_reach_gazebo(tmp_path):
     assert "a::b" not in ElementTree.tostring(world_of(scene, tmp_path), "unicode")
 
 
-@pytest.mark.parametrize("name", ["panda", "fr3"])
+@pytest.mark.parametrize("name", ["panda", "fr3", "ur5e"])
 def test_each_moving_joint_has_the_robots_limits_and_one_controller(tmp_path, name):
     robot = load_robot(name)
     model = world_of(scene_of(), tmp_path, robot).find("model[@name='robot']")
@@ -72,3 +78,34 @@ def test_a_round_cup_collides_within_its_outline_and_has_its_room_inside():
 def test_few_parts_of_a_vessel_touch_the_table(shape, touching):
     bottoms = [part.bottom for part in collision_shapes(SHAPES[shape])]
     assert np.isclose(bottoms, -SHAPES[shape].size[2] / 2, atol=1e-6).sum() == touching
+
+
+def test_the_camera_is_where_the_scene_has_it(tmp_path):
+    world = world_of(Scene((), camera=turned_camera(30)), tmp_path)
+    assert numbers(world, ".//sensor[@name='camera']/pose")[:3] == pytest.approx(turned_camera(30).position)
+
+
+def test_a_thin_marker_is_seen_and_not_felt(tmp_path):
+    link = world_of(scene_of("red marker"), tmp_path).find("model[@name='object0']/link")
+    assert (len(link.findall("visual")), len(link.findall("collision"))) == (1, 0)
+
+
+def test_a_shape_of_pieces_collides_as_far_as_it_reaches():
+    mug = form("mug", (0.09, 0.06, 0.07))
+    corners = np.vstack([part.vertices for part in collision_shapes(mug)])
+    assert np.ptp(corners, axis=0) == pytest.approx(mug.size, abs=0.002)
+
+
+def test_no_link_has_a_name_that_sdformat_forbids(tmp_path):
+    urdf = arms.with_more(
+        arms.URDF, arms.link("world"), arms.joint("base_link", "fixed", "world", "base_link")
+    )
+    model = world_of(scene_of(), tmp_path, arms.own_arm(tmp_path, urdf)).find("model[@name='robot']")
+    names = [element.get("name") for element in model if element.tag in ("link", "joint")]
+    assert len({*names, "world"}) == len(names) + 1
+
+
+@pytest.mark.parametrize("backend", ["gazebo", "rlbench"])
+def test_a_drawer_is_refused_before_a_simulator_starts(backend):
+    with pytest.raises(InputError, match=r"no buttons or drawers.*use --backend mujoco"):
+        open_backend(Settings(backend=backend), TASKS["open-drawer"].scene(0))

@@ -1,10 +1,12 @@
 import re
+from dataclasses import astuple
 
 import numpy as np
 import pytest
 
 from arms import BARE, BARE_FILE, DESCRIBED, FILE, UR5E, URDF, changed, joint, link, own_arm, with_more
 from robostream_bt.errors import InputError
+from robostream_bt.robot.hand import HandSize
 from robostream_bt.robot.model import FINGERTIP
 from robostream_bt.ros.config import RosConfig
 from robostream_bt.ros.fingers import Fingers
@@ -98,3 +100,7 @@ def test_fingers_that_are_no_sliding_pair_are_refused_with_the_other_way(tmp_pat
 def test_a_stroke_in_millimetres_is_refused(tmp_path):
     with pytest.raises(InputError, match=r"arm.yaml:4: gripper.stroke"):
         own_arm(tmp_path, BARE, changed(BARE_FILE, (DESCRIBED, DESCRIBED.replace("0.1,", "100,"))))
+
+
+def test_the_hands_size_is_measured_on_its_shapes():
+    assert astuple(HandSize.of(UR5E)) == pytest.approx((0.064, 0.076, 0.053), abs=0.001)

@@ -20,7 +20,7 @@ from robostream_sim.gazebo.installation import find
 from robostream_sim.gazebo.plant import Plant
 from robostream_sim.gazebo.server import Server
 from robostream_sim.gazebo.world import write_world
-from robostream_sim.remote import RemoteBackend
+from robostream_sim.remote import RemoteBackend, refuse_mechanisms
 from robostream_sim.scene import Scene, given_scene
 from robostream_sim.sensor import Sensor
 from robostream_sim.truth import Moment
@@ -45,7 +45,7 @@ class GazeboBackend(RemoteBackend):
     ) -> None:
         self.robot, self.lockstep, self.server = options.robot, not options.realtime, server
         self._directory, self._lock = options.directory, threading.Lock()
-        self._sensor = Sensor(options.seed)
+        self._sensor = Sensor(options.seed, scene.camera)
         world = write_world(scene, self.robot, self._sensor.room, server.folder, settings.gui)
         self._plant = plant = Plant(server, world, scene, self.robot, settings.patience)
         self.arm, self.gripper = ArmDrive(plant.joints), GripperDrive(plant.fingers, self.robot)
@@ -99,6 +99,7 @@ def open_backend(options: BackendOptions, installation: Path | None = None) -> G
             "Gazebo's world ended with its server, so this run cannot be resumed; start a new one"
         )
     scene = given_scene(options.scene, options.seed)
+    refuse_mechanisms(scene, "Gazebo")
     settings = read_document(options.config, GazeboSettings).content if options.config else GazeboSettings()
     if settings.gui and not os.environ.get("DISPLAY"):
         raise InputError(

@@ -13,9 +13,10 @@ from robostream_bt.robot import Robot
 from robostream_sim.drives import FINGER_STIFFNESS
 from robostream_sim.gazebo import bridge, sdf
 from robostream_sim.gazebo.sdf import add, add_system
-from robostream_sim.layout import CAMERA_POSE, FLOOR_HEIGHT, INTRINSICS, TABLE
-from robostream_sim.scene import Scene, SceneObject
+from robostream_sim.layout import FLOOR_HEIGHT, INTRINSICS, TABLE
+from robostream_sim.scene import Scene, SceneObject, is_paint
 from robostream_sim.sensor import FLOOR_COLOR, MAX_RANGE, Room
+from robostream_sim.servos import servos
 
 TIMESTEP = 0.005  # s; at twice this, a load drifts nearly 3 mm in the fingers as it is carried
 _DENSITY = 700.0  # kg/m³, as of wood
@@ -25,6 +26,7 @@ _ARM_COLOR, _FINGER_COLOR = (230, 230, 230), (51, 51, 56)
 #: DART weakens a contact by the damping of the joint behind it, so the controller damps a finger. That is
 #: stable only if the finger has its drive's inertia too.
 _FINGER_MASS, _FINGER_DAMPING = 0.25, 35.0  # kg, N·s/m
+_FINGER_FORCE = 70.0  # N at most; the drive's set point gives the force of a grasp
 _STAVES = 12  # boxes that a round wall collides as
 _FEET = 3  # staves that reach the rim
 _RELIEF = 0.0002  # m by which the other walls end short of it, as each that touches costs four contacts
@@ -44,7 +46,7 @@ def write_world(scene: Scene, robot: Robot, room: Room, folder: Path, gui: bool 
     if gui:
         add_system(world, "scene-broadcaster")
     _add_light(world, room)
-    _add_cell(world, room, folder)
+    _add_cell(world, room, scene.camera, folder)
     _add_robot(world, robot, folder)
     for number, item in enumerate(scene.objects):
         _add_object(world, bridge.object_name(number), item, folder)
@@ -54,6 +56,12 @@ def write_world(scene: Scene, robot: Robot, room: Room, folder: Path, gui: bool 
 
 def collision_shapes(shape: Shape) -> list[Solid]:
     """The convex parts that a shape collides as. They are fewer than it is drawn with, and touch less."""
+    if shape.pieces:
+        return [
+            part.moved(piece.solid.pose @ part.pose)
+            for piece in shape.pieces
+            for part in collision_shapes(piece.shape)
+        ]
     if shape.kind not in (Kind.CUP, Kind.TRAY):
         return list(shape.parts)
     (slab, *walls), (width, _, height) = shape.parts, shape.size
@@ -91,7 +99,7 @@ def _add_light(world: Element, room: Room) -> None:
     add(world, "light", light, name="lamp", type="directional")
 
 
-def _add_cell(world: Element, room: Room, folder: Path) -> None:
+def _add_cell(world: Element, room: Room, eye: Pose, folder: Path) -> None:
     link = add(add(world, "model", {"static": True}, name="cell"), "link", name="cell")
     sdf.add_visuals(link, [TABLE], room.table, folder)
     sdf.add_visuals(link, [_FLOOR], FLOOR_COLOR, folder)
@@ -103,7 +111,7 @@ def _add_cell(world: Element, room: Room, folder: Path) -> None:
     }
     # It renders only while someone subscribes, and then in the very next step.
     sensor = {
-        "pose": CAMERA_POSE @ _LENS,
+        "pose": eye @ _LENS,
         "update_rate": 1 / TIMESTEP,
         "topic": bridge.CAMERA,
         "camera": camera,
@@ -115,18 +123,25 @@ def _add_robot(world: Element, robot: Robot, folder: Path) -> None:
     model = add(world, "model", name=bridge.ROBOT)
     poses = robot.link_poses(np.zeros(len(robot.arm_joints)), 0.0)
     fingers, base = [finger.child for finger in robot.fingers], robot.links[0]
+    # A URDF may call a link world, or as it calls a joint. SDFormat allows neither.
+    names = {link.name: f"link-{number}" for number, link in enumerate(robot.links)}
+    efforts = {joint: servo.effort for joint, servo in zip(robot.arm_joints, servos(robot), strict=True)}
     for part in robot.links:
-        link = add(model, "link", {"pose": poses[part.name]}, name=part.name)
+        link = add(model, "link", {"pose": poses[part.name]}, name=names[part.name])
         sdf.add_inertia(link, part.solids, max(part.mass, _FINGER_MASS if part.name in fingers else 0.01))
         sdf.add_visuals(link, part.solids, _FINGER_COLOR if part.name in fingers else _ARM_COLOR, folder)
         sdf.add_collisions(link, part.solids, folder)
-    add(model, "joint", {"parent": "world", "child": base.name}, name="bolted_down", type="fixed")
+    add(model, "joint", {"parent": "world", "child": names[base.name]}, name="bolted_down", type="fixed")
     for joint in robot.joints:
         element = add(
-            model, "joint", {"parent": joint.parent, "child": joint.child}, name=joint.name, type=joint.kind
+            model,
+            "joint",
+            {"parent": names[joint.parent], "child": names[joint.child]},
+            name=joint.name,
+            type=joint.kind,
         )
         if joint.kind != "fixed":
-            limit = {"lower": joint.lower, "upper": joint.upper, "effort": joint.effort}
+            limit = {"lower": joint.lower, "upper": joint.upper, "effort": efforts.get(joint, _FINGER_FORCE)}
             add(element, "axis", {"xyz": joint.axis, "limit": limit})
         if joint is robot.arm_joints[-1]:
             sensor = {"topic": bridge.WRIST, "force_torque": {"frame": "child"}}
@@ -136,7 +151,7 @@ def _add_robot(world: Element, robot: Robot, folder: Path) -> None:
         add_system(model, "joint-controller", joint_name=joint.name, **wiring)
     for finger in robot.fingers:
         gains = {"p_gain": FINGER_STIFFNESS, "i_gain": 0, "d_gain": _FINGER_DAMPING}
-        limits = {"cmd_max": finger.effort, "cmd_min": -finger.effort, "initial_position": finger.upper}
+        limits = {"cmd_max": _FINGER_FORCE, "cmd_min": -_FINGER_FORCE, "initial_position": finger.upper}
         add_system(
             model,
             "joint-position-controller",
@@ -153,10 +168,12 @@ def _add_object(world: Element, name: str, item: SceneObject, folder: Path) -> N
     link = add(model, "link", name="body")
     sdf.add_inertia(link, shape.parts, mass := _DENSITY * sum(map(sdf.volume, shape.parts)))
     sdf.add_visuals(link, shape.parts, item.rgb, folder)
-    sdf.add_collisions(link, collision_shapes(shape), folder)
-    if shape.round and shape.kind is not Kind.MARKER:
+    if not is_paint(item.solid):
+        sdf.add_collisions(link, collision_shapes(shape), folder)
+    radii = [form.size[0] / 2 for form in (shape, *(piece.shape for piece in shape.pieces)) if form.round]
+    if radii and shape.kind is not Kind.MARKER:
         # DART has no rolling friction. This plugin's drag on roll, pitch and yaw stands in for it.
-        drag = dict.fromkeys(("kP", "mQ", "nR"), -_ROLLING_DRAG * mass * (shape.size[0] / 2) ** 2)
+        drag = dict.fromkeys(("kP", "mQ", "nR"), -_ROLLING_DRAG * mass * max(radii) ** 2)
         add_system(
             model, "hydrodynamics", link_name="body", disable_coriolis=True, disable_added_mass=True, **drag
         )

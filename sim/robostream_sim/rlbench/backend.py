@@ -14,7 +14,7 @@ from robostream_bt.geometry import Array, Frame, Pose
 from robostream_bt.robot import BackendOptions
 from robostream_sim.disturbances import Disturber
 from robostream_sim.drives import ArmDrive, GripperDrive
-from robostream_sim.remote import RemoteBackend
+from robostream_sim.remote import RemoteBackend, refuse_mechanisms
 from robostream_sim.rlbench.plant import STEP, Plant
 from robostream_sim.rlbench.process import Process
 from robostream_sim.rlbench.settings import RLBenchSettings, load_settings
@@ -115,6 +115,7 @@ def open_backend(options: BackendOptions) -> RLBenchBackend:
     if own.task and scene.objects:
         cause = f"RLBench's task '{own.task}' has its own scene; run rlbench-task, or leave 'task' out"
         raise InputError(cause, options.config)
+    refuse_mechanisms(scene, "RLBench")
     process = Process(own.python, own.patience)
     try:
         return RLBenchBackend(process, scene, options, own)

@@ -13,7 +13,7 @@ from robostream_bt.errors import InputError, choices
 from robostream_bt.geometry import Array, Frame, Pose, Shape, Solid
 from robostream_bt.robot import Robot
 from robostream_sim.drives import FINGER_STIFFNESS
-from robostream_sim.layout import CAMERA_POSE, INTRINSICS
+from robostream_sim.layout import INTRINSICS
 from robostream_sim.rlbench.mounting import fit_mounting
 from robostream_sim.rlbench.observation import HALF_TURN, decode
 from robostream_sim.rlbench.process import Process
@@ -116,7 +116,7 @@ class Plant:
             "build",
             objects=[described(item, base) for item in scene.objects],
             lift=lift,
-            camera=(base @ CAMERA_POSE @ HALF_TURN).matrix,
+            camera=(base @ scene.camera @ HALF_TURN).matrix,
             view_angle=math.degrees(2 * math.atan(INTRINSICS.width / 2 / INTRINSICS.fx)),
         )
 

@@ -9,7 +9,7 @@ import numpy as np
 from scipy.spatial import ConvexHull
 
 from robostream_bt.geometry import Kind, Pose, Solid
-from robostream_sim.scene import SceneObject
+from robostream_sim.scene import SceneObject, is_paint
 
 
 def described(item: SceneObject, base: Pose) -> dict[str, Any]:
@@ -19,6 +19,7 @@ def described(item: SceneObject, base: Pose) -> dict[str, Any]:
         "pose": (base @ item.solid.pose).matrix,
         "color": np.array(item.rgb) / 255,
         "fixed": item.solid.shape.kind is Kind.MARKER,
+        "felt": not is_paint(item.solid),
         "parts": [_part(part) | {"pose": part.pose.matrix} for part in item.solid.shape.parts],
     }
 

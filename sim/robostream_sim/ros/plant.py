@@ -44,7 +44,7 @@ class Plant:
         self._lag = damping / stiffness
         self._data.qpos[self._coordinates] = robot.home
         self.gripper = SimulatedGripper(self.physics, robot)
-        self.camera = RayCamera(self.physics, seed, threading.Lock())
+        self.camera = RayCamera(self.physics, seed, threading.Lock(), scene.camera)
         self.handled: set[str] = set()
         self.jam(False)
         for _ in range(round(_SETTLE / CONTROL_PERIOD)):

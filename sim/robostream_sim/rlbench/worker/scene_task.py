@@ -61,7 +61,7 @@ def _build(pyrep: Any, item: dict[str, Any]) -> Piece:
     parts = [_part(part, item["color"]) for part in item["parts"]]
     shape = parts[0] if len(parts) == 1 else pyrep.group_objects(parts)
     shape.set_dynamic(not item["fixed"])
-    shape.set_respondable(True)
+    shape.set_respondable(item["felt"])
     shape.set_renderable(True)
     shape.set_detectable(True)  # or the gripper's sensor could not attach it
     shape.set_bullet_friction(_FRICTION)
