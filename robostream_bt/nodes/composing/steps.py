@@ -23,6 +23,7 @@ _MEANINGS = {
     Takes.OBJECT: "an object's name or id",
     Takes.SURFACE: "an object, 'table' or a named place",
     Takes.SNAPSHOT: "a snapshot's name",
+    Takes.DIRECTION: "degrees or an object",
 }
 
 
@@ -77,7 +78,7 @@ def _port(argument: Argument) -> Input:
     if argument.takes is Takes.WORD:
         words = argument.words
         return Input(argument.name, description=f"one of {', '.join(words)}", parse=partial(_word, words))
-    return Input(argument.name, description=_MEANINGS.get(argument.takes, ""))
+    return Input(argument.name, description=", ".join([*argument.words, _MEANINGS[argument.takes]]))
 
 
 def _word(words: tuple[str, ...], text: str) -> str:
