@@ -22,6 +22,8 @@ SLIP = 0.004
 _POSE_ANGLE = math.radians(3)  # by which the tool may be turned from its place as the fingers close or open
 _TRACE_STRIDE = 0.005  # m between the points of the path that memory is told
 _BACK_OFF = 0.008  # m that a caught rim is raised before it is tried at another spot
+_HEADWAY = 0.001  # m since the last stop that show a pushed object to be yielding
+_EASING, _CREEP = 0.5, 0.015  # a stroke then goes on at this share of its speed, but no slower (m/s)
 
 
 class Mishap(Exception):
@@ -87,7 +89,7 @@ class Execution:
             context.touches(Touch(along=tuple((line / max(np.linalg.norm(line), 1e-9)).tolist())))
         if phase.moves:
             context.took_charge(start)
-        met = (yield from self._follow(phase, trajectory)) is Outcome.CONTACT
+        met = yield from self._bear_on(phase, trajectory)
         travelled = math.dist(start.position, self._here.tool.position)
         if context.memory.action is not None:
             context.memory.action.travelled.append(travelled)
@@ -102,6 +104,16 @@ class Execution:
             context.memory.set_deeds({*context.memory.world.deeds, Relation("pressed", (phase.presses,))})
             context.journal.checkpoint_due = True
         self._stance = self._here.after(phase)
+
+    def _bear_on(self, phase: Stroke, trajectory: Trajectory | None) -> Waiting[bool]:
+        """Whether something stopped it."""
+        while True:
+            left = self._shortfall(phase)
+            if (yield from self._follow(phase, trajectory)) is Outcome.ARRIVED:
+                return False
+            if not phase.persists or left - self._shortfall(phase) < _HEADWAY:
+                return True
+            phase, trajectory = replace(phase, speed=max(_EASING * phase.speed, _CREEP)), None
 
     def _follow(self, phase: Move | Stroke | Lift, trajectory: Trajectory | None) -> Waiting[Outcome]:
         """Gives ARRIVED or CONTACT."""

@@ -1,0 +1,1 @@
+"""Sliding an object over the table with closed fingers."""

@@ -1,0 +1,134 @@
+"""Chooses the pushes that take an object to its place, and turns them into phases."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from itertools import chain, product
+
+import numpy as np
+
+from robostream_bt.geometry import Pose, Solid
+from robostream_bt.memory import TABLE, Thing, World
+from robostream_bt.planning import Lift, Move, Open, Phase, Program, Refusal, Stroke
+from robostream_bt.robot.ik import can_reach
+from robostream_skills.lifting import listing, set_aside
+from robostream_skills.pushing.lanes import Lane
+from robostream_skills.pushing.pusher import RUN_UP, Push, pushes_along
+from robostream_skills.pushing.routes import Leg, routes
+from robostream_skills.reach import strain
+from robostream_skills.spots import DEFAULT_AREA
+
+FORCE_LIMIT = 40.0  # N: enough for 2 kg on a grippy table
+_SPEED = 0.08  # m/s, at which nothing slides on by itself
+_SLACK = 0.003  # m short at which a stop is left to the next look
+_BUMP = 20.0  # N: a finger has met something on its way down
+_HOVER = 0.04  # m between the tool and what is near, where free motions start and end
+_NEIGHBOURHOOD = 0.04  # m
+_HALF_TURN = Pose.at((0, 0, 0), math.pi)
+
+
+@dataclass(frozen=True, eq=False)
+class Way:
+    """The thing, and the pushes that take it to ``end``. There are none if it is there."""
+
+    thing: Thing
+    pushes: tuple[Push, ...]
+
+    @property
+    def end(self) -> Solid:
+        return self.pushes[-1].leg.end if self.pushes else self.thing.solid
+
+
+def find_way(world: World, thing: Thing, ends: Iterable[Solid]) -> Way | Refusal:
+    """The best way to the first end that has one; or else the refusal that is easiest to lift."""
+    refusals = []
+    for route in (route for end in ends for route in routes(thing.solid, end)):
+        if any(not _is_on_the_table(world, leg.end) for leg in route[:-1]):
+            continue
+        found = [_best_push(world, thing, leg) for leg in route]
+        if not (refused := [refusal for refusal in found if isinstance(refusal, Refusal)]):
+            return Way(thing, tuple(push for push in found if isinstance(push, Push)))
+        refusals.append(max(refused, key=_hardship))
+    nowhere = Refusal(f"there is no free spot for {world.name(thing.id)} within reach", (thing.id,))
+    return min(refusals, key=_hardship, default=nowhere)
+
+
+def _hardship(refusal: Refusal) -> float:
+    """How many things must be set aside to lift it."""
+    return len(refusal.objects) if len(refusal.remedies) == len(refusal.objects) else math.inf
+
+
+def _best_push(world: World, thing: Thing, leg: Leg) -> Push | Refusal:
+    refusals = []
+    for push in pushes_along(world, leg):
+        if (refusal := _against(world, thing, push)) is None:
+            return push
+        refusals.append(refusal)
+    tips = Refusal(f"{world.name(thing.id)} is so narrow that a push would tip it over", (thing.id,))
+    return min(refusals, key=_hardship, default=tips)
+
+
+def _against(world: World, thing: Thing, push: Push) -> Refusal | None:
+    name, own, lane = world.name(thing.id), (thing.id,), Lane.of(world, push)
+    for zone in (zone for zone in world.cell.keep_out if lane.is_blocked_by(zone.solid)):
+        return Refusal(f"to push {name}, it or the hand would enter the keep-out volume '{zone.name}'", own)
+    if blockers := lane.blockers(world, {thing.id, *(t.id for t in world.resting_on(thing.id))}):
+        are = "is" if len(blockers) == 1 else "are"
+        return set_aside(world, blockers, f"{listing(world, blockers)} {are} in the way of pushing {name}")
+    if not all(_in_reach(world, tool) for tool in (push.start, push.end)):
+        return Refusal(f"the arm cannot reach behind {name} to push it there", own)
+    return None
+
+
+def _is_on_the_table(world: World, solid: Solid) -> bool:
+    space = world.cell.workspace
+    low, high = DEFAULT_AREA if space is None else (space.min[:2], space.max[:2])
+    return bool(np.all(solid.center[:2] >= low) and np.all(solid.center[:2] <= high))
+
+
+def _in_reach(world: World, tool: Pose) -> bool:
+    return any(can_reach(world.robot, pose, world.table_height) for pose in (tool, tool @ _HALF_TURN))
+
+
+def programs(world: World, way: Way) -> Iterator[Program]:
+    """The hand pushes as well with either side. It takes the one that twists the wrist less first."""
+    options = [sorted((Pose(), _HALF_TURN), key=partial(_twist, world, push)) for push in way.pushes]
+    for sides in product(*options):
+        phases = (_phases(world, way.thing, push, side) for push, side in zip(way.pushes, sides, strict=True))
+        yield (Open("close the fingers", 0.0), *chain.from_iterable(phases), Move("return home"))
+
+
+def _twist(world: World, push: Push, side: Pose) -> float:
+    return strain(world.robot, push.start @ side)
+
+
+def _phases(world: World, thing: Thing, push: Push, side: Pose) -> list[Phase]:
+    name, start, end = world.name(thing.id), push.start @ side, push.end @ side
+    shift = push.leg.end.pose @ thing.solid.pose.inverse()
+    moves = {t.id: t.solid.moved(shift @ t.solid.pose) for t in (thing, *world.resting_on(thing.id))}
+    touching, back = frozenset({*moves, TABLE}), -push.leg.shift / push.leg.length
+    return [
+        Move(f"move behind {name}", start.shifted((0, 0, _rise(world, thing, start)))),
+        Move(f"reach down behind {name}", start, True, 0.15, frozenset({TABLE}), _BUMP, 0.003),
+        Stroke(
+            f"push {name}",
+            end,
+            FORCE_LIMIT,
+            _SPEED,
+            touching,
+            moves,
+            slack=_SLACK,
+            persists=True,
+            blocked=f"{FORCE_LIMIT:g} N do not move it, so it is too heavy, is fixed or has caught on something",
+        ),
+        Lift("back off", RUN_UP, touching, tuple(back)),
+        Lift("rise", _rise(world, thing, end), touching),
+    ]
+
+
+def _rise(world: World, thing: Thing, tool: Pose) -> float:
+    near = [thing, *world.resting_on(thing.id), *world.near(tool.position, _NEIGHBOURHOOD)]
+    return max(other.solid.top for other in near) + _HOVER - float(tool.position[2])
