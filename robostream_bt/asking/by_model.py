@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 import textwrap
 from typing import Any
 
@@ -11,10 +10,9 @@ from robostream_bt.asking.english.wording import LETTERS, Wording
 from robostream_bt.asking.knowledge import Knowledge
 from robostream_bt.asking.measures import dimensions
 from robostream_bt.errors import ComponentError
-from robostream_bt.geometry.symmetry import pointing, posture
-from robostream_bt.goals.by_model import named
+from robostream_bt.goals import rows
 from robostream_bt.goals.sides import side_direction
-from robostream_bt.memory import Presence, Thing, World, whereabouts
+from robostream_bt.memory import Presence, Thing, World
 from robostream_bt.models.chat import Model, Question, json_objects, section, spoken
 
 _LONGEST = 1000  # characters of a reply that are passed on
@@ -92,10 +90,7 @@ def _camera(world: World) -> dict[str, Any]:
 
 
 def _row(world: World, thing: Thing) -> dict[str, Any]:
-    row = named(thing) | {"state": thing.presence, "where": whereabouts(world, thing)}
+    row = rows.named(thing) | rows.condition(world, thing)
     row["size"] = [round(side, 3) for side in dimensions(thing.solid)]
-    if thing.placed:
-        heading = pointing(thing.solid)
-        row |= {"center": thing.solid.center.round(3).tolist(), "posture": posture(thing.solid)}
-        row |= {} if heading is None else {"heading": round(math.degrees(heading))}
-    return row
+    place = {"center": thing.solid.center.round(3).tolist()} | rows.heading(thing)
+    return row | place if thing.placed else row
