@@ -2,10 +2,18 @@
 
 from robostream_skills.carrying import Destinations, carrying_skill, set_aside
 from robostream_skills.covering import COVER, UNCOVER
+from robostream_skills.picking import PICK
 from robostream_skills.placing import PLACE_ACROSS, PLACE_AT, PLACE_BESIDE, PLACE_BETWEEN, PLACE_IN, PLACE_ON
+from robostream_skills.pressing import PRESS
+from robostream_skills.pushing.skills import PUSH_AT, PUSH_BESIDE, PUSH_ON
 from robostream_skills.reorienting import REORIENT
 from robostream_skills.spots import Area, standing
 
-SKILLS = (PLACE_ON, PLACE_IN, PLACE_BESIDE, PLACE_BETWEEN, PLACE_AT, PLACE_ACROSS, COVER, UNCOVER, REORIENT)
+#: Of those that achieve a relation, search tries the earlier first: carrying before pushing.
+SKILLS = (
+    *(PLACE_ON, PLACE_IN, PLACE_BESIDE, PLACE_BETWEEN, PLACE_AT, PLACE_ACROSS),
+    *(COVER, UNCOVER, REORIENT, PICK),
+    *(PUSH_ON, PUSH_BESIDE, PUSH_AT, PRESS),
+)
 
 __all__ = ["SKILLS", "Area", "Destinations", "carrying_skill", "set_aside", "standing"]
