@@ -46,7 +46,8 @@ def posture(solid: Solid) -> Posture | None:
         if np.abs(rise).max() < _LEVEL:
             return None
         return Posture.LYING if max(outline(solid)) > solid.height + SAME_SIDE else Posture.UPRIGHT
-    if _is_slender(shape) and rise[2] > -_LEVEL:
+    rolls = all(piece.shape.kind is Kind.CYLINDER for piece in shape.pieces)
+    if _is_slender(shape) and (rolls or rise[2] > -_LEVEL):
         return Posture.UPRIGHT if abs(rise[0]) > _LEVEL else Posture.LYING if abs(rise[0]) < _FLAT else None
     if abs(rise[2]) > _LEVEL:
         return Posture.UPRIGHT if rise[2] > 0 or shape.kind is Kind.CYLINDER else Posture.UPSIDE_DOWN

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 import numpy as np
+import shapely
 
 from robostream_bt.geometry import Array, Kind, Pose, Solid
 from robostream_bt.geometry.symmetry import is_upright, outline, period
@@ -70,19 +71,18 @@ def grasps(world: World, solid: Solid) -> Iterator[Grasp]:
 def crowding(world: World, grasp: Grasp, ignored: str) -> list[Thing]:
     """The objects that the hand would meet on its way in, or that its fingers would as they move."""
     hand = Hand(world.robot, grasp)
-    lowest = hand.bottoms.min() - FINGER_ROOM
-    return [
-        thing
-        for thing in world.near(grasp.pose.position, hand.radius)
-        if ignored not in (thing.id, thing.cover)
-        and thing.solid.top > lowest
-        and hand.meets([thing.solid])
-        and (
-            thing.solid.shape.kind is Kind.CUP
-            or len(thing.solid.shape.parts) == 1
-            or hand.meets(thing.solid.parts)
-        )
-    ]
+    lowest = hand.bottoms.min()
+
+    def in_the_way(solid: Solid) -> bool:
+        if solid.top < lowest - FINGER_ROOM or not hand.meets([solid]):
+            return False
+        if solid.shape.kind is not Kind.CUP and len(solid.parts) > 1:
+            return any(map(in_the_way, solid.parts))
+        # The fingertips may come closer to the floor, or they could not take what is as thin as a spoon.
+        return solid.top > lowest or not shapely.contains_xy(solid.footprint, *grasp.pose.position[:2])
+
+    near = world.near(grasp.pose.position, hand.radius)
+    return [thing for thing in near if ignored not in (thing.id, thing.cover) and in_the_way(thing.solid)]
 
 
 def enters_keep_out(world: World, grasp: Grasp) -> str | None:

@@ -14,6 +14,7 @@ from robostream_bt.robot import Robot
 from robostream_bt.robot.ik import can_reach, postures
 from robostream_skills.hand import APPROACH
 
+_ARM_ROOM = 0.015  # m between the arm and the table, as the hand feels its way a little lower than planned
 _WRIST = 0.2  # m from the tool point back to the wrist, roughly
 _EASIEST = 0.45  # the share of its span at which an arm's wrist is freest
 
@@ -25,7 +26,8 @@ def backed_off(tool: Pose, distance: float = APPROACH) -> Pose:
 
 def reaches(world: World, tool: Pose) -> bool:
     """Whether the arm can put the tool at the pose, and at where it comes in from."""
-    return all(can_reach(world.robot, pose, world.table_height) for pose in (tool, backed_off(tool)))
+    floor = world.table_height + _ARM_ROOM
+    return all(can_reach(world.robot, pose, floor) for pose in (tool, backed_off(tool)))
 
 
 def stretch(robot: Robot, tool: Pose) -> float:

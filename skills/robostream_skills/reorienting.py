@@ -39,7 +39,7 @@ def _achieves(world: World, relation: Relation) -> tuple[str, ...] | None:
 REORIENT = carrying_skill(
     "reorient",
     "Stand an object up, lay it down, turn it over or make it point some way, in its place if there is room.",
-    [Argument("object"), Argument("to", Takes.WORD, (*_POSTURES, *DIRECTIONS))],
+    [Argument("object"), Argument("to", Takes.DIRECTION, (*_POSTURES, *DIRECTIONS))],
     destinations=_where_it_is,
     expected=_asked_for,
     achieves=_achieves,

@@ -8,17 +8,30 @@ import numpy as np
 import shapely
 
 from robostream_bt.geometry import Array, Kind, Solid
-from robostream_bt.geometry.symmetry import is_upright
+from robostream_bt.geometry.symmetry import SAME_SIDE, is_upright
 from robostream_bt.memory import TABLE, Thing, World
+from robostream_skills.rests import center_of_mass
 
 #: How far inside its support polygon (m) each load's centre must be, for the error of fitting and placing.
 MARGIN = 0.004
+_FLAT_SHARE = 0.5  # of the outline of a body of pieces: an upturned mug has a flat top, and a bottle has none
 
 
 def has_flat_top(solid: Solid) -> bool:
+    if solid.shape.pieces:
+        tops = [part for part in solid.parts if part.top > solid.top - SAME_SIDE and _is_level(part)]
+        return sum(part.footprint.area for part in tops) > _FLAT_SHARE * solid.footprint.area
     if solid.shape.kind is Kind.PRISM:
         return bool(abs(solid.pose.rotation[2, 1]) > 0.95)
     return is_upright(solid) or solid.shape.kind is Kind.BOX
+
+
+def _is_level(part: Solid) -> bool:
+    rise = np.abs(part.pose.rotation[2])
+    return (
+        bool((rise.max() if part.shape.kind is Kind.BOX else rise[2]) > 0.95)
+        and part.shape.kind is not Kind.PRISM
+    )
 
 
 def first_to_tip(world: World, id: str) -> Thing | None:
@@ -48,7 +61,7 @@ def _contact(upper: Thing, lower: Thing) -> shapely.Geometry:
 def _load(world: World, thing: Thing) -> tuple[float, Array]:
     """The weight of an object with all that it carries, and that weight's moment about the origin."""
     weight = math.prod(thing.solid.shape.size)
-    moment = weight * thing.solid.center[:2]
+    moment = weight * center_of_mass(thing.solid)[:2]
     for upper in world.resting_on(thing.id):
         extra, its_moment = _load(world, upper)
         if len(upper.supports) > 1 and not (patch := _contact(upper, thing)).is_empty:

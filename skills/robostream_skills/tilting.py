@@ -81,7 +81,7 @@ def _above_the_floor(hand: Hand, solid: Solid, tip: Tip, points: Array) -> Array
 
 
 def _clear_of(hand: Hand, solid: Solid, points: Array) -> Array:
-    """The tool points at which the palm misses the object, and the fingers all that stands out of its sides."""
+    """The tool points at which the palm misses the object, and the fingers what stands out of its sides."""
     rotation = hand.grasp.pose.rotation
     for corners in (piece.vertices @ rotation for piece in _pieces(solid)):
         outline = shapely.convex_hull(shapely.linestrings(corners[:, ::2]))

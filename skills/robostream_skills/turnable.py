@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 
-from robostream_bt.geometry import Kind, Solid
+from robostream_bt.geometry import Kind, Pose, Solid
 from robostream_bt.geometry.symmetry import Posture, period, pointing, posture, turn_between
 from robostream_bt.goals.orientation import read_direction
 from robostream_bt.memory import TABLE, Relation, Thing, World
@@ -26,7 +26,8 @@ def no_turn(world: World, thing: Thing, aim: Aim) -> Refusal:
     if posture(solid) is None and not solid.shape.pieces:
         return Refusal(f"too little is known of the shape of {name} to tell which way up it is", ids)
     if not any(map(aim.suits, rests(solid))):
-        if aim.posture is Posture.UPSIDE_DOWN and solid.shape.kind in (Kind.BOX, Kind.CYLINDER):
+        over = posture(solid.moved(Pose.at(solid.center, roll=math.pi)))
+        if aim.posture is Posture.UPSIDE_DOWN and over is not Posture.UPSIDE_DOWN:
             return Refusal(f"{name} looks the same either way up, so it cannot be seen to be {how}", ids)
         if aim.posture is Posture.LYING and solid.shape.kind is Kind.BOX:
             return Refusal(f"{name} looks the same on every side, so it cannot be seen to lie", ids)
