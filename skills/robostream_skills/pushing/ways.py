@@ -122,7 +122,7 @@ def _phases(world: World, thing: Thing, push: Push, side: Pose) -> list[Phase]:
             moves,
             slack=_SLACK,
             persists=True,
-            blocked=f"{FORCE_LIMIT:g} N do not move it, so it is too heavy, is fixed or has caught on something",
+            blocked=f"{FORCE_LIMIT:g} N do not move it, so it is too heavy, fixed or caught on something",
         ),
         Lift("back off", RUN_UP, touching, tuple(back)),
         Lift("rise", _rise(world, thing, end), touching),
