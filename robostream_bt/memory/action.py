@@ -8,10 +8,9 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from robostream_bt.geometry import Array, Pose, Solid
+from robostream_bt.robot.hand import HandSize
 
-_HAND_REACH = 0.11  # m from the tool's axis that the palm can touch
-_PALM_HEIGHT = 0.03  # m above the tool point, below which only fingers and the held object are
-_FINGER_REACH = 0.06
+_CLOSE = 0.005  # m from the palm within which it may have touched something
 
 
 @dataclass(frozen=True)
@@ -48,6 +47,7 @@ class Action:
     path: list[tuple[Array, float]] = field(default_factory=list)
     untouched: dict[str, int] = field(default_factory=dict)
     travelled: list[float] = field(default_factory=list)
+    hand: HandSize = field(default_factory=HandSize)
 
     @property
     def source(self) -> str:
@@ -58,8 +58,8 @@ class Action:
         for point, load in self.path[self.untouched.get(id, 0) :]:
             aside = float(np.linalg.norm(point[:2] - solid.center[:2])) - solid.radius
             above = point[2] - solid.top
-            if (aside < _FINGER_REACH and above < load + 0.012) or (
-                aside < _HAND_REACH and above < -_PALM_HEIGHT
+            if (aside < self.hand.finger_reach and above < load + 0.012) or (
+                aside < self.hand.palm_reach + _CLOSE and above < _CLOSE - self.hand.palm_height
             ):
                 return True
         return False

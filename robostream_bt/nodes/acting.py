@@ -13,6 +13,7 @@ from robostream_bt.nodes.context import OpenStep
 from robostream_bt.nodes.execution import Execution, Mishap
 from robostream_bt.nodes.stepping import close_step, note_slip, unmet_effect
 from robostream_bt.perception import Expectation, look
+from robostream_bt.robot.hand import HandSize
 from robostream_bt.runs.inbox import Waiting
 from robostream_bt.runs.result import Step
 
@@ -39,7 +40,9 @@ class RunSkill(Routine):
             if thing.solid is not world[id].solid
         }
         pick = world.held.solid.pose @ world.grip if world.held and world.grip else None
-        context.memory.action = Action(step.number, str(clearance), planned, pick)
+        context.memory.action = Action(
+            step.number, str(clearance), planned, pick, hand=HandSize.of(world.robot)
+        )
         execution = Execution(context, context.stance(world))
         phases = execution.run(clearance.motions)
         try:

@@ -173,7 +173,9 @@ class Execution:
         width = yield from context.driver.close_fingers(phase.label, context.settings.grip_force)
         if abs(width - phase.width) > context.settings.grip_tolerance:
             yield from context.driver.set_width("open the fingers again", self._stance.width)
-            found = "nothing" if width < SLIP else f"{width * 1000:.0f} mm"
+            found = (
+                "nothing" if width < self._stance.world.robot.min_width + SLIP else f"{width * 1000:.0f} mm"
+            )
             raise Mishap(
                 "missed", f"the fingers closed on {found}, not on {name} ({phase.width * 1000:.0f} mm)"
             )
@@ -206,10 +208,10 @@ class Execution:
 
     def _confirm_empty(self) -> Waiting[None]:
         """Partly closed fingers may hold what an earlier run left in them, or what only half slipped."""
-        context = self._context
-        if SLIP < context.inbox.gripper.width < self._stance.world.robot.max_width - SLIP / 2:
+        context, robot = self._context, self._stance.world.robot
+        if robot.min_width + SLIP < context.inbox.gripper.width < robot.max_width - SLIP / 2:
             width = yield from context.driver.close_fingers("feel for a load", context.settings.grip_force)
-            if width > SLIP:
+            if width > robot.min_width + SLIP:
                 cause = f"the gripper holds something {width * 1000:.0f} mm wide that it should not"
                 raise DriverError(f"{cause}; take it out, or resume the run that picked it up")
 

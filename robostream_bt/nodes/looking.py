@@ -8,6 +8,7 @@ from functools import partial
 
 from robostream_bt.engine import Input, Output, Status
 from robostream_bt.errors import InputError
+from robostream_bt.geometry import Pose
 from robostream_bt.goals.lexicon import EVERYDAY, NOUNS
 from robostream_bt.goals.naming import find
 from robostream_bt.memory import EventKind, Thing, whereabouts
@@ -17,6 +18,7 @@ from robostream_bt.nodes.identifying import identify
 from robostream_bt.nodes.stepping import note_slip
 from robostream_bt.perception import BlindFrame, Observation
 from robostream_bt.perception.continuity import is_obstructed
+from robostream_bt.robot.home import hidden_view, table_collision
 from robostream_bt.runs.inbox import Waiting
 
 
@@ -49,6 +51,8 @@ class Observe(Routine):
         frame, folder = yield from context.camera.take()
         if frame.camera_to_base is None:
             raise InputError("the camera's pose is not known; find it with 'robostream calibrate'")
+        if not context.frames:
+            self._check_home(frame.camera_to_base)
         try:
             if isinstance(perceiver := context.perceiver, OpenPerceiver):
                 found = yield from identify(self, perceiver, frame, arm)
@@ -59,6 +63,13 @@ class Observe(Routine):
         except BlindFrame as blind:
             self.write("glance", Glance(None, blind.cause, commands, folder))
         return Status.SUCCESS
+
+    def _check_home(self, camera: Pose) -> None:
+        robot, cell = self.context.backend.robot, self.context.memory.cell
+        if cause := table_collision(robot, cell.table_height):
+            raise InputError(cause, self.context.settings.robot)
+        if warning := hidden_view(robot, cell, camera):
+            self.context.tell(warning)
 
 
 class ScenePerceived(RobotCondition):
