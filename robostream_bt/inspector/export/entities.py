@@ -9,7 +9,7 @@ from robostream_bt.geometry import Kind, Pose, Solid
 from robostream_bt.inspector.export.playback import Body
 from robostream_bt.inspector.export.sketch import triangles
 from robostream_bt.robot import Robot
-from robostream_bt.robot.urdf import Link
+from robostream_bt.robot.links import Link
 
 #: The robot's base frame. URDFs often call a link of their own "base" or "world".
 BASE = "robot_base"
