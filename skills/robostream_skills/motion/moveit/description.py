@@ -75,11 +75,13 @@ def _depths(urdf: Element, arm_joints: tuple[str, ...]) -> dict[str, int]:
 
 
 def _completed(urdf: Element, robot: Robot) -> Element:
-    """With the tool and the gripper that the robot file adds, and its fingers counted as the robot's are."""
+    """With the tool and the gripper that the robot file adds, and its joints counted as the robot's are."""
     fingers = {robot.prefix + finger.name: finger for finger in robot.fingers}
+    # MoveIt would wrap a continuous joint at half a turn, and so end a path a whole turn from the goal.
+    endless = {robot.prefix + joint.name: joint for joint in robot.arm_joints if joint.endless}
     for index, element in enumerate(urdf):
-        if element.tag == "joint" and (finger := fingers.get(element.get("name", ""))):
-            urdf[index] = joint_element(finger, robot.prefix)
+        if element.tag == "joint" and (joint := (fingers | endless).get(element.get("name", ""))):
+            urdf[index] = joint_element(joint, robot.prefix)
     urdf.extend(link_element(link, robot.prefix) for link in robot.links if link.name.startswith(ADDED))
     urdf.extend(joint_element(joint, robot.prefix) for joint in robot.joints if joint.name.startswith(ADDED))
     return urdf
