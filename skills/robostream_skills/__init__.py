@@ -2,6 +2,8 @@
 
 from robostream_skills.carrying import Destinations, carrying_skill, set_aside
 from robostream_skills.covering import COVER, UNCOVER
+from robostream_skills.drawers import CLOSE_DRAWER, OPEN_DRAWER
+from robostream_skills.lids import PUT_LID_ON, TAKE_LID_OFF
 from robostream_skills.picking import PICK
 from robostream_skills.placing import PLACE_ACROSS, PLACE_AT, PLACE_BESIDE, PLACE_BETWEEN, PLACE_IN, PLACE_ON
 from robostream_skills.pressing import PRESS
@@ -9,8 +11,10 @@ from robostream_skills.pushing.skills import PUSH_AT, PUSH_BESIDE, PUSH_ON
 from robostream_skills.reorienting import REORIENT
 from robostream_skills.spots import Area, standing
 
-#: Of those that achieve a relation, search tries the earlier first: carrying before pushing.
+#: Of those that achieve a relation, search tries the earlier first: a lid's own skills, then carrying,
+#: then pushing.
 SKILLS = (
+    *(OPEN_DRAWER, CLOSE_DRAWER, TAKE_LID_OFF, PUT_LID_ON),
     *(PLACE_ON, PLACE_IN, PLACE_BESIDE, PLACE_BETWEEN, PLACE_AT, PLACE_ACROSS),
     *(COVER, UNCOVER, REORIENT, PICK),
     *(PUSH_ON, PUSH_BESIDE, PUSH_AT, PRESS),
