@@ -10,6 +10,7 @@ from robostream_bt.goals.between import is_between
 from robostream_bt.goals.relations import NEAR
 from robostream_bt.goals.sides import SIDES, on_side, side_direction
 from robostream_bt.memory import Relation, Thing, World
+from robostream_skills.pushing.aims import wanted_lanes
 
 GAP = 0.005  # m that a spot keeps from walls, edges and other objects at the least
 _FINGER_ROOM = 0.04  # m around a spot that leave room for the fingers
@@ -101,10 +102,14 @@ def _reserved(world: World, thing: Thing) -> list[Solid]:
         for was in snapshot.values()
         if was.id != thing.id and was.solid.bottom < world.table_height + 0.01
     ]
-    return remembered + [
-        thing.solid.moved(Pose(np.append(place.at, 0.0), thing.solid.pose.rotation))
-        for place in world.cell.places
-    ]
+    return (
+        remembered
+        + wanted_lanes(world, thing)
+        + [
+            thing.solid.moved(Pose(np.append(place.at, 0.0), thing.solid.pose.rotation))
+            for place in world.cell.places
+        ]
+    )
 
 
 def _in_shadow(world: World, thing: Thing, solid: Solid, points: Array) -> Array:

@@ -13,11 +13,10 @@ from robostream_bt.geometry.pose import wrap
 from robostream_bt.geometry.symmetry import outline, period, turn_between
 from robostream_bt.memory import TABLE, Relation, Thing, World
 from robostream_bt.memory.contact import floor_of
+from robostream_bt.robot.area import work_area
 from robostream_skills import spot_scores
 from robostream_skills.spot_scores import GAP, gaps
 
-#: Where things are set down if the cell names no workspace: (x, y) minimum and maximum.
-DEFAULT_AREA = ((0.32, -0.30), (0.68, 0.30))
 _WALL_GAP = 0.009  # m kept from a tray's walls where it has the room, for the calibration's error
 _CRAMMED = 0.45  # share of a tray's floor from which it has not
 _TABLE_GRID, _SURFACE_GRID = 0.015, 0.004
@@ -107,8 +106,7 @@ def _grid(low: Array, high: Array, step: float) -> Array:
 
 
 def _table_points(world: World, solid: Solid) -> Array:
-    space = world.cell.workspace
-    low, high = np.array(DEFAULT_AREA if space is None else (space.min[:2], space.max[:2]))
+    low, high = np.array(work_area(world.cell))
     points = _grid(low + solid.radius / 2, high - solid.radius / 2, _TABLE_GRID)
     lens = world.intrinsics
     seen = world.camera.local(np.column_stack([points, np.full(len(points), solid.top)]))
