@@ -13,11 +13,13 @@ from robostream_bt.goals import holds
 from robostream_bt.goals.sides import SIDES
 from robostream_bt.memory import TABLE, Relation, Thing, World
 from robostream_bt.memory.contact import TOUCHING, is_over
+from robostream_bt.memory.containers import cabinet_of
 from robostream_bt.planning import Argument, Directive, Precondition, Refusal, Takes
 from robostream_skills.carrying import Destinations, carrying_skill, set_aside
 from robostream_skills.spot_scores import GAP
 from robostream_skills.spots import Area, standing
 from robostream_skills.stability import has_flat_top
+from robostream_skills.stowing import OPENED, drawer_spots
 
 _OBJECT = Argument("object")
 _BEARING = 0.012  # m of each pier that a beam must cover
@@ -83,6 +85,8 @@ def _on_or_in(world: World, directive: Directive) -> Destinations:
         spot = standing(solid, np.array(place.at) + world.offset[:2], world.table_height, turn)
         trays = [t for t in world.around(spot) if t.solid.shape.kind is Kind.TRAY and is_over(spot, t.solid)]
         return [standing(spot, spot.center, trays[0].solid.bottom + WALL)] if trays else [spot]
+    if surface != TABLE and (cabinet := cabinet_of(world, world[surface])):
+        return drawer_spots(world, world[directive.values[0]], world[surface], cabinet) or [Area(surface)]
     if surface == TABLE or world[surface].solid.shape.kind is Kind.TRAY:
         return [Area(surface)]
     base = world[surface].solid
@@ -106,18 +110,18 @@ PLACE_ON = carrying_skill(
     destinations=_on_or_in,
     expected=lambda world, directive: [Relation("on", directive.values)],
     achieves=_achieves_on,
-    preconditions=[DISTINCT, Precondition("stable", _bears_weight), Precondition("fits", _fits_tray)],
+    preconditions=[DISTINCT, Precondition("stable", _bears_weight), Precondition("fits", _fits_tray), OPENED],
     verb="place",
 )
 
 PLACE_IN = carrying_skill(
     "place_in",
-    "Put an object in a tray.",
+    "Put an object in a tray, a pot or an open drawer.",
     [_OBJECT, Argument("in")],
     destinations=_on_or_in,
     expected=lambda world, directive: [Relation("in", directive.values)],
     achieves=lambda world, relation: relation.arguments if relation.name == "in" else None,
-    preconditions=[DISTINCT, Precondition("fits", _fits_tray)],
+    preconditions=[DISTINCT, Precondition("fits", _fits_tray), OPENED],
     verb="place",
 )
 

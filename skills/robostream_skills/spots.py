@@ -13,7 +13,11 @@ from robostream_bt.geometry.pose import wrap
 from robostream_bt.geometry.symmetry import outline, period, turn_between
 from robostream_bt.memory import TABLE, Relation, Thing, World
 from robostream_bt.memory.contact import floor_of
+<<<<<<< ours
 from robostream_bt.robot.area import work_area
+=======
+from robostream_bt.memory.containers import runways
+>>>>>>> theirs
 from robostream_skills import spot_scores
 from robostream_skills.spot_scores import GAP, gaps
 
@@ -53,6 +57,7 @@ class Area:
         obstacles = [other.solid for other in others] + [
             zone.solid for zone in world.cell.keep_out if zone.min[2] < height + thing.solid.height
         ]
+        obstacles += runways(world) if base is None and self.wish is None else []
         company = {
             r.arguments[0] for r in world.intent if r.name in ("on", "in") and r.arguments[1] == self.surface
         }
