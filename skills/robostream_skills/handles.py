@@ -23,7 +23,7 @@ _BITE = 0.009  # m from the handle's tip, and at most below its top, that the to
 _OPENING = 0.024  # m wider than the handle that the fingers come in
 _CHECKED = 0.04  # m between the places on the way at which the hand's room is checked
 _BUMP = 20.0  # N: a finger has met something
-_STOP = 18.0  # N: the drawer has met its end stop, or has jammed
+_STOP = 30.0  # N: the drawer has met its end stop or jammed. A grip 2 mm off centre alone can make 15.
 _APPROACHING, _SLIDING = 0.15, 0.07  # m/s
 _SHORT = 0.003  # m short of the grip at which a bump still leaves a hold
 
