@@ -142,7 +142,8 @@ def photographed(seed: int, turn: float) -> tuple[Frame, tuple[Solid, ...], list
     objects = (SceneObject(f"o{n}", solid, paints[n]) for n, (_, solid) in enumerate(truth))
     sim = EmbeddedBackend(Scene(tuple(objects), camera=camera), robot, seed=seed)
     arm = robot.solids(sim.arm.state().positions, sim.gripper.state().width)
-    return replace(sim.camera.capture(), camera_to_base=camera), arm, truth
+    settled = [(name, sim.truth()[f"o{n}"]) for n, (name, _) in enumerate(truth)]
+    return replace(sim.camera.capture(), camera_to_base=camera), arm, settled
 
 
 def scored(seen: Observation, true: Solid) -> tuple[bool, float, float]:

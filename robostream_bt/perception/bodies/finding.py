@@ -27,7 +27,7 @@ _BETTER = 0.85  # the share of a primitive's cost that a body must stay under
 
 
 def with_bodies(matches: list[Match], items: list[Item], expected: Expected) -> list[Match]:
-    """The matches, with one in place of those that make up each body. Some ``items`` were too slight for one."""
+    """With one match in place of those that make up each body. Some ``items`` are too slight for one."""
     pieces = {as_plain(match.item): match for match in matches if _may_be_a_piece(match)}
     scraps = [as_plain(item) for item in without(items, matches) if _is_raised(item)] if pieces else []
     for group in groups([*pieces, *scraps]) if pieces else ():

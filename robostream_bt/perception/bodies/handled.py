@@ -48,7 +48,8 @@ def _measured(cloud: Cloud, frame: Pose, standing: bool) -> list[float] | None:
     near = near[(near[:, 0] > 0) & (np.abs(near[:, 1]) < radius)]
     if len(near) < _LEAST_POINTS:
         return None
-    (_, left, low), (reach, right, high) = span(near)
+    # Readings that fly off the rim are nearer to the wall than most of a handle is.
+    (_, left, low), (reach, right, high) = span(near[near[:, 0] >= np.quantile(near[:, 0], 0.4)])
     if standing and (frame @ handle).local(cloud.patch.eye)[0] < 0:
         low = min(low, start + stop - high)  # The vessel hides its lower part.
     angle += (left + right) / 2 / reach

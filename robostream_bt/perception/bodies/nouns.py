@@ -112,9 +112,11 @@ def _bottle_or_carrot(pieces: Sequence[Solid]) -> Solid | None:
     along = along if profile.at(0.9) + profile.at(0.7) < profile.at(0.1) + profile.at(0.3) else -along
     profile, width = _Profile.of(pieces, along, across), thick.shape.size[0]
     tip, side = min(profile.at(0.9), profile.at(0.97)), np.cross(along, across)
-    tapers = profile.at(0.45) < 0.95 or (len(pieces) > 2 and profile.length > 4.5 * width)
-    stout = profile.at(0.2) > 0.8 and profile.at(0.45) > 0.55
-    if abs(along[2]) < 0.5 and tapers and stout and profile.length > 2.4 * width and tip < 0.75:
+    middling = np.mean([0.57 < profile.at(share) < 0.95 for share in np.linspace(0.02, 0.98, 25)])
+    # A bottle's shoulder is short, and its neck stays in the air when it lies.
+    sags = min(pieces, key=lambda piece: piece.shape.size[0]).bottom < thick.bottom + (1 - tip) * width / 4
+    tapers = (middling > 0.3 or (sags and middling > 0.1)) and profile.at(0.4) > 0.6 and tip < 0.75
+    if abs(along[2]) < 0.5 and tapers and profile.length > 2.4 * width:
         return Solid.of_pieces(pieces, np.column_stack([along, np.cross(UP, along), UP]), "carrot")
     # With no shoulder, only a neck too thin for a block tells a bottle from a cylinder on another.
     necked = tip < 0.65 and (tip * width < thresholds.NECK or len(pieces) > 2 or abs(along[2]) < 0.5)

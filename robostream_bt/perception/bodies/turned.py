@@ -16,7 +16,7 @@ from robostream_bt.perception.thresholds import CONTACT
 _MAX_SECTIONS = 5
 _SLICE = 0.002  # m along the axis; twice that where it lies, as its flank then has fewer points to a slice
 _LEAST_STEP = 0.0011  # m of radius between two sections
-_FILLET = 3  # slices
+_FILLET = 0.0055  # m: smoothing rounds a step into a section of its own, up to this long
 _LEAST_POINTS = 3  # in a slice
 
 
@@ -33,23 +33,12 @@ def _standing(cloud: Cloud) -> Iterator[Form]:
     radii = np.linalg.norm(points[:, :2] - axis, axis=1)
     slices = list(_slices(points[:, 2], _SLICE))
     profile = np.array([np.quantile(radii[members], 0.8) for _, members in slices])
-    if len(cuts := _without_fillets(_cuts(profile), profile)) > 2:
+    if len(cuts := _cuts(profile)) > 2:
         ends = [cloud.base, *(slices[cut][0] - _SLICE / 2 for cut in cuts[1:-1]), top]
         widths = [2 * np.median(profile[start:stop]) for start, stop in pairwise(cuts)]
         # A flat section shows mostly its top, whose points fall short of its edge.
         widths[0] = max(widths[0], 2 * span(radii[points[:, 2] <= ends[1]])[1])
-        yield Form(_build_standing, np.array([*axis, *ends, *widths]))
-
-
-def _without_fillets(cuts: list[int], radii: Array) -> list[int]:
-    """Smoothing rounds each step into a thin section of its own, which goes to the narrower neighbour."""
-    widths = [*(np.median(radii[start:stop]) for start, stop in pairwise(cuts)), 0.0]
-    for index in range(1, len(cuts) - 1):
-        below, own, above = widths[index - 1 : index + 2]
-        if cuts[index + 1] - cuts[index] <= _FILLET and own < max(below, above):
-            dropped = index + 1 if 0 < above < below else index
-            return _without_fillets([*cuts[:dropped], *cuts[dropped + 1 :]], radii)
-    return cuts
+        yield Form(_build_standing, np.array([*axis, *ends, *widths]), partial(_pruned, 1))
 
 
 def _build_standing(numbers: Array) -> list[Solid]:
@@ -77,7 +66,7 @@ def _lying(cloud: Cloud, heading: float) -> Iterator[Form]:
         sections = np.column_stack([2 * radii, centers[:, 1]])
         sections = np.array([np.median(sections[start:stop], axis=0) for start, stop in pairwise(cuts)])
         numbers = [heading * LEVER, np.median(centers[:, 0]), *ends, *sections.ravel()]
-        yield Form(partial(_build_lying, frame.position), np.array(numbers))
+        yield Form(partial(_build_lying, frame.position), np.array(numbers), partial(_pruned, 2))
 
 
 def _build_lying(origin: Array, numbers: Array) -> list[Solid]:
@@ -91,6 +80,24 @@ def _build_lying(origin: Array, numbers: Array) -> list[Solid]:
         spanning(Kind.CYLINDER, frame, (side - d / 2, up - d / 2, start), (side + d / 2, up + d / 2, stop))
         for (d, up), (start, stop) in zip(numbers[3 + count :].reshape(-1, 2), pairwise(ends), strict=True)
     ]
+
+
+def _pruned(columns: int, numbers: Array) -> Array:
+    """Without fillets, and with sections of one width joined. Each has so many numbers besides its ends."""
+    count = (len(numbers) - 3) // (1 + columns)
+    ends, sections = list(numbers[2 : 3 + count]), list(numbers[3 + count :].reshape(count, columns))
+    index = 0
+    while index < len(sections) > 2:
+        own = sections[index][0]
+        neighbours = [other for other in (index - 1, index + 1) if 0 <= other < len(sections)]
+        like = min(neighbours, key=lambda other: abs(sections[other][0] - own))
+        flange = all(own > sections[other][0] + 2 * _LEAST_STEP for other in neighbours)
+        short = ends[index + 1] - ends[index] < _FILLET
+        if (short and not flange) or abs(sections[like][0] - own) < _LEAST_STEP:
+            del sections[index], ends[max(index, like)]
+        else:
+            index += 1
+    return np.array([*numbers[:2], *ends, *np.ravel(sections)])
 
 
 def _slices(along: Array, thickness: float) -> Iterator[tuple[float, Array]]:

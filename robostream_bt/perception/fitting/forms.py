@@ -16,6 +16,7 @@ from robostream_bt.perception.fitting.residuals import Residuals, combined, plac
 #: An angle is given to a form as how far it moves a point this far out (m), so that all numbers are lengths.
 LEVER = 0.05
 _ITERATIONS = 9
+_NO_WORSE = 1.2  # times the cost, for a body with fewer pieces
 _NUDGE = 1e-4  # m, for derivatives
 _MAX_STEP, _CONVERGED = 0.008, 0.0004  # m
 _START_DEVIATION, _FLOOR_DEVIATION = 0.004, 0.0001  # m, of the priors
@@ -23,10 +24,16 @@ _START_DEVIATION, _FLOOR_DEVIATION = 0.004, 0.0001  # m, of the priors
 
 @dataclass(frozen=True, eq=False)
 class Form:
-    """A family of bodies, and one member of it. ``build`` gives the pieces in the base frame."""
+    """A family of bodies, and one member of it.
+
+    Attributes:
+        build: gives the pieces, in the base frame.
+        pruned: gives the numbers without those of any piece that has proved needless.
+    """
 
     build: Callable[[Array], Sequence[Solid]]
     numbers: Array
+    pruned: Callable[[Array], Array] = np.asarray
 
     @cached_property
     def pieces(self) -> Sequence[Solid]:
@@ -60,6 +67,10 @@ def refined(start: Form, patch: Patch, floor: float | None = None) -> tuple[Form
         best = min(best, (form, found), key=lambda pair: pair[1].cost)
         if iteration > 1 and np.abs(step).max() < _CONVERGED:
             break
+    fewer = best[0].pruned(best[0].numbers)
+    if len(fewer) < len(start.numbers):
+        simpler = refined(replace(start, numbers=fewer), patch, floor)
+        return simpler if simpler[1].cost < _NO_WORSE * best[1].cost else best
     return best
 
 
