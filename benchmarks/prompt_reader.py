@@ -6,10 +6,8 @@ import json
 import math
 import random
 import re
-from typing import Any
 
-Json = dict[str, Any]
-Relation = tuple[str, ...]
+from prompt_steps import TURNING, UNFORESEEN, Json, Relation, achieving, prerequisite, subject_of
 
 
 class Reader:
@@ -22,7 +20,7 @@ class Reader:
         self.refused = {row["directive"]: row["reason"] for row in sections.get("Refused at this step", [])}
         moved = {row["id"]: row["time"] for row in sections.get("Causal log", []) if "moved" in row["event"]}
         earlier = [row for row in sections.get("Refused earlier", []) if "'graspable'" in row["reason"]]
-        hemmed = ((json.loads(row["directive"])["object"], row["time"]) for row in earlier)
+        hemmed = ((subject_of(json.loads(row["directive"])), row["time"]) for row in earlier)
         self.hemmed_in = [id for id, time in hemmed if moved.get(id, 0) <= time]
         self.stages = [[_relation(r) for r in row["relations"]] for row in sections["Goal"] if "stage" in row]
         self.moved: set[str] = set()
@@ -47,12 +45,12 @@ class Reader:
         if self.hemmed_in and (step := self._unless_refused(self._aside(self.hemmed_in[-1]))):
             return step
         ready = [r for r in self.unmet if all(self._settled(id) for id in self._bases(r))] or self.unmet
-        ready.sort(
-            key=lambda r: (self.objects.get(r[1], {}).get("state") != "held", len(self._in_the_way(r)))
-        )
-        for relation in ready:
+        ready.sort(key=self._urgency)
+        for relation in (prerequisite(r, self.objects) or r for r in ready):
             blockers = self._in_the_way(relation)
-            if step := self._unless_refused(self._aside(blockers[0]) if blockers else _achieving(relation)):
+            if step := self._unless_refused(
+                self._aside(blockers[0]) if blockers else self._achieving(relation)
+            ):
                 return step
         return self._aside(next(iter(self.objects)))
 
@@ -74,10 +72,18 @@ class Reader:
         ]
         return dice.choice([step for step in steps if step != self.right()] or steps)
 
+    def _urgency(self, relation: Relation) -> tuple[bool, bool, int]:
+        """What is in the hand comes first. A placing turns its object too, and closing comes last."""
+        in_hand = self.objects.get(relation[1], {}).get("state") == "held"
+        return not in_hand, relation[0] in (*TURNING, "closed"), len(self._in_the_way(relation))
+
+    def _achieving(self, relation: Relation) -> Json:
+        return achieving(relation, self.stages[0], self.objects)
+
     def _unless_refused(self, step: Json, depth: int = 0) -> Json | None:
         if (reason := self.refused.get(json.dumps(step))) is None:
             return step
-        others = [id for id in re.findall(r"#\d+", reason) if id != step["object"]]
+        others = [id for id in re.findall(r"#\d+", reason) if id != subject_of(step)]
         return self._unless_refused(self._aside(others[0]), depth + 1) if others and depth < 3 else None
 
     def _supports(self, id: str) -> list[str]:
@@ -105,6 +111,8 @@ class Reader:
             return self.known[relation]
         if name in ("on", "in", "bridges"):
             return set(others) <= set(self._supports(subject))
+        if name in ("open", "closed"):
+            return self.objects[subject].get("is") == name
         if not self.remembers:
             return name != "covers" or others[0] not in self.objects
         if name == "restored":
@@ -119,9 +127,13 @@ class Reader:
 
     def _imagine(self, step: Json) -> bool:
         """Take a step to have been done, and say whether more are needed."""
+        if step["skill"] in UNFORESEEN or any(r[0] in (*TURNING, "pushed") for r in self.stages[0]):
+            return False
         named = self.objects[step["object"]]
         id = step.get("with") or (named.get("under") if step["skill"] == "uncover" else None) or named["id"]
-        bases = [step[key] for key in ("on", "in", "across", "and") if key in step] or ["table"]
+        bases = [
+            step[key] for key in ("on", "in", "across", "and") if key in step and "between" not in step
+        ] or ["table"]
         if "at" in step:
             bases = self.snapshots[step["at"], id]["on"]
         for row in self.objects.values():
@@ -133,7 +145,7 @@ class Reader:
         self.moved.add(id)
         lasting = (r for r in self.known if id not in r and r[0] not in ("clear", "uncovered"))
         self.known = {r: self.known[r] for r in lasting} | {
-            r: True for r in self.unmet if _achieving(r) == step
+            r: True for r in self.unmet if self._achieving(r) == step
         }
         self.refused, self.hemmed_in = {}, []
         self._advance()
@@ -154,6 +166,8 @@ class Reader:
 
     def _in_the_way(self, relation: Relation) -> list[str]:
         name, subject = relation[:2]
+        if name in ("open", "closed"):
+            return []
         narrow = [
             id for id in self._bases(relation) if "tray" not in self.objects.get(id, {}).get("name", "tray")
         ]
@@ -179,17 +193,3 @@ def sections_of(prompt: str) -> dict[str, list[Json]]:
 
 def _relation(text: str) -> Relation:
     return tuple(re.split(r"\(|, ", text.rstrip(")")))
-
-
-def _achieving(relation: Relation) -> Json:
-    name, subject, *others = relation
-    if name in ("on", "in", "restored"):
-        word = "at" if name == "restored" else name
-        return {"skill": f"place_{word}", "object": subject, word: others[0]}
-    if name == "bridges":
-        return {"skill": "place_across", "object": subject, "across": others[0], "and": others[1]}
-    if name == "covers":
-        return {"skill": "cover", "object": others[0], "with": subject}
-    if not others:
-        return {"skill": "uncover", "object": subject}
-    return {"skill": "place_beside", "object": subject, "side": name, "of": others[0]}

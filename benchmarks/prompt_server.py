@@ -21,7 +21,8 @@ from itertools import takewhile
 from operator import eq
 from typing import Any
 
-from prompt_reader import Json, Reader
+from prompt_reader import Reader
+from prompt_steps import Json
 
 PICTURE_TOKENS = 300  # what Qwen3-VL makes of 640×480
 _TOKEN = re.compile(r"\s*(?:[A-Za-z]+|\S)")
