@@ -18,6 +18,8 @@ from robostream_bt.perception.bodies.recall import recalled
 from robostream_bt.perception.encoder import AppearanceEncoder, Encoder
 from robostream_bt.perception.fitting.alignment import Fit, Measured
 from robostream_bt.perception.fitting.choice import bounding_box, canonical
+from robostream_bt.perception.furniture.cabinets import Cabinets
+from robostream_bt.perception.furniture.pots import with_pots
 from robostream_bt.perception.images import pixels_by_label, thinned
 from robostream_bt.perception.objects.assembly import assemble
 from robostream_bt.perception.objects.completion import completed, squared
@@ -36,7 +38,7 @@ from robostream_bt.perception.tokens import Expectation, Observation, Token
 from robostream_bt.perception.view import View
 
 #: The specialists that every perceiver has, after any that it is given.
-BUILT_IN: tuple[Specialist, ...] = ()
+BUILT_IN: tuple[Specialist, ...] = (Cabinets(),)
 
 
 class Perceiver:
@@ -133,7 +135,7 @@ def _finished(matches: list[Match], view: View) -> list[Match]:
     matches = [squared(match) for match in matches]
     shaped = [match if match.remembered or match.fit.explains else _shapeless(match) for match in matches]
     settled = settle(shaped, view.table.height)
-    return [completed(match, settled) for match in settled]
+    return with_pots([completed(match, settled) for match in settled])
 
 
 def _shapeless(match: Match) -> Match:
@@ -143,6 +145,7 @@ def _shapeless(match: Match) -> Match:
 
 def _token(match: Match, evidence: Array, rgb: RGB) -> Token:
     item, solid = match.item, match.fit.solid
+    rgb = match.paint or rgb
     points = item.view.points(thinned(item.pixels, 2000)).T.copy()
     return Token(
         evidence=evidence,

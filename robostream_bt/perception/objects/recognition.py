@@ -12,6 +12,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from robostream_bt.geometry import Array, Kind, Solid
+from robostream_bt.geometry.colors import RGB
 from robostream_bt.geometry.pose import wrap
 from robostream_bt.geometry.surfaces import signed_distance
 from robostream_bt.perception import thresholds
@@ -33,12 +34,14 @@ class Match:
     Attributes:
         key: of the expectation that it answers, if any.
         remembered: whether the shape is memory's or a specialist's, and only the pose is this view's.
+        paint: its colour, if a specialist knows that better than the item's own pixels tell it.
     """
 
     item: Item
     fit: Fit
     key: str | None = None
     remembered: bool = False
+    paint: RGB | None = None
 
 
 def recognize(items: list[Item], expected: Expected, single: Iterable[Item] = ()) -> list[Match]:

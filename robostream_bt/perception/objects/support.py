@@ -7,6 +7,7 @@ from dataclasses import replace
 import shapely
 
 from robostream_bt.geometry import WALL, Kind, Solid
+from robostream_bt.geometry.cabinet import basin_of
 from robostream_bt.perception.objects.recognition import Match
 from robostream_bt.perception.thresholds import CONTACT, DEPTH_STEP
 
@@ -38,7 +39,7 @@ def surface_of(solid: Solid) -> float:
 def _is_under(lower: Solid, upper: Solid) -> bool:
     if surface_of(lower) > upper.bottom + min(DEPTH_STEP, upper.height / 2):
         return False
-    shared = shapely.intersection(lower.footprint, upper.footprint).area
+    shared = shapely.intersection(basin_of(lower).footprint, upper.footprint).area
     return bool(shared > 0.15 * min(lower.footprint.area, upper.footprint.area))
 
 
