@@ -5,8 +5,10 @@ from __future__ import annotations
 from functools import partial
 
 from robostream_bt.engine import Input, Status
+from robostream_bt.geometry import Solid
 from robostream_bt.goals import holds, references
 from robostream_bt.memory import Action, Presence, World
+from robostream_bt.memory.handling import LIFTED
 from robostream_bt.nodes.bases import RobotCondition, Routine
 from robostream_bt.nodes.checking import CLEARANCE, Clearance, checks_of
 from robostream_bt.nodes.context import OpenStep
@@ -34,11 +36,7 @@ class RunSkill(Routine):
             context.memory.set_deeds(context.memory.world.deeds - set(clearance.expected))
             step = self._opened(clearance)
             context.begin_step(Step(str(clearance), clearance.proposal.directive.source), step)
-        planned = {
-            id: thing.solid
-            for id, thing in clearance.after.things.items()
-            if thing.solid is not world[id].solid
-        }
+        planned = _planned(world, clearance.after)
         pick = world.held.solid.pose @ world.grip if world.held and world.grip else None
         context.memory.action = Action(
             step.number, str(clearance), planned, pick, hand=HandSize.of(world.robot)
@@ -68,6 +66,14 @@ class RunSkill(Routine):
             clearance.expected,
             telling=not all(holds(context.memory.world, relation) for relation in clearance.expected),
         )
+
+
+def _planned(before: World, after: World) -> dict[str, Solid]:
+    """Where the step leaves each object that it moves. One that it keeps hold of is above its old place."""
+    planned = {id: thing.solid for id, thing in after.things.items() if thing.solid is not before[id].solid}
+    if (held := after.held) is not None:
+        planned[held.id] = held.solid.moved(held.solid.pose.shifted((0, 0, LIFTED)))
+    return planned
 
 
 class GripHolds(RobotCondition):
@@ -104,8 +110,8 @@ class WatchScene(Routine):
 
     def _watched(self, world: World, ids: set[str]) -> dict[str, Expectation]:
         action = self.context.memory.action
-        if action is None or action.release is not None:
-            return {}
+        if action is None or action.release is not None or self.context.memory.touch is not None:
+            return {}  # in contact, things move and cover each other as they are meant to
         # The object to be moved is the gripper's to watch from the moment that the fingers close.
         touched = action.planned if action.pick is not None or self.context.inbox.gripper.moving else {}
         things = [

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
 
 import numpy as np
+import shapely
 
 from robostream_bt.geometry import Kind, Pose, Shape, Solid
 from robostream_bt.geometry.pose import wrap
 from robostream_bt.geometry.symmetry import long_heading, period, turn_between
 from robostream_bt.goals import holds
+from robostream_bt.goals.relations import NEAR
 from robostream_bt.goals.sides import SIDES
 from robostream_bt.memory import TABLE, Relation, Thing, World
 from robostream_skills.holds import possible_grasps
@@ -17,6 +20,7 @@ from robostream_skills.lifting import can_move
 from robostream_skills.pushing.routes import Leg, direct_routes, level
 
 _BEHIND, _BESIDE = 0.08, 0.02  # m of a lane that the hand needs behind the object, and to spare at each side
+_AROUND = 12  # spots that are tried around what an object is to be near
 
 
 def is_ground(world: World, surface: str) -> bool:
@@ -54,6 +58,17 @@ def exact_aim(world: World, relation: Relation) -> Solid | None:
         if place.yaw is not None and period(solid):
             turn = wrap(math.radians(place.yaw) - long_heading(solid), period(solid))
     return solid.moved(Pose(np.append(center, solid.center[2]), solid.pose.rotation).turned(turn))
+
+
+def spots_near(solid: Solid, anchor: Solid) -> Iterator[Solid]:
+    """The solid at places all around the anchor, with room to stray either way, the nearest first."""
+    own = solid.vertices[:, :2] - solid.center[:2]
+    touching = shapely.convex_hull(shapely.linestrings((anchor.vertices[:, None, :2] - own).reshape(-1, 2)))
+    ring = touching.buffer(NEAR / 2).exterior
+    nearest = ring.project(shapely.Point(solid.center[:2]), normalized=True)
+    for step in sorted(range(-_AROUND // 2, _AROUND // 2), key=abs):
+        x, y = ring.interpolate((nearest + step / _AROUND) % 1, normalized=True).coords[0]
+        yield solid.moved(Pose(np.array([x, y, solid.center[2]]), solid.pose.rotation))
 
 
 def wanted_lanes(world: World, thing: Thing) -> list[Solid]:

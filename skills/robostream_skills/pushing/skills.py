@@ -5,6 +5,8 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
+from itertools import chain
 
 from robostream_bt.geometry import Kind, Solid
 from robostream_bt.geometry.symmetry import same_way_up
@@ -16,7 +18,7 @@ from robostream_skills.lifting import listing, out_of_bounds, set_aside
 from robostream_skills.placing import DISTINCT
 from robostream_skills.preconditions import CLEAR, HAND_EMPTY, MOVABLE
 from robostream_skills.pushing import ways
-from robostream_skills.pushing.aims import exact_aim, is_for_pushing, is_ground
+from robostream_skills.pushing.aims import exact_aim, is_for_pushing, is_ground, spots_near
 from robostream_skills.spots import Area
 from robostream_skills.transfer import occupants
 
@@ -105,8 +107,18 @@ class _Slide:
         if (aim := exact_aim(world, wish)) is not None:
             yield aim
             return
-        for spot in Area(TABLE, None if wish.name == "on" else wish, turning=False).spots(world, thing):
-            if not out_of_bounds(world, spot):
+        spots = Area(TABLE, None if wish.name == "on" else wish, turning=False).spots(world, thing)
+        if wish.name == "near":
+            # An Area reckons gaps by bounding boxes, which is too rough for what is large.
+            around = spots_near(thing.solid, world[wish.arguments[1]].solid)
+            spots = chain(filter(partial(ways.is_in_work_area, world), around), spots)
+        # One push can meet several of the stage's relations.
+        wishes = [r for r in world.intent if r.arguments[0] == thing.id and r.name in ("near", *SIDES)]
+        there = [
+            (spot, world.with_placed(thing.id, spot)) for spot in spots if not out_of_bounds(world, spot)
+        ]
+        for spot, after in sorted(there, key=lambda pair: sum(not holds(pair[1], r) for r in wishes)):
+            if holds(after, wish):
                 yield spot
 
 

@@ -46,7 +46,7 @@ def find_way(world: World, thing: Thing, ends: Iterable[Solid]) -> Way | Refusal
     """The best way to the first end that has one; or else the refusal that is easiest to lift."""
     refusals = []
     for route in (route for end in ends for route in routes(thing.solid, end)):
-        if any(not _is_on_the_table(world, leg.end) for leg in route[:-1]):
+        if any(not is_in_work_area(world, leg.end) for leg in route[:-1]):
             continue
         found = [_best_push(world, thing, leg) for leg in route]
         if not (refused := [refusal for refusal in found if isinstance(refusal, Refusal)]):
@@ -83,7 +83,7 @@ def _against(world: World, thing: Thing, push: Push) -> Refusal | None:
     return None
 
 
-def _is_on_the_table(world: World, solid: Solid) -> bool:
+def is_in_work_area(world: World, solid: Solid) -> bool:
     space = world.cell.workspace
     low, high = DEFAULT_AREA if space is None else (space.min[:2], space.max[:2])
     return bool(np.all(solid.center[:2] >= low) and np.all(solid.center[:2] <= high))
