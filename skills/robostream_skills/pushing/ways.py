@@ -13,13 +13,13 @@ import numpy as np
 from robostream_bt.geometry import Pose, Solid
 from robostream_bt.memory import TABLE, Thing, World
 from robostream_bt.planning import Lift, Move, Open, Phase, Program, Refusal, Stroke
+from robostream_bt.robot.area import work_area
 from robostream_bt.robot.ik import can_reach
 from robostream_skills.lifting import listing, set_aside
 from robostream_skills.pushing.lanes import Lane
 from robostream_skills.pushing.pusher import RUN_UP, Push, pushes_along
 from robostream_skills.pushing.routes import Leg, routes
 from robostream_skills.reach import strain
-from robostream_skills.spots import DEFAULT_AREA
 
 FORCE_LIMIT = 40.0  # N: enough for 2 kg on a grippy table
 _SPEED = 0.08  # m/s, at which nothing slides on by itself
@@ -84,8 +84,7 @@ def _against(world: World, thing: Thing, push: Push) -> Refusal | None:
 
 
 def is_in_work_area(world: World, solid: Solid) -> bool:
-    space = world.cell.workspace
-    low, high = DEFAULT_AREA if space is None else (space.min[:2], space.max[:2])
+    low, high = work_area(world.cell)
     return bool(np.all(solid.center[:2] >= low) and np.all(solid.center[:2] <= high))
 
 
