@@ -72,7 +72,11 @@ NOUNS: dict[str, tuple[Test, ...]] = {
     **dict.fromkeys(("block", "brick", "piece"), (_plain(Kind.BOX, Kind.CYLINDER, Kind.PRISM, Kind.OTHER),)),
     "square": (_is(Kind.MARKER), _called("cube")),
     "box": (_plain(Kind.BOX, Kind.CUP), _is(Kind.TRAY)),
-    "cup": (_is(Kind.CUP), lambda thing: could_be_cup(thing.solid) and not thing.solid.shape.noun),
+    "cup": (
+        _is(Kind.CUP),
+        lambda thing: could_be_cup(thing.solid) and not thing.solid.shape.noun,
+        _plain(Kind.CYLINDER),  # one that has fallen over with its mouth away from the camera
+    ),
     "cylinder": (lambda thing: thing.solid.shape.round and _plain(Kind.CYLINDER, Kind.CUP)(thing),),
     **dict.fromkeys(
         ("bar", "beam", "lintel", "plank"),
