@@ -14,7 +14,7 @@ from robostream_bt.geometry.symmetry import outline, period, turn_between
 from robostream_bt.memory import TABLE, Relation, Thing, World
 from robostream_bt.memory.contact import floor_of
 from robostream_bt.memory.containers import runways
-from robostream_bt.robot.area import DEFAULT_AREA, work_area  # noqa: F401
+from robostream_bt.robot.area import work_area
 from robostream_skills import spot_scores
 from robostream_skills.spot_scores import GAP, gaps
 

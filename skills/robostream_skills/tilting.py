@@ -57,7 +57,7 @@ def tipping_grasps(robot: Robot, solid: Solid, tip: Tip) -> list[Grasp]:
 
 
 def _grasps(robot: Robot, solid: Solid, tip: Tip) -> Iterator[Grasp]:
-    for share, (piece, width) in product(_SHARES, pinched(solid, tip.axis)):
+    for (piece, width), share in product(pinched(solid, tip.axis), _SHARES):
         if width + SPARE_OPENING > robot.max_width or tip.angle / 2 + abs(share) > math.radians(91):
             continue
         lean = tip.angle / 2 + share
