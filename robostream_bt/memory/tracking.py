@@ -119,7 +119,9 @@ class Revision:
         return Change(kind, was.id, source)
 
     def _account_for_unseen(self, before: World) -> Iterator[Change]:
-        moved = {id: self._tracks[id].solid for id in self._moved_by}
+        # A drawer that the arm pulled may have stayed, and then so has what is in it.
+        handled = (id for id in self._planned if id in self.found and is_drawer(self._before[id]))
+        moved = {id: self._tracks[id].solid for id in (*self._moved_by, *handled)}
         for id, was in self._before.items():
             track, action = self._tracks[id], self._action
             if id in self.found or track.presence is Presence.HELD:
@@ -127,8 +129,9 @@ class Revision:
             sighting = self._observation.sightings.get(id)
             carried = in_container(was, before, moved) if was.placed else None
             if carried and (id not in self._planned or carried[0] in self._planned):
-                track.assume(carried[1], unsure=track.unsure)
-                yield self._move(was, track.solid)
+                if carried[0] in self._moved_by:
+                    track.assume(carried[1], unsure=track.unsure)
+                    yield self._move(was, track.solid)
                 sighting = replace(self._sighting_at(track), blocker=self.found[carried[0]])
             elif action is not None and id in self._planned and action.pick is not None:
                 sighting = self._observation.sightings.get(id + PLANNED) if action.release else None
