@@ -30,7 +30,7 @@ def contains(tray: Solid, solid: Solid) -> bool:
     if tray.shape.kind is not Kind.TRAY or abs(solid.bottom - floor_of(tray)) >= TOUCHING:
         return False
     basin = basin_of(tray)
-    return solid.radius < basin.radius and is_over(solid, basin)
+    return solid.shape.kind is not Kind.MARKER and solid.radius < basin.radius and is_over(solid, basin)
 
 
 def encloses(cup: Solid, solid: Solid) -> bool:

@@ -154,6 +154,8 @@ class Revision:
 
     def _hide_or_lose(self, was: Thing, sighting: Sighting | None) -> Iterator[Change]:
         track = self._tracks[was.id]
+        if was.placed and (index := self._lying_over(track.solid)) is not None:
+            sighting = Sighting(0.0, 1.0, 0.0, blocker=index)
         if sighting is None or not _may_be_there(sighting):
             if track.presence is not Presence.LOST:
                 yield Change(EventKind.DISAPPEARED, was.id, OUTSIDE)
@@ -166,6 +168,14 @@ class Revision:
             if was.presence is not Presence.HIDDEN:
                 yield Change(EventKind.OCCLUDED, was.id, OUTSIDE)
             track.presence, track.hidden_by = Presence.HIDDEN, blocker
+
+    def _lying_over(self, solid: Solid) -> int | None:
+        """The token of a tray on this marker. Its floor is too thin to be seen to hide it."""
+        if solid.shape.kind is not Kind.MARKER:
+            return None
+        seen = ((self._tracks[id].solid, index) for id, index in self.found.items())
+        trays = ((tray, index) for tray, index in seen if tray.shape.kind is Kind.TRAY)
+        return next((index for tray, index in trays if contact.is_over(solid, tray)), None)
 
     def _with_cause(self, change: Change) -> Change:
         """Hiding, revealing and vanishing are the doing of whatever moved the things involved."""
