@@ -9,6 +9,8 @@ from robostream_bt.robot import load_robot
 SHIPPED = Path(robostream_bt.robot.__file__).parent / "descriptions"
 URDF, FILE = ((SHIPPED / f"ur5e.{suffix}").read_text(encoding="utf-8") for suffix in ("urdf", "yaml"))
 UR5E = load_robot("ur5e")
+LEFT = '<origin xyz="0 0 0.096"/>\n    <axis xyz="0 1 0"/><limit lower="0" upper="0.0425"'
+RIGHT = '<origin xyz="0 0 0.096"/>\n    <axis xyz="0 -1 0"/><limit lower="0" upper="0.0425"'
 DESCRIBED = "gripper: {stroke: 0.1, finger: [0.02, 0.012, 0.05], palm: [0.06, 0.14, 0.05]}"
 
 
@@ -44,6 +46,10 @@ def link(name, geometry=""):
     return f'<link name="{name}">{shape}</link>'
 
 
+def finger(y, axis, lower, upper):
+    return f'<origin xyz="0 {y} 0.096"/><axis xyz="0 {axis} 0"/><limit lower="{lower}" upper="{upper}"'
+
+
 def own_arm(folder, urdf=URDF, file=FILE):
     (folder / "ur5e.urdf").write_text(urdf, encoding="utf-8")
     (folder / "arm.yaml").write_text(file, encoding="utf-8")
@@ -58,3 +64,4 @@ BARE = without(
 BARE_FILE = changed(
     FILE, ("fingers: finger_joint", DESCRIBED), ("tcp", "{link: tool0, offset: [0, 0, 0.158]}")
 )
+CLOSING = changed(URDF, (LEFT, finger(0.0425, -1, 0, 0.0425)), (RIGHT, finger(-0.0425, 1, 0, 0.0425)))

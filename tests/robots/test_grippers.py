@@ -4,7 +4,23 @@ from dataclasses import astuple
 import numpy as np
 import pytest
 
-from arms import BARE, BARE_FILE, DESCRIBED, FILE, UR5E, URDF, changed, joint, link, own_arm, with_more
+from arms import (
+    BARE,
+    BARE_FILE,
+    CLOSING,
+    DESCRIBED,
+    FILE,
+    LEFT,
+    RIGHT,
+    UR5E,
+    URDF,
+    changed,
+    finger,
+    joint,
+    link,
+    own_arm,
+    with_more,
+)
 from robostream_bt.errors import InputError
 from robostream_bt.robot.hand import HandSize
 from robostream_bt.robot.model import FINGERTIP
@@ -12,17 +28,10 @@ from robostream_bt.ros.config import RosConfig
 from robostream_bt.ros.fingers import Fingers
 
 TCP = '<origin xyz="0 0 0.149"/>'
-LEFT = '<origin xyz="0 0 0.096"/>\n    <axis xyz="0 1 0"/><limit lower="0" upper="0.0425"'
-RIGHT = '<origin xyz="0 0 0.096"/>\n    <axis xyz="0 -1 0"/><limit lower="0" upper="0.0425"'
 MIMIC = '<mimic joint="finger_joint"/>'
 LINKAGE = changed(URDF, ('type="prismatic"', 'type="revolute"'))
 
 
-def finger(y, axis, lower, upper):
-    return f'<origin xyz="0 {y} 0.096"/><axis xyz="0 {axis} 0"/><limit lower="{lower}" upper="{upper}"'
-
-
-CLOSING = changed(URDF, (LEFT, finger(0.0425, -1, 0, 0.0425)), (RIGHT, finger(-0.0425, 1, 0, 0.0425)))
 SAME_GRIPPER = {
     "a tool at the fingers' end": changed(URDF, (TCP, '<origin xyz="0 0 0.158"/>')),
     "a tool at the flange": changed(URDF, (TCP, "")),
