@@ -94,7 +94,8 @@ class Driver:
             yield from self._announce(label, goal=goal, duration=round(trajectory.duration, 3))
             if np.abs(trajectory.positions[0] - self._inbox.arm.positions).max() > _STRAYED:
                 return Outcome.STOPPED
-            watch = StallWatch(self._backend.robot, trajectory, self._inbox.arm) if may_stall else None
+            robot, inbox = self._backend.robot, self._inbox
+            watch = StallWatch(robot, whole, inbox.arm.positions, inbox.now) if may_stall else None
             if (yield from self._execute(trajectory, contact_limit, longest, watch)):
                 return Outcome.CONTACT
             arm = self._inbox.arm
@@ -124,7 +125,7 @@ class Driver:
         self, trajectory: Trajectory, contact_limit: float | None, seconds: float, watch: StallWatch | None
     ) -> Waiting[bool]:
         """Whether it was stopped for a stall."""
-        stalled = False
+        stalled, inbox = False, self._inbox
         if fault := violation(self._backend.robot, self._cell, trajectory):
             raise DriverError(f"the planned motion {fault}")
         self._command()
@@ -132,7 +133,11 @@ class Driver:
         try:
             self._backend.arm.execute(trajectory, contact_limit)
             for _ in self.settle(seconds):
-                if watch and not (stalled or self._interrupted) and watch.has_stalled(self._inbox.arm):
+                if (
+                    watch
+                    and not (stalled or self._interrupted)
+                    and watch.has_stalled(inbox.arm.positions, inbox.now)
+                ):
                     stalled = True
                     self._backend.arm.stop()
                 yield

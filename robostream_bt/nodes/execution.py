@@ -111,7 +111,8 @@ class Execution:
             left = self._shortfall(phase)
             if (yield from self._follow(phase, trajectory)) is Outcome.ARRIVED:
                 return False
-            if not phase.persists or left - self._shortfall(phase) < _HEADWAY:
+            knocked = self._context.inbox.arm.outcome is Outcome.CONTACT  # and not stalled
+            if not (phase.persists and knocked) or left - self._shortfall(phase) < _HEADWAY:
                 return True
             phase, trajectory = replace(phase, speed=max(_EASING * phase.speed, _CREEP)), None
 

@@ -1,28 +1,52 @@
-"""Tells, from the joints alone, that the tool has stopped advancing along a motion."""
+"""Tells, from the joints alone, that the tool has stopped advancing along a straight motion."""
 
 from __future__ import annotations
 
-import math
+from collections import deque
 
-from robostream_bt.robot import ArmState, Robot, Trajectory
+import numpy as np
 
-_ADVANCE = 0.0005  # m that count as getting on
-_BEHIND = 0.003  # m that the motion must have gone on without the tool
-_PATIENCE = 0.25  # s: longer than a controller lags
+from robostream_bt.geometry import Array
+from robostream_bt.robot import Robot, Trajectory
+from robostream_bt.robot.trajectory import RAMP
+
+_WINDOW = 0.25  # s over which progress is measured: longer than a controller lags
+_DUE = 0.003  # m that must be due in that time, and still to go, for a verdict
+_SLOWEST = 0.3  # share of what is due, below which the tool has stalled
+_TIMES = np.linspace(0, 1, 101)
+_SHARES = _TIMES**3 * (10 - 15 * _TIMES + 6 * _TIMES**2)
 
 
 class StallWatch:
-    """Follows one trajectory from the state in which the arm was given it."""
+    """Watches a motion from the time ``now`` and those joint positions, which may be part of the way along.
 
-    def __init__(self, robot: Robot, trajectory: Trajectory, start: ArmState) -> None:
-        self._robot, self._trajectory, self._begun = robot, trajectory, start.time
-        self._last_advance = start
+    A replay knows only a motion's ends and duration, so the way between is taken to be minimum-jerk.
+    No usual profile is so much slower anywhere that it would look stalled.
+    """
 
-    def has_stalled(self, arm: ArmState) -> bool:
-        states = (self._last_advance, arm)
-        if math.dist(*(self._robot.tool_pose(state.positions).position for state in states)) > _ADVANCE:
-            self._last_advance = arm
-            return False
-        due = (self._trajectory.at(state.time - self._begun)[0] for state in states)
-        behind = math.dist(*(self._robot.tool_pose(positions).position for positions in due))
-        return behind > _BEHIND and arm.time - self._last_advance.time >= _PATIENCE
+    def __init__(self, robot: Robot, whole: Trajectory, positions: Array, now: float) -> None:
+        self._robot, self._duration = robot, whole.duration
+        self._start, end = (robot.tool_pose(whole.positions[index]).position for index in (0, -1))
+        self._length = max(float(np.linalg.norm(end - self._start)), _DUE)
+        self._direction = (end - self._start) / self._length
+        come = self._come(positions)
+        # After a pause it gathers speed again, as if it went on at full speed half a ramp later.
+        resumed = come > _DUE
+        self._since = now + resumed * RAMP / 2
+        self._begun = self._since - resumed * self._duration * np.interp(come / self._length, _SHARES, _TIMES)
+        self._samples = deque([(now, come)])
+
+    def has_stalled(self, positions: Array, now: float) -> bool:
+        self._samples.append((now, come := self._come(positions)))
+        while now - self._samples[1][0] >= _WINDOW:
+            self._samples.popleft()
+        then, was = self._samples[0]
+        due = self._due(now) - self._due(max(then, self._since))
+        judged = now - then >= _WINDOW and min(due, self._length - come) > _DUE
+        return judged and come - was < _SLOWEST * due
+
+    def _come(self, positions: Array) -> float:
+        return float((self._robot.tool_pose(positions).position - self._start) @ self._direction)
+
+    def _due(self, time: float) -> float:
+        return self._length * float(np.interp((time - self._begun) / self._duration, _TIMES, _SHARES))

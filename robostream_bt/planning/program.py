@@ -44,7 +44,7 @@ class Stroke:
         least: how far (m) the tool must have come by then.
         blocked: what it means if it stops too soon.
         unmet: what it means if it meets nothing. Without this, it need not.
-        persists: after a stop that came with some headway, it goes on more slowly. What slides over a
+        persists: after a stop on force that came with some headway, it goes on more slowly. What slides over a
             table sticks and slips, and each knock is a peak of force.
         presses: the object that counts as pressed once it is done.
     """
