@@ -72,6 +72,11 @@ class Execution:
         touch = self._context.memory.touch
         return touch is not None and touch.handle is not None
 
+    @property
+    def _felt(self) -> bool:
+        """Whether the last motion was stopped by its force limit, rather than for a stall."""
+        return self._context.inbox.arm.outcome is Outcome.CONTACT
+
     def _move(self, phase: Move | Lift, trajectory: Trajectory | None = None) -> Waiting[bool]:
         """Whether the tool got there, rather than meeting something on the way."""
         outcome = yield from self._follow(phase, trajectory)
@@ -101,6 +106,10 @@ class Execution:
         if phase.moves and not self._on_handle:
             context.let_go(self._here.tool)
         if phase.presses is not None:
+            if not self._felt:  # a stalled arm bends by as much as a button travels
+                raise Mishap(
+                    "missed", f"could not {phase.label}: the arm felt nothing, and needs force sensing"
+                )
             context.memory.set_deeds({*context.memory.world.deeds, Relation("pressed", (phase.presses,))})
             context.journal.checkpoint_due = True
         self._stance = self._here.after(phase)
@@ -111,8 +120,7 @@ class Execution:
             left = self._shortfall(phase)
             if (yield from self._follow(phase, trajectory)) is Outcome.ARRIVED:
                 return False
-            knocked = self._context.inbox.arm.outcome is Outcome.CONTACT  # and not stalled
-            if not (phase.persists and knocked) or left - self._shortfall(phase) < _HEADWAY:
+            if not (phase.persists and self._felt) or left - self._shortfall(phase) < _HEADWAY:
                 return True
             phase, trajectory = replace(phase, speed=max(_EASING * phase.speed, _CREEP)), None
 

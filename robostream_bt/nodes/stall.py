@@ -10,7 +10,7 @@ from robostream_bt.geometry import Array
 from robostream_bt.robot import Robot, Trajectory
 from robostream_bt.robot.trajectory import RAMP
 
-_WINDOW = 0.25  # s over which progress is measured: longer than a controller lags
+_WINDOW = 0.25  # s over which progress is measured at the least: longer than a controller lags
 _DUE = 0.003  # m that must be due in that time, and still to go, for a verdict
 _SLOWEST = 0.3  # share of what is due, below which the tool has stalled
 _TIMES = np.linspace(0, 1, 101)
@@ -38,15 +38,20 @@ class StallWatch:
 
     def has_stalled(self, positions: Array, now: float) -> bool:
         self._samples.append((now, come := self._come(positions)))
-        while now - self._samples[1][0] >= _WINDOW:
+        while self._is_telling(self._samples[1][0], now):
             self._samples.popleft()
         then, was = self._samples[0]
-        due = self._due(now) - self._due(max(then, self._since))
-        judged = now - then >= _WINDOW and min(due, self._length - come) > _DUE
-        return judged and come - was < _SLOWEST * due
+        slow = come - was < _SLOWEST * self._due(then, now)
+        return slow and self._is_telling(then, now) and self._length - come > _DUE
+
+    def _is_telling(self, then: float, now: float) -> bool:
+        return now - then >= _WINDOW and self._due(then, now) > _DUE
 
     def _come(self, positions: Array) -> float:
         return float((self._robot.tool_pose(positions).position - self._start) @ self._direction)
 
-    def _due(self, time: float) -> float:
-        return self._length * float(np.interp((time - self._begun) / self._duration, _TIMES, _SHARES))
+    def _due(self, then: float, now: float) -> float:
+        """How far it should have come between two times."""
+        times = (np.array([max(then, self._since), now]) - self._begun) / self._duration
+        earlier, later = np.interp(times, _TIMES, _SHARES)
+        return self._length * float(later - earlier)

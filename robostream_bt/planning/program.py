@@ -46,7 +46,7 @@ class Stroke:
         unmet: what it means if it meets nothing. Without this, it need not.
         persists: after a stop on force that came with some headway, it goes on more slowly. What slides over a
             table sticks and slips, and each knock is a peak of force.
-        presses: the object that counts as pressed once it is done.
+        presses: the object that counts as pressed once it is done, and has stopped on force.
     """
 
     label: str

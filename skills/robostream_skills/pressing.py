@@ -34,6 +34,7 @@ _HOVER = 0.03  # m above the top and its neighbours, where free motions start an
 _DOUBT = 0.008  # m by which the top may be higher or lower than it looks
 _LEAST_TRAVEL, _MOST_TRAVEL = 0.002, 0.012  # m: less is the arm's own give, and more is no button
 _TOUCH, _PRESS = 1.2, 15.0  # N
+_AGAIN = 0.003  # m above the first touch from which it feels again
 _BUMP = 20.0  # N
 _FEELING = 0.012  # m/s
 
@@ -63,23 +64,31 @@ def _has_room(world: World, thing: Thing) -> Refusal | None:
 
 
 def _programs(world: World, directive: Directive) -> Iterator[Program]:
-    """The camera cannot measure a few millimetres of travel, so the arm first feels for the top."""
+    """The camera cannot measure a few millimetres of travel, so the arm first feels for the top.
+
+    It does so twice: after a false touch, the air above a solid block would seem to give way.
+    """
     thing = world[directive["object"]]
     name, touching = world.name(thing.id), frozenset({thing.id, *thing.supports, TABLE})
     rise = max(other.solid.top for other in world.around(thing.solid, _HOVER)) - thing.solid.top + _HOVER
     for tool in (hand.pose for hand in _hands(world, thing) if has_room(world, thing, hand)):
+        feel = Stroke(
+            f"feel for {name}",
+            tool.shifted((0, 0, -_DOUBT)),
+            _TOUCH,
+            _FEELING,
+            touching,
+            slack=math.inf,
+            unmet="the fingers met nothing where its top should be",
+        )
         yield (
             Open("close the fingers", 0.0),
             Move(f"move above {name}", tool.shifted((0, 0, rise))),
             Move(f"reach down to {name}", tool.shifted((0, 0, _DOUBT)), True, contact_limit=_BUMP),
-            Stroke(
-                f"feel for {name}",
-                tool.shifted((0, 0, -_DOUBT)),
-                _TOUCH,
-                _FEELING,
-                touching,
-                slack=math.inf,
-                unmet="the fingers met nothing where its top should be",
+            feel,
+            Lift("back off", _AGAIN, touching),
+            replace(
+                feel, least=_AGAIN / 2, blocked="the force on the tool is too unsteady to feel a touch by"
             ),
             Stroke(
                 f"press {name}",

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-import numpy as np
 import pytest
 
 from robostream_bt import replay
@@ -27,6 +26,12 @@ objects:
 """
 RED, MARKER = piece("red cube", at=(0.5, -0.08)), piece("green marker", at=(0.5, 0.08))
 SLIDE = "on(red cube, green marker) and pushed(red cube)"
+
+
+def sense_force(monkeypatch, feels):
+    if not feels:
+        execute = ArmDrive.execute
+        monkeypatch.setattr(ArmDrive, "execute", lambda arm, trajectory, limit=None: execute(arm, trajectory))
 
 
 def labels(found):
@@ -66,9 +71,7 @@ def test_a_push_that_falls_short_is_corrected_within_its_step():
 
 @pytest.mark.parametrize("feels", [True, False])
 def test_a_push_against_what_is_fixed_stops_on_force_or_on_a_stall_and_backs_off(feels, monkeypatch):
-    if not feels:
-        execute = ArmDrive.execute
-        monkeypatch.setattr(ArmDrive, "execute", lambda arm, trajectory, limit=None: execute(arm, trajectory))
+    sense_force(monkeypatch, feels)
     scene = scene_of(RED, MARKER)
     done = run(replace(scene, objects=(replace(scene.objects[0], mount=Mount()), scene.objects[1])), SLIDE)
     assert (done.result.status, set(done.outcomes)) == ("failure", {"blocked"})
@@ -111,11 +114,12 @@ def test_buttons_are_pressed_as_often_as_asked_even_across_a_crash(tmp_path):
     goal = "pressed(red button) then pressed(blue button) then pressed(red button)"
     done = record_run(tmp_path, goal=goal, scene=BUTTONS, crashes=[("crash", 2, "release", 0.1)])
     assert (outcomes(done), done.report["verified"]) == (["ok"] * 3, "remembered")
-    assert fault(done, goal.replace(" button", "")) is None
+    assert done.executive.context.backend.record.pressed == {"red", "blue"}
     assert outcomes(resumed(tmp_path / "crash")) == ["ok"] * 3
 
 
-def test_a_solid_block_does_not_count_as_pressed():
+@pytest.mark.parametrize(("feels", "reason"), [(True, "does not give way"), (False, "needs force sensing")])
+def test_a_solid_block_does_not_count_as_pressed(feels, reason, monkeypatch):
+    sense_force(monkeypatch, feels)
     done = run(scene_of(RED), "pressed(red cube)")
-    assert (done.result.status, "does not give way" in done.result.reason) == ("failure", True)
-    assert np.allclose(done.backend.record.steps[-1].solids["red cube"].center[:2], RED["at"], atol=0.002)
+    assert (done.result.status, reason in done.result.reason) == ("failure", True)

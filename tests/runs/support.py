@@ -9,6 +9,7 @@ from robostream_bt.goals import parse_goal
 from robostream_bt.runs.journal import read_journal
 from robostream_sim.benchmark.judge import judge
 from robostream_sim.benchmark.task import Episode
+from robostream_sim.scene import Scene
 
 SCENE = """\
 format: 1
@@ -58,7 +59,7 @@ def resumed(directory, *tree, **options):
 
 def fault(run, goal):
     """What the judge has against a run, given the goal in the scene's names."""
-    return judge(Episode(None, parse_goal(goal), {}), run.executive.context.backend.record).fault
+    return judge(Episode(Scene(()), parse_goal(goal), {}), run.executive.context.backend.record).fault
 
 
 def outcomes(run):
