@@ -107,8 +107,8 @@ GLIMPSE = 8
 
 # Bodies of several pieces
 
-#: Nothing larger across than this is tried as one.
-BODY_SIZE = 0.3
+#: Nothing longer than the first is tried as one, nor what is as wide as the second and not flat.
+BODY_SIZE, BULKY = 0.3, 0.145
 #: What is narrower than this is no block to be handled alone, but a part of what it touches.
 SLENDER = 0.021
 #: A cylinder on a wider one is a bottle's neck up to this width, and on a thin plate a knob up to the second.

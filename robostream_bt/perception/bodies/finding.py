@@ -15,6 +15,7 @@ from robostream_bt.perception.bodies.lidded import pot_and_lid
 from robostream_bt.perception.bodies.masks import as_plain, is_mottled, united
 from robostream_bt.perception.bodies.recall import as_turned, missing_like
 from robostream_bt.perception.bodies.shaping import GOOD, fit_body
+from robostream_bt.perception.fitting.residuals import residuals
 from robostream_bt.perception.objects.assembly import groups
 from robostream_bt.perception.objects.items import Item
 from robostream_bt.perception.objects.recognition import Expected, Match
@@ -22,6 +23,8 @@ from robostream_bt.perception.objects.specialists import unanswered, without
 from robostream_bt.perception.objects.support import surface_of
 
 _LEFT_OUT = 2  # how many of a group's blocks are left out in turn, if the whole is no body
+_EXACT = 1.1  # the cost of a fit that leaves nothing but noise
+_ASTRAY, _STRAYS = 3.0, 0.005  # pixels off an outline, and the share of evidence that noise puts so far
 _FULL = 0.85  # of a box
 _BETTER = 0.85  # the share of a primitive's cost that a body must stay under
 
@@ -51,7 +54,8 @@ def _is_raised(item: Item) -> bool:
 def _may_be_a_piece(match: Match) -> bool:
     """What was expected stays itself, unless it was shapeless, or round and may now show a handle."""
     item, shape = match.item, match.fit.solid.shape
-    if not _is_raised(item) or item.extent > thresholds.BODY_SIZE or shape.noun:
+    bulky = min(shape.size[:2]) > thresholds.BULKY and shape.size[2] > thresholds.SLENDER
+    if not _is_raised(item) or item.extent > thresholds.BODY_SIZE or bulky or shape.noun:
         return False
     return not shape.pieces and (match.key is None or shape.round or shape.kind is Kind.OTHER)
 
@@ -69,10 +73,22 @@ def _choices(members: list[Match]) -> list[list[Match]]:
 
 
 def _is_doubtful(parts: list[Match]) -> bool:
-    if len(parts) == 1:
-        fit = parts[0].fit
-        return not fit.explains or fit.cost > GOOD
-    return not all(map(_is_block, parts)) or all(part.fit.solid.shape.round for part in parts)
+    """Whether the primitives leave enough unexplained to be worth the search for a body."""
+    if len(parts) > 1:
+        return not all(map(_is_block, parts)) or sum(part.fit.solid.shape.round for part in parts) > 1
+    fit, patch = parts[0].fit, parts[0].item.patch
+    shape, (_, width, length) = fit.solid.shape, sorted(fit.solid.shape.size)
+    if parts[0].item.area < thresholds.FRAGMENT**2 or fit.cost < _EXACT:
+        return False
+    if shape.kind is Kind.PRISM or (length > 2 * width and width < thresholds.KNOB and not fit.explains):
+        return True
+    found = residuals(fit.solid, patch)
+    depths, outline = np.split(found.gaps * found.used, [found.depth_count])
+    outline = np.abs(outline[found.used[found.depth_count :]]) / patch.pixel_size
+    astray = np.mean(depths > thresholds.RAISED) + np.count_nonzero(outline > _ASTRAY) / len(patch.outline)
+    # A real camera's outline strays all round, where a handle or a neck is a departure from a close fit.
+    ragged = min(float(np.median(outline)), 1.2) if len(outline) else 0.0
+    return bool(astray > _STRAYS + thresholds.MAX_MISFIT * ragged**2)
 
 
 def _is_block(match: Match) -> bool:
@@ -94,6 +110,8 @@ def _bodies(parts: list[Match], scraps: list[Item], others: list[Match], missing
     # A body must beat a single primitive, and nearly match several.
     if fit is None or fit.cost > rival * (thresholds.PLAINLY_BETTER if len(parts) > 1 else _BETTER):
         return []
+    if not fit.solid.shape.pieces:
+        return [] if primitive else [Match(union, fit, key, remembered=True)]
     if key is None and (both := pot_and_lid(union, fit)):
         return both
     if fit.solid.shape.noun or not (primitive or _is_one_box(fit.solid) or all(map(_stands_alone, parts))):
@@ -105,7 +123,9 @@ def _cost_apart(parts: list[Match]) -> float:
     """The cost of the primitives' fits; infinite unless they explain their masks."""
     costs, sizes = zip(*((part.fit.cost, len(part.item.pixels)) for part in parts), strict=True)
     explained = all(part.fit.explains for part in parts)
-    return max(float(np.average(costs, weights=sizes)), GOOD) if explained else math.inf
+    return (
+        max(float(np.average(costs, weights=sizes)), GOOD if len(parts) > 1 else 0) if explained else math.inf
+    )
 
 
 def _stands_alone(match: Match) -> bool:

@@ -5,8 +5,10 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 from functools import partial
+from itertools import product
 
 import numpy as np
+from scipy.spatial.distance import cdist
 
 from robostream_bt.geometry import WALL, Array, Kind, Pose, Solid
 from robostream_bt.geometry.surfaces import as_tray
@@ -16,25 +18,26 @@ from robostream_bt.perception.images import thinned
 from robostream_bt.perception.thresholds import CONTACT, RAISED
 
 _TRIPLES = np.random.default_rng(0).random((120, 3))  # which points to draw circles through
-_LEAST_POINTS = 5  # of a handle
+_LEAST_POINTS = 4  # of a handle
 _BAR = 0.007  # m: the thickness at which the fit of a loop starts
 
 
 def handled_forms(cloud: Cloud) -> Iterator[Form]:
-    """First guesses, open at either end, with a handle that is a loop and with one that is solid."""
-    for heading in (None, *cloud.headings):
-        origin = cloud.points.mean(axis=0)
-        if (numbers := _measured(cloud, Pose(origin, axes_along(heading)), heading is None)) is not None:
+    """First guesses about the axis that the points are roundest about, open at either end."""
+    origin, some = cloud.points.mean(axis=0), thinned(cloud.points, 200)
+    frames = {heading: Pose(origin, axes_along(heading)) for heading in (None, *cloud.headings)}
+    circles = {heading: _circle(frame.local(some)[:, :2]) for heading, frame in frames.items()}
+    # The flat top of a mug that is upside down is on no circle, so standing is always tried.
+    for heading in dict.fromkeys((None, max(circles, key=lambda heading: circles[heading][2]))):
+        if numbers := _measured(cloud, frames[heading], *circles[heading][:2], standing=heading is None):
             start = np.array([(heading or 0.0) * LEVER, *numbers, _BAR])
-            for kind in (Kind.TRAY, Kind.CUP):
-                for loop in (True, False):
-                    yield Form(partial(_build, origin, heading is not None, kind, loop), start)
+            for kind, loop in product((Kind.TRAY, Kind.CUP), (True, False)):
+                yield Form(partial(_build, origin, heading is not None, kind, loop), start)
 
 
-def _measured(cloud: Cloud, frame: Pose, standing: bool) -> list[float] | None:
+def _measured(cloud: Cloud, frame: Pose, center: Array, radius: float, standing: bool) -> list[float] | None:
     """The numbers of a vessel along the frame's z; None if nothing sticks out of its side."""
     local = frame.local(cloud.points)
-    center, radius = _circle(thinned(local[:, :2], 200))
     offsets = local[:, :2] - center
     beyond = np.linalg.norm(offsets, axis=1) - radius
     out, body = beyond > CONTACT, local[beyond < WALL, 2]
@@ -57,16 +60,16 @@ def _measured(cloud: Cloud, frame: Pose, standing: bool) -> list[float] | None:
     return [*center, 2 * radius, start, stop, angle * LEVER, reach, width, low, high]
 
 
-def _circle(points: Array) -> tuple[Array, float]:
-    """The circle that most points lie on and few outside, by trying those through three of them."""
+def _circle(points: Array) -> tuple[Array, float, float]:
+    """Centre, radius and score of the circle through three points that has most on it and few outside."""
     first, *others = points[(_TRIPLES * len(points)).astype(int)].transpose(1, 0, 2)
     chords = np.stack(others, axis=1) - first[:, None]
-    offsets = np.linalg.pinv(2 * chords) @ np.sum(chords**2, axis=2, keepdims=True)
+    offsets = np.linalg.solve(2 * chords + 1e-9 * np.eye(2), np.sum(chords**2, axis=2, keepdims=True))
     centers, radii = first + offsets[..., 0], np.linalg.norm(offsets[..., 0], axis=1)
-    beyond = np.linalg.norm(points - centers[:, None], axis=2) - radii[:, None]
+    beyond = cdist(centers, points) - radii[:, None]
     scores = np.maximum(1 - (beyond / WALL) ** 2, 0).sum(axis=1) - (beyond > WALL).sum(axis=1) / 2
     best = int(np.where(radii < 0.7 * np.ptp(points, axis=0).max(), scores, -np.inf).argmax())
-    return centers[best], float(radii[best])
+    return centers[best], float(radii[best]), float(scores[best])
 
 
 def _build(origin: Array, lying: bool, kind: Kind, loop: bool, numbers: Array) -> list[Solid]:

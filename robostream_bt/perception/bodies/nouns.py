@@ -42,6 +42,8 @@ class _Profile:
 
 def body_of(pieces: Sequence[Solid]) -> Solid:
     """The pieces as one solid, with z up when it is upright and +x at its front."""
+    if len(pieces) == 1:
+        return pieces[0]
     rules = (_mug, _lid, _spoon, _bottle_or_carrot)
     return next(filter(None, (rule(pieces) for rule in rules)), None) or _nameless(pieces)
 
@@ -80,7 +82,7 @@ def is_knob(pieces: Sequence[Solid], plate: Solid, level: float) -> bool:
     width = min(plate.shape.size[:2])
     # A cube of a size to be handled alone is more likely a cube on a slab.
     limit = thresholds.KNOB if any(piece.shape.round for piece in pieces) else thresholds.SLENDER
-    small = max(min(piece.shape.size[:2]) for piece in pieces) < min(limit, width / 2)
+    small = min(max(pieces, key=lambda piece: piece.height).shape.size[:2]) < min(limit, width / 2)
     central = np.linalg.norm((low + high)[:2] / 2 - plate.center[:2]) < width / 10
     return bool(small and central and thresholds.CONTACT < high[2] - level < 0.6 * width)
 
@@ -116,7 +118,7 @@ def _bottle_or_carrot(pieces: Sequence[Solid]) -> Solid | None:
     # A bottle's shoulder is short, and its neck stays in the air when it lies.
     sags = min(pieces, key=lambda piece: piece.shape.size[0]).bottom < thick.bottom + (1 - tip) * width / 4
     tapers = (middling > 0.3 or (sags and middling > 0.1)) and profile.at(0.4) > 0.6 and tip < 0.75
-    if abs(along[2]) < 0.5 and tapers and profile.length > 2.4 * width:
+    if abs(along[2]) < 0.5 and width > thresholds.MIN_WIDTH and tapers and profile.length > 2.4 * width:
         return Solid.of_pieces(pieces, np.column_stack([along, np.cross(UP, along), UP]), "carrot")
     # With no shoulder, only a neck too thin for a block tells a bottle from a cylinder on another.
     necked = tip < 0.65 and (tip * width < thresholds.NECK or len(pieces) > 2 or abs(along[2]) < 0.5)

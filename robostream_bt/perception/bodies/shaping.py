@@ -9,6 +9,7 @@ from robostream_bt.perception.bodies.built import built_fits
 from robostream_bt.perception.bodies.cloud import Cloud
 from robostream_bt.perception.bodies.handled import handled_forms
 from robostream_bt.perception.bodies.nouns import body_of
+from robostream_bt.perception.bodies.toppled import toppled_forms
 from robostream_bt.perception.bodies.turned import turned_forms
 from robostream_bt.perception.fitting.alignment import Fit, Measured
 from robostream_bt.perception.fitting.forms import Form, refined
@@ -18,9 +19,9 @@ from robostream_bt.perception.sightings import compare
 from robostream_bt.perception.thresholds import MAX_MISFIT, PLAINLY_BETTER
 from robostream_bt.perception.tokens import Expectation
 
-#: A fit of this cost leaves little but noise, and ends the search.
-GOOD = 1.35
-_TRIES = 3  # of the round guesses, best first
+#: A fit of this cost leaves little but noise, and ends the search. One of the second is no fit.
+GOOD, POOR = 1.35, 2.0
+_TRIES = 3  # of the guesses, best first
 _USELESS = 8.0  # the cost of a guess that refining will not save
 _HOPELESS = 3.5  # Nor does it lower a cost by more than this factor.
 _PER_PIECE = 1.03  # the factor by which each further piece must lower the cost
@@ -29,7 +30,7 @@ _PER_PIECE = 1.03  # the factor by which each further piece must lower the cost
 def fit_body(cloud: Cloud) -> Fit | None:
     """The body of several pieces that explains the mask, if any does. One with a noun is preferred."""
     fits: list[Fit] = []
-    for cost, start in _round_guesses(cloud):
+    for cost, start in _guesses(cloud):
         if cost < _limit(fits) and not _is_settled(fits):
             fits += _explaining(*refined(start, cloud.patch, cloud.floor))
     for form, found in () if _is_settled(fits) else built_fits(cloud, _limit(fits)):
@@ -47,17 +48,17 @@ def in_view(fit: Fit, item: Item) -> Fit:
     return replace(fit, measured=Measured(whole, whole, whole))
 
 
-def _round_guesses(cloud: Cloud) -> list[tuple[float, Form]]:
+def _guesses(cloud: Cloud) -> list[tuple[float, Form]]:
     """The best few with their costs, best first, and not all of one family."""
     starts = []
-    for family in (turned_forms, handled_forms):
+    for family in (turned_forms, handled_forms, toppled_forms):
         costed = [(form.against(cloud.patch).cost, form) for form in family(cloud)]
         starts += sorted(costed, key=itemgetter(0))[: _TRIES - 1]
     return sorted(starts, key=itemgetter(0))[:_TRIES]
 
 
 def _explaining(form: Form, found: Residuals) -> list[Fit]:
-    explains = found.misfit <= MAX_MISFIT
+    explains = found.misfit <= MAX_MISFIT and found.cost < POOR
     return [Fit(body_of(form.pieces), found.misfit, found.cost, Measured())] if explains else []
 
 
@@ -67,9 +68,12 @@ def _limit(fits: list[Fit]) -> float:
 
 
 def _is_settled(fits: list[Fit]) -> bool:
-    return any(fit.cost < GOOD and fit.solid.shape.noun for fit in fits)
+    return any(fit.cost < GOOD and _is_named(fit) for fit in fits)
 
 
 def _handicapped(fit: Fit) -> float:
-    shape = fit.solid.shape
-    return fit.cost * _PER_PIECE ** len(shape.pieces) / (PLAINLY_BETTER if shape.noun else 1)
+    return fit.cost * _PER_PIECE ** len(fit.solid.pieces) / (PLAINLY_BETTER if _is_named(fit) else 1)
+
+
+def _is_named(fit: Fit) -> bool:
+    return bool(fit.solid.shape.noun) or not fit.solid.shape.pieces

@@ -23,7 +23,7 @@ _LEAST_POINTS = 3  # in a slice
 def turned_forms(cloud: Cloud) -> Iterator[Form]:
     """First guesses, standing and lying."""
     yield from _standing(cloud)
-    for heading in cloud.headings:
+    for heading in cloud.headings[:3]:
         yield from _lying(cloud, heading)
 
 
@@ -32,7 +32,7 @@ def _standing(cloud: Cloud) -> Iterator[Form]:
     axis = np.mean(span(points[points[:, 2] > top - CONTACT, :2]), axis=0)
     radii = np.linalg.norm(points[:, :2] - axis, axis=1)
     slices = list(_slices(points[:, 2], _SLICE))
-    profile = np.array([np.quantile(radii[members], 0.8) for _, members in slices])
+    profile = np.array([np.sort(radii[members])[4 * len(members) // 5] for _, members in slices])
     if len(cuts := _cuts(profile)) > 2:
         ends = [cloud.base, *(slices[cut][0] - _SLICE / 2 for cut in cuts[1:-1]), top]
         widths = [2 * np.median(profile[start:stop]) for start, stop in pairwise(cuts)]
@@ -93,8 +93,9 @@ def _pruned(columns: int, numbers: Array) -> Array:
         like = min(neighbours, key=lambda other: abs(sections[other][0] - own))
         flange = all(own > sections[other][0] + 2 * _LEAST_STEP for other in neighbours)
         short = ends[index + 1] - ends[index] < _FILLET
-        if (short and not flange) or abs(sections[like][0] - own) < _LEAST_STEP:
+        if (short and not flange) or abs(sections[like][0] - own) < max(_LEAST_STEP, own / 25):
             del sections[index], ends[max(index, like)]
+            index = 0
         else:
             index += 1
     return np.array([*numbers[:2], *ends, *np.ravel(sections)])

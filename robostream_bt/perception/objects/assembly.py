@@ -26,11 +26,11 @@ def assemble(pieces: list[Item]) -> list[Item]:
     if not pieces:
         return []
     items = [item for group in groups(_paired(pieces, as_vessel)) for item in redrawn(_resolve(group))]
-    return _paired(items, reunited)
+    return _with_deep_trays(_paired(items, reunited))
 
 
-def groups(pieces: list[Item]) -> list[list[Item]]:
-    """Plain pieces of one paint that touch, in depth too. Fragments of printed objects are left out."""
+def groups(pieces: list[Item], gap: float = thresholds.BEHIND) -> list[list[Item]]:
+    """Plain pieces of one paint that touch, within a gap in depth. Fragments of printed objects are left out."""
     touching, plain = _touching(pieces), np.array([piece.plain for piece in pieces])
     small = np.array([piece.area for piece in pieces]) < thresholds.FRAGMENT**2
     fragment = small & (touching & ~plain & ~small).any(axis=1)
@@ -38,7 +38,7 @@ def groups(pieces: list[Item]) -> list[list[Item]]:
     alike = np.array([could_be(paints, piece.rgb, thresholds.PAINT_ANGLE) for piece in pieces])
     linked = touching & (alike | alike.T) & plain & plain[:, None]
     for first, second in np.argwhere(np.triu(linked, 1)):
-        linked[first, second] = linked[second, first] = _are_near(pieces[first], pieces[second])
+        linked[first, second] = linked[second, first] = _distance(pieces[first], pieces[second]) < gap
     count, group = csgraph.connected_components(linked, directed=False)
     members = (np.flatnonzero((group == number) & ~fragment) for number in range(count))
     return [[pieces[index] for index in indices] for indices in members if len(indices)]
@@ -56,9 +56,22 @@ def _touching(pieces: list[Item]) -> Array:
     return (touching | touching.T)[:-1, :-1]
 
 
-def _are_near(first: Item, second: Item) -> bool:
-    """False for neighbours in the picture of which one is far behind the other."""
-    return bool(cdist(first.patch.points[::2], second.patch.points[::2]).min() < thresholds.BEHIND)
+def _distance(first: Item, second: Item) -> float:
+    return float(cdist(first.patch.points[::2], second.patch.points[::2]).min())
+
+
+def _with_deep_trays(items: list[Item]) -> list[Item]:
+    """Join the near and far parts of a basket, whose near wall hides more than ``BEHIND`` of its floor."""
+    plain = [item for item in items if item.plain]
+    if len(plain) < 2 or all(item.is_speck or item.fit.explains for item in plain):
+        return items
+    for group in groups(plain, thresholds.HIDDEN_LENGTH):
+        wide = sum(item.area for item in group) > thresholds.HIDDEN_LENGTH**2
+        if wide and len(group) > 1 and not all(item.fit.explains for item in group):
+            joined = _resolve(group)
+            if any(i not in group and i.fit.explains and i.fit.solid.shape.kind is Kind.TRAY for i in joined):
+                items = [*(item for item in items if item not in group), *joined]
+    return items
 
 
 def _resolve(group: list[Item]) -> list[Item]:
