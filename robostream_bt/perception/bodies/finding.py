@@ -80,7 +80,8 @@ def _is_doubtful(parts: list[Match]) -> bool:
     shape, (_, width, length) = fit.solid.shape, sorted(fit.solid.shape.size)
     if parts[0].item.area < thresholds.FRAGMENT**2 or fit.cost < _EXACT:
         return False
-    if shape.kind is Kind.PRISM or (length > 2 * width and width < thresholds.KNOB and not fit.explains):
+    roof = shape.kind is Kind.PRISM and min(shape.size) > thresholds.MIN_WIDTH
+    if roof or (length > 2 * width and width < thresholds.KNOB and not fit.explains):
         return True
     found = residuals(fit.solid, patch)
     depths, outline = np.split(found.gaps * found.used, [found.depth_count])

@@ -55,7 +55,7 @@ def _shape(size: Array) -> Shape:
 
 
 def _on_a_slope(numbers: Array) -> list[Solid]:
-    """From x and y of its topmost edge, the z of its underside, the way its ridge lies from there, and size."""
+    """From x and y of its topmost edge, the z of its underside, the way to its ridge, and its size."""
     shape = _shape(numbers[4:])
     x, _, z = shape.size
     tilt = Pose.at((0, 0, 0), numbers[3] / LEVER, math.pi / 2 + math.atan2(x / 2, z))

@@ -30,7 +30,7 @@ def assemble(pieces: list[Item]) -> list[Item]:
 
 
 def groups(pieces: list[Item], gap: float = thresholds.BEHIND) -> list[list[Item]]:
-    """Plain pieces of one paint that touch, within a gap in depth. Fragments of printed objects are left out."""
+    """Plain pieces of one paint that touch, within a gap in depth. Fragments of print are left out."""
     touching, plain = _touching(pieces), np.array([piece.plain for piece in pieces])
     small = np.array([piece.area for piece in pieces]) < thresholds.FRAGMENT**2
     fragment = small & (touching & ~plain & ~small).any(axis=1)
