@@ -67,7 +67,9 @@ def _asked(talk: Discourse, thing: Thing, stance: Stance, group: Group) -> list[
         raise NotUnderstoodError(f"cannot tell whether {name} or '{stance.owner}' is to be turned")
     if stance.posture or stance.way in ("up", "down"):
         return [Relation(_posture(talk, thing, stance), (thing.id,))]
-    direction = _turned(talk, thing, stance) if stance.degrees else _direction(talk, thing, stance, group)
+    if stance.sense and not stance.degrees:
+        raise NotUnderstoodError(f"say which way {name} is to point, or by how many degrees it is to turn")
+    direction = _direction(talk, thing, stance, group) if stance.way else _turned(talk, thing, stance)
     points = Relation("points", (thing.id, direction))
     # What is round about its own axis points a level way only as it lies.
     lies = thing.solid.shape.noun == "bottle" or lexicon.is_cylinder(thing)

@@ -95,7 +95,7 @@ RULES = (
         "(towards | toward) (VIEWER <way=front> | <target> <way=at>) | away from VIEWER <way=back>",
     ),
     Rule("in_line", Stance, "(with | to) <target> <way=along>"),
-    Rule("angle", Stance, "ANGLE [,] [SENSE] | SENSE ANGLE | (around | round) <degrees:half>"),
+    Rule("angle", Stance, "ANGLE [,] [SENSE] | SENSE [ANGLE] | (around | round) <degrees:half>"),
     Rule("part_set", _stance, "ITS_PART [to | SO_THAT it] PART_SET"),
     Rule("it_set", Stance, "IT_SET"),
     Rule("up", Stance, "<posture=upright>"),
