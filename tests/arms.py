@@ -65,3 +65,13 @@ BARE_FILE = changed(
     FILE, ("fingers: finger_joint", DESCRIBED), ("tcp", "{link: tool0, offset: [0, 0, 0.158]}")
 )
 CLOSING = changed(URDF, (LEFT, finger(0.0425, -1, 0, 0.0425)), (RIGHT, finger(-0.0425, 1, 0, 0.0425)))
+
+
+def scaled(urdf, factor):
+    """The arm at another size, with its masses and efforts left out."""
+
+    def times(found):
+        return f'{found[1]}="{" ".join(str(float(n) * factor) for n in found[2].split())}"'
+
+    urdf = re.sub(r'(<origin xyz|radius|length)="([^"]*)"', times, urdf)
+    return re.sub(r'<inertial>.*</inertial>| effort="\d+"', "", urdf)

@@ -16,7 +16,7 @@ from robostream_bt.robot.model import NEIGHBOURS
 
 #: Distances beyond this (m) are not measured.
 HORIZON = 0.02
-_RESOLUTION = 0.012  # rad between checked states: under 1 cm at the tool
+_RESOLUTION = 0.013  # m that a joint could move the outstretched tool between two checked states
 _LOAD = "the held object"
 
 
@@ -41,6 +41,7 @@ class Collisions:
         self._joints = [self._model.joint(joint.name).qposadr[0] for joint in robot.arm_joints]
         for finger in robot.fingers:
             self._data.joint(finger.name).qpos[0] = request.width / len(robot.fingers)
+        self._stride = _RESOLUTION / robot.span
         self._names, self._counts, self._of_arm = self._classify(robot, request)
 
     def clearance(self, positions: Array) -> float:
@@ -61,7 +62,7 @@ class Collisions:
 
     def is_free(self, start: Array, end: Array, margin: float) -> bool:
         """Whether the straight line between two sets of joint positions keeps the margin."""
-        count = math.ceil(np.abs(end - start).max() / _RESOLUTION) + 1
+        count = math.ceil(np.abs(end - start).max() / self._stride) + 1
         line = np.linspace(start, end, count)
         coarse_first = np.argsort(np.arange(count) % 8, kind="stable")
         return all(self.clearance(line[index]) >= margin for index in coarse_first)
