@@ -157,8 +157,9 @@ def _spelled_out(steps: list[Step]) -> list[Step]:
 
 def _with_verb_of(model: Put, clause: Clause) -> Clause:
     """In "push A to the target and B next to it", B is pushed too."""
-    borrows = isinstance(clause, Put) and clause.verbless
-    return replace(clause, pushed=model.pushed, leaning=model.leaning) if borrows else clause
+    if isinstance(clause, Put) and clause.verbless:
+        return replace(clause, pushed=model.pushed, leaning=model.leaning)
+    return clause
 
 
 def _one_by_one(step: Step) -> list[Step]:
