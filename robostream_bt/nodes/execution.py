@@ -23,6 +23,7 @@ _POSE_ANGLE = math.radians(3)  # by which the tool may be turned from its place 
 _TRACE_STRIDE = 0.005  # m between the points of the path that memory is told
 _BACK_OFF = 0.008  # m that a caught rim is raised before it is tried at another spot
 _HEADWAY = 0.001  # m since the last stop that show a pushed object to be yielding
+_CENTRED, _YIELDS = 0.0003, 3  # m that a handle may drag the arm aside, and how often the arm gives way
 _EASING, _CREEP = 0.5, 0.015  # a stroke then goes on at this share of its speed, but no slower (m/s)
 
 
@@ -43,6 +44,7 @@ class Execution:
         self._rest: Program = ()
         self._aim: Move | None = None  # the last motion, if it was to a pose
         self._took_handle = False  # in this program, and not in one that was broken off
+        self._aside = np.zeros(3)  # how far from its planned place the hand found that handle
 
     def run(self, plan: MotionPlan) -> Waiting[None]:
         """Raises Mishap."""
@@ -89,7 +91,9 @@ class Execution:
 
     def _stroke(self, phase: Stroke, trajectory: Trajectory | None) -> Waiting[None]:
         context, start, self._aim = self._context, self._here.tool, None
-        if not self._on_handle:
+        if self._on_handle:
+            phase, trajectory = replace(phase, pose=phase.pose.shifted(self._aside)), None
+        else:
             line = phase.pose.position - start.position
             context.touches(Touch(along=tuple((line / max(np.linalg.norm(line), 1e-9)).tolist())))
         if phase.moves:
@@ -193,9 +197,24 @@ class Execution:
             assert self._stance.world.grip is not None
             context.gripped(phase.object, self._stance.world.grip, self._here.tool)
         else:
-            context.driver.grip_width, self._took_handle = width, True
             context.touches(Touch(phase.object, opening))
+            yield from self._give_way(phase)
+            context.driver.grip_width, self._took_handle = context.inbox.gripper.width, True
             context.took_charge(self._here.tool)
+
+    def _give_way(self, phase: Grip) -> Waiting[None]:
+        """A handle cannot come to the middle of the fingers, so they drag the arm. Go where it is dragged."""
+        for _ in range(_YIELDS):
+            if self._aim is None or self._aim.pose is None:
+                return
+            aim, closing = self._aim.pose.shifted(self._aside), self._aim.pose.rotation[:, 1]
+            drag = closing * float((self._here.tool.position - aim.position) @ closing)
+            if np.linalg.norm(drag) < _CENTRED:
+                return
+            self._aside = self._aside + drag
+            own = frozenset({phase.object})
+            yield from self._follow(Move("centre the hand", aim.shifted(drag), True, touching=own), None)
+            yield from self._context.driver.close_fingers(phase.label, self._context.settings.grip_force)
 
     def _open(self, phase: Open) -> Waiting[None]:
         context, holding = self._context, self._stance.world.held is not None
