@@ -2,9 +2,19 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from robostream_bt.goals.meaning import Meaning
 from robostream_bt.memory import Relation, World
-from robostream_bt.memory.containers import can_open, contents, is_closed, is_lid, is_open, is_vessel
+from robostream_bt.memory.containers import (
+    can_open,
+    contents,
+    drawer_of,
+    is_closed,
+    is_lid,
+    is_open,
+    is_vessel,
+)
 
 MEANINGS = {
     "open": Meaning(
@@ -12,7 +22,7 @@ MEANINGS = {
         "the drawer A is pulled out, or the vessel A has no lid on",
         lambda w, a: is_open(w, w[a]),
         roles={0: can_open},
-        excludes=lambda w, own, other: _shuts(w, other) == own.arguments[0],
+        excludes=lambda w, own, other: _shuts(w, other) == _shuts(w, replace(own, name="closed")),
     ),
     "closed": Meaning(
         "closed(A)",
@@ -36,4 +46,6 @@ def _shuts(world: World, relation: Relation) -> str | None:
     """The id of the drawer or vessel that is closed where the relation holds."""
     first, last = world.things.get(relation.arguments[0]), world.things.get(relation.arguments[-1])
     lidded = relation.name == "on" and first and last and is_lid(first) and is_vessel(last)
-    return relation.arguments[-1] if lidded or relation.name == "closed" else None
+    if last is None or not (lidded or relation.name == "closed"):
+        return None
+    return (drawer_of(world, last) or last).id

@@ -79,14 +79,15 @@ def lid_on(world: World, vessel: Thing) -> Thing | None:
 
 
 def is_open(world: World, thing: Thing) -> bool:
-    if cabinet := cabinet_of(world, thing):
+    """A cabinet is as its drawer is."""
+    if cabinet := _certain_cabinet(world, thing):
         return cabinet.out >= OPEN_SHARE * cabinet.depth
     return is_vessel(thing) and lid_on(world, thing) is None
 
 
 def is_closed(world: World, thing: Thing) -> bool:
     """A drawer that is part open, or a vessel with its lid half on, is neither this nor open."""
-    if cabinet := cabinet_of(world, thing):
+    if cabinet := _certain_cabinet(world, thing):
         return cabinet.out <= CLOSED_GAP
     lid = lid_on(world, thing)
     return lid is not None and lid.certain and closes(lid.solid, thing.solid)
@@ -107,6 +108,11 @@ def contents(world: World, container: Thing) -> list[Thing]:
 def shut_in(world: World, thing: Thing) -> Thing | None:
     """What must be opened to reach it: a vessel with its lid on, or a drawer that is not far enough out."""
     return world.memo("shut away", lambda: _shut_away(world)).get(thing.id)
+
+
+def _certain_cabinet(world: World, thing: Thing) -> Cabinet | None:
+    drawer = drawer_of(world, thing)
+    return cabinet_of(world, drawer) if drawer and drawer.certain else None
 
 
 def _shut_away(world: World) -> dict[str, Thing]:

@@ -14,7 +14,7 @@ from robostream_bt.geometry.symmetry import same_place
 from robostream_bt.memory import contact
 from robostream_bt.memory.action import Action
 from robostream_bt.memory.catalogue import could_be_cup
-from robostream_bt.memory.containers import is_drawer
+from robostream_bt.memory.containers import is_drawer, lid_on
 from robostream_bt.memory.events import INITIAL_SCENE, OUTSIDE, EventKind
 from robostream_bt.memory.identity import PLANNED, identify
 from robostream_bt.memory.passengers import in_container, under_cup
@@ -132,7 +132,8 @@ class Revision:
                 if carried[0] in self._moved_by:
                     track.assume(carried[1], unsure=track.unsure)
                     yield self._move(was, track.solid)
-                sighting = replace(self._sighting_at(track), blocker=self.found[carried[0]])
+                screen = lid_on(before, before[carried[0]]) or before[carried[0]]
+                sighting = replace(self._sighting_at(track), blocker=self.found.get(screen.id))
             elif action is not None and id in self._planned and action.pick is not None:
                 sighting = self._observation.sightings.get(id + PLANNED) if action.release else None
                 if _may_be_there(sighting):

@@ -8,7 +8,16 @@ from functools import partial
 from robostream_bt.geometry import Kind
 from robostream_bt.memory import Relation, Thing, World
 from robostream_bt.memory.contact import TOUCHING
-from robostream_bt.memory.containers import CLOSED_GAP, OPEN_SHARE, cabinet_of, is_closed, is_drawer
+from robostream_bt.memory.containers import (
+    CLOSED_GAP,
+    OPEN_SHARE,
+    cabinet_of,
+    drawer_of,
+    is_closed,
+    is_drawer,
+    is_lid,
+    is_vessel,
+)
 from robostream_bt.planning import Argument, Directive, Precondition, Refusal, Skill
 from robostream_skills.handles import Slide
 from robostream_skills.lifting import can_move, hand_free, listing, set_aside
@@ -34,7 +43,8 @@ def _slides(state: str, world: World, directive: Directive) -> Refusal | None:
     thing = world[directive["drawer"]]
     name, cabinet = world.name(thing.id), cabinet_of(world, thing)
     if cabinet is None:
-        reason = f"the cabinet of {name} is nowhere in view" if is_drawer(thing) else f"{name} is no drawer"
+        reason = f"{name} is no drawer" + ", and no lid is in view" * is_vessel(thing)
+        reason = f"the cabinet of {name} is nowhere in view" if is_drawer(thing) else reason
         return Refusal(reason, (thing.id,))
     if state == "open" and cabinet.is_right_out:
         return Refusal(f"{name} is already as far out as it goes", (thing.id,))
@@ -96,14 +106,18 @@ def _handle_in_reach(slide: Slide) -> Refusal | None:
 
 
 def _achieves(state: str, world: World, relation: Relation) -> tuple[str, ...] | None:
-    drawer = world.things.get(relation.arguments[0])
-    if drawer is None or not is_drawer(drawer):
+    if relation.name not in (state, "restored"):
         return None
-    if relation.name == "restored" and (was := world.snapshots[relation.arguments[1]].get(drawer.id)):
-        then = cabinet_of(world, was)
-        same = then is not None and (then.is_right_out if state == "open" else then.out <= CLOSED_GAP)
-        return (drawer.id,) if same else None
-    return relation.arguments if relation.name == state else None
+    thing = world[relation.arguments[0]]
+    if relation.name == state:
+        # What no lid would help either is offered too, so that the refusal says why it cannot be done.
+        lidded = is_vessel(thing) and any(map(is_lid, world.things.values()))
+        return None if lidded else ((drawer_of(world, thing) or thing).id,)
+    was = world.snapshots[relation.arguments[1]].get(thing.id)
+    then = was and cabinet_of(world, was)
+    return (
+        (thing.id,) if then and (then.is_right_out if state == "open" else then.out <= CLOSED_GAP) else None
+    )
 
 
 def _sliding_skill(name: str, summary: str, state: str) -> Skill:

@@ -29,7 +29,7 @@ class Cabinets:
 
     def claim(self, group: Sequence[Item], expected: Expected) -> list[Match]:
         view, occupied = group[0].view, group[0].occupied
-        tall = [item for item in group if item.patch.top > view.table.height + LOWEST]
+        tall = [item for item in group if item.plain and item.patch.top > view.table.height + LOWEST]
         if sum(item.area for item in tall) < NARROWEST**2:
             return []
         own = Cloud.of(view, np.concatenate([item.pixels for item in tall]))
