@@ -35,7 +35,7 @@ def perceive_frame(
     """What is joined to ``arm`` is left out with it. A segmenter's model looks for ``words``."""
     arm = () if frame.camera_to_base is None else tuple(arm)
     segmenter = WithoutArm(GeometricSegmenter(), arm) if arm else None
-    perceiver = open_perceiver(settings, cell.table_height, segmenter)
+    perceiver = open_perceiver(settings, cell.table_height, segmenter, cell.meshes)
     if isinstance(perceiver, OpenPerceiver):
         return perceiver.identify(frame, words, arm)
     return perceiver.observe(frame, arm)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -43,6 +44,7 @@ def rebuild(
     except InputError as error:
         raise InputError(error.cause, directory / FILE_NAME, setup["n"] + 1) from None
     settings, entries = recorded.changed(changes), launch.entries(directory) | dict(blackboard or {})
+    cell = cell.with_mesh_files(partial(within, directory))
     if settings.cell and changes.get("cell"):
         cell = load_cell(settings.cell)
     if launch.tree == LOOP and root is None:

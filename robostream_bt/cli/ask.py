@@ -25,7 +25,10 @@ _LIKE_A_PATH = re.compile(r"\S*/\S*|\S+\.[A-Za-z]\w{1,3}")
 @with_flags(*MODEL, "segmenter", "cell", *ROBOT)
 def ask(
     words: Annotated[
-        list[str], Argument(metavar="SOURCE QUESTION", help=f"SOURCE is {_USAGE}. Either may come first.")
+        list[str],
+        Argument(
+            metavar="SOURCE QUESTION", help=f"SOURCE is {_USAGE}. The question may come before or after it."
+        ),
     ],
     camera: Annotated[
         Path | None, Option(metavar="FILE", help="The camera file, for COLOR and DEPTH.")

@@ -27,7 +27,7 @@ from robostream_bt.runs.control import Control
 from robostream_bt.runs.frames import RecordedCamera
 from robostream_bt.runs.inbox import Inbox
 from robostream_bt.runs.journal import Journal
-from robostream_bt.runs.launch import Launch
+from robostream_bt.runs.launch import Launch, kept_cell
 from robostream_bt.runs.recorded import RecordedModel, RecordedMotion
 from robostream_bt.runs.result import Result
 from robostream_bt.settings import Settings
@@ -59,7 +59,7 @@ def assemble(
     cell = parts.cell or (load_cell(settings.cell) if settings.cell else Cell())
     demonstrations = () if parts.inbox else read_demonstrations(settings)  # a replay has them journalled
     model, skills = parts.model or open_model(settings), parts.skills or load_skills(settings.plugins)
-    perceiver = parts.perceiver or open_perceiver(settings, cell.table_height)
+    perceiver = parts.perceiver or open_perceiver(settings, cell.table_height, meshes=cell.meshes)
     with ExitStack() as undo:
         motion = undo.enter_context(closing(parts.motion or plugins.load("motion", name)(backend.robot)))
         journal = (
@@ -93,7 +93,7 @@ def introduce(context: Context, origin: Launch | Resumption, blackboard: Mapping
     setup = {
         "version": version("robostream_bt"),
         "settings": settings.portable().model_dump(mode="json"),
-        "cell": context.memory.cell.model_dump(mode="json"),
+        "cell": kept_cell(journal, context.memory.cell).model_dump(mode="json"),
         "has_model": context.model is not None,
         "attended": context.attended or context.operator is not None,
     }

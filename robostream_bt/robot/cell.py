@@ -2,18 +2,28 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
 import numpy as np
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from robostream_bt.errors import choices
+from robostream_bt.errors import InputError, choices
 from robostream_bt.files import Schema, read_document
 from robostream_bt.geometry import Array, Kind, Pose, Shape, Solid
 from robostream_bt.geometry.colors import PALETTE, color_word
+from robostream_bt.geometry.mesh_file import read_mesh
+
+if TYPE_CHECKING:
+    from trimesh import Trimesh
 
 MAX_ENTRIES = 200
+MAX_MESHES = 20  # each is tried on every new object
+#: The least and the greatest length (m) of a mesh. Beyond them its unit is most likely mistaken.
+MESH_SIZES = (0.015, 0.5)
+_UNITS = {"m": 1.0, "cm": 0.01, "mm": 0.001, "in": 0.0254}
 
 
 def _known_color(text: str) -> str:
@@ -24,6 +34,11 @@ def _known_color(text: str) -> str:
 
 def _lower(value: Any) -> Any:
     return " ".join(value.lower().split()) if isinstance(value, str) else value
+
+
+def _unit(value: Any) -> Any:
+    word = re.sub(r"met(re|er)s?$", "m", str(_lower(value))).replace("milli", "m").replace("centi", "c")
+    return "in" if word in ("inch", "inches") else word
 
 
 def _in_metres(size: tuple[float, float, float]) -> tuple[float, float, float]:
@@ -81,21 +96,45 @@ class Place(Schema):
 
 
 class KnownObject(Schema):
-    """A catalogue entry. A seen object of this size, outline and colour takes its name and shape."""
+    """A catalogue entry. A seen object of this form, and of this colour if one is given, takes its name.
+
+    Attributes:
+        mesh: a file that gives the form in place of ``shape`` and ``size``, with +z up and +x the front.
+        units, scale: the mesh's unit, and a factor besides.
+    """
 
     name: Name
-    shape: ShapeWord
-    size: Size
+    shape: ShapeWord | None = None
+    size: Size | None = None
     color: ColorWord | None = None
     round: bool | None = None
+    mesh: Annotated[str, Field(min_length=1, max_length=1000)] | None = None
+    units: Annotated[Literal["m", "cm", "mm", "in"], BeforeValidator(_unit)] = "m"
+    scale: Annotated[float, Field(gt=0)] = 1.0
 
     @property
-    def geometry(self) -> Shape:
-        return shape_from(self.shape, self.size, self.round)
+    def geometry(self) -> Shape | None:
+        """None for a mesh."""
+        return shape_from(self.shape, self.size, self.round) if self.shape and self.size else None
+
+    def read_mesh(self) -> Trimesh:
+        """In metres, and centred on its bounding box. Raises InputError."""
+        mesh = read_mesh(Path(self.mesh or ""))
+        mesh.apply_translation(-mesh.bounds.mean(axis=0)).apply_scale(self.scale * _UNITS[self.units])
+        if not MESH_SIZES[0] <= (longest := mesh.extents.max()) <= MESH_SIZES[1]:
+            limits = "between {} and {} m".format(*MESH_SIZES)
+            cause = f"the mesh is {longest:.3g} m long, and must be {limits}"
+            raise InputError(f"{cause}; give its 'units' ({', '.join(_UNITS)}) or a 'scale'", self.mesh)
+        return mesh
 
     @model_validator(mode="after")
     def _possible(self) -> Self:
-        shape_from(self.shape, self.size, self.round)
+        if self.mesh is None and self.geometry is None:
+            raise ValueError("give a 'shape' and a 'size', or a 'mesh'")
+        if self.mesh is None and (self.units, self.scale) != ("m", 1.0):
+            raise ValueError("'units' and 'scale' are for a mesh; a 'size' is in metres")
+        if self.mesh is not None and (self.shape or self.size or self.round is not None):
+            raise ValueError("a mesh has its own form, so leave out 'shape', 'size' and 'round'")
         return self
 
 
@@ -119,13 +158,35 @@ class Cell(Schema):
     def place(self, name: str) -> Place | None:
         return next((place for place in self.places if place.name == name), None)
 
+    @property
+    def meshes(self) -> list[KnownObject]:
+        return [known for known in self.objects if known.mesh]
+
+    def with_mesh_files(self, moved: Callable[[str], str | Path]) -> Cell:
+        """With each mesh's file under another name."""
+        objects = tuple(
+            known.model_copy(update={"mesh": str(moved(known.mesh))}) if known.mesh else known
+            for known in self.objects
+        )
+        return self.model_copy(update={"objects": objects})
+
 
 def load_cell(path: str | Path) -> Cell:
-    """Read a cell file."""
+    """Read a cell file, and check its meshes, which are named relative to it."""
     document = read_document(path, Cell)
     taken = {"table", "all"}
     for index, place in enumerate(document.content.places):
         if place.name in taken:
             raise document.error(f"the name '{place.name}' is taken; give the place another", "places", index)
         taken.add(place.name)
-    return document.content
+    folder = Path(path).absolute().parent
+    cell = document.content.with_mesh_files(lambda name: folder / name.replace("\\", "/"))
+    if len(cell.meshes) > MAX_MESHES:
+        raise document.error(f"there are more than the limit of {MAX_MESHES} meshes", "objects")
+    for index, known in enumerate(cell.objects):
+        try:
+            if known.mesh:
+                known.read_mesh()
+        except InputError as error:
+            raise document.error(f"objects[{index}].mesh: {error}", "objects", index, "mesh") from None
+    return cell

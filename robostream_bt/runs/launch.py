@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -12,6 +13,7 @@ from typing import Any
 from robostream_bt.engine.loading.loader import tree_files
 from robostream_bt.engine.snapshot import is_json
 from robostream_bt.errors import InputError
+from robostream_bt.robot import Cell
 from robostream_bt.runs.journal import Journal
 from robostream_bt.runs.journal_file import replace_file
 
@@ -59,6 +61,18 @@ class Launch:
 
     def entries(self, directory: Path) -> dict[str, Any]:
         return self.blackboard | {key: str(within(directory, name)) for key, name in self.pictures.items()}
+
+
+def kept_cell(journal: Journal, cell: Cell) -> Cell:
+    """Copy its meshes into the run directory. They are named by content, as a resume may bring others."""
+
+    def keep(file: str) -> str:
+        source = Path(file)
+        name = f"{FOLDER}/mesh-{hashlib.sha256(source.read_bytes()).hexdigest()[:16]}{source.suffix}"
+        journal.attach(name, partial(_copy, source))
+        return name
+
+    return cell.with_mesh_files(keep)
 
 
 def within(directory: Path, name: str) -> Path:

@@ -51,7 +51,12 @@ COMPONENTS = (
     _extra("groot", "run --groot", {"zmq": "pyzmq"}),
     _extra("mcap", "export to .mcap", _MCAP),
     _extra("models", "local models", {name: name for name in _MODELS} | {"google.protobuf": "protobuf"}),
-    _extra("open3d", "export to .ply", {"open3d": "open3d"}, "libusb-1.0-0 libgl1 libegl1 libgomp1"),
+    _extra(
+        "open3d",
+        "meshes, calibrate and export to .ply",
+        {"open3d": "open3d"},
+        "libusb-1.0-0 libgl1 libegl1 libgomp1",
+    ),
     _extra("realsense", "a RealSense camera", {"pyrealsense2": "pyrealsense2"}, "libusb-1.0-0"),
     _ros("rclpy", "--backend ros", "rclpy.node", "rclpy"),
     _ros("ros messages", "--backend ros", _MESSAGES, "common-interfaces"),

@@ -34,6 +34,8 @@ def check_configuration(settings: Settings) -> Iterator[Finding]:
 
 def needed_components(settings: Settings) -> set[str]:
     wanted = {"models": uses_models(settings), "moveit_py": settings.motion == "moveit"}
+    with suppress(InputError):  # which the cell's check reports
+        wanted["open3d"] = bool(settings.cell and load_cell(settings.cell).meshes)
     if settings.backend == "ros":
         wanted |= dict.fromkeys(("rclpy", "ros messages", "control_msgs"), True)
         wanted["moveit_py"] |= settings.motion is None and is_installed("moveit")
@@ -57,7 +59,8 @@ def _cell(settings: Settings) -> str:
     if settings.cell is None:
         return "none is given, so there are no keep-outs"
     cell = load_cell(settings.cell)
-    return f"{settings.cell}: keep-outs {len(cell.keep_out)}, places {len(cell.places)}"
+    meshes = f", meshes {len(cell.meshes)}" if cell.meshes else ""
+    return f"{settings.cell}: keep-outs {len(cell.keep_out)}, places {len(cell.places)}" + meshes
 
 
 def _backend(settings: Settings) -> str:

@@ -7,6 +7,7 @@ from typing import Protocol
 
 from robostream_bt.geometry import Frame, Solid
 from robostream_bt.perception import Expectation, Observation, Perceiver, Segmenter
+from robostream_bt.perception.objects.specialists import Specialist
 from robostream_bt.perception.outlines import Outline, named
 
 
@@ -27,9 +28,13 @@ class OpenPerceiver(Perceiver):
     """``observe`` stays cheap and runs no model. The caller decides when a frame is worth the outliner."""
 
     def __init__(
-        self, outliner: Outliner, segmenter: Segmenter | None = None, table_height: float | None = 0.0
+        self,
+        outliner: Outliner,
+        segmenter: Segmenter | None = None,
+        table_height: float | None = 0.0,
+        specialists: Sequence[Specialist] = (),
     ) -> None:
-        super().__init__(segmenter, table_height=table_height)
+        super().__init__(segmenter, table_height=table_height, specialists=specialists)
         self.outliner = outliner
 
     def identify(self, frame: Frame, words: Sequence[str] = (), arm: Sequence[Solid] = ()) -> Observation:
