@@ -62,11 +62,6 @@ def likely_mass(solids: Iterable[Solid]) -> float:
     return _DENSITY * sum(map(volume, solids))
 
 
-def volume(solid: Solid) -> float:
-    """Of a box or a cylinder."""
-    return math.prod(solid.shape.size) * (math.pi / 4 if solid.shape.round else 1)
-
-
 def beyond(link: str, joints: Iterable[Joint]) -> dict[str, Pose]:
     """The link and all that it carries, in its frame, with each joint at zero. Parents must come first."""
     poses = {link: Pose()}

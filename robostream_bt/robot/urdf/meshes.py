@@ -9,12 +9,12 @@ from pathlib import Path
 import numpy as np
 import trimesh
 
-from robostream_bt.geometry import Array, Solid
+from robostream_bt.errors import InputError
+from robostream_bt.geometry import Solid
+from robostream_bt.geometry.mesh_file import read_mesh
 from robostream_bt.robot.urdf.elements import Element
 from robostream_bt.robot.urdf.enclosing import enclosing
 
-MAX_BYTES = 50_000_000
-_FORMATS = (".stl", ".obj", ".dae", ".ply", ".glb")
 _SAMPLES = 3000  # points on the faces, as a long flat face has no corners where it may be cut
 
 
@@ -29,14 +29,12 @@ def mesh_solids(mesh: Element, packages: Mapping[str, Path]) -> list[Solid]:
                 f"source its workspace, or add 'packages: {{{name.split('/')[2]}: FOLDER}}' to the robot file"
             )
         raise mesh.error(f"the mesh {name} was not found; {remedy}")
-    if path.suffix.lower() not in _FORMATS:
-        raise mesh.error(f"the mesh {name} must be one of {', '.join(_FORMATS)}; convert it")
-    if path.stat().st_size > MAX_BYTES:
-        raise mesh.error(f"the mesh {name} is larger than the limit of {MAX_BYTES:,} bytes; simplify it")
     try:
-        return enclosing(_surface(path) * scale)
-    except Exception as error:  # each format's reader has errors of its own
-        raise mesh.error(f"the mesh {path} cannot be read: {error}") from error
+        faces = read_mesh(path)
+    except InputError as error:
+        raise mesh.error(str(error)) from None
+    surface = np.vstack([faces.vertices, trimesh.sample.sample_surface(faces, _SAMPLES, seed=0)[0]])
+    return enclosing(surface * scale)
 
 
 def _places(name: str, urdf: Path, packages: Mapping[str, Path]) -> Iterator[Path]:
@@ -53,13 +51,3 @@ def _places(name: str, urdf: Path, packages: Mapping[str, Path]) -> Iterator[Pat
         yield from (Path(prefix, folder, package, rest) for prefix in prefixes)
     for folder_name in (package, ""):  # a clone's folder need not have the package's name
         yield from (above / folder_name / rest for above in urdf.absolute().parents)
-
-
-def _surface(path: Path) -> Array:
-    scene = trimesh.load_scene(path, process=False, skip_materials=True)
-    if path.suffix.lower() == ".dae":  # the one format that states its unit
-        scene = scene.convert_units("meters")
-    mesh = scene.to_mesh()
-    if not (len(mesh.faces) and mesh.area > 0):
-        raise ValueError("it has no faces")
-    return np.vstack([mesh.vertices, trimesh.sample.sample_surface(mesh, _SAMPLES, seed=0)[0]])
