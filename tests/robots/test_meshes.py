@@ -4,8 +4,8 @@ import trimesh
 
 from arms import FILE, URDF, changed, own_arm
 from robostream_bt.errors import InputError
+from robostream_bt.geometry.enclosing import volume
 from robostream_bt.geometry.surfaces import signed_distance
-from robostream_bt.robot.links import volume
 from robostream_bt.robot.urdf.enclosing import enclosing
 
 BASE = '<cylinder radius="0.075" length="0.098"/>'
