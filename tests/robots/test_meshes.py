@@ -65,7 +65,7 @@ def test_a_collada_file_has_its_own_unit(tmp_path):
 @pytest.mark.parametrize("name", ["base.stl", "base.dae", "base.obj"])
 def test_a_broken_mesh_is_named(tmp_path, name):
     (tmp_path / name).write_text("version https://git-lfs.github.com/spec/v1")
-    with pytest.raises(InputError, match=rf"ur5e.urdf:7: the mesh .*{name} cannot be read"):
+    with pytest.raises(InputError, match=rf"ur5e.urdf:7: .*{name}: the mesh (has no faces|cannot be read)"):
         base_size(tmp_path, name)
 
 
