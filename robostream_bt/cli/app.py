@@ -19,11 +19,13 @@ from robostream_bt.cli import (
     scenes,
     trees,
 )
+from robostream_bt.cli.usage import PlainCommand, PlainGroup
 
 
 def build_app() -> typer.Typer:
     app = typer.Typer(
         help="A behavior-tree task executive for robot arms. Try: robostream run hide-and-restore",
+        cls=PlainGroup,
         no_args_is_help=True,
         add_completion=False,
         pretty_exceptions_enable=False,
@@ -31,11 +33,11 @@ def build_app() -> typer.Typer:
     panels = {
         "Run": (run.run, again.resume, again.control, scenes.tasks, *plugins.load_all("commands")),
         "Compose": (trees.check, trees.dry_run, trees.nodes, trees.draw),
-        "Inspect": (inspect.inspect, explain.explain, again.replay, export.export),
+        "Inspect": (inspect.inspect, explain.explain, again.replay, export.export, chrono.chrono),
         "Look": (scenes.snapshot, perceive.perceive, ask.ask, calibrate.calibrate),
-        "Set up": (doctor.doctor, chrono.chrono),
+        "Set up": (doctor.doctor,),
     }
     for panel, commands in panels.items():
         for command in commands:
-            app.command(rich_help_panel=panel)(command)
+            app.command(cls=PlainCommand, rich_help_panel=panel)(command)
     return app
