@@ -1,9 +1,9 @@
-"""Knows a push button by its looks: a small low disc in the middle of a dark base that bears nothing else."""
+"""Knows a push button by its looks: a small low disc in the middle of a dark base."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import replace
 
 from robostream_bt.geometry import Kind
@@ -16,12 +16,12 @@ _DARK = 100  # the brightest channel of a base, of 255
 _RIM = 0.004  # m that a base stands out around its cap at the least
 
 
-def with_buttons(things: Mapping[str, Thing]) -> dict[str, Thing]:
-    """The things, with each button and its base named as such, and fixed."""
+def with_buttons(things: Mapping[str, Thing], moved: Container[str] = ()) -> dict[str, Thing]:
+    """The things, with each button and its base named as such, and fixed. What has ``moved`` is none."""
     known = dict(things)
     for cap in things.values():
         base = things.get(cap.supports[0]) if len(cap.supports) == 1 else None
-        if base is not None and _is_button(cap, base):
+        if base is not None and cap.id not in moved and _is_button(cap, base):
             known |= {cap.id: _as(cap, "button"), base.id: _as(base, "button base")}
     return known
 

@@ -11,13 +11,12 @@ import numpy as np
 
 from robostream_bt.geometry import Array, Pose, Solid
 from robostream_bt.memory.action import Action, Touch
-from robostream_bt.memory.buttons import with_buttons
-from robostream_bt.memory.catalogue import recognise
 from robostream_bt.memory.events import Event, EventKind
-from robostream_bt.memory.graph import graph_of, related
-from robostream_bt.memory.handling import judge_hold, old_place, pushes
+from robostream_bt.memory.graph import graph_of
+from robostream_bt.memory.handling import judge_hold, learn_from, old_place
 from robostream_bt.memory.identity import PLANNED
 from robostream_bt.memory.narration import sentence
+from robostream_bt.memory.recalling import recall
 from robostream_bt.memory.recollection import Recollection, Viewpoint
 from robostream_bt.memory.track import Track
 from robostream_bt.memory.tracking import Revision
@@ -126,15 +125,10 @@ class Cstg:
         self._kept.view = Viewpoint.of(observation)
         action, self.action = self.action, None
         judge_hold(self._kept, observation, tool)
-        if action is not None and action.travelled:
-            self._kept.deeds |= pushes(
-                before, self._kept.tracks, action.planned.keys() & revision.found.keys()
+        if action is not None:
+            learn_from(
+                self._kept, action, {id: before[id] for id in action.planned.keys() & self.in_view.keys()}
             )
-        elif action is not None and action.pick is not None and action.release is not None:
-            for id in action.planned.keys() & revision.found.keys():
-                if self._kept.tracks[id].tokens[-1].whole:
-                    miss = self._kept.tracks[id].solid.center - action.planned[id].center
-                    self._kept.hand_eye.learn(action.pick, action.release, miss)
         self._rebuild()
         if START not in self._kept.snapshots:
             self.remember(START)
@@ -225,43 +219,5 @@ class Cstg:
     def _rebuild(self) -> None:
         if (view := self._kept.view) is None:
             return
-        things = {}
-        for id, track in self._kept.tracks.items():
-            name, solid = recognise(track, self.cell)
-            things[id] = Thing(
-                id,
-                name,
-                track.color,
-                track.rgb,
-                solid,
-                presence=track.presence,
-                hidden_by=track.hidden_by,
-                fixed=id in self._kept.fixed,
-                askew=track.askew,
-                unsure=track.unsure,
-                names=track.names,
-            )
-        world = World(things, self._robot, self.cell, view.camera, view.intrinsics, view.table_height)
-        things = with_buttons({id: related(world, thing) for id, thing in things.items()})
-        for name, moves in self._kept.moves_at.items():
-            # Until an object moves, each new view of it is a better view of where it was.
-            unmoved = [
-                id
-                for id, count in moves.items()
-                if self._kept.tracks[id].moves == count and things[id].placed
-            ]
-            self._kept.snapshots[name] = self._kept.snapshots[name] | {
-                id: replace(was, solid=things[id].solid, supports=was.supports or things[id].supports)
-                for id in unmoved
-                for was in [self._kept.snapshots[name][id]]
-            }
-        self._world = replace(
-            world,
-            things=things,
-            grip=self._kept.grip,
-            snapshots=dict(self._kept.snapshots),
-            offset=self._kept.hand_eye.offset,
-            deeds=self._kept.deeds,
-            aloft=self._kept.aloft,
-        )
+        self._world = recall(self._kept, view, self._robot, self.cell)
         self.graph = graph_of(self._world, self._kept.tracks)

@@ -1,13 +1,14 @@
-"""What a look shows of what the hand has done: that it holds a thing clear, or has pushed one."""
+"""What a look shows of what the hand has done: that it holds a thing clear, has pushed it or placed it."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 
 from robostream_bt.geometry import Pose
+from robostream_bt.memory.action import Action
 from robostream_bt.memory.recollection import Recollection
-from robostream_bt.memory.track import MOVE_DISTANCE, Track
+from robostream_bt.memory.track import MOVE_DISTANCE
 from robostream_bt.memory.world import Presence, Relation, Thing
 from robostream_bt.perception.tokens import Expectation, Observation
 
@@ -35,10 +36,13 @@ def judge_hold(kept: Recollection, observation: Observation, tool: Pose | None) 
             kept.aloft = risen >= LIFTED and not still_there
 
 
-def pushes(before: Mapping[str, Thing], tracks: Mapping[str, Track], stroked: Iterable[str]) -> set[Relation]:
-    """A stroke may miss, so an object counts as pushed only if it is seen somewhere else."""
-    return {
-        Relation("pushed", (id,))
-        for id in stroked
-        if math.dist(before[id].solid.center, tracks[id].solid.center) > MOVE_DISTANCE
-    }
+def learn_from(kept: Recollection, action: Action, moved: Mapping[str, Thing]) -> None:
+    """``moved`` has those of the action's objects that are in view now, as they were before it."""
+    for id, was in sorted(moved.items()):
+        track = kept.tracks[id]
+        if action.travelled:
+            # A stroke may miss, so an object counts as pushed only if it is seen somewhere else.
+            if math.dist(was.solid.center, track.solid.center) > MOVE_DISTANCE:
+                kept.deeds |= {Relation("pushed", (id,))}
+        elif action.pick is not None and action.release is not None and track.tokens[-1].whole:
+            kept.hand_eye.learn(action.pick, action.release, track.solid.center - action.planned[id].center)

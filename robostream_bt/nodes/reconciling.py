@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from robostream_bt.engine import Action, Input, Status
 from robostream_bt.nodes.bases import RobotNode, Routine
-from robostream_bt.nodes.execution import SLIP
+from robostream_bt.nodes.gripping import SLIP
 from robostream_bt.nodes.questions import approval
 from robostream_bt.nodes.stepping import close_step, unmet_effect
 from robostream_bt.planning.agenda import hand_suits

@@ -11,7 +11,8 @@ from robostream_bt.robot import Robot, Trajectory
 from robostream_bt.robot.trajectory import RAMP
 
 _WINDOW = 0.25  # s over which progress is measured at the least: longer than a controller lags
-_DUE = 0.003  # m that must be due in that time, and still to go, for a verdict
+_DUE = 0.008  # m that must be due in that time: more than an arm bends before a heavy thing starts to slide
+_AT_END = 0.003  # m from either end of the line, within which the tool is at that end
 _SLOWEST = 0.3  # share of what is due, below which the tool has stalled
 _TIMES = np.linspace(0, 1, 101)
 _SHARES = _TIMES**3 * (10 - 15 * _TIMES + 6 * _TIMES**2)
@@ -27,11 +28,11 @@ class StallWatch:
     def __init__(self, robot: Robot, whole: Trajectory, positions: Array, now: float) -> None:
         self._robot, self._duration = robot, whole.duration
         self._start, end = (robot.tool_pose(whole.positions[index]).position for index in (0, -1))
-        self._length = max(float(np.linalg.norm(end - self._start)), _DUE)
+        self._length = max(float(np.linalg.norm(end - self._start)), _AT_END)
         self._direction = (end - self._start) / self._length
         come = self._come(positions)
         # After a pause it gathers speed again, as if it went on at full speed half a ramp later.
-        resumed = come > _DUE
+        resumed = come > _AT_END
         self._since = now + resumed * RAMP / 2
         self._begun = self._since - resumed * self._duration * np.interp(come / self._length, _SHARES, _TIMES)
         self._samples = deque([(now, come)])
@@ -42,7 +43,7 @@ class StallWatch:
             self._samples.popleft()
         then, was = self._samples[0]
         slow = come - was < _SLOWEST * self._due(then, now)
-        return slow and self._is_telling(then, now) and self._length - come > _DUE
+        return slow and self._is_telling(then, now) and self._length - come > _AT_END
 
     def _is_telling(self, then: float, now: float) -> bool:
         return now - then >= _WINDOW and self._due(then, now) > _DUE

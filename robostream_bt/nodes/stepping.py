@@ -9,7 +9,7 @@ from robostream_bt.goals import holds, write
 from robostream_bt.memory import EventKind, whereabouts
 from robostream_bt.nodes.bases import RobotNode
 from robostream_bt.nodes.context import Context, OpenStep
-from robostream_bt.nodes.execution import SLIP
+from robostream_bt.nodes.gripping import SLIP
 
 
 class OneStep(RobotNode, Sequence):

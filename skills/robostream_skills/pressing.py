@@ -21,6 +21,7 @@ from robostream_bt.planning import (
     Skill,
     Stroke,
 )
+from robostream_bt.robot.model import FINGERTIP
 from robostream_skills.grasps import downward
 from robostream_skills.hand import Grasp
 from robostream_skills.holds import has_room
@@ -29,7 +30,6 @@ from robostream_skills.preconditions import CLEAR, HAND_EMPTY, REACHABLE, on_obj
 from robostream_skills.reach import home_heading
 from robostream_skills.stability import has_flat_top
 
-_FINGERTIPS = 0.009  # m past the tool point
 _HOVER = 0.03  # m above the top and its neighbours, where free motions start and end
 _DOUBT = 0.008  # m by which the top may be higher or lower than it looks
 _LEAST_TRAVEL, _MOST_TRAVEL = 0.002, 0.012  # m: less is the arm's own give, and more is no button
@@ -49,7 +49,7 @@ def _hands(world: World, thing: Thing) -> list[Grasp]:
     """The closed hand with its fingertips on the middle of the top, with the wrist turned least first."""
     x, y, _ = thing.solid.center
     point, easiest = (
-        np.array([x, y, thing.solid.top + _FINGERTIPS]),
+        np.array([x, y, thing.solid.top + FINGERTIP]),
         home_heading(world.robot) + math.atan2(y, x),
     )
     tools = [downward(point, easiest + math.radians(turn)) for turn in (0, 45, -45, 90, -90)]

@@ -124,6 +124,11 @@ def test_a_place_with_a_heading_turns_the_object_as_it_is_pushed():
     assert math.degrees(last.moves["#1"].yaw) == pytest.approx(20)
 
 
+def test_a_wide_object_gets_between_two_others():
+    world = world_of(BIG, piece("blue cube", at=(0.36, 0.1)), piece("pink cube", at=(0.64, 0.1)))
+    assert steps(world, "between(#1, #2, #3)") == ["push(red block, between=blue cube, and=pink cube)"]
+
+
 def test_a_tray_takes_its_contents_along():
     world = world_of(piece("red tray", at=LEFT), piece("blue cube", on="red tray"), MARKER)
     assert len(steps(world, "on(red tray, green marker) and in(blue cube, red tray)")) == 1
@@ -165,6 +170,13 @@ def test_each_stage_needs_its_own_press():
     order = ["red", "blue", "red", "red"]
     goal = " then ".join(f"pressed({color} button)" for color in order)
     assert steps(buttons("red", "blue"), goal) == [f"press({color} button)" for color in order]
+
+
+def test_a_disc_that_was_put_on_a_dark_block_is_no_button():
+    things = world_of(
+        piece("black block", shape=BASE), piece("red cylinder", "black block", shape=CAP)
+    ).things
+    assert with_buttons(things, moved={"#2"}) == things
 
 
 def test_a_button_is_never_picked_up():

@@ -35,7 +35,7 @@ def is_for_pushing(world: World, relation: Relation) -> bool:
         was = world.snapshots[rest[0]].get(id)
         level_place = was is not None and all(is_ground(world, support) for support in was.supports)
     else:
-        level_place = name == "near" or name in SIDES or (name == "on" and is_ground(world, rest[0]))
+        level_place = name in ("near", "between", *SIDES) or (name == "on" and is_ground(world, rest[0]))
     if not level_place or not (thing := world[id]).placed or thing.askew:
         return False
     if Relation("pushed", (id,)) in world.intent:

@@ -1,4 +1,4 @@
-"""The skills that push an object: onto a marker or place, beside another, back to where it was, or aside."""
+"""The skills that push an object: onto a marker or place, beside or between others, back, or aside."""
 
 from __future__ import annotations
 
@@ -154,10 +154,14 @@ def _pushing_skill(
     )
 
 
+def _achieves(name: str, world: World, relation: Relation) -> tuple[str, ...] | None:
+    return relation.arguments if relation.name == name and is_for_pushing(world, relation) else None
+
+
 def _achieves_on(world: World, relation: Relation) -> tuple[str, ...] | None:
     if relation.name == "pushed":
         return *relation.arguments, TABLE
-    return relation.arguments if relation.name == "on" and is_for_pushing(world, relation) else None
+    return _achieves("on", world, relation)
 
 
 def _achieves_beside(world: World, relation: Relation) -> tuple[str, ...] | None:
@@ -182,10 +186,18 @@ PUSH_BESIDE = _pushing_skill(
     _achieves_beside,
 )
 
+PUSH_BETWEEN = _pushing_skill(
+    "push_between",
+    "Slide an object, without lifting it, to between two others.",
+    [Argument("between"), Argument("and")],
+    lambda directive: Relation("between", directive.values),
+    partial(_achieves, "between"),
+)
+
 PUSH_AT = _pushing_skill(
     "push_at",
     "Slide an object, without lifting it, to the pose that a snapshot gives it.",
     [Argument("at", Takes.SNAPSHOT)],
     lambda directive: Relation("restored", directive.values),
-    lambda world, r: r.arguments if r.name == "restored" and is_for_pushing(world, r) else None,
+    partial(_achieves, "restored"),
 )

@@ -5,8 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import partial
-from itertools import chain, product
+from itertools import chain, islice, product
 
 import numpy as np
 
@@ -27,6 +26,7 @@ _SLACK = 0.003  # m short at which a stop is left to the next look
 _BUMP = 20.0  # N: a finger has met something on its way down
 _HOVER = 0.04  # m between the tool and what is near, where free motions start and end
 _NEIGHBOURHOOD = 0.04  # m
+_TRIES = 4  # programs for one route
 _HALF_TURN = Pose.at((0, 0, 0), math.pi)
 
 
@@ -45,15 +45,21 @@ class Way:
 def find_way(world: World, thing: Thing, ends: Iterable[Solid]) -> Way | Refusal:
     """The best way to the first end that has one; or else the refusal that is easiest to lift."""
     refusals = []
-    for route in (route for end in ends for route in routes(thing.solid, end)):
-        if any(not is_in_work_area(world, leg.end) for leg in route[:-1]):
-            continue
-        found = [_best_push(world, thing, leg) for leg in route]
-        if not (refused := [refusal for refusal in found if isinstance(refusal, Refusal)]):
-            return Way(thing, tuple(push for push in found if isinstance(push, Push)))
-        refusals.append(max(refused, key=_hardship))
+    for found in (found for end in ends for found in _ways_to(world, thing, end)):
+        if isinstance(found, Way):
+            return found
+        refusals.append(found)
     nowhere = Refusal(f"there is no free spot for {world.name(thing.id)} within reach", (thing.id,))
     return min(refusals, key=_hardship, default=nowhere)
+
+
+def _ways_to(world: World, thing: Thing, end: Solid) -> Iterator[Way | Refusal]:
+    for route in routes(thing.solid, end):
+        if all(is_in_work_area(world, leg.end) for leg in route[:-1]):
+            found = [_best_push(world, thing, leg) for leg in route]
+            refusals = [refusal for refusal in found if isinstance(refusal, Refusal)]
+            pushes = tuple(push for push in found if isinstance(push, Push))
+            yield max(refusals, key=_hardship) if refusals else Way(thing, pushes)
 
 
 def _hardship(refusal: Refusal) -> float:
@@ -78,7 +84,8 @@ def _against(world: World, thing: Thing, push: Push) -> Refusal | None:
     if blockers := lane.blockers(world, {thing.id, *(t.id for t in world.resting_on(thing.id))}):
         are = "is" if len(blockers) == 1 else "are"
         return set_aside(world, blockers, f"{listing(world, blockers)} {are} in the way of pushing {name}")
-    if not all(_in_reach(world, tool) for tool in (push.start, push.end)):
+    above = (tool.shifted((0, 0, _rise(world, thing, tool))) for tool in (push.start, push.end))
+    if not all(_in_reach(world, tool) for tool in (push.start, push.end, *above)):
         return Refusal(f"the arm cannot reach behind {name} to push it there", own)
     return None
 
@@ -93,19 +100,30 @@ def _in_reach(world: World, tool: Pose) -> bool:
 
 
 def programs(world: World, way: Way) -> Iterator[Program]:
-    """The hand pushes as well with either side. It takes the one that twists the wrist less first."""
-    options = [sorted((Pose(), _HALF_TURN), key=partial(_twist, world, push)) for push in way.pushes]
-    for sides in product(*options):
-        phases = (_phases(world, way.thing, push, side) for push, side in zip(way.pushes, sides, strict=True))
+    """A few for each route to the way's end, as only a motion planner can tell which the arm can follow."""
+    for other in _ways_to(world, way.thing, way.end):
+        if isinstance(other, Way):
+            yield from islice(_programs_along(world, other), _TRIES)
+
+
+def _programs_along(world: World, way: Way) -> Iterator[Program]:
+    """First with the best hold of the hand on every leg, then with the second best on each, and so on."""
+    options = [list(_holds(world, way.thing, push.leg)) for push in way.pushes]
+    for ranks in sorted(product(*(range(len(holds)) for holds in options)), key=lambda r: len(set(r))):
+        phases = (_phases(world, way.thing, holds[rank]) for holds, rank in zip(options, ranks, strict=True))
         yield (Open("close the fingers", 0.0), *chain.from_iterable(phases), Move("return home"))
 
 
-def _twist(world: World, push: Push, side: Pose) -> float:
-    return strain(world.robot, push.start @ side)
+def _holds(world: World, thing: Thing, leg: Leg) -> Iterator[Push]:
+    """The hand pushes as well with either side. It takes the one that strains the arm less first."""
+    for push in pushes_along(world, leg):
+        if _against(world, thing, push) is None:
+            sides = (push, Push(leg, push.start @ _HALF_TURN, push.end @ _HALF_TURN))
+            yield from sorted(sides, key=lambda side: strain(world.robot, side.start))
 
 
-def _phases(world: World, thing: Thing, push: Push, side: Pose) -> list[Phase]:
-    name, start, end = world.name(thing.id), push.start @ side, push.end @ side
+def _phases(world: World, thing: Thing, push: Push) -> list[Phase]:
+    name, start, end = world.name(thing.id), push.start, push.end
     shift = push.leg.end.pose @ thing.solid.pose.inverse()
     moves = {t.id: t.solid.moved(shift @ t.solid.pose) for t in (thing, *world.resting_on(thing.id))}
     touching, back = frozenset({*moves, TABLE}), -push.leg.shift / push.leg.length

@@ -1,0 +1,57 @@
+"""Makes the World that planners see from what memory keeps."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from robostream_bt.memory.buttons import with_buttons
+from robostream_bt.memory.catalogue import recognise
+from robostream_bt.memory.graph import related
+from robostream_bt.memory.recollection import Recollection, Viewpoint
+from robostream_bt.memory.world import Thing, World
+from robostream_bt.robot import Cell, Robot
+
+
+def recall(kept: Recollection, view: Viewpoint, robot: Robot, cell: Cell) -> World:
+    """The scene as it is remembered. The snapshots in ``kept`` are brought up to date with it."""
+    things = {}
+    for id, track in kept.tracks.items():
+        name, solid = recognise(track, cell)
+        things[id] = Thing(
+            id,
+            name,
+            track.color,
+            track.rgb,
+            solid,
+            presence=track.presence,
+            hidden_by=track.hidden_by,
+            fixed=id in kept.fixed,
+            askew=track.askew,
+            unsure=track.unsure,
+            names=track.names,
+        )
+    world = World(things, robot, cell, view.camera, view.intrinsics, view.table_height)
+    moved = {id for id, track in kept.tracks.items() if track.moves}
+    things = with_buttons({id: related(world, thing) for id, thing in things.items()}, moved)
+    _refine_snapshots(kept, things)
+    return replace(
+        world,
+        things=things,
+        grip=kept.grip,
+        snapshots=dict(kept.snapshots),
+        offset=kept.hand_eye.offset,
+        deeds=kept.deeds,
+        aloft=kept.aloft,
+    )
+
+
+def _refine_snapshots(kept: Recollection, things: Mapping[str, Thing]) -> None:
+    for name, moves in kept.moves_at.items():
+        # Until an object moves, each new view of it is a better view of where it was.
+        unmoved = [id for id, count in moves.items() if kept.tracks[id].moves == count and things[id].placed]
+        kept.snapshots[name] = kept.snapshots[name] | {
+            id: replace(was, solid=things[id].solid, supports=was.supports or things[id].supports)
+            for id in unmoved
+            for was in [kept.snapshots[name][id]]
+        }
