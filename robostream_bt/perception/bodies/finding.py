@@ -8,125 +8,76 @@ from collections.abc import Sequence
 import numpy as np
 import shapely
 
-from robostream_bt.geometry import WALL, Kind, Solid
+from robostream_bt.geometry import Kind, Solid
+from robostream_bt.geometry.symmetry import is_upright
 from robostream_bt.perception import thresholds
 from robostream_bt.perception.bodies.cloud import Cloud
+from robostream_bt.perception.bodies.doubts import choices, is_block, is_doubtful, is_raised, may_be_a_piece
 from robostream_bt.perception.bodies.lidded import pot_and_lid
-from robostream_bt.perception.bodies.masks import as_plain, is_mottled, united
+from robostream_bt.perception.bodies.masks import as_plain, united
 from robostream_bt.perception.bodies.recall import as_turned, missing_like
 from robostream_bt.perception.bodies.shaping import GOOD, fit_body
-from robostream_bt.perception.fitting.residuals import residuals
+from robostream_bt.perception.fitting.alignment import Fit
 from robostream_bt.perception.objects.assembly import groups
 from robostream_bt.perception.objects.items import Item
 from robostream_bt.perception.objects.recognition import Expected, Match
 from robostream_bt.perception.objects.specialists import unanswered, without
 from robostream_bt.perception.objects.support import surface_of
 
-_LEFT_OUT = 2  # how many of a group's blocks are left out in turn, if the whole is no body
-_EXACT = 1.1  # the cost of a fit that leaves nothing but noise
-_ASTRAY, _STRAYS = 3.0, 0.005  # pixels off an outline, and the share of evidence that noise puts so far
-_FULL = 0.85  # of a box
+_FULL = 0.85  # the share of its volume from which pieces fill a box
 _BETTER = 0.85  # the share of a primitive's cost that a body must stay under
 
 
 def with_bodies(matches: list[Match], items: list[Item], expected: Expected) -> list[Match]:
     """With one match in place of those that make up each body. Some ``items`` are too slight for one."""
-    pieces = {as_plain(match.item): match for match in matches if _may_be_a_piece(match)}
-    scraps = [as_plain(item) for item in without(items, matches) if _is_raised(item)] if pieces else []
+    pieces = {as_plain(match.item): match for match in matches if may_be_a_piece(match)}
+    scraps = [as_plain(item) for item in without(items, matches) if is_raised(item)] if pieces else []
     for group in groups([*pieces, *scraps]) if pieces else ():
         members = [pieces[item] for item in group if item in pieces]
         loose = [item for item in group if item not in pieces]
-        for parts in _choices(members):
+        for parts in choices(members):
             others = [match for match in matches if match not in parts]
             missing = missing_like(parts[0].item, unanswered(expected, others))
             suspect = loose or (missing and parts[0].key is None)
-            if (suspect or _is_doubtful(parts)) and (found := _bodies(parts, loose, others, missing)):
+            if (suspect or is_doubtful(parts)) and (found := _bodies(parts, loose, others, missing)):
                 matches = [*others, *found]
                 break
     return matches
-
-
-def _is_raised(item: Item) -> bool:
-    """Whether it is higher than a marker or a shadow, and plain or so thin that its edges mottle it."""
-    return (item.plain or is_mottled(item)) and item.patch.top > item.view.table.height + WALL
-
-
-def _may_be_a_piece(match: Match) -> bool:
-    """What was expected stays itself, unless it was shapeless, or round and may now show a handle."""
-    item, shape = match.item, match.fit.solid.shape
-    bulky = min(shape.size[:2]) > thresholds.BULKY and shape.size[2] > thresholds.SLENDER
-    if not _is_raised(item) or item.extent > thresholds.BODY_SIZE or bulky or shape.noun:
-        return False
-    return not shape.pieces and (match.key is None or shape.round or shape.kind is Kind.OTHER)
-
-
-def _choices(members: list[Match]) -> list[list[Match]]:
-    """The sets of matches that may be one body, the whole group first."""
-    blocks = sorted(filter(_is_block, members), key=lambda match: -len(match.item.pixels))
-    sets = [members, *([m for m in members if m is not block] for block in blocks[:_LEFT_OUT])]
-    plain = (
-        parts
-        for parts in sets
-        if any(part.item.plain or part.fit.solid.height < thresholds.SLENDER for part in parts)
-    )
-    return [parts for parts in plain if sum(part.key is not None for part in parts) < 2]
-
-
-def _is_doubtful(parts: list[Match]) -> bool:
-    """Whether the primitives leave enough unexplained to be worth the search for a body."""
-    if len(parts) > 1:
-        return not all(map(_is_block, parts)) or sum(part.fit.solid.shape.round for part in parts) > 1
-    fit, patch = parts[0].fit, parts[0].item.patch
-    shape, (_, width, length) = fit.solid.shape, sorted(fit.solid.shape.size)
-    if parts[0].item.area < thresholds.FRAGMENT**2 or fit.cost < _EXACT:
-        return False
-    roof = shape.kind is Kind.PRISM and min(shape.size) > thresholds.MIN_WIDTH
-    if roof or (length > 2 * width and width < thresholds.KNOB and not fit.explains):
-        return True
-    found = residuals(fit.solid, patch)
-    depths, outline = np.split(found.gaps * found.used, [found.depth_count])
-    outline = np.abs(outline[found.used[found.depth_count :]]) / patch.pixel_size
-    astray = np.mean(depths > thresholds.RAISED) + np.count_nonzero(outline > _ASTRAY) / len(patch.outline)
-    # A real camera's outline strays all round, where a handle or a neck is a departure from a close fit.
-    ragged = min(float(np.median(outline)), 1.2) if len(outline) else 0.0
-    return bool(astray > _STRAYS + thresholds.MAX_MISFIT * ragged**2)
-
-
-def _is_block(match: Match) -> bool:
-    """Whether it is plainly a primitive, and wide enough to be handled by itself."""
-    fit = match.fit
-    known = fit.measured.sides or match.key is not None
-    return fit.explains and known and min(fit.solid.shape.size[:2]) > thresholds.SLENDER
 
 
 def _bodies(parts: list[Match], scraps: list[Item], others: list[Match], missing: list[Solid]) -> list[Match]:
     union = united([*(part.item for part in parts), *scraps], [other.item for other in others])
     cloud = Cloud(union, _floor(union, [other.fit.solid for other in others]))
     fit, rival = fit_body(cloud), _cost_apart(parts)
-    keyed = next((part for part in parts if part.key is not None), None)
-    key, primitive = keyed and keyed.key, keyed and keyed.fit.solid.shape.kind is not Kind.OTHER
+    key = next((part.key for part in parts if part.key is not None), None)
+    primitive = any(part.key and part.fit.solid.shape.kind is not Kind.OTHER for part in parts)
     known = None if primitive else as_turned(cloud, fit, missing)
-    if known and known.cost < thresholds.PLAINLY_BETTER * rival:
+    if known and known.cost < thresholds.PLAINLY_BETTER * max(rival, GOOD):
         return [Match(union, known, key, remembered=True)]
     # A body must beat a single primitive, and nearly match several.
-    if fit is None or fit.cost > rival * (thresholds.PLAINLY_BETTER if len(parts) > 1 else _BETTER):
+    limit = _BETTER * rival if len(parts) == 1 else thresholds.PLAINLY_BETTER * max(rival, GOOD)
+    if fit is None or fit.cost > limit or (primitive and not fit.solid.shape.noun):
         return []
-    if not fit.solid.shape.pieces:
-        return [] if primitive else [Match(union, fit, key, remembered=True)]
-    if key is None and (both := pot_and_lid(union, fit)):
-        return both
-    if fit.solid.shape.noun or not (primitive or _is_one_box(fit.solid) or all(map(_stands_alone, parts))):
-        return [Match(union, fit, key, remembered=True)]
-    return []
+    both = pot_and_lid(union, fit) if key is None and fit.solid.shape.pieces else []
+    return both or ([Match(union, fit, key, remembered=True)] if _is_one(fit, parts) else [])
 
 
 def _cost_apart(parts: list[Match]) -> float:
     """The cost of the primitives' fits; infinite unless they explain their masks."""
     costs, sizes = zip(*((part.fit.cost, len(part.item.pixels)) for part in parts), strict=True)
-    explained = all(part.fit.explains for part in parts)
-    return (
-        max(float(np.average(costs, weights=sizes)), GOOD if len(parts) > 1 else 0) if explained else math.inf
-    )
+    return float(np.average(costs, weights=sizes)) if all(part.fit.explains for part in parts) else math.inf
+
+
+def _is_one(fit: Fit, parts: list[Match]) -> bool:
+    """Whether a body that fits is likelier than blocks of one colour that touch."""
+    shape = fit.solid.shape
+    if shape.noun == "bottle":
+        return not _is_exact_stack(parts)
+    if shape.noun == "mug":
+        return sum(is_block(part) and part.fit.cost < GOOD for part in parts) < 2
+    if shape.noun or not shape.pieces:
+        return True
+    return not (_is_one_box(fit.solid) or all(map(_stands_alone, parts)))
 
 
 def _stands_alone(match: Match) -> bool:
@@ -135,6 +86,15 @@ def _stands_alone(match: Match) -> bool:
     unseen = {int(np.abs(side).argmax()) for side in fit.unseen_sides}
     slender = any(fit.solid.shape.size[axis] < thresholds.SLENDER for axis in {0, 1} - unseen)
     return match.item.is_speck or (fit.explains and not slender)
+
+
+def _is_exact_stack(parts: list[Match]) -> bool:
+    """Whether they are two standing cylinders that leave no room for a shoulder, and neither is a neck."""
+    fits = [part.fit for part in parts]
+    return len(fits) == 2 and all(
+        fit.cost < GOOD and is_upright(fit.solid) and fit.solid.shape.size[0] > thresholds.NECK
+        for fit in fits
+    )
 
 
 def _is_one_box(body: Solid) -> bool:

@@ -13,6 +13,7 @@ from robostream_bt.perception import thresholds
 from robostream_bt.perception.bodies.cloud import UP
 
 _PARALLEL = 0.99
+_SECTION = 0.006  # m; a shorter one may be no more than a step that smoothing has rounded
 
 
 @dataclass(frozen=True)
@@ -57,8 +58,9 @@ def _mug(pieces: Sequence[Solid]) -> Solid | None:
     low, high = (
         end(vessel.pose.local(np.vstack([p.vertices for p in handle])), axis=0) for end in (np.min, np.max)
     )
-    narrow = max(-low[1], high[1]) < min(thresholds.SLENDER / 2, across / 4)
-    if not (narrow and low[0] > 0 and thresholds.RAISED < high[0] - across / 2 < across):
+    narrow = max(-low[1], high[1]) < min(thresholds.SLENDER * (0.5 if handle[1:] else 0.4), across / 4)
+    beside = max(-low[2], high[2]) < height / 2 + thresholds.CONTACT
+    if not (narrow and beside and low[0] > 0 and thresholds.RAISED < high[0] - across / 2 < across):
         return None
     return Solid.of_pieces(pieces, vessel.pose.rotation, "mug")
 
@@ -121,7 +123,11 @@ def _bottle_or_carrot(pieces: Sequence[Solid]) -> Solid | None:
     if abs(along[2]) < 0.5 and width > thresholds.MIN_WIDTH and tapers and profile.length > 2.4 * width:
         return Solid.of_pieces(pieces, np.column_stack([along, np.cross(UP, along), UP]), "carrot")
     # With no shoulder, only a neck too thin for a block tells a bottle from a cylinder on another.
-    necked = tip < 0.65 and (tip * width < thresholds.NECK or len(pieces) > 2 or abs(along[2]) < 0.5)
+    sections = profile.widths[profile.stops - profile.starts > _SECTION] / width
+    shoulder = np.any((sections > tip + 0.12) & (sections < 0.9))
+    necked = tip < 0.65 and (
+        sections.min(initial=1) * width < thresholds.NECK or shoulder or abs(along[2]) < 0.5
+    )
     if not (necked and profile.at(0.4) > 0.85 and profile.length > 1.25 * width):
         return None
     centred = [_on_axis(piece, thick) for piece in pieces]

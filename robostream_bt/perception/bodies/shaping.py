@@ -16,7 +16,7 @@ from robostream_bt.perception.fitting.forms import Form, refined
 from robostream_bt.perception.fitting.residuals import Residuals
 from robostream_bt.perception.objects.items import Item
 from robostream_bt.perception.sightings import compare
-from robostream_bt.perception.thresholds import MAX_MISFIT, PLAINLY_BETTER
+from robostream_bt.perception.thresholds import CONTACT, MAX_MISFIT, PLAINLY_BETTER
 from robostream_bt.perception.tokens import Expectation
 
 #: A fit of this cost leaves little but noise, and ends the search. One of the second is no fit.
@@ -32,9 +32,9 @@ def fit_body(cloud: Cloud) -> Fit | None:
     fits: list[Fit] = []
     for cost, start in _guesses(cloud):
         if cost < _limit(fits) and not _is_settled(fits):
-            fits += _explaining(*refined(start, cloud.patch, cloud.floor))
+            fits += _explaining(*refined(start, cloud.patch, cloud.floor), cloud.floor)
     for form, found in () if _is_settled(fits) else built_fits(cloud, _limit(fits)):
-        fits += _explaining(form, found)
+        fits += _explaining(form, found, cloud.floor)
         if found.cost < GOOD:
             break
     best = min(fits, key=_handicapped, default=None)
@@ -57,8 +57,9 @@ def _guesses(cloud: Cloud) -> list[tuple[float, Form]]:
     return sorted(starts, key=itemgetter(0))[:_TRIES]
 
 
-def _explaining(form: Form, found: Residuals) -> list[Fit]:
-    explains = found.misfit <= MAX_MISFIT and found.cost < POOR
+def _explaining(form: Form, found: Residuals, floor: float | None) -> list[Fit]:
+    grounded = floor is None or abs(min(piece.bottom for piece in form.pieces) - floor) < CONTACT
+    explains = grounded and found.misfit <= MAX_MISFIT and found.cost < POOR
     return [Fit(body_of(form.pieces), found.misfit, found.cost, Measured())] if explains else []
 
 

@@ -39,6 +39,11 @@ def _standing(cloud: Cloud) -> Iterator[Form]:
         # A flat section shows mostly its top, whose points fall short of its edge.
         widths[0] = max(widths[0], 2 * span(radii[points[:, 2] <= ends[1]])[1])
         yield Form(_build_standing, np.array([*axis, *ends, *widths]), partial(_pruned, 1))
+        # A plate under a knob is too thin to be sliced, but most of the points are on its top.
+        if (level := np.median(points[:, 2])) < min(cloud.base + widths[0] / 4, slices[-1][0] - CONTACT):
+            ends = [min(cloud.base, level - CONTACT), level, top]
+            knob = 2 * np.median(profile[[start > level + CONTACT for start, _ in slices]])
+            yield Form(_build_standing, np.array([*axis, *ends, 2 * span(radii)[1], knob]))
 
 
 def _build_standing(numbers: Array) -> list[Solid]:
