@@ -11,7 +11,7 @@ import numpy as np
 from robostream_bt.geometry import Array, Kind, Shape, Solid
 from robostream_bt.geometry.colors import RGB
 from robostream_bt.geometry.surfaces import signed_distance
-from robostream_bt.geometry.symmetry import is_upright, period, same_place, same_way_up, turn_between
+from robostream_bt.geometry.symmetry import is_upright, period, posture, same_place, same_way_up, turn_between
 from robostream_bt.memory.world import Presence
 from robostream_bt.perception.names import Names
 from robostream_bt.perception.tokens import Token
@@ -130,11 +130,19 @@ class Track:
         comparable = token.whole and _same_outline(token.solid.shape, self.solid.shape)
         if comparable and abs(turn_between(self.solid, token.solid)) > MOVE_ANGLE:
             return True
-        if token.whole and not same_way_up(self.solid, token.solid):
+        if token.whole and self._is_tipped(token.solid):
             return True
         # A new fit alone is no move: the points that were seen must have gone somewhere else too.
         seen_there = any(math.dist(token.centroid, old.centroid) < MOVE_DISTANCE / 2 for old in resting)
         return shift > MOVE_DISTANCE * (1.0 if comparable else _PARTIAL_DOUBT) and not seen_there
+
+    def _is_tipped(self, seen: Solid) -> bool:
+        """Whether it is another way up, which need not have moved its centre."""
+        opened = (seen.shape.kind is Kind.TRAY) != (self.solid.shape.kind is Kind.TRAY)
+        taller = abs(seen.height - self.solid.height) > _SIZE_CHANGE
+        rolled = seen.shape.round and posture(seen) is not posture(self.solid)
+        tipped = (taller or rolled) and _same_solid(seen.shape, self.solid.shape)
+        return tipped or (self.hollow and opened and seen.shape.kind is not Kind.CUP) or not same_way_up(self.solid, seen)
 
     def _estimate(self) -> Solid:
         resting = self.tokens[-self.resting :]

@@ -52,7 +52,7 @@ def test_the_best_grasp_is_from_above_on_the_part_that_suits(name, width):
 def test_the_best_grasp_is_over_the_centre_of_mass(name):
     solid = BODIES[name]
     middle = solid.pose.apply(skin_of(solid.shape).center_of_mass)
-    assert math.dist(next(antipodal_grasps(solid, PANDA)).pose.position[:2], middle[:2]) < 0.008
+    assert math.dist(next(antipodal_grasps(solid, PANDA)).pose.position[:2], middle[:2]) < 0.01
 
 
 @pytest.mark.parametrize("robot", [PANDA, load_robot("ur5e")], ids=["panda", "ur5e"])

@@ -16,12 +16,12 @@ from robostream_bt.perception.bodies.doubts import choices, is_block, is_doubtfu
 from robostream_bt.perception.bodies.lidded import pot_and_lid
 from robostream_bt.perception.bodies.masks import as_plain, united
 from robostream_bt.perception.bodies.recall import as_turned, missing_like
-from robostream_bt.perception.bodies.shaping import GOOD, fit_body
+from robostream_bt.perception.bodies.shaping import GOOD, as_assembled, fit_body
 from robostream_bt.perception.fitting.alignment import Fit
 from robostream_bt.perception.objects.assembly import groups
 from robostream_bt.perception.objects.items import Item
 from robostream_bt.perception.objects.recognition import Expected, Match
-from robostream_bt.perception.objects.specialists import unanswered, without
+from robostream_bt.perception.objects.specialists import keyed, unanswered, without
 from robostream_bt.perception.objects.support import surface_of
 
 _FULL = 0.85  # the share of its volume from which pieces fill a box
@@ -40,7 +40,7 @@ def with_bodies(matches: list[Match], items: list[Item], expected: Expected) -> 
             missing = missing_like(parts[0].item, unanswered(expected, others))
             suspect = loose or (missing and parts[0].key is None)
             if (suspect or is_doubtful(parts)) and (found := _bodies(parts, loose, others, missing)):
-                matches = [*others, *found]
+                matches = [*others, *(keyed(one, unanswered(expected, others)) for one in found)]
                 break
     return matches
 
@@ -58,6 +58,8 @@ def _bodies(parts: list[Match], scraps: list[Item], others: list[Match], missing
     limit = _BETTER * rival if len(parts) == 1 else thresholds.PLAINLY_BETTER * max(rival, GOOD)
     if fit is None or fit.cost > limit or (primitive and not fit.solid.shape.noun):
         return []
+    if fit.solid.shape.pieces and not fit.solid.shape.noun and len(parts) > 1 and rival < fit.cost:
+        fit = min(fit, as_assembled([part.fit.solid for part in parts], union), key=lambda one: one.cost)
     both = pot_and_lid(union, fit) if key is None and fit.solid.shape.pieces else []
     return both or ([Match(union, fit, key, remembered=True)] if _is_one(fit, parts) else [])
 
@@ -75,6 +77,9 @@ def _is_one(fit: Fit, parts: list[Match]) -> bool:
         return not _is_exact_stack(parts)
     if shape.noun == "mug":
         return sum(is_block(part) and part.fit.cost < GOOD for part in parts) < 2
+    if shape.noun == "lid":
+        dishes = (part.fit.solid for part in parts if part.fit.cost < GOOD)
+        return not any(one.shape.kind is Kind.TRAY and one.height > thresholds.RAISED for one in dishes)
     if shape.noun or not shape.pieces:
         return True
     return not (_is_one_box(fit.solid) or all(map(_stands_alone, parts)))

@@ -14,7 +14,7 @@ from robostream_bt.geometry.surfaces import signed_distance
 from robostream_bt.perception import thresholds
 from robostream_bt.perception.bodies.cloud import Cloud, span
 from robostream_bt.perception.bodies.masks import united
-from robostream_bt.perception.bodies.shaping import GOOD, in_view
+from robostream_bt.perception.bodies.shaping import GOOD, POOR, in_view
 from robostream_bt.perception.fitting.alignment import Fit, align
 from robostream_bt.perception.objects.items import Item
 from robostream_bt.perception.objects.recognition import Expected, Match, as_known, is_near
@@ -23,6 +23,7 @@ from robostream_bt.perception.paint import could_be, other_shade
 from robostream_bt.perception.sightings import compare
 from robostream_bt.perception.tokens import Expectation
 
+_OWN = 0.7  # the share of a piece's points that are at a body if it is a piece of it
 _HEADINGS = 24
 _TRIES = 4  # of the poses that a search finds, best first
 #: Pitch and roll that bring each of a body's six sides down.
@@ -51,14 +52,20 @@ def _at_its_place(items: list[Item], key: str, expected: Expected) -> Match | No
     solid, tried = known.solid, list[Item]()
     # Pieces are gathered loosely at first, and then by whether they lie on the body as it was fitted.
     for reach in (thresholds.NEAR * 0.75, thresholds.CONTACT):
-        own = [item for item in near if np.mean(signed_distance(solid, item.patch.points) < reach) > 0.7]
+        own = [item for item in near if _share_within(item, solid, reach) > _OWN]
         if not own or own == tried:
             break
         union, tried = united(own, [item for item in items if item not in own]), own
         solid = align(solid, union.patch, resize=False).solid
-        if (match := as_known(union, key, known, solid)) and match.fit.cost < 2 * GOOD:
+        if any(_share_within(item, solid, thresholds.CONTACT) > _OWN / 2 for item in near if item not in own):
+            continue  # What is left over is in its place, as when it has been turned over there.
+        if (match := as_known(union, key, known, solid)) and match.fit.cost < POOR:
             return replace(match, fit=in_view(match.fit, union))
     return None
+
+
+def _share_within(item: Item, solid: Solid, reach: float) -> float:
+    return float(np.mean(signed_distance(solid, item.patch.points) < reach))
 
 
 def missing_like(item: Item, expected: Expected) -> list[Solid]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from operator import itemgetter
 
+from robostream_bt.geometry import Solid
 from robostream_bt.perception.bodies.built import built_fits
 from robostream_bt.perception.bodies.cloud import Cloud
 from robostream_bt.perception.bodies.handled import handled_forms
@@ -13,7 +14,7 @@ from robostream_bt.perception.bodies.toppled import toppled_forms
 from robostream_bt.perception.bodies.turned import turned_forms
 from robostream_bt.perception.fitting.alignment import Fit, Measured
 from robostream_bt.perception.fitting.forms import Form, refined
-from robostream_bt.perception.fitting.residuals import Residuals
+from robostream_bt.perception.fitting.residuals import Residuals, residuals
 from robostream_bt.perception.objects.items import Item
 from robostream_bt.perception.sightings import compare
 from robostream_bt.perception.thresholds import CONTACT, MAX_MISFIT, PLAINLY_BETTER
@@ -39,6 +40,13 @@ def fit_body(cloud: Cloud) -> Fit | None:
             break
     best = min(fits, key=_handicapped, default=None)
     return best and in_view(best, cloud.item)
+
+
+def as_assembled(pieces: list[Solid], item: Item) -> Fit:
+    """The body that these primitives make as they are."""
+    body = body_of(pieces)
+    found = residuals(body, item.patch)
+    return in_view(Fit(body, found.misfit, found.cost, Measured()), item)
 
 
 def in_view(fit: Fit, item: Item) -> Fit:

@@ -37,7 +37,7 @@ def claimed(
     for group in groups(items):
         free = unanswered(expected, matches)
         for match in next(filter(None, (one.claim(group, free) for one in specialists)), []):
-            matches.append(_keyed(match, unanswered(expected, matches)))
+            matches.append(keyed(match, unanswered(expected, matches)))
     return matches, without(items, matches)
 
 
@@ -54,7 +54,8 @@ def without(items: list[Item], matches: Sequence[Match]) -> list[Item]:
     return [rest for item in items if (rest := item.remasked(item.pixels[~np.isin(item.pixels, taken)]))]
 
 
-def _keyed(match: Match, expected: Expected) -> Match:
+def keyed(match: Match, expected: Expected) -> Match:
+    """With the key of the nearest expected object of its very shape, if it has none and that is near."""
     solid = match.fit.solid
     distances = {
         key: math.dist(known.solid.center, solid.center)
