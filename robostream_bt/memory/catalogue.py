@@ -22,15 +22,13 @@ def could_be_cup(solid: Solid) -> bool:
 def recognise(track: Track, cell: Cell) -> tuple[str, Solid]:
     """The object's name, and its solid with whatever is known beyond the camera's view of it."""
     solid = _as_cup(track) if track.hollow else track.solid
-    misfit, known = min(
-        ((_misfit(known, track, solid), known) for known in cell.objects),
-        key=lambda pair: pair[0],
-        default=(1.0, None),
-    )
-    if known is not None and misfit < _SIZE_TOLERANCE:
-        return known.name, Solid(_as_measured(known.geometry, solid.shape), solid.pose)
+    primitives = [(known, shape) for known in cell.objects if (shape := known.geometry)]
+    misfits = [_misfit(known, listed, track, solid) for known, listed in primitives]
+    if misfits and min(misfits) < _SIZE_TOLERANCE:
+        known, listed = primitives[misfits.index(min(misfits))]
+        return known.name, Solid(_as_measured(listed, solid.shape), solid.pose)
     shape = track.usual if track.askew else solid.shape
-    if any(shape.noun == known.name for known in cell.objects):
+    if any(shape.noun == known.name for known in cell.meshes):
         return shape.noun, solid
     return (f"{track.color} cup" if track.hollow and not shape.noun else describe(track.color, shape)), solid
 
@@ -49,8 +47,8 @@ def _as_cup(track: Track) -> Solid:
     return Solid(replace(shape, kind=Kind.CUP), pose)
 
 
-def _misfit(known: KnownObject, track: Track, solid: Solid) -> float:
-    seen, listed = solid.shape, known.geometry
+def _misfit(known: KnownObject, listed: Shape, track: Track, solid: Solid) -> float:
+    seen = solid.shape
     alike = seen.kind is listed.kind or (listed.kind is Kind.CUP and could_be_cup(solid))
     alike = (alike or track.solid.shape.kind is listed.kind) and not seen.pieces
     if not alike or seen.round != listed.round or known.color not in (None, track.color):
