@@ -142,7 +142,11 @@ class Track:
         taller = abs(seen.height - self.solid.height) > _SIZE_CHANGE
         rolled = seen.shape.round and posture(seen) is not posture(self.solid)
         tipped = (taller or rolled) and _same_solid(seen.shape, self.solid.shape)
-        return tipped or (self.hollow and opened and seen.shape.kind is not Kind.CUP) or not same_way_up(self.solid, seen)
+        return (
+            tipped
+            or (self.hollow and opened and seen.shape.kind is not Kind.CUP)
+            or not same_way_up(self.solid, seen)
+        )
 
     def _estimate(self) -> Solid:
         resting = self.tokens[-self.resting :]

@@ -9,6 +9,7 @@ from robostream_bt.geometry import Kind, Shape
 
 _CUBE = 1.2  # A box is a cube up to this ratio of its longest side to its shortest,
 _BAR = 1.9  # and a bar from this ratio of its longest side to the next.
+_POT = 0.4  # A round tray is a pot from this ratio of its height to its width.
 _BETTER_VIEW = 1.5  # A view with this many times the pixels overrules what a model said of an earlier one.
 
 
@@ -42,6 +43,8 @@ def describe(color: str, shape: Shape) -> str:
     """A colour word and a noun, such as 'red cube', 'white bar', 'blue mug' or 'grey object'."""
     if shape.noun or shape.kind is Kind.OTHER:
         return f"{color} {shape.noun or 'object'}"
+    if shape.kind is Kind.TRAY and shape.round and shape.size[2] > _POT * shape.size[0]:
+        return f"{color} pot"
     if shape.kind is not Kind.BOX:
         return f"{color} {shape.kind.value}"
     shortest, middle, longest = sorted(shape.size)

@@ -60,7 +60,7 @@ SCENES = {
         "bottle in a basket": body("green", BOTTLE, 2, bottom=WALL),
         "pot": vessel("cyan", (0.09, 0.09, 0.05), 3),
         "lid on a pot": body("yellow", LID, 3, bottom=0.05),
-        "pot of its lid's colour": vessel("purple", (0.09, 0.09, 0.05), 5),
+        "pot of its lid's colour": vessel("purple", (0.096, 0.096, 0.05), 5),
         "lid of its pot's colour": body("purple", LID, 5, bottom=0.05),
     },
 }

@@ -25,8 +25,7 @@ def is_raised(item: Item) -> bool:
 def may_be_a_piece(match: Match) -> bool:
     """What was expected stays itself, unless it was shapeless, or round and may now show a handle."""
     item, shape = match.item, match.fit.solid.shape
-    bulky = min(shape.size[:2]) > thresholds.BULKY and shape.size[2] > thresholds.SLENDER
-    if shape.pieces or shape.noun or bulky or item.extent > thresholds.BODY_SIZE or not is_raised(item):
+    if shape.pieces or shape.noun or item.extent > thresholds.BODY_SIZE or not is_raised(item):
         return False
     return match.key is None or shape.round or shape.kind is Kind.OTHER
 
@@ -48,12 +47,18 @@ def is_doubtful(parts: list[Match]) -> bool:
     if len(parts) > 1:
         return not all(map(is_block, parts)) or sum(part.fit.solid.shape.round for part in parts) > 1
     item, fit = parts[0].item, parts[0].fit
-    shape, (thickness, width, length) = fit.solid.shape, sorted(fit.solid.shape.size)
+    shape, (_, width, length) = fit.solid.shape, sorted(fit.solid.shape.size)
     if item.area < thresholds.FRAGMENT**2 or fit.cost < _EXACT:
         return False
-    roof = shape.kind is Kind.PRISM and thickness > thresholds.MIN_WIDTH
+    roof = shape.kind is Kind.PRISM and item.patch.top > item.view.table.height + thresholds.MIN_WIDTH
     slender = length > 2 * width and width < thresholds.KNOB
     return roof or (slender and not fit.explains) or _departs(parts[0])
+
+
+def is_bulky(match: Match) -> bool:
+    """Whether it is too wide, and not flat enough, for any piece of a body that is searched for."""
+    x, y, z = match.fit.solid.shape.size
+    return min(x, y) > thresholds.BULKY and z > thresholds.SLENDER
 
 
 def is_block(match: Match) -> bool:

@@ -12,9 +12,17 @@ from robostream_bt.geometry import Kind, Solid
 from robostream_bt.geometry.symmetry import is_upright
 from robostream_bt.perception import thresholds
 from robostream_bt.perception.bodies.cloud import Cloud
-from robostream_bt.perception.bodies.doubts import choices, is_block, is_doubtful, is_raised, may_be_a_piece
+from robostream_bt.perception.bodies.doubts import (
+    choices,
+    is_block,
+    is_bulky,
+    is_doubtful,
+    is_raised,
+    may_be_a_piece,
+)
 from robostream_bt.perception.bodies.lidded import pot_and_lid
 from robostream_bt.perception.bodies.masks import as_plain, united
+from robostream_bt.perception.bodies.nouns import is_knob
 from robostream_bt.perception.bodies.recall import as_turned, missing_like
 from robostream_bt.perception.bodies.shaping import GOOD, as_assembled, fit_body
 from robostream_bt.perception.fitting.alignment import Fit
@@ -38,8 +46,11 @@ def with_bodies(matches: list[Match], items: list[Item], expected: Expected) -> 
         for parts in choices(members):
             others = [match for match in matches if match not in parts]
             missing = missing_like(parts[0].item, unanswered(expected, others))
-            suspect = loose or (missing and parts[0].key is None)
-            if (suspect or is_doubtful(parts)) and (found := _bodies(parts, loose, others, missing)):
+            suspect = loose or (missing and parts[0].key is None) or is_doubtful(parts)
+            found = (
+                _bodies(parts, loose, others, missing) if suspect and not any(map(is_bulky, parts)) else []
+            )
+            if found := found or _knobbed(parts):
                 matches = [*others, *(keyed(one, unanswered(expected, others)) for one in found)]
                 break
     return matches
@@ -62,6 +73,20 @@ def _bodies(parts: list[Match], scraps: list[Item], others: list[Match], missing
         fit = min(fit, as_assembled([part.fit.solid for part in parts], union), key=lambda one: one.cost)
     both = pot_and_lid(union, fit) if key is None and fit.solid.shape.pieces else []
     return both or ([Match(union, fit, key, remembered=True)] if _is_one(fit, parts) else [])
+
+
+def _knobbed(parts: list[Match]) -> list[Match]:
+    """The lid, with any pot, that primitives make which each fit too well to have been doubted."""
+    if len(parts) < 2 or any(part.key or not part.fit.explains for part in parts):
+        return []
+    *lower, knob = sorted((part.fit.solid for part in parts), key=lambda solid: solid.top)
+    if abs(knob.bottom - lower[-1].top) > thresholds.RAISED or not is_knob([knob], lower[-1], lower[-1].top):
+        return []
+    union = parts[0].item.joined(part.item for part in parts[1:])
+    fit = as_assembled([*lower, knob], union)
+    if fit.solid.shape.noun == "lid" and _is_one(fit, parts):
+        return [Match(union, fit, remembered=True)]
+    return pot_and_lid(union, fit)
 
 
 def _cost_apart(parts: list[Match]) -> float:
