@@ -22,11 +22,11 @@ def read_mesh(path: Path) -> Trimesh:
     import trimesh  # slow to import
 
     if (kind := path.suffix.lower()[1:]) not in FORMATS:
-        raise InputError(f"the mesh {path} must be one of .{', .'.join(FORMATS)}; convert it")
+        raise InputError(f"a mesh must be one of .{', .'.join(FORMATS)}; convert it", path)
     if not path.is_file():
-        raise InputError(f"the mesh {path} was not found")
+        raise InputError("there is no such file", path)
     if path.stat().st_size > MAX_BYTES:
-        raise InputError(f"the mesh {path} is larger than the limit of {MAX_BYTES:,} bytes; simplify it")
+        raise InputError(f"the mesh is larger than the limit of {MAX_BYTES:,} bytes; simplify it", path)
     try:
         data = path.read_bytes()
         if kind == "obj":  # whose reader takes a byte-order mark for part of the first vertex
@@ -35,10 +35,10 @@ def read_mesh(path: Path) -> Trimesh:
         mesh = (scene.convert_units("meters") if kind == "dae" else scene).to_mesh()
         corners = mesh.triangles
     except Exception as error:  # each format's reader has errors of its own
-        raise InputError(f"the mesh {path} cannot be read: {error}") from error
+        raise InputError(f"the mesh cannot be read ({error}); export it again", path) from error
     if not np.isfinite(corners).all():
-        raise InputError(f"the mesh {path} cannot be read: it has coordinates that are no numbers")
+        raise InputError("the mesh has coordinates that are no numbers; export it again", path)
     if not (len(corners) and mesh.area > 0):
-        raise InputError(f"the mesh {path} cannot be read: it has no faces")
+        raise InputError("the mesh has no faces; a point cloud or a damaged file will not do", path)
     mesh.remove_unreferenced_vertices()
     return mesh

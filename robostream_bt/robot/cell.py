@@ -123,8 +123,8 @@ class KnownObject(Schema):
         mesh.apply_translation(-mesh.bounds.mean(axis=0)).apply_scale(self.scale * _UNITS[self.units])
         if not MESH_SIZES[0] <= (longest := mesh.extents.max()) <= MESH_SIZES[1]:
             limits = "between {} and {} m".format(*MESH_SIZES)
-            cause = f"the mesh {self.mesh} is {longest:.3g} m long, and must be {limits}"
-            raise InputError(f"{cause}; give its 'units' ({', '.join(_UNITS)}) or a 'scale'")
+            cause = f"the mesh is {longest:.3g} m long, and must be {limits}"
+            raise InputError(f"{cause}; give its 'units' ({', '.join(_UNITS)}) or a 'scale'", self.mesh)
         return mesh
 
     @model_validator(mode="after")

@@ -54,7 +54,7 @@ def test_a_text_mesh_saved_on_windows_reads_the_same(tmp_path, name, kind):
     ("entry", "content", "message"),
     [
         ("mesh: cad/part.stl", None, r"cell.yaml:3: .* 80 m long.*give its 'units'"),
-        ("mesh: cad/other.stl", None, r"cell.yaml:3: .*other.stl was not found"),
+        ("mesh: cad/other.stl", None, r"cell.yaml:3: .*other.stl: there is no such file"),
         ("mesh: cad/part.step", None, "must be one of .stl"),
         ("mesh: cad/part.stl", b"hello", "no faces|cannot be read"),
         ("mesh: cad/part.stl\n    shape: box", None, "leave out 'shape'"),
