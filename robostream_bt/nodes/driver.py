@@ -84,9 +84,16 @@ class Driver:
             self._paused_at = self._inbox.arm.positions
 
     def follow(
-        self, label: str, trajectory: Trajectory, contact_limit: float | None = None, may_stall: bool = False
+        self,
+        label: str,
+        trajectory: Trajectory,
+        contact_limit: float | None = None,
+        give: float | None = None,
     ) -> Waiting[Outcome]:
-        """Gives STOPPED if someone moved the arm during a pause, and CONTACT at a stall if it may."""
+        """Gives STOPPED if someone moved the arm during a pause, and CONTACT at a stall.
+
+        A stall is watched for if the arm's ``give`` is stated: the metres by which it may bend under load.
+        """
         whole = trajectory = trajectory.slowed(self.speed)
         longest = trajectory.duration + RAMP
         while True:
@@ -95,7 +102,7 @@ class Driver:
             if np.abs(trajectory.positions[0] - self._inbox.arm.positions).max() > _STRAYED:
                 return Outcome.STOPPED
             robot, inbox = self._backend.robot, self._inbox
-            watch = StallWatch(robot, whole, inbox.arm.positions, inbox.now) if may_stall else None
+            watch = StallWatch(robot, whole, inbox.arm.positions, inbox.now, give) if give else None
             if (yield from self._execute(trajectory, contact_limit, longest, watch)):
                 return Outcome.CONTACT
             arm = self._inbox.arm

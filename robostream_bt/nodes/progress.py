@@ -73,7 +73,7 @@ class Progress:
             except MotionError as error:
                 raise Mishap("blocked", str(error)) from error
         if isinstance(phase, Stroke):
-            outcome = yield from context.driver.follow(phase.label, trajectory, phase.force, may_stall=True)
+            outcome = yield from context.driver.follow(phase.label, trajectory, phase.force, phase.give)
         else:
             limit = phase.contact_limit if isinstance(phase, Move) else None
             outcome = yield from context.driver.follow(phase.label, trajectory, limit)

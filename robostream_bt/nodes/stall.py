@@ -11,7 +11,6 @@ from robostream_bt.robot import Robot, Trajectory
 from robostream_bt.robot.trajectory import RAMP
 
 _WINDOW = 0.25  # s over which progress is measured at the least: longer than a controller lags
-_DUE = 0.008  # m that must be due in that time: more than an arm bends before a heavy thing starts to slide
 _AT_END = 0.003  # m from either end of the line, within which the tool is at that end
 _SLOWEST = 0.3  # share of what is due, below which the tool has stalled
 _TIMES = np.linspace(0, 1, 101)
@@ -21,12 +20,13 @@ _SHARES = _TIMES**3 * (10 - 15 * _TIMES + 6 * _TIMES**2)
 class StallWatch:
     """Watches a motion from the time ``now`` and those joint positions, which may be part of the way along.
 
+    The tool may fall behind by ``give`` (m), as an arm bends under load.
     A replay knows only a motion's ends and duration, so the way between is taken to be minimum-jerk.
     No usual profile is so much slower anywhere that it would look stalled.
     """
 
-    def __init__(self, robot: Robot, whole: Trajectory, positions: Array, now: float) -> None:
-        self._robot, self._duration = robot, whole.duration
+    def __init__(self, robot: Robot, whole: Trajectory, positions: Array, now: float, give: float) -> None:
+        self._robot, self._duration, self._give = robot, whole.duration, give
         self._start, end = (robot.tool_pose(whole.positions[index]).position for index in (0, -1))
         self._length = max(float(np.linalg.norm(end - self._start)), _AT_END)
         self._direction = (end - self._start) / self._length
@@ -46,7 +46,7 @@ class StallWatch:
         return slow and self._is_telling(then, now) and self._length - come > _AT_END
 
     def _is_telling(self, then: float, now: float) -> bool:
-        return now - then >= _WINDOW and self._due(then, now) > _DUE
+        return now - then >= _WINDOW and (1 - _SLOWEST) * self._due(then, now) > self._give
 
     def _come(self, positions: Array) -> float:
         return float((self._robot.tool_pose(positions).position - self._start) @ self._direction)

@@ -42,6 +42,7 @@ class Stroke:
         moves: where it leaves each object that goes along with the hand.
         slack: how far short of the pose (m) a stop still counts as done.
         least: how far (m) the tool must have come by then.
+        give: how far (m) the tool may fall behind, as the arm bends, before that is a stall.
         blocked: what it means if it stops too soon.
         unmet: what it means if it meets nothing. Without this, it need not.
         persists: after a stop on force that came with some headway, it goes on more slowly. What slides over a
@@ -57,6 +58,7 @@ class Stroke:
     moves: Mapping[str, Solid] = field(default_factory=dict)
     slack: float = 0.0
     least: float = 0.0
+    give: float = 0.005
     blocked: str = "something is in the way"
     unmet: str = ""
     persists: bool = False

@@ -21,6 +21,7 @@ from robostream_skills.pushing.routes import Leg, routes
 from robostream_skills.reach import strain
 
 FORCE_LIMIT = 40.0  # N: enough for 2 kg on a grippy table
+_GIVE = 0.012  # m by which an arm may bend under that force
 _SPEED = 0.08  # m/s, at which nothing slides on by itself
 _SLACK = 0.003  # m short at which a stop is left to the next look
 _BUMP = 20.0  # N: a finger has met something on its way down
@@ -138,6 +139,7 @@ def _phases(world: World, thing: Thing, push: Push) -> list[Phase]:
             touching,
             moves,
             slack=_SLACK,
+            give=_GIVE,
             persists=True,
             blocked=f"{FORCE_LIMIT:g} N do not move it, so it is too heavy, fixed or caught on something",
         ),
