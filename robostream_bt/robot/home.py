@@ -41,8 +41,9 @@ def table_collision(robot: Robot, table_height: float) -> str | None:
     """What to tell the user if the arm would be in the table at home."""
     poses = robot.link_poses(robot.home, robot.max_width)
     for link in robot.links:
-        bottoms = [solid.moved(poses[link.name] @ solid.pose).bottom for solid in link.solids]
-        if robot.depths[link.name] > 1 and (depth := table_height - min(bottoms, default=np.inf)) > 0:
+        raised = [solid for solid in link.solids if not robot.is_foot(link.name, solid.center)]
+        bottoms = [solid.moved(poses[link.name] @ solid.pose).bottom for solid in raised]
+        if (depth := table_height - min(bottoms, default=np.inf)) > 0:
             return f"at home the {link.name} is {depth * 1000:.0f} mm in the table; choose another home"
     return None
 

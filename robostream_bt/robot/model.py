@@ -17,6 +17,7 @@ ADDED = "robostream_"
 FINGERTIP = 0.009
 #: Links within this many arm joints of each other overlap by design, or are kept apart by the limits.
 NEIGHBOURS = 2
+_HOUSING = 0.06  # m from the second joint's axis within which a shape is its housing
 _SPARE_TURN = 0.1  # rad beyond a whole turn, so that every angle has a reading clear of the limits
 
 
@@ -118,12 +119,18 @@ class Robot:
         return tools, np.concatenate([np.where(self._turns, swing, axes), axes * self._turns], axis=1)
 
     def lowest(self, positions: Array) -> float:
-        """The height of the arm's lowest point between its first link and its hand."""
+        """The height of the arm's lowest point between its foot and its hand."""
         frames = self._frames(positions[None])[0]
         return min(
             (float((corners @ frames[n, 2, :3]).min() + frames[n, 2, 3]) for n, corners in self._corners),
             default=math.inf,
         )
+
+    def is_foot(self, link: str, center: Array) -> bool:
+        """Whether a shape centred there in the link only turns in place, and so may be near the table."""
+        second = self.arm_joints[1]
+        housing = link == second.child and np.linalg.norm(np.cross(center, second.axis)) < _HOUSING
+        return bool(self.depths[link] <= 1 or housing)
 
     def link_poses(self, positions: Array, width: float) -> dict[str, Pose]:
         values = dict(zip(self.arm_joints, positions.tolist(), strict=True))
@@ -184,10 +191,13 @@ class Robot:
 
     @cached_property
     def _corners(self) -> list[tuple[int, Array]]:
-        """The corners of what each joint but the first and the last carries, in its own frame."""
-        inner = list(enumerate(self.arm_joints))[1:-1]
-        carried = [(n, self._carried(n + 1, 0.0, joint.child)) for n, joint in inner]
-        return [(n, np.vstack([solid.vertices for solid in solids])) for n, solids in carried if solids]
+        """The corners of what each joint carries, in its own frame, without the foot and the hand."""
+        corners = []
+        for number, joint in enumerate(self.arm_joints[:-1]):
+            solids = self._carried(number + 1, 0.0, joint.child)
+            if moving := [solid.vertices for solid in solids if not self.is_foot(joint.child, solid.center)]:
+                corners.append((number, np.vstack(moving)))
+        return corners
 
     @cached_property
     def _axes(self) -> Array:

@@ -1,9 +1,12 @@
+import re
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
+from arms import BARE, BARE_FILE, changed, own_arm
 from robostream_bt.errors import InputError
-from robostream_bt.robot import MotionError, load_robot
+from robostream_bt.robot import MotionError, MotionRequest, load_robot
 from robostream_skills.motion.moveit import selftest
 from robostream_skills.motion.moveit.configuration import CONFIG_VARIABLE, configure
 from robostream_skills.motion.moveit.description import describe
@@ -89,3 +92,12 @@ def test_what_the_urdf_adds_to_the_hand_counts(in_process, tmp_path):
     (tmp_path / "arm.urdf").write_text(extended("camera", "panda_hand", "camera", "0.05 0 0.05", shape))
     with pytest.raises(MotionError, match="the arm would hit the table"):
         in_process("urdf: arm.urdf").plan(LINE.request)
+
+
+def test_a_users_urdf_gets_the_described_gripper_and_two_turns_for_a_continuous_joint(in_process, tmp_path):
+    urdf = changed(BARE, ('3_joint" type="revolute', '3_joint" type="continuous'))
+    robot = own_arm(tmp_path, re.sub("<inertial>.*</inertial>", "", urdf), BARE_FILE)
+    goal = robot.home + np.array([0.3, 0, 0, 0, 0, -2])
+    motion = in_process("urdf: ur5e.urdf", robot).plan(MotionRequest(robot.home, goal, {}, 0.0, 0.05))
+    assert motion.positions[-1] == pytest.approx(goal, abs=1e-3)
+    assert "continuous" not in describe(robot, tmp_path / "ur5e.urdf").urdf

@@ -76,3 +76,10 @@ def test_a_bent_link_is_enclosed_closely():
     solids = enclosing(known)
     assert np.min([signed_distance(solid, others) for solid in solids], axis=0).max() < 0.002
     assert sum(map(volume, solids)) < 1.3 * (tube.volume + motor.volume)
+
+
+def test_a_tube_between_two_motors_is_enclosed_closely():
+    parts = [trimesh.creation.cylinder(0.035, segment=[(0.06, 0, 0), (0.36, 0, 0)])]
+    parts += [trimesh.creation.cylinder(0.06, segment=[(x, 0, -0.07), (x, 0, 0.07)]) for x in (0, 0.42)]
+    solids = enclosing(trimesh.sample.sample_surface(sum(parts), 3000, seed=0)[0])
+    assert sum(map(volume, solids)) < 1.4 * sum(part.volume for part in parts)

@@ -9,6 +9,7 @@ from robostream_bt.errors import InputError
 from robostream_bt.geometry import Kind, Pose, Shape
 from robostream_bt.robot import Cell, load_robot
 from robostream_bt.robot.home import hidden_view, self_collision, table_collision
+from robostream_bt.robot.ik import can_reach
 from robostream_sim.layout import CAMERA_POSE
 
 HOME = "[-28, -113, 76, -53, -90, -118]"
@@ -167,3 +168,7 @@ def test_a_home_over_the_work_area_is_told(tmp_path):
 
 def test_a_home_in_the_table_is_told():
     assert "mm in the table" in table_collision(UR5E, 0.2)
+
+
+def test_a_shoulder_that_turns_just_above_the_table_does_not_shorten_the_reach():
+    assert can_reach(UR5E, Pose.at((0.5, 0, 0.15), roll=math.pi), table_height=0.11)

@@ -89,7 +89,8 @@ class Collisions:
         on_robot, in_hand = depth >= 0, depth == len(robot.arm_joints)
         excused = np.outer(on_robot, on_robot) & (np.abs(depth[:, None] - depth) <= NEIGHBOURS)
         excused |= np.outer(in_hand, [name in request.touching for name in names])
-        excused |= np.outer(on_robot & (depth <= 1), [name == "table" for name in names])
+        foot = [bool(link) and robot.is_foot(link, geom.pos) for geom, link in zip(geoms, links, strict=True)]
+        excused |= np.outer(foot, [name == "table" for name in names])
         spoken = [f"the {name}" if name in robot.depths or name == "table" else name for name in names]
         return spoken, ~(excused | excused.T), on_robot & ~in_hand
 
