@@ -1,4 +1,4 @@
-"""Exact worlds with a drawer or a lidded pot, of other proportions than the simulator's."""
+"""Drawers and lidded pots: exact ones of other proportions than the simulator's, and the simulator's."""
 
 import math
 from dataclasses import replace
@@ -12,6 +12,25 @@ from robostream_skills import standing
 from worlds import id_of, piece
 
 POT = Shape(Kind.TRAY, (0.12, 0.12, 0.05), round=True)
+
+#: Entries of scene files.
+DRAWER = {
+    "name": "drawer",
+    "shape": "drawer",
+    "size": [0.14, 0.15, 0.07],
+    "color": "brown",
+    "at": [0.42, 0.0],
+}
+CUBE = {"name": "cube", "shape": "box", "size": [0.03, 0.03, 0.03], "color": "red"}
+POT_ENTRY = {
+    "name": "pot",
+    "shape": "tray",
+    "round": True,
+    "size": [0.12, 0.12, 0.05],
+    "color": "blue",
+    "at": [0.45, -0.1],
+}
+LID = {"name": "lid", "shape": "lid", "size": [0.126, 0.126, 0.03], "color": "yellow"}
 
 
 def cabinet(out=0.0, at=(0.4, 0.0), yaw=0.0, height=0.075):

@@ -11,7 +11,7 @@ from robostream_bt.memory.containers import runways
 from robostream_bt.planning import Directive, NoPlanError, check, find_plan
 from robostream_bt.robot import load_robot
 from robostream_skills import SKILLS
-from robostream_skills.drawers import CLOSE_DRAWER, OPEN_DRAWER
+from robostream_skills.drawers import OPEN_DRAWER
 from worlds import id_of, piece, world_of
 
 CUBE = piece("red cube", at=(0.5, 0.24))
@@ -85,6 +85,11 @@ def test_what_stands_before_a_drawer_is_set_aside_out_of_its_way():
     assert not runways(after)[0].footprint.intersects(after["#1"].solid.footprint)
 
 
+def test_a_drawer_that_hangs_over_a_place_is_closed_first():
+    world = with_drawer(world_of(CUBE, piece("green marker", at=(0.57, 0.0))), out=0.12)
+    assert solved(world, "on(red cube, green marker)")[0] == [CLOSE, FETCH]
+
+
 def test_what_stands_on_the_cabinet_stays_there():
     world = with_drawer(world_of(CUBE))
     _, after = solved(world, "on(red cube, cabinet) then open(drawer)")
@@ -102,8 +107,17 @@ def test_a_drawer_that_would_leave_the_arms_reach_is_refused():
     assert "out of the arm's reach" in check(world, Directive(OPEN_DRAWER, ("#2",))).reason
 
 
-def test_only_a_drawer_slides():
-    assert check(world_of(CUBE), Directive(CLOSE_DRAWER, ("#1",))).reason == "red cube is no drawer"
+@pytest.mark.parametrize(
+    ("goal", "reason"),
+    [("open(red cube)", "red cube is no drawer"), ("closed(blue tray)", "no lid is in view")],
+)
+def test_what_neither_slides_nor_has_a_lid_is_refused(goal, reason):
+    with pytest.raises(NoPlanError, match=reason):
+        solved(world_of(CUBE, "blue tray"), goal)
+
+
+def test_to_open_a_cabinet_is_to_open_its_drawer():
+    assert solved(with_drawer(world_of()), "open(brown cabinet)")[0] == [OPEN]
 
 
 def test_a_cabinet_is_not_carried():

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-
 import numpy as np
 from scipy.signal import find_peaks
 
@@ -15,6 +13,8 @@ from robostream_bt.perception.thresholds import MIN_PIXELS, RAISED
 
 #: The thickest (m) that a drawer's front may be.
 THICKEST = 0.02
+#: A front is seen edge on within this slope of the line of sight, from before it or from behind.
+EDGE_ON = 0.25
 _CELL = 0.008  # m: a face is measured in squares of this side, as it has few pixels when seen at a slant
 _COVERED = 0.3  # share of the cabinet's cross-section that the visible part of a front fills at least
 _HANDLE_LENGTHS, _WIDEST_HANDLE = (0.012, 0.06), 0.06  # m
@@ -26,10 +26,17 @@ _ROW = 8  # readings that make a row
 _UNSEEN = 0.006  # m between two rows from which a gap might hide between them
 
 
-def fronts(cloud: Cloud, top: Top) -> Iterator[float]:
+def fronts(cloud: Cloud, top: Top) -> list[float]:
     """The x of each upright face that is about as large as the cabinet's, outermost first."""
+    edge = _outer_edge(cloud, top)
+    slope = (cloud.eye[0] - edge) / max(abs(cloud.eye[1]), ON_FACE)
+    faces = _faces(cloud, top) if slope > EDGE_ON else []
+    return faces + [edge] * bool(slope < 2 * EDGE_ON)
+
+
+def _faces(cloud: Cloud, top: Top) -> list[float]:
     start = top.depth / 2 - THICKEST
-    ahead = across(cloud, top)
+    ahead = _across(cloud, top)
     ahead = ahead[(ahead.x > start) & (ahead.x < start + top.depth + 2 * THICKEST)]
     step = ON_FACE / 2
     cells = ((ahead.points - (start, -top.width / 2, 0)) / (step, _CELL, _CELL)).astype(int)
@@ -37,10 +44,18 @@ def fronts(cloud: Cloud, top: Top) -> Iterator[float]:
     filled[cells[:, 0] + 1, cells[:, 1], cells[:, 2]] = True
     covered = (filled[:-1] | filled[1:]).sum(axis=(1, 2)) * _CELL**2 / (top.width * top.height)
     peaks, _ = find_peaks(np.append(0, covered), height=_COVERED, distance=5)
-    return (settled(ahead.x, start + (peak - 1) * step) for peak in peaks[::-1])
+    return [settled(ahead.x, start + (peak - 1) * step) for peak in peaks[::-1]]
 
 
-def across(cloud: Cloud, top: Top) -> Cloud:
+def _outer_edge(cloud: Cloud, top: Top) -> float:
+    """How far the top's level reaches along x. Of a front that is seen edge on, little else shows."""
+    x, y = cloud[np.abs(cloud.z - top.height) < ON_FACE].at_height(top.height).T
+    near = x < 1.5 * top.depth + THICKEST
+    strips = (near & (np.abs(y - middle) < _CELL / 2) for middle in np.arange(-0.4, 0.41, 0.1) * top.width)
+    return float(np.median([x[strip].max(initial=0.0) for strip in strips]))
+
+
+def _across(cloud: Cloud, top: Top) -> Cloud:
     """The points in line with the cabinet, clear of the table and of its upper and outer edges."""
     inside = (np.abs(cloud.y) < top.width / 2 - ON_FACE) & (cloud.z < top.height - ON_FACE)
     return cloud[inside & (cloud.z > RAISED)]
@@ -65,7 +80,8 @@ def handle_on(cloud: Cloud, top: Top, front: float) -> Bounds | None:
     bottom, upper = np.quantile(block.z, (0.04, 0.7)).tolist()
     tip = float(np.quantile(block.x, 0.93))
     middle, half = (left + right) / 2, (right - left) / 2
-    if tip - front < _HANDLE_LENGTHS[0] or bottom < RAISED + ON_FACE or abs(middle) > top.width / 4:
+    standing = np.count_nonzero((block.z < 2 * RAISED) & (np.abs(block.y - middle) < half + ON_FACE)) > _ROW
+    if tip - front < _HANDLE_LENGTHS[0] or standing or abs(middle) > top.width / 4:
         return None
     middle *= abs(middle) > _CENTRED
     return (front, middle - half, min(bottom, upper - RAISED)), (tip, middle + half, upper)
@@ -80,7 +96,7 @@ def gap_behind(cloud: Cloud, top: Top, front: float) -> tuple[float, float] | No
     dips = np.flatnonzero(rows[:, 2] < top.height - _DIP)
     if not len(dips) or not dips[0] or np.diff(places[: dips[0] + 1]).max() > _UNSEEN:
         return None
-    face = float(max(rows[dips[0], 0], places[dips[0] - 1] - _DIP))
+    face = float(np.clip(rows[dips[0], 0], places[dips[0] - 1] - _DIP, places[dips[0]]))
     if face > front - _DIP:
         return front, front
     rim = rim_of(cloud, top, front)

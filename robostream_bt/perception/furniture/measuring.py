@@ -9,7 +9,7 @@ import numpy as np
 from robostream_bt.geometry import WALL, Pose
 from robostream_bt.geometry.cabinet import Bounds, Cabinet
 from robostream_bt.perception.furniture.cloud import ON_FACE, Cloud, commonest
-from robostream_bt.perception.furniture.front import THICKEST, fronts, gap_behind, handle_on, rim_of
+from robostream_bt.perception.furniture.front import EDGE_ON, THICKEST, fronts, gap_behind, handle_on, rim_of
 from robostream_bt.perception.furniture.top import Top
 from robostream_bt.perception.thresholds import MIN_PIXELS, RAISED
 
@@ -24,15 +24,18 @@ _SAME = 0.005  # m by which a cabinet may seem larger or smaller than before
 def measure(cloud: Cloud, top: Top, known: Cabinet | None) -> Cabinet | None:
     """The cabinet under this top, if it has a drawer. What the frame does not show of it is as ``known``."""
     options = (
-        _facing(cloud, _narrowed(cloud, side), known)
-        for side in top.turned()
-        if side.frame.local(cloud.eye)[0] > 0
+        _facing(cloud, _narrowed(cloud, side), known) for side in top.turned() if _is_in_view(cloud, side)
     )
     seen = next(filter(None, options), None)
     if known is None:
         return seen
     partly_hidden = seen and min(np.subtract(seen.housing.shape.size, known.housing.shape.size)) < -_SAME
     return (_slid(cloud, known) if seen is None or partly_hidden else None) or seen
+
+
+def _is_in_view(cloud: Cloud, top: Top) -> bool:
+    ahead, aside, _ = top.frame.local(cloud.eye)
+    return bool(ahead > -EDGE_ON * abs(aside))
 
 
 def _facing(cloud: Cloud, top: Top, known: Cabinet | None) -> Cabinet | None:
@@ -92,5 +95,6 @@ def _slid(cloud: Cloud, known: Cabinet) -> Cabinet | None:
     """The known cabinet with its drawer where the front is now, for a frame that shows too little else."""
     housing = known.housing
     top = Top(housing.pose.shifted((0, 0, -housing.height / 2)), *housing.shape.size)
-    front = next(fronts(cloud.seen_from(top.frame), top), None)
-    return None if front is None else known.slid_to(front - top.depth / 2 - known.front.shape.size[0])
+    outs = [x - top.depth / 2 - known.front.shape.size[0] for x in fronts(cloud.seen_from(top.frame), top)]
+    # A face further in than a closed drawer's front is the housing's own, and the front is hidden.
+    return known.slid_to(outs[0]) if outs and outs[0] > -WALL else None

@@ -1,0 +1,35 @@
+"""Drawers and lids in the simulator."""
+
+from dataclasses import replace
+
+import pytest
+
+from furnished import CUBE, DRAWER, LID, POT_ENTRY
+from robostream_sim.scene import Scene
+from scenes import run
+
+
+def test_a_drawer_that_someone_opens_again_is_closed_again(scene):
+    start = scene(DRAWER, CUBE | {"at": [0.45, 0.2]}, disturbances=[{"after_step": 3, "undo": True}])
+    done = run(start, "in(red cube, drawer) and closed(drawer)")
+    assert (done.result.status, done.result.verified, done.outcomes) == ("success", "remembered", ["ok"] * 4)
+    assert done.fault("in(cube, drawer) and closed(drawer)") is None
+
+
+def test_a_drawer_that_jams_is_not_taken_for_open(scene):
+    drawer, cabinet = scene(DRAWER).objects
+    jamming = replace(drawer, mount=replace(drawer.mount, travel=0.03))
+    done = run(Scene((jamming, cabinet)), "open(drawer)")
+    assert done.result.status == "failure"
+    assert "jammed" in done.result.reason
+    assert done.backend.record.end.solids["drawer"].center[0] == pytest.approx(
+        drawer.solid.center[0] + 0.03, abs=0.002
+    )
+
+
+def test_what_was_shut_in_a_pot_is_fetched_from_where_the_pot_has_been_slid(scene):
+    slid = {"after_step": 1, "move": "pot", "to": [0.42, 0.08]}
+    start = scene(POT_ENTRY, LID | {"at": [0.6, -0.2]}, CUBE | {"inside": "pot"}, disturbances=[slid])
+    done = run(start, "closed(pot) then on(red cube, table)")
+    assert (done.result.status, done.outcomes) == ("success", ["ok"] * 3)
+    assert done.backend.record.end.solids["cube"].bottom < 0.001
