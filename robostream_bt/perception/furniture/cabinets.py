@@ -37,8 +37,8 @@ class Cabinets:
             return []
         level = own.pixels[np.abs(own.z - view.table.height - top.height) < ON_FACE]
         paint = paint_of(view.colors(thinned(level, _SAMPLES)))
-        # The front of an open drawer may hide all that joins it to the rest, and so be in another group.
-        pixels = np.flatnonzero(occupied)
+        # An open drawer's front may be in another group or, where it is seen edge on, in no mask at all.
+        pixels = np.flatnonzero(view.elevation + view.frame.depth * view.climb > ON_FACE)
         painted = Cloud.of(view, pixels[could_be(view.colors(pixels).T, paint)])
         keys, known = _known(top, paint, expected)
         if (cabinet := measure(painted, top, known)) is None:
