@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from robostream_bt.geometry import Kind, Solid
 from robostream_bt.memory import TABLE, Relation, Thing, World
 from robostream_bt.memory.contact import TOUCHING
+from robostream_bt.memory.containers import is_closed, is_drawer
 from robostream_bt.planning import Refusal
 from robostream_skills.grasps import SPARE_OPENING, crowding, enters_keep_out, in_reach, widths
 from robostream_skills.hand import Grasp
@@ -18,7 +19,11 @@ _APPROACH = (0.0, 0.0, 0.05)  # the arm must also reach this far above each gras
 def set_aside(world: World, things: Iterable[Thing], reason: str) -> Refusal:
     """A refusal that moving these things away would help to lift."""
     ids = tuple(dict.fromkeys(thing.cover or thing.id for thing in things))
-    return Refusal(reason, ids, tuple(Relation("on", (id, TABLE)) for id in ids if can_move(world[id])))
+    aside = (Relation("on", (id, TABLE)) for id in ids if can_move(world[id]))
+    shut = (
+        Relation("closed", (id,)) for id in ids if is_drawer(world[id]) and not is_closed(world, world[id])
+    )
+    return Refusal(reason, ids, (*aside, *shut))
 
 
 def can_move(thing: Thing) -> bool:

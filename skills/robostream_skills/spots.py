@@ -13,13 +13,14 @@ from robostream_bt.geometry.pose import wrap
 from robostream_bt.geometry.symmetry import outline, period, turn_between
 from robostream_bt.memory import TABLE, Relation, Thing, World
 from robostream_bt.memory.contact import floor_of
-from robostream_bt.memory.containers import runways
+from robostream_bt.memory.containers import is_lid, runways
 from robostream_bt.robot.area import work_area
 from robostream_skills import spot_scores
 from robostream_skills.spot_scores import GAP, gaps
 
 _WALL_GAP = 0.009  # m kept from a tray's walls where it has the room, for the calibration's error
 _CRAMMED = 0.45  # share of a tray's floor from which it has not
+_SHALLOW = 0.035  # m: beside a higher wall the fingers need the room that packing would save
 _TABLE_GRID, _SURFACE_GRID = 0.015, 0.004
 _DISTINCT = 0.02  # m between two spots that are both offered
 _OFFERED = 12
@@ -58,6 +59,7 @@ class Area:
         company = {
             r.arguments[0] for r in world.intent if r.name in ("on", "in") and r.arguments[1] == self.surface
         }
+        company = {id for id in company if not is_lid(world[id])}
         inside = {thing.id, *(other.id for other in world.resting_on(self.surface))}
         options = []
         for turn in _turns(thing.solid, base) if self.turning else [0.0]:
@@ -89,7 +91,8 @@ class Area:
 
 def _takes_two(base: Solid, solid: Solid) -> bool:
     """Whether it is a tray with room for another such object, which a later goal may want to put there."""
-    return base.shape.kind is Kind.TRAY and max(outline(base)) > 2 * (max(outline(solid)) + WALL) + 3 * GAP
+    shallow = base.shape.kind is Kind.TRAY and base.height < max(solid.height, _SHALLOW)
+    return shallow and max(outline(base)) > 2 * (max(outline(solid)) + WALL) + 3 * GAP
 
 
 def _turns(solid: Solid, base: Thing | None) -> list[float]:
