@@ -59,7 +59,8 @@ def note_slip(node: RobotNode) -> str | None:
     if width is None or context.inbox.gripper.width > width - SLIP:
         return None
     world, touch = context.memory.world, context.memory.touch
-    if (id := world.held.id if world.held else touch and touch.handle) is None:
+    handle = touch.handle if touch else None
+    if (id := world.held.id if world.held else handle) is None:
         return None
     reason = f"{world.name(id)} slipped out of the gripper"
     context.released(None)
