@@ -141,10 +141,19 @@ def _readings(phrase: Phrase, world: World, hollow: set[str]) -> Iterator[list[R
             continue
         if word == TABLE or world.cell.place(word):
             raise InputError(f"in {phrase}, '{name}' is a place, and only on(A, {word}) can name it")
-        match = naming.find_one(world, name, _role(phrase, position, world))
+        match = _named(phrase, position, world)
         columns.append([thing.id for thing in match.things])
         hollow.update(columns[-1] if match.hollow else ())
     yield [Relation(phrase.relation, ids) for ids in islice(product(*columns), _ATTEMPTS)]
+
+
+def _named(phrase: Phrase, position: int, world: World) -> naming.Match:
+    try:
+        return naming.find_one(world, phrase.names[position], _role(phrase, position, world))
+    except InputError as error:
+        if position and (words := RELATIONS[phrase.relation].words):
+            raise InputError(f"{phrase} must end in {words}, or an object: {error}") from error
+        raise
 
 
 def _role(phrase: Phrase, position: int, world: World) -> naming.Test | None:

@@ -18,6 +18,7 @@ class Meaning:
     Attributes:
         test: takes the world and the arguments.
         word: reads a later argument that is no object, such as a place or a direction; None if it is one.
+        words: those that ``word`` reads, to offer for an argument that is neither one of them nor an object.
         roles: by position, what an object is like that can take that part. It decides between namesakes.
         excludes: what cannot hold together with it.
         in_hand: it can be true of an object that the gripper holds.
@@ -27,6 +28,7 @@ class Meaning:
     says: str
     test: Callable[..., bool]
     word: Callable[[World, str], str | None] = lambda world, text: None
+    words: str = ""
     roles: Mapping[int, Callable[[Thing], bool]] = field(default_factory=dict)
     excludes: Clash = lambda world, own, other: False
     in_hand: bool = False

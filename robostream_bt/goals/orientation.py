@@ -71,6 +71,7 @@ MEANINGS = {
         f"A's front or long axis points at D: {', '.join(DIRECTIONS)} in the picture, degrees, or an object",
         _points,
         word=lambda world, text: read_direction(text),
+        words=f"{', '.join(DIRECTIONS)} or a number of degrees",
         excludes=_points_elsewhere,
     ),
 }

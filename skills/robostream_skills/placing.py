@@ -65,7 +65,8 @@ def _fits_tray(world: World, directive: Directive) -> Refusal | None:
     ):
         return None
     if tray.solid.shape.kind is not Kind.TRAY:
-        return Refusal(f"{world.name(tray.id)} is not open above, so nothing can be put in it", (tray.id,))
+        why = "no tray, pot or drawer" if tray.solid.shape.pieces else "not open above"
+        return Refusal(f"{world.name(tray.id)} is {why}, so nothing can be put in it", (tray.id,))
     inner, needed = sorted(side - 2 * WALL for side in outline(tray.solid)), sorted(outline(thing.solid))
     if tray.solid.shape.round:
         needed = [2 * thing.solid.radius] * 2

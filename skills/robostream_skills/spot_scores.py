@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import numpy as np
+import shapely
 
 from robostream_bt.geometry import Array, Kind, Pose, Solid
 from robostream_bt.geometry.symmetry import outline, period
@@ -62,7 +63,7 @@ def on_table(world: World, thing: Thing, solid: Solid, points: Array, wish: Rela
     if wish.name in SIDES:
         x, y = side_direction(world.camera, wish.name)
         score -= _PER_OFF_LINE * np.abs((points - anchor.center[:2]) @ (-y, x))
-    return score - _PER_GAP_ERROR * np.abs(gaps(points, solid, [anchor])[0] - _BESIDE)
+    return score - _PER_GAP_ERROR * np.abs(_exact_gaps(points, solid, anchor) - _BESIDE)
 
 
 def gaps(points: Array, solid: Solid, others: list[Solid]) -> Array:
@@ -80,10 +81,17 @@ def gaps(points: Array, solid: Solid, others: list[Solid]) -> Array:
     return table
 
 
+def _exact_gaps(points: Array, solid: Solid, other: Solid) -> Array:
+    """As ``gaps`` to one solid, for where too low a figure would promise too much."""
+    own, others = (shapely.get_coordinates(each.footprint) for each in (solid, other))
+    touching = shapely.linestrings((others[:, None] - (own - solid.center[:2])).reshape(-1, 2)).convex_hull
+    return np.asarray(shapely.distance(shapely.points(points), touching))
+
+
 def meets(world: World, wish: Relation, solid: Solid, points: Array) -> Array:
     anchor = world[wish.arguments[1]].solid
     if wish.name == "near":
-        return gaps(points, solid, [anchor])[0] < NEAR - 3 * GAP
+        return _exact_gaps(points, solid, anchor) < NEAR - 3 * GAP
     centers = np.column_stack([points, np.full(len(points), solid.center[2])])
     nudges = [(x * 2 * GAP, y * 2 * GAP, 0) for x in (-1, 1) for y in (-1, 1)]
     if wish.name == "between":

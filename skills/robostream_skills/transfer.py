@@ -22,7 +22,7 @@ from robostream_skills.spots import standing
 
 _BRUSH = 0.002  # m by which two fitted outlines may overlap and still be side by side
 _DROP = 0.04  # m that an object may fall into a vessel that is too deep and narrow for the hand
-_EASY_TURN = math.radians(46)  # any wrist turns so far, so reach need not be solved for again
+_EASY_TURN = math.radians(46)  # as far as a cube ever turns; search solves no pose for such a carry
 _TIPPING_GRASPS = 6  # that are tried at each destination
 
 
@@ -53,12 +53,16 @@ class Transfer:
     def tipped(self) -> bool:
         return is_tipped(self.thing.solid, self.end)
 
+    @property
+    def easy(self) -> bool:
+        """Whether the hand points down and turns so little that only its places decide what it reaches."""
+        return not self.grasp.tilted and self.grasp.pose.angle_to(self.release.pose) < _EASY_TURN
+
     def either_way_round(self, world: World) -> Iterator[Transfer]:
         """Itself and itself with the fingers exchanged, so far as the arm can reach them."""
         held = self.thing is world.held
-        easy = not self.grasp.tilted and self.grasp.pose.angle_to(self.release.pose) < _EASY_TURN
         for way in (self,) if held else (self, replace(self, grasp=self.grasp.exchanged)):
-            if easy or all(reaches(world, hand.pose) for hand in way.hands[held:]):
+            if all(reaches(world, hand.pose) for hand in way.hands[held:]):
                 yield way
 
 
@@ -101,7 +105,7 @@ def transfers(world: World, thing: Thing, ends: Iterable[Solid]) -> Iterator[Tra
     """The ways with room and reach both to pick the thing up and to let it go, best first."""
     for end in ends:
         for way in candidates(world, thing, end):
-            if has_room(world, thing, way.release) and next(way.either_way_round(world), None):
+            if has_room(world, thing, way.release) and (way.easy or any(way.either_way_round(world))):
                 yield way
 
 

@@ -101,3 +101,8 @@ def test_a_mug_that_is_turned_round_or_over_is_not_where_it_was(turn):
 def test_nothing_is_true_of_how_a_leaning_object_lies():
     world = world_of("white bar")
     assert not says(replace(world, things={"#1": replace(world["#1"], askew=True)}), "lying(bar)")
+
+
+def test_an_unknown_direction_is_answered_with_the_known_ones():
+    with pytest.raises(InputError, match="left, right, front, back or a number of degrees"):
+        bind(parse_goal("points(bar, north)"), world_of("white bar"))

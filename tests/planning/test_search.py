@@ -116,7 +116,7 @@ def test_an_earlier_plan_is_kept_only_while_it_works_and_is_as_short():
         ("on(red cube, blue cube) then covers(brown cup, white bar)", "white bar is 125 mm across"),
         ("on(red cube, blue cube) and on(green prism, blue cube)", "hold together"),
         ("on(yellow tray, blue cube)", "90 mm across"),
-        ("upright(white bar)", "no skill achieves it"),
+        ("upside_down(white bar)", "looks the same either way up"),
     ],
 )
 def test_an_impossible_goal_ends_with_its_reason(goal, reason):
