@@ -7,13 +7,14 @@ import numpy as np
 from robostream_bt.geometry import WALL, Kind
 from robostream_bt.perception import thresholds
 from robostream_bt.perception.bodies.masks import is_mottled
+from robostream_bt.perception.bodies.shaping import POOR
 from robostream_bt.perception.fitting.residuals import residuals
 from robostream_bt.perception.objects.items import Item
 from robostream_bt.perception.objects.recognition import Match
 
 _LEFT_OUT = 2  # how many of a group's blocks are left out in turn, if the whole is no body
 _EXACT = 1.1  # the cost of a fit that leaves nothing but noise
-_ASTRAY, _STRAYS = 3.0, 0.005  # pixels off an outline, and the share of evidence that noise puts so far
+_ASTRAY, _STRAYS = 2.5, 0.005  # pixels off an outline, and the share of evidence that noise puts so far
 _RAGGED = 1.2  # pixels by which a real camera's outline strays at most, as a median
 
 
@@ -48,7 +49,7 @@ def is_doubtful(parts: list[Match]) -> bool:
         return not all(map(is_block, parts)) or sum(part.fit.solid.shape.round for part in parts) > 1
     item, fit = parts[0].item, parts[0].fit
     shape, (_, width, length) = fit.solid.shape, sorted(fit.solid.shape.size)
-    if item.area < thresholds.FRAGMENT**2 or fit.cost < _EXACT:
+    if item.area < thresholds.FRAGMENT**2 or (fit.cost < _EXACT and not shape.round):
         return False
     roof = shape.kind is Kind.PRISM and item.patch.top > item.view.table.height + thresholds.MIN_WIDTH
     slender = length > 2 * width and width < thresholds.KNOB
@@ -65,7 +66,7 @@ def is_block(match: Match) -> bool:
     """Whether it is plainly a primitive, and wide enough to be handled by itself."""
     fit = match.fit
     known = fit.measured.sides or match.key is not None
-    return fit.explains and known and min(fit.solid.shape.size[:2]) > thresholds.SLENDER
+    return fit.explains and fit.cost < POOR and known and min(fit.solid.shape.size[:2]) > thresholds.SLENDER
 
 
 def _departs(match: Match) -> bool:

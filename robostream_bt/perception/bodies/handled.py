@@ -15,7 +15,7 @@ from robostream_bt.geometry.surfaces import as_tray
 from robostream_bt.perception.bodies.cloud import Cloud, axes_along, span, spanning
 from robostream_bt.perception.fitting.forms import LEVER, Form
 from robostream_bt.perception.images import thinned
-from robostream_bt.perception.thresholds import CONTACT, RAISED
+from robostream_bt.perception.thresholds import CONTACT, DEPTH_STEP, RAISED
 
 _TRIPLES = np.random.default_rng(0).random((120, 3))  # which points to draw circles through
 _LEAST_POINTS = 4  # of a handle
@@ -38,9 +38,10 @@ def handled_forms(cloud: Cloud) -> Iterator[Form]:
 def _measured(cloud: Cloud, frame: Pose, center: Array, radius: float, standing: bool) -> list[float] | None:
     """The numbers of a vessel along the frame's z; None if nothing sticks out of its side."""
     local = frame.local(cloud.points)
+    body = local[np.linalg.norm(local[:, :2] - center, axis=1) < radius + WALL, 2]
+    local = np.vstack([local, _peeping(cloud, frame, center, radius)]) if standing else local
     offsets = local[:, :2] - center
-    beyond = np.linalg.norm(offsets, axis=1) - radius
-    out, body = beyond > CONTACT, local[beyond < WALL, 2]
+    out = np.linalg.norm(offsets, axis=1) > radius + CONTACT
     if min(np.count_nonzero(out), len(body)) < _LEAST_POINTS:
         return None
     start, stop = span(body)
@@ -58,6 +59,16 @@ def _measured(cloud: Cloud, frame: Pose, center: Array, radius: float, standing:
     angle += (left + right) / 2 / reach
     width = min(max(right - left, RAISED), 2 * RAISED)
     return [*center, 2 * radius, start, stop, angle * LEVER, reach, width, low, high]
+
+
+def _peeping(cloud: Cloud, frame: Pose, center: Array, radius: float) -> Array:
+    """Points for a handle that only just shows over the far rim, where depth drops out, from the outline."""
+    eye, rays, top = frame.local(cloud.patch.eye), cloud.patch.outline, cloud.patch.top - frame.position[2]
+    rim, lower = (eye + rays * (z - eye[2]) / rays[:, 2:] for z in (top, top - DEPTH_STEP))
+    offsets, away = rim[:, :2] - center, center - eye[:2]
+    distances = np.linalg.norm(offsets, axis=1)
+    behind = offsets @ away > 0.7 * distances * np.linalg.norm(away)
+    return lower[behind & (distances > radius + WALL)]
 
 
 def _circle(points: Array) -> tuple[Array, float, float]:

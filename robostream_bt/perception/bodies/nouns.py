@@ -118,8 +118,8 @@ def _bottle_or_carrot(pieces: Sequence[Solid]) -> Solid | None:
     tip, side = min(profile.at(0.9), profile.at(0.97)), np.cross(along, across)
     middling = np.mean([0.57 < profile.at(share) < 0.95 for share in np.linspace(0.02, 0.98, 25)])
     # A bottle's shoulder is short, and its neck stays in the air when it lies.
-    sags = min(pieces, key=lambda piece: piece.shape.size[0]).bottom < thick.bottom + (1 - tip) * width / 4
-    tapers = (middling > 0.3 or (sags and middling > 0.1)) and profile.at(0.4) > 0.6 and tip < 0.75
+    sags = max(pieces, key=lambda piece: piece.center @ along).bottom < thick.bottom + (1 - tip) * width / 4
+    tapers = (middling > 0.25 or (sags and middling > 0.1)) and profile.at(0.4) > 0.6 and tip < 0.75
     if abs(along[2]) < 0.5 and width > thresholds.MIN_WIDTH and tapers and profile.length > 2.4 * width:
         return Solid.of_pieces(pieces, np.column_stack([along, np.cross(UP, along), UP]), "carrot")
     # With no shoulder, only a neck too thin for a block tells a bottle from a cylinder on another.

@@ -98,7 +98,11 @@ def _pruned(columns: int, numbers: Array) -> Array:
         like = min(neighbours, key=lambda other: abs(sections[other][0] - own))
         flange = all(own > sections[other][0] + 2 * _LEAST_STEP for other in neighbours)
         short = ends[index + 1] - ends[index] < _FILLET
-        if (short and not flange) or abs(sections[like][0] - own) < max(_LEAST_STEP, own / 25):
+        if (
+            (short and not flange)
+            or own < CONTACT
+            or abs(sections[like][0] - own) < max(_LEAST_STEP, own / 25)
+        ):
             del sections[index], ends[max(index, like)]
             index = 0
         else:
