@@ -17,7 +17,8 @@ def whereabouts(world: World, thing: Thing) -> str:
     if is_drawer(thing):
         return state_of(world, thing)
     if container := shut_in(world, thing):
-        return f"in {world.name(container.id)}, which is {state_of(world, container)}"
+        name, state = world.name(container.id), state_of(world, container)
+        return f"far back in {name}" if state == "open" else f"in {name}, which is {state}"
     if thing.supports in ((), (TABLE,)):
         text = "on the table" if thing.supports else "on something unseen"
     else:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import numpy as np
-from scipy.signal import find_peaks
+from scipy.ndimage import maximum_filter1d
 
 from robostream_bt.geometry import Array
 from robostream_bt.geometry.cabinet import Bounds
@@ -17,6 +17,7 @@ THICKEST = 0.02
 EDGE_ON = 0.25
 _CELL = 0.008  # m: a face is measured in squares of this side, as it has few pixels when seen at a slant
 _COVERED = 0.3  # share of the cabinet's cross-section that the visible part of a front fills at least
+_PEAK = 9  # steps of 2 mm within which two faces are one
 _HANDLE_LENGTHS, _WIDEST_HANDLE = (0.012, 0.06), 0.06  # m
 _CENTRED = (
     0.004  # m within which a handle is in the middle: the cabinet's sides tell that better than its own
@@ -43,8 +44,8 @@ def _faces(cloud: Cloud, top: Top) -> list[float]:
     filled = np.zeros(cells.max(axis=0, initial=0) + 3, bool)
     filled[cells[:, 0] + 1, cells[:, 1], cells[:, 2]] = True
     covered = (filled[:-1] | filled[1:]).sum(axis=(1, 2)) * _CELL**2 / (top.width * top.height)
-    peaks, _ = find_peaks(np.append(0, covered), height=_COVERED, distance=5)
-    return [settled(ahead.x, start + (peak - 1) * step) for peak in peaks[::-1]]
+    peaks = np.flatnonzero((covered > _COVERED) & (covered == maximum_filter1d(covered, _PEAK)))
+    return [settled(ahead.x, start + peak * step) for peak in peaks[::-1]]
 
 
 def _outer_edge(cloud: Cloud, top: Top) -> float:

@@ -2,12 +2,29 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
+from itertools import permutations
 
 from robostream_bt.geometry import Kind
 from robostream_bt.geometry.lids import LID, closes, misfit
 from robostream_bt.geometry.symmetry import is_upright
-from robostream_bt.perception.objects.recognition import Match
+from robostream_bt.perception.objects.items import Item
+from robostream_bt.perception.objects.recognition import Expected, Match, is_near, recognize
+
+
+class LiddedPots:
+    """Finds an expected lid on an expected pot of its own colour. No edge in the picture parts the two."""
+
+    def claim(self, group: Sequence[Item], expected: Expected) -> list[Match]:
+        near = {key: known for key, known in expected.items() if any(is_near(item, known) for item in group)}
+        for (lid_key, lid), (pot_key, pot) in permutations(near.items(), 2):
+            if lid.solid.shape.noun == LID and closes(lid.solid, pot.solid):
+                whole = group[0].joined(group[1:])
+                found = recognize([whole], {lid_key: lid, pot_key: pot}, single=[whole])
+                if {match.key for match in found} == {lid_key, pot_key}:
+                    return found
+        return []
 
 
 def with_pots(matches: list[Match]) -> list[Match]:
