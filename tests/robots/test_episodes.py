@@ -1,6 +1,8 @@
 import pytest
 
 from arms import BARE, BARE_FILE, FILE, changed, joint, link, own_arm, scaled, with_more
+from robostream_bt.settings import Settings
+from robostream_sim.benchmark.episodes import run_episode
 from scenes import run, scene_of
 from worlds import piece
 
@@ -23,3 +25,7 @@ def test_a_run_tells_of_a_home_that_hides_the_work_area(tmp_path):
     file = changed(FILE, ("[-28, -113, 76, -53, -90, -118]", "[-13, -70, 90, -110, -90, 0]"))
     done = run(scene_of("red cube"), "on(red cube, table)", robot=own_arm(tmp_path, file=file))
     assert any("choose another 'home'" in notice for notice in done.notices())
+
+
+def test_a_side_camera_reads_a_picture_in_which_a_shaded_white_side_is_as_grey_as_the_table():
+    assert run_episode("bridge-side-view", 107, Settings(robot="ur5e")).reason is None

@@ -96,7 +96,9 @@ def _has_its_shape(canvas: Canvas, id: str) -> bool:
     other_paint = np.where(canvas.labels > 0, ~np.array([False, *alike])[canvas.labels], evidence.on_table)
     camouflaged = (evidence.backdrop < WRONG) & (canvas.misfit < WRONG)
     outline = shown & dilate(other_paint) & ~camouflaged
-    gaps = np.sum(outline & ~dilate(np.abs(evidence.edges) > _FAINT_EDGE))
+    # A white side in shade makes hardly an edge on a grey table, but the table's own colour ends there.
+    table_ends = find_boundaries(opened(evidence.backdrop < WRONG), mode="outer")
+    gaps = np.sum(outline & ~dilate((np.abs(evidence.edges) > _FAINT_EDGE) | table_ends))
     strays = canvas.stray_edges & shown
     if strays.any() and _touches_its_like(canvas, id):
         return False  # Edges alone say which of the two is in front, so none may be left over.
