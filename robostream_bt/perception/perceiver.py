@@ -8,7 +8,7 @@ from types import MappingProxyType
 
 import numpy as np
 
-from robostream_bt.geometry import Array, Frame, Solid
+from robostream_bt.geometry import WALL, Array, Frame, Solid
 from robostream_bt.geometry.colors import RGB
 from robostream_bt.geometry.symmetry import is_upright
 from robostream_bt.perception import thresholds
@@ -19,7 +19,7 @@ from robostream_bt.perception.encoder import AppearanceEncoder, Encoder
 from robostream_bt.perception.fitting.alignment import Fit, Measured
 from robostream_bt.perception.fitting.choice import bounding_box, canonical
 from robostream_bt.perception.furniture.cabinets import Cabinets
-from robostream_bt.perception.furniture.pots import with_pots
+from robostream_bt.perception.furniture.pots import LiddedPots, with_pots
 from robostream_bt.perception.images import pixels_by_label, thinned
 from robostream_bt.perception.objects.assembly import assemble
 from robostream_bt.perception.objects.completion import completed, squared
@@ -38,7 +38,7 @@ from robostream_bt.perception.tokens import Expectation, Observation, Token
 from robostream_bt.perception.view import View
 
 #: The specialists that every perceiver has, after any that it is given.
-BUILT_IN: tuple[Specialist, ...] = (Cabinets(),)
+BUILT_IN: tuple[Specialist, ...] = (Cabinets(), LiddedPots())
 
 
 class Perceiver:
@@ -124,6 +124,8 @@ def _is_object(match: Match, overlooked: Array) -> bool:
     color = np.array(item.rgb, np.float32)
     # A shadow takes on the colour of what casts it, but it is dark and has no crisp outline all round.
     crisp = fit.measured.sides or brightness(color) * thresholds.SHEEN > brightness(table.rgb)
+    if not fit.explains and item.patch.top > table.height + 2 * WALL and item.extent > thresholds.BEHIND:
+        return item.plain and bool(is_tinted(color, table.rgb))  # as low as a spoon
     wide = min(fit.solid.shape.size[:2]) >= thresholds.MIN_WIDTH
     if not (fit.explains and wide):
         return False

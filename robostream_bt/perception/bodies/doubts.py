@@ -58,8 +58,9 @@ def is_doubtful(parts: list[Match]) -> bool:
 
 def is_bulky(match: Match) -> bool:
     """Whether it is too wide, and not flat enough, for any piece of a body that is searched for."""
-    x, y, z = match.fit.solid.shape.size
-    return min(x, y) > thresholds.BULKY and z > thresholds.SLENDER
+    shape = match.fit.solid.shape
+    dish = shape.kind is Kind.TRAY and shape.size[2] > thresholds.RAISED
+    return min(shape.size[:2]) > thresholds.BULKY and (dish or shape.size[2] > thresholds.SLENDER)
 
 
 def is_block(match: Match) -> bool:

@@ -115,7 +115,9 @@ def _stands_alone(match: Match) -> bool:
     fit = match.fit
     unseen = {int(np.abs(side).argmax()) for side in fit.unseen_sides}
     slender = any(fit.solid.shape.size[axis] < thresholds.SLENDER for axis in {0, 1} - unseen)
-    return match.item.is_speck or (fit.explains and not slender)
+    low = match.item.patch.top < match.item.view.table.height + thresholds.SLENDER
+    rod = low and min(fit.solid.shape.size[:2]) < thresholds.SLENDER  # even if its far side is hidden
+    return match.item.is_speck or (fit.explains and not (slender or rod))
 
 
 def _is_exact_stack(parts: list[Match]) -> bool:

@@ -42,9 +42,9 @@ def _measured(cloud: Cloud, frame: Pose, center: Array, radius: float, standing:
     local = np.vstack([local, _peeping(cloud, frame, center, radius)]) if standing else local
     offsets = local[:, :2] - center
     out = np.linalg.norm(offsets, axis=1) > radius + CONTACT
-    if min(np.count_nonzero(out), len(body)) < _LEAST_POINTS:
+    if min(int(out.sum()), len(body)) < _LEAST_POINTS:
         return None
-    start, stop = span(body)
+    start, stop = map(float, span(body))
     start = cloud.base - frame.position[2] if standing else start
     angle = math.atan2(*np.median(offsets[out], axis=0)[::-1])
     handle = Pose.at((*center, 0), angle)

@@ -29,7 +29,7 @@ def toppled_forms(cloud: Cloud) -> Iterator[Form]:
     edge = crest.mean(axis=0) + along * ((first + last) / 2 - crest.mean(axis=0) @ along)
     for side, angle in product((-1, 1), _RIDGE_ANGLES):
         heading, slope = cloud.headings[0] + side * math.pi / 2, (height + CONTACT / 4) / math.sin(angle)
-        size = (2 * slope * math.sin(angle / 2), last - first, slope * math.cos(angle / 2))
+        size = (2 * slope * math.sin(angle / 2), float(last - first), slope * math.cos(angle / 2))
         yield Form(_on_a_slope, np.array([*edge, cloud.base, heading * LEVER, *size]))
     yield Form(_rolled, np.array([*edge, cloud.base, cloud.headings[0] * LEVER, height, last - first]))
     if len(crest) > len(cloud.points) / 5:
@@ -37,7 +37,7 @@ def toppled_forms(cloud: Cloud) -> Iterator[Form]:
             frame = Pose.at((0, 0, 0), heading)
             low, high = span(frame.local(cloud.points))
             x, y, _ = frame.apply((low + high) / 2)
-            size = (high[1] - low[1] + CONTACT, height, high[0] - low[0] + CONTACT)
+            size = (float(high[1] - low[1]) + CONTACT, height, float(high[0] - low[0]) + CONTACT)
             yield Form(_on_an_end, np.array([x, y, cloud.base, heading * LEVER, *size]))
 
 
