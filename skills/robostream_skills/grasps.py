@@ -68,13 +68,13 @@ def grasps(world: World, solid: Solid) -> Iterator[Grasp]:
                 yield Grasp(pose, width, min(width + extra, widest))
 
 
-def crowding(world: World, grasp: Grasp, ignored: str) -> list[Thing]:
-    """The objects that the hand would meet on its way in, or that its fingers would as they move."""
+def crowding(world: World, grasp: Grasp, ignored: str, floor: float = -math.inf) -> list[Thing]:
+    """The objects above ``floor`` that the hand would meet on its way in, or its fingers as they move."""
     hand = Hand(world.robot, grasp)
     lowest = hand.bottoms.min()
 
     def in_the_way(solid: Solid) -> bool:
-        if solid.top < lowest - FINGER_ROOM or not hand.meets([solid]):
+        if solid.top < max(lowest - FINGER_ROOM, floor) or not hand.meets([solid]):
             return False
         if solid.shape.kind is not Kind.CUP and len(solid.parts) > 1:
             return any(map(in_the_way, solid.parts))

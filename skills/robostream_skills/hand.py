@@ -32,6 +32,9 @@ class Grasp:
     def tilted(self) -> bool:
         return bool(self.pose.rotation[2, 2] > -0.999)
 
+    def lowered(self, by: float) -> Grasp:
+        return Grasp(self.pose.shifted((0, 0, -by)), self.width, self.opening)
+
     @property
     def exchanged(self) -> Grasp:
         """The same hold, with each finger where the other was."""

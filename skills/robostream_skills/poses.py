@@ -6,6 +6,7 @@ import math
 from collections.abc import Iterator
 
 from robostream_bt.geometry import Kind, Pose, Solid
+from robostream_bt.geometry.symmetry import Posture, posture
 from robostream_bt.memory import TABLE, Thing, World
 from robostream_bt.memory.contact import TOUCHING, encloses
 from robostream_bt.planning import Grip, Lift, Move, Open, Program
@@ -19,6 +20,7 @@ _OVERTRAVEL = 0.004  # m past the expected surface that the arm feels for it
 _EARLY = 0.007  # m before the expected surface at which a touch is still that surface
 _ASKEW = 0.04  # m by which the underside of a leaning object may be misjudged
 _TOUCH = 6.0  # N: an object has met its support
+_BEDDED = 18.0  # N: a cylinder lies on its whole length. One end falling on release would set it rolling
 _BUMP = 20.0  # N: a finger has met something
 _LOWERING = 0.07  # m/s
 _APPROACHING = 0.15  # m/s
@@ -77,7 +79,7 @@ def put_down(world: World, transfer: Transfer) -> Program:
             True,
             _LOWERING,
             touching,
-            _TOUCH,
+            _BEDDED if _rolls(end) else _TOUCH,
             _OVERTRAVEL + _EARLY + 2 * doubt,
             _probes(world, thing.id, end, release.pose),
             blocked,
@@ -85,6 +87,10 @@ def put_down(world: World, transfer: Transfer) -> Program:
         Open(f"let go of {name}", release.opening),
         Lift("withdraw", _standoff(world, thing.id, end, release) + _OVERTRAVEL, touching, (x, y, z)),
     )
+
+
+def _rolls(solid: Solid) -> bool:
+    return solid.shape.round and posture(solid) is Posture.LYING
 
 
 def _standoff(world: World, id: str, solid: Solid, grasp: Grasp) -> float:

@@ -15,6 +15,7 @@ from robostream_bt.geometry.pose import wrap
 from robostream_bt.geometry.symmetry import period, turn_between
 from robostream_bt.memory import Thing, World
 from robostream_bt.memory.contact import TOUCHING, contains, encloses
+from robostream_skills.grasps import crowding
 from robostream_skills.hand import FINGER_ROOM, Grasp, Hand
 from robostream_skills.holds import RELEASE_OPENING, free_grasps, free_tipping_grasps, has_room
 from robostream_skills.reach import reaches, stretch
@@ -105,7 +106,7 @@ def transfers(world: World, thing: Thing, ends: Iterable[Solid]) -> Iterator[Tra
     """The ways with room and reach both to pick the thing up and to let it go, best first."""
     for end in ends:
         for way in candidates(world, thing, end):
-            if has_room(world, thing, way.release) and (way.easy or any(way.either_way_round(world))):
+            if _can_let_go(world, way) and (way.easy or any(way.either_way_round(world))):
                 yield way
 
 
@@ -123,6 +124,14 @@ def candidates(world: World, thing: Thing, end: Solid) -> Iterator[Transfer]:
         for grasp in free_grasps(world, thing):
             if 0 < (drop := _to_clear(world, Transfer(thing, grasp, end), vessel.top)) <= _DROP:
                 yield from (Transfer(thing, grasp, like, drop) for like in turned)
+
+
+def _can_let_go(world: World, transfer: Transfer) -> bool:
+    """A tilted hand may be right over a neighbour, and goes lower than planned as it feels for the floor."""
+    thing, hand, floor = transfer.thing, transfer.release, transfer.end.bottom + FINGER_ROOM
+    if not has_room(world, thing, hand):
+        return False
+    return not (hand.tilted and crowding(world, hand.lowered(TOUCHING), thing.id, floor))
 
 
 def _to_clear(world: World, transfer: Transfer, rim: float) -> float:
