@@ -18,7 +18,7 @@ from robostream_skills.lifting import can_move, listing, no_room, out_of_bounds,
 from robostream_skills.rests import as_seen
 from robostream_skills.spots import Area
 from robostream_skills.stability import first_to_tip
-from robostream_skills.transfer import Transfer, candidates, is_tipped, occupants, transfers
+from robostream_skills.transfer import Transfer, can_let_go, candidates, is_tipped, occupants, transfers
 
 #: Where the object may end: exact poses and open areas, best first.
 Destinations = Sequence[Solid | Area]
@@ -101,14 +101,17 @@ class Carry:
         if self.best:
             return None
         for end in islice(self._ends(), 1):
-            hands = [way.release for way in candidates(self.world, self.thing, end)]
-            if not hands:
+            if not (ways := list(candidates(self.world, self.thing, end))):
                 return None  # it cannot be picked up, which has been said
-            refusal = no_room(self.world, self.thing, hands, f"let go of {self._name}")
+            hands = [way.feeling for way in ways]
+            refusal = no_room(self.world, self.thing, hands, f"let go of {self._name}", ways[0].floor)
             # What cannot be turned on the way may be turned where there is room, and then carried.
-            if is_tipped(self.thing.solid, end):
-                return replace(refusal, remedies=(*self.aim.unmet(self.world), *refusal.remedies))
-            return replace(refusal, remedies=refusal.remedies or turnable.halfway(self.thing, end))
+            if ways[0].tipped:
+                first = (*self.aim.unmet(self.world), Relation("on", (self.thing.id, TABLE)))
+                return replace(refusal, remedies=(*first, *refusal.remedies))
+            if any(can_let_go(self.world, way) for way in ways):
+                return replace(refusal, remedies=turnable.halfway(self.thing, end))
+            return refusal
         return self._no_spot()
 
     def stable(self) -> Refusal | None:

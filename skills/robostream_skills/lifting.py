@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable
 
+import shapely
+
 from robostream_bt.geometry import Kind, Solid
+from robostream_bt.geometry.cabinet import basin_of
 from robostream_bt.memory import TABLE, Relation, Thing, World
 from robostream_bt.memory.contact import TOUCHING
 from robostream_bt.memory.containers import is_closed, is_drawer
@@ -98,13 +102,25 @@ def out_of_bounds(world: World, solid: Solid) -> str | None:
     return None
 
 
-def no_room(world: World, thing: Thing, hands: list[Grasp], purpose: str) -> Refusal:
+def no_room(
+    world: World, thing: Thing, hands: list[Grasp], purpose: str, floor: float = -math.inf
+) -> Refusal:
     """Why none of the hand's poses has room, blaming as few objects, and as movable ones, as will do."""
-    crowds = [crowding(world, hand, thing.id) for hand in hands if not enters_keep_out(world, hand)]
+    crowds = [crowding(world, hand, thing.id, floor) for hand in hands if not enters_keep_out(world, hand)]
     if not crowds:
         zone = enters_keep_out(world, hands[0])
         return Refusal(f"to {purpose}, the hand would enter the keep-out volume '{zone}'", (thing.id,))
     if not all(crowds):
         return Refusal(f"to {purpose}, the hand would be out of the arm's reach", (thing.id,))
+    vessel = next((t for t in crowds[0] if _is_inside(hands[0], t.solid)), None)
+    if vessel is not None and not (crowds := [crowd for crowd in crowds if vessel not in crowd]):
+        return Refusal(f"the hand has no room to {purpose} in {world.name(vessel.id)}", (thing.id, vessel.id))
     crowd = min(crowds, key=lambda things: (not all(map(can_move, things)), len(things)))
     return set_aside(world, crowd, f"the hand has no room to {purpose} beside {listing(world, crowd)}")
+
+
+def _is_inside(hand: Grasp, tray: Solid) -> bool:
+    """Then to move the tray would be no help."""
+    return tray.shape.kind is Kind.TRAY and shapely.contains_xy(
+        basin_of(tray).footprint, *hand.pose.position[:2]
+    )

@@ -109,6 +109,4 @@ def _between_the_sides(piece: Solid, closing: Array) -> Array:
         steps[int(np.abs(along).argmax())], frame = np.zeros(1), piece.pose
     points = frame.apply(np.stack(np.meshgrid(*steps), axis=-1).reshape(-1, 3))
     filled = replace(piece, shape=replace(shape, kind=Kind.BOX)) if shape.kind is Kind.TRAY else piece
-    # A prism must be turned well past a quarter, which only a hold near its upper slope allows.
-    bite = _BITE / 3 if shape.kind is Kind.PRISM else min(_BITE, 0.4 * min(shape.size))
-    return points[signed_distance(filled, points) < -bite]
+    return points[signed_distance(filled, points) < -min(_BITE, 0.4 * min(shape.size))]

@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from itertools import islice
+from itertools import islice, product
 
 import numpy as np
 
@@ -45,6 +45,16 @@ class Transfer:
         """The hand as it lets go."""
         pose = self.end.pose.shifted((0, 0, self.drop)) @ self.thing.solid.pose.inverse() @ self.grasp.pose
         return Grasp(pose, self.grasp.width, min(self.grasp.opening, self.grasp.width + RELEASE_OPENING))
+
+    @property
+    def feeling(self) -> Grasp:
+        """The hand as low as it may go. Only a tilted one can then be right over a neighbour."""
+        return self.release.lowered(TOUCHING * self.release.tilted)
+
+    @property
+    def floor(self) -> float:
+        """The height below which nothing is in the hand's way, as the thing would touch first."""
+        return self.end.bottom + FINGER_ROOM
 
     @property
     def hands(self) -> tuple[Grasp, Grasp]:
@@ -106,7 +116,7 @@ def transfers(world: World, thing: Thing, ends: Iterable[Solid]) -> Iterator[Tra
     """The ways with room and reach both to pick the thing up and to let it go, best first."""
     for end in ends:
         for way in candidates(world, thing, end):
-            if _can_let_go(world, way) and (way.easy or any(way.either_way_round(world))):
+            if can_let_go(world, way) and (way.easy or any(way.either_way_round(world))):
                 yield way
 
 
@@ -121,20 +131,21 @@ def candidates(world: World, thing: Thing, end: Solid) -> Iterator[Transfer]:
     turned = likenesses(end)
     yield from (Transfer(thing, grasp, like) for grasp in free_grasps(world, thing) for like in turned)
     for vessel in (other.solid for other in world.around(end) if contains(other.solid, end)):
-        for grasp in free_grasps(world, thing):
-            if 0 < (drop := _to_clear(world, Transfer(thing, grasp, end), vessel.top)) <= _DROP:
+        deep = vessel.top > end.top and not vessel.shape.pieces
+        for fingers, grasp in product((False, True) if deep else (False,), free_grasps(world, thing)):
+            if 0 < (drop := _to_clear(world, Transfer(thing, grasp, end), vessel.top, fingers)) <= _DROP:
                 yield from (Transfer(thing, grasp, like, drop) for like in turned)
 
 
-def _can_let_go(world: World, transfer: Transfer) -> bool:
-    """A tilted hand may be right over a neighbour, and goes lower than planned as it feels for the floor."""
-    thing, hand, floor = transfer.thing, transfer.release, transfer.end.bottom + FINGER_ROOM
+def can_let_go(world: World, transfer: Transfer) -> bool:
+    thing, hand = transfer.thing, transfer.release
     if not has_room(world, thing, hand):
         return False
-    return not (hand.tilted and crowding(world, hand.lowered(TOUCHING), thing.id, floor))
+    below = crowding(world, transfer.feeling, thing.id, transfer.floor) if hand.tilted else []
+    return all(contains(other.solid, transfer.end) for other in below)  # its own tray it may brush
 
 
-def _to_clear(world: World, transfer: Transfer, rim: float) -> float:
-    """How much higher the hand must be for its palm to stay above a rim."""
+def _to_clear(world: World, transfer: Transfer, rim: float, fingers: bool) -> float:
+    """How much higher the hand must be for its palm, and perhaps its ``fingers``, to stay above a rim."""
     hand = Hand(world.robot, transfer.release)
-    return rim + 2 * FINGER_ROOM - float(np.min(hand.bottoms[hand.palm]))
+    return rim + 2 * FINGER_ROOM - float(np.min(hand.bottoms[hand.palm | fingers]))

@@ -154,6 +154,12 @@ def test_an_orientation_that_cannot_be_had_is_refused_with_the_reason(shape, goa
         steps(scene(shape), goal)
 
 
+def test_a_tilted_hand_that_feels_for_the_table_keeps_off_a_low_neighbour():
+    for gap in range(55, 95, 10):
+        low = (piece("green block", at=(0.5 + side * gap / 1000, 0.0), yaw=90) for side in (-1, 1))
+        assert steps(scene(ROD, *low), "lying(red) and points(red, front)", moving=True)
+
+
 def test_a_leaning_object_is_set_on_the_table_before_it_is_turned():
     world = scene(BAR)
     world = replace(world, things={"#1": replace(world["#1"], askew=True)})
