@@ -82,7 +82,9 @@ class Track:
         self.moves += moved
         self.solid = self._estimate()
         if self.usual.pieces or self.solid.shape.pieces or self.solid.shape.noun:
-            self.askew = _has_lost(self.usual, self.solid.shape)
+            # A few boxes can pass for a block that leans on something.
+            leans = self.usual.kind is not Kind.OTHER and not self.solid.shape.noun and not first_measure
+            self.askew = _has_lost(self.usual, self.solid.shape) or (leans and (moved or self.askew))
             self.usual = self.usual if self.askew else self.solid.shape
         elif token.whole:
             unusual = not _same_solid(self.usual, self.solid.shape) and not (handled or first_measure)

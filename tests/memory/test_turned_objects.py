@@ -88,3 +88,10 @@ def test_a_primitive_that_is_stood_up_stays_itself(shape):
     name = only_thing(memory).name
     show(memory, shape, at=(0.55, 0.1))
     assert (only_thing(memory).name, posture(only_thing(memory).solid)) == (name, "upright")
+
+
+def test_a_block_that_is_seen_as_a_nameless_body_after_a_move_keeps_its_name_and_is_askew():
+    memory = Cstg(PANDA, Cell())
+    show(memory, Shape(Kind.BOX, (0.11, 0.05, 0.026)))
+    show(memory, HAMMER.shape, at=(0.55, 0.15), yaw=30)
+    assert [(thing.name, thing.askew) for thing in memory.things.values()] == [("red bar", True)]
