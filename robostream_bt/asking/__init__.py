@@ -9,9 +9,9 @@ from robostream_bt.asking.answer import Answer
 from robostream_bt.asking.by_graph import EXAMPLES, from_graph
 from robostream_bt.asking.by_model import from_model
 from robostream_bt.asking.english.wording import UNITS, Wording, read_wording
+from robostream_bt.asking.kinds import NothingFitsError
 from robostream_bt.asking.knowledge import Knowledge
 from robostream_bt.asking.options import with_choice
-from robostream_bt.asking.reference import NothingFitsError
 from robostream_bt.goals.english.words import NotUnderstoodError
 from robostream_bt.models.chat import Model
 

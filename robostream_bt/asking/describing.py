@@ -9,10 +9,11 @@ from robostream_bt.asking import headings, places
 from robostream_bt.asking.answer import Answer, Undecided
 from robostream_bt.asking.conditions import figure, measured, noun_of
 from robostream_bt.asking.english.terms import CAMERA, Group, Query
+from robostream_bt.asking.kinds import NothingFitsError
 from robostream_bt.asking.knowledge import Knowledge
 from robostream_bt.asking.landmarks import landmark
 from robostream_bt.asking.measures import dimensions, gap
-from robostream_bt.asking.reference import NothingFitsError, one, some, two
+from robostream_bt.asking.reference import one, some, two
 from robostream_bt.asking.selecting import said
 from robostream_bt.geometry.pose import wrap
 from robostream_bt.geometry.symmetry import period
@@ -63,13 +64,15 @@ def distance(known: Knowledge, query: Query) -> Answer:
 
 def extent(known: Knowledge, query: Query) -> Answer:
     thing = one(known, query.subject)
-    doubt = "too little of it is in view to be sure" * (thing.id in known.partial)
+    doubt = "not every side of it is in view, so that is uncertain" * (thing.id in known.partial)
     sides = [round(value, 4) for value in dimensions(thing.solid)]
     whole = "{} long, {} wide and {} tall".format(*map(known.length, sides))
     if query.detail == "size":
         return Answer(said(f"{known.the(thing)} is {whole}", doubt), "size", sides, (thing,))
     fuller = f"from above it is {known.length(sides[0])} long" if query.detail == "width" else ""
-    text = said(figure(known, query.detail, thing), fuller * (sides[0] > 1.1 * sides[1]), doubt)
+    raised = query.detail == "height" and thing.certain and TABLE not in thing.supports
+    top = figure(known, "top", thing).replace(known.the(thing), "it") if raised else ""
+    text = said(figure(known, query.detail, thing), fuller * (sides[0] > 1.1 * sides[1]), top, doubt)
     return Answer(text, "length", round(measured(known, query.detail, thing), 4), (thing,))
 
 

@@ -14,7 +14,7 @@ from robostream_bt.asking.landmarks import landmark
 from robostream_bt.asking.measures import SIZES, TIE, gap, offset
 from robostream_bt.asking.places import IN_LINE, is_stacked
 from robostream_bt.goals.english.words import NotUnderstoodError
-from robostream_bt.memory import Presence, Thing
+from robostream_bt.memory import Presence, Thing, containers
 
 
 def ranked(
@@ -23,7 +23,16 @@ def ranked(
     """The ``wanted`` number of them, or with 0 all that tie; whether more tie; and the deciding facts."""
     if ranking.measure == "distance":
         origin = origin or landmark(known.world, CAMERA)
-    things = [thing for thing in things if thing is not origin and thing.presence is not Presence.LOST]
+    own = origin and containers.housing_of(known.world, origin)
+    things = [
+        thing
+        for thing in things
+        if thing is not origin and thing is not own and thing.presence is not Presence.LOST
+    ]
+    held = [
+        it for it in things if it.presence is Presence.HELD and ranking.measure not in SIZES and things[2:]
+    ]
+    things = [thing for thing in things if thing.id not in {each.id for each in held}]
     if ranking.half and not wanted and ranking.measure == "across":
         return [each for each in things if ranking.sign * measured(known, "across", each) > 0], False, []
     if ranking.measure == "middle":
@@ -37,13 +46,14 @@ def ranked(
     tied = [each for each in row if any(are_level(known, ranking, each, it, origin) for it in chosen)]
     shown = row if len(row) == 2 and ranking.rank == 1 else tied
     facts = list(filter(None, (figure(known, ranking.measure, thing, origin) for thing in shown)))
+    facts += [f"that leaves out {known.the(thing)}, which is in the gripper" for thing in held]
     if origin and chosen and known.has(origin) and ranking.rank == 1:
         by_gap = max(row, key=lambda thing: ranking.sign * gap(thing.solid, origin.solid))
         lead = ranking.sign * (gap(by_gap.solid, origin.solid) - gap(chosen[0].solid, origin.solid))
         if lead > TIE and all(by_gap is not thing for thing in tied):
             facts.append(f"that is between centres; by the gap between them it would be {known.the(by_gap)}")
     if ranking.measure in SIZES and (partial := [it for it in row if it.id in known.partial]) and row[1:]:
-        facts.append(f"too little is in view of {known.the(*partial)} to be sure of the size")
+        facts.append(f"not every side of {known.the(*partial)} is in view, so that is uncertain")
     return tied, bool(wanted) and len(tied) > len(chosen), facts
 
 

@@ -8,24 +8,19 @@ from itertools import product
 from robostream_bt.asking.answer import Undecided
 from robostream_bt.asking.conditions import noun_of, verdict
 from robostream_bt.asking.english.terms import CAMERA, ROBOT, Condition, Group
+from robostream_bt.asking.kinds import NothingFitsError, named, wholes
 from robostream_bt.asking.knowledge import Knowledge, Verdict, all_of, any_of
 from robostream_bt.asking.landmarks import landmark
 from robostream_bt.asking.places import is_squarely
 from robostream_bt.asking.ranking import ranked
 from robostream_bt.errors import InputError
 from robostream_bt.geometry import Kind
-from robostream_bt.goals import lexicon, naming
+from robostream_bt.goals import naming
 from robostream_bt.goals.sides import SIDES
 from robostream_bt.memory import TABLE, Presence, Thing
 
 #: Against several objects, these need be true of only one: "in the trays".
 _OF_ANY = frozenset({"on", "in", "under", "above", "below", "near", "touches", "hidden by", "points"})
-#: Nouns for which a goal makes do with any box, but a count must not.
-_EXACT = ("cube", "bar")
-
-
-class NothingFitsError(InputError):
-    """A name fits no object of the graph. A model may see what is meant."""
 
 
 @dataclass
@@ -57,7 +52,7 @@ def find(known: Knowledge, group: Group, among: list[Thing] | None = None, exact
     if group.listed:
         listed = {thing.id: thing for member in group.listed for thing in some(known, member)}
         things = [thing for id, thing in listed.items() if among is None or id in {t.id for t in among}]
-    found = Found(named(known, group, things, exact))
+    found = Found(wholes(group, named(known, group, things, exact)))
     for condition in group.conditions:
         if not _is_idle(condition, group):
             found = _sifted(known, found, condition, wordless=not group.words)
@@ -71,20 +66,6 @@ def find(known: Knowledge, group: Group, among: list[Thing] | None = None, exact
         things, tied, facts = ranked(known, found.things, ranking, origin, wanted)
         found = replace(found, things=things, tied=tied, facts=facts)
     return found
-
-
-def named(known: Knowledge, group: Group, among: list[Thing], exact: bool = False) -> list[Thing]:
-    """Those that the group's words fit. A noun keeps the meaning that it has in the whole scene."""
-    world, words = known.world, list(group.words)
-    try:
-        several = group.plural or group.indefinite or exact or bool(group.rankings or group.conditions)
-        fitting = naming.select(world, world.things.values(), words, several=several)
-    except InputError as error:
-        raise NothingFitsError(error.cause) from None
-    if exact and words and words[-1] in _EXACT:
-        fitting = list(filter(lexicon.NOUNS[words[-1]][0], fitting))
-    ids = {thing.id for thing in fitting}
-    return [thing for thing in among if thing.id in ids]
 
 
 def some(known: Knowledge, group: Group) -> list[Thing]:

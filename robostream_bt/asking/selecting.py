@@ -7,16 +7,9 @@ from dataclasses import replace
 from robostream_bt.asking.answer import Answer, Status, Undecided
 from robostream_bt.asking.conditions import measured
 from robostream_bt.asking.english.terms import Group, Query
+from robostream_bt.asking.kinds import NothingFitsError, named
 from robostream_bt.asking.knowledge import Knowledge, Verdict, all_of
-from robostream_bt.asking.reference import (
-    Found,
-    NothingFitsError,
-    find,
-    judged,
-    named,
-    some,
-    unseen_by,
-)
+from robostream_bt.asking.reference import Found, find, judged, some, unseen_by
 from robostream_bt.geometry import Kind
 from robostream_bt.memory import Presence, Thing
 from robostream_bt.runs.explanation.words import sentence

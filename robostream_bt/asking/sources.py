@@ -17,7 +17,7 @@ from robostream_bt.perception import Observation, draw_labels
 from robostream_bt.perception.frames import read_written
 from robostream_bt.robot import Cell, Robot
 from robostream_bt.runs.explanation.history import History, read_history
-from robostream_bt.runs.explanation.names import named_in, world_at
+from robostream_bt.runs.explanation.names import world_at
 from robostream_bt.runs.journal import Record
 from robostream_bt.runs.reading import kept_picture, making_sense
 
@@ -39,15 +39,11 @@ def of_run(directory: Path, step: int | None) -> Knowledge:
     with making_sense(directory):
         index = history.look_after(step)
         look, world = history.looks[index], world_at(history, index)
-        taken = [each for each in history.steps.values() if each.began < look.record["n"]]
-        done = [each.record["directive"] for each in taken if each.record["outcome"] == "ok"]
         return Knowledge(
             world if step is not None else _since_last_look(history, world),
             of_run=True,
             looked_into=frozenset(_opened(history, index, world)),
-            pressed=frozenset(
-                id for text in done if text.startswith("press(") for id in named_in(look, text)
-            ),
+            pressed=frozenset(id for id in world.things if history.pressings(id, index)),
             picture=partial(_picture, directory, look.record),
         )
 

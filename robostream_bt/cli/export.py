@@ -16,7 +16,9 @@ from robostream_bt.inspector.lines import printable
 def export(
     directory: options.RunDirArgument,
     out: Annotated[Path, Argument(metavar="OUT", help="A .mcap, .gif, .mp4, .webm or .ply file to write.")],
-    speed: Annotated[float, Option(help="How many times faster than life an animation plays.")] = 3.0,
+    speed: Annotated[
+        float, Option(metavar="N", help="How many times faster than life an animation plays.")
+    ] = 3.0,
     as_json: options.JsonOption = False,
 ) -> None:
     """Write a run as MCAP for Foxglove, as a GIF or video, or its last scene as a mesh."""

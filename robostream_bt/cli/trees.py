@@ -60,8 +60,12 @@ def dry_run(
     ] = None,
     main: MainOption = None,
     entries: SetOption = None,
-    max_ticks: Annotated[int, typer.Option(min=1, help="Give up after this many ticks.")] = MAX_TICKS,
-    period: Annotated[float, typer.Option(min=0, help="Simulated seconds from tick to tick.")] = PERIOD,
+    max_ticks: Annotated[
+        int, typer.Option(metavar="N", min=1, help="Give up after this many ticks.")
+    ] = MAX_TICKS,
+    period: Annotated[
+        float, typer.Option(metavar="SECONDS", min=0, help="Simulated time from tick to tick.")
+    ] = PERIOD,
     plugin: PluginOption = None,
     as_json: JsonOption = False,
 ) -> None:

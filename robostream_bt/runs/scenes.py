@@ -1,15 +1,59 @@
-"""The world that a journal's ``scene`` record describes."""
+"""A world as a journal's ``scene`` record holds it, and back."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
 from typing import Any
 
-from robostream_bt.geometry import Pose, Solid
-from robostream_bt.memory import Presence, Thing, World
+from robostream_bt.geometry import Kind, Pose, Solid
+from robostream_bt.geometry.symmetry import is_upright, posture
+from robostream_bt.goals.rows import condition
+from robostream_bt.memory import Presence, Relation, Thing, World, whereabouts
+from robostream_bt.memory.containers import is_drawer
 from robostream_bt.perception import Names
 from robostream_bt.robot import Cell
 from robostream_bt.runs.journal import Record
+
+
+def recorded_things(world: World, in_view: Mapping[str, int]) -> list[Record]:
+    """``in_view`` has the token index of each object that the frame shows."""
+    return [
+        {
+            "id": id,
+            "name": world.name(id),
+            "color": thing.color,
+            "rgb": thing.rgb,
+            "presence": thing.presence,
+            "where": whereabouts(world, thing),
+            "state": _state(world, thing),
+            "supports": thing.supports,
+            "cover": thing.cover,
+            "hidden_by": thing.hidden_by,
+            "unsure": bool(thing.unsure),
+            "askew": bool(thing.askew),
+            "fixed": thing.fixed,
+            "label": in_view.get(id, -1) + 1,
+        }
+        | thing.solid.to_json()
+        | ({"names": thing.names.fitting} if thing.names else {})
+        for id, thing in world.things.items()
+    ]
+
+
+def _state(world: World, thing: Thing) -> list[str]:
+    """What is worth saying of it besides its place, such as "lying", "pointing left" or "pressed"."""
+    row, shape = condition(world, thing), thing.solid.shape
+    has_a_top = shape.kind not in (Kind.BOX, Kind.MARKER)
+    tilted = thing.certain and posture(thing.solid) is None and not is_upright(thing.solid)
+    words = [
+        "tilted" if tilted else has_a_top and row.get("posture", "").replace("_", " "),
+        row.get("points") and f"pointing {' and '.join(row['points'])}",
+        not is_drawer(thing) and row.get("is"),
+        row.get("lifted clear") and "lifted clear",
+        Relation("pressed", (thing.id,)) in world.deeds and "pressed",
+        Relation("pushed", (thing.id,)) in world.deeds and not thing.fixed and "pushed",
+    ]
+    return [word for word in words if word and word != "upright"]
 
 
 def recorded_world(scene: Record, cell: Cell, names: Mapping[str, str] | None = None) -> World:

@@ -60,7 +60,7 @@ class _Film:
             case {"type": "scene"}:
                 if self._sketch is None and self._playback.camera is not None:
                     self._sketch = Sketch(self._playback, self._playback.camera, _PANE)
-                hidden = (thing for thing in record["things"] if thing["presence"] == "hidden")
+                hidden = (thing for thing in record["things"] if thing["presence"] in ("hidden", "held"))
                 self._hidden = "; ".join(f"{thing['name']} is {thing['where']}" for thing in hidden)
                 self._show(f"{record['frame']}/color.png")
                 return _TO_READ // 2

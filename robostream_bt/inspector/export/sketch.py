@@ -11,6 +11,7 @@ from PIL import Image, ImageDraw
 from scipy.spatial import ConvexHull
 
 from robostream_bt.geometry import Array, Intrinsics, Kind, Pose, Shape, Solid
+from robostream_bt.geometry.symmetry import is_upright
 from robostream_bt.inspector.export.playback import Body, Playback
 
 _FINER = 2  # it is drawn this many times larger and then reduced, for smooth edges
@@ -86,7 +87,8 @@ class Sketch:
         self, solid: Solid, rgb: tuple[int, int, int], color: Array, nearness: Array, opacity: float = 1.0
     ) -> None:
         """``nearness`` is the inverse of depth, which over a flat face is linear in the pixel's ray."""
-        for part in solid.parts if solid.shape.kind is Kind.TRAY else (solid,):
+        is_hollow = solid.shape.kind is Kind.TRAY or (solid.shape.kind is Kind.CUP and not is_upright(solid))
+        for part in solid.parts if is_hollow or solid.shape.pieces else (solid,):
             points = self._eye.local(part.vertices)
             rows, columns = window = self._lens.window(points)
             if points[:, 2].min() < _NEAREST or not nearness[window].size or min(part.shape.size) <= 0:

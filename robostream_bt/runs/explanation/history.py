@@ -127,6 +127,14 @@ class History:
         taken = f"its steps are 1 to {max(self.steps)}" if self.steps else "it has taken none"
         return InputError(f"the run has no step {step}; {taken}")
 
+    def pressings(self, id: str, look: int) -> list[Step]:
+        """The steps that had pressed a button by that look."""
+        after = (
+            each for each in self.looks[: look + 1] if "pressed" in each.things.get(id, {}).get("state", ())
+        )
+        steps = (self.steps[number] for number in sorted({each.steps for each in after} - {0}))
+        return [step for step in steps if id in step.record["objects"]]
+
     def before(self, event: Happening) -> Record:
         """Its object at the look before; or as it is, if it was part of another object then."""
         now = self.looks[event.look].things[event.subject]

@@ -15,7 +15,7 @@ from robostream_bt.runs.journal import Record
 
 _GROUNDS = {
     "observed": "The goal was seen to hold.",
-    "remembered": "The goal holds, in part from memory of what is hidden.",
+    "remembered": "The goal holds, in part from memory of what is hidden or was pressed.",
     "model": "Only the model's word says that the goal holds; nothing checked it.",
     None: "Its tree succeeded, and no goal was checked after the last step.",
 }

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from robostream_bt.runs.explanation.account import Account, Explanation, brief
 from robostream_bt.runs.explanation.causes import why_spoilt
 from robostream_bt.runs.explanation.history import History, Step
 from robostream_bt.runs.explanation.trails import surprises, with_carriers
-from robostream_bt.runs.explanation.words import fate, listing, refusal, seconds, sentence, titled
+from robostream_bt.runs.explanation.words import fate, how, listing, refusal, seconds, sentence, the, titled
 
 
 def explain_step(history: History, step: Step) -> Explanation:
@@ -24,9 +26,19 @@ def explain_step(history: History, step: Step) -> Explanation:
         why_spoilt(account, step)
     account.concern((id for id in record["objects"] if id in history.looks[first - 1].things), first - 1)
     effects = (event for event in history.events(first) if event.step == record["number"])
-    account.list("Its effects", with_carriers(history, effects))
+    account.list("Its effects", [*with_carriers(history, effects), *_unmarked(history, step)])
     _lead_up(account, step)
     return account.explanation
+
+
+def _unmarked(history: History, step: Step) -> Iterator[str]:
+    """Effects that move nothing to a new place, and so are no event."""
+    look = history.look_after(step.record["number"])
+    for id, thing in history.looks[look].things.items() if step.ended else ():
+        if thing["presence"] == "held":
+            yield sentence(f"{the(history, id)} was left in the gripper{how(thing)}")
+        if any(each is step for each in history.pressings(id, look)):
+            yield sentence(f"{the(history, id)} was pressed")
 
 
 def name_node(account: Account, path: str | None, deed: str, place: str = "") -> None:

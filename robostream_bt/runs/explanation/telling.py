@@ -4,10 +4,21 @@ from __future__ import annotations
 
 import math
 
+from robostream_bt.geometry.cabinet import DRAWER
 from robostream_bt.memory import EventKind
 from robostream_bt.memory.events import INITIAL_SCENE
 from robostream_bt.runs.explanation.history import MOVES, Happening, History
-from robostream_bt.runs.explanation.words import fate, listing, seconds, sentence, the, titled, when, where
+from robostream_bt.runs.explanation.words import (
+    fate,
+    how,
+    listing,
+    seconds,
+    sentence,
+    the,
+    titled,
+    when,
+    where,
+)
 
 _NOTABLE = 0.005  # m: a shorter move was a turn, or one that had been recorded already
 _FURTHEST_KNOCK = 0.15  # m: a hand that brushes an object, or topples a tower, moves it less
@@ -15,7 +26,7 @@ _FURTHEST_KNOCK = 0.15  # m: a hand that brushes an object, or topples a tower, 
 
 def tell(history: History, event: Happening) -> str:
     look, it = history.looks[event.look], the(history, event.subject)
-    there = where(history, look, event.subject)
+    there = where(history, look, event.subject) + how(look.things[event.subject])
     if event.source == INITIAL_SCENE:
         return sentence(f"{it} was {there} at the first look")
     match event.kind:
@@ -25,11 +36,8 @@ def tell(history: History, event: Happening) -> str:
                 "the journal does not show what brought it",
             ]
         case EventKind.MOVED_AS_PLANNED if event.step is not None:
-            covered = [
-                the(history, id) for id, thing in look.things.items() if thing["cover"] == event.subject
-            ]
-            there = f"over {listing(covered)}" if covered else there
-            said = [f"{titled(history.steps[event.step])}, put {it} {there} (at {seconds(look.record)})"]
+            deed = _deed(history, event, there)
+            said = [f"{titled(history.steps[event.step])}, {deed} (at {seconds(look.record)})"]
         case EventKind.OCCLUDED:
             blocker = look.things[event.subject]["hidden_by"]
             behind = the(history, blocker) if blocker else "something that is no known object"
@@ -77,6 +85,20 @@ def last_seen(history: History, id: str, look: int) -> str:
     return seconds(
         next((each for each in looks if each.things[id]["presence"] == "seen"), history.looks[0]).record
     )
+
+
+def _deed(history: History, event: Happening, there: str) -> str:
+    """What a step did to the object, as it had planned to."""
+    things, it = history.looks[event.look].things, the(history, event.subject)
+    now, was = things[event.subject], history.before(event)
+    if now.get("noun") == DRAWER:
+        return {"open": f"opened {it}", "closed": f"closed {it}"}.get(now["where"], f"left {it} {there}")
+    drawers = [id for id in now["supports"] if things.get(id, {}).get("noun") == DRAWER]
+    if drawers and was["supports"] == now["supports"] and history.steps[event.step or 0].gripped != now["id"]:
+        return f"slid {it} along in {the(history, drawers[0])}"
+    if covered := [the(history, id) for id, thing in things.items() if thing["cover"] == event.subject]:
+        return f"put {it} over {listing(covered)}"
+    return f"pushed {it}, which was then {there}" if "pushed" in now.get("state", ()) else f"put {it} {there}"
 
 
 def _move(history: History, event: Happening) -> list[str]:

@@ -6,7 +6,7 @@ from robostream_bt.runs.explanation.account import Account, Explanation
 from robostream_bt.runs.explanation.history import Happening, History, Step
 from robostream_bt.runs.explanation.telling import last_seen
 from robostream_bt.runs.explanation.trails import covering, origin, placing, trail, vanishing
-from robostream_bt.runs.explanation.words import listing, seconds, sentence, the, titled, where
+from robostream_bt.runs.explanation.words import how, listing, seconds, sentence, the, titled, where
 
 
 def explain_objects(history: History, ids: list[str], look: int, step: int | None) -> Explanation:
@@ -41,7 +41,7 @@ def state(history: History, id: str, look: int, verb: str = "was") -> str:
     if thing["presence"] == "lost":
         return f"{it} {verb} lost: its place was seen empty, and it {verb} nowhere in view"
     place = ", at x {:.2f} m, y {:z.2f} m".format(*thing["pose"]) if thing["presence"] != "held" else ""
-    return f"{it} {verb} {where(history, history.looks[look], id)}{place}"
+    return f"{it} {verb} {where(history, history.looks[look], id)}{how(thing)}{place}"
 
 
 def _decisive(history: History, id: str, look: int) -> Happening | None:
@@ -67,6 +67,7 @@ def _doubts(history: History, id: str, look: int) -> list[str]:
         said.append("it may have stayed behind when the cup moved; only lifting the cup can tell")
     if thing["presence"] == "held" and (step := _picking(history, look)):
         said.append(f"{titled(step)}, picked it up")
+    said += [f"{titled(step)}, pressed it" for step in history.pressings(id, look)[-1:]]
     if loads := [the(history, other) for other in things if id in things[other]["supports"]]:
         said.append(f"it bears {listing(loads)}")
     return list(map(sentence, said))

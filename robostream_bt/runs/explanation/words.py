@@ -8,6 +8,8 @@ from collections.abc import Iterable
 from robostream_bt.runs.explanation.history import History, Look, Step
 from robostream_bt.runs.journal import Record
 
+#: The words of an object's state that say what was done to it.
+DEEDS = ("pressed", "pushed")
 _CHOOSERS = {"search": "search", "endpoint": "the model", "local": "the model", "tree": "the tree"}
 _OUTCOMES = {
     "ok": "was done",
@@ -56,6 +58,12 @@ def where(history: History, look: Look, id: str) -> str:
     """Such as "on the table, under the brown cup"."""
     ids = {thing["name"]: id for id, thing in look.things.items()}
     return names_in(look).sub(lambda found: the(history, ids[found[0]]), look.things[id]["where"])
+
+
+def how(thing: Record) -> str:
+    """Such as ", lying and pointing left", to follow its place."""
+    words = [word for word in thing.get("state", ()) if word not in DEEDS]
+    return f", {listing(words)}" if words else ""
 
 
 def when(look: Look) -> str:

@@ -2,7 +2,7 @@
 
 import { request, requestJson } from "./api.js";
 import { byId, changeDetector, clock, fill, isPressed, onToggle, setText, svg } from "./dom.js";
-import { bounds, faces, hull, intoFrame, pathOf } from "./solids.js";
+import { bounds, corners, hull, intoFrame, pathOf } from "./solids.js";
 import { objectAttributes, tags, tooltip } from "./tags.js";
 
 const RETRY = 1000; // ms; a picture may be written later than its record
@@ -98,12 +98,10 @@ export function cameraView(session) {
 /** An object's mask in pixels, or for a hidden one the place where memory has it. */
 function outline(thing, { outlines, camera: { fx, fy, cx, cy } }, pose) {
   if (outlines[thing.label]) return [{ thing, rings: outlines[thing.label] }];
-  const corners = faces(thing)
-    .flat()
-    .map((point) => intoFrame(pose, point));
-  if (thing.presence !== "hidden" || corners.some(([, , z]) => z <= 0)) return [];
+  const points = corners(thing).map((point) => intoFrame(pose, point));
+  if (thing.presence !== "hidden" || points.some(([, , z]) => z <= 0)) return [];
   return [
-    { thing, rings: [hull(corners.map(([x, y, z]) => [(fx * x) / z + cx + 0.5, (fy * y) / z + cy + 0.5]))] },
+    { thing, rings: [hull(points.map(([x, y, z]) => [(fx * x) / z + cx + 0.5, (fy * y) / z + cy + 0.5]))] },
   ];
 }
 

@@ -2,7 +2,7 @@
 
 import { byId, changeDetector, count, fill, html, setText, svg } from "./dom.js";
 import { sketch } from "./sketch.js";
-import { colorOf } from "./solids.js";
+import { cabinetOf, colorOf } from "./solids.js";
 import { objectAttributes } from "./tags.js";
 
 const TABLE = "table";
@@ -38,7 +38,7 @@ export function sceneView(session) {
 function withHand(scene, hand) {
   const presence = hand?.held ? "held" : "released";
   const update = (thing) => {
-    if (thing.id === hand.moved) return { ...thing, presence, where: GROUPS[presence].toLowerCase() };
+    if (thing.id === hand.moved) return { ...thing, presence, state: [], where: GROUPS[presence].toLowerCase() };
     return thing.cover === hand.moved ? { ...thing, cover: null } : thing;
   };
   return hand?.moved ? { ...scene, things: scene.things.map(update) } : scene;
@@ -46,8 +46,10 @@ function withHand(scene, hand) {
 
 function relations(session, things) {
   const known = new Map(things.map((thing) => [thing.id, thing]));
-  const parentOf = ({ presence, cover, supports: [support] }) => {
+  const parentOf = (thing) => {
+    const [{ presence, cover }, [support]] = [thing, thing.supports];
     if (presence in GROUPS) return presence;
+    if (cabinetOf(thing, things)) return cabinetOf(thing, things).id;
     if (known.has(cover) && known.get(support)?.cover !== cover) return cover;
     return support === TABLE || known.has(support) ? support : "unknown";
   };
@@ -67,14 +69,15 @@ function relations(session, things) {
 }
 
 function row(session, thing, parent) {
-  const relation =
-    parent && (thing.cover === parent.id ? "covers" : parent.shape === "tray" ? "holds" : "carries");
+  const verb = thing.cover === parent?.id ? "covers" : thing.where.startsWith("in ") ? "holds" : "carries";
+  const relation = parent && thing.noun !== "drawer" && verb;
   const [x, y, z] = thing.pose.map((value) => value.toFixed(3));
   const size = thing.size.map((value) => Math.round(1000 * value)).join(" × ");
   const picked = thing.id === session.object;
   const notes = [
     thing.presence === "hidden" && "remembered",
-    (picked || thing.supports.length > 1) && thing.where,
+    thing.state?.join(", "),
+    (picked || thing.supports.length > 1 || thing.askew || thing.noun === "drawer") && thing.where,
   ];
   return [
     html(

@@ -1,7 +1,8 @@
 // Draws the objects from memory alone, from the camera's side of the table. Hidden ones are dashed.
 
 import { svg } from "./dom.js";
-import { bounds, colorOf, cross, dot, faces, fromFrame, hull, minus, pathOf, unit } from "./solids.js";
+import { painted } from "./painting.js";
+import { bounds, corners, cross, dot, fromFrame, hull, pathOf, unit } from "./solids.js";
 import { objectAttributes, tags, tooltip } from "./tags.js";
 
 const ELEVATION = 0.55; // rad
@@ -15,8 +16,8 @@ export function sketch(session, { things, camera }, [width, height]) {
   if (!placed.length) return [];
   const view = viewpoint(camera);
   const flat = (point) => [dot(point, view.right), -dot(point, view.up)];
-  const corners = placed.flatMap((thing) => faces(thing).flat());
-  const { left, top, right, bottom, middle } = bounds(hull(corners.map(flat)));
+  const points = placed.flatMap(corners);
+  const { left, top, right, bottom, middle } = bounds(hull(points.map(flat)));
   const scale = Math.min(
     (width - 2 * MARGIN) / (right - left),
     (height - 2 * MARGIN) / (bottom - top),
@@ -25,25 +26,21 @@ export function sketch(session, { things, camera }, [width, height]) {
   const project = (point) =>
     flat(point).map((value, axis) => (value - middle[axis]) * scale + [width, height][axis] / 2);
   const covers = new Set(placed.map((thing) => thing.cover));
-  const shapes = backToFront(placed, view).map((thing) => ({
-    thing,
-    points: hull(faces(thing).flat().map(project)),
-  }));
-  const solid = ({ thing, points }) =>
+  const shapes = placed.map((thing) => ({ thing, points: hull(corners(thing).map(project)) }));
+  const layer = ({ thing, paths }) =>
     svg(
       "g.solid",
       { ...objectAttributes(session, thing), "data-covers": covers.has(thing.id) },
       tooltip(thing),
-      shaded(thing, view, project),
-      svg("path.rim", { d: pathOf([points]) }),
+      paths,
     );
   const area = bounds([
     [0, 0],
     [width, height],
   ]);
   return [
-    grid(corners, project, Math.hypot(width, height) / scale),
-    shapes.map(solid),
+    grid(points, project, Math.hypot(width, height) / scale),
+    painted(placed, view, project).map(layer),
     tags(session, shapes, area),
   ];
 }
@@ -63,35 +60,9 @@ function viewpoint(camera) {
   };
 }
 
-/** Far before near, but what carries before its load, and the hidden last so that nothing hides them. */
-function backToFront(things, view) {
-  const depth = ({ pose, shape }) => (shape === "marker" ? -Infinity : dot(view.toward, pose));
-  const [ordered, met] = [[], new Set()];
-  const add = (thing) => {
-    if (met.has(thing)) return;
-    met.add(thing);
-    things.filter(({ id }) => thing.supports.includes(id)).forEach(add);
-    ordered.push(thing);
-  };
-  [...things].sort((a, b) => depth(a) - depth(b)).forEach(add);
-  return ordered.sort((a, b) => (a.presence === "hidden") - (b.presence === "hidden"));
-}
-
-function shaded(thing, view, project) {
-  const sides = faces(thing).map((face) => {
-    const normal = unit(cross(minus(face[1], face[0]), minus(face[2], face[1])));
-    return { face, normal, front: dot(normal, view.toward) > 0 };
-  });
-  const inside = thing.shape === "tray" ? sides.filter(({ front }) => !front) : [];
-  return [...inside, ...sides.filter(({ front }) => front)].map(({ face, normal, front }) => {
-    const color = colorOf(thing, 0.92 + 0.28 * dot(normal, view.light) * (front ? 1 : -1));
-    return svg("path.face", { d: pathOf([face.map(project)]), fill: color, stroke: color });
-  });
-}
-
-function grid(corners, project, span) {
-  const floor = corners.reduce((lowest, [, , z]) => Math.min(lowest, z), Infinity);
-  const [x, y] = bounds(hull(corners)).middle.map((value) => Math.round(value / GRID) * GRID);
+function grid(points, project, span) {
+  const floor = points.reduce((lowest, [, , z]) => Math.min(lowest, z), Infinity);
+  const [x, y] = bounds(hull(points)).middle.map((value) => Math.round(value / GRID) * GRID);
   const lines = Math.min(Math.ceil(span / GRID), 60);
   const [reach, offsets] = [
     lines * GRID,

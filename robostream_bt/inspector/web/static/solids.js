@@ -18,7 +18,31 @@ export const fromFrame = (pose, point) =>
 export const intoFrame = ([x, y, z, qx, qy, qz, qw], point) =>
   rotate([qx, qy, qz, -qw], minus(point, [x, y, z]));
 
-/** An object's faces in the base frame, each anticlockwise from outside. A tray's top is left open. */
+/** The primitives that an object is made of, each with its pose in the base frame. */
+export function parts(thing) {
+  const placed = (piece) => parts({ ...piece, pose: compose(thing.pose, piece.pose) });
+  return thing.pieces ? thing.pieces.flatMap(placed) : [thing];
+}
+
+function compose(outer, inner) {
+  const [[a, u], [b, v]] = [outer, inner].map((pose) => [pose[6], pose.slice(3, 6)]);
+  const axis = cross(u, v).map((value, n) => value + a * v[n] + b * u[n]);
+  return [...fromFrame(outer, inner.slice(0, 3)), ...axis, a * b - dot(u, v)];
+}
+
+export const corners = (thing) => parts(thing).flatMap(faces).flat();
+
+/** The part of a face that lies where `height` is positive. */
+export function clipped(face, height) {
+  return face.flatMap((point, n) => {
+    const next = face[(n + 1) % face.length];
+    const [here, there] = [height(point), height(next)];
+    const crossing = point.map((value, axis) => value + ((next[axis] - value) * here) / (here - there));
+    return [...(here > 0 ? [point] : []), ...(here > 0 !== there > 0 ? [crossing] : [])];
+  });
+}
+
+/** A primitive's faces in the base frame, each anticlockwise from outside. A vessel's mouth is left open. */
 export function faces({ shape, round, size, pose }) {
   let section = [
     [1, 1],
@@ -51,7 +75,14 @@ export function faces({ shape, round, size, pose }) {
     ),
   );
   const sides = low.map((_, n) => [low[n], low[(n + 1) % low.length], high[(n + 1) % low.length], high[n]]);
-  return [[...low].reverse(), ...sides, ...(shape === "tray" ? [] : [high])];
+  return [...(shape === "cup" ? [] : [[...low].reverse()]), ...sides, ...(shape === "tray" ? [] : [high])];
+}
+
+/** The cabinet that a drawer slides in: the nearest. */
+export function cabinetOf({ noun, pose }, things) {
+  const away = (other) => Math.hypot(...minus(other.pose.slice(0, 3), pose));
+  const cabinets = things.filter((other) => noun === "drawer" && other.noun === "cabinet");
+  return cabinets.sort((a, b) => away(a) - away(b))[0];
 }
 
 /** The convex hull of points in a plane, by the monotone chain. */

@@ -46,7 +46,8 @@ export const objectAttributes = (session, { id, presence }) => ({
   onclick: () => session.toggleObject(id),
 });
 
-export const tooltip = (thing) => svg("title", `${thing.id} ${thing.name}, ${thing.where}`);
+export const tooltip = (thing) =>
+  svg("title", [`${thing.id} ${thing.name}`, thing.where, ...(thing.state ?? [])].join(", "));
 
 function overlap(a, b) {
   const width = Math.min(a.right, b.right) - Math.max(a.left, b.left);
