@@ -8,21 +8,21 @@ import numpy as np
 
 from robostream_bt.geometry import WALL, Kind
 from robostream_bt.geometry.pose import wrap
-from robostream_bt.geometry.symmetry import SAME_SIDE, is_upright, long_heading, outline, period, turn_between
+from robostream_bt.geometry.symmetry import is_upright, long_heading, outline, period, turn_between
 from robostream_bt.goals import holds
 from robostream_bt.goals.sides import SIDES
-from robostream_bt.memory import TABLE, Relation, Thing, World
+from robostream_bt.memory import TABLE, Relation, World
 from robostream_bt.memory.contact import TOUCHING, is_over
 from robostream_bt.memory.containers import cabinet_of
 from robostream_bt.planning import Argument, Directive, Precondition, Refusal, Takes
 from robostream_skills.carrying import Destinations, carrying_skill, set_aside
+from robostream_skills.spanning import across, spans
 from robostream_skills.spot_scores import GAP
 from robostream_skills.spots import Area, standing
 from robostream_skills.stability import has_flat_top
 from robostream_skills.stowing import OPENED, drawer_spots
 
 _OBJECT = Argument("object")
-_BEARING = 0.012  # m of each pier that a beam must cover
 
 
 def distinct(world: World, directive: Directive) -> Refusal | None:
@@ -198,49 +198,13 @@ PLACE_AT = carrying_skill(
 )
 
 
-def _foot(world: World, thing: Thing) -> Thing:
-    """The object at the bottom of the column that this one is to stand in."""
-    for _ in world.things:
-        wanted = [r.arguments[1] for r in world.intent if r.name == "on" and r.arguments[0] == thing.id]
-        below = world.things.get(next(iter(wanted or thing.supports), TABLE))
-        if below is None or below.solid.shape.kind in (Kind.MARKER, Kind.TRAY):
-            break
-        thing = below
-    return thing
-
-
-def _spans(world: World, directive: Directive) -> Refusal | None:
-    beam, first, second = (world[id] for id in directive.values)
-    feet = sorted((_foot(world, pier) for pier in (first, second)), key=lambda foot: not foot.fixed)
-    piers = f"{world.name(first.id)} and {world.name(second.id)}"
-    for pair in (feet, (first, second)):
-        gap = pair[0].solid.footprint.distance(pair[1].solid.footprint)
-        if gap + 2 * _BEARING > max(outline(beam.solid)):
-            closer = (Relation("near", (feet[1].id, feet[0].id)),) if pair is feet else ()
-            return Refusal(
-                f"{piers} stand {gap * 1000:.0f} mm apart, too far for {world.name(beam.id)}",
-                directive.values,
-                closer,
-            )
-    if (step := abs(first.solid.top - second.solid.top)) > SAME_SIDE:
-        return Refusal(f"the tops of {piers} differ by {step * 1000:.0f} mm", directive.values[1:])
-    return None
-
-
-def _across(world: World, directive: Directive) -> Destinations:
-    beam, first, second = (world[id].solid for id in directive.values)
-    x, y, _ = second.center - first.center
-    turn = wrap(math.atan2(y, x) - long_heading(beam), math.pi)
-    return [standing(beam, (first.center + second.center) / 2, max(first.top, second.top), turn)]
-
-
 PLACE_ACROSS = carrying_skill(
     "place_across",
     "Lay a beam across two objects of equal height, turning it as needed.",
     [_OBJECT, Argument("across"), Argument("and")],
-    destinations=_across,
+    destinations=across,
     expected=lambda world, directive: [Relation("bridges", directive.values)],
     achieves=lambda world, relation: relation.arguments if relation.name == "bridges" else None,
-    preconditions=[DISTINCT, Precondition("stable", _bears_weight), Precondition("fits", _spans)],
+    preconditions=[DISTINCT, Precondition("stable", _bears_weight), Precondition("fits", spans)],
     verb="place",
 )
