@@ -18,6 +18,7 @@ from robostream_bt.perception.view import View
 #: No cabinet is lower or narrower than these (m).
 LOWEST, NARROWEST = 0.035, 0.075
 _FILLED = 0.4  # share of the rectangle that must be in view; things may stand on the rest
+_CORNERED = 0.86  # share of the rectangle that its outline must hold. A circle holds 0.79.
 _BOARD_PIXELS = 3  # half the width of what is only a board's upper edge, and no part of the top
 
 
@@ -47,7 +48,11 @@ def find_top(view: View, cloud: Cloud) -> Top | None:
     top = _broad_part(view, upper[np.abs(upper.z - level) < ON_FACE])
     if len(top) < MIN_PIXELS:
         return None
-    corners = np.array(shapely.oriented_envelope(shapely.linestrings(top.at_height(level))).exterior.coords)
+    outline = shapely.convex_hull(shapely.linestrings(top.at_height(level)))
+    box = shapely.oriented_envelope(outline)
+    if outline.area <= _CORNERED * box.area:
+        return None
+    corners = np.array(box.exterior.coords)
     along, across = corners[1] - corners[0], corners[2] - corners[1]
     depth, width = math.hypot(*along), math.hypot(*across)
     if min(depth, width) < NARROWEST or _area(view, top, level) < _FILLED * depth * width:
