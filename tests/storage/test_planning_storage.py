@@ -169,3 +169,10 @@ def test_no_lid_goes_on_what_stands_above_the_rim():
     world = kitchen(piece("red block", shape=Shape(Kind.BOX, (0.03, 0.03, 0.06)), on="blue tray"))
     with pytest.raises(NoPlanError, match="red block stands 13 mm above the rim"):
         solved(world, "closed(blue tray)")
+
+
+def test_a_cube_is_dropped_into_a_narrow_pot_but_cannot_be_fetched_from_it():
+    narrow = piece("blue tray", shape=Shape(Kind.TRAY, (0.09, 0.09, 0.05), round=True), at=(0.45, 0.0))
+    _, after = solved(world_of(narrow, CUBE, MARKER), "in(red cube, blue tray)")
+    with pytest.raises(NoPlanError, match="the hand has no room to grip red cube in blue tray"):
+        solved(after, "on(red cube, green marker)")

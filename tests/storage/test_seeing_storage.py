@@ -10,7 +10,8 @@ from robostream_bt.geometry import Kind, Pose, Shape, Solid
 from robostream_bt.geometry.cabinet import Cabinet
 from robostream_bt.geometry.colors import PALETTE
 from robostream_bt.geometry.pose import wrap
-from robostream_bt.memory import Action, Cstg, Presence, whereabouts
+from robostream_bt.goals import holds
+from robostream_bt.memory import Action, Cstg, Presence, Relation, whereabouts
 from robostream_bt.memory.containers import cabinet_of
 from robostream_bt.perception import Perceiver
 from robostream_bt.robot import Cell
@@ -78,6 +79,11 @@ def test_a_box_with_a_block_against_it_is_no_cabinet():
     assert "brown drawer" not in names(remember(Scene(tuple(bodies))).world)
 
 
+def test_an_upturned_mug_is_no_cabinet(scene):
+    mug = {"name": "mug", "shape": "mug", "size": [0.125, 0.095, 0.08], "color": "brown", "roll": 180}
+    assert "brown drawer" not in names(remember(scene(mug | {"at": [0.45, 0.0]})).world)
+
+
 def test_a_cube_of_the_drawers_own_colour_is_seen_in_it(scene):
     world = remember(scene(DRAWER | {"open": 0.11}, CUBE | {"color": "brown", "inside": "drawer"})).world
     assert where(world, "brown cube") == "in brown drawer"
@@ -113,3 +119,11 @@ def test_a_pot_keeps_its_identity_when_its_lid_comes_off(scene):
     world = remember(scene(POT_ENTRY, LID | {"at": [0.55, 0.15]}), memory=memory).world
     assert {id: thing.name for id, thing in world.things.items()} == before
     assert {thing.solid.shape.kind for thing in world.placed} == {Kind.TRAY, Kind.OTHER}
+
+
+@pytest.mark.parametrize(("aside", "closed"), [(0.0, True), (0.012, False)])
+def test_a_lid_of_the_pots_own_colour_closes_it_only_if_it_is_seen_to(scene, aside, closed):
+    lid = LID | {"color": POT_ENTRY["color"], "on_top_of": "pot"}
+    x, y = POT_ENTRY["at"]
+    world = remember(scene(POT_ENTRY, lid), scene(POT_ENTRY, lid | {"at": [x, y + aside]})).world
+    assert holds(world, Relation("closed", (id_of(world, "blue pot"),))) is closed
