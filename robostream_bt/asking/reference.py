@@ -162,7 +162,9 @@ def _squarest(known: Knowledge, found: Found, condition: Condition) -> Found:
         for thing in found.things
         if any(is_squarely(known.world, condition.name, thing, it) for it in others)
     ]
-    return replace(found, things=squarely, maybe=[]) if squarely else found
+    aside = [thing for thing in found.things if all(thing is not each for each in squarely)]
+    facts = [f"that leaves out {known.the(*aside)}, as mostly off to the side"] if aside else []
+    return replace(found, things=squarely, maybe=[], facts=facts) if squarely else found
 
 
 def _sifted(known: Knowledge, found: Found, condition: Condition, wordless: bool) -> Found:

@@ -85,7 +85,7 @@ def is_it(known: Knowledge, query: Query) -> Answer:
 def _members(known: Knowledge, query: Query, several: bool) -> Found:
     """The subject's members of which the claim is true."""
     subject = query.subject
-    found = find(known, replace(subject, plural=subject.plural or several), exact=True)
+    found = find(known, replace(subject, plural=subject.plural or several, indefinite=True), exact=True)
     if not found.things and not several:
         found = find(known, subject)
     if query.kind != "which":

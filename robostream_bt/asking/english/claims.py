@@ -13,7 +13,7 @@ from robostream_bt.memory import TABLE
 
 FRAGMENTS = {
     "SET": """sitting | sits | sit | resting | rests | rest | placed | located | positioned | situated
-        | stacked | stored | kept | hiding""",
+        | stacked | stored | kept | hiding | appears | appear | comes | seems""",
     "JUST": "directly | just | immediately",
     "ON": "on | upon | atop | on [the] top of",
     "IN": "in | inside [of] | within | contained in",
@@ -56,8 +56,8 @@ def _joined(claims: tuple[Group, ...]) -> Group | None:
 
 
 _QUALITY = """
-    (upright | vertical | standing [up | upright | on end] | [the] right (way | side) up) <name=upright>
-    (lying [down | flat] | [lying] on (its | their) (side | sides) | horizontal | flat) <name=lying>
+    (upright | vertical | stand [up | upright | on end] | [the] right (way | side) up) <name=upright>
+    (lie [down | flat] | [lie] on (its | their) (side | sides) | horizontal | flat) <name=lying>
     (fallen [over | down] | (knocked | tipped) over | toppled) <name=lying>
     (upside down | inverted | upturned | overturned) <name=upside_down>
     (tilted | leaning | askew) <name=tilted> | round <name=round> | empty <name=empty> | clear <name=clear>
@@ -77,7 +77,7 @@ _RELATION = """
     (containing | contains | contain | holds) <name=contains> <others+:group>
     (touching | touches | touch | in contact with) <name=touches> <others+:anchor>
     [JUST | right] (next to | beside | near [to] | close to | adjacent to) <name=near> <others+:group>
-    ([in] between | in the middle of) <name=between> (<others+:pair> | <others+:group>)
+    [in] between <name=between> (<others+:pair> | <others+:group>)
     [of | with | has | have] the same ATTRIBUTE as <name=same> <others+:group>
     as (tall <detail=height> | wide <detail=width> | long <detail=length> | (big | large) <detail=size>)
     ... as <name=same> <others+:group>

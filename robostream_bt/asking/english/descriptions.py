@@ -29,7 +29,7 @@ FRAGMENTS = {
 }
 _QUESTIONS = {
     "where": """
-        where IS SUBJECT [SET] | where SUBJECT IS | (locate | find) SUBJECT
+        where IS SUBJECT [SET] | where SUBJECT IS | (locate | [where (can | do) i] find) SUBJECT
         WHAT_IS (the (position | location | coordinates) of SUBJECT | SUBJECT 's (position | location))""",
     "side": """
         (where IS | WHAT_IS the [relative] (position | location) of) SUBJECT [SET] SEEN_FROM <other:anchor>
@@ -45,7 +45,7 @@ _QUESTIONS = {
         [WHAT_IS] [the] DISTANCE (between | from | of | separating) [the (centres | centers) of] BOTH
         (how (big | large | wide | much) [IS the] | what) DISTANCE [IS [there]] (between | separates) BOTH""",
     "extent": """
-        how HOW (IS SUBJECT | SUBJECT IS) | what EXTENT IS SUBJECT
+        how HOW (IS SUBJECT | SUBJECT IS) | what EXTENT (IS SUBJECT | DO SUBJECT have)
         [WHAT_IS] ([the] EXTENT of SUBJECT | SUBJECT 's EXTENT)""",
     "level": """
         how high [up] IS SUBJECT | how (high | far) [up] IS the PART of SUBJECT [ALOFT]
@@ -60,16 +60,19 @@ _QUESTIONS = {
     "heading": """
         ([in | TOWARDS] (which | what) (way | direction | side) | where)
         ... (DO <subject:pointer> | <subject:pointer> [IS]) POINTING [TOWARDS | in]
+        on (which | what) side IS <subject:end of>
         WHAT_IS (the HEADING of <subject:pointer> | <subject:pointer> 's HEADING)""",
     "orientation": """
         WHAT_IS (the orientation of <subject:pointer> | <subject:pointer> 's orientation)
         how IS <subject:pointer> (oriented | turned)""",
     "posture": "(which | what) way up IS SUBJECT | WHAT_IS the posture of SUBJECT",
     "angle": """
-        [WHAT_IS] [the] (angle [difference] | difference in (orientation | heading | angle)) between AIMED
+        [WHAT_IS | how (big | large | wide) IS] [the] [relative]
+        ... (angle [difference] | difference in (orientation | heading | angle)) between AIMED
         ... (<subject:pointer> and AIMED (<other:pointer> | <other:landmark>) | SUBJECT)
         what angle DO (SUBJECT (make | form) with <other:anchor> | BOTH (make | form))
-        [by] how many degrees DO BOTH (differ | apart) | how many degrees IS [there] between BOTH
+        [by] how many degrees DO BOTH (differ | apart) [in (orientation | HEADING)]
+        how many degrees IS [there] between BOTH
         (WHAT_IS the angle of | at what angle IS) SUBJECT (to | SEEN_FROM) <other:anchor>""",
 }
 _DIFFERENCE = "[by] how much <word:more> (IS SUBJECT than <other:group> | than <other:group> IS SUBJECT)"
@@ -89,6 +92,6 @@ RULES = (
     *(rule("question", partial(query, kind), pattern) for kind, pattern in _QUESTIONS.items()),
     rule("question", _difference, _DIFFERENCE),
     rule("end", same, "[the centre of] <value:anchor>"),
-    rule("pointer", _owner, "the END of <owner:group> | <owner:group> ['s] END"),
-    rule("pointer", same, "<value:group>"),
+    rule("end of", _owner, "the END of <owner:group> | <owner:group> ['s] END"),
+    rule("pointer", same, "<value:group> | <value:end of>"),
 )

@@ -77,9 +77,9 @@ _LANDMARK = """
     CAMERA <landmark=camera> | TABLE <landmark=table> | [the] <landmark:place>
     the (robot | (robot | arm) ['s] base | base of the (robot | arm)) <landmark=robot>"""
 _ORDER = """
-    ([<rank>] <word:most> | <word:more> <of_two=>) ([away] (to | from) <origin:anchor> | [away | up])
+    ([<rank>] <word:most> | <word:more> <of_two=>) ([[away] (to | from)] <origin:anchor> | [away | up])
     ([<rank>] (most | farthest | furthest) | (more | farther | further) <of_two=>) [TO the] WAY
-    <rank> [one] from the WAY | [TO] the (far | very) WAY [side | end]
+    (<rank> [one] | number <rank:count>) from the WAY | [TO] the (far | very) WAY [side | end]
     (TO the WAY [side] | in front <measure=away> <sign=-1> | on top <measure=top>) <half=>
     ((TO the | on) top <word=top> | TO the bottom <word=bottom>) of the (tower | stack | pile)
     (in | at) the (middle | centre) <measure=middle>

@@ -17,7 +17,8 @@ FRAGMENTS = {
     "CLAIMS": "<claims+:claim> {[or] <claims+:claim>} or <claims+:claim> | <claims+:claim> [or not]",
     "AMONG": "(of | among | between | out of) (<among:list> | <among:group>)",
     "ONWARDS": "[the] (left | right | top | bottom | front | back)",
-    "THERE": "IS there | IS | there IS | (can | do) you see | can be seen | IS present",
+    "THERE": """IS [there | present] | there IS | (can | do) (you | we) (see | count) | can be seen
+        | does the (scene | picture | image) (contain | show | have)""",
 }
 _ALL = Group(plural=True)
 
@@ -27,7 +28,11 @@ def query(kind: str, subject: Group = _ALL, **fields: Any) -> Query:
 
 
 def _which(name: Group | None = None, among: Group | None = None, claim: Group | None = None) -> Query | None:
+    if among and not (among.plural or among.listed):
+        return None  # as in "on top of the cube", which is no choice among cubes
     subject = replace(among, plural=True) if among else name or Group()
+    if among and name and (name.conditions or name.rankings):
+        return None
     if among and name and name.words:
         subject = subject.that(Condition("is", (name,)))
     several = bool(name and name.plural)
@@ -74,7 +79,8 @@ def _in_row(kind: str, measure: str, sign: str = "1", among: Group = _ALL, subje
 
 
 _WHICH = """
-    [AMONG] (which | what) KIND [<name>] [AMONG] [IS [there]] <claim> [AMONG | <among:list>]
+    [AMONG] (which | what) KIND [<name>] [AMONG] [IS [there] | has been] <claim> [AMONG | <among:list>]
+    (which | what) KIND <name:group> IS <claim>
     (which | what) KIND <name> THERE | (list | name | identify) <name:group> [AMONG]"""
 _FROM_ITS_END = """
     (what | which) [<which:name>] DO <other:group> [SET | stand | lie]
@@ -82,6 +88,7 @@ _FROM_ITS_END = """
     (what | which) [<which:name>] DO <other:group>
     ... ((cover | hide) <name=hidden by> | (contain | hold) <name=in>)
     (what | which) [<which:name>] DO <other:pointer> POINTING [TOWARDS] <name=pointed at>
+    (what | which) [<which:name>] DO <other:group> have (on (it | top [of it]) <name=on> | IN it <name=in>)
     TOWARDS (what | which) [<which:name>] DO <other:pointer> POINTING <name=pointed at>
     ON (what | which) [<which:name>] DO <other:group> [SET | stand | lie] <name=bears>
     IN which <which:name> IS <other:group> [SET] <name=contains>
@@ -91,7 +98,7 @@ _NEAREST = """
     (what | which) [<name>] IS SUBJECT (<word:most> | <word:more>) (to | from) [<among:list>]"""
 _COUNT = """
     how many [of] SUBJECT [THERE] [<claims+:claim> [IS there | do you see]] | how many IS <claims+:claim>
-    (count | what is the [total] number of) SUBJECT"""
+    (count | [what is] [the] [total] number of) SUBJECT"""
 _MUTUAL = """
     DO (<subject:pair> | SUBJECT) ((parallel | aligned) <name=parallel> | (touching | touch) <name=touches>
     ... | (perpendicular | at right angles) <name=perpendicular> | (near | next to | close to) <name=near>
@@ -124,7 +131,7 @@ RULES = (
     rule("question", partial(query, "exists"), "(IS there | (can | do) you see) SUBJECT [<claims+:claim>]"),
     rule("question", partial(query, "more"), _MORE),
     rule("question", _is, "(DO | has | have) <subject:pointer> [been] CLAIMS"),
-    rule("question", _is, "(whether | if) SUBJECT IS CLAIMS"),
+    rule("question", _is, "(whether | if | is it true that) <subject:pointer> [IS] CLAIMS"),
     rule("question", _this_or_that, "IS SUBJECT [SET] <names+:side> or <names+:side> <other:anchor>"),
     rule("question", _more_or_less, "IS SUBJECT <words+:more> or <words+:more> than <other:group>"),
     rule("question", _mutual, _MUTUAL),

@@ -36,7 +36,8 @@ RANKS = {name: number for number, name in enumerate(_RANK_NAMES.split(), 1)}
 _UNIT = f"(?:{'|'.join(UNITS)})"
 _ASKED_UNIT = re.compile(rf"\(?\b(?:(?:give the )?answer )?in ({_UNIT}|degrees)\b\)?")
 _COUNTING = (
-    r"^(?:counting |count |starting )?from (?:the )?(left|right|top|bottom|front|back)(?: to (?:the )?\w+)?"
+    r"^(?:counting |count |starting |going |looking )?from (?:the )?"
+    r"(left|right|top|bottom|front|back)(?: to (?:the )?\w+)?"
     r"(?:,? (?:and )?start(?:ing)? (?:at|from|with) (?:1|one))?[,.:]? (.*?)[ ?.]*$"
 )
 _MOMENT = re.compile(
@@ -53,6 +54,18 @@ _SPELLED_OUT = (
     (rf"\bhow many {_UNIT} (?:(?:are there|are|is it|lie) between|separate)", "distance between"),
     (rf"\bhow many {_UNIT} (?=\w+er\b)", "how much "),
     (rf"\bhow many {_UNIT}\b", "how far"),
+    (r"\b(?:most distant|(?:at |has )?the (?:greatest|largest|longest) distance(?= from))", "farthest"),
+    (r"\b(?:at |has )the (?:least|smallest|shortest) distance(?= from| to)", "nearest"),
+    (r"\bin an? (upright|lying|vertical|horizontal|upside[ -]down) (?:position|orientation)", r"\1"),
+    (r"^(.*)[,.] (?:true or false|correct)\W*$", r"is it true that \1"),
+    (r"^(?:would you say|do you think|true or false[:,?]?)(?: that)? (?=the )", "is it true that "),
+    (r"\bin the middle of (?=.* and )", "between "),
+    (r"\b(the [\w #]+)'s (nearest|closest) neighbou?r\b", r"\2 to \1"),
+    (r"\b(nearest|closest) neighbou?r of\b", r"\1 object to"),
+    # Phrases that stand first for emphasis go back to their plain places.
+    (r"^compared (?:to|with) ([^,]+), (.*er)[ ?.]*$", r"\2 than \1"),
+    (r"^((?:(?:to|on) the (?:left|right) of|in front of|behind|under|inside) [^,]+), (.*?)[ ?.]*$", r"\2 \1"),
+    (r"^(the .+) (is|are) (what colou?r|what shape|how \w+|where)[ ?.]*$", r"\3 \2 \1"),
     (_COUNTING, r"\2 from the \1"),
     (r"(?<=[a-z])'s\b", " 's"),
 )
@@ -60,6 +73,8 @@ _SPELLED_OUT = (
 _FILLER = re.compile(
     r"^\W*(?:(?:can|could|would) you )?(?:please )?(?:tell me|do you know|i want to know|question:)"
     r"|\b(?:approximately|approximate|roughly|exactly|currently|right now|now|still|actually|in total"
+    r"|here(?<!from here)|(?:that )?you (?:can )?see(?<!can you see)(?<!do you see)|any(?= \w+er than)"
+    r"|(?:separate|distinct|individual)(?= (?:objects|items|things))|(?:apart from|other than) itself"
     r"|altogether|yes or no|(?:in|of) (?:the|this) (?:scene|picture|image|frame|photo)(?= *(?:[,.?:]|$))"
     r"|in (?:the|this) (?:scene|picture|image|frame|photo)|about(?= how)"
     r"|(?:as )?(?:seen|viewed) (?:from|by) the camera"
