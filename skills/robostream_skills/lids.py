@@ -24,7 +24,7 @@ def _lid_of(world: World, directive: Directive) -> str | None:
         lid = (
             held if math.dist(held.solid.center[:2], vessel.solid.center[:2]) < vessel.solid.radius else None
         )
-    return lid and lid.id
+    return lid.id if lid else None
 
 
 def _lidded(world: World, directive: Directive) -> Refusal | None:

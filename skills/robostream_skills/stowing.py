@@ -6,7 +6,7 @@ import math
 
 import numpy as np
 
-from robostream_bt.geometry import WALL, Solid
+from robostream_bt.geometry import WALL, Array, Solid
 from robostream_bt.geometry.cabinet import Cabinet
 from robostream_bt.geometry.symmetry import period, turn_between
 from robostream_bt.memory import Relation, Thing, World
@@ -27,9 +27,8 @@ def _is_open(world: World, directive: Directive) -> Refusal | None:
     if thing is None or container is None:
         return None
     cabinet, lid = cabinet_of(world, container), lid_on(world, container)
-    if (cabinet is None or cabinet.is_right_out or cabinet.out > 2 * _FROM_CABINET + thing.solid.radius) and (
-        lid is None or lid is thing
-    ):
+    roomy = cabinet is None or cabinet.is_right_out or cabinet.out > 2 * _FROM_CABINET + thing.solid.radius
+    if roomy and (lid is None or lid is thing):
         return None
     state = state_of(world, container)
     reason = f"{world.name(container.id)} is {'not far enough out' if state == 'open' else state}"
@@ -46,7 +45,7 @@ def drawer_spots(world: World, thing: Thing, drawer: Thing, cabinet: Cabinet) ->
     wanted = {r.arguments[0] for r in world.intent if r.name == "in" and r.arguments[1] == drawer.id}
     more_to_come = bool(wanted - {thing.id, *(other.id for other in others)})
     turn = turn_between(thing.solid, cabinet.tray)
-    ranked = []
+    ranked: list[tuple[float, Solid, Array]] = []
     for extra in (0.0, math.pi / 2) if period(thing.solid) > math.pi / 2 else (0.0,):
         solid = standing(thing.solid, np.zeros(2), floor_of(drawer.solid), turn + extra)
         along, aside = np.abs((solid.vertices - solid.center) @ cabinet.housing.pose.rotation).max(axis=0)[:2]
@@ -57,9 +56,9 @@ def drawer_spots(world: World, thing: Thing, drawer: Thing, cabinet: Cabinet) ->
             center = cabinet.housing.pose.apply(np.array([cabinet.depth / 2 + x, y, 0]))
             gap = gaps(center[None, :2], solid, [other.solid for other in others]).min(initial=_FINGER)
             cost = 2 * abs(x - _FROM_CABINET) + (room - y if more_to_come else abs(y)) / 4 - 4 * gap
-            ranked.append((cost, len(ranked), solid, center))
-    best = sorted(ranked, key=lambda entry: entry[:2])[:_OFFERED]
-    return [standing(solid, center, solid.bottom) for _, _, solid, center in best]
+            ranked.append((cost, solid, center))
+    best = sorted(ranked, key=lambda entry: entry[0])[:_OFFERED]
+    return [standing(solid, center, solid.bottom) for _, solid, center in best]
 
 
 def _steps(low: float, high: float, through: float) -> list[float]:
