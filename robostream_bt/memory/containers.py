@@ -40,11 +40,11 @@ def can_open(thing: Thing) -> bool:
 
 def cabinet_of(world: World, drawer: Thing) -> Cabinet | None:
     """None unless it is a drawer, and its housing is known."""
-    housing = _housing_of(world, drawer)
+    housing = housing_of(world, drawer)
     return Cabinet(housing.solid, drawer.solid) if housing else None
 
 
-def _housing_of(world: World, drawer: Thing) -> Thing | None:
+def housing_of(world: World, drawer: Thing) -> Thing | None:
     others = world.placed if is_drawer(drawer) else ()
     return next((other for other in others if houses(other.solid, drawer.solid)), None)
 
