@@ -6,14 +6,16 @@ from functools import cache
 import numpy as np
 import pytest
 
-from perception.scenes import distance, moved, names, shoot, thing, token_at
+from perception.scenes import distance, moved, names, robot, shoot, thing, token_at
 from robostream_bt.geometry import WALL, Kind, Pose, Solid
 from robostream_bt.geometry.colors import PALETTE
 from robostream_bt.geometry.pose import wrap
 from robostream_bt.geometry.skin import skin_of
 from robostream_bt.geometry.surfaces import signed_distance
 from robostream_bt.geometry.symmetry import pointing, posture
-from robostream_bt.perception import Expectation, describe, look
+from robostream_bt.perception import Expectation, Perceiver, describe, look
+from robostream_sim.benchmark.suites import SUITES
+from robostream_sim.embedded.backend import EmbeddedBackend
 from robostream_sim.scene import resting
 from robostream_sim.scene.forms import assembled, block, disc, form, square_lid
 
@@ -126,6 +128,16 @@ def test_stacks_of_one_colour_are_no_bottles_or_lids():
         thing("green", Kind.CYLINDER, (0.03, 0.03, 0.03), SPOTS[5], bottom=WALL),
     ).observe()
     assert (len(seen.tokens), [token for token in seen.tokens if token.solid.shape.pieces]) == (6, [])
+
+
+@pytest.mark.parametrize("seed", [102, 115, 118])
+def test_a_pot_is_given_no_handle_where_the_camera_cannot_see(seed):
+    scene = SUITES["storage"]["put-lid-on"].scene(seed)
+    frame = EmbeddedBackend(scene, robot(), seed).camera.capture()
+    seen = Perceiver().observe(frame, robot().solids(robot().home, 0.08))
+    assert [name for name in names(seen) if name.endswith("pot")] == [
+        one.name for one in scene.objects if one.name.endswith("pot")
+    ]
 
 
 def test_primitives_that_have_fallen_over_are_not_upright():

@@ -5,6 +5,8 @@ from __future__ import annotations
 from dataclasses import replace
 from operator import itemgetter
 
+import numpy as np
+
 from robostream_bt.geometry import Solid
 from robostream_bt.perception.bodies.built import built_fits
 from robostream_bt.perception.bodies.cloud import Cloud
@@ -25,6 +27,7 @@ GOOD, POOR = 1.35, 2.0
 _TRIES = 3  # of the guesses, best first
 _USELESS = 8.0  # the cost of a guess that refining will not save
 _HOPELESS = 3.5  # Nor does it lower a cost by more than this factor.
+_LEAST_SHOWN = 5  # samples that a body must get right where any one of its pieces is wrong
 _PER_PIECE = 1.03  # the factor by which each further piece must lower the cost
 
 
@@ -33,9 +36,9 @@ def fit_body(cloud: Cloud) -> Fit | None:
     fits: list[Fit] = []
     for cost, start in _guesses(cloud):
         if cost < _limit(fits) and not _is_settled(fits):
-            fits += _explaining(*refined(start, cloud.patch, cloud.floor), cloud.floor)
+            fits += _explaining(*refined(start, cloud.patch, cloud.floor), cloud)
     for form, found in () if _is_settled(fits) else built_fits(cloud, _limit(fits)):
-        fits += _explaining(form, found, cloud.floor)
+        fits += _explaining(form, found, cloud)
         if found.cost < GOOD:
             break
     best = min(fits, key=_handicapped, default=None)
@@ -65,10 +68,15 @@ def _guesses(cloud: Cloud) -> list[tuple[float, Form]]:
     return sorted(starts, key=itemgetter(0))[:_TRIES]
 
 
-def _explaining(form: Form, found: Residuals, floor: float | None) -> list[Fit]:
-    grounded = floor is None or abs(min(piece.bottom for piece in form.pieces) - floor) < CONTACT
-    explains = grounded and found.misfit <= MAX_MISFIT and found.cost < POOR
-    return [Fit(body_of(form.pieces), found.misfit, found.cost, Measured())] if explains else []
+def _explaining(form: Form, found: Residuals, cloud: Cloud) -> list[Fit]:
+    """The fit, unless it is poor, floats, or adds to one primitive only what the camera does not see."""
+    pieces, floor = form.pieces, cloud.floor
+    grounded = floor is None or abs(min(piece.bottom for piece in pieces) - floor) < CONTACT
+    if not (grounded and found.misfit <= MAX_MISFIT and found.cost < POOR):
+        return []
+    mended = (np.count_nonzero(residuals(piece, cloud.patch).wrong & ~found.wrong) for piece in pieces)
+    shown = len(pieces) == 1 or min(mended) >= _LEAST_SHOWN
+    return [Fit(body_of(pieces), found.misfit, found.cost, Measured())] if shown else []
 
 
 def _limit(fits: list[Fit]) -> float:
