@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import math
-
 from robostream_bt.geometry.lids import misfit
 from robostream_bt.geometry.symmetry import is_upright, turn_between
 from robostream_bt.memory import TABLE, Relation, Thing, World
+from robostream_bt.memory.contact import is_over
 from robostream_bt.memory.containers import contents, is_lid, is_vessel, lid_on
 from robostream_bt.planning import Argument, Directive, Precondition, Refusal
 from robostream_skills.carrying import Destinations, carrying_skill, set_aside
@@ -19,12 +18,9 @@ _HEADROOM = 0.002  # m by which a thing may seem to stand above the rim and stil
 def _lid_of(world: World, directive: Directive) -> str | None:
     """The lid on the vessel, or the one that an unfinished step has lifted off it and still holds."""
     vessel, held = world[directive["vessel"]], world.held
-    lid = lid_on(world, vessel)
-    if lid is None and held is not None and is_lid(held):
-        lid = (
-            held if math.dist(held.solid.center[:2], vessel.solid.center[:2]) < vessel.solid.radius else None
-        )
-    return lid.id if lid else None
+    if lid := lid_on(world, vessel):
+        return lid.id
+    return held.id if held and is_lid(held) and is_over(held.solid, vessel.solid) else None
 
 
 def _lidded(world: World, directive: Directive) -> Refusal | None:
