@@ -107,6 +107,8 @@ def truths(solids: dict[str, Solid], random: np.random.Generator) -> tuple[dict[
 
 
 def is_right(found: Answer, truth: Any) -> bool:
+    if isinstance(truth, list) and isinstance(truth[0], str):
+        return [thing.name for thing in found.objects] == truth
     if found.type in ("length", "position"):
         return bool(
             np.linalg.norm(np.subtract(found.value, truth)) < LENGTH * (1 + (found.type == "position"))
