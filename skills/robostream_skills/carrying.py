@@ -11,7 +11,7 @@ from robostream_bt.planning import Argument, Directive, Precondition, Program, R
 from robostream_skills import lifting, poses
 from robostream_skills.carry import Carry, Destinations
 from robostream_skills.lifting import set_aside
-from robostream_skills.transfer import transfers
+from robostream_skills.transfer import Transfer, transfers
 
 __all__ = ["Destinations", "carrying_skill", "set_aside"]
 
@@ -81,8 +81,22 @@ def carrying_skill(
 def _programs(carry: Carry) -> Iterator[Program]:
     """Only ways to the place that was checked, and that memory will expect."""
     if carry.best is not None:
-        for transfer in transfers(carry.world, carry.thing, [carry.best.end]):
+        ways = transfers(carry.world, carry.thing, [carry.best.end])
+        for transfer in _each_grasp_first(ways) if carry.best.tipped else ways:
             yield from poses.programs(carry.world, transfer)
+
+
+def _each_grasp_first(ways: Iterable[Transfer]) -> Iterator[Transfer]:
+    """Few programs are tried, and a tilted grasp that the arm cannot come in to must not use them all up."""
+    rest: list[Transfer] = []
+    last = None
+    for way in ways:
+        if way.grasp is last:
+            rest.append(way)
+        else:
+            last = way.grasp
+            yield way
+    yield from rest
 
 
 def _expected(carry: Carry) -> list[Relation]:

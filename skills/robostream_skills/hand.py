@@ -20,6 +20,10 @@ _CORNERS = np.array(list(product((0, 1), repeat=3)))
 _RECTANGLE = np.array([(0, 0), (1, 0), (1, 1), (0, 1)])
 
 
+def is_tilted(tool: Pose) -> bool:
+    return bool(tool.rotation[2, 2] > -0.999)
+
+
 @dataclass(frozen=True, eq=False)
 class Grasp:
     """The tool's pose in the world, the object's width between the fingers, and how wide they open."""
@@ -30,7 +34,7 @@ class Grasp:
 
     @property
     def tilted(self) -> bool:
-        return bool(self.pose.rotation[2, 2] > -0.999)
+        return is_tilted(self.pose)
 
     def lowered(self, by: float) -> Grasp:
         return Grasp(self.pose.shifted((0, 0, -by)), self.width, self.opening)

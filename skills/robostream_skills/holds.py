@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -11,6 +12,7 @@ from robostream_bt.geometry import Pose, Solid
 from robostream_bt.geometry.surfaces import raycast
 from robostream_bt.geometry.symmetry import posture
 from robostream_bt.memory import Thing, World
+from robostream_bt.memory.contact import contains
 from robostream_skills.grasps import crowding, enters_keep_out, grasps
 from robostream_skills.hand import Grasp, Hand
 from robostream_skills.reach import reaches, stretch
@@ -18,6 +20,7 @@ from robostream_skills.rests import Tip, tips
 from robostream_skills.tilting import tipping_grasps
 
 RELEASE_OPENING = 0.012  # m by which the fingers open to let go
+_WALL_ROOM = 0.005  # m more that a finger had best keep from a wall, for the calibration's error
 _SAME_HEIGHT = 0.002  # m
 
 
@@ -26,10 +29,22 @@ def possible_grasps(world: World, thing: Thing) -> Iterable[Grasp]:
     if thing is not world.held or world.grip is None:
         if thing.solid.shape.pieces:
             return grasps(world, thing.solid)  # its tilted ones are costly, and seldom come to
-        return world.memo(("grasps", thing.id), lambda: list(grasps(world, thing.solid)))
+        return world.memo(("grasps", thing.id), lambda: _clear_of_walls_first(world, thing))
     pose = thing.solid.pose @ world.grip
     width = _width_held(thing.solid, pose, world.robot.max_width)
     return [Grasp(pose, width, min(width + RELEASE_OPENING, world.robot.max_width))]
+
+
+def _clear_of_walls_first(world: World, thing: Thing) -> list[Grasp]:
+    """In a drawer or a deep tray, to open the fingers less is safer than to come down just inside a wall."""
+    solid, options = thing.solid, list(grasps(world, thing.solid))
+    trays = (other.solid for other in world.around(solid) if contains(other.solid, solid))
+    walls = [part for tray in trays if tray.top > solid.center[2] for part in tray.parts]
+
+    def is_tight(grasp: Grasp) -> bool:
+        return Hand(world.robot, replace(grasp, opening=grasp.opening + 2 * _WALL_ROOM)).meets(walls)
+
+    return sorted(options, key=is_tight) if walls else options
 
 
 def has_room(world: World, thing: Thing, grasp: Grasp) -> bool:

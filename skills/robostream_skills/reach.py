@@ -12,9 +12,10 @@ from robostream_bt.geometry.pose import wrap
 from robostream_bt.memory import World
 from robostream_bt.robot import Robot
 from robostream_bt.robot.ik import can_reach, postures
-from robostream_skills.hand import APPROACH
+from robostream_skills.hand import APPROACH, is_tilted
 
 _ARM_ROOM = 0.015  # m between the arm and the table, as the hand feels its way a little lower than planned
+_JOINT_ROOM = 0.1  # rad
 _WRIST = 0.2  # m from the tool point back to the wrist, roughly
 _EASIEST = 0.45  # the share of its span at which an arm's wrist is freest
 
@@ -27,7 +28,14 @@ def backed_off(tool: Pose, distance: float = APPROACH) -> Pose:
 def reaches(world: World, tool: Pose) -> bool:
     """Whether the arm can put the tool at the pose, and at where it comes in from."""
     floor = world.table_height + _ARM_ROOM
-    return all(can_reach(world.robot, pose, floor) for pose in (tool, backed_off(tool)))
+    robot = world.robot
+    if not all(can_reach(robot, pose, floor) for pose in (tool, backed_off(tool))):
+        return False
+    # A tilted hand often takes a joint to its limit, from where no straight line leads on.
+    return not is_tilted(tool) or any(
+        np.minimum(robot.upper - positions, positions - robot.lower).min() > _JOINT_ROOM
+        for positions in postures(robot, tool)
+    )
 
 
 def stretch(robot: Robot, tool: Pose) -> float:
@@ -38,7 +46,7 @@ def stretch(robot: Robot, tool: Pose) -> float:
 
 def strain(robot: Robot, tool: Pose) -> float:
     """How far (rad) the arm is from home at the pose: by its wrist's twist alone, if the tool points down."""
-    if tool.rotation[2, 2] < -0.999:
+    if not is_tilted(tool):
         closing = math.atan2(tool.rotation[1, 1], tool.rotation[0, 1])
         return abs(wrap(closing - math.atan2(tool.position[1], tool.position[0]) - home_heading(robot)))
     positions = next(postures(robot, tool), None)
