@@ -17,5 +17,5 @@ def landmark(world: World, name: str) -> Thing:
     elif place := world.cell.place(name):
         solid = Solid(_POINT, Pose.at((*place.at, world.table_height)))
     else:
-        solid = Solid(_POINT, Pose.at({CAMERA: world.camera.position, ROBOT: (0, 0, 0)}[name]))
+        solid = Solid(_POINT, Pose.at(world.camera.position if name == CAMERA else (0, 0, 0)))
     return Thing(name, "robot's base" if name == ROBOT else name, "", (0, 0, 0), solid)

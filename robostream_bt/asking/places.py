@@ -25,7 +25,7 @@ _AXES = (("left_of", "right_of"), ("in_front_of", "behind"))
 def where(known: Knowledge, thing: Thing) -> str:
     """Such as "the red cube is on the table, under the brown cup"."""
     text = whereabouts(known.world, thing)
-    for id in (*thing.supports, thing.cover):
+    for id in (*thing.supports, thing.cover or ""):
         if id in known.world.things:
             text = text.replace(f" {known.world.name(id)}", f" {known.the(known.world[id])}", 1)
     return f"{known.the(thing)} is {text}"

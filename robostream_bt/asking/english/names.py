@@ -56,8 +56,9 @@ def _qualified(name: Group, claim: Group | None = None) -> Group:
 
 
 def _counted(name: Group, rank: int, order: Ranking | None = None, **way: Any) -> Group | None:
-    order = order or ranking(**way)
-    return order and replace(name, rankings=(replace(order, rank=rank), *name.rankings), bare=False)
+    if (order := order or ranking(**way)) is None:
+        return None
+    return replace(name, rankings=(replace(order, rank=rank), *name.rankings), bare=False)
 
 
 def _measured_from(name: Group, origin: Group) -> Group | None:

@@ -113,7 +113,8 @@ def read_wording(text: str, options: Sequence[str] = (), step: int | None = None
         raise InputError("the question is empty; ask one, such as 'which object is the tallest?'")
     plain = question.lower().replace("’", "'")
     if moment := _MOMENT.search(plain):
-        said = 0 if moment["start"] else moment["step"] and int(moment["step"]) - (moment["side"] == "before")
+        numbered = int(moment["step"]) - (moment["side"] == "before") if moment["step"] else None
+        said = 0 if moment["start"] else numbered
         if step not in (None, said):
             raise InputError(f"the question says '{moment[0]}', but --step is {step}; leave one of them out")
         plain, step = plain.replace(moment[0], " "), said

@@ -62,14 +62,14 @@ def evidence(model: Model, pose: Pose, item: Item) -> Evidence:
     wrong |= erode(covered) & ~dilate(own) & ~hidden & (depth > 0)
     outline = np.count_nonzero((own != covered) & ~hidden)
     spread = np.minimum(np.abs(errors[own & covered]) / tolerance, 1.0) ** 2
-    area = max(np.count_nonzero(own), 1)
+    area = max(int(own.sum()), 1)
     return Evidence(
         pose,
         np.union1d(pixels[own], item.pixels),
-        np.count_nonzero(wrong) / area,
-        (outline + float(spread.sum())) / area,
-        np.count_nonzero(covered & ~hidden) / max(np.count_nonzero(covered), 1),
-        np.count_nonzero(seed) >= np.bincount(labels[own & ~seed], minlength=1).max(),
+        int(wrong.sum()) / area,
+        float(outline + spread.sum()) / area,
+        int((covered & ~hidden).sum()) / max(int(covered.sum()), 1),
+        bool(seed.sum() >= np.bincount(labels[own & ~seed], minlength=1).max()),
     )
 
 

@@ -114,4 +114,4 @@ def _is_plainer(model: Model, found: Evidence, item: Item) -> bool:
         return False
     lengths = model.cast(found.pose, eye, rays)[0]
     drawn = eye + rays[np.isfinite(lengths)] * lengths[np.isfinite(lengths), None]
-    return np.count_nonzero(signed_distance(plain, drawn) > _SAME_PLACE / 2) < _TELLING
+    return bool(np.count_nonzero(signed_distance(plain, drawn) > _SAME_PLACE / 2) < _TELLING)

@@ -124,6 +124,16 @@ def test_picking_an_object_shows_only_its_events(page, visit, tmp_path):
     expect(page.locator(".entry .text")).to_have_text(["of red"])
 
 
+def test_a_body_is_drawn_piece_by_piece_and_listed_with_its_state(page, visit, tmp_path):
+    piece = {"shape": "box", "size": [0.02] * 3, "round": False}
+    pieces = [piece | {"pose": [x, 0, 0, 0, 0, 0, 1]} for x in (-0.02, 0, 0.02)]
+    body = thing("#1", "red carrot", shape="other", pieces=pieces, state=["lying", "pointing left"])
+    Recording(tmp_path).write("scene", frame="frames/00001", camera=CAMERA, things=[body])
+    visit(tmp_path)
+    expect(page.locator("#sketch .solid .rim")).to_have_count(3)
+    expect(page.locator("#graph .note")).to_have_text(["lying, pointing left"])
+
+
 def test_the_page_outlives_its_server_and_catches_up_with_the_next(page, tmp_path):
     journal = Journal(tmp_path)
     with serving(tmp_path, port=0) as url:
