@@ -65,8 +65,9 @@ def _bodies(parts: list[Match], scraps: list[Item], others: list[Match], missing
     known = None if primitive else as_turned(cloud, fit, missing)
     if known and known.cost < thresholds.PLAINLY_BETTER * max(rival, GOOD):
         return [Match(union, known, key, remembered=True)]
-    # A body must beat a single primitive, and nearly match several.
-    limit = _BETTER * rival if len(parts) == 1 else thresholds.PLAINLY_BETTER * max(rival, GOOD)
+    # A body must beat a single primitive, and nearly match several. Another primitive must always beat them.
+    joins = len(parts) > 1 and fit is not None and fit.solid.shape.pieces
+    limit = thresholds.PLAINLY_BETTER * max(rival, GOOD) if joins else _BETTER * rival
     if fit is None or fit.cost > limit or (primitive and not fit.solid.shape.noun):
         return []
     if fit.solid.shape.pieces and not fit.solid.shape.noun and len(parts) > 1 and rival < fit.cost:
