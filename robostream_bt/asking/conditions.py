@@ -146,8 +146,8 @@ def _clear(known: Knowledge, thing: Thing) -> Verdict:
 
 
 def _pressed(known: Knowledge, thing: Thing) -> Verdict:
-    if known.pressed is None:
-        return Verdict(None, "a button springs back, and there is no record of what has been pressed")
+    if not known.of_run:
+        return Verdict(None, "a button springs back, so one frame cannot show whether it has been pressed")
     pressed = thing.id in known.pressed
     return Verdict(pressed, f"the run has {'' if pressed else 'not '}pressed {known.the(thing)}")
 

@@ -23,7 +23,7 @@ class Knowledge:
         calibrated: whether its frame is the robot's.
         partial: the objects of which too little was in view for their size to be trusted.
         looked_into: the cups that have been lifted, and the drawers and vessels that were seen open.
-        pressed: the buttons that have been pressed, where there is a record of that.
+        pressed: the buttons that the run has pressed.
         picture: draws the camera's picture with the objects' ids, unless the run has dropped it.
         unit: in which lengths are told.
     """
@@ -33,7 +33,7 @@ class Knowledge:
     calibrated: bool = True
     partial: frozenset[str] = frozenset()
     looked_into: frozenset[str] = frozenset()
-    pressed: frozenset[str] | None = None
+    pressed: frozenset[str] = frozenset()
     picture: Callable[[], Image | None] = lambda: None
     unit: str = "cm"
 

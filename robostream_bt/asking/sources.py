@@ -39,12 +39,11 @@ def of_run(directory: Path, step: int | None) -> Knowledge:
     with making_sense(directory):
         index = history.look_after(step)
         look, world = history.looks[index], world_at(history, index)
-        pressed = frozenset(id for id in world.things if history.pressings(id, index))
         return Knowledge(
             world if step is not None else _since_last_look(history, world),
             of_run=True,
             looked_into=frozenset(_opened(history, index, world)),
-            pressed=pressed if all("state" in thing for thing in look.things.values()) else None,
+            pressed=frozenset(id for id in world.things if history.pressings(id, index)),
             picture=partial(_picture, directory, look.record),
         )
 

@@ -11,7 +11,7 @@ from robostream_bt.errors import InputError
 from robostream_bt.geometry import Pose
 from robostream_bt.goals.lexicon import EVERYDAY, NOUNS
 from robostream_bt.goals.naming import find
-from robostream_bt.memory import EventKind, Thing, whereabouts
+from robostream_bt.memory import EventKind, Thing
 from robostream_bt.models.vision import OpenPerceiver
 from robostream_bt.nodes.bases import RobotCondition, Routine
 from robostream_bt.nodes.identifying import identify
@@ -20,6 +20,7 @@ from robostream_bt.perception import BlindFrame, Observation
 from robostream_bt.perception.continuity import is_obstructed
 from robostream_bt.robot.home import hidden_view, table_collision
 from robostream_bt.runs.inbox import Waiting
+from robostream_bt.runs.scenes import recorded_things
 
 
 @dataclass(frozen=True)
@@ -130,26 +131,7 @@ class UpdateMemory(RobotCondition):
     def _journal(self, folder: str) -> None:
         context, world = self.context, self.context.memory.world
         context.frames += 1
-        things = [
-            {
-                "id": id,
-                "name": world.name(id),
-                "color": thing.color,
-                "rgb": thing.rgb,
-                "presence": thing.presence,
-                "where": whereabouts(world, thing),
-                "supports": thing.supports,
-                "cover": thing.cover,
-                "hidden_by": thing.hidden_by,
-                "unsure": bool(thing.unsure),
-                "askew": bool(thing.askew),
-                "fixed": thing.fixed,
-                "label": context.memory.in_view.get(id, -1) + 1,
-            }
-            | thing.solid.to_json()
-            | ({"names": thing.names.fitting} if thing.names else {})
-            for id, thing in world.things.items()
-        ]
+        things = recorded_things(world, context.memory.in_view)
         context.journal.write("scene", frame=folder, camera=world.camera.to_list(), things=things)
 
 

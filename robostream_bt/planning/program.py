@@ -45,8 +45,8 @@ class Stroke:
         give: how far (m) the tool may fall behind, as the arm bends, before that is a stall.
         blocked: what it means if it stops too soon.
         unmet: what it means if it meets nothing. Without this, it need not.
-        persists: after a stop on force that came with some headway, it goes on more slowly. What slides over a
-            table sticks and slips, and each knock is a peak of force.
+        persists: after a stop on force that came with some headway, it goes on more slowly. What slides over
+            a table sticks and slips, and each knock is a peak of force.
         presses: the object that counts as pressed once it is done, and has stopped on force.
     """
 

@@ -7,7 +7,7 @@ from robostream_skills.lids import PUT_LID_ON, TAKE_LID_OFF
 from robostream_skills.picking import PICK
 from robostream_skills.placing import PLACE_ACROSS, PLACE_AT, PLACE_BESIDE, PLACE_BETWEEN, PLACE_IN, PLACE_ON
 from robostream_skills.pressing import PRESS
-from robostream_skills.pushing.skills import PUSH_AT, PUSH_BESIDE, PUSH_ON
+from robostream_skills.pushing.skills import PUSH_AT, PUSH_BESIDE, PUSH_BETWEEN, PUSH_ON
 from robostream_skills.reorienting import REORIENT
 from robostream_skills.spots import Area, standing
 
@@ -17,7 +17,7 @@ SKILLS = (
     *(OPEN_DRAWER, CLOSE_DRAWER, TAKE_LID_OFF, PUT_LID_ON),
     *(PLACE_ON, PLACE_IN, PLACE_BESIDE, PLACE_BETWEEN, PLACE_AT, PLACE_ACROSS),
     *(COVER, UNCOVER, REORIENT, PICK),
-    *(PUSH_ON, PUSH_BESIDE, PUSH_AT, PRESS),
+    *(PUSH_ON, PUSH_BESIDE, PUSH_BETWEEN, PUSH_AT, PRESS),
 )
 
 __all__ = ["SKILLS", "Area", "Destinations", "carrying_skill", "set_aside", "standing"]

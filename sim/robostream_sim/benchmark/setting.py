@@ -57,7 +57,7 @@ class Setting:
         self._structures: list[Structure] = []
 
     def choose(self, options: Sequence[T]) -> T:
-        return options[self._random.integers(len(options))]
+        return options[int(self._random.integers(len(options)))]
 
     def add(self, *options: str, central: bool = False) -> str:
         """One of these, such as "mug" or "lying bottle". A ``central`` one has room on every side."""

@@ -135,7 +135,7 @@ def _is_bystander(name: str, solid: Solid, group: Mapping[str, Solid], anchor: S
 
 
 def _anywhere(structure: Structure, random: np.random.Generator) -> Pose:
-    x, y = random.uniform(*zip(structure.x, structure.y, strict=True))
+    x, y = random.uniform(*structure.x), random.uniform(*structure.y)
     return Pose.at((x, y, 0), math.radians(random.uniform(*structure.heading)))
 
 
