@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Protocol
 
@@ -21,5 +22,10 @@ class NamedTask(Protocol):
         """The goal. Any picture of it is taken by ``backend``, if it can, and goes into ``directory``."""
 
 
+def task_groups() -> dict[str, Mapping[str, NamedTask]]:
+    """By the name of the entry point that gives them."""
+    return {group: plugins.load("tasks", group) for group in plugins.names("tasks")}
+
+
 def named_tasks() -> dict[str, NamedTask]:
-    return {name: task for tasks in plugins.load_all("tasks") for name, task in tasks.items()}
+    return {name: task for tasks in task_groups().values() for name, task in tasks.items()}

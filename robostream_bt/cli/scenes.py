@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from contextlib import closing
 from pathlib import Path
 from typing import Annotated
@@ -12,13 +13,13 @@ from rich.table import Table
 from rich.text import Text
 
 from robostream_bt.cameras.realsense import RealSenseCamera
-from robostream_bt.catalogue import EXAMPLES, examples, open_backend
+from robostream_bt.catalogue import EXAMPLES, Example, examples, open_backend
 from robostream_bt.cli import options
 from robostream_bt.cli.flags import ROBOT, Flags, with_flags
 from robostream_bt.errors import InputError
 from robostream_bt.perception import write_frame
 from robostream_bt.settings import load_settings
-from robostream_bt.tasks import named_tasks
+from robostream_bt.tasks import NamedTask, task_groups
 
 
 @with_flags(*ROBOT)
@@ -56,15 +57,12 @@ def snapshot(
 
 def tasks() -> None:
     """List the tasks and example trees that 'run' knows by name."""
-    _print_summaries("task", {name: task.summary for name, task in named_tasks().items()})
-    print()
-    _print_summaries("example tree", {name: example.summary for name, example in examples().items()})
-    print(f"\nThe trees, with their scenes, are in {EXAMPLES}")
-
-
-def _print_summaries(heading: str, summaries: dict[str, str]) -> None:
-    table = Table(heading, "what happens", box=None, header_style="dim")
-    table.columns[0].no_wrap = True
-    for name, summary in summaries.items():
-        table.add_row(Text(name, "bold"), Text(summary))
+    table = Table(box=None, show_header=False)
+    table.add_column(no_wrap=True)
+    groups: dict[str, Mapping[str, NamedTask | Example]] = {**task_groups(), "example trees": examples()}
+    for heading, group in groups.items():
+        table.add_row(Text(f"\n{heading}" if table.row_count else heading, "bold"))
+        for name, task in group.items():
+            table.add_row(Text(f"  {name}", "cyan"), Text(task.summary))
     Console().print(table)
+    print(f"\nThe trees, with their scenes, are in {EXAMPLES}")

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterator
 
 import numpy as np
 
+from robostream_bt.geometry.mass import volume
 from robostream_bt.geometry.pose import Array, Pose
 from robostream_bt.geometry.shapes import Kind, Shape, Solid
 
@@ -35,8 +35,3 @@ def _around(points: Array, axes: Array) -> Iterator[Solid]:
         yield Solid(
             Shape(Kind.CYLINDER, (diameter, diameter, size[order[2]])), Pose(axes @ middle, axes[:, order])
         )
-
-
-def volume(solid: Solid) -> float:
-    """Of a box or a cylinder."""
-    return math.prod(solid.shape.size) * (math.pi / 4 if solid.shape.round else 1)

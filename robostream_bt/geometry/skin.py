@@ -1,4 +1,4 @@
-"""Points all over a shape's surface, with their normals, and where its mass lies."""
+"""Points all over a shape's surface, with their normals."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from robostream_bt.geometry.mass import own_center_of_mass
 from robostream_bt.geometry.pose import Array
 from robostream_bt.geometry.shapes import Kind, Shape, Solid
 from robostream_bt.geometry.surfaces import signed_distance
@@ -19,7 +20,7 @@ _BURIED = 0.0005  # m: a face this near to another part is no surface
 
 @dataclass(frozen=True, eq=False)
 class Skin:
-    """In the shape's own frame. The centre of mass is that of one material throughout."""
+    """In the shape's own frame."""
 
     points: Array
     normals: Array
@@ -33,13 +34,7 @@ def skin_of(shape: Shape) -> Skin:
     faces = [_surface(part, spacing) for part in parts]
     points, normals = (np.concatenate(column) for column in zip(*faces, strict=True))
     bare = np.min([signed_distance(part, points + _BURIED * normals) for part in parts], axis=0) > 0
-    middles = [part.vertices.mean(axis=0) for part in parts]
-    center = np.average(middles, axis=0, weights=[_volume(part.shape) for part in parts])
-    return Skin(points[bare], normals[bare], spacing, center)
-
-
-def _volume(shape: Shape) -> float:
-    return math.prod(shape.size) * (math.pi / 4 if shape.round else 0.5 if shape.kind is Kind.PRISM else 1)
+    return Skin(points[bare], normals[bare], spacing, own_center_of_mass(shape))
 
 
 def _surface(part: Solid, spacing: float) -> tuple[Array, Array]:

@@ -10,7 +10,7 @@ from functools import cached_property
 import numpy as np
 
 from robostream_bt.geometry import Array, Pose, Solid
-from robostream_bt.geometry.enclosing import volume
+from robostream_bt.geometry.mass import volume
 
 _DENSITY = 1200.0  # kg/m³ of an arm's outer shape
 

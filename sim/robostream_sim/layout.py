@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from robostream_bt.geometry import Intrinsics, Kind, Pose, Shape, Solid
+from robostream_bt.robot.area import DEFAULT_AREA
 
 TABLE = Solid(Shape(Kind.BOX, (1.3, 1.2, 0.04)), Pose.at((0.35, 0.0, -0.02)))
 FLOOR_HEIGHT = -0.75
@@ -22,7 +23,7 @@ WRIST_POSE = Pose.at((0.065, 0.0, -0.045), yaw=math.pi / 2, roll=-0.45)
 WRIST_INTRINSICS = Intrinsics(320, 240, 170.0, 170.0, 159.5, 119.5)
 
 #: Where the camera sees and the arm works: (x, y) minimum and maximum.
-WORK_AREA = ((0.32, -0.30), (0.68, 0.30))
+WORK_AREA = DEFAULT_AREA
 
 
 def turned_camera(degrees: float, eye: ArrayLike = CAMERA_EYE, target: ArrayLike = CAMERA_TARGET) -> Pose:

@@ -49,7 +49,8 @@ class RemoteBackend(abc.ABC):
     def advance(self, seconds: float) -> None:
         self._simulate(seconds)
         with self._lock:
-            if held := self._plant.gripped():
+            # The objects of a simulator's own task are in no scene, and so in no record.
+            if (held := self._plant.gripped()) and held in self.record.start.solids:
                 self.record.note_grip(held, self._plant.solids()[held])
         if not self.lockstep:
             self._pace.keep(seconds)

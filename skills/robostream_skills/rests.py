@@ -11,6 +11,7 @@ from scipy.spatial import ConvexHull
 from scipy.spatial.transform import Rotation
 
 from robostream_bt.geometry import Array, Kind, Pose, Shape, Solid
+from robostream_bt.geometry.mass import own_center_of_mass
 
 #: A side counts if rocking this far any way does not lower the object. It is the angle between two facets
 #: of a drawn circle, so that they are no flats; and a bar may stand if it is up to 7.5 times its width.
@@ -26,18 +27,6 @@ class Tip:
     axis: Array
     angle: float
     solid: Solid
-
-
-def volume_of(part: Solid) -> float:
-    """Of a box, a cylinder or a prism."""
-    return math.prod(part.shape.size) * {Kind.CYLINDER: math.pi / 4, Kind.PRISM: 0.5}.get(
-        part.shape.kind, 1.0
-    )
-
-
-def center_of_mass(solid: Solid) -> Array:
-    """With all of its parts taken as equally dense."""
-    return solid.pose.apply(_center_of_mass(solid.shape))
 
 
 def rests(solid: Solid) -> list[Solid]:
@@ -82,19 +71,9 @@ def _downs(solid: Solid) -> Array:
 
 
 @lru_cache(maxsize=128)
-def _center_of_mass(shape: Shape) -> Array:
-    if shape.kind is Kind.PRISM:
-        return np.array([0.0, 0.0, -shape.size[2] / 6])
-    if len(shape.parts) == 1:
-        return shape.parts[0].center
-    weights = list(map(volume_of, shape.parts))
-    return np.average([center_of_mass(part) for part in shape.parts], axis=0, weights=weights)
-
-
-@lru_cache(maxsize=128)
 def _sides(shape: Shape) -> Array:
     """The outward normals, in its own frame, of the sides that it can rest on."""
-    corners = shape.vertices - _center_of_mass(shape)
+    corners = shape.vertices - own_center_of_mass(shape)
     faces = ConvexHull(corners).equations
     kept = np.empty((0, 3))
     for *normal, offset in faces[np.argsort(-faces[:, 3].round(5), kind="stable")]:

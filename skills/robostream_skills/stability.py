@@ -8,9 +8,9 @@ import numpy as np
 import shapely
 
 from robostream_bt.geometry import Array, Kind, Solid
+from robostream_bt.geometry.mass import center_of_mass
 from robostream_bt.geometry.symmetry import SAME_SIDE, is_upright
 from robostream_bt.memory import TABLE, Thing, World
-from robostream_skills.rests import center_of_mass
 
 #: How far inside its support polygon (m) each load's centre must be, for the error of fitting and placing.
 MARGIN = 0.004

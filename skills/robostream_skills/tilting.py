@@ -15,11 +15,12 @@ import numpy as np
 import shapely
 
 from robostream_bt.geometry import Array, Kind, Pose, Solid
+from robostream_bt.geometry.mass import center_of_mass, volume
 from robostream_bt.geometry.surfaces import signed_distance
 from robostream_bt.robot import Robot
 from robostream_skills.grasps import OPENINGS, SPARE_OPENING
 from robostream_skills.hand import FINGER_ROOM, Grasp, Hand
-from robostream_skills.rests import Tip, center_of_mass, volume_of
+from robostream_skills.rests import Tip
 
 #: How unevenly the tilt is shared between picking up and letting go. At 45° one is a side grasp.
 _SHARES = tuple(map(math.radians, (0, 15, -15, 45, -45)))
@@ -48,10 +49,10 @@ def pinched(solid: Solid, closing: Array) -> list[tuple[Solid, float]]:
 
 def tipping_grasps(robot: Robot, solid: Solid, tip: Tip) -> list[Grasp]:
     """Those for which the object and what it rests on leave room, before the turn and after. Best first."""
-    center, volume = center_of_mass(solid), sum(volume_of(part) for part in solid.parts)
+    center, bulk = center_of_mass(solid), sum(map(volume, solid.parts))
 
     def twist(grasp: Grasp) -> float:
-        return max(_SAFE_TWIST, volume * math.dist(grasp.pose.position, center))
+        return max(_SAFE_TWIST, bulk * math.dist(grasp.pose.position, center))
 
     return sorted(_grasps(robot, solid, tip), key=twist)
 

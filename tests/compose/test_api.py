@@ -16,6 +16,7 @@ from robostream_bt import Holds, InputError, plugins, run
 from robostream_bt.catalogue import examples, node_registry
 from robostream_bt.cli import run as run_command
 from robostream_bt.cli.app import build_app
+from robostream_sim.benchmark.suites import SUITES, TASKS
 
 TWO_TREES = """<root BTCPP_format="4">
 <BehaviorTree ID="Good"><AlwaysSuccess/></BehaviorTree>
@@ -120,6 +121,6 @@ def test_several_trees_are_offered_at_a_terminal(write, scene, monkeypatch):
     assert ("Bad" in result.stderr, result.exit_code) == (True, 0)
 
 
-def test_tasks_lists_every_example():
-    listing = command("tasks").stdout
-    assert [name for name in examples() if name not in listing] == []
+def test_tasks_lists_every_example_and_every_suite_with_its_tasks():
+    listed = command("tasks").stdout.split()
+    assert [name for name in (*examples(), *SUITES, *TASKS) if name not in listed] == []

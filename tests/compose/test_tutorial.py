@@ -2,6 +2,8 @@
 
 import re
 
+import pytest
+
 from compose.support import EXAMPLES
 
 
@@ -14,5 +16,5 @@ def test_the_finished_task_builds_its_tower_despite_the_mishap(execute, write):
     _, tree, goal = listings("xml")
     tree = re.sub(r"<PlaceOn .*/>", goal, tree)
     outcome = execute(write("stack.xml", tree), scene=write("cubes.yaml", "".join(listings("yaml"))))
-    heights = [round(outcome.truth[name][2], 2) for name in "bca"]
-    assert (outcome.result.status, heights) == ("success", [0.03, 0.07, 0.11])
+    assert outcome.result.status == "success"
+    assert [outcome.truth[name][2] for name in "bca"] == pytest.approx([0.025, 0.07, 0.105], abs=0.001)

@@ -4,7 +4,7 @@ import trimesh
 
 from arms import FILE, URDF, changed, own_arm
 from robostream_bt.errors import InputError
-from robostream_bt.geometry.enclosing import volume
+from robostream_bt.geometry.mass import volume
 from robostream_bt.geometry.surfaces import signed_distance
 from robostream_bt.robot.urdf.enclosing import enclosing
 

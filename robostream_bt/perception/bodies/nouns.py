@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from robostream_bt.geometry import Array, Kind, Pose, Solid
-from robostream_bt.geometry.skin import skin_of
+from robostream_bt.geometry.mass import own_center_of_mass
 from robostream_bt.perception import thresholds
 from robostream_bt.perception.bodies.cloud import UP
 
@@ -142,7 +142,7 @@ def _nameless(pieces: Sequence[Solid]) -> Solid:
     """As it stands, with +x along its length and away from its heavier end."""
     body = Solid.of_pieces(pieces, _long_axes(max(pieces, key=lambda piece: piece.radius)))
     x, y, _ = body.shape.size
-    heavy = body.pose.rotation @ skin_of(body.shape).center_of_mass
+    heavy = body.pose.rotation @ own_center_of_mass(body.shape)
     along = body.pose.rotation[:, int(y > x + thresholds.CONTACT)]
     along = -along if along @ heavy > 0 else along
     body = Solid.of_pieces(pieces, np.column_stack([along, np.cross(UP, along), UP]))

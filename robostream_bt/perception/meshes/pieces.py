@@ -10,7 +10,8 @@ from itertools import combinations
 import numpy as np
 
 from robostream_bt.geometry import WALL, Array, Kind, Piece, Solid
-from robostream_bt.geometry.enclosing import tightest, volume
+from robostream_bt.geometry.enclosing import tightest
+from robostream_bt.geometry.mass import volume
 from robostream_bt.geometry.surfaces import OVER, signed_distance
 
 MOST_PIECES = 16  # each costs time in every frame and every collision check

@@ -9,7 +9,7 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from robostream_bt.geometry import Array, Pose
-from robostream_bt.geometry.enclosing import volume
+from robostream_bt.geometry.mass import volume
 from robostream_bt.perception.fitting.patch import Patch
 from robostream_bt.perception.images import thinned
 from robostream_bt.perception.meshes.model import Model

@@ -7,7 +7,8 @@ from itertools import pairwise, product
 import numpy as np
 
 from robostream_bt.geometry import Array, Solid
-from robostream_bt.geometry.enclosing import tightest, volume
+from robostream_bt.geometry.enclosing import tightest
+from robostream_bt.geometry.mass import volume
 
 _ENOUGH = 5  # solids, as each costs time in every frame and every collision check
 _WORTHWHILE = 0.04  # share of the whole volume that one more cut must save

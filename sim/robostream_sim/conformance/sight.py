@@ -5,10 +5,10 @@ from __future__ import annotations
 import numpy as np
 
 from robostream_bt.geometry import Array, Frame, Solid
+from robostream_bt.robot.area import work_area
 from robostream_sim.conformance.check import Breach, Check, expect, mm
 from robostream_sim.conformance.known import blocks
 from robostream_sim.conformance.rig import Rig
-from robostream_sim.layout import WORK_AREA
 
 #: m by which a block may seem misplaced: a good calibration's error, with room for noise.
 PLACE_TOLERANCE = 0.01
@@ -67,8 +67,7 @@ def depth_units(rig: Rig) -> str:
 
 def table(rig: Rig) -> str:
     """Deprojected, the work area is a level table at the cell's height."""
-    cloud, space = points(rig.capture())[0], rig.cell.workspace
-    low, high = (space.min[:2], space.max[:2]) if space else WORK_AREA
+    cloud, (low, high) = points(rig.capture())[0], work_area(rig.cell)
     heights = cloud[np.all((cloud[:, :2] > low) & (cloud[:, :2] < high), axis=1), 2]
     hint = "check camera_to_base, and that depth runs along the optical axis"
     expect(len(heights) >= _FEWEST, "no pixel falls in the work area", f"the table; {hint}")

@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 from scipy.spatial import ConvexHull
 
 from robostream_bt.geometry import Array, Kind, Pose, Shape, Solid
+from robostream_bt.geometry.mass import volume
 
 _GAMMA = 2.2
 
@@ -56,10 +57,6 @@ def add_collisions(link: Element, solids: Iterable[Solid], folder: Path) -> None
     for solid in solids:
         content = {"pose": solid.pose, "geometry": _geometry(solid.shape, folder)}
         add(link, "collision", content, name=f"collision{len(link)}")
-
-
-def volume(solid: Solid) -> float:
-    return float(ConvexHull(solid.shape.vertices).volume)
 
 
 def add_inertia(link: Element, solids: Iterable[Solid], mass: float) -> None:

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import math
 from typing import Any
 
 import numpy as np
 from scipy.spatial import ConvexHull
 
 from robostream_bt.geometry import Kind, Pose, Solid
+from robostream_bt.geometry.mass import volume
 from robostream_sim.scene import SceneObject, is_paint
 
 
@@ -27,8 +27,7 @@ def described(item: SceneObject, base: Pose) -> dict[str, Any]:
 def _part(part: Solid) -> dict[str, Any]:
     shape = part.shape
     if shape.kind is not Kind.PRISM:
-        volume = math.prod(shape.size) * (math.pi / 4 if shape.round else 1)
-        return {"form": "CYLINDER" if shape.round else "CUBOID", "size": shape.size, "volume": volume}
+        return {"form": "CYLINDER" if shape.round else "CUBOID", "size": shape.size, "volume": volume(part)}
     hull = ConvexHull(shape.vertices)
     a, b, c = shape.vertices[hull.simplices.T]
     outwards = np.sum(np.cross(b - a, c - a) * hull.equations[:, :3], axis=1) > 0

@@ -11,7 +11,7 @@ from robostream_sim.scene import Scene
 
 
 class DescribedTask:
-    summary = "Do what RLBench says of the task that --backend-config names."
+    summary = "what RLBench says of the task that --backend-config names"
 
     def scene(self, seed: int) -> Scene:
         return Scene(())
