@@ -150,3 +150,17 @@ def test_primitives_that_have_fallen_over_are_not_upright():
     found = [(token.solid.shape.kind, token.posture) for token in (token_at(seen, one) for one in fallen[:2])]
     assert found == [(Kind.PRISM, "lying"), (Kind.CUP, "lying")]
     assert [token.posture for token in seen.tokens if token.color == "green"] == ["lying"]
+
+
+@pytest.mark.parametrize("yaw", range(20, 120, 12))
+def test_a_prism_that_is_known_to_lie_on_a_slope_stays_so_where_that_slope_is_hidden(yaw):
+    pitch = 90 + math.degrees(math.atan2(0.021, 0.046))
+    known = thing("red", Kind.PRISM, (0.042, 0.03, 0.046), (0.4, -0.15), yaw=yaw, pitch=pitch)
+    assert [token.posture for token in shoot(known).observe(prism=known).tokens] == ["lying"]
+
+
+@pytest.mark.parametrize("seed", range(8, 14))
+def test_a_bottle_that_lies_along_the_line_of_sight_is_one_object(seed):
+    pose = Pose.at((0.523, -0.046, 0), math.radians(-167), math.pi / 2)
+    bottle = resting(Solid(form("bottle", (0.051, 0.051, 0.109)), pose), 0.0)
+    assert names(shoot(Expectation(bottle, PALETTE["red"]), seed=seed).observe()) == ["red bottle"]

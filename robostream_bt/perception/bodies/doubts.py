@@ -10,7 +10,7 @@ from robostream_bt.perception.bodies.masks import is_mottled
 from robostream_bt.perception.bodies.shaping import POOR
 from robostream_bt.perception.fitting.residuals import residuals
 from robostream_bt.perception.objects.items import Item
-from robostream_bt.perception.objects.recognition import Match
+from robostream_bt.perception.objects.recognition import Match, interpenetrate
 
 _LEFT_OUT = 2  # how many of a group's blocks are left out in turn, if the whole is no body
 _EXACT = 1.1  # the cost of a fit that leaves nothing but noise
@@ -46,7 +46,10 @@ def choices(members: list[Match]) -> list[list[Match]]:
 def is_doubtful(parts: list[Match]) -> bool:
     """Whether the primitives leave enough unexplained to be worth the search."""
     if len(parts) > 1:
-        return not all(map(is_block, parts)) or sum(part.fit.solid.shape.round for part in parts) > 1
+        solids = [part.fit.solid for part in parts]
+        return (
+            not all(map(is_block, parts)) or sum(s.shape.round for s in solids) > 1 or interpenetrate(solids)
+        )
     item, fit = parts[0].item, parts[0].fit
     shape, (_, width, length) = fit.solid.shape, sorted(fit.solid.shape.size)
     if item.area < thresholds.FRAGMENT**2 or (fit.cost < _EXACT and not shape.round):

@@ -140,14 +140,14 @@ def _split(item: Item, candidates: Expected) -> list[Match]:
             for key, part, start in zip(solids, item.shared_out(moved), moved, strict=True)
         }
         matches = [match for match in found.values() if match]
-        if len(matches) == len(solids) and not _interpenetrate([match.fit.solid for match in matches]):
+        if len(matches) == len(solids) and not interpenetrate([match.fit.solid for match in matches]):
             return matches
         sizes = {key: len(part.pixels) if part else 0 for key, part in zip(solids, parts, strict=True)}
         del solids[min((found[key] is not None, size, key) for key, size in sizes.items())[2]]
     return []
 
 
-def _interpenetrate(solids: list[Solid]) -> bool:
+def interpenetrate(solids: list[Solid]) -> bool:
     """Whether one reaches well into another, as two places of the same object may."""
     return any(
         signed_distance(solid, (3 * other.vertices + other.center) / 4).min() < 0
@@ -170,7 +170,10 @@ def _remeasured(match: Match) -> Match:
     if known.shape.kind is Kind.OTHER:
         fresh = item.fit
     else:
-        fresh = align(known, item.patch, resize=True, floor=floor_under(item.patch, item.view.table.height))
+        # Resizing keeps the bottom of the box around a shape on the floor, which a slope is not.
+        on_a_slope = known.shape.kind is Kind.PRISM and np.abs(known.pose.rotation[2]).max() < 0.999
+        floor = floor_under(item.patch, item.view.table.height)
+        fresh = match.fit if on_a_slope else align(known, item.patch, resize=True, floor=floor)
         if fresh.cost > thresholds.PLAINLY_BETTER and item.fit.cost < fresh.cost / thresholds.PLAINLY_BETTER:
             fresh = item.fit
     return Match(item, fresh, match.key) if fresh.whole and fresh.explains else match
