@@ -11,6 +11,7 @@ from robostream_bt.asking.answer import Undecided
 from robostream_bt.asking.english.terms import Condition
 from robostream_bt.asking.knowledge import Knowledge, Verdict
 from robostream_bt.asking.measures import MEASURES, SIZES, TIE, gap
+from robostream_bt.geometry import Kind
 from robostream_bt.goals.sides import SIDES
 from robostream_bt.memory import TABLE, Presence, Thing, containers
 
@@ -135,7 +136,7 @@ def _empty(known: Knowledge, thing: Thing) -> Verdict:
     box = containers.drawer_of(world, thing) or thing
     if inside := containers.contents(world, box) + world.under(box.id):
         return Verdict(False, f"{known.the(box)} holds {known.the(*inside)}")
-    if secret := known.secret(box, hollow=not containers.can_open(box)):
+    if secret := known.secret(box, hollow=box.solid.shape.kind in (Kind.BOX, Kind.CYLINDER)):
         return Verdict(None, secret)
     return Verdict(True, f"nothing is in {known.the(box)}")
 

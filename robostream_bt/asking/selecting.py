@@ -40,7 +40,7 @@ def count(known: Knowledge, query: Query) -> Answer:
         text = said(f"at least {lead}" if things else "unknown", *_doubts(known, found))
         bounds = {"at_least": number, "at_most": None if found.unseen else number + len(found.maybe)}
         return Answer(text, "count", None, (*things, *found.maybe), "unknown", details=bounds)
-    return Answer(said(lead, _unproven_cups(known, query, found)), "count", number, things)
+    return Answer(said(lead, _unproven_cups(query, found)), "count", number, things)
 
 
 def exists(known: Knowledge, query: Query) -> Answer:
@@ -49,7 +49,7 @@ def exists(known: Knowledge, query: Query) -> Answer:
     if (wanted or not things) and (found.maybe or found.unseen):
         raise Undecided(found.unseen or found.doubts[0], *found.maybe)
     fact = f"there {'are' if things[1:] else 'is'} {known.the(*things)}" if things else "there is none"
-    fact = said(fact, _unproven_cups(known, query, found))
+    fact = said(fact, _unproven_cups(query, found))
     return yes_or_no(Verdict(len(things) == wanted if wanted else bool(things), fact), *things)
 
 
@@ -136,7 +136,7 @@ def yes_or_no(outcome: Verdict, *things: Thing) -> Answer:
     )
 
 
-def _unproven_cups(known: Knowledge, query: Query, found: Found) -> str:
+def _unproven_cups(query: Query, found: Found) -> str:
     solids = [thing for thing in found.things if thing.solid.shape.kind in (Kind.BOX, Kind.CYLINDER)]
     return "an upturned cup looks like a solid, so this goes by size" * bool(
         solids and "cup" in query.subject.words

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice, product
 
 import networkx as nx
@@ -14,6 +14,7 @@ from robostream_bt.errors import InputError, choices
 from robostream_bt.geometry.pose import wrap
 from robostream_bt.geometry.symmetry import period
 from robostream_bt.goals import naming
+from robostream_bt.goals.orientation import ORIENTING
 from robostream_bt.goals.relations import PLACING, RELATIONS, holds, references, write
 from robostream_bt.goals.sides import SIDES
 from robostream_bt.goals.syntax import Phrase, Stages
@@ -41,6 +42,16 @@ class Goal:
     def text(self, world: World) -> str:
         return " then ".join(write_stage(world, stage) for stage in self.stages)
 
+    def with_finds(self, world: World, finds: Mapping[str, str]) -> Goal:
+        """To restore everything is also to leave what has been found in a drawer or a pot in that one."""
+
+        def amended(stage: Stage) -> Stage:
+            restored = [world.snapshots[name] for name in _restored_whole(world, stage)]
+            unknown = (pair for pair in finds.items() if any(pair[0] not in was for was in restored))
+            return tuple(dict.fromkeys((*stage, *(Relation("in", pair) for pair in unknown))))
+
+        return replace(self, stages=tuple(map(amended, self.stages))) if finds else self
+
     def places(self, world: World) -> Iterator[str]:
         """A line for each place of its own that an object is not yet at."""
         for relation in dict.fromkeys(relation for stage in self.stages for relation in stage):
@@ -57,15 +68,21 @@ class Goal:
 
 def write_stage(world: World, stage: Stage) -> str:
     """A stage as a goal would say it, with ``restored(all)`` where that is what it comes to."""
-    for name, snapshot in world.snapshots.items():
-        everything = {Relation("restored", (id, name)) for id in snapshot}
-        whole = name == START or len(snapshot) == len(world.things)
-        if whole and len(everything) > 1 and everything <= set(stage):
-            stage = (
-                *(relation for relation in stage if relation not in everything),
-                Relation("restored", ("all", name)),
-            )
+    for name in _restored_whole(world, stage):
+        others = (r for r in stage if r.name != "restored" or r.arguments[1] != name)
+        stage = (*others, Relation("restored", ("all", name)))
     return " and ".join(write(world, relation) for relation in stage)
+
+
+def _restored_whole(world: World, stage: Stage) -> list[str]:
+    """The snapshots of a whole scene of which the stage restores every object."""
+    return [
+        name
+        for name, snapshot in world.snapshots.items()
+        if (name == START or len(snapshot) == len(world.things))
+        and len(snapshot) > 1
+        and {Relation("restored", (id, name)) for id in snapshot} <= set(stage)
+    ]
 
 
 def bind(stages: Stages, world: World) -> Goal:
@@ -86,6 +103,8 @@ def contradiction(stage: Stage, world: World) -> str | None:
     for relation in stage:
         if len(set(relation.arguments)) < len(relation.arguments):
             return f"{write(world, relation)} names one object twice"
+    if len(held := [write(world, relation) for relation in set(stage) if relation.name == "held"]) > 1:
+        return f"{' and '.join(sorted(held))} cannot all hold, as there is one gripper"
     about: dict[str, list[Relation]] = {}
     for relation in dict.fromkeys(stage):
         for id in filter(world.things.__contains__, relation.arguments):
@@ -108,7 +127,11 @@ def _clash(world: World, first: Relation, second: Relation) -> str | None:
         reversed_ = world.cell.place(other_ends[0]) and (ends == [TABLE] or first.name == "in")
         apart = len({*ends, *other_ends}) > max(len(ends), len(other_ends))
         return "put one object in two places" if apart and not (on_place or reversed_) else None
-    return "cannot both hold" if RELATIONS[first.name].excludes(world, first, second) else None
+    if RELATIONS[first.name].excludes(world, first, second):
+        return "cannot both hold"
+    if first.name == "held" and subject == other and second.name not in ("held", "pressed"):
+        return "need stages of their own: what is in the hand is not seen; join them with 'then'"
+    return None
 
 
 def _orders(stage: Stage, world: World) -> list[nx.DiGraph]:
@@ -142,6 +165,8 @@ def _readings(phrase: Phrase, world: World, hollow: set[str]) -> Iterator[list[R
         if word == TABLE or world.cell.place(word):
             raise InputError(f"in {phrase}, '{name}' is a place, and only on(A, {word}) can name it")
         match = _named(phrase, position, world)
+        for thing in match.things if phrase.relation in ORIENTING and not position else ():
+            naming.require_known_ends(world, name, thing)
         columns.append([thing.id for thing in match.things])
         hollow.update(columns[-1] if match.hollow else ())
     yield [Relation(phrase.relation, ids) for ids in islice(product(*columns), _ATTEMPTS)]

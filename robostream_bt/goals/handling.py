@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from robostream_bt.goals.meaning import Meaning, of_its_subject, onto_its_subject
-from robostream_bt.goals.sides import SIDES
-from robostream_bt.memory import Relation, World
+from robostream_bt.goals.sides import BESIDE
+from robostream_bt.memory import TABLE, Relation, World
+from robostream_bt.memory.buttons import BUTTON
 
 #: Relations that give their first object a place.
-PLACES = ("on", "in", "bridges", "covers", "near", "between", "restored", *SIDES)
+PLACES = ("on", "in", "bridges", "covers", "restored", *BESIDE)
+#: Relations that leave no mark on the scene, and count for their own stage alone.
+DEEDS = ("pressed", "pushed")
 
 
 def _held(world: World, id: str) -> bool:
@@ -22,7 +25,8 @@ def _not_in_hand(world: World, own: Relation, other: Relation) -> bool:
 
 def _pushed(world: World, id: str) -> bool:
     """Where the stage gives it a place, this only forbids lifting it, which the checks see to."""
-    placed = any(relation.name in PLACES and relation.arguments[0] == id for relation in world.intent)
+    places = (r for r in world.intent if r.name in PLACES and r.arguments[0] == id)
+    placed = any(relation.arguments[1:] != (TABLE,) for relation in places)
     return placed or Relation("pushed", (id,)) in world.deeds
 
 
@@ -34,7 +38,7 @@ MEANINGS = {
         "pressed(A)",
         "the button A has been pressed since the stage began",
         lambda world, id: Relation("pressed", (id,)) in world.deeds,
-        roles={0: lambda thing: thing.solid.shape.noun == "button"},
+        roles={0: lambda thing: thing.solid.shape.noun == BUTTON},
     ),
     "pushed": Meaning(
         "pushed(A)", "A is pushed to its place, or aside if it is given none, and not lifted", _pushed

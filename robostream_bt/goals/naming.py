@@ -153,6 +153,14 @@ def which(world: World, name: str, things: Iterable[Thing]) -> InputError:
     )
 
 
+def require_known_ends(world: World, name: str, thing: Thing) -> None:
+    """A body that perception has no word for has its own z up however it lies, so a noun's top is unknown."""
+    if lexicon.is_nameless(thing) and (nouns := lexicon.BODIES.intersection(lexicon.words_of(name))):
+        raise InputError(
+            f"{world.name(thing.id)} does not look like a {min(nouns)}, so its ends cannot be told apart"
+        )
+
+
 def _are_mugs(things: list[Thing]) -> bool:
     return bool(things) and all(map(NOUNS["mug"][0], things))
 

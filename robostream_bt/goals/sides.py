@@ -9,6 +9,8 @@ from robostream_bt.geometry import Array, Pose
 #: To be on one side of something: at least this far (m) that way, and at most twice as far off that line.
 SIDE_DISTANCE = 0.02
 SIDES = {"left_of": (-1, 0), "right_of": (1, 0), "in_front_of": (0, -1), "behind": (0, 1)}
+#: The relations that put their first object beside others.
+BESIDE = ("near", "between", *SIDES)
 
 
 def side_direction(camera: Pose, side: str) -> Array:

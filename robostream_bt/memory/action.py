@@ -36,7 +36,7 @@ class Action:
         pick, release: the tool's pose when the hand took charge of those objects, and when it let them go.
         path: where the tool has been, each point with how far the held object hung below it.
         untouched: for an object that a guard saw in its place, how long the path was by then.
-        travelled: how far (m) each of its strokes got.
+        stroke: how the hand was engaged in its latest stroke, if it has made one.
     """
 
     number: int
@@ -46,7 +46,7 @@ class Action:
     release: Pose | None = None
     path: list[tuple[Array, float]] = field(default_factory=list)
     untouched: dict[str, int] = field(default_factory=dict)
-    travelled: list[float] = field(default_factory=list)
+    stroke: Touch | None = None
     hand: HandSize = field(default_factory=HandSize)
 
     @property

@@ -10,6 +10,7 @@ from robostream_bt.geometry import Kind
 from robostream_bt.geometry.symmetry import is_upright, outline
 from robostream_bt.memory.world import Thing
 
+BUTTON = "button"
 _HIGHEST_CAP = 0.024  # m: lower than any block that is picked up
 _WIDEST_CAP = 0.07  # m
 _DARK = 100  # the brightest channel of a base, of 255
@@ -22,7 +23,7 @@ def with_buttons(things: Mapping[str, Thing], moved: Container[str] = ()) -> dic
     for cap in things.values():
         base = things.get(cap.supports[0]) if len(cap.supports) == 1 else None
         if base is not None and cap.id not in moved and _is_button(cap, base):
-            known |= {cap.id: _as(cap, "button"), base.id: _as(base, "button base")}
+            known |= {cap.id: _as(cap, BUTTON), base.id: _as(base, "button base")}
     return known
 
 

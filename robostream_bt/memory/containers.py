@@ -110,6 +110,15 @@ def shut_in(world: World, thing: Thing) -> Thing | None:
     return world.memo("shut away", lambda: _shut_away(world)).get(thing.id)
 
 
+def opened_to_show(before: World | None, world: World, thing: Thing) -> Thing | None:
+    """The drawer or vessel that a new object stands in, if that was not open at the look before."""
+    if before is None:
+        return None
+    known = (before[id] for id in thing.supports if id in before.things and can_open(before[id]))
+    shut = (world[was.id] for was in known if not is_open(before, was))
+    return next((container for container in shut if contains(container.solid, thing.solid)), None)
+
+
 def _certain_cabinet(world: World, thing: Thing) -> Cabinet | None:
     drawer = drawer_of(world, thing)
     return cabinet_of(world, drawer) if drawer and drawer.certain else None

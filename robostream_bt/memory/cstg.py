@@ -11,6 +11,7 @@ import numpy as np
 
 from robostream_bt.geometry import Array, Pose, Solid
 from robostream_bt.memory.action import Action, Touch
+from robostream_bt.memory.containers import opened_to_show
 from robostream_bt.memory.events import Event, EventKind
 from robostream_bt.memory.graph import graph_of
 from robostream_bt.memory.handling import judge_hold, learn_from, old_place
@@ -117,9 +118,13 @@ class Cstg:
             | old_place(self._kept)
         )
 
+    @property
+    def finds(self) -> Mapping[str, str]:
+        return self._kept.finds
+
     def update(self, observation: Observation, tool: Pose | None = None) -> list[Event]:
         """Take in an observation, made with the tool at that pose, and return the events that it shows."""
-        before = self.things
+        before, earlier = self.things, self._world
         revision = Revision(self._kept.tracks, self._world, observation, self.action, self._window)
         self._observation, self.in_view = observation, revision.found
         self._kept.view = Viewpoint.of(observation)
@@ -135,8 +140,10 @@ class Cstg:
         world, events = self.world, []
         for change in revision.changes:
             thing = world[change.subject]
-            text = sentence(change.kind, world, thing)
-            events.append(self.note(change.kind, text, thing.solid.center, change.source, thing.id))
+            text, source = sentence(change.kind, world, thing), change.source
+            if change.kind is EventKind.APPEARED and (container := opened_to_show(earlier, world, thing)):
+                self._kept.finds[thing.id], source = container.id, action.source if action else source
+            events.append(self.note(change.kind, text, thing.solid.center, source, thing.id))
         return events
 
     def note(

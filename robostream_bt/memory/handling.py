@@ -40,9 +40,10 @@ def learn_from(kept: Recollection, action: Action, moved: Mapping[str, Thing]) -
     """``moved`` has those of the action's objects that are in view now, as they were before it."""
     for id, was in sorted(moved.items()):
         track = kept.tracks[id]
-        if action.travelled:
+        if action.stroke is not None:
             # A stroke may miss, so an object counts as pushed only if it is seen somewhere else.
-            if math.dist(was.solid.center, track.solid.center) > MOVE_DISTANCE:
+            shifted = math.dist(was.solid.center, track.solid.center) > MOVE_DISTANCE
+            if shifted and action.stroke.handle is None:
                 kept.deeds |= {Relation("pushed", (id,))}
         elif action.pick is not None and action.release is not None and track.tokens[-1].whole:
             kept.hand_eye.learn(action.pick, action.release, track.solid.center - action.planned[id].center)

@@ -37,6 +37,7 @@ class Recollection:
         grip: the tool's pose in the frame of the held object.
         deeds, aloft: the World's.
         vacated: the held object's old place has been seen empty.
+        finds: for each object that was first seen when a drawer or a pot was opened, that container.
     """
 
     view: Viewpoint | None = None
@@ -52,3 +53,4 @@ class Recollection:
     deeds: frozenset[Relation] = frozenset()
     aloft: bool = False
     vacated: bool = False
+    finds: dict[str, str] = field(default_factory=dict)

@@ -81,6 +81,8 @@ class Track:
         self.measured |= token.whole
         self.moves += moved
         self.solid = self._estimate()
+        if handled and token.whole and not self.usual.noun and token.solid.shape.kind is not Kind.OTHER:
+            self.usual = token.solid.shape if self.usual.pieces else self.usual  # Those were a poor view.
         if self.usual.pieces or self.solid.shape.pieces or self.solid.shape.noun:
             # A few boxes can pass for a block that leans on something.
             leans = self.usual.kind is not Kind.OTHER and not self.solid.shape.noun and not first_measure

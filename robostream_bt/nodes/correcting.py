@@ -7,6 +7,7 @@ from dataclasses import replace
 from robostream_bt.engine import Input, Output, Status
 from robostream_bt.nodes.bases import Routine
 from robostream_bt.nodes.checking import CLEARANCE, Clearance, clear
+from robostream_bt.nodes.questions import approval
 from robostream_bt.planning import check
 from robostream_bt.planning.motion import NoMotionError
 from robostream_bt.runs.inbox import Waiting
@@ -41,6 +42,8 @@ class PlanCorrection(Routine):
                 return None
 
         if (correction := (yield from context.inbox.call("motion planning", plan))) is None:
+            return Status.FAILURE
+        if not (yield from approval(context, f"Correct {proposal}")):
             return Status.FAILURE
         step.corrections += 1
         self.feedback_message = f"correction {step.corrections}"

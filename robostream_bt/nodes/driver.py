@@ -90,7 +90,7 @@ class Driver:
         contact_limit: float | None = None,
         give: float | None = None,
     ) -> Waiting[Outcome]:
-        """Gives STOPPED if someone moved the arm during a pause, and CONTACT at a stall.
+        """Gives STOPPED if someone moved the arm during a pause, and STALLED at a stall.
 
         A stall is watched for if the arm's ``give`` is stated: the metres by which it may bend under load.
         """
@@ -104,7 +104,7 @@ class Driver:
             robot, inbox = self._backend.robot, self._inbox
             watch = StallWatch(robot, whole, inbox.arm.positions, inbox.now, give) if give else None
             if (yield from self._execute(trajectory, contact_limit, longest, watch)):
-                return Outcome.CONTACT
+                return Outcome.CONTACT if inbox.arm.outcome is Outcome.CONTACT else Outcome.STALLED
             arm = self._inbox.arm
             strayed = self._paused_at is not None and np.abs(arm.positions - self._paused_at).max() > _STRAYED
             if strayed or not (self._interrupted and arm.outcome is Outcome.STOPPED):

@@ -53,13 +53,8 @@ class Progress:
         touch = self.context.memory.touch
         return touch is not None and touch.handle is not None
 
-    @property
-    def felt(self) -> bool:
-        """Whether the last motion was stopped by its force limit, rather than for a stall."""
-        return self.context.inbox.arm.outcome is Outcome.CONTACT
-
     def follow(self, phase: Move | Stroke | Lift, trajectory: Trajectory | None) -> Waiting[Outcome]:
-        """Gives ARRIVED or CONTACT."""
+        """Gives ARRIVED, CONTACT or STALLED."""
         context = self.context
         yield from context.driver.settle()
         if (

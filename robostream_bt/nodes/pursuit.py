@@ -91,6 +91,7 @@ class GoalReached(RobotCondition):
         context, world = self.context, self.context.memory.world
         if not context.fresh:
             return False
+        task.goal = task.goal.with_finds(world, context.memory.finds)
         while task.remaining and is_met(context.memory.world, task.remaining[0]):
             self._note_stage(task)
             task.stage += 1

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from robostream_bt.errors import InputError, choices
-from robostream_bt.goals.naming import find_one
+from robostream_bt.goals.naming import find_one, require_known_ends
 from robostream_bt.goals.orientation import read_direction
 from robostream_bt.memory import TABLE, World
 from robostream_bt.planning.skill import Argument, Directive, Skills, Takes
@@ -28,6 +28,8 @@ def read_directive(fields: Mapping[str, object], skills: Skills, world: World, s
     values: list[str] = []
     for argument in skill.arguments:
         values.append(_value(argument, given[argument.name], world, values))
+    if any(argument.takes is Takes.DIRECTION for argument in skill.arguments) and values[0] in world.things:
+        require_known_ends(world, str(given[wanted[0]]), world[values[0]])
     return Directive(skill, tuple(values), source)
 
 

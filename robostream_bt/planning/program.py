@@ -45,9 +45,10 @@ class Stroke:
         give: how far (m) the tool may fall behind, as the arm bends, before that is a stall.
         blocked: what it means if it stops too soon.
         unmet: what it means if it meets nothing. Without this, it need not.
-        persists: after a stop on force that came with some headway, it goes on more slowly. What slides over
-            a table sticks and slips, and each knock is a peak of force.
-        presses: the object that counts as pressed once it is done, and has stopped on force.
+        retries: how often it starts again, more slowly, after a stop on force that came with some headway.
+            What slides over a table sticks and slips, and each knock is a peak of force.
+        must_feel: a stall will not do for a stop, as a stalled arm bends by millimetres.
+        presses: the object that counts as pressed once it is done.
     """
 
     label: str
@@ -61,7 +62,8 @@ class Stroke:
     give: float = 0.005
     blocked: str = "something is in the way"
     unmet: str = ""
-    persists: bool = False
+    retries: int = 0
+    must_feel: bool = False
     presses: str | None = None
 
 

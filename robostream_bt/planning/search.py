@@ -207,6 +207,10 @@ class _Search:
         for text, refusal in self._complaints.items():
             if not refusal.remedies:
                 return NoPlanError(text, refusal)
+        if len(self._stage) == 1 and self._complaints:
+            # The first complaint names a remedy, which was tried. The last says why that was no use.
+            text, last = next(reversed(self._complaints.items()))
+            return NoPlanError(f"no way was found; {text}", last)
         text, first = next(iter(self._complaints.items()), ("each step undoes another", None))
         return NoPlanError(f"no order of steps makes all of the relations hold together; {text}", first)
 

@@ -134,7 +134,7 @@ class Robot:
 
     def link_poses(self, positions: Array, width: float) -> dict[str, Pose]:
         values = dict(zip(self.arm_joints, positions.tolist(), strict=True))
-        values |= dict.fromkeys(self.fingers, width / 2)
+        values |= {finger: max(width / 2, finger.lower) for finger in self.fingers}
         frames = {self.links[0].name: np.eye(4)}
         for joint in self.joints:
             frames[joint.child] = frames[joint.parent] @ joint.transform(values.get(joint, 0.0))

@@ -23,6 +23,7 @@ class Outcome(StrEnum):
     MOVING = "moving"
     ARRIVED = "arrived"
     CONTACT = "contact"  # it met the force limit that it was given
+    STALLED = "stalled"  # it was given one, and came to rest short of its goal without feeling that force
     STOPPED = "stopped"
     FAULT = "fault"
 

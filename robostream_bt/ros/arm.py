@@ -187,7 +187,7 @@ class RosArm:
         aim = np.clip(motion.set_point + goal - here, robot.lower, robot.upper)
         numb = motion.limit is not None and motion.load is None
         if motion.trims == _TRIMS or np.abs(aim - goal).max() > _LARGEST_TRIM or numb:
-            return Outcome.ARRIVED if motion.limit is None else Outcome.CONTACT
+            return Outcome.ARRIVED if motion.limit is None else Outcome.STALLED
         ends = np.array([motion.set_point, aim])
         errand = self._send(Trajectory(np.array([0.0, _TRIM_TIME]), ends, np.zeros_like(ends)))
         self._motion = _Motion(motion.path, motion.limit, motion.load, errand, aim, motion.trims + 1)

@@ -51,7 +51,7 @@ def _state(world: World, thing: Thing) -> list[str]:
         not is_drawer(thing) and row.get("is"),
         row.get("lifted clear") and "lifted clear",
         Relation("pressed", (thing.id,)) in world.deeds and "pressed",
-        Relation("pushed", (thing.id,)) in world.deeds and not thing.fixed and "pushed",
+        Relation("pushed", (thing.id,)) in world.deeds and "pushed",
     ]
     return [word for word in words if word and word != "upright"]
 

@@ -13,25 +13,15 @@ import numpy as np
 from robostream_bt.geometry import Array, Pose, Shape, Solid
 from robostream_bt.geometry.skin import Skin, skin_of
 from robostream_bt.robot import Robot
+from robostream_skills.hand import OPENINGS, SPARE_OPENING, Grasp
 from robostream_skills.jaws import FRICTION_CONE, Jaws
 
 _TILTS = (0, 45, 90)  # degrees from straight down
-_OPENINGS = (0.024, 0.012)  # m wider than the object that the fingers come in, if there is room
-_SPARE = 0.006  # m by which they must open wider at least
 _OVER_FLOOR = 0.002  # m that the fingertips keep above what the object stands on
 _LEVEL = math.sin(math.radians(12))  # Fingers close level: one that was underneath would meet the table.
 _FULL_BITE = 0.012  # m of finger on the object, beyond which more is no safer
 _CELL, _FAN = 0.008, math.radians(30)  # Of the grasps within this distance and turn, one is kept.
 _WEIGHED, _KEPT = 50, 14  # grasps, for each tilt
-
-
-@dataclass(frozen=True, eq=False)
-class Pinch:
-    """The tool's pose, the object's width between the fingers, and how wide they open."""
-
-    pose: Pose
-    width: float
-    opening: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +33,7 @@ class _Pair:
     width: float
 
 
-def antipodal_grasps(solid: Solid, robot: Robot, floor: float | None = None) -> Iterator[Pinch]:
+def antipodal_grasps(solid: Solid, robot: Robot, floor: float | None = None) -> Iterator[Grasp]:
     """Grasps from above, then tilted, then from the side; of each, those nearest its centre of mass first.
 
     The hand keeps clear of the rest of the object, and of the level ``floor``, by default its own bottom.
@@ -57,18 +47,18 @@ def antipodal_grasps(solid: Solid, robot: Robot, floor: float | None = None) -> 
 
 
 @lru_cache(maxsize=256)
-def _own(shape: Shape, rise: tuple[float, ...], below: float, robot: Robot, tilt: float) -> tuple[Pinch, ...]:
+def _own(shape: Shape, rise: tuple[float, ...], below: float, robot: Robot, tilt: float) -> tuple[Grasp, ...]:
     """In the shape's own frame, where ``rise`` points up and the floor is so far ``below`` its centre."""
     skin, up = skin_of(shape), np.array(rise) / np.linalg.norm(rise)
     leans = [Pose.at((0, 0, 0), pitch=lean).rotation for lean in sorted({tilt, -tilt})]
     offers = (
-        (_strain(pair, skin) + shortfall, pinches)
-        for pair in _ranked(shape, tuple(up), robot.max_width - _SPARE)
+        (_strain(pair, skin) + shortfall, grasps)
+        for pair in _ranked(shape, tuple(up), robot.max_width - SPARE_OPENING)
         for lean in leans
-        for shortfall, pinches in _taken(pair, pair.downward @ lean, skin, up, below, robot)
+        for shortfall, grasps in _taken(pair, pair.downward @ lean, skin, up, below, robot)
     )
     best = sorted(islice(offers, _WEIGHED), key=lambda offer: offer[0])[: 2 * _KEPT if tilt else _KEPT]
-    return tuple(pinch for _, pinches in best for pinch in pinches)
+    return tuple(grasp for _, grasps in best for grasp in grasps)
 
 
 @lru_cache(maxsize=32)
@@ -114,19 +104,19 @@ def _strain(pair: _Pair, skin: Skin) -> float:
 
 def _taken(
     pair: _Pair, axes: Array, skin: Skin, up: Array, below: float, robot: Robot
-) -> Iterator[tuple[float, list[Pinch]]]:
+) -> Iterator[tuple[float, list[Grasp]]]:
     """The grasp at each opening that has room, with the metres by which its bite is short; or nothing."""
     jaws = Jaws.of(robot)
     lowest = pair.middle @ up - jaws.reach(-up @ axes, robot.max_width)
     tool = Pose(pair.middle + up * max(_OVER_FLOOR - below - lowest, 0), axes)
     points = tool.local(skin.points)
-    grip = jaws.grip(points, skin.normals @ axes, pair.width + 2 * _SPARE)
-    if grip is None or grip.width + _SPARE > robot.max_width:
+    grip = jaws.grip(points, skin.normals @ axes, pair.width + 2 * SPARE_OPENING)
+    if grip is None or grip.width + SPARE_OPENING > robot.max_width:
         return
     points[:, 1] -= grip.middle
     pose = tool.shifted(axes[:, 1] * grip.middle)
-    openings = sorted({min(grip.width + extra, robot.max_width) for extra in _OPENINGS}, reverse=True)
+    openings = sorted({min(grip.width + extra, robot.max_width) for extra in OPENINGS}, reverse=True)
     if clear := [
-        Pinch(pose, grip.width, wide) for wide in openings if jaws.is_clear(points, grip.width, wide)
+        Grasp(pose, grip.width, wide) for wide in openings if jaws.is_clear(points, grip.width, wide)
     ]:
         yield max(_FULL_BITE - grip.bite, 0), clear

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice, product
 
 from robostream_bt.geometry import Solid
+from robostream_bt.geometry.symmetry import period
 from robostream_bt.goals import holds
 from robostream_bt.memory import TABLE, Relation, Thing, World
-from robostream_bt.memory.contact import TOUCHING
+from robostream_bt.memory.contact import TOUCHING, contains
 from robostream_bt.planning import Refusal
 from robostream_skills import lifting, turnable
 from robostream_skills.aims import Aim, imagined, on_its_new_side
@@ -22,6 +24,8 @@ from robostream_skills.transfer import Transfer, can_let_go, candidates, is_tipp
 
 #: Where the object may end: exact poses and open areas, best first.
 Destinations = Sequence[Solid | Area]
+
+_OTHER_HEADINGS = (math.pi / 2, -math.pi / 2, math.pi)
 
 
 @dataclass(frozen=True, eq=False)
@@ -128,16 +132,35 @@ class Carry:
 
     def _ends(self) -> Iterator[Solid]:
         world, thing = self.world, self.thing
+        for end in chain(self._as_aimed(), self._turned_further()):
+            if not occupants(world, thing, end) and not out_of_bounds(world, end):
+                yield end
+
+    def _as_aimed(self) -> Iterator[Solid]:
+        ends = (self.aim.headed(self.world, spot) for spot in self._spots())
+        return ends if self.aim.direction is None else filter(self._serves, ends)
+
+    def _turned_further(self) -> Iterator[Solid]:
+        """A tilted hand reaches only some ways round, so what is tipped may end at another heading.
+
+        Not between walls, where a spot fits only the heading that it was chosen for.
+        """
+        side = self.side
+        if side is None or self.aim.direction or not (is_tipped(self.thing.solid, side) and period(side)):
+            return
+        for turn, spot in product(_OTHER_HEADINGS, self._spots()):
+            walled = any(contains(other.solid, spot) for other in self.world.around(spot))
+            if not walled and self._serves(end := spot.moved(spot.pose.turned(turn))):
+                yield end
+
+    def _spots(self) -> Iterator[Solid]:
         for place in self.destinations:
-            spots = place.spots(self.turned, self.turned[thing.id]) if isinstance(place, Area) else [place]
-            for end in (self.aim.headed(world, spot) for spot in spots):
-                if not occupants(world, thing, end) and not out_of_bounds(world, end) and self._serves(end):
-                    yield end
+            yield from (
+                place.spots(self.turned, self.turned[self.thing.id]) if isinstance(place, Area) else [place]
+            )
 
     def _serves(self, end: Solid) -> bool:
         """Whether what the step is for still holds of a spot once the thing has been given its heading."""
-        if self.aim.direction is None:
-            return True
         after = self.world.with_placed(self.thing.id, end)
         return all(holds(after, relation) for relation in self.relations)
 

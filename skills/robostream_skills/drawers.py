@@ -43,7 +43,8 @@ def _slides(state: str, world: World, directive: Directive) -> Refusal | None:
     thing = world[directive["drawer"]]
     name, cabinet = world.name(thing.id), cabinet_of(world, thing)
     if cabinet is None:
-        reason = f"{name} is no drawer" + ", and no lid is in view" * is_vessel(thing)
+        lid = "has no lid in view" if is_vessel(thing) else "takes no lid"
+        reason = f"{name} is no drawer and {lid}, so it cannot be {'opened' if state == 'open' else state}"
         reason = f"the cabinet of {name} is nowhere in view" if is_drawer(thing) else reason
         return Refusal(reason, (thing.id,))
     if state == "open" and cabinet.is_right_out:

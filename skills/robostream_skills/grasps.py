@@ -15,11 +15,9 @@ from robostream_bt.memory import Thing, World
 from robostream_bt.robot import Robot
 from robostream_bt.robot.ik import solve_ik
 from robostream_skills.antipodal import antipodal_grasps
-from robostream_skills.hand import FINGER_ROOM, Grasp, Hand
+from robostream_skills.hand import FINGER_ROOM, OPENINGS, SPARE_OPENING, Grasp, Hand
 from robostream_skills.reach import home_heading
 
-SPARE_OPENING = 0.006  # m by which the fingers must open wider than the object
-OPENINGS = (0.024, 0.012)  # m wider than the object that the fingers come down, if there is room
 _DEPTHS = (0.022, 0.008, 0.003)  # m below the object's top that the tool point goes, if there is room
 _LEAST_HEIGHT = 0.013  # m above the object's underside, so that the fingertips stay off its support
 _REACH_GRID = 0.005  # m: reach is solved for points rounded to this, and remembered

@@ -14,6 +14,9 @@ from robostream_bt.geometry import Array, Pose, Solid
 from robostream_bt.robot import Robot
 
 FINGER_ROOM = 0.003  # m that the hand keeps from whatever else is there
+SPARE_OPENING = 0.006  # m by which the fingers must open wider than the object
+OPENINGS = (0.024, 0.012)  # m wider than the object that the fingers come in, if there is room
+BUMP = 20.0  # N at which a finger has met something on its way in
 APPROACH = 0.06  # m along its own axis from which a tilted hand comes in, and to which it backs off
 _WRIST = 0.25  # m above the tool point up to which the arm is taken to follow an upright hand
 _CORNERS = np.array(list(product((0, 1), repeat=3)))

@@ -14,15 +14,14 @@ from robostream_bt.geometry.cabinet import Cabinet
 from robostream_bt.memory import Thing, World
 from robostream_bt.memory.containers import contents
 from robostream_bt.planning import Grip, Lift, Move, Open, Program, Stroke
-from robostream_skills.grasps import SPARE_OPENING, crowding, downward, enters_keep_out
-from robostream_skills.hand import APPROACH, Grasp, Hand
+from robostream_skills.grasps import crowding, downward, enters_keep_out
+from robostream_skills.hand import APPROACH, BUMP, SPARE_OPENING, Grasp, Hand
 from robostream_skills.reach import backed_off, reaches, strain
 
 _TILTS = (0, 12, 25, 40, 60)  # degrees by which the hand leans away from the cabinet, to keep its palm clear
 _BITE = 0.009  # m from the handle's tip, and at most below its top, that the tool point goes
 _OPENING = 0.024  # m wider than the handle that the fingers come in
 _CHECKED = 0.04  # m between the places on the way at which the hand's room is checked
-_BUMP = 20.0  # N: a finger has met something
 _STOP = 30.0  # N: the drawer has met its end stop or jammed. A grip 2 mm off centre alone can make 15.
 _APPROACHING, _SLIDING = 0.15, 0.07  # m/s
 _SHORT = 0.003  # m short of the grip at which a bump still leaves a hold
@@ -107,7 +106,7 @@ class Slide:
         return (
             Open("open the fingers", grasp.opening),
             Move(f"move to the handle of {name}", backed_off(grasp.pose)),
-            Move(f"reach for the handle of {name}", grasp.pose, True, _APPROACHING, own, _BUMP, _SHORT),
+            Move(f"reach for the handle of {name}", grasp.pose, True, _APPROACHING, own, BUMP, _SHORT),
             Grip(f"grip the handle of {name}", self.drawer.id, grasp.width, carries=False),
             Stroke(
                 f"pull {name} open" if self.opens else f"push {name} shut",

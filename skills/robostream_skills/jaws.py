@@ -10,11 +10,11 @@ import numpy as np
 
 from robostream_bt.geometry import Array
 from robostream_bt.robot import Robot
+from robostream_skills.hand import FINGER_ROOM
 
 #: The least cosine between a contact's normal and the closing direction: the cone of a friction of 0.4.
 FRICTION_CONE = math.cos(math.atan(0.4))
 _GIVE = 0.001  # m within which a surface touches a pad
-_ROOM = 0.003  # m that the hand keeps from the parts of the object that it does not grip
 
 
 @dataclass(frozen=True)
@@ -70,8 +70,8 @@ class Jaws:
         """Whether the hand can come in along z and close to this width without meeting a point."""
         x, y, z = points.T
         for low, high, travel in zip(self.low, self.high, self.travel, strict=True):
-            ends = travel * (width + 2 * _GIVE), travel * (opening + 2 * _ROOM)
-            level = (low[0] - _ROOM < x) & (x < high[0] + _ROOM) & (z < high[2] + _ROOM)
+            ends = travel * (width + 2 * _GIVE), travel * (opening + 2 * FINGER_ROOM)
+            level = (low[0] - FINGER_ROOM < x) & (x < high[0] + FINGER_ROOM) & (z < high[2] + FINGER_ROOM)
             if np.any(level & (low[1] + min(ends) < y) & (y < high[1] + max(ends))):
                 return False
         return True

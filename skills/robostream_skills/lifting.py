@@ -13,8 +13,8 @@ from robostream_bt.memory import TABLE, Relation, Thing, World
 from robostream_bt.memory.contact import TOUCHING
 from robostream_bt.memory.containers import is_closed, is_drawer
 from robostream_bt.planning import Refusal
-from robostream_skills.grasps import SPARE_OPENING, crowding, enters_keep_out, in_reach, widths
-from robostream_skills.hand import Grasp
+from robostream_skills.grasps import crowding, enters_keep_out, in_reach, widths
+from robostream_skills.hand import SPARE_OPENING, Grasp
 from robostream_skills.holds import free_grasps, possible_grasps
 
 _APPROACH = (0.0, 0.0, 0.05)  # the arm must also reach this far above each grasp

@@ -10,7 +10,7 @@ from robostream_bt.geometry.symmetry import Posture, posture
 from robostream_bt.memory import TABLE, Thing, World
 from robostream_bt.memory.contact import TOUCHING, encloses
 from robostream_bt.planning import Grip, Lift, Move, Open, Program
-from robostream_skills.hand import APPROACH, Grasp
+from robostream_skills.hand import APPROACH, BUMP, Grasp
 from robostream_skills.reach import backed_off, strain
 from robostream_skills.transfer import Transfer
 
@@ -21,7 +21,6 @@ _EARLY = 0.007  # m before the expected surface at which a touch is still that s
 _ASKEW = 0.04  # m by which the underside of a leaning object may be misjudged
 _TOUCH = 6.0  # N: an object has met its support
 _BEDDED = 18.0  # N: a cylinder lies on its whole length. One end falling on release would set it rolling
-_BUMP = 20.0  # N: a finger has met something
 _LOWERING = 0.07  # m/s
 _APPROACHING = 0.15  # m/s
 _CLOSE = 0.006  # m to a neighbour within which the calibration's error can make an edge catch on it
@@ -52,7 +51,7 @@ def pick_up(world: World, thing: Thing, grasp: Grasp, higher: float = 0.0) -> Pr
             True,
             _APPROACHING,
             touching - {TABLE},
-            _BUMP,
+            BUMP,
             _SHORT * (1 + grasp.tilted),
         ),
         Grip(f"grip {name}", thing.id, grasp.width),

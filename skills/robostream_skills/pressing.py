@@ -23,7 +23,7 @@ from robostream_bt.planning import (
 )
 from robostream_bt.robot.model import FINGERTIP
 from robostream_skills.grasps import downward
-from robostream_skills.hand import Grasp
+from robostream_skills.hand import BUMP, Grasp
 from robostream_skills.holds import has_room
 from robostream_skills.lifting import no_room
 from robostream_skills.preconditions import CLEAR, HAND_EMPTY, REACHABLE, on_object
@@ -35,7 +35,6 @@ _DOUBT = 0.008  # m by which the top may be higher or lower than it looks
 _LEAST_TRAVEL, _MOST_TRAVEL = 0.002, 0.012  # m: less is the arm's own give, and more is no button
 _TOUCH, _PRESS = 1.2, 15.0  # N
 _AGAIN = 0.003  # m above the first touch from which it feels again
-_BUMP = 20.0  # N
 _FEELING = 0.012  # m/s
 
 
@@ -80,11 +79,12 @@ def _programs(world: World, directive: Directive) -> Iterator[Program]:
             touching,
             slack=math.inf,
             unmet="the fingers met nothing where its top should be",
+            must_feel=True,
         )
         yield (
             Open("close the fingers", 0.0),
             Move(f"move above {name}", tool.shifted((0, 0, rise))),
-            Move(f"reach down to {name}", tool.shifted((0, 0, _DOUBT)), True, contact_limit=_BUMP),
+            Move(f"reach down to {name}", tool.shifted((0, 0, _DOUBT)), True, contact_limit=BUMP),
             feel,
             Lift("back off", _AGAIN, touching),
             replace(
@@ -100,6 +100,7 @@ def _programs(world: World, directive: Directive) -> Iterator[Program]:
                 least=_LEAST_TRAVEL,
                 blocked="it does not give way, so it is no button, or is stuck",
                 unmet="it gave way further than a button does",
+                must_feel=True,
                 presses=thing.id,
             ),
             Lift(f"release {name}", rise + _DOUBT + _MOST_TRAVEL, touching),

@@ -9,7 +9,7 @@ from robostream_bt.geometry import Array, Kind, Pose, Solid
 from robostream_bt.geometry.symmetry import outline, period
 from robostream_bt.goals.between import is_between
 from robostream_bt.goals.relations import NEAR
-from robostream_bt.goals.sides import SIDES, on_side, side_direction
+from robostream_bt.goals.sides import BESIDE, SIDES, on_side, side_direction
 from robostream_bt.memory import Relation, Thing, World
 from robostream_skills.pushing.aims import wanted_lanes
 
@@ -37,7 +37,7 @@ def for_room(clearances: Array) -> Array:
 
 def for_intent(world: World, thing: Thing, solid: Solid, points: Array) -> Array:
     """One move can meet several of the stage's relations."""
-    wishes = [r for r in world.intent if r.arguments[0] == thing.id and r.name in ("near", "between", *SIDES)]
+    wishes = [r for r in world.intent if r.arguments[0] == thing.id and r.name in BESIDE]
     return sum((_WISH_MET * meets(world, wish, solid, points) for wish in wishes), np.zeros(len(points)))
 
 

@@ -45,7 +45,7 @@ def drawer_spots(world: World, thing: Thing, drawer: Thing, cabinet: Cabinet) ->
     wanted = {r.arguments[0] for r in world.intent if r.name == "in" and r.arguments[1] == drawer.id}
     more_to_come = bool(wanted - {thing.id, *(other.id for other in others)})
     turn = turn_between(thing.solid, cabinet.tray)
-    ranked: list[tuple[float, Solid, Array]] = []
+    ranked: list[tuple[tuple[bool, float], Solid, Array]] = []
     for extra in (0.0, math.pi / 2) if period(thing.solid) > math.pi / 2 else (0.0,):
         solid = standing(thing.solid, np.zeros(2), floor_of(drawer.solid), turn + extra)
         along, aside = np.abs((solid.vertices - solid.center) @ cabinet.housing.pose.rotation).max(axis=0)[:2]
@@ -56,7 +56,7 @@ def drawer_spots(world: World, thing: Thing, drawer: Thing, cabinet: Cabinet) ->
             center = cabinet.housing.pose.apply(np.array([cabinet.depth / 2 + x, y, 0]))
             gap = gaps(center[None, :2], solid, [other.solid for other in others]).min(initial=_FINGER)
             cost = 2 * abs(x - _FROM_CABINET) + (room - y if more_to_come else abs(y)) / 4 - 4 * gap
-            ranked.append((cost, solid, center))
+            ranked.append(((gap <= GAP, cost), solid, center))
     best = sorted(ranked, key=lambda entry: entry[0])[:_OFFERED]
     return [standing(solid, center, solid.bottom) for _, solid, center in best]
 

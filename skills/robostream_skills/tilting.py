@@ -18,8 +18,7 @@ from robostream_bt.geometry import Array, Kind, Pose, Solid
 from robostream_bt.geometry.mass import center_of_mass, volume
 from robostream_bt.geometry.surfaces import signed_distance
 from robostream_bt.robot import Robot
-from robostream_skills.grasps import OPENINGS, SPARE_OPENING
-from robostream_skills.hand import FINGER_ROOM, Grasp, Hand
+from robostream_skills.hand import FINGER_ROOM, OPENINGS, SPARE_OPENING, Grasp, Hand
 from robostream_skills.rests import Tip
 
 #: How unevenly the tilt is shared between picking up and letting go. At 45° one is a side grasp.
@@ -104,7 +103,7 @@ def _between_the_sides(piece: Solid, closing: Array) -> Array:
     shape, along = piece.shape, closing @ piece.pose.rotation
     steps = [np.arange(-(n := side / 2 // _GRID), n + 1) * _GRID for side in shape.size]
     if shape.round and abs(along[2]) < _SQUARE:
-        steps[:2] = np.arange(-2, 3) * _GRID, np.zeros(1)
+        steps[:2] = np.arange(-3, 4) * _GRID, np.zeros(1)
         frame = piece.pose @ Pose.at((0, 0, 0), math.atan2(along[0], -along[1]))
     else:
         steps[int(np.abs(along).argmax())], frame = np.zeros(1), piece.pose

@@ -10,7 +10,7 @@ from robostream_bt.goals.orientation import read_direction
 from robostream_bt.memory import TABLE, Relation, Thing, World
 from robostream_bt.planning import Refusal
 from robostream_skills.aims import Aim
-from robostream_skills.grasps import SPARE_OPENING
+from robostream_skills.hand import SPARE_OPENING
 from robostream_skills.holds import free_tipping_grasps, possible_tipping_grasps
 from robostream_skills.lifting import no_room
 from robostream_skills.rests import rests, tips

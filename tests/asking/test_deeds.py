@@ -29,7 +29,7 @@ def explained(*words):
 
 def test_a_run_knows_which_button_it_has_pressed_and_since_when(pressed):
     assert ask(pressed, "Is the red button pressed?").value is True
-    assert ask(pressed, "Is the blue button pressed?").value is False
+    assert ask(pressed, "Was the blue button pressed?").value is False
     assert ask(pressed, "Is the red button pressed?", step=0).value is False
 
 

@@ -96,3 +96,8 @@ def test_a_model_gets_only_what_the_graph_cannot_read_with_the_picture_and_the_g
 
 def test_help_shows_no_python_types():
     assert "<" not in CliRunner().invoke(build_app(), ["ask", "--help"]).output
+
+
+def test_a_mug_that_stands_open_is_seen_to_be_empty():
+    kitchen = Path(__file__).parents[2] / "examples" / "kitchen.scene.yaml"
+    assert command("--scene", kitchen, "Is the mug empty?")["value"] is True

@@ -36,6 +36,11 @@ def test_a_wrong_word_is_refused_when_the_tree_is_loaded(play):
         play('<PlaceBeside object="blue cube" side="leftof" of="red cube"/>')
 
 
+def test_a_misspelt_orientation_is_refused_when_the_tree_is_loaded(play):
+    with pytest.raises(InputError, match=r"tree.xml:3: to of Reorient: .*did you mean 'upright'"):
+        play(MOVE, '<Reorient object="blue cube" to="uprigth"/>')
+
+
 def test_a_malformed_goal_is_refused_when_the_tree_is_loaded(play):
     with pytest.raises(InputError, match=r"tree.xml:3: goal of Achieve: .*no relation 'onn'"):
         play(MOVE, '<Achieve goal="onn(red cube, table)"/>')

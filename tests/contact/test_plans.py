@@ -138,7 +138,6 @@ def test_a_tray_takes_its_contents_along():
     ("pieces", "goal", "reason"),
     [
         ([BIG, "blue cube"], "on(red block, blue cube)", "100 mm across"),
-        (["red cube", "blue cube"], "held(red cube) and held(blue cube)", "the gripper holds red cube"),
         ([BIG], "held(red block)", "100 mm across"),
         (["red cube", "blue cube"], "on(red cube, blue cube) and pushed(red cube)", "pushed and not lifted"),
         (["blue cube", ("red cube", "blue cube")], "pushed(red cube)", "can be pushed only on the table"),

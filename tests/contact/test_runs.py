@@ -4,10 +4,12 @@ from dataclasses import replace
 
 import pytest
 
+import robostream_bt
 from robostream_bt import replay
 from robostream_bt.geometry import Kind, Shape
 from robostream_sim.drives import ArmDrive
 from robostream_sim.scene.contents import Mount
+from robostream_skills.pushing.ways import FORCE_LIMIT
 from runs.support import fault, outcomes, record_run, records, resumed
 from scenes import run, scene_of
 from worlds import piece
@@ -77,6 +79,50 @@ def test_a_push_against_what_is_fixed_stops_on_force_or_on_a_stall_and_backs_off
     assert (done.result.status, set(done.outcomes)) == ("failure", {"blocked"})
     assert "too heavy, fixed or caught" in done.result.reason
     assert labels(done.records)[-4:] == ["push red cube", "back off", "rise", "return home"]
+
+
+def test_a_push_against_what_yields_never_adds_up_its_force_limit(monkeypatch):
+    scene, forces, control = scene_of(RED, MARKER), [], ArmDrive.control
+    cube, marker = scene.objects
+    sprung = replace(cube, mount=Mount(marker.name, (0.0, 1.0, 0.0), 0.3, sprung=True))
+
+    def measured(arm):
+        forces.append(arm._servos.force())
+        control(arm)
+
+    monkeypatch.setattr(ArmDrive, "control", measured)
+    done = run(replace(scene, objects=(sprung, marker)), SLIDE)
+    assert set(done.outcomes) == {"blocked"}
+    assert FORCE_LIMIT < max(abs(force[1]) for force in forces) < 1.25 * FORCE_LIMIT
+
+
+def test_to_slide_something_on_the_table_is_to_move_it():
+    done = run(scene_of(RED), "on(red cube, table) and pushed(red cube)")
+    assert (done.outcomes, done.fault("pushed(red cube)")) == (["ok"], None)
+
+
+def test_a_correction_waits_for_its_own_yes(tmp_path):
+    questions = []
+
+    def operator(question, withdrawn):
+        questions.append(question.split()[0])
+        return "yes" if len(questions) == 1 else "no"
+
+    scene = tmp_path / "scene.yaml"
+    scene.write_text(CRATE + "disturbances: [{during_step: 1, move: green, to: [0.6, 0.17]}]")
+    robostream_bt.run(
+        goal="on(red block, green marker)", scene=scene, approve=True, operator=operator, out=tmp_path / "run"
+    )
+    assert questions[:2] == ["Carry", "Correct"]
+    assert labels(records(tmp_path / "run", "intent")).count("close the fingers") == 1
+
+
+@pytest.mark.parametrize(
+    ("also", "reason"), [("upright(red cube)", "stages of their own"), ("held(blue cube)", "one gripper")]
+)
+def test_what_cannot_be_checked_or_done_with_an_object_in_the_hand_is_refused(also, reason):
+    done = run(scene_of(RED, piece("blue cube")), f"held(red cube) and {also}")
+    assert (done.result.exit_status, done.outcomes, reason in done.result.reason) == (2, [], True)
 
 
 def test_a_run_that_crashed_in_a_push_backs_off_before_it_rises_and_finishes(tmp_path):

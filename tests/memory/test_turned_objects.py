@@ -9,7 +9,7 @@ from robostream_bt.geometry import Kind, Pose, Shape, Solid
 from robostream_bt.geometry.colors import PALETTE
 from robostream_bt.geometry.pose import wrap
 from robostream_bt.geometry.symmetry import period, pointing, posture
-from robostream_bt.memory import Cstg, Presence
+from robostream_bt.memory import Action, Cstg, Presence
 from robostream_bt.perception import Perceiver
 from robostream_bt.robot import Cell
 from robostream_sim.embedded.backend import EmbeddedBackend
@@ -95,3 +95,12 @@ def test_a_block_that_is_seen_as_a_nameless_body_after_a_move_keeps_its_name_and
     show(memory, Shape(Kind.BOX, (0.11, 0.05, 0.026)))
     show(memory, HAMMER.shape, at=(0.55, 0.15), yaw=30)
     assert [(thing.name, thing.askew) for thing in memory.things.values()] == [("red bar", True)]
+
+
+def test_a_nameless_body_that_is_plainly_a_block_once_it_has_been_handled_is_that_block():
+    memory, shape = Cstg(PANDA, Cell()), Shape(Kind.BOX, (0.11, 0.05, 0.026))
+    show(memory, HAMMER.shape)
+    there = resting(Solid(shape, Pose.at((0.55, 0.15, 0))), 0)
+    memory.action = Action(1, "place", {"#1": there}, Pose(), Pose())
+    show(memory, shape, at=(0.55, 0.15))
+    assert only_thing(memory).name == "red bar"

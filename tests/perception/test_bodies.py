@@ -14,6 +14,8 @@ from robostream_bt.geometry.skin import skin_of
 from robostream_bt.geometry.surfaces import signed_distance
 from robostream_bt.geometry.symmetry import pointing, posture
 from robostream_bt.perception import Expectation, Perceiver, describe, look
+from robostream_bt.settings import Settings
+from robostream_sim.benchmark.episodes import run_episode
 from robostream_sim.benchmark.suites import SUITES
 from robostream_sim.embedded.backend import EmbeddedBackend
 from robostream_sim.scene import resting
@@ -164,3 +166,8 @@ def test_a_bottle_that_lies_along_the_line_of_sight_is_one_object(seed):
     pose = Pose.at((0.523, -0.046, 0), math.radians(-167), math.pi / 2)
     bottle = resting(Solid(form("bottle", (0.051, 0.051, 0.109)), pose), 0.0)
     assert names(shoot(Expectation(bottle, PALETTE["red"]), seed=seed).observe()) == ["red bottle"]
+
+
+def test_a_cube_in_a_tray_of_its_paint_does_not_become_a_body():
+    score = run_episode("containers-hard-side-view", 1503, Settings())
+    assert (score.success, score.moves) == (True, 4)

@@ -4,6 +4,7 @@ from dataclasses import replace
 import pytest
 
 from robostream_bt.catalogue import load_skills
+from robostream_bt.errors import InputError
 from robostream_bt.geometry import Kind, Shape
 from robostream_bt.goals import bind, holds, parse_goal
 from robostream_bt.goals.request import GoalRequest
@@ -13,6 +14,7 @@ from robostream_bt.planning.motion import Stance, plan_directive
 from robostream_bt.planning.search import NoPlanError, find_plan
 from robostream_bt.robot import Cell, load_robot
 from robostream_sim.scene import Scene, SceneObject
+from robostream_sim.scene.forms import form
 from robostream_skills.grasps import crowding, enters_keep_out
 from robostream_skills.holds import possible_tipping_grasps
 from robostream_skills.motion.builtin import BuiltinMotion
@@ -224,3 +226,17 @@ def test_a_cylinder_is_stood_up_and_laid_back_in_the_simulator():
     assert done.outcomes == ["ok", "ok"]
     assert stood.height == pytest.approx(0.08, abs=0.001)
     assert math.dist(laid.center, thing.solid.center) < 0.005
+
+
+def test_a_body_that_is_only_called_a_mug_is_not_taken_to_be_upright():
+    world = scene(replace(MUG, noun=""))
+    with pytest.raises(InputError, match="does not look like a mug"):
+        bind(parse_goal("upright(red mug)"), world)
+    with pytest.raises(InputError, match="does not look like a mug"):
+        read_directive({"skill": "reorient", "object": "red mug", "to": "upright"}, SKILLS, world, "tree")
+
+
+@pytest.mark.parametrize("yaw", [170, 80, -10, -100])
+def test_a_mug_with_a_loop_for_a_handle_is_turned_over_whichever_way_that_points(yaw):
+    mug = scene(form("mug", (0.085, 0.06, 0.07)), at=(0.45, 0.15), yaw=yaw)
+    assert steps(mug, "upside_down(red mug)", moving=True) == ["reorient"] * 2

@@ -109,7 +109,7 @@ def test_a_drawer_that_would_leave_the_arms_reach_is_refused():
 
 @pytest.mark.parametrize(
     ("goal", "reason"),
-    [("open(red cube)", "red cube is no drawer"), ("closed(blue tray)", "no lid is in view")],
+    [("open(red cube)", "red cube is no drawer"), ("closed(blue tray)", "has no lid in view")],
 )
 def test_what_neither_slides_nor_has_a_lid_is_refused(goal, reason):
     with pytest.raises(NoPlanError, match=reason):

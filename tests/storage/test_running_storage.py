@@ -33,3 +33,20 @@ def test_what_was_shut_in_a_pot_is_fetched_from_where_the_pot_has_been_slid(scen
     done = run(start, "closed(pot) then on(red cube, table)")
     assert (done.result.status, done.outcomes) == ("success", ["ok"] * 3)
     assert done.backend.record.end.solids["cube"].bottom < 0.001
+
+
+FOUND = CUBE | {"name": "found", "color": "green", "inside": "drawer"}
+
+
+def test_what_is_found_in_a_drawer_stays_there_if_there_is_room_beside_it(scene):
+    start = scene(DRAWER, FOUND | {"size": [0.03] * 3}, CUBE | {"at": [0.45, 0.2], "size": [0.03] * 3})
+    done = run(start, "in(red cube, drawer)")
+    assert (done.outcomes, done.fault("in(cube, drawer) and in(found, drawer)")) == (["ok"] * 2, None)
+    assert done.events("appeared")[-1]["source"] == "action 1"
+
+
+def test_to_restore_everything_is_to_put_back_what_was_taken_out_of_a_drawer_to_make_room(scene):
+    start = scene(DRAWER, FOUND | {"size": [0.045] * 3}, CUBE | {"at": [0.45, 0.2], "size": [0.045] * 3})
+    done = run(start, "in(red cube, drawer) then restored(all)")
+    assert "place(green cube, on=table)" in [step.directive for step in done.result.steps]
+    assert (done.result.status, done.fault("in(found, drawer) and closed(drawer)")) == ("success", None)

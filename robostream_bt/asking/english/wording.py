@@ -59,6 +59,7 @@ _SPELLED_OUT = (
     (r"\bin an? (upright|lying|vertical|horizontal|upside[ -]down) (?:position|orientation)", r"\1"),
     (r"^(.*)[,.] (?:true or false|correct)\W*$", r"is it true that \1"),
     (r"^(?:would you say|do you think|true or false[:,?]?)(?: that)? (?=the )", "is it true that "),
+    (r"^was (the [\w #]+ pressed)\b", r"is \1"),
     (r"\bin the middle of (?=.* and )", "between "),
     (r"\b(the [\w #]+)'s (nearest|closest) neighbou?r\b", r"\2 to \1"),
     (r"\b(nearest|closest) neighbou?r of\b", r"\1 object to"),

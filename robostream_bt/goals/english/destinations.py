@@ -8,9 +8,9 @@ from robostream_bt.goals import lexicon, naming
 from robostream_bt.goals.english.discourse import Destination, Discourse, Group
 from robostream_bt.goals.english.meaning import Name, Pronoun, Where
 from robostream_bt.goals.english.reference import Role, is_cup, is_loose, resolve
-from robostream_bt.goals.english.scene import BESIDE
 from robostream_bt.goals.english.towers import above, from_bottom, towers
 from robostream_bt.goals.english.words import NotUnderstoodError
+from robostream_bt.goals.sides import BESIDE
 from robostream_bt.memory import TABLE, Thing, World
 from robostream_bt.memory.containers import is_drawer, is_lid, lid_on
 

@@ -12,9 +12,10 @@ from robostream_bt.goals import lexicon, naming
 from robostream_bt.goals.english.discourse import Discourse
 from robostream_bt.goals.english.meaning import Swap
 from robostream_bt.goals.english.reference import is_cup, resolve
-from robostream_bt.goals.english.scene import BESIDE, standing_at
+from robostream_bt.goals.english.scene import standing_at
 from robostream_bt.goals.english.towers import above, from_bottom
 from robostream_bt.goals.english.words import NotUnderstoodError
+from robostream_bt.goals.sides import BESIDE
 from robostream_bt.memory import TABLE, Relation, Thing, World
 
 

@@ -17,7 +17,8 @@ from robostream_bt.memory.containers import can_open, drawer_of, is_drawer, is_l
 def press(talk: Discourse, clause: Press) -> list[Relation]:
     talk.note(group := resolve(talk, clause.things, Role(is_button)))
     if others := [talk.start.name(id) for id in group.ids if not is_button(talk.world[id])]:
-        raise NotUnderstoodError(f"{others[0]} is no button; to push it, say where to")
+        ways = f"to push it, say where to; to press it anyway, give the goal pressed({others[0]})"
+        raise NotUnderstoodError(f"{others[0]} is no button; {ways}")
     return [Relation("pressed", (id,)) for id in group.ids]
 
 

@@ -15,6 +15,7 @@ from robostream_bt.goals.english.lasting import POSTURES
 from robostream_bt.goals.english.meaning import Stance, Turn
 from robostream_bt.goals.english.reference import Role, is_cup, is_loose, resolve
 from robostream_bt.goals.english.words import NotUnderstoodError
+from robostream_bt.goals.naming import require_known_ends
 from robostream_bt.goals.orientation import POINTING_ANGLE, read_direction, wanted_heading
 from robostream_bt.memory import Relation, Thing
 
@@ -54,9 +55,8 @@ def oriented(talk: Discourse, group: Group, stances: Sequence[Stance], leaning: 
         asked = [relation for stance in stances for relation in _asked(talk, thing, stance, group)]
         if leaning and not any(r.name in POSTURES for r in asked) and _must_be_tipped(talk, thing, leaning):
             asked.insert(0, Relation(leaning, (thing.id,)))
-        if asked and group.noun in lexicon.BODIES and lexicon.is_nameless(thing):
-            name = talk.start.name(thing.id)
-            raise InputError(f"{name} does not look like a {group.noun}, so its ends cannot be told apart")
+        if asked:
+            require_known_ends(talk.start, group.noun, thing)
         relations += asked
     return relations
 

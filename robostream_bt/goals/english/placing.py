@@ -12,9 +12,10 @@ from robostream_bt.goals.english.exchange import in_place_of, resting
 from robostream_bt.goals.english.meaning import Listing, Put, Where
 from robostream_bt.goals.english.orienting import oriented
 from robostream_bt.goals.english.reference import Role, is_cup, resolve
-from robostream_bt.goals.english.scene import BESIDE, has_room, subjects
+from robostream_bt.goals.english.scene import has_room, subjects
 from robostream_bt.goals.english.towers import from_bottom
 from robostream_bt.goals.english.words import NotUnderstoodError
+from robostream_bt.goals.sides import BESIDE
 from robostream_bt.memory import TABLE, Relation, World
 
 

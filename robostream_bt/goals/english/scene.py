@@ -11,15 +11,14 @@ from robostream_bt.geometry import WALL, Kind, Solid
 from robostream_bt.geometry.symmetry import outline
 from robostream_bt.goals.english.lasting import TURNING, stays_open_or_closed, stays_turned
 from robostream_bt.goals.goal import Stage
-from robostream_bt.goals.relations import holds
-from robostream_bt.goals.sides import SIDES
+from robostream_bt.goals.handling import DEEDS
+from robostream_bt.goals.relations import PLACING, holds
+from robostream_bt.goals.sides import BESIDE
 from robostream_bt.memory import TABLE, Relation, Thing, World
 from robostream_bt.memory.contact import TOUCHING, encloses, floor_of
 from robostream_bt.memory.containers import is_lid
 
-RESTING = ("on", "in", "bridges")
-BESIDE = ("near", "between", *SIDES)
-_MOVING = (*RESTING, *BESIDE, "covers", "restored", "held")
+_MOVING = (*PLACING, *BESIDE, "covers", "restored", "held")
 _ELBOW_ROOM = 0.01  # m between objects that share a support
 
 
@@ -39,9 +38,9 @@ class Scene:
     def has(self, relation: Relation) -> bool:
         """Whether the relation is sure to hold already."""
         subject, *others = relation.arguments
-        if relation.name in RESTING and not self.world.cell.place(others[0]):
+        if relation.name in PLACING and not self.world.cell.place(others[0]):
             return set(self.world[subject].supports) == set(others)
-        if relation.name in ("pressed", "pushed"):
+        if relation.name in DEEDS:
             return False
         placed = self.adrift.isdisjoint(relation.arguments) or relation.name in ("covers", "uncovered")
         return relation in self.facts or (placed and holds(self.world, relation))
@@ -132,7 +131,7 @@ class _Change:
             self.poses[subject] = standing_at(self._world[subject].solid, *place.at, self._world.table_height)
             self._rest(subject, (TABLE,))
         elif relation.name in _MOVING:
-            self._rest(subject, tuple(others) if relation.name in RESTING else (TABLE,))
+            self._rest(subject, tuple(others) if relation.name in PLACING else (TABLE,))
         elif relation.name == "open":
             self._displace(load for load in self._loads(subject) if is_lid(self.things[load]))
 
@@ -154,7 +153,7 @@ class _Change:
 
     def _unload(self) -> None:
         """What stands on an object that moves goes with it only if it was put there, and still can be."""
-        riders = subjects(fact for fact in self._scene.facts if fact.name in RESTING)
+        riders = subjects(fact for fact in self._scene.facts if fact.name in PLACING)
         for id in self._shifted:
             self._displace(load for load in self._loads(id) if load not in riders)
         while not nx.is_directed_acyclic_graph(graph := self._graph()):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
+from difflib import get_close_matches
 from functools import partial
 from itertools import permutations
 
@@ -18,6 +19,7 @@ from robostream_bt.nodes.stepping import OneStep
 from robostream_bt.planning import Argument, Directive, Skill, Takes, read_directive
 
 SOURCE = "tree"
+_SLIP = 0.8  # the likeness from which a text is taken for a misspelt word
 
 _MEANINGS = {
     Takes.OBJECT: "an object's name or id",
@@ -78,7 +80,16 @@ def _port(argument: Argument) -> Input:
     if argument.takes is Takes.WORD:
         words = argument.words
         return Input(argument.name, description=f"one of {', '.join(words)}", parse=partial(_word, words))
-    return Input(argument.name, description=", ".join([*argument.words, _MEANINGS[argument.takes]]))
+    description = ", ".join([*argument.words, _MEANINGS[argument.takes]])
+    return Input(argument.name, description=description, parse=partial(_no_slip, argument.words))
+
+
+def _no_slip(words: tuple[str, ...], text: str) -> str:
+    """Names are known only once the scene is seen, but what is all but one of the words is a slip."""
+    word = text.strip().lower()
+    if word not in words and (near := get_close_matches(word, words, 1, _SLIP)):
+        raise ValueError(f"'{text}' is not allowed; did you mean '{near[0]}'?")
+    return text
 
 
 def _word(words: tuple[str, ...], text: str) -> str:

@@ -9,6 +9,7 @@ import numpy as np
 import shapely
 
 from robostream_bt.geometry import Kind, Solid
+from robostream_bt.geometry.surfaces import signed_distance
 from robostream_bt.geometry.symmetry import is_upright
 from robostream_bt.perception import thresholds
 from robostream_bt.perception.bodies.cloud import Cloud
@@ -28,11 +29,12 @@ from robostream_bt.perception.bodies.shaping import GOOD, as_assembled, fit_body
 from robostream_bt.perception.fitting.alignment import Fit
 from robostream_bt.perception.objects.assembly import groups
 from robostream_bt.perception.objects.items import Item
-from robostream_bt.perception.objects.recognition import Expected, Match
+from robostream_bt.perception.objects.recognition import Expected, Match, is_near
 from robostream_bt.perception.objects.specialists import keyed, unanswered, without
 from robostream_bt.perception.objects.support import surface_of
 
 _FULL = 0.85  # the share of its volume from which pieces fill a box
+_OWN = 0.7  # the share of its points on an expected primitive from which it is that
 _BETTER = 0.85  # the share of a primitive's cost that a body must stay under
 
 
@@ -45,13 +47,14 @@ def with_bodies(matches: list[Match], items: list[Item], expected: Expected) -> 
         loose = [item for item in group if item not in pieces]
         for parts in choices(members):
             others = [match for match in matches if match not in parts]
-            missing = missing_like(parts[0].item, unanswered(expected, others))
+            sought = unanswered(expected, others)
+            missing = missing_like(parts[0].item, sought)
             suspect = loose or (missing and parts[0].key is None) or is_doubtful(parts)
-            found = (
-                _bodies(parts, loose, others, missing) if suspect and not any(map(is_bulky, parts)) else []
-            )
+            searched = suspect and not any(map(is_bulky, parts))
+            found = _bodies(parts, loose, others, missing) if searched else []
+            found = [one for one in found if not _garbles(one, sought)]
             if found := found or _knobbed(parts):
-                matches = [*others, *(keyed(one, unanswered(expected, others)) for one in found)]
+                matches = [*others, *(keyed(one, sought) for one in found)]
                 break
     return matches
 
@@ -74,6 +77,18 @@ def _bodies(parts: list[Match], scraps: list[Item], others: list[Match], missing
         fit = min(fit, as_assembled([part.fit.solid for part in parts], union), key=lambda one: one.cost)
     both = pot_and_lid(union, fit) if key is None and fit.solid.shape.pieces else []
     return both or ([Match(union, fit, key, remembered=True)] if _is_one(fit, parts) else [])
+
+
+def _garbles(body: Match, sought: Expected) -> bool:
+    """Whether it is only an expected primitive, whose mask has taken in some of a neighbour of its paint."""
+    solid = body.fit.solid
+    if not solid.shape.pieces or solid.shape.noun:
+        return False
+    near = (known.solid for known in sought.values() if is_near(body.item, known))
+    alike = (known for known in near if known.shape.kind is not Kind.OTHER)
+    return any(
+        np.mean(signed_distance(known, body.item.patch.points) < thresholds.CONTACT) > _OWN for known in alike
+    )
 
 
 def _knobbed(parts: list[Match]) -> list[Match]:

@@ -58,7 +58,9 @@ def _mug(pieces: Sequence[Solid]) -> Solid | None:
     low, high = (
         end(vessel.pose.local(np.vstack([p.vertices for p in handle])), axis=0) for end in (np.min, np.max)
     )
-    narrow = max(-low[1], high[1]) < min(thresholds.SLENDER / 2, across / 4)
+    # Where it lies, the handle's underside is hidden, and so a loop may be fitted too thick.
+    unseen = len(handle) > 1 and abs(vessel.pose.rotation[2, 2]) < _PARALLEL
+    narrow = max(-low[1], high[1]) < min(thresholds.SLENDER / (1 if unseen else 2), across / 4)
     beside = max(-low[2], high[2]) < height / 2 + thresholds.CONTACT
     if not (narrow and beside and low[0] > 0 and thresholds.RAISED < high[0] - across / 2 < across):
         return None

@@ -38,7 +38,8 @@ class Happening:
 
     @property
     def surprising(self) -> bool:
-        return self.kind in _SURPRISES and self.source != INITIAL_SCENE
+        found = self.kind == EventKind.APPEARED and self.step is not None
+        return self.kind in _SURPRISES and self.source != INITIAL_SCENE and not found
 
 
 @dataclass

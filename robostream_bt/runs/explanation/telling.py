@@ -30,6 +30,8 @@ def tell(history: History, event: Happening) -> str:
     if event.source == INITIAL_SCENE:
         return sentence(f"{it} was {there} at the first look")
     match event.kind:
+        case EventKind.APPEARED if event.step is not None:
+            said = [f"{when(look)}, {it} was first seen, {there}, which that step had opened"]
         case EventKind.APPEARED:
             said = [
                 f"{when(look)}, {it} was first seen, {there}",

@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
+from robostream_bt.goals.handling import DEEDS
 from robostream_bt.runs.explanation.history import History, Look, Step
 from robostream_bt.runs.journal import Record
 
 #: The words of an object's state that say what was done to it.
-DEEDS = ("pressed", "pushed")
 _CHOOSERS = {"search": "search", "endpoint": "the model", "local": "the model", "tree": "the tree"}
 _OUTCOMES = {
     "ok": "was done",

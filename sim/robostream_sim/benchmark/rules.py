@@ -97,6 +97,11 @@ def _held(facts: Facts, name: str) -> bool:
     return facts.now.gripped == name and facts[name].bottom >= facts.truth.start.solids[name].bottom + _RAISED
 
 
+def _pushed(facts: Facts, name: str) -> bool:
+    moved = math.dist(facts[name].center, facts.truth.start.solids[name].center) > PLACE_DISTANCE
+    return moved and name not in facts.truth.lifted
+
+
 def _seated(facts: Facts, lid: str, pot: str) -> bool:
     level = abs(facts[lid].bottom - facts[pot].top) < _CONTACT and facts[lid].pose.rotation[2, 2] > 0.99
     return level and math.dist(facts[lid].center[:2], facts[pot].center[:2]) <= PLACE_DISTANCE
@@ -157,7 +162,7 @@ _RULES: dict[str, Callable[..., bool]] = {
     "restored": _restored,
     "pictured": lambda facts, a: _at_place(facts[a], facts.pictured[a]),
     "held": _held,
-    "pushed": lambda facts, a: a not in facts.truth.lifted,
+    "pushed": _pushed,
     "pressed": lambda facts, a: facts.truth.pressed == {a},
     "seated": _seated,
     "off": lambda facts, lid, pot: facts[lid].footprint.disjoint(facts[pot].footprint),

@@ -18,9 +18,7 @@ _JUMP = 0.35  # rad between two such points that shows a singularity or another 
 _PREVIEW = 2.0  # times those steps, where a line is only tried
 
 
-def goal_postures(
-    robot: Robot, request: MotionRequest, is_clear: Callable[[Array], bool] = lambda _: True
-) -> Iterator[Array]:
+def goal_postures(robot: Robot, request: MotionRequest, is_clear: Callable[[Array], bool]) -> Iterator[Array]:
     """The postures in which a free motion may end, best first.
 
     Those from which the arm can follow the onward lines, being clear all along, come before the others.

@@ -13,7 +13,7 @@ from robostream_bt.geometry.pose import wrap
 from robostream_bt.geometry.symmetry import long_heading, period, turn_between
 from robostream_bt.goals import holds
 from robostream_bt.goals.relations import NEAR
-from robostream_bt.goals.sides import SIDES
+from robostream_bt.goals.sides import BESIDE
 from robostream_bt.memory import TABLE, Relation, Thing, World
 from robostream_skills.holds import possible_grasps
 from robostream_skills.lifting import can_move
@@ -35,7 +35,7 @@ def is_for_pushing(world: World, relation: Relation) -> bool:
         was = world.snapshots[rest[0]].get(id)
         level_place = was is not None and all(is_ground(world, support) for support in was.supports)
     else:
-        level_place = name in ("near", "between", *SIDES) or (name == "on" and is_ground(world, rest[0]))
+        level_place = name in BESIDE or (name == "on" and is_ground(world, rest[0]))
     if not level_place or not (thing := world[id]).placed or thing.askew:
         return False
     if Relation("pushed", (id,)) in world.intent:

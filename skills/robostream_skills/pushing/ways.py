@@ -14,6 +14,7 @@ from robostream_bt.memory import TABLE, Thing, World
 from robostream_bt.planning import Lift, Move, Open, Phase, Program, Refusal, Stroke
 from robostream_bt.robot.area import work_area
 from robostream_bt.robot.ik import can_reach
+from robostream_skills.hand import BUMP
 from robostream_skills.lifting import listing, set_aside
 from robostream_skills.pushing.lanes import Lane
 from robostream_skills.pushing.pusher import RUN_UP, Push, pushes_along
@@ -24,9 +25,9 @@ FORCE_LIMIT = 40.0  # N: enough for 2 kg on a grippy table
 _GIVE = 0.012  # m by which an arm may bend under that force
 _SPEED = 0.08  # m/s, at which nothing slides on by itself
 _SLACK = 0.003  # m short at which a stop is left to the next look
-_BUMP = 20.0  # N: a finger has met something on its way down
 _HOVER = 0.04  # m between the tool and what is near, where free motions start and end
 _NEIGHBOURHOOD = 0.04  # m
+_RETRIES = 2  # of a stroke that knocks
 _TRIES = 4  # programs for one route
 _HALF_TURN = Pose.at((0, 0, 0), math.pi)
 
@@ -130,7 +131,7 @@ def _phases(world: World, thing: Thing, push: Push) -> list[Phase]:
     touching, back = frozenset({*moves, TABLE}), -push.leg.shift / push.leg.length
     return [
         Move(f"move behind {name}", start.shifted((0, 0, _rise(world, thing, start)))),
-        Move(f"reach down behind {name}", start, True, 0.15, frozenset({TABLE}), _BUMP, 0.003),
+        Move(f"reach down behind {name}", start, True, 0.15, frozenset({TABLE}), BUMP, 0.003),
         Stroke(
             f"push {name}",
             end,
@@ -140,7 +141,7 @@ def _phases(world: World, thing: Thing, push: Push) -> list[Phase]:
             moves,
             slack=_SLACK,
             give=_GIVE,
-            persists=True,
+            retries=_RETRIES,
             blocked=f"{FORCE_LIMIT:g} N do not move it, so it is too heavy, fixed or caught on something",
         ),
         Lift("back off", RUN_UP, touching, tuple(back)),

@@ -105,7 +105,9 @@ class Planner:
             raise MotionError(f"at the start, {scenes(0.0).first_collision([request.start])}", request)
         blocked = []
         # Given a pose, OMPL would end in any posture, from which the next line might not be possible.
-        for posture in goal_postures(self._robot, request):
+        excused = replace(request, touching=frozenset({"table", *request.obstacles}))
+        arm_alone = Scene(self._empty, self._description, excused, 0.0)
+        for posture in goal_postures(self._robot, request, lambda along: not arm_alone.collides(along)):
             for margin in margins:
                 if not scenes(margin).collides(posture):
                     return posture, margin
