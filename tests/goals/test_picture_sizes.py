@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 from PIL import Image
 
+from robostream_bt import run
 from robostream_bt.geometry import Kind, Solid
 from robostream_bt.goals.picture import ForeignPicture, read_picture
 from robostream_bt.memory import Cstg
@@ -49,3 +50,12 @@ def test_a_tray_that_was_seen_whole_does_not_grow(tmp_path):
 def test_a_tray_does_not_grow_beyond_what_hides_it(tmp_path):
     with pytest.raises(ForeignPicture):
         read(tmp_path, purple=0.2)
+
+
+@pytest.mark.parametrize(
+    ("task", "seed", "robot"),
+    [("stack-three-side-view", 1504, "panda"), ("containers-hard", 1502, "ur5e")],
+    ids=["a cube that is fitted a little turned", "a cube that was measured 5 mm too long"],
+)
+def test_an_outline_that_is_a_pixel_off_all_round_is_no_other_shape(task, seed, robot):
+    assert run(task, seed=seed, robot=robot, plan_only=True).exit_status == 0

@@ -36,11 +36,14 @@ class Flaw:
     where: Array
 
 
-def flaws(canvas: Canvas) -> list[Flaw]:
-    """Whatever the arrangement leaves unexplained, or claims without ground."""
+def flaws(canvas: Canvas, slack: int = 0) -> list[Flaw]:
+    """Whatever the arrangement leaves unexplained, or claims without ground.
+
+    With ``slack``, an outline may lie so many more pixels from its edge, but must then have one all round.
+    """
     return [
         *_unexplained(canvas),
-        *(flaw for id in canvas.solids for flaw in _ungrounded(canvas, id)),
+        *(flaw for id in canvas.solids for flaw in _ungrounded(canvas, id, slack)),
     ]
 
 
@@ -75,19 +78,19 @@ def _shadows(canvas: Canvas) -> Array:
     return shaded & np.isin(labels, labels[dilate(sources, 3)])
 
 
-def _ungrounded(canvas: Canvas, id: str) -> Iterator[Flaw]:
+def _ungrounded(canvas: Canvas, id: str, slack: int) -> Iterator[Flaw]:
     solid, shown, rest = canvas.solids[id], canvas.mask(id), canvas.without(id)
     name = canvas.evidence.world.name(id)
     if shown.sum() < _LEAST_SHOWN or not is_determined(rest, id, solid):
         yield Flaw(f"too little of {name} shows in the picture to tell where it stands", shown)
     elif not (is_possible(rest, solid) and is_balanced(rest, solid)):
         yield Flaw(f"nothing on the table could hold {name} where the picture shows it", shown)
-    elif solid.shape.kind is not Kind.OTHER and not _has_its_shape(canvas, id):
+    elif solid.shape.kind is not Kind.OTHER and not _has_its_shape(canvas, id, slack):
         there = _whereabouts(canvas, shown)
         yield Flaw(f"what the picture shows {there} has the colour of {name}, but not its shape", shown)
 
 
-def _has_its_shape(canvas: Canvas, id: str) -> bool:
+def _has_its_shape(canvas: Canvas, id: str, slack: int) -> bool:
     """Whether the picture has edges along its outline, where it meets another paint, and none across it."""
     evidence, shown, things = canvas.evidence, canvas.mask(id), canvas.evidence.world.things
     alike = [
@@ -98,12 +101,13 @@ def _has_its_shape(canvas: Canvas, id: str) -> bool:
     outline = shown & dilate(other_paint) & ~camouflaged
     # A white side in shade makes hardly an edge on a grey table, but the table's own colour ends there.
     table_ends = find_boundaries(opened(evidence.backdrop < WRONG), mode="outer")
-    gaps = np.sum(outline & ~dilate((np.abs(evidence.edges) > _FAINT_EDGE) | table_ends))
+    gaps = np.sum(outline & ~dilate((np.abs(evidence.edges) > _FAINT_EDGE) | table_ends, 1 + slack))
     strays = canvas.stray_edges & shown
     if strays.any() and _touches_its_like(canvas, id):
         return False  # Edges alone say which of the two is in front, so none may be left over.
-    strays &= ~_shadow_edges(canvas, id)
-    return bool(gaps <= max(_GAPS * outline.sum(), _GAP) and strays.sum() < _STRAY_EDGE)
+    strays &= ~_shadow_edges(canvas, id) & (erode(shown, 2 + slack) if slack else shown)
+    allowed = _GAP / 2 if slack else max(_GAPS * outline.sum(), _GAP)
+    return bool(gaps <= allowed and strays.sum() < _STRAY_EDGE)
 
 
 def _shadow_edges(canvas: Canvas, id: str) -> Array:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from robostream_bt.geometry import Frame
+from robostream_bt.goals.picture import checking
 from robostream_bt.goals.picture.absence import find_covers
 from robostream_bt.goals.picture.backdrop import find_backdrop
 from robostream_bt.goals.picture.canvas import Canvas
@@ -55,7 +56,8 @@ def _read(picture: Frame, world: World, observation: Observation) -> PictureGoal
         if not left:
             world, canvas, flaws = longer, other, left
             break
-    if flaws:
+    # Arrangements are compared strictly. The best may still be a little off, as the sizes are measured ones.
+    if flaws and (flaws := checking.flaws(canvas, slack=1)):
         raise ForeignPicture(flaws[0].cause)
     if not canvas.solids:
         raise ForeignPicture("the picture shows none of the objects on the table")

@@ -121,7 +121,9 @@ def _bottle_or_carrot(pieces: Sequence[Solid]) -> Solid | None:
     middling = np.mean([0.57 < profile.at(share) < 0.95 for share in np.linspace(0.02, 0.98, 25)])
     # A bottle's shoulder is short, and its neck stays in the air when it lies.
     sags = max(pieces, key=lambda piece: piece.center @ along).bottom < thick.bottom + (1 - tip) * width / 4
-    tapers = (middling > 0.25 or (sags and middling > 0.1)) and profile.at(0.4) > 0.6 and tip < 0.75
+    stepped = np.count_nonzero(np.diff(profile.widths[np.argsort(profile.starts)]) < -width / 8) > 2
+    gradual = middling > 0.25 or (middling > 0.1 and (sags or (stepped and tip < 0.35)))
+    tapers = gradual and profile.at(0.4) > 0.6 and tip < 0.75
     if abs(along[2]) < 0.5 and width > thresholds.MIN_WIDTH and tapers and profile.length > 2.4 * width:
         return Solid.of_pieces(pieces, np.column_stack([along, np.cross(UP, along), UP]), "carrot")
     # With no shoulder, only a neck too thin for a block tells a bottle from a cylinder on another.
