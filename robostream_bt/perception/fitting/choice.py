@@ -17,6 +17,7 @@ from robostream_bt.perception.fitting.guesses import (
     marker_guesses,
     other_guesses,
     rectangle,
+    turned_markers,
     upright_guesses,
 )
 from robostream_bt.perception.fitting.patch import Patch
@@ -29,6 +30,7 @@ _HOPELESS = 4.0  # Refining does not lower a cost by more than this factor,
 _HOPELESS_PRINTED = 1.5  # or this one where the tolerances are so wide that a guess is nearly as good.
 _USELESS = 7.0  # A guess that costs more is tried only if it is the best.
 _NOISE_LEVEL = 1.05  # a cost that no other shape could clearly beat
+_IN_VIEW = 0.85  # the share of a free outline from which nothing hides much of a patch
 _CLEARLY = 0.9  # A later guess must cost less than this share of an earlier one.
 
 
@@ -36,7 +38,10 @@ def fit_shape(patch: Patch, table_height: float) -> Fit:
     """The best level primitive, which may still be a poor one: see ``Fit.explains``."""
     floor = floor_under(patch, table_height)
     if is_flat(patch, table_height):
-        return _best(_ranked(marker_guesses(patch, table_height), patch), patch, floor)
+        fit = _best(_ranked(marker_guesses(patch, table_height), patch), patch, floor)
+        if fit.explains or patch.free.mean() > _IN_VIEW or not patch.plain:
+            return fit
+        return _best(_ranked(list(turned_markers(patch, table_height)), patch), patch, floor, fit)
     fit = _standing_or_closed(patch, table_height, floor)
     if fit.misfit < MAX_MISFIT / 2 or floor is None or not patch.plain:
         return fit

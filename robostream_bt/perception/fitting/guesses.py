@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -36,6 +37,17 @@ class Rectangle:
 def marker_guesses(patch: Patch, table_height: float) -> list[Solid]:
     marker = rectangle(patch).solid(Kind.MARKER, table_height, table_height + MARKER_THICKNESS)
     return [marker, _rounded(marker, Kind.MARKER, patch)]
+
+
+def turned_markers(patch: Patch, table_height: float) -> Iterator[Solid]:
+    """Around the points at every heading, as their longest side may be the edge of what hides the rest."""
+    for heading in np.radians(np.arange(0, 90, 10)):
+        frame = Pose.at((0, 0, 0), heading)
+        local = frame.local(patch.points)
+        low, high = local.min(axis=0), local.max(axis=0)
+        length, width, _ = high - low
+        around = Rectangle(frame.apply((low + high) / 2)[:2], length, width, heading)
+        yield around.solid(Kind.MARKER, table_height, table_height + MARKER_THICKNESS)
 
 
 def upright_guesses(patch: Patch, bottom: float) -> list[Solid]:

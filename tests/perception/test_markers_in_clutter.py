@@ -11,3 +11,10 @@ def test_a_marker_that_touches_a_tray_of_its_colour_in_the_picture_stays_a_marke
     frame = EmbeddedBackend(TASKS["unstack-stack"].episode(seed).scene, PANDA, seed).camera.capture()
     tokens = Perceiver().observe(frame, PANDA.solids(PANDA.home, 0.08)).tokens
     assert {"green marker", "green tray"} <= {describe(token.color, token.solid.shape) for token in tokens}
+
+
+def test_a_marker_that_a_tower_hides_up_to_its_diagonal_is_found():
+    frame = EmbeddedBackend(TASKS["unstack-stack"].episode(1510).scene, PANDA, 1510).camera.capture()
+    tokens = Perceiver().observe(frame, PANDA.solids(PANDA.home, 0.08)).tokens
+    (size,) = (token.solid.shape.size for token in tokens if token.solid.shape.kind == "marker")
+    assert size[:2] == pytest.approx((0.08, 0.08), abs=0.006)
