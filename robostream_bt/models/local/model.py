@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import threading
 import weakref
+from contextlib import suppress
 
 import torch
 
@@ -20,6 +21,10 @@ _KINDS = 2
 _OPENING = 16  # tokens at the end of a prompt, in which a template may have begun the answer
 
 
+class _EndingError(Exception):
+    """Python is exiting."""
+
+
 class _Turns:
     """Lets one thread use the model at a time, and none once Python exits, where torch would abort it."""
 
@@ -28,7 +33,7 @@ class _Turns:
 
     def proceed(self) -> None:
         if self._over:
-            raise ModelUnavailableError("the program is ending")
+            raise _EndingError
 
     def end(self) -> None:
         self._over = True
@@ -51,7 +56,14 @@ class LocalModel:
         weakref.finalize(self, self._turns.end)
 
     def ask(self, question: Question) -> Reply:
-        with self._turns.lock, torch.inference_mode(), enough_memory(self._name):
+        # To free a tensor is to use torch too, so neither a local nor a traceback may outlast the turn.
+        with self._turns.lock, suppress(_EndingError):
+            self._turns.proceed()
+            return self._answer(question)
+        raise ModelUnavailableError("the program is ending")
+
+    def _answer(self, question: Question) -> Reply:
+        with torch.inference_mode(), enough_memory(self._name):
             # The caches are taken out while in use, so that an error leaves none half written.
             new = Sight(self._family, self._masked), Reader(self._family, self._turns.proceed)
             sight, reader = self._caches.pop(question.system, new)
