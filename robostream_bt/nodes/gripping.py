@@ -15,6 +15,7 @@ from robostream_bt.runs.inbox import Waiting
 #: How much further (m) the fingers may close before the object between them counts as lost.
 SLIP = 0.004
 _POSE_ANGLE = math.radians(3)  # by which the tool may be turned from its place as the fingers close or open
+_LOOSE = 0.0006  # m wider than an object at which the fingers no longer grip it, yet stop it rolling
 _CENTRED, _YIELDS = 0.0003, 3  # m that a handle may drag the arm aside, and how often the arm gives way
 
 
@@ -46,6 +47,11 @@ def open_fingers(progress: Progress, phase: Open) -> Waiting[None]:
     elif context.driver.maybe_loaded and not progress.on_handle:
         yield from _confirm_empty(progress)
     try:
+        if holding and phase.steadying:
+            yield from context.driver.set_width("loosen the fingers", context.inbox.gripper.width + _LOOSE)
+            until = context.inbox.clock() + phase.steadying
+            while context.inbox.clock() < until:
+                yield
         yield from context.driver.set_width(phase.label, phase.width)
     finally:
         # Once the fingers have been told to open, the object is let go, even if the step is halted.

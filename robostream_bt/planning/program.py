@@ -93,10 +93,15 @@ class Grip:
 
 @dataclass(frozen=True)
 class Open:
-    """Set the fingers to ``width``, letting go of whatever they hold."""
+    """Set the fingers to ``width``, letting go of whatever they hold.
+
+    Attributes:
+        steadying: for how long (s) they first stay just off it, so that it cannot roll away.
+    """
 
     label: str
     width: float
+    steadying: float = 0.0
 
 
 Phase = Move | Stroke | Lift | Grip | Open

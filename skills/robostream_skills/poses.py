@@ -21,6 +21,7 @@ _EARLY = 0.007  # m before the expected surface at which a touch is still that s
 _ASKEW = 0.04  # m by which the underside of a leaning object may be misjudged
 _TOUCH = 6.0  # N: an object has met its support
 _BEDDED = 18.0  # N: a cylinder lies on its whole length. One end falling on release would set it rolling
+_STEADYING = 1.0  # s for which it then lies between loose fingers, against which any roll dies
 _LOWERING = 0.07  # m/s
 _APPROACHING = 0.15  # m/s
 _CLOSE = 0.006  # m to a neighbour within which the calibration's error can make an edge catch on it
@@ -83,7 +84,7 @@ def put_down(world: World, transfer: Transfer) -> Program:
             _probes(world, thing.id, end, release.pose),
             blocked,
         ),
-        Open(f"let go of {name}", release.opening),
+        Open(f"let go of {name}", release.opening, _STEADYING * _rolls(end)),
         Lift("withdraw", _standoff(world, thing.id, end, release) + _OVERTRAVEL, touching, (x, y, z)),
     )
 

@@ -13,6 +13,8 @@ from robostream_bt.planning import check, read_directive
 from robostream_bt.planning.motion import Stance, plan_directive
 from robostream_bt.planning.search import NoPlanError, find_plan
 from robostream_bt.robot import Cell, load_robot
+from robostream_bt.settings import Settings
+from robostream_sim.benchmark.episodes import run_episode
 from robostream_sim.scene import Scene, SceneObject
 from robostream_sim.scene.forms import form
 from robostream_skills.grasps import crowding, enters_keep_out
@@ -240,3 +242,7 @@ def test_a_body_that_is_only_called_a_mug_is_not_taken_to_be_upright():
 def test_a_mug_with_a_loop_for_a_handle_is_turned_over_whichever_way_that_points(yaw):
     mug = scene(form("mug", (0.085, 0.06, 0.07)), at=(0.45, 0.15), yaw=yaw)
     assert steps(mug, "upside_down(red mug)", moving=True) == ["reorient"] * 2
+
+
+def test_a_bottle_that_is_laid_down_does_not_roll_on():
+    assert run_episode("rearrange-both", 2003, Settings()).success

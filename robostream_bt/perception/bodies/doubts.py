@@ -46,10 +46,10 @@ def choices(members: list[Match]) -> list[list[Match]]:
 def is_doubtful(parts: list[Match]) -> bool:
     """Whether the primitives leave enough unexplained to be worth the search."""
     if len(parts) > 1:
-        solids = [part.fit.solid for part in parts]
-        return (
-            not all(map(is_block, parts)) or sum(s.shape.round for s in solids) > 1 or interpenetrate(solids)
-        )
+        rounds = [part for part in parts if part.fit.solid.shape.round]
+        if not all(map(is_block, parts)) or len(rounds) > 1 or any(map(_departs, rounds)):
+            return True
+        return interpenetrate([part.fit.solid for part in parts])
     item, fit = parts[0].item, parts[0].fit
     shape, (_, width, length) = fit.solid.shape, sorted(fit.solid.shape.size)
     if item.area < thresholds.FRAGMENT**2 or (fit.cost < _EXACT and not shape.round):

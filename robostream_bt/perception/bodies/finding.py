@@ -25,7 +25,7 @@ from robostream_bt.perception.bodies.lidded import pot_and_lid
 from robostream_bt.perception.bodies.masks import as_plain, united
 from robostream_bt.perception.bodies.nouns import is_knob
 from robostream_bt.perception.bodies.recall import as_turned, missing_like
-from robostream_bt.perception.bodies.shaping import GOOD, as_assembled, fit_body
+from robostream_bt.perception.bodies.shaping import GOOD, POOR, as_assembled, fit_body
 from robostream_bt.perception.fitting.alignment import Fit
 from robostream_bt.perception.objects.assembly import groups
 from robostream_bt.perception.objects.items import Item
@@ -63,6 +63,9 @@ def _bodies(parts: list[Match], scraps: list[Item], others: list[Match], missing
     union = united([*(part.item for part in parts), *scraps], [other.item for other in others])
     cloud = Cloud(union, _floor(union, [other.fit.solid for other in others]))
     fit, rival = fit_body(cloud), _cost_apart(parts)
+    if fit is None and len(parts) > 1:
+        whole = as_assembled([part.fit.solid for part in parts], union)
+        fit = whole if whole.solid.shape.noun and whole.explains and whole.cost < POOR else None
     key = next((part.key for part in parts if part.key is not None), None)
     primitive = any(part.key and part.fit.solid.shape.kind is not Kind.OTHER for part in parts)
     known = None if primitive else as_turned(cloud, fit, missing)
