@@ -41,6 +41,14 @@ def test_a_misspelt_orientation_is_refused_when_the_tree_is_loaded(play):
         play(MOVE, '<Reorient object="blue cube" to="uprigth"/>')
 
 
+def test_a_key_that_is_named_like_an_orientation_is_no_slip(play):
+    outcome = play(
+        '<SetBlackboard output_key="upright" value="upright"/>',
+        '<Reorient object="blue cube" to="{upright}"/>',
+    )
+    assert outcome.result.status == "success", outcome.result.reason
+
+
 def test_a_malformed_goal_is_refused_when_the_tree_is_loaded(play):
     with pytest.raises(InputError, match=r"tree.xml:3: goal of Achieve: .*no relation 'onn'"):
         play(MOVE, '<Achieve goal="onn(red cube, table)"/>')

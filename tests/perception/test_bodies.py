@@ -173,10 +173,15 @@ def test_a_cube_in_a_tray_of_its_paint_does_not_become_a_body():
     assert (score.success, score.moves) == (True, 4)
 
 
-@pytest.mark.parametrize(("seed", "name"), [(2004, "purple bottle"), (2013, "green spoon")])
-def test_a_body_whose_parts_each_pass_for_a_primitive_is_still_one(seed, name):
-    frame = EmbeddedBackend(
-        SUITES["short-horizon"]["rearrange-rotation"].scene(seed), robot(), seed
-    ).camera.capture()
+@pytest.mark.parametrize(
+    ("task", "seed", "name"),
+    [
+        ("rearrange-rotation", 2004, "purple bottle"),
+        ("rearrange-rotation", 2013, "green spoon"),
+        ("move-near", 3009, "blue spoon"),
+    ],
+)
+def test_a_body_whose_parts_each_pass_for_a_primitive_is_still_one(task, seed, name):
+    frame = EmbeddedBackend(SUITES["short-horizon"][task].scene(seed), robot(), seed).camera.capture()
     seen = names(Perceiver().observe(frame, robot().solids(robot().home, 0.08)))
     assert [each for each in seen if each.split()[0] == name.split()[0]] == [name]

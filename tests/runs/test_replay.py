@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from robostream_bt import InputError, Routine, Status, replay
+from robostream_bt import InputError, Routine, Status, replay, run
 from robostream_bt.models.chat import ModelUnavailableError, Reply
 from robostream_bt.nodes import stepping
 from runs.support import SCENE, STACK, record_run, rewrite
@@ -68,6 +68,11 @@ def test_another_setting_gives_a_divergence_at_the_first_decision_that_it_change
 def test_another_threshold_in_the_code_gives_a_divergence(hiding, monkeypatch):
     monkeypatch.setattr(stepping, "SLIP", -0.01)
     assert replay(hiding / "carrying").divergence.replayed == "the gripper holding nothing"
+
+
+def test_a_run_that_waits_for_a_bottle_to_lie_still_replays(tmp_path):
+    assert run("rearrange-both", seed=2003, out=tmp_path / "run").status == "success"
+    assert replay(tmp_path / "run").identical
 
 
 def test_altered_arm_feedback_gives_a_divergence(copy_of):

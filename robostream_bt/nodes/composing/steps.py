@@ -87,7 +87,7 @@ def _port(argument: Argument) -> Input:
 def _no_slip(words: tuple[str, ...], text: str) -> str:
     """Names are known only once the scene is seen, but what is all but one of the words is a slip."""
     word = text.strip().lower()
-    if word not in words and (near := get_close_matches(word, words, 1, _SLIP)):
+    if word not in words and not KEY.search(text) and (near := get_close_matches(word, words, 1, _SLIP)):
         raise ValueError(f"'{text}' is not allowed; did you mean '{near[0]}'?")
     return text
 

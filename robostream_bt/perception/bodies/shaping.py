@@ -12,6 +12,7 @@ from robostream_bt.perception.bodies.built import built_fits
 from robostream_bt.perception.bodies.cloud import Cloud
 from robostream_bt.perception.bodies.handled import handled_forms
 from robostream_bt.perception.bodies.nouns import body_of
+from robostream_bt.perception.bodies.spooned import spooned_forms
 from robostream_bt.perception.bodies.toppled import toppled_forms
 from robostream_bt.perception.bodies.turned import turned_forms
 from robostream_bt.perception.fitting.alignment import Fit, Measured
@@ -62,7 +63,7 @@ def in_view(fit: Fit, item: Item) -> Fit:
 def _guesses(cloud: Cloud) -> list[tuple[float, Form]]:
     """The best few with their costs, best first, and not all of one family."""
     starts = []
-    for family in (turned_forms, handled_forms, toppled_forms):
+    for family in (turned_forms, handled_forms, spooned_forms, toppled_forms):
         costed = [(form.against(cloud.patch).cost, form) for form in family(cloud)]
         starts += sorted(costed, key=itemgetter(0))[: _TRIES - 1]
     return sorted(starts, key=itemgetter(0))[:_TRIES]
