@@ -179,9 +179,10 @@ def test_a_cube_in_a_tray_of_its_paint_does_not_become_a_body():
         ("rearrange-rotation", 2004, "purple bottle"),
         ("rearrange-rotation", 2013, "green spoon"),
         ("move-near", 3009, "blue spoon"),
+        ("take-lid-off", 3022, "yellow pot"),
     ],
 )
-def test_a_body_whose_parts_each_pass_for_a_primitive_is_still_one(task, seed, name):
+def test_an_everyday_object_that_primitives_nearly_explain_is_known_as_what_it_is(task, seed, name):
     frame = EmbeddedBackend(SUITES["short-horizon"][task].scene(seed), robot(), seed).camera.capture()
     seen = names(Perceiver().observe(frame, robot().solids(robot().home, 0.08)))
     assert [each for each in seen if each.split()[0] == name.split()[0]] == [name]

@@ -11,6 +11,8 @@ from robostream_bt.geometry.lids import LID, closes, misfit
 from robostream_bt.geometry.symmetry import is_upright
 from robostream_bt.perception.objects.items import Item
 from robostream_bt.perception.objects.recognition import Expected, Match, is_near, recognize
+from robostream_bt.perception.objects.support import stretched
+from robostream_bt.perception.thresholds import DEPTH_STEP
 
 
 class LiddedPots:
@@ -34,9 +36,16 @@ def with_pots(matches: list[Match]) -> list[Match]:
     def opened(match: Match) -> Match:
         solid = match.fit.solid
         plain = solid.shape.kind in (Kind.BOX, Kind.CYLINDER) and is_upright(solid)
-        if not (plain and any(not misfit(lid, solid) and closes(lid, solid) for lid in lids)):
-            return match
-        pot = replace(solid, shape=replace(solid.shape, kind=Kind.TRAY))
-        return replace(match, fit=replace(match.fit, solid=pot))
+        for lid in lids if plain else ():
+            # A lid that overhangs hides the top of the wall, which may then be fitted too low.
+            pot = (
+                stretched(solid, solid.bottom, lid.bottom)
+                if 0 < lid.bottom - solid.top < DEPTH_STEP
+                else solid
+            )
+            if not misfit(lid, pot) and closes(lid, pot):
+                pot = replace(pot, shape=replace(pot.shape, kind=Kind.TRAY))
+                return replace(match, fit=replace(match.fit, solid=pot))
+        return match
 
     return list(map(opened, matches))

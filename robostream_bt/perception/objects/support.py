@@ -48,7 +48,7 @@ def _raised_to(lower: Match, upper: Match) -> Match:
     fit, gap = lower.fit, upper.fit.solid.bottom - lower.fit.solid.top
     if lower.remembered or fit.measured.top or abs(gap) > DEPTH_STEP or not _stretches(fit.solid, gap):
         return lower
-    solid = _stretched(fit.solid, fit.solid.bottom, upper.fit.solid.bottom)
+    solid = stretched(fit.solid, fit.solid.bottom, upper.fit.solid.bottom)
     seen = upper.fit.measured.bottom or upper.remembered
     return replace(lower, fit=replace(fit, solid=solid, measured=fit.measured._replace(top=seen)))
 
@@ -67,7 +67,7 @@ def _lowered(match: Match, supports: list[Solid], table_height: float) -> Match:
     if not rests and (fit.measured.bottom or match.item.touches_arm):
         return match
     measured = fit.measured._replace(bottom=rests)
-    return replace(match, fit=replace(fit, solid=_stretched(solid, level, solid.top), measured=measured))
+    return replace(match, fit=replace(fit, solid=stretched(solid, level, solid.top), measured=measured))
 
 
 def _stretches(solid: Solid, by: float) -> bool:
@@ -80,7 +80,7 @@ def _stretches(solid: Solid, by: float) -> bool:
     )
 
 
-def _stretched(solid: Solid, bottom: float, top: float) -> Solid:
+def stretched(solid: Solid, bottom: float, top: float) -> Solid:
     x, y, _ = solid.shape.size
     pose = solid.pose.shifted((0, 0, (bottom + top) / 2 - solid.center[2]))
     return Solid(replace(solid.shape, size=(x, y, top - bottom)), pose)
