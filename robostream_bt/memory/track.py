@@ -69,7 +69,7 @@ class Track:
 
     def observe(self, token: Token, handled: bool = False) -> bool:
         """Take in a token, and say whether it shows that the object has moved."""
-        token = self._in_known_shape(token)
+        token = self._in_known_shape(token if handled else self._unblurred(token))
         moved = handled or self._has_left(token)
         self.hollow |= token.solid.shape.kind is Kind.CUP or (moved and self._is_turned_up(token))
         first_measure = token.whole and not self.measured
@@ -100,6 +100,16 @@ class Track:
         """Take it to have moved to where it cannot be seen."""
         self.solid, self.resting, self.unsure = solid, 0, unsure
         self.moves += 1
+
+    def _unblurred(self, token: Token) -> Token:
+        """A shapeless view, as high as a known primitive and centred on it, has taken in a neighbour."""
+        known, seen = self.solid, token.solid
+        shapeless = seen.shape.kind is Kind.OTHER and not seen.shape.noun
+        if not (shapeless and self.measured and self.moves) or known.shape.kind is Kind.OTHER:
+            return token
+        stayed = signed_distance(known, token.centroid[None])[0] < MOVE_DISTANCE
+        level = abs(seen.top - known.top) < MOVE_DISTANCE / 2
+        return replace(token, solid=known, whole=False) if stayed and level else token
 
     def _in_known_shape(self, token: Token) -> Token:
         """A poor view of a body says no more than where it is, or that it is still there."""

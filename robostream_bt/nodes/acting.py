@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import partial
 
 from robostream_bt.engine import Input, Status
-from robostream_bt.geometry import Solid
+from robostream_bt.geometry import Kind, Solid
 from robostream_bt.goals import holds, references
 from robostream_bt.memory import Action, Presence, World
 from robostream_bt.memory.handling import LIFTED
@@ -20,6 +20,7 @@ from robostream_bt.runs.inbox import Waiting
 from robostream_bt.runs.result import Step
 
 _GONE = 0.3  # share of an object's pixels seen empty at which it has left its place
+_BOX_GONE = 0.8  # the same where only the box around it is known, much of which was always empty
 
 
 class RunSkill(Routine):
@@ -102,7 +103,7 @@ class WatchScene(Routine):
                 partial(look, camera_pose=world.camera, expected=expected, arm=arm)
             )
             for id in self._watched(world, ids):
-                if id in sightings and sightings[id].absent > _GONE:
+                if id in sightings and sightings[id].absent > _gone(world[id].solid):
                     context.spoil_step("interrupted", f"{world.name(id)} is no longer where it was", self)
                     return self.fail(f"{world.name(id)} is no longer where it was")
                 if id in sightings and sightings[id].present > _GONE and (action := context.memory.action):
@@ -118,6 +119,10 @@ class WatchScene(Routine):
             world[id] for id in sorted(ids) if id not in touched and world[id].presence is Presence.SEEN
         ]
         return {thing.id: Expectation(thing.solid, thing.rgb) for thing in things}
+
+
+def _gone(solid: Solid) -> float:
+    return _BOX_GONE if solid.shape.kind is Kind.OTHER and not solid.shape.pieces else _GONE
 
 
 class EffectObserved(RobotCondition):

@@ -24,6 +24,7 @@ _SHALLOW = 0.035  # m: beside a higher wall the fingers need the room that packi
 _TABLE_GRID, _SURFACE_GRID = 0.015, 0.004
 _DISTINCT = 0.02  # m between two spots that are both offered
 _OFFERED = 12
+_OUTSIDE = 0.07  # m
 
 
 def standing(solid: Solid, center: Array, bottom: float, turn: float = 0.0) -> Solid:
@@ -45,7 +46,15 @@ class Area:
     turning: bool = True
 
     def spots(self, world: World, thing: Thing, crowded: bool = False) -> Iterator[Solid]:
-        """The thing at each good spot, best first. With ``crowded``, as if movable objects were not there."""
+        """The thing at each good spot, best first. With ``crowded``, as if movable objects were not there.
+
+        A wish that has no spot in the default work area may be met just outside it, but not a workspace.
+        """
+        found = list(self._spots(world, thing, crowded, 0.0))
+        lenient = self.surface == TABLE and self.wish is not None and world.cell.workspace is None
+        return self._spots(world, thing, crowded, _OUTSIDE) if lenient and not found else iter(found)
+
+    def _spots(self, world: World, thing: Thing, crowded: bool, outside: float) -> Iterator[Solid]:
         base = None if self.surface == TABLE else world[self.surface]
         height = world.table_height if base is None else floor_of(base.solid)
         others = [
@@ -65,7 +74,7 @@ class Area:
         for turn in _turns(thing.solid, base) if self.turning else [0.0]:
             solid = standing(thing.solid, np.zeros(2), height, turn)
             if base is None:
-                points = _table_points(world, solid)
+                points = _table_points(world, solid, outside)
             else:
                 points = _surface_points(base.solid, solid, [world[id].solid for id in company | inside])
             if self.wish is not None:
@@ -110,9 +119,9 @@ def _grid(low: Array, high: Array, step: float) -> Array:
     return np.stack(np.meshgrid(*axes), axis=-1).reshape(-1, 2)
 
 
-def _table_points(world: World, solid: Solid) -> Array:
-    low, high = np.array(work_area(world.cell))
-    points = _grid(low + solid.radius / 2, high - solid.radius / 2, _TABLE_GRID)
+def _table_points(world: World, solid: Solid, outside: float) -> Array:
+    (low, high), inset = np.array(work_area(world.cell)), solid.radius / 2 - outside
+    points = _grid(low + inset, high - inset, _TABLE_GRID)
     lens = world.intrinsics
     seen = world.camera.local(np.column_stack([points, np.full(len(points), solid.top)]))
     border = (1.5 * solid.radius * lens.fx / seen[:, 2])[:, None]

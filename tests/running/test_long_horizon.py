@@ -10,3 +10,12 @@ def test_one_seed_of_the_task_succeeds_with_at_most_one_move_to_make_room(name):
     score = run_episode(name, 7, Settings())
     assert score.reason is None
     assert score.optimum <= score.moves <= score.optimum + 1
+
+
+@pytest.mark.parametrize(
+    ("name", "seed"),
+    [("cover-top", 4006), ("unstack-stack", 4004), ("containers-hard", 4021)],
+    ids=["a target at the work area's edge", "a cube that blurs into its tray", "a cube that lands leaning"],
+)
+def test_a_disturbed_task_is_finished_despite(name, seed):
+    assert run_episode(f"{name}-disturbed", seed, Settings()).reason is None
