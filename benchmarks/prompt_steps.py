@@ -35,8 +35,8 @@ def achieving(relation: Relation, stage: list[Relation], objects: dict[str, Json
 def prerequisite(relation: Relation, objects: dict[str, Json]) -> Relation | None:
     """That a drawer or a pot is open, where something is to go in or come out."""
     name, subject, *others = relation
-    needed = objects[subject].get("shut in") or (others[0] if name == "in" else None)
-    return ("open", needed) if needed and objects[needed].get("is", "open") != "open" else None
+    needed = objects.get(subject, {}).get("shut in") or (others[0] if name == "in" else None)
+    return ("open", needed) if needed and objects.get(needed, {}).get("is", "open") != "open" else None
 
 
 def subject_of(step: Json) -> str:
