@@ -36,13 +36,16 @@ class Agenda:
         # A step that places an object also turns it if it can, so places come first.
         self.unmet = sorted(unmet, key=lambda relation: relation.name in ORIENTING)
         self.done = not self.unmet and hand_suits(world, stage)
+        self._ways: dict[Relation, list[Directive]] = {}
         self._obstacles: dict[Directive, list[Refusal]] = {}
 
     def ways(self, relation: Relation) -> list[Directive]:
         """A directive from each skill that can make the relation true."""
-        offers = ((skill, skill.achieves(self.world, relation)) for skill in self._skills.values())
-        ways = [Directive(skill, values) for skill, values in offers if values is not None]
-        return [way for way in ways if way.skill.pushes] or ways
+        if relation not in self._ways:
+            offers = ((skill, skill.achieves(self.world, relation)) for skill in self._skills.values())
+            ways = [Directive(skill, values) for skill, values in offers if values is not None]
+            self._ways[relation] = [way for way in ways if way.skill.pushes] or ways
+        return self._ways[relation]
 
     def obstacles(self, directive: Directive) -> list[Refusal]:
         """What the quick preconditions have against it."""

@@ -29,10 +29,11 @@ def _lidded(world: World, directive: Directive) -> Refusal | None:
 
 
 def _achieves_off(world: World, relation: Relation) -> tuple[str, ...] | None:
-    subject = world.things.get(relation.arguments[0])
-    if subject is not None and relation.name == "open" and is_vessel(subject):
+    if (subject := world.things.get(relation.arguments[0])) is None:
+        return None
+    if relation.name == "open" and is_vessel(subject):
         return relation.arguments
-    if subject is not None and relation == Relation("on", (subject.id, TABLE)) and not subject.askew:
+    if is_lid(subject) and relation == Relation("on", (subject.id, TABLE)) and not subject.askew:
         return next(((vessel.id,) for vessel in world.placed if lid_on(world, vessel) is subject), None)
     return None
 
