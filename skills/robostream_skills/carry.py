@@ -154,10 +154,9 @@ class Carry:
                 yield end
 
     def _spots(self) -> Iterator[Solid]:
+        world, thing = self.turned, self.turned[self.thing.id]
         for place in self.destinations:
-            yield from (
-                place.spots(self.turned, self.turned[self.thing.id]) if isinstance(place, Area) else [place]
-            )
+            yield from place.spots(world, thing) if isinstance(place, Area) else [place]
 
     def _serves(self, end: Solid) -> bool:
         """Whether what the step is for still holds of a spot once the thing has been given its heading."""

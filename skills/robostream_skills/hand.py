@@ -50,10 +50,11 @@ class Grasp:
 
 @dataclass(frozen=True, eq=False)
 class Hand:
-    """What the hand sweeps as it comes in along its axis, and as its fingers move."""
+    """What the hand sweeps as it comes in along its axis and its fingers move, with ``room`` around it."""
 
     robot: Robot
     grasp: Grasp
+    room: float = FINGER_ROOM
 
     @cached_property
     def boxes(self) -> Array:
@@ -78,7 +79,7 @@ class Hand:
     def radius(self) -> float:
         """Of the circle about the tool point that holds it, seen from above."""
         offsets = self.corners[..., :2] - self.grasp.pose.position[:2]
-        return float(np.linalg.norm(offsets, axis=2).max()) + FINGER_ROOM
+        return float(np.linalg.norm(offsets, axis=2).max()) + self.room
 
     def meets(self, solids: Iterable[Solid]) -> bool:
         """Whether it comes too close to the convex hull of any of them."""
@@ -87,19 +88,19 @@ class Hand:
     def _meets_upright(self, solid: Solid) -> bool:
         if solid.bottom > self.grasp.pose.position[2] + _WRIST:
             return False
-        low = self._outlines[self.bottoms - FINGER_ROOM < solid.top]
-        return bool(np.any(shapely.distance(low, solid.footprint) < FINGER_ROOM))
+        low = self._outlines[self.bottoms - self.room < solid.top]
+        return bool(np.any(shapely.distance(low, solid.footprint) < self.room))
 
     def _meets_tilted(self, solid: Solid) -> bool:
         """A part is clear of the solid if there is a gap between them as seen along any axis of the tool."""
         local = self.grasp.pose.local(solid.vertices)
-        boxes = self.boxes[self.bottoms - FINGER_ROOM < solid.top]
+        boxes = self.boxes[self.bottoms - self.room < solid.top]
         for seen in ([0, 2], [1, 2], [0, 1]):
             if not len(boxes):
                 break
             outline = shapely.convex_hull(shapely.linestrings(local[:, seen]))
             parts = shapely.polygons(boxes[:, _RECTANGLE, seen])
-            boxes = boxes[shapely.distance(parts, outline) < FINGER_ROOM]
+            boxes = boxes[shapely.distance(parts, outline) < self.room]
         return bool(len(boxes))
 
     @cached_property

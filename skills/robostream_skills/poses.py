@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from robostream_bt.geometry import Kind, Pose, Solid
 from robostream_bt.geometry.symmetry import Posture, posture
 from robostream_bt.memory import TABLE, Thing, World
-from robostream_bt.memory.contact import TOUCHING, encloses
+from robostream_bt.memory.contact import TOUCHING, contains, encloses
 from robostream_bt.planning import Grip, Lift, Move, Open, Program
-from robostream_skills.hand import APPROACH, BUMP, Grasp
+from robostream_skills.hand import APPROACH, BUMP, FINGER_ROOM, Grasp, Hand
 from robostream_skills.reach import backed_off, strain
 from robostream_skills.transfer import Transfer
 
@@ -25,7 +25,7 @@ _STEADYING = 1.0  # s for which it then lies between loose fingers, against whic
 _LOWERING = 0.07  # m/s
 _APPROACHING = 0.15  # m/s
 _CLOSE = 0.006  # m to a neighbour within which the calibration's error can make an edge catch on it
-_PROBE = 0.003  # m by which an object is then shifted
+_PROBE = 0.003  # m by which an object, or the hand, is then shifted
 _SHORT = 0.002  # m short of a grasp at which a bump still leaves a hold
 _TIPPED = 0.003  # m: an error along the table becomes one of height when an object is tipped
 
@@ -54,6 +54,7 @@ def pick_up(world: World, thing: Thing, grasp: Grasp, higher: float = 0.0) -> Pr
             touching - {TABLE},
             BUMP,
             _SHORT * (1 + grasp.tilted),
+            _sidesteps(world, thing, grasp),
         ),
         Grip(f"grip {name}", thing.id, grasp.width),
         Lift(f"lift {name}", rise + higher, touching),
@@ -115,6 +116,18 @@ def _probes(world: World, id: str, end: Solid, tool: Pose) -> tuple[tuple[float,
         return ()
     closing = math.atan2(tool.rotation[1, 1], tool.rotation[0, 1])
     turns = [closing + eighths * math.pi / 4 for eighths in (0, 4, 2, 6, 1, 3, 5, 7)]
+    return tuple((_PROBE * math.cos(turn), _PROBE * math.sin(turn)) for turn in turns)
+
+
+def _sidesteps(world: World, thing: Thing, grasp: Grasp) -> tuple[tuple[float, float], ...]:
+    """Where to try if the hand bumps on its way down: away from each neighbour that it only just clears."""
+    if grasp.tilted:
+        return ()
+    hand = Hand(world.robot, grasp, FINGER_ROOM + _CLOSE)
+    others = (other.solid for other in world.near(grasp.pose.position, hand.radius) if other.id != thing.id)
+    close = (solid for solid in others if not contains(solid, thing.solid) and hand.meets([solid]))
+    offsets = ((grasp.pose.position - solid.center)[:2] for solid in close if solid.top > hand.bottoms.min())
+    turns = [math.atan2(y, x) for x, y in offsets]
     return tuple((_PROBE * math.cos(turn), _PROBE * math.sin(turn)) for turn in turns)
 
 

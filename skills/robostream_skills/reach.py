@@ -7,12 +7,13 @@ from functools import lru_cache
 
 import numpy as np
 
-from robostream_bt.geometry import Pose
+from robostream_bt.geometry import Array, Pose
 from robostream_bt.geometry.pose import wrap
 from robostream_bt.memory import World
 from robostream_bt.robot import Robot
-from robostream_bt.robot.ik import can_reach, postures
+from robostream_bt.robot.ik import can_reach, postures, solve_ik
 from robostream_skills.hand import APPROACH, is_tilted
+from robostream_skills.motion.collision import is_cramped
 
 _ARM_ROOM = 0.015  # m between the arm and the table, as the hand feels its way a little lower than planned
 _JOINT_ROOM = 0.1  # rad
@@ -31,11 +32,15 @@ def reaches(world: World, tool: Pose) -> bool:
     robot = world.robot
     if not all(can_reach(robot, pose, floor) for pose in (tool, backed_off(tool))):
         return False
-    # A tilted hand often takes a joint to its limit, from where no straight line leads on.
-    return not is_tilted(tool) or any(
-        np.minimum(robot.upper - positions, positions - robot.lower).min() > _JOINT_ROOM
-        for positions in postures(robot, tool)
-    )
+    return not is_tilted(tool) or any(_can_back_off(robot, tool, there) for there in postures(robot, tool))
+
+
+def _can_back_off(robot: Robot, tool: Pose, positions: Array) -> bool:
+    """A tilted hand often takes a joint to its limit, or the wrist up against the arm's own base."""
+    if np.minimum(robot.upper - positions, positions - robot.lower).min() < _JOINT_ROOM:
+        return False
+    back = solve_ik(robot, backed_off(tool, APPROACH + _ARM_ROOM), positions)
+    return not any(is_cramped(robot, posture) for posture in (positions, back) if posture is not None)
 
 
 def stretch(robot: Robot, tool: Pose) -> float:

@@ -10,6 +10,8 @@ from robostream_bt.geometry import Kind, Pose, Shape, Solid
 from robostream_bt.geometry.skin import skin_of
 from robostream_bt.geometry.surfaces import signed_distance
 from robostream_bt.robot import load_robot
+from robostream_bt.settings import Settings
+from robostream_sim.benchmark.episodes import run_episode
 from robostream_sim.scene import resting
 from robostream_sim.scene.forms import form
 from robostream_skills.antipodal import antipodal_grasps
@@ -82,3 +84,8 @@ def test_slopes_outside_the_friction_cone_are_not_gripped():
 
 def test_what_is_too_wide_every_way_has_no_grasp():
     assert not list(antipodal_grasps(standing(Shape(Kind.BOX, (0.1, 0.1, 0.04))), PANDA))
+
+
+def test_a_palm_that_catches_on_a_tall_neighbour_steps_aside_within_the_step():
+    score = run_episode("put-on-plate", 4002, Settings())
+    assert (score.success, score.moves) == (True, 1)

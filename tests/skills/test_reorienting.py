@@ -246,3 +246,7 @@ def test_a_mug_with_a_loop_for_a_handle_is_turned_over_whichever_way_that_points
 
 def test_a_bottle_that_is_laid_down_does_not_roll_on():
     assert run_episode("rearrange-both", 2003, Settings()).success
+
+
+def test_a_bar_is_not_laid_where_the_wrist_would_back_into_the_base():
+    assert run_episode("rearrange-rotation", 5019, Settings()).success

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import math
+import threading
 from dataclasses import replace
+from functools import lru_cache
 from xml.etree.ElementTree import SubElement, tostring
 
 import mujoco
@@ -93,6 +95,19 @@ class Collisions:
         excused |= np.outer(foot, [name == "table" for name in names])
         spoken = [f"the {name}" if name in robot.depths or name == "table" else name for name in names]
         return spoken, ~(excused | excused.T), on_robot & ~in_hand
+
+
+def is_cramped(robot: Robot, positions: Array) -> bool:
+    """Whether the arm is folded so far that two of its links all but meet, as they do not at home."""
+    collisions, turn = _alone(robot)
+    with turn:  # a search that was given up may still be running
+        return collisions.clearance(positions) < collisions.clearance(robot.home) / 2
+
+
+@lru_cache(maxsize=8)
+def _alone(robot: Robot) -> tuple[Collisions, threading.Lock]:
+    nothing_near = MotionRequest(robot.home, robot.home, {}, -2 * robot.span, robot.max_width)
+    return Collisions(robot, nothing_near), threading.Lock()
 
 
 def _closed(solid: Solid) -> Solid:
