@@ -15,6 +15,7 @@ from robostream_bt.memory import Action, Cstg, Presence, Relation, Touch, wherea
 from robostream_bt.memory.containers import cabinet_of
 from robostream_bt.perception import Perceiver
 from robostream_bt.robot import Cell
+from robostream_sim.benchmark.suites import SUITES
 from robostream_sim.embedded.backend import EmbeddedBackend
 from robostream_sim.scene import Mount, Scene, SceneObject
 from worlds import PANDA, id_of
@@ -62,6 +63,13 @@ def test_a_cabinet_is_measured_from_one_frame(scene, size, yaw, out):
 @pytest.mark.parametrize("yaw", [0, 35, -65])
 def test_a_drawer_that_is_five_millimetres_out_is_not_closed(scene, yaw):
     assert where(remember(scene(DRAWER | {"yaw": yaw, "open": 0.005})).world, "brown drawer") == "part open"
+
+
+@pytest.mark.parametrize("seed", [2015, 2092])
+def test_a_closed_drawer_is_seen_however_its_edge_falls_between_rows_of_pixels(seed):
+    frame = EmbeddedBackend(SUITES["short-horizon"]["open-drawer"].scene(seed), PANDA, seed).camera.capture()
+    tokens = Perceiver().observe(frame, PANDA.solids(PANDA.home, 0.08)).tokens
+    assert {"cabinet", "drawer"} <= {token.solid.shape.noun for token in tokens}
 
 
 def test_a_cabinet_of_another_make_is_measured_too():

@@ -93,7 +93,8 @@ def gap_behind(cloud: Cloud, top: Top, front: float) -> tuple[float, float] | No
 
     Seen from above, a gap is a dip in the level of the top. The readings in it are of the housing's face.
     """
-    places, rows = _rows(cloud, top, top.height, min(top.depth / 2, front) - 1.5 * THICKEST, front + ON_FACE)
+    start = min(top.depth / 2, front) - 1.5 * THICKEST
+    places, rows = _rows(cloud, top, top.height, start, front + _UNSEEN + _DIP)
     dips = np.flatnonzero(rows[:, 2] < top.height - _DIP)
     if not len(dips) or not dips[0] or np.diff(places[: dips[0] + 1]).max() > _UNSEEN:
         return None
