@@ -36,6 +36,8 @@ def draw_run(directory: Path) -> Path | None:
             if len(panels) > 1 and panels[-1][0].startswith(f"{record['number']}. "):
                 panels.pop()  # a resumed run may end a step a second time
             panels.append((caption, INK if fine else BAD, latest))
+        elif record["type"] == "start":
+            goal = request(record)
         elif record["type"] == "goal":
             goal = record["text"]
         elif record["type"] == "end":
@@ -54,7 +56,7 @@ def draw_run(directory: Path) -> Path | None:
         "RGB", (columns * width + _GUTTER, _HEADER + math.ceil(len(panels) / columns) * height), PAPER
     )
     pen, letters = ImageDraw.Draw(sheet), sheet.width // 9
-    _write(pen, (_GUTTER, 14), textwrap.shorten(goal or "A behavior tree", sheet.width // 11), 22, INK)
+    _write(pen, (_GUTTER, 14), textwrap.shorten(goal, sheet.width // 11), 22, INK)
     _write(
         pen,
         (_GUTTER, 50),
@@ -75,6 +77,13 @@ def draw_run(directory: Path) -> Path | None:
         )
     sheet.save(directory / FILE_NAME)
     return directory / FILE_NAME
+
+
+def request(start: Record) -> str:
+    """What a run was asked for, as its title for as long as no goal has been made of that."""
+    given = (start.get("launch") or {}).get("blackboard", {})
+    unnamed = "A goal picture" if given.get("image") else "A behavior tree"
+    return str(given.get("say") or given.get("goal") or unnamed)
 
 
 def verdict(result: Record) -> str:

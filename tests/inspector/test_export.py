@@ -17,7 +17,7 @@ from robostream_bt.inspector.export import export_run
 from robostream_bt.inspector.export.film import BEAT, SIZE, shoot
 from robostream_bt.inspector.export.playback import Playback
 from robostream_bt.runs.journal import read_journal
-from robostream_bt.runs.picture import draw_run
+from robostream_bt.runs.picture import draw_run, request
 
 FAST = 40
 
@@ -192,3 +192,16 @@ def test_bad_input_is_named(recorded, tmp_path, name, speed, cause):
     (tmp_path / "x").touch()
     with pytest.raises(InputError, match=cause):
         export_run(recorded("impossible"), tmp_path / name, speed)
+
+
+@pytest.mark.parametrize(
+    ("launch", "title"),
+    [
+        ({"blackboard": {"say": "Open the drawer."}}, "Open the drawer."),
+        ({"blackboard": {"goal": "on(red, teal)"}}, "on(red, teal)"),
+        ({"blackboard": {"image": "goal.png"}}, "A goal picture"),
+        (None, "A behavior tree"),
+    ],
+)
+def test_a_run_that_made_no_goal_is_titled_by_what_it_was_asked(launch, title):
+    assert request({"type": "start", "launch": launch}) == title

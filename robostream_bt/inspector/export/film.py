@@ -12,7 +12,7 @@ from robostream_bt.inspector.export.playback import Playback
 from robostream_bt.inspector.export.sketch import Sketch
 from robostream_bt.inspector.lines import Story, printable
 from robostream_bt.runs.journal import Record
-from robostream_bt.runs.picture import BAD, FAINT, GOOD, INK, PAPER, verdict
+from robostream_bt.runs.picture import BAD, FAINT, GOOD, INK, PAPER, request, verdict
 from robostream_bt.runs.reading import making_sense
 
 BEAT = 0.08  # s that one picture is shown for; a GIF counts in hundredths
@@ -47,7 +47,7 @@ class _Film:
         self._playback, self._speed, self._story = playback, speed, Story()
         self._sketch: Sketch | None = None
         self._view, self._view_title = Image.new("RGB", _PANE, FAINT), "Camera: no picture"
-        self._goal, self._hidden = "A behavior tree", ""
+        self._goal = self._hidden = ""
         self._step, self._news = ("Looking", INK), ("", FAINT)
         self.time = 0.0
 
@@ -55,6 +55,9 @@ class _Film:
         """For how many beats the record deserves to be shown, which is none if it changes nothing."""
         self.time, lines = record["time"], self._story.take(record)
         match record:
+            case {"type": "start"}:
+                self._goal = request(record)
+                return 0
             case {"type": "inbox"}:
                 return int(self._sketch is not None and ("arm" in record or "gripper" in record))
             case {"type": "scene"}:
