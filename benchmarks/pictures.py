@@ -19,7 +19,7 @@ import numpy as np
 from PIL import Image
 
 from robostream_bt.geometry import Frame, Kind, Shape, Solid
-from robostream_bt.geometry.symmetry import turn_between
+from robostream_bt.geometry.symmetry import same_way_up, turn_between
 from robostream_bt.goals.picture import ForeignPicture, PictureGoal, read_picture
 from robostream_bt.memory import Cstg, World, contact
 from robostream_bt.perception import Observation, Perceiver, write_frame
@@ -138,6 +138,8 @@ def faults(case: Case, goal: PictureGoal, tally: Tally) -> Iterator[str]:
         wanted = {read.get(below, below) for below in supports(case.end, name, 0.0)}
         if read[name] not in twins or supports(goal.pictured, read[name], world.table_height) != wanted:
             yield f"{name} is not on what it should be"
+        elif not same_way_up(solid, true) or abs(solid.height - true.height) > RIGHT_DISTANCE:
+            yield f"{name} is on the wrong side"
         elif wanted == {contact.TABLE}:
             tally.distances.append(1000 * math.dist((solid.center - offset)[:2], true.center[:2]))
             tally.angles.append(abs(math.degrees(turn_between(solid, true))))

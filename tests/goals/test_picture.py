@@ -10,9 +10,10 @@ from PIL import Image
 
 from robostream_bt.errors import InputError
 from robostream_bt.geometry import Kind, Shape
-from robostream_bt.geometry.symmetry import same_place
+from robostream_bt.geometry.symmetry import Posture, posture, same_place
 from robostream_bt.goals import holds
 from robostream_bt.goals.picture import PICTURE, ForeignPicture, draw_reading, read_picture
+from robostream_bt.goals.picture.figure import figures
 from robostream_bt.perception import Perceiver, write_frame
 from robostream_sim.embedded.backend import EmbeddedBackend
 from robostream_sim.scene import Scene, SceneObject
@@ -150,6 +151,31 @@ def test_a_block_pictured_on_another_side_is_wanted_on_that_side(read):
     world = world_of("red block")
     goal = read(world, piece("red block", shape=Shape(Kind.BOX, (0.03, 0.04, 0.06)), yaw=20))
     assert place(goal, world, "red block").height == pytest.approx(0.06)
+
+
+def squat_cylinder_as_read(folder, seed, lying, error):
+    """Its posture as read from a picture of it at a seeded place, with its diameter off by ``error``."""
+    random, exact = np.random.default_rng(seed), world_of("red cylinder")
+    ((id, thing),) = exact.things.items()
+    placement = random.uniform((0.4, -0.22, 0), (0.65, 0.22, 6.28))
+    pictured = replace(thing, solid=figures(thing.solid)[lying].at(placement, 0.0))
+    Image.fromarray(capture(replace(exact, things={id: pictured}), seed).color).save(folder / "goal.png")
+    measured = world_of(piece("red cylinder", shape=Shape(Kind.CYLINDER, (0.04 + error, 0.04 + error, 0.04))))
+    return posture(read_picture(folder / "goal.png", None, measured, observation()).pictured[id])
+
+
+@pytest.mark.parametrize("seed", [0, 4, 15, 21])
+def test_a_squat_cylinder_that_was_measured_thin_is_not_read_as_lying(tmp_path, seed):
+    assert squat_cylinder_as_read(tmp_path, seed, lying=False, error=-0.0032) is Posture.UPRIGHT
+
+
+def test_a_squat_cylinder_that_is_pictured_lying_is_not_read_as_upright(tmp_path):
+    assert squat_cylinder_as_read(tmp_path, 48, lying=True, error=0.0003) is Posture.LYING
+
+
+def test_nothing_is_turned_over_for_a_picture_that_hardly_tells(tmp_path):
+    with pytest.raises(ForeignPicture, match="which way up red cylinder is"):
+        squat_cylinder_as_read(tmp_path, 47, lying=True, error=-0.0029)
 
 
 def test_a_picture_of_the_present_scene_already_holds(read):

@@ -18,9 +18,9 @@ from robostream_bt.perception.images import erode
 
 #: An object that shows less than this share of itself was first fitted to edges that were not its own.
 _IN_VIEW = 0.9
-_AROUND = np.array(list(product((-1, -0.5, 0, 0.5, 1), repeat=2))) * 1.5 * GRID
+AROUND = np.array(list(product((-1, -0.5, 0, 0.5, 1), repeat=2))) * 1.5 * GRID
 #: The picture tells two placements apart if their scores differ by this many pixels.
-_TELLING = 20.0
+TELLING = 20.0
 #: What shows must be wider than the blur, of this many pixels, at its two sides.
 _BLUR = 3
 #: It must tell a place on the table from these others (m, m, rad), which would miss what was meant.
@@ -48,11 +48,11 @@ def is_determined(rest: Canvas, id: str, solid: Solid) -> bool:
     fitter, placement = _fitter(rest, id, solid)
     misses = _MISSES if fitter.figure.period else _MISSES[_MISSES[:, 2] == 0]
     own, *others = np.add(*fitter.scores(np.vstack([placement, placement + misses])))
-    return bool(own - max(others) > _TELLING and erode(rest.adding(id, solid).mask(id), _BLUR).any())
+    return bool(own - max(others) > TELLING and erode(rest.adding(id, solid).mask(id), _BLUR).any())
 
 
 def _fitter(rest: Canvas, id: str, solid: Solid) -> tuple[Fitter, Array]:
-    centers = solid.center[:2] + _AROUND * solid.radius
+    centers = solid.center[:2] + AROUND * solid.radius
     return Fitter.among(rest, id, Figure.of(solid, DENSE), solid.bottom, centers), np.array(
         [*solid.center[:2], 0.0]
     )
@@ -63,13 +63,13 @@ def _refitted(rest: Canvas, id: str, solid: Solid) -> Solid:
     fitter, placement = _fitter(rest, id, solid)
     if rest.share_in_view(solid) >= _IN_VIEW:
         return fitter.solid(fitter.polish(placement))
-    found = fitter.search(placement[:2] + _AROUND * solid.radius)
+    found = fitter.search(placement[:2] + AROUND * solid.radius)
     options = [placement, *(other for other in found if is_possible(rest, fitter.solid(other)))]
     best = fitter.polish(max(options, key=fitter.gain))
     now = rest.evidence.world[id].solid
     if same_place(now, solid, solid.radius / 2, math.pi) and abs(now.bottom - solid.bottom) < WALL / 2:
         unmoved = np.array([*now.center[:2], turn_between(solid, now)])
-        best = unmoved if fitter.gain(best) - fitter.gain(unmoved) < _TELLING else best
+        best = unmoved if fitter.gain(best) - fitter.gain(unmoved) < TELLING else best
     return fitter.solid(best)
 
 

@@ -16,6 +16,7 @@ from robostream_bt.goals.picture.meaning import PictureGoal, goal_of
 from robostream_bt.goals.picture.search import explain
 from robostream_bt.goals.picture.sizes import resized
 from robostream_bt.goals.picture.twins import share_out
+from robostream_bt.goals.picture.ways import righted
 from robostream_bt.memory import World
 from robostream_bt.perception import Observation
 
@@ -56,8 +57,9 @@ def _read(picture: Frame, world: World, observation: Observation) -> PictureGoal
         if not left:
             world, canvas, flaws = longer, other, left
             break
+    found, canvas = canvas, righted(canvas)
     # Arrangements are compared strictly. The best may still be a little off, as the sizes are measured ones.
-    if flaws and (flaws := checking.flaws(canvas, slack=1)):
+    if (flaws or canvas is not found) and (flaws := checking.flaws(canvas, slack=1)):
         raise ForeignPicture(flaws[0].cause)
     if not canvas.solids:
         raise ForeignPicture("the picture shows none of the objects on the table")

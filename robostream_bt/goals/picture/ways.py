@@ -1,0 +1,88 @@
+"""Which way up a picture shows an object that has much the same outline on another of its sides.
+
+A squat cylinder that was measured a little thin fills its picture better on its side. So the ways up are
+compared with each allowed the size that suits it best, which leaves the faces and edges to decide. A box
+is left as it was found, since nothing but size tells its ways apart.
+"""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+
+from robostream_bt.geometry import Array, Kind, Solid
+from robostream_bt.goals.picture.canvas import Canvas
+from robostream_bt.goals.picture.figure import DENSE, Figure, figures
+from robostream_bt.goals.picture.fitting import Fitter
+from robostream_bt.goals.picture.loading import ForeignPicture
+from robostream_bt.goals.picture.physics import bears_loads, is_possible
+from robostream_bt.goals.picture.polishing import AROUND, TELLING
+from robostream_bt.memory import contact
+
+#: Two ways up can be mistaken for each other if their heights differ by less than this (m).
+_ALIKE = 0.008
+#: The errors (m) that are tried in each measured side.
+_SIZE_ERRORS = (-0.004, -0.002, 0.002, 0.004)
+
+
+def righted(canvas: Canvas) -> Canvas:
+    """The arrangement with each such object the way up that fits best.
+
+    Raises:
+        ForeignPicture: if an object would have to be turned over, but fits hardly better so.
+    """
+    for id, solid in list(canvas.solids.items()):
+        if solid.shape.kind not in (Kind.CYLINDER, Kind.PRISM):
+            continue
+        rest = canvas.without(id)
+        if (better := _best_way(rest, id, solid)) is not solid:
+            canvas = rest.adding(id, better)
+    return canvas
+
+
+def _best_way(rest: Canvas, id: str, solid: Solid) -> Solid:
+    world = rest.evidence.world
+    present, *others = (way.solid for way in figures(world[id].solid))
+    loaded = any(
+        id in contact.supports(other, {id: solid}, world.table_height) for other in rest.solids.values()
+    )
+    ways = [
+        way
+        for way in (present, *others)
+        if abs(way.height - solid.height) < _ALIKE and (bears_loads(way) or not loaded)
+    ]
+    if len(ways) < 2:
+        return solid
+    fits = [(*_fit(rest, id, way, solid), way) for way in ways]
+    possible = [fit for fit in fits if is_possible(rest, fit[1])]
+    if not possible:
+        return solid
+    most, best, _ = max(possible, key=lambda fit: fit[0])
+    if any(way is present and 0 < most - gain < TELLING for gain, _, way in possible):
+        raise ForeignPicture(f"the picture does not make clear which way up {world.name(id)} is")
+    return solid if np.allclose(best.pose.rotation[2], solid.pose.rotation[2], atol=0.1) else best
+
+
+def _fit(rest: Canvas, id: str, way: Solid, near: Solid) -> tuple[float, Solid]:
+    """The most that this way up explains at any likely size, and its pose there, at the measured size."""
+    centers = near.center[:2] + AROUND * near.radius
+
+    def fitter(solid: Solid) -> Fitter:
+        return Fitter.among(rest, id, Figure.of(solid, DENSE), near.bottom, centers)
+
+    def polish(solid: Solid, start: Array) -> tuple[float, Array, Solid]:
+        own = fitter(solid)
+        placement = own.polish(start)
+        return own.gain(placement), placement, solid
+
+    measured = fitter(way)
+    gain, placement, sized = polish(way, max(measured.search(centers), key=measured.gain))
+    for sides in np.array([(1, 1, 0), (0, 0, 1)]) if way.shape.round else np.eye(3):
+        tried = [polish(_grown(sized, sides * error), placement) for error in _SIZE_ERRORS]
+        gain, placement, sized = max([(gain, placement, sized), *tried], key=lambda fit: fit[0])
+    return gain, measured.solid(placement)
+
+
+def _grown(solid: Solid, extra: Array) -> Solid:
+    return Solid(replace(solid.shape, size=tuple(solid.shape.size + extra)), solid.pose)
