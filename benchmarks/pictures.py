@@ -138,7 +138,7 @@ def faults(case: Case, goal: PictureGoal, tally: Tally) -> Iterator[str]:
         wanted = {read.get(below, below) for below in supports(case.end, name, 0.0)}
         if read[name] not in twins or supports(goal.pictured, read[name], world.table_height) != wanted:
             yield f"{name} is not on what it should be"
-        elif not same_way_up(solid, true) or abs(solid.height - true.height) > RIGHT_DISTANCE:
+        elif not same_way_up(solid, true) or 1000 * abs(solid.height - true.height) > RIGHT_DISTANCE:
             yield f"{name} is on the wrong side"
         elif wanted == {contact.TABLE}:
             tally.distances.append(1000 * math.dist((solid.center - offset)[:2], true.center[:2]))
