@@ -71,15 +71,14 @@ def _fit(rest: Canvas, id: str, way: Solid, near: Solid) -> tuple[float, Solid]:
     def fitter(solid: Solid) -> Fitter:
         return Fitter.among(rest, id, Figure.of(solid, DENSE), near.bottom, centers)
 
-    def polish(solid: Solid, start: Array) -> tuple[float, Array, Solid]:
-        own = fitter(solid)
+    def polish(own: Fitter, start: Array) -> tuple[float, Array, Solid]:
         placement = own.polish(start)
-        return own.gain(placement), placement, solid
+        return own.gain(placement), placement, own.figure.solid
 
     measured = fitter(way)
-    gain, placement, sized = polish(way, max(measured.search(centers), key=measured.gain))
+    gain, placement, sized = polish(measured, max(measured.search(centers), key=measured.gain))
     for sides in np.array([(1, 1, 0), (0, 0, 1)]) if way.shape.round else np.eye(3):
-        tried = [polish(_grown(sized, sides * error), placement) for error in _SIZE_ERRORS]
+        tried = [polish(fitter(_grown(sized, sides * error)), placement) for error in _SIZE_ERRORS]
         gain, placement, sized = max([(gain, placement, sized), *tried], key=lambda fit: fit[0])
     return gain, measured.solid(placement)
 
