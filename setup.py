@@ -89,6 +89,7 @@ setup(
             "bench = robostream_sim.benchmark.command:bench",
             "check-backend = robostream_sim.conformance.command:check_backend",
             "check-moveit = robostream_skills.motion.moveit.command:check_moveit",
+            "chrono = robostream_sim.benchmark.chrono.command:chrono",
             "install-gazebo = robostream_sim.gazebo.command:install_gazebo",
         ],
         "robostream.motion": [

@@ -16,7 +16,7 @@ from collections import Counter
 from pathlib import Path
 
 from robostream_bt import InputError, open_resume, replay
-from robostream_bt.api.resuming import AlreadyDone
+from robostream_bt.api.resumption import AlreadyDone
 from robostream_bt.runs.journal import FILE_NAME, read_journal
 from robostream_sim.benchmark.judge import judge
 from robostream_sim.benchmark.suites import TASKS

@@ -16,7 +16,7 @@ from scipy.ndimage import distance_transform_edt
 
 from robostream_bt.geometry.colors import PALETTE
 from robostream_bt.models.chat import Evidence, Model, Question
-from robostream_bt.models.opening import open_model
+from robostream_bt.models.factory import open_model
 from robostream_bt.perception import Observation, Perceiver
 from robostream_bt.robot import load_robot
 from robostream_bt.settings import Settings

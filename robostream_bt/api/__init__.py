@@ -1,9 +1,9 @@
 """Runs, resumes and replays a goal, a task or a tree, and answers questions. The command line does so too."""
 
-from robostream_bt.api.asking import ask
-from robostream_bt.api.replaying import Replay, replay
-from robostream_bt.api.resuming import open_resume, resume
-from robostream_bt.api.running import Run, open_run, run
+from robostream_bt.api.journal_replay import Replay, replay
+from robostream_bt.api.new_run import Run, open_run, run
+from robostream_bt.api.questions import ask
+from robostream_bt.api.resumption import open_resume, resume
 from robostream_bt.asking import Answer
 from robostream_bt.goals.request import GoalRequest
 from robostream_bt.runs.result import Result

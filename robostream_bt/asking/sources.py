@@ -19,7 +19,7 @@ from robostream_bt.robot import Cell, Robot
 from robostream_bt.runs.explanation.history import History, read_history
 from robostream_bt.runs.explanation.names import world_at
 from robostream_bt.runs.journal import Record
-from robostream_bt.runs.reading import kept_picture, making_sense
+from robostream_bt.runs.untrusted import kept_picture, making_sense
 
 
 def of_frame(observation: Observation, robot: Robot, cell: Cell) -> Knowledge:

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from robostream_bt.calibration.nodes import Survey
-from robostream_bt.calibration.solving import Calibration
+from robostream_bt.calibration.solver import Calibration
 
 CLEAR_TABLE = Path(__file__).with_name("clear-table.yaml")
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from robostream_bt.geometry import Array, Pose
 from robostream_bt.perception import Expectation, Token
-from robostream_bt.perception.paint import color_name
+from robostream_bt.perception.chromaticity import color_name
 
 _FURTHEST = 0.12  # m that an object is looked for from its place
 _LARGEST_TURN = math.radians(8)  # two objects that trade places fit a larger one

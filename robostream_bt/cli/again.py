@@ -11,8 +11,8 @@ from rich.console import Console
 from rich.text import Text
 
 from robostream_bt import api
-from robostream_bt.api.resuming import AlreadyDone
-from robostream_bt.cli import driving, options
+from robostream_bt.api.resumption import AlreadyDone
+from robostream_bt.cli import options, run_monitor
 from robostream_bt.cli.flags import MODEL, Flags, with_flags
 from robostream_bt.cli.operator import terminal_operator
 from robostream_bt.inspector.terminal import printable
@@ -30,10 +30,10 @@ ChangesOption = Annotated[
 def resume(
     directory: options.RunDirArgument,
     changes: ChangesOption = None,
-    web: driving.WebOption = False,
-    port: driving.PortOption = None,
-    groot: driving.GrootOption = None,
-    paused: driving.PausedOption = False,
+    web: run_monitor.WebOption = False,
+    port: run_monitor.PortOption = None,
+    groot: run_monitor.GrootOption = None,
+    paused: run_monitor.PausedOption = False,
     *,
     flags: Flags,
     as_json: options.JsonOption = False,
@@ -42,14 +42,14 @@ def resume(
     settings = {**options.assignments("--with", changes), **flags}
     opening = api.open_resume(directory, None, blackboard=None, operator=terminal_operator(), **settings)
     try:
-        driving.drive(opening, directory, driving.Watching(as_json, web, port, groot, paused))
+        run_monitor.drive(opening, directory, run_monitor.Watching(as_json, web, port, groot, paused))
     except AlreadyDone as done:
         console, result = (
             Console(stderr=as_json, highlight=False),
             replace(done.result, run_dir=str(directory)),
         )
         console.print("This run had already succeeded, so nothing moved.")
-        driving.summarise(result, None, console)
+        run_monitor.summarise(result, None, console)
         if as_json:
             print(json.dumps(read_report(result)))
 

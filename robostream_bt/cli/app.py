@@ -9,7 +9,6 @@ from robostream_bt.cli import (
     again,
     ask,
     calibrate,
-    chrono,
     doctor,
     explain,
     export,
@@ -33,7 +32,7 @@ def build_app() -> typer.Typer:
     panels = {
         "Run": (run.run, again.resume, again.control, scenes.tasks, *plugins.load_all("commands")),
         "Compose": (trees.check, trees.dry_run, trees.nodes, trees.draw),
-        "Inspect": (inspect.inspect, explain.explain, again.replay, export.export, chrono.chrono),
+        "Inspect": (inspect.inspect, explain.explain, again.replay, export.export),
         "Look": (scenes.snapshot, perceive.perceive, ask.ask, calibrate.calibrate),
         "Set up": (doctor.doctor,),
     }

@@ -19,7 +19,7 @@ from robostream_bt.calibration.preview import draw_tour
 from robostream_bt.calibration.tour import TILT, Tour, heading
 from robostream_bt.cameras.libraries import open3d
 from robostream_bt.catalogue import open_backend
-from robostream_bt.cli import driving, options
+from robostream_bt.cli import options, run_monitor
 from robostream_bt.cli.flags import ROBOT, Flags, with_flags
 from robostream_bt.cli.operator import terminal_operator
 from robostream_bt.errors import InputError
@@ -65,7 +65,7 @@ def calibrate(
         else:
             executive.context.operator = terminal_operator()
             executive.journal.subscribe(partial(_follow, console))
-            with driving.halting_on_signals(executive):
+            with run_monitor.halting_on_signals(executive):
                 result = executive.run(survey.tree())
             report["status"], report["reason"], status = result.status, result.reason, result.exit_status
     if survey.result is not None:

@@ -7,7 +7,7 @@ import sys
 import termios
 import threading
 
-from robostream_bt.nodes.context import Operator
+from robostream_bt.execution.context import Operator
 
 _POLL = 0.1  # s between looks at whether a question has been withdrawn
 

@@ -15,7 +15,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from robostream_bt.api.perceiving import base_of, cell_of, perceive_frame
+from robostream_bt.api.single_frame import base_of, cell_of, perceive_frame
 from robostream_bt.cli.flags import Flags, with_flags
 from robostream_bt.errors import InputError
 from robostream_bt.goals.lexicon import words_of

@@ -11,7 +11,7 @@ from rich.prompt import Prompt
 from rich.text import Text
 
 from robostream_bt.api import open_run
-from robostream_bt.cli import driving, options
+from robostream_bt.cli import options, run_monitor
 from robostream_bt.cli.flags import METHOD, MODEL, ROBOT, Flags, with_flags
 from robostream_bt.cli.operator import has_terminal, terminal_operator
 from robostream_bt.engine import runnable_trees
@@ -48,10 +48,10 @@ def run(
     main: options.MainOption = None,
     entries: options.SetOption = None,
     scene: options.SceneOption = None,
-    web: driving.WebOption = False,
-    port: driving.PortOption = None,
-    groot: driving.GrootOption = None,
-    paused: driving.PausedOption = False,
+    web: run_monitor.WebOption = False,
+    port: run_monitor.PortOption = None,
+    groot: run_monitor.GrootOption = None,
+    paused: run_monitor.PausedOption = False,
     *,
     flags: Flags,
     config: options.ConfigOption = None,
@@ -73,7 +73,7 @@ def run(
         config=config,
         **flags,
     )
-    driving.drive(opening, directory, driving.Watching(as_json, web, port, groot, paused))
+    run_monitor.drive(opening, directory, run_monitor.Watching(as_json, web, port, groot, paused))
 
 
 def _chosen_tree(what: str | None) -> str | None:

@@ -48,7 +48,6 @@ from robostream_bt.engine.builtin import (
     WhileDoElse,
 )
 from robostream_bt.engine.context import NodeError
-from robostream_bt.engine.drawing import draw_file, draw_svg
 from robostream_bt.engine.kinds import Action, Condition, Control, Decorator
 from robostream_bt.engine.loading.loader import check_tree, load_tree, runnable_trees
 from robostream_bt.engine.loading.problems import InvalidTree, Problem
@@ -59,6 +58,7 @@ from robostream_bt.engine.ports import InOut, Input, Output, Port
 from robostream_bt.engine.registry import Registry
 from robostream_bt.engine.rehearsal import DryRun, Leaves, dry_run, read_leaves
 from robostream_bt.engine.status import Kind, Status
+from robostream_bt.engine.svg import draw_file, draw_svg
 from robostream_bt.engine.tree import Tree
 
 __all__ = [

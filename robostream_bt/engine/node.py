@@ -17,9 +17,9 @@ from py_trees.composites import Selector
 from robostream_bt.engine.blackboard import Blackboard
 from robostream_bt.engine.context import Context, NodeError
 from robostream_bt.engine.model import CHILD_COUNTS, NodeModel
+from robostream_bt.engine.port_bindings import Wiring
 from robostream_bt.engine.ports import Port
 from robostream_bt.engine.status import FAILURE, FINISHED, IDLE, RUNNING, SKIPPED, SUCCESS, Kind, Status
-from robostream_bt.engine.wiring import Wiring
 from robostream_bt.errors import InputError
 
 _RESULTS = (SUCCESS, RUNNING, FAILURE, SKIPPED)

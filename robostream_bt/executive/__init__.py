@@ -1,6 +1,6 @@
 """Ticks a behavior tree against a backend until it ends."""
 
 from robostream_bt.executive.core import Executive
-from robostream_bt.executive.ticking import TICK_PERIOD, Host
+from robostream_bt.executive.ticker import TICK_PERIOD, Host
 
 __all__ = ["TICK_PERIOD", "Executive", "Host"]

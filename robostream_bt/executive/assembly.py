@@ -11,14 +11,14 @@ from typing import Any
 
 from robostream_bt import plugins
 from robostream_bt.catalogue import EXECUTIVE_TREE, load_skills
+from robostream_bt.execution.driver import Driver
 from robostream_bt.memory import Cstg
 from robostream_bt.models.chat import Model
+from robostream_bt.models.factory import open_model
 from robostream_bt.models.local import DEFAULT_MODEL
-from robostream_bt.models.opening import open_model
 from robostream_bt.models.vision import open_perceiver
 from robostream_bt.nodes import Context
 from robostream_bt.nodes.demonstrations import read_demonstrations
-from robostream_bt.nodes.driver import Driver
 from robostream_bt.perception import Perceiver
 from robostream_bt.planning import Skills
 from robostream_bt.robot import Backend, Cell, MotionPlanner, load_cell
@@ -30,8 +30,8 @@ from robostream_bt.runs.journal import Journal
 from robostream_bt.runs.launch import Launch, kept_cell
 from robostream_bt.runs.recorded import RecordedModel, RecordedMotion
 from robostream_bt.runs.result import Result
+from robostream_bt.serialization import to_data
 from robostream_bt.settings import Settings
-from robostream_bt.storing import to_data
 
 HARDWARE_SPEED = 0.5  # share of the planned speed at which a real arm moves, unless the user sets another
 

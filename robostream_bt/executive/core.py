@@ -15,12 +15,12 @@ from robostream_bt.catalogue import EXECUTIVE_TREE, GOAL_KEYS, node_registry
 from robostream_bt.engine import NodeError, Status, Tree, load_tree
 from robostream_bt.errors import ComponentError, InputError, RobostreamError
 from robostream_bt.executive.assembly import Parts, assemble, introduce
-from robostream_bt.executive.recording import TreeRecorder
-from robostream_bt.executive.saving import Saver, restore
-from robostream_bt.executive.ticking import Halted, Host, Ticker
+from robostream_bt.executive.checkpoints import Saver, restore
+from robostream_bt.executive.ticker import Halted, Host, Ticker
+from robostream_bt.executive.tree_recorder import TreeRecorder
 from robostream_bt.goals.request import GoalRequest
 from robostream_bt.nodes.composing.library import nodes_of
-from robostream_bt.nodes.previewing import PlanShown
+from robostream_bt.nodes.preview import PlanShown
 from robostream_bt.nodes.steadiness import CameraMoved
 from robostream_bt.robot import Backend
 from robostream_bt.runs.checkpoint import Resumption

@@ -11,20 +11,20 @@ import numpy as np
 
 from robostream_bt.geometry import Array, Pose, Solid
 from robostream_bt.memory.action import Action, Touch
+from robostream_bt.memory.action_effects import judge_hold, learn_from, old_place
 from robostream_bt.memory.containers import opened_to_show
 from robostream_bt.memory.events import Event, EventKind
 from robostream_bt.memory.graph import graph_of
-from robostream_bt.memory.handling import judge_hold, learn_from, old_place
 from robostream_bt.memory.identity import PLANNED
 from robostream_bt.memory.narration import sentence
-from robostream_bt.memory.recalling import recall
 from robostream_bt.memory.recollection import Recollection, Viewpoint
 from robostream_bt.memory.track import Track
-from robostream_bt.memory.tracking import Revision
+from robostream_bt.memory.tracker import Revision
 from robostream_bt.memory.world import START, Presence, Relation, Thing, World
+from robostream_bt.memory.world_builder import recall
 from robostream_bt.perception.tokens import Expectation, Observation
 from robostream_bt.robot import Cell, Robot
-from robostream_bt.storing import from_data, to_data
+from robostream_bt.serialization import from_data, to_data
 
 WINDOW = 8  # K: tokens kept for each object
 LOG_LENGTH = 500  # events kept in memory; the journal has them all

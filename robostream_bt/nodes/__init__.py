@@ -1,24 +1,24 @@
 """The leaves that join the tree engine to perception, memory, planning and the arm."""
 
-from robostream_bt.nodes.acting import EffectObserved, GripHolds, RunSkill, WatchScene
+from robostream_bt.execution.context import Context
 from robostream_bt.nodes.bases import RobotCondition, RobotNode, Routine
-from robostream_bt.nodes.checking import AwaitApproval, Examine, PlanMotion, PreconditionsHold
-from robostream_bt.nodes.choosing import (
+from robostream_bt.nodes.checks import AwaitApproval, Examine, PlanMotion, PreconditionsHold
+from robostream_bt.nodes.crash_recovery import AwaitConsent, CheckHand, CloseInterruptedStep
+from robostream_bt.nodes.goal_nodes import FindPlan, GoalReached, MayTryAgain, ReadGoal, StepsLeft
+from robostream_bt.nodes.model_planner import AskModel, RememberStep, ReuseStep
+from robostream_bt.nodes.observation import Observe, ScenePerceived, UpdateMemory
+from robostream_bt.nodes.plan_correction import PlanCorrection
+from robostream_bt.nodes.planner_choice import (
     ModelInCharge,
     ProposeSettingDown,
     SearchInCharge,
     SearchStep,
 )
-from robostream_bt.nodes.context import Context
-from robostream_bt.nodes.correcting import PlanCorrection
-from robostream_bt.nodes.looking import Observe, ScenePerceived, UpdateMemory
-from robostream_bt.nodes.previewing import Preview
-from robostream_bt.nodes.prompting import AskModel, RememberStep, ReuseStep
-from robostream_bt.nodes.pursuit import FindPlan, GoalReached, MayTryAgain, ReadGoal, StepsLeft
-from robostream_bt.nodes.reconciling import AwaitConsent, CheckHand, CloseInterruptedStep
+from robostream_bt.nodes.preview import Preview
+from robostream_bt.nodes.skill_execution import EffectObserved, GripHolds, RunSkill, WatchScene
 from robostream_bt.nodes.steadiness import CameraSteady
-from robostream_bt.nodes.stepping import OneStep, RestartingFallback
-from robostream_bt.nodes.withdrawing import Withdraw
+from robostream_bt.nodes.step_lifecycle import OneStep, RestartingFallback
+from robostream_bt.nodes.withdraw import Withdraw
 
 NODES = (
     *(Observe, ScenePerceived, CameraSteady, UpdateMemory),

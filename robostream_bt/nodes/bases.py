@@ -6,7 +6,7 @@ import abc
 
 from robostream_bt.engine import Action, Condition, Node, Status
 from robostream_bt.errors import InputError
-from robostream_bt.nodes.context import Context
+from robostream_bt.execution.context import Context
 from robostream_bt.runs.inbox import Waiting
 
 

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from py_trees.behaviour import Behaviour
 
 from robostream_bt.errors import InputError
+from robostream_bt.execution.context import Context
 from robostream_bt.goals import descriptions, parse_goal
 from robostream_bt.nodes.bases import RobotNode
-from robostream_bt.nodes.context import Context
 from robostream_bt.planning import Takes
 from robostream_bt.robot import Cell
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from contextlib import closing
 from functools import partial
 
-from robostream_bt.nodes.context import Context, Operator
+from robostream_bt.execution.context import Context, Operator
 from robostream_bt.runs.inbox import Waiting
 
 YES, NO = "yes", "no"

@@ -12,7 +12,7 @@ from robostream_bt.errors import RobostreamError
 from robostream_bt.geometry import Pose
 from robostream_bt.memory import TABLE, Presence, World
 from robostream_bt.nodes.bases import RobotCondition
-from robostream_bt.nodes.looking import Glance
+from robostream_bt.nodes.observation import Glance
 from robostream_bt.perception import Expectation
 
 _ROUNDING = 1e-5  # m

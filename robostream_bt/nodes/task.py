@@ -10,7 +10,7 @@ from robostream_bt.goals.request import GoalRequest
 from robostream_bt.memory import World
 from robostream_bt.planning import Directive
 from robostream_bt.planning.history import History
-from robostream_bt.planning.sequel import Sequel
+from robostream_bt.planning.remaining_steps import Sequel
 
 HORIZON = 4  # stages, so that the time for a step does not grow with the length of the task
 #: A task may take this many steps, and this many more for each step of its first plan.

@@ -13,25 +13,25 @@ from robostream_bt.geometry.colors import RGB
 from robostream_bt.geometry.symmetry import is_upright
 from robostream_bt.perception import thresholds
 from robostream_bt.perception.arm import on_base
-from robostream_bt.perception.bodies.finding import with_bodies
+from robostream_bt.perception.bodies.body_search import with_bodies
 from robostream_bt.perception.bodies.recall import recalled
+from robostream_bt.perception.chromaticity import brightness, color_name, is_tinted
 from robostream_bt.perception.encoder import AppearanceEncoder, Encoder
 from robostream_bt.perception.fitting.alignment import Fit, Measured
 from robostream_bt.perception.fitting.choice import bounding_box, canonical
 from robostream_bt.perception.furniture.cabinets import Cabinets
 from robostream_bt.perception.furniture.pots import LiddedPots, with_pots
 from robostream_bt.perception.images import pixels_by_label, thinned
+from robostream_bt.perception.objects.albedo import paints
 from robostream_bt.perception.objects.assembly import assemble
 from robostream_bt.perception.objects.completion import completed, squared
 from robostream_bt.perception.objects.glimpses import with_glimpses
 from robostream_bt.perception.objects.items import Item
-from robostream_bt.perception.objects.lighting import paints
+from robostream_bt.perception.objects.model_masks import regrouped, with_overlooked
 from robostream_bt.perception.objects.recognition import Match, recognize
-from robostream_bt.perception.objects.regrouping import regrouped, with_overlooked
 from robostream_bt.perception.objects.specialists import Specialist, claimed, unanswered
 from robostream_bt.perception.objects.support import settle
 from robostream_bt.perception.objects.verdicts import sighting_of
-from robostream_bt.perception.paint import brightness, color_name, is_tinted
 from robostream_bt.perception.segmentation.relief import has_thickness
 from robostream_bt.perception.segmentation.segmenter import GeometricSegmenter, Segmenter
 from robostream_bt.perception.tokens import Expectation, Observation, Token

@@ -12,8 +12,8 @@ from robostream_bt.geometry.colors import RGB
 from robostream_bt.geometry.surfaces import raycast, render_depth
 from robostream_bt.perception import thresholds
 from robostream_bt.perception.arm import hides, padded
+from robostream_bt.perception.chromaticity import could_be, differs_faintly, outshines, paint_of
 from robostream_bt.perception.images import erode, thinned
-from robostream_bt.perception.paint import could_be, differs_faintly, outshines, paint_of
 from robostream_bt.perception.tokens import Expectation, Sighting
 from robostream_bt.perception.view import View, clean_depth
 

@@ -1,7 +1,6 @@
 """The robot, the cell it works in, and the seams to cameras, arms and motion planners."""
 
 from robostream_bt.robot.cell import Cell, load_cell
-from robostream_bt.robot.loading import load_robot
 from robostream_bt.robot.model import Robot
 from robostream_bt.robot.protocols import (
     Arm,
@@ -16,6 +15,7 @@ from robostream_bt.robot.protocols import (
     MotionRequest,
     Outcome,
 )
+from robostream_bt.robot.robot_file import load_robot
 from robostream_bt.robot.trajectory import Trajectory
 
 __all__ = [

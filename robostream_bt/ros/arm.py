@@ -19,7 +19,7 @@ from robostream_bt.ros.errands import Errand, Server
 from robostream_bt.ros.messages import duration, joint_trajectory
 from robostream_bt.ros.packages import require
 from robostream_bt.ros.senses import ArmSenses
-from robostream_bt.ros.tracking import Stillness, off_path
+from robostream_bt.ros.tracking_error import Stillness, off_path
 
 #: At rest is within this angle (rad) for this long (s); or, for an arm that trembles, the second pair.
 _REST, _TREMBLING = (0.0005, 0.12), (0.005, 1.0)

@@ -15,7 +15,7 @@ from robostream_bt.ros.errands import Errand
 from robostream_bt.ros.fingers import Fingers
 from robostream_bt.ros.gripper_actions import open_actions
 from robostream_bt.ros.streams import JointStream
-from robostream_bt.ros.tracking import Stillness
+from robostream_bt.ros.tracking_error import Stillness
 
 _STILL = 0.0003  # m
 _SETTLED = 0.2  # s of stillness after the result: a Franka Hand reports its width only 15 times a second

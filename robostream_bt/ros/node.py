@@ -20,11 +20,11 @@ from robostream_bt.nodes.questions import meant
 from robostream_bt.robot import load_robot
 from robostream_bt.ros.connection import Connection
 from robostream_bt.ros.diagnostics import publish_diagnostics
-from robostream_bt.ros.hosting import Host
 from robostream_bt.ros.parameters import Parameters
 from robostream_bt.ros.reports import Reports
 from robostream_bt.ros.robot import RosBackend
 from robostream_bt.ros.task import Task, run_arguments
+from robostream_bt.ros.tree_host import Host
 from robostream_bt.runs.journal import unused_directory
 from robostream_bt.runs.picture import draw_run
 from robostream_bt.runs.result import Result

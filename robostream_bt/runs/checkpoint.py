@@ -12,7 +12,7 @@ from robostream_bt.errors import InputError
 from robostream_bt.runs.journal import Record, read_journal
 from robostream_bt.runs.journal_file import FILE_NAME as JOURNAL
 from robostream_bt.runs.result import Refused, Result, Step
-from robostream_bt.storing import from_data
+from robostream_bt.serialization import from_data
 
 FORMAT = 1
 FILE_NAME = "checkpoint.json"

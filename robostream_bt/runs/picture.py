@@ -10,7 +10,7 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from robostream_bt.runs.journal import Record, read_journal
-from robostream_bt.runs.reading import kept_picture
+from robostream_bt.runs.untrusted import kept_picture
 
 FILE_NAME = "run.png"
 MAX_PANELS = 16

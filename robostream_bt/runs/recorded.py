@@ -14,7 +14,7 @@ from robostream_bt.models.chat import Model, Question, Reply
 from robostream_bt.robot import Cell, MotionError, MotionPlanner, MotionRequest, Robot, Trajectory
 from robostream_bt.robot.limits import violation
 from robostream_bt.runs.inbox import Inbox
-from robostream_bt.storing import from_data, to_data
+from robostream_bt.serialization import from_data, to_data
 
 
 @dataclass(frozen=True)

@@ -1,15 +1,22 @@
 """The built-in skills, and what a user needs to declare one like them."""
 
-from robostream_skills.carrying import Destinations, carrying_skill, set_aside
-from robostream_skills.covering import COVER, UNCOVER
-from robostream_skills.drawers import CLOSE_DRAWER, OPEN_DRAWER
-from robostream_skills.lids import PUT_LID_ON, TAKE_LID_OFF
-from robostream_skills.picking import PICK
-from robostream_skills.placing import PLACE_ACROSS, PLACE_AT, PLACE_BESIDE, PLACE_BETWEEN, PLACE_IN, PLACE_ON
-from robostream_skills.pressing import PRESS
+from robostream_skills.grasping.pick import PICK
+from robostream_skills.joints.drawers import CLOSE_DRAWER, OPEN_DRAWER
+from robostream_skills.joints.press import PRESS
+from robostream_skills.placement.carry_skill import Destinations, carrying_skill, set_aside
+from robostream_skills.placement.cover import COVER, UNCOVER
+from robostream_skills.placement.lids import PUT_LID_ON, TAKE_LID_OFF
+from robostream_skills.placement.place import (
+    PLACE_ACROSS,
+    PLACE_AT,
+    PLACE_BESIDE,
+    PLACE_BETWEEN,
+    PLACE_IN,
+    PLACE_ON,
+)
+from robostream_skills.placement.reorient import REORIENT
+from robostream_skills.placement.spots import Area, standing
 from robostream_skills.pushing.skills import PUSH_AT, PUSH_BESIDE, PUSH_BETWEEN, PUSH_ON
-from robostream_skills.reorienting import REORIENT
-from robostream_skills.spots import Area, standing
 
 #: Of those that achieve a relation, search tries the earlier first: a lid's own skills, then carrying,
 #: then pushing.

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from robostream_bt.memory import Thing, World
 from robostream_bt.planning import Directive, Precondition, Refusal
-from robostream_skills import lifting
+from robostream_skills.grasping import pick_checks
 
 
 def on_object(
@@ -18,15 +18,15 @@ def on_object(
 def _hand_empty(world: World, directive: Directive) -> Refusal | None:
     if world.held is None:
         return None
-    return lifting.set_aside(world, [world.held], f"the gripper holds {world.name(world.held.id)}")
+    return pick_checks.set_aside(world, [world.held], f"the gripper holds {world.name(world.held.id)}")
 
 
 def _in_bounds(world: World, thing: Thing) -> Refusal | None:
-    problem = lifting.out_of_bounds(world, thing.solid) if thing.placed else None
+    problem = pick_checks.out_of_bounds(world, thing.solid) if thing.placed else None
     return Refusal(f"{world.name(thing.id)} is {problem}", (thing.id,)) if problem else None
 
 
-MOVABLE = on_object("movable", lifting.movable)
-CLEAR = on_object("clear", lifting.clear)
+MOVABLE = on_object("movable", pick_checks.movable)
+CLEAR = on_object("clear", pick_checks.clear)
 REACHABLE = on_object("reachable", _in_bounds, costly=True)
 HAND_EMPTY = Precondition("hand free", _hand_empty)

@@ -85,7 +85,7 @@ def test_a_model_gets_only_what_the_graph_cannot_read_with_the_picture_and_the_g
             heard.append(question)
             return Reply('{"review": "", "answer": "to hide it", "choice": "b", "objects": ["#1", "#9"]}')
 
-    monkeypatch.setattr("robostream_bt.api.asking.open_model", lambda settings: Model())
+    monkeypatch.setattr("robostream_bt.api.questions.open_model", lambda settings: Model())
     assert (ask(covered, "What is under the cup?").source, heard) == ("graph", [])
     found = ask(covered, "Why is the cup there? A. by chance B. to hide the cube")
     assert (found.source, found.choice, [thing.id for thing in found.objects]) == ("endpoint", "B", ["#1"])

@@ -4,11 +4,11 @@ from unittest.mock import Mock
 import pytest
 
 from prompt_server import completion, prompt_of, serving
-from robostream_bt.chrono.asking import wording
-from robostream_bt.chrono.questions import Kind
-from robostream_bt.chrono.quiz import gather
 from robostream_bt.errors import InputError
 from robostream_bt.models.chat import Reply
+from robostream_sim.benchmark.chrono.model_query import wording
+from robostream_sim.benchmark.chrono.questions import Kind
+from robostream_sim.benchmark.chrono.quiz import gather
 
 
 def test_without_a_model_the_cstg_alone_is_scored(chrono, filmed):
@@ -47,7 +47,7 @@ def test_a_server_that_goes_away_ends_it_with_the_scores_so_far(chrono, filmed):
 
 def test_an_interruption_keeps_the_scores_so_far(chrono, filmed, monkeypatch):
     model = Mock(model="mock", **{"ask.side_effect": [Reply("A"), KeyboardInterrupt]})
-    monkeypatch.setattr("robostream_bt.cli.chrono.open_model", lambda settings: model)
+    monkeypatch.setattr("robostream_sim.benchmark.chrono.command.open_model", lambda settings: model)
     status, report, _ = chrono(filmed, "--kind", "view_match")
     assert (status, len(report["answers"])) == (130, 1)
 

@@ -5,14 +5,14 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from robostream_bt.chrono.actions import Action
-from robostream_bt.chrono.footage import Reel, Still
-from robostream_bt.chrono.making import make_items
-from robostream_bt.chrono.questions import Kind
-from robostream_bt.chrono.recording import read_recording
-from robostream_bt.chrono.scoring import is_right
 from robostream_bt.errors import InputError
 from robostream_bt.runs.journal import read_journal
+from robostream_sim.benchmark.chrono.actions import Action
+from robostream_sim.benchmark.chrono.footage import Reel, Still
+from robostream_sim.benchmark.chrono.question_generator import make_items
+from robostream_sim.benchmark.chrono.questions import Kind
+from robostream_sim.benchmark.chrono.recorded_run import read_recording
+from robostream_sim.benchmark.chrono.scores import is_right
 
 STEPS = [
     "Place the green cube on the red cube",

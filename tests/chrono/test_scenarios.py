@@ -7,12 +7,12 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from robostream_bt.chrono.asking import as_question, wording
-from robostream_bt.chrono.footage import Reel, Still
-from robostream_bt.chrono.questions import Kind
-from robostream_bt.chrono.quiz import gather
-from robostream_bt.chrono.video import Video, write_video
 from robostream_bt.errors import ComponentError, InputError
+from robostream_sim.benchmark.chrono.footage import Reel, Still
+from robostream_sim.benchmark.chrono.model_query import as_question, wording
+from robostream_sim.benchmark.chrono.questions import Kind
+from robostream_sim.benchmark.chrono.quiz import gather
+from robostream_sim.benchmark.chrono.video import Video, write_video
 
 ACTIONS = {
     "lift_lid": "Lift the lid.",

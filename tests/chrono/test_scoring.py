@@ -2,10 +2,10 @@ from pathlib import Path
 
 import pytest
 
-from robostream_bt.chrono.asking import read_answer, wording
-from robostream_bt.chrono.footage import Reel, Still
-from robostream_bt.chrono.questions import Interval, Item, Kind, Query
-from robostream_bt.chrono.scoring import Outcome, chance, is_right, summarise
+from robostream_sim.benchmark.chrono.footage import Reel, Still
+from robostream_sim.benchmark.chrono.model_query import read_answer, wording
+from robostream_sim.benchmark.chrono.questions import Interval, Item, Kind, Query
+from robostream_sim.benchmark.chrono.scores import Outcome, chance, is_right, summarise
 
 OPTIONS = {"A": "Open the box.", "B": "Lift the lid.", "C": "Shut the box.", "D": "Wipe the plate."}
 CHOICE = Query(Kind.CURRENT_ACTION, options=OPTIONS)

@@ -9,13 +9,13 @@ import pytest
 
 from robostream_bt.geometry import Pose
 from robostream_bt.memory import Presence, Touch
-from robostream_bt.memory.handling import judge_hold, old_place
+from robostream_bt.memory.action_effects import judge_hold, old_place
 from robostream_bt.memory.recollection import Recollection
-from robostream_bt.nodes.withdrawing import way_out
+from robostream_bt.nodes.withdraw import way_out
 from robostream_bt.perception.tokens import Sighting
 from robostream_bt.planning.motion import Stance
 from robostream_bt.robot.ik import postures
-from robostream_skills.grasps import downward
+from robostream_skills.grasping.sampler import downward
 from worlds import PANDA, piece, world_of
 
 WORLD = world_of(piece("red cube", at=(0.55, 0.0)))

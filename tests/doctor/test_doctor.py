@@ -11,7 +11,7 @@ from typer.testing import CliRunner
 
 from prompt_server import completion, serving
 from robostream_bt.cli.app import build_app
-from robostream_bt.cli.checkup import components, local, probing
+from robostream_bt.cli.checkup import components, local, probe
 from robostream_bt.cli.checkup.components import COMPONENTS, Component, check_component
 from robostream_bt.cli.checkup.endpoint import check_endpoint
 from robostream_bt.settings import Settings
@@ -175,7 +175,7 @@ def test_an_import_that_crashes_is_reported(installed):
 
 
 def test_an_import_that_hangs_is_given_up(installed, monkeypatch):
-    monkeypatch.setattr(probing, "TIME_LIMIT", 0.2)
+    monkeypatch.setattr(probe, "TIME_LIMIT", 0.2)
     assert "did not finish" in installed("import threading; threading.Event().wait()").detail
 
 
@@ -198,7 +198,7 @@ def test_a_device_or_a_model_fails_only_if_a_run_could_not_do_without_or_fetch_i
     monkeypatch, settings, statuses
 ):
     monkeypatch.setattr(local, "find_spec", lambda name: True)
-    monkeypatch.setattr(local, "run_python", Mock(side_effect=probing.ProbeError("not here")))
+    monkeypatch.setattr(local, "run_python", Mock(side_effect=probe.ProbeError("not here")))
     assert [one.status for one in local.check_local(Settings(planner="local", **settings))] == statuses
 
 

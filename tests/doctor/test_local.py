@@ -1,10 +1,10 @@
-from robostream_bt.cli.checkup import local, probing
+from robostream_bt.cli.checkup import local, probe
 from robostream_bt.settings import Settings
 
 
 def test_a_mistyped_folder_for_the_segmenter_is_a_failure(monkeypatch):
     def absent(*_):
-        raise probing.ProbeError("there is no such folder")
+        raise probe.ProbeError("there is no such folder")
 
     monkeypatch.setattr(local, "find_spec", lambda name: True)
     monkeypatch.setattr(local, "run_python", absent)

@@ -13,7 +13,7 @@ from robostream_bt.api import GoalRequest, open_run, replay
 from robostream_bt.memory import Cstg
 from robostream_bt.models.chat import ModelUnavailableError, Reply
 from robostream_bt.models.vision.cache import cached_embeddings
-from robostream_bt.models.vision.listing import MAX_NAMES, list_objects
+from robostream_bt.models.vision.object_list import MAX_NAMES, list_objects
 from robostream_bt.models.vision.sam2 import Sam2Outliner
 from robostream_bt.models.vision.sam3 import Sam3Outliner
 from robostream_bt.models.vision.siglip import fitting

@@ -10,8 +10,8 @@ from perception.scenes import names, shoot, thing
 from robostream_bt.geometry import Frame, Intrinsics, Kind, Pose, Shape
 from robostream_bt.geometry.colors import PALETTE
 from robostream_bt.perception import BlindFrame, Perceiver, describe, draw_labels
+from robostream_bt.perception.chromaticity import color_name
 from robostream_bt.perception.encoder import selected_patches
-from robostream_bt.perception.paint import color_name
 
 CUBES = [thing("red"), thing("blue", at=(0.5, 0.15)), thing("red", at=(0.6, -0.2), yaw=60)]
 

@@ -10,7 +10,7 @@ from PIL import Image
 from robostream_bt.errors import InputError
 from robostream_bt.geometry import Pose
 from robostream_sim.rlbench import worker
-from robostream_sim.rlbench.mounting import fit_mounting
+from robostream_sim.rlbench.base_frame import fit_mounting
 from robostream_sim.rlbench.observation import decode
 from worlds import PANDA
 

@@ -6,7 +6,7 @@ from arms import FILE, URDF, changed, own_arm
 from robostream_bt.errors import InputError
 from robostream_bt.geometry.mass import volume
 from robostream_bt.geometry.surfaces import signed_distance
-from robostream_bt.robot.urdf.enclosing import enclosing
+from robostream_bt.robot.urdf.bounding_shapes import enclosing
 
 BASE = '<cylinder radius="0.075" length="0.098"/>'
 BLOCK = trimesh.creation.box((0.2, 0.1, 0.05))

@@ -5,7 +5,7 @@ import pytest
 
 from robostream_bt.errors import InputError
 from robostream_bt.robot import load_robot
-from robostream_bt.robot.urdf.writing import written
+from robostream_bt.robot.urdf.writer import written
 from robostream_bt.ros.description import within_description
 
 FR3, PANDA = load_robot("fr3"), load_robot("panda")

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from robostream_bt.geometry import Pose
-from robostream_bt.ros.tracking import Stillness, off_path
+from robostream_bt.ros.tracking_error import Stillness, off_path
 from robostream_bt.ros.transforms import Transforms
 
 

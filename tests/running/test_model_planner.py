@@ -7,7 +7,7 @@ from fallible_model import follow
 from prompt_server import Planner, completion, prompt_of, serving
 from robostream_bt.errors import ComponentError
 from robostream_bt.goals.request import GoalRequest
-from robostream_bt.models.opening import open_model
+from robostream_bt.models.factory import open_model
 from robostream_bt.settings import Settings
 from scenes import run, scene_of
 from worlds import tower

@@ -13,7 +13,7 @@ from robostream_bt.robot import Cell, Trajectory
 from robostream_bt.robot.ik import solve_ik
 from robostream_bt.robot.limits import violation
 from robostream_skills.motion.builtin import BuiltinMotion
-from robostream_skills.motion.timing import timed
+from robostream_skills.motion.time_parameterization import timed
 from runs.support import HIDE, STACK, outcomes, record_run, records
 from worlds import PANDA
 

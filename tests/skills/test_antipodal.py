@@ -14,7 +14,7 @@ from robostream_bt.settings import Settings
 from robostream_sim.benchmark.episodes import run_episode
 from robostream_sim.scene import resting
 from robostream_sim.scene.forms import form
-from robostream_skills.antipodal import antipodal_grasps
+from robostream_skills.grasping.antipodal import antipodal_grasps
 from worlds import PANDA
 
 

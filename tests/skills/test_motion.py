@@ -10,8 +10,8 @@ from robostream_bt.robot import MotionError, MotionRequest
 from robostream_bt.robot.ik import solve_ik
 from robostream_skills.motion.builtin import BuiltinMotion
 from robostream_skills.motion.collision import Collisions
-from robostream_skills.motion.sampling import connect
-from robostream_skills.motion.timing import MAX_ACCELERATION
+from robostream_skills.motion.rrt_connect import connect
+from robostream_skills.motion.time_parameterization import MAX_ACCELERATION
 from worlds import PANDA
 
 LEFT, RIGHT = (Pose.at((0.5, y, 0.15), roll=math.pi) for y in (0.25, -0.25))

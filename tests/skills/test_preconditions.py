@@ -11,7 +11,7 @@ from robostream_bt.goals import holds
 from robostream_bt.memory import Presence
 from robostream_bt.planning import check, read_directive
 from robostream_bt.robot import Cell
-from robostream_skills.holds import free_grasps
+from robostream_skills.grasping.free_grasps import free_grasps
 from worlds import id_of, piece, tower, world_of
 
 SKILLS = load_skills()

@@ -17,10 +17,10 @@ from robostream_bt.settings import Settings
 from robostream_sim.benchmark.episodes import run_episode
 from robostream_sim.scene import Scene, SceneObject
 from robostream_sim.scene.forms import form
-from robostream_skills.grasps import crowding, enters_keep_out
-from robostream_skills.holds import possible_tipping_grasps
+from robostream_skills.grasping.free_grasps import possible_tipping_grasps
+from robostream_skills.grasping.sampler import crowding, enters_keep_out
 from robostream_skills.motion.builtin import BuiltinMotion
-from robostream_skills.rests import tips
+from robostream_skills.placement.resting_poses import tips
 from scenes import run
 from turned import BOTTLE, CARROT, MUG, ROD, body, tipped
 from worlds import SHAPES, piece, world_of

@@ -11,7 +11,7 @@ from robostream_bt.memory.containers import runways
 from robostream_bt.planning import Directive, NoPlanError, check, find_plan
 from robostream_bt.robot import load_robot
 from robostream_skills import SKILLS
-from robostream_skills.drawers import OPEN_DRAWER
+from robostream_skills.joints.drawers import OPEN_DRAWER
 from worlds import id_of, piece, world_of
 
 CUBE = piece("red cube", at=(0.5, 0.24))

@@ -11,7 +11,7 @@ from importlib import metadata
 from importlib.util import find_spec
 
 from robostream_bt.cli.checkup.finding import Finding, lacking
-from robostream_bt.cli.checkup.probing import ProbeError, run_program, run_python
+from robostream_bt.cli.checkup.probe import ProbeError, run_program, run_python
 
 _IMPORT = "import importlib, sys\nfor name in sys.argv[1:]: importlib.import_module(name)"
 

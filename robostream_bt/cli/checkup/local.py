@@ -9,13 +9,13 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from robostream_bt.cli.checkup.finding import Finding, lacking
-from robostream_bt.cli.checkup.probing import ProbeError, last_line, run_program, run_python
+from robostream_bt.cli.checkup.probe import ProbeError, last_line, run_program, run_python
 from robostream_bt.models.local import DEFAULT_MODEL
 from robostream_bt.models.vision import sam2, sam3, siglip
 from robostream_bt.settings import Settings
 
 _LOADING = """import sys
-from robostream_bt.models.loading import choose_device, load_config
+from robostream_bt.models.pretrained import choose_device, load_config
 try: print({})
 except Exception as error: sys.exit(str(error).rpartition("; ")[0] or str(error))"""
 _UNSUPPORTED = "is no family that can plan here"

@@ -45,7 +45,7 @@ from robostream_bt.engine.builtin.sequences import (
     SequenceWithMemory,
 )
 from robostream_bt.engine.builtin.subtree import SubTree
-from robostream_bt.engine.builtin.timing import Delay, Sleep, Timeout
+from robostream_bt.engine.builtin.timers import Delay, Sleep, Timeout
 from robostream_bt.engine.builtin.updates import SkipUnlessUpdated, WaitValueUpdate, WasEntryUpdated
 
 __all__ = [

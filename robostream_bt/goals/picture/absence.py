@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from robostream_bt.geometry import WALL, Kind, Solid
 from robostream_bt.geometry.symmetry import outline, turn_between
 from robostream_bt.goals.picture.canvas import Canvas
-from robostream_bt.goals.picture.loading import ForeignPicture
+from robostream_bt.goals.picture.image_file import ForeignPicture
 from robostream_bt.memory import Thing, World
 from robostream_bt.memory.catalogue import could_be_cup
 

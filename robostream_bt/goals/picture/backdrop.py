@@ -10,8 +10,8 @@ from robostream_bt.geometry import Array, Frame
 from robostream_bt.geometry.surfaces import render_depth
 from robostream_bt.memory import World
 from robostream_bt.perception import Observation
+from robostream_bt.perception.chromaticity import brightness, could_be, paint_contrast
 from robostream_bt.perception.images import components, dilate, erode
-from robostream_bt.perception.paint import brightness, could_be, paint_contrast
 
 #: A reading this near (m) to the table's plane is on it, even at the far edge, where depth is noisy.
 _ON_TABLE = 0.03

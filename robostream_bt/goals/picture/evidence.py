@@ -12,8 +12,8 @@ from robostream_bt.geometry import Array, Frame, Intrinsics
 from robostream_bt.geometry.colors import RGB
 from robostream_bt.goals.picture.backdrop import Backdrop, heights, smoothed
 from robostream_bt.memory import World
+from robostream_bt.perception.chromaticity import brightness, paint_contrast
 from robostream_bt.perception.images import Window, dilate, erode
-from robostream_bt.perception.paint import brightness, paint_contrast
 from robostream_bt.perception.thresholds import GRAIN_ANGLE, SHADOW
 
 #: A misfit above this is a pixel that the explanation gets wrong.

@@ -12,8 +12,8 @@ from robostream_bt.geometry import Array, Kind, Pose, Solid
 from robostream_bt.geometry.symmetry import SAME_SIDE, same_place
 from robostream_bt.goals.picture.canvas import Canvas
 from robostream_bt.goals.picture.figure import Figure
-from robostream_bt.goals.picture.fitting import GRID, Fitter
 from robostream_bt.goals.picture.physics import bears_loads, is_balanced, is_possible
+from robostream_bt.goals.picture.pose_fit import GRID, Fitter
 from robostream_bt.memory import contact
 
 #: An object's centre is sought up to this share of its radius beyond the patch, and beyond its support.

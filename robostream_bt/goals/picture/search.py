@@ -13,11 +13,11 @@ import numpy as np
 
 from robostream_bt.geometry import Array, Kind
 from robostream_bt.goals.picture.canvas import Canvas
-from robostream_bt.goals.picture.checking import Flaw, flaws
 from robostream_bt.goals.picture.evidence import WRONG, Evidence, opened
 from robostream_bt.goals.picture.figure import figures
-from robostream_bt.goals.picture.polishing import polished
+from robostream_bt.goals.picture.flaws import Flaw, find_flaws
 from robostream_bt.goals.picture.proposals import Proposal, propose
+from robostream_bt.goals.picture.refinement import polished
 from robostream_bt.perception.images import components, dilate
 
 #: The fewest pixels of one paint that are worth explaining, and the least gain that places an object.
@@ -76,7 +76,7 @@ def explain(evidence: Evidence, shadows_last: bool = False) -> tuple[Canvas, lis
     """
     draft = _complete(_Draft(Canvas.of(evidence, {}), dilate(evidence.shadowed, 2) & shadows_last))
     best = polished(draft.canvas)
-    found, rivals = flaws(best), list(draft.rivals)
+    found, rivals = find_flaws(best), list(draft.rivals)
     for retry in range(_RETRIES):
         if len(found) > _HOPELESS or (retry >= _RETRIES_IN_DOUBT and not found and not _unplaced(best)):
             break
@@ -85,7 +85,7 @@ def explain(evidence: Evidence, shadows_last: bool = False) -> tuple[Canvas, lis
         rivals.remove(rival := max(worthy, key=lambda rival: rival.merit))
         other = _complete(replace(rival.draft(), rivals=()))
         if other.canvas.cost < draft.canvas.cost + _FLAW * (1 + len(found)):
-            others = flaws(canvas := polished(other.canvas))
+            others = find_flaws(canvas := polished(other.canvas))
             if canvas.cost + _FLAW * len(others) < best.cost + _FLAW * len(found):
                 draft, best, found, rivals = other, canvas, others, [*rivals, *other.rivals]
     return best, found

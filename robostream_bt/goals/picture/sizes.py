@@ -14,7 +14,7 @@ from robostream_bt.geometry.surfaces import render_depth
 from robostream_bt.goals.picture.canvas import Canvas
 from robostream_bt.goals.picture.evidence import WRONG, opened
 from robostream_bt.goals.picture.figure import Figure
-from robostream_bt.goals.picture.fitting import Fitter
+from robostream_bt.goals.picture.pose_fit import Fitter
 from robostream_bt.goals.picture.proposals import propose
 from robostream_bt.memory import Thing, World
 from robostream_bt.perception import Observation

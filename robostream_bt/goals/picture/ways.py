@@ -14,10 +14,10 @@ import numpy as np
 from robostream_bt.geometry import Array, Kind, Solid
 from robostream_bt.goals.picture.canvas import Canvas
 from robostream_bt.goals.picture.figure import DENSE, Figure, figures
-from robostream_bt.goals.picture.fitting import Fitter
-from robostream_bt.goals.picture.loading import ForeignPicture
+from robostream_bt.goals.picture.image_file import ForeignPicture
 from robostream_bt.goals.picture.physics import bears_loads, is_possible
-from robostream_bt.goals.picture.polishing import AROUND, TELLING
+from robostream_bt.goals.picture.pose_fit import Fitter
+from robostream_bt.goals.picture.refinement import AROUND, TELLING
 from robostream_bt.memory import contact
 
 #: Two ways up can be mistaken for each other if their heights differ by less than this (m).

@@ -13,7 +13,7 @@ from robostream_bt.inspector.export.sketch import Sketch
 from robostream_bt.inspector.lines import Story, printable
 from robostream_bt.runs.journal import Record
 from robostream_bt.runs.picture import BAD, FAINT, GOOD, INK, PAPER, request, verdict
-from robostream_bt.runs.reading import making_sense
+from robostream_bt.runs.untrusted import making_sense
 
 BEAT = 0.08  # s that one picture is shown for; a GIF counts in hundredths
 _PANE, _MARGIN, _HEADER, _FOOTER = (416, 312), 12, 64, 62

@@ -27,7 +27,7 @@ from robostream_bt.inspector.lines import Story
 from robostream_bt.perception.camera_file import read_camera
 from robostream_bt.runs.journal import Record
 from robostream_bt.runs.picture import verdict
-from robostream_bt.runs.reading import kept_file, making_sense
+from robostream_bt.runs.untrusted import kept_file, making_sense
 
 FORMAT = 1
 _CAMERA = "camera_optical"

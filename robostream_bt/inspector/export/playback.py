@@ -14,7 +14,7 @@ from robostream_bt.errors import InputError
 from robostream_bt.geometry import Array, Pose, Solid
 from robostream_bt.robot import Robot, load_robot
 from robostream_bt.runs.journal import FILE_NAME, Record, read_journal
-from robostream_bt.runs.reading import kept_picture, making_sense
+from robostream_bt.runs.untrusted import kept_picture, making_sense
 
 
 @dataclass(frozen=True)

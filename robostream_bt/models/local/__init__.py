@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from robostream_bt.errors import ComponentError
 from robostream_bt.models.chat import Model
-from robostream_bt.models.loading import load, load_config, require
+from robostream_bt.models.pretrained import load, load_config, require
 from robostream_bt.settings import Settings
 
 DEFAULT_MODEL = "Qwen/Qwen3-VL-8B-Instruct"

@@ -12,7 +12,7 @@ from torch import Tensor
 from transformers.modeling_outputs import BaseModelOutputWithPooling
 from transformers.models.qwen3_vl.modeling_qwen3_vl import BaseModelOutputWithDeepstackFeatures
 
-from robostream_bt.models.loading import Loaded
+from robostream_bt.models.pretrained import Loaded
 
 
 @dataclass(frozen=True)

@@ -9,12 +9,12 @@ from contextlib import suppress
 import torch
 
 from robostream_bt.models.chat import ModelUnavailableError, Question, Reply
-from robostream_bt.models.loading import enough_memory
-from robostream_bt.models.local.decoding import Decoder
+from robostream_bt.models.local.decoder import Decoder
 from robostream_bt.models.local.families import Family
 from robostream_bt.models.local.layout import Prompt, lay_out
 from robostream_bt.models.local.reader import Reader
 from robostream_bt.models.local.sight import Sight, Visual
+from robostream_bt.models.pretrained import enough_memory
 
 #: Caches are kept for this many kinds of question, so that perception's do not evict the planner's.
 _KINDS = 2

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from robostream_bt.geometry import Array
-from robostream_bt.models.loading import Loaded, enough_memory, load
+from robostream_bt.models.pretrained import Loaded, enough_memory, load
 from robostream_bt.models.vision.sam2 import SETTING
 from robostream_bt.perception import Observation
 from robostream_bt.perception.outlines import Outline

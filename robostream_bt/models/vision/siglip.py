@@ -14,7 +14,7 @@ import numpy as np
 from PIL import Image
 
 from robostream_bt.geometry import Array
-from robostream_bt.models.loading import Loaded, enough_memory, load
+from robostream_bt.models.pretrained import Loaded, enough_memory, load
 from robostream_bt.models.vision.cache import cached_embeddings
 from robostream_bt.models.vision.vocabulary import GENERAL
 

@@ -11,7 +11,7 @@ from robostream_bt.engine.templates import KEY
 from robostream_bt.memory import START
 from robostream_bt.nodes.bases import RobotNode
 from robostream_bt.nodes.composing.library import TaskMacro, look_if_stale, nodes_of
-from robostream_bt.nodes.pursuit import ReadGoal
+from robostream_bt.nodes.goal_nodes import ReadGoal
 
 _USUAL_SNAPSHOT = "remembered"
 

@@ -6,8 +6,8 @@ import numpy as np
 
 from robostream_bt.geometry import WALL, Kind
 from robostream_bt.perception import thresholds
+from robostream_bt.perception.bodies.body_fit import POOR
 from robostream_bt.perception.bodies.masks import is_mottled
-from robostream_bt.perception.bodies.shaping import POOR
 from robostream_bt.perception.fitting.residuals import residuals
 from robostream_bt.perception.objects.items import Item
 from robostream_bt.perception.objects.recognition import Match, interpenetrate

@@ -7,9 +7,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from robostream_bt.perception.chromaticity import could_be, is_tinted
 from robostream_bt.perception.images import dilate
 from robostream_bt.perception.objects.items import Item
-from robostream_bt.perception.paint import could_be, is_tinted
 
 _REACH = 10  # pixels from the pieces within which a scrap of their paint is theirs
 _THIN_AREA, _MOSTLY = 0.05**2, 0.7  # m², and a share of the pixels

@@ -12,14 +12,14 @@ import numpy as np
 from robostream_bt.geometry import Array, Pose, Solid
 from robostream_bt.geometry.surfaces import signed_distance
 from robostream_bt.perception import thresholds
+from robostream_bt.perception.bodies.body_fit import GOOD, POOR, in_view
 from robostream_bt.perception.bodies.cloud import Cloud, span
 from robostream_bt.perception.bodies.masks import united
-from robostream_bt.perception.bodies.shaping import GOOD, POOR, in_view
+from robostream_bt.perception.chromaticity import could_be, other_shade
 from robostream_bt.perception.fitting.alignment import Fit, align
 from robostream_bt.perception.objects.items import Item
 from robostream_bt.perception.objects.recognition import Expected, Match, as_known, is_near
 from robostream_bt.perception.objects.specialists import without
-from robostream_bt.perception.paint import could_be, other_shade
 from robostream_bt.perception.sightings import compare
 from robostream_bt.perception.tokens import Expectation
 

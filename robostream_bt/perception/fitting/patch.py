@@ -9,8 +9,8 @@ import numpy as np
 from robostream_bt.geometry import Array
 from robostream_bt.geometry.colors import RGB
 from robostream_bt.perception import thresholds
+from robostream_bt.perception.chromaticity import brightness, main_paint, paint_contrast
 from robostream_bt.perception.images import blur, dilate, erode, thinned
-from robostream_bt.perception.paint import brightness, main_paint, paint_contrast
 from robostream_bt.perception.view import View
 
 _MAX_DEPTHS, _MAX_OUTLINE, _MAX_POINTS = 400, 140, 300

@@ -10,14 +10,14 @@ from robostream_bt.geometry import Array, Kind, Shape
 from robostream_bt.geometry.cabinet import CABINET, Cabinet, houses
 from robostream_bt.geometry.colors import RGB
 from robostream_bt.geometry.surfaces import signed_distance
+from robostream_bt.perception.chromaticity import could_be, paint_of
 from robostream_bt.perception.fitting.alignment import Fit, Measured
+from robostream_bt.perception.furniture.cabinet_fit import measure
 from robostream_bt.perception.furniture.cloud import ON_FACE, Cloud
-from robostream_bt.perception.furniture.measuring import measure
 from robostream_bt.perception.furniture.top import LOWEST, NARROWEST, Top, find_top
 from robostream_bt.perception.images import pixels_by_label, thinned
 from robostream_bt.perception.objects.items import Item
 from robostream_bt.perception.objects.recognition import Expected, Match
-from robostream_bt.perception.paint import could_be, paint_of
 from robostream_bt.perception.thresholds import NEAR
 
 _OWN = 0.6  # share of a mask's points that lie on the cabinet if the mask is a part of it

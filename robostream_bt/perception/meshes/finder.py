@@ -10,6 +10,7 @@ import numpy as np
 from robostream_bt.geometry import Pose, Solid
 from robostream_bt.geometry.surfaces import signed_distance
 from robostream_bt.perception import thresholds
+from robostream_bt.perception.chromaticity import color_name
 from robostream_bt.perception.fitting.alignment import Fit, Measured
 from robostream_bt.perception.meshes.evidence import Evidence, evidence
 from robostream_bt.perception.meshes.model import Model
@@ -17,7 +18,6 @@ from robostream_bt.perception.meshes.registration import levelled, refined, spun
 from robostream_bt.perception.objects.items import Item
 from robostream_bt.perception.objects.recognition import Expected, Match, is_near
 from robostream_bt.perception.objects.specialists import without
-from robostream_bt.perception.paint import color_name
 
 _TRIES = 6  # poses that are refined, of each search
 _ALONE = 2  # of a group's items, the largest that are also tried by themselves

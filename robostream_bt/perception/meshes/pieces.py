@@ -10,7 +10,7 @@ from itertools import combinations
 import numpy as np
 
 from robostream_bt.geometry import WALL, Array, Kind, Piece, Solid
-from robostream_bt.geometry.enclosing import tightest
+from robostream_bt.geometry.bounding_solid import tightest
 from robostream_bt.geometry.mass import volume
 from robostream_bt.geometry.surfaces import OVER, signed_distance
 

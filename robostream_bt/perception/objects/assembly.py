@@ -14,11 +14,11 @@ from scipy.spatial.distance import cdist
 
 from robostream_bt.geometry import Array, Kind
 from robostream_bt.perception import thresholds
+from robostream_bt.perception.chromaticity import could_be
 from robostream_bt.perception.objects.items import Item
 from robostream_bt.perception.objects.joins import lit_alike, reunited
 from robostream_bt.perception.objects.stacks import redrawn
 from robostream_bt.perception.objects.vessels import as_vessel
-from robostream_bt.perception.paint import could_be
 
 
 def assemble(pieces: list[Item]) -> list[Item]:

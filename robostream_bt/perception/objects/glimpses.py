@@ -12,11 +12,11 @@ import numpy as np
 from robostream_bt.geometry import Array, Kind, Shape, Solid
 from robostream_bt.geometry.surfaces import raycast, render_depth
 from robostream_bt.perception import thresholds
+from robostream_bt.perception.chromaticity import could_be, is_tinted
 from robostream_bt.perception.fitting.alignment import align
 from robostream_bt.perception.fitting.choice import floor_under
 from robostream_bt.perception.objects.items import Item
 from robostream_bt.perception.objects.recognition import Match
-from robostream_bt.perception.paint import could_be, is_tinted
 
 _STEP = 0.002  # m between the lengths that are tried: about a pixel
 

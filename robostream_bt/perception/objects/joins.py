@@ -7,10 +7,10 @@ import numpy as np
 from robostream_bt.geometry import Array, Kind, Solid
 from robostream_bt.geometry.surfaces import raycast
 from robostream_bt.perception import thresholds
+from robostream_bt.perception.chromaticity import brightness, could_be
 from robostream_bt.perception.fitting.residuals import residuals
 from robostream_bt.perception.images import thinned
 from robostream_bt.perception.objects.items import Item
-from robostream_bt.perception.paint import brightness, could_be
 
 SEAM = 4  # Pieces this many pixels apart still touch.
 

@@ -16,11 +16,11 @@ from robostream_bt.geometry.colors import RGB
 from robostream_bt.geometry.pose import wrap
 from robostream_bt.geometry.surfaces import signed_distance
 from robostream_bt.perception import thresholds
+from robostream_bt.perception.chromaticity import could_be, outshines
 from robostream_bt.perception.fitting.alignment import Fit, align
 from robostream_bt.perception.fitting.choice import floor_under
 from robostream_bt.perception.objects.items import Item
 from robostream_bt.perception.objects.stacks import unstack
-from robostream_bt.perception.paint import could_be, outshines
 from robostream_bt.perception.sightings import compare
 from robostream_bt.perception.tokens import Expectation
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from robostream_bt.geometry import Array
 from robostream_bt.geometry.surfaces import signed_distance
-from robostream_bt.perception.paint import other_shade
+from robostream_bt.perception.chromaticity import other_shade
 from robostream_bt.perception.sightings import Comparison, compare
 from robostream_bt.perception.thresholds import CONTACT
 from robostream_bt.perception.tokens import Expectation, Sighting, Token

@@ -5,11 +5,11 @@ from __future__ import annotations
 import numpy as np
 from scipy import ndimage
 
+from robostream_bt.perception.chromaticity import could_be
 from robostream_bt.perception.fitting.patch import Patch
 from robostream_bt.perception.images import dilate, erode
 from robostream_bt.perception.objects.items import Item
 from robostream_bt.perception.objects.joins import SEAM, gap_between
-from robostream_bt.perception.paint import could_be
 from robostream_bt.perception.thresholds import CONTACT, DEPTH_STEP, RAISED
 
 _GAP = 3  # pixels of missing depth over which a rim still counts as closed

@@ -10,8 +10,8 @@ from scipy import ndimage
 
 from robostream_bt.geometry import WALL, Array
 from robostream_bt.perception import thresholds
+from robostream_bt.perception.chromaticity import brightness, is_tinted
 from robostream_bt.perception.images import Window, blur, box_sum, components, dilate, erode
-from robostream_bt.perception.paint import brightness, is_tinted
 from robostream_bt.perception.segmentation.relief import Relief
 from robostream_bt.perception.view import View
 

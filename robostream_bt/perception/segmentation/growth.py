@@ -10,7 +10,7 @@ import numpy as np
 from scipy.sparse import csgraph, csr_matrix
 
 from robostream_bt.geometry import Array
-from robostream_bt.perception.paint import brightness, paint_contrast
+from robostream_bt.perception.chromaticity import brightness, paint_contrast
 from robostream_bt.perception.thresholds import DEPTH_STEP, SHEEN
 
 UNDECIDED = -1

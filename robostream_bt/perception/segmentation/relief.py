@@ -11,8 +11,8 @@ import numpy as np
 
 from robostream_bt.geometry import Array
 from robostream_bt.perception import thresholds
+from robostream_bt.perception.chromaticity import differs_faintly
 from robostream_bt.perception.images import Window, blur, components, dilate, erode, thinned
-from robostream_bt.perception.paint import differs_faintly
 from robostream_bt.perception.view import View
 
 _SPREAD = 2  # pixels by which averaging may carry a height past its object

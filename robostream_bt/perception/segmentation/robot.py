@@ -15,8 +15,8 @@ from scipy.spatial import KDTree
 from robostream_bt.geometry import Array, Solid
 from robostream_bt.geometry.surfaces import signed_distance
 from robostream_bt.perception import thresholds
+from robostream_bt.perception.chromaticity import is_neutral
 from robostream_bt.perception.images import pixels_by_label, thinned
-from robostream_bt.perception.paint import is_neutral
 from robostream_bt.perception.segmentation.segmenter import Segmenter
 from robostream_bt.perception.view import View
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from robostream_bt.geometry import Array
 from robostream_bt.perception.images import components, dilate, erode
-from robostream_bt.perception.segmentation.coats import Coats
+from robostream_bt.perception.segmentation.color_regions import Coats
 from robostream_bt.perception.segmentation.creases import folds
 from robostream_bt.perception.segmentation.foreground import Cluster, clusters
 from robostream_bt.perception.segmentation.growth import UNDECIDED, grow

@@ -7,7 +7,7 @@ import numpy as np
 from robostream_bt.files import Document
 from robostream_bt.geometry import Kind, Pose, Shape, Solid
 from robostream_bt.geometry.surfaces import signed_distance
-from robostream_bt.robot.gripper.fitting import FINGER_FORCE, SAME, fitted, tool_axes
+from robostream_bt.robot.gripper.mount import FINGER_FORCE, SAME, fitted, tool_axes
 from robostream_bt.robot.links import Joint, Link, likely_mass
 from robostream_bt.robot.model import ADDED, FINGERTIP, Robot
 from robostream_bt.robot.schema import GripperSizes, RobotFile

@@ -9,7 +9,7 @@ import numpy as np
 from robostream_bt.errors import InputError
 from robostream_bt.files import Document
 from robostream_bt.geometry import Array, Pose
-from robostream_bt.robot.gripper.fitting import ALIGNED, FINGER_FORCE, SAME, fitted, tool_axes
+from robostream_bt.robot.gripper.mount import ALIGNED, FINGER_FORCE, SAME, fitted, tool_axes
 from robostream_bt.robot.links import Joint, Link, beyond
 from robostream_bt.robot.model import FINGERTIP, Robot
 from robostream_bt.robot.schema import RobotFile

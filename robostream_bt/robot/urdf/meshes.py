@@ -12,8 +12,8 @@ import trimesh
 from robostream_bt.errors import InputError
 from robostream_bt.geometry import Solid
 from robostream_bt.geometry.mesh_file import read_mesh
+from robostream_bt.robot.urdf.bounding_shapes import enclosing
 from robostream_bt.robot.urdf.elements import Element
-from robostream_bt.robot.urdf.enclosing import enclosing
 
 _SAMPLES = 3000  # points on the faces, as a long flat face has no corners where it may be cut
 

@@ -10,7 +10,7 @@ from robostream_bt.runs.explanation.names import meant_by
 from robostream_bt.runs.explanation.outcome import explain_outcome
 from robostream_bt.runs.explanation.steps import explain_step
 from robostream_bt.runs.explanation.whereabouts import explain_objects
-from robostream_bt.runs.reading import making_sense
+from robostream_bt.runs.untrusted import making_sense
 
 __all__ = ["Explanation", "explain"]
 

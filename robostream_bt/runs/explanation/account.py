@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from robostream_bt.runs.explanation.history import Happening, History, Step
-from robostream_bt.runs.explanation.telling import is_doubtful, tell
+from robostream_bt.runs.explanation.sentences import is_doubtful, tell
 from robostream_bt.runs.explanation.words import fate, name, titled
 
 FORMAT = 1

@@ -12,8 +12,8 @@ from robostream_bt.memory import EventKind
 from robostream_bt.memory.events import INITIAL_SCENE
 from robostream_bt.robot import Cell
 from robostream_bt.runs.journal import FILE_NAME, Record, read_journal
-from robostream_bt.runs.reading import making_sense
 from robostream_bt.runs.remote import is_live
+from robostream_bt.runs.untrusted import making_sense
 
 MOVES = (EventKind.MOVED_AS_PLANNED, EventKind.MOVED_UNEXPECTEDLY, EventKind.COLLIDED)
 _SURPRISES = (EventKind.MOVED_UNEXPECTEDLY, EventKind.COLLIDED, EventKind.DISAPPEARED, EventKind.APPEARED)

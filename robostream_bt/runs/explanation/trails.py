@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 
 from robostream_bt.memory import EventKind
 from robostream_bt.runs.explanation.history import MOVES, Happening, History
-from robostream_bt.runs.explanation.telling import carrier
+from robostream_bt.runs.explanation.sentences import carrier
 from robostream_bt.runs.journal import Record
 
 _PLACINGS = (*MOVES, EventKind.APPEARED)

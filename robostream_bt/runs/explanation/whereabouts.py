@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from robostream_bt.runs.explanation.account import Account, Explanation
 from robostream_bt.runs.explanation.history import Happening, History, Step
-from robostream_bt.runs.explanation.telling import last_seen
+from robostream_bt.runs.explanation.sentences import last_seen
 from robostream_bt.runs.explanation.trails import covering, origin, placing, trail, vanishing
 from robostream_bt.runs.explanation.words import how, listing, seconds, sentence, the, titled, where
 

@@ -12,7 +12,7 @@ from robostream_bt.catalogue import open_backend
 from robostream_bt.errors import ComponentError, InputError
 from robostream_bt.executive import Executive
 from robostream_bt.models.chat import Model
-from robostream_bt.models.opening import open_model
+from robostream_bt.models.factory import open_model
 from robostream_bt.runs.result import Result
 from robostream_bt.settings import Settings
 from robostream_sim.benchmark.judge import Judgement, judge

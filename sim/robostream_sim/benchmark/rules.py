@@ -14,7 +14,7 @@ from scipy.spatial.distance import cdist
 from robostream_bt.geometry import WALL, Array, Kind, Solid
 from robostream_bt.goals import Phrase, Stages
 from robostream_sim.scene import Scene, SceneObject, surface
-from robostream_sim.scene.standing import basin
+from robostream_sim.scene.supports import basin
 from robostream_sim.truth import Moment, Truth
 
 PLACE_DISTANCE = 0.010

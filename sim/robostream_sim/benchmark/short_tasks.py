@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from robostream_sim.benchmark.setting import Setting
+from robostream_sim.benchmark.everyday_objects import Setting
 from robostream_sim.benchmark.task import Task, VariedTask
 
 _ANYTHING = ("cube", "cylinder", "lying cylinder", "mug", "bottle", "lying bottle", "carrot", "spoon")

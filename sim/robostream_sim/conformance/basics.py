@@ -8,7 +8,7 @@ from operator import attrgetter
 
 import numpy as np
 
-from robostream_bt.executive.ticking import TICK_PERIOD
+from robostream_bt.executive.ticker import TICK_PERIOD
 from robostream_bt.robot import Arm, Backend, Camera, Gripper, Outcome
 from robostream_bt.runs.result import Result
 from robostream_sim.conformance.check import Check, expect, mm

@@ -6,7 +6,7 @@ import math
 
 import numpy as np
 
-from robostream_bt.executive.ticking import TICK_PERIOD
+from robostream_bt.executive.ticker import TICK_PERIOD
 from robostream_bt.robot import Outcome
 from robostream_sim.conformance.check import Check, expect, mm
 from robostream_sim.conformance.rig import Rig, described

@@ -12,7 +12,7 @@ import numpy as np
 
 from robostream_bt import plugins
 from robostream_bt.executive.assembly import HARDWARE_SPEED
-from robostream_bt.executive.ticking import TICK_PERIOD
+from robostream_bt.executive.ticker import TICK_PERIOD
 from robostream_bt.geometry import Array, Frame, Pose, Solid
 from robostream_bt.robot import (
     ArmState,

@@ -15,9 +15,9 @@ from robostream_bt.robot import BackendOptions, Robot
 from robostream_sim.disturbances import Disturber
 from robostream_sim.embedded.camera import RayCamera
 from robostream_sim.embedded.drives import CONTROL_PERIOD, SimulatedArm, SimulatedGripper
-from robostream_sim.embedded.filming import Filming
-from robostream_sim.embedded.keeping import WorldKeeper, kept_scene
 from robostream_sim.embedded.physics import TIMESTEP, Physics
+from robostream_sim.embedded.saved_world import WorldKeeper, kept_scene
+from robostream_sim.embedded.step_films import Filming
 from robostream_sim.pace import Pace
 from robostream_sim.scene import Scene, given_scene
 from robostream_sim.truth import AFTERMATH, STILL, Moment, Truth

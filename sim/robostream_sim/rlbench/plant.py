@@ -14,7 +14,7 @@ from robostream_bt.geometry import Array, Frame, Pose, Shape, Solid
 from robostream_bt.robot import Robot
 from robostream_sim.drives import FINGER_STIFFNESS
 from robostream_sim.layout import INTRINSICS
-from robostream_sim.rlbench.mounting import fit_mounting
+from robostream_sim.rlbench.base_frame import fit_mounting
 from robostream_sim.rlbench.observation import HALF_TURN, decode
 from robostream_sim.rlbench.process import Process
 from robostream_sim.rlbench.settings import RLBenchSettings

@@ -13,7 +13,7 @@ from tf2_msgs.msg import TFMessage
 
 from robostream_bt.geometry import Frame, Pose
 from robostream_bt.robot import Robot
-from robostream_bt.robot.urdf.writing import written
+from robostream_bt.robot.urdf.writer import written
 from robostream_bt.ros.config import RosConfig
 from robostream_bt.ros.messages import LATCHED, header, image
 from robostream_bt.ros.packages import is_installed

@@ -1,8 +1,8 @@
 """Scenes: the objects on the table, the camera, and the disturbances that a run will meet."""
 
 from robostream_sim.scene.contents import Disturbance, Mount, Scene, SceneObject, shade
-from robostream_sim.scene.reading import given_scene, load_scene
-from robostream_sim.scene.standing import height_on, is_paint, overlap, resting, surface
+from robostream_sim.scene.reader import given_scene, load_scene
+from robostream_sim.scene.supports import height_on, is_paint, overlap, resting, surface
 
 __all__ = [
     "Disturbance",

@@ -13,7 +13,7 @@ from robostream_bt.robot import MotionError, MotionRequest, Robot, Trajectory
 from robostream_bt.robot.ik import solve_ik
 from robostream_skills.motion.collision import Collisions
 from robostream_skills.motion.posture import goal_postures, line
-from robostream_skills.motion.timing import PEAK_OVER_MEAN, joined, rounded, timed
+from robostream_skills.motion.time_parameterization import PEAK_OVER_MEAN, joined, rounded, timed
 
 MARGIN = 0.015  # m that a free motion keeps from everything, unless it starts or ends closer
 _GRAZE = -0.0005  # m: a straight motion may come this close, as fitted shapes are no more exact
@@ -73,7 +73,7 @@ class BuiltinMotion:
                 solve_ik(self._robot, pose.shifted((0, 0, level - pose.position[2])), q) for q, pose in ends
             ]
             yield np.array([start, *(positions for positions in above if positions is not None), goal])
-        from robostream_skills.motion.sampling import connect  # OMPL is slow to import and seldom needed
+        from robostream_skills.motion.rrt_connect import connect  # OMPL is slow to import and seldom needed
 
         for _ in range(2):
             # Its checks are coarser than ours, so it is asked for more room than we need.

@@ -15,8 +15,8 @@ from robostream_bt.goals import holds
 from robostream_bt.goals.relations import NEAR
 from robostream_bt.goals.sides import BESIDE
 from robostream_bt.memory import TABLE, Relation, Thing, World
-from robostream_skills.holds import possible_grasps
-from robostream_skills.lifting import can_move
+from robostream_skills.grasping.free_grasps import possible_grasps
+from robostream_skills.grasping.pick_checks import can_move
 from robostream_skills.pushing.routes import Leg, direct_routes, level
 
 _BEHIND, _BESIDE = 0.08, 0.02  # m of a lane that the hand needs behind the object, and to spare at each side

@@ -13,7 +13,7 @@ import shapely
 from robostream_bt.geometry import Array, Pose, Solid
 from robostream_bt.memory import World
 from robostream_bt.robot import Robot
-from robostream_skills.grasps import downward
+from robostream_skills.grasping.sampler import downward
 from robostream_skills.pushing.routes import Leg, level
 
 RUN_UP = 0.012  # m behind the object at which the hand comes down: more than the calibration errs

@@ -14,13 +14,13 @@ from robostream_bt.goals import holds
 from robostream_bt.goals.sides import SIDES
 from robostream_bt.memory import TABLE, Relation, World, whereabouts
 from robostream_bt.planning import Argument, Directive, Precondition, Program, Refusal, Skill, Takes
-from robostream_skills.lifting import listing, out_of_bounds, set_aside
-from robostream_skills.placing import DISTINCT
+from robostream_skills.grasping.pick_checks import listing, out_of_bounds, set_aside
+from robostream_skills.placement.place import DISTINCT
+from robostream_skills.placement.spots import Area
+from robostream_skills.placement.transfer import occupants
 from robostream_skills.preconditions import CLEAR, HAND_EMPTY, MOVABLE
 from robostream_skills.pushing import ways
 from robostream_skills.pushing.aims import exact_aim, is_for_pushing, is_ground, spots_near
-from robostream_skills.spots import Area
-from robostream_skills.transfer import occupants
 
 _CENTRED = 0.012  # m from a marker's middle within which no further stroke is made
 

@@ -14,12 +14,12 @@ from robostream_bt.memory import TABLE, Thing, World
 from robostream_bt.planning import Lift, Move, Open, Phase, Program, Refusal, Stroke
 from robostream_bt.robot.area import work_area
 from robostream_bt.robot.ik import can_reach
-from robostream_skills.hand import BUMP
-from robostream_skills.lifting import listing, set_aside
+from robostream_skills.grasping.hand import BUMP
+from robostream_skills.grasping.pick_checks import listing, set_aside
+from robostream_skills.motion.reach import strain
 from robostream_skills.pushing.lanes import Lane
 from robostream_skills.pushing.pusher import RUN_UP, Push, pushes_along
 from robostream_skills.pushing.routes import Leg, routes
-from robostream_skills.reach import strain
 
 FORCE_LIMIT = 40.0  # N: enough for 2 kg on a grippy table
 _GIVE = 0.012  # m by which an arm may bend under that force

@@ -11,14 +11,14 @@ from PIL import Image
 
 from robostream_bt.catalogue import load_skills
 from robostream_bt.errors import ComponentError, InputError
-from robostream_bt.models import loading
+from robostream_bt.models import pretrained
 from robostream_bt.models.chat import Evidence, ModelUnavailableError, Question
+from robostream_bt.models.factory import open_model
 from robostream_bt.models.local.families import Qwen3VL
 from robostream_bt.models.local.layout import lay_out
 from robostream_bt.models.local.model import LocalModel
 from robostream_bt.models.local.reader import Reader
 from robostream_bt.models.local.sight import Sight, selected
-from robostream_bt.models.opening import open_model
 from robostream_bt.planning import read_directive
 from robostream_bt.planning.instructions import answer_schema
 from robostream_bt.planning.reply import directive_fields
@@ -34,7 +34,7 @@ YES = {"enum": ["yes"]}
 
 @pytest.fixture
 def family(tiny_qwen):
-    return Qwen3VL(loading.load(tiny_qwen, "AutoModelForImageTextToText", "cpu"))
+    return Qwen3VL(pretrained.load(tiny_qwen, "AutoModelForImageTextToText", "cpu"))
 
 
 def passes_of(family):
@@ -186,8 +186,8 @@ def test_a_hidden_object_has_its_token_from_the_frame_in_which_it_was_last_seen(
 
 
 def test_a_model_that_cannot_fit_is_refused_before_its_weights_are_read(tiny_qwen, tmp_path, monkeypatch):
-    loading.load_config(tiny_qwen).save_pretrained(tmp_path)
-    monkeypatch.setattr(loading, "free_memory", lambda device: 1000)
+    pretrained.load_config(tiny_qwen).save_pretrained(tmp_path)
+    monkeypatch.setattr(pretrained, "free_memory", lambda device: 1000)
     with pytest.raises(ComponentError, match=r"needs .* GB.*smaller model"):
         open_model(Settings(planner="local", model=str(tmp_path)))
 
@@ -212,7 +212,7 @@ def test_a_folder_without_a_usable_model_gives_the_remedy(tmp_path, files, why):
 @pytest.mark.parametrize(("device", "error"), [("abacus", InputError), ("cuda:99", ComponentError)])
 def test_a_device_that_is_not_there_is_named(device, error):
     with pytest.raises(error, match=device):
-        loading.choose_device(device)
+        pretrained.choose_device(device)
 
 
 def test_a_program_that_ends_while_the_model_is_thinking_keeps_its_exit_status(tiny_qwen):
@@ -220,7 +220,7 @@ def test_a_program_that_ends_while_the_model_is_thinking_keeps_its_exit_status(t
 import sys, threading
 from contextlib import suppress
 from robostream_bt.models.chat import ModelUnavailableError, Question
-from robostream_bt.models.opening import open_model
+from robostream_bt.models.factory import open_model
 from robostream_bt.settings import Settings
 model, answered = open_model(Settings(planner="local", model={tiny_qwen!r})), threading.Event()
 def think():

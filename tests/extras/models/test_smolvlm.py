@@ -14,12 +14,12 @@ import torch
 from huggingface_hub import snapshot_download
 from PIL import Image
 
-from robostream_bt.models.loading import load
 from robostream_bt.models.local.families import SmolVLM
 from robostream_bt.models.local.layout import lay_out
 from robostream_bt.models.local.model import LocalModel
 from robostream_bt.models.local.reader import Reader
 from robostream_bt.models.local.sight import Sight
+from robostream_bt.models.pretrained import load
 from robostream_bt.settings import Settings
 from scenes import run, scene_of
 from token_colour import read_colours

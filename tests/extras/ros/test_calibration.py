@@ -9,7 +9,7 @@ import pytest
 from typer.testing import CliRunner
 
 from camera_rig import PLACEMENTS, Rig, misshapen, shots_of
-from robostream_bt.calibration.solving import NoCalibration, solve
+from robostream_bt.calibration.solver import NoCalibration, solve
 from robostream_bt.calibration.tour import plan_tour
 from robostream_bt.cli.app import build_app
 from robostream_bt.geometry import Pose

@@ -13,7 +13,7 @@ from robostream_bt.errors import ComponentError, RobostreamError
 from robostream_bt.geometry import Pose, Solid
 from robostream_bt.robot import Outcome, load_robot
 from robostream_bt.robot.ik import solve_ik
-from robostream_skills.motion.timing import timed
+from robostream_skills.motion.time_parameterization import timed
 
 ROBOT = load_robot("fr3")
 DOWN = ROBOT.tool_pose(ROBOT.home).rotation

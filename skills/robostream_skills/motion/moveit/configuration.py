@@ -15,7 +15,7 @@ from robostream_bt.errors import choices
 from robostream_bt.files import Document, Schema, read_document
 from robostream_bt.robot import Robot
 from robostream_skills.motion.moveit.description import Description, describe
-from robostream_skills.motion.timing import MAX_ACCELERATION
+from robostream_skills.motion.time_parameterization import MAX_ACCELERATION
 
 CONFIG_VARIABLE = "ROBOSTREAM_MOVEIT_CONFIG"
 CARTESIAN_LIMITS = "robot_description_planning.cartesian_limits"

@@ -12,7 +12,7 @@ from robostream_bt.files import read_text
 from robostream_bt.robot import Robot
 from robostream_bt.robot.model import ADDED, NEIGHBOURS
 from robostream_bt.robot.urdf import parse
-from robostream_bt.robot.urdf.writing import joint_element, link_element, written
+from robostream_bt.robot.urdf.writer import joint_element, link_element, written
 
 GROUP = "arm"
 

@@ -1,0 +1,122 @@
+"""Runs the executive again on a run's journal, with no robot, motion planner or model."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import Any, cast
+
+from py_trees.behaviour import Behaviour
+
+from robostream_bt.api.recorded_setup import Rebuilt, rebuild
+from robostream_bt.errors import InputError
+from robostream_bt.executive import Executive
+from robostream_bt.robot import Backend, Robot, load_robot
+from robostream_bt.runs.checkpoint import Past, Resumption
+from robostream_bt.runs.decisions import Divergence
+from robostream_bt.runs.journal import FILE_NAME, Journal, Record
+from robostream_bt.runs.launch import Launch
+from robostream_bt.runs.replay import Recording, ReplayInbox, ReplayOver
+from robostream_bt.runs.result import Result, read_report
+from robostream_bt.serialization import from_data
+
+
+@dataclass(frozen=True)
+class Replay:
+    """What a replay found.
+
+    Attributes:
+        decisions: how many were the same as the run's.
+        altered_frames: those whose pixels are not as they were recorded.
+        result: the run's own; or, after a divergence, a failure with the steps that came before it.
+    """
+
+    decisions: int
+    divergence: Divergence | None
+    altered_frames: tuple[str, ...]
+    result: Result
+
+    @property
+    def identical(self) -> bool:
+        return self.divergence is None
+
+    def to_json(self) -> dict[str, Any]:
+        """What ``--json`` prints."""
+        report = read_report(self.result) if self.identical else self.result.to_json()
+        found = {key: value for key, value in asdict(self).items() if key != "result"}
+        return report | {"replay": {"identical": self.identical} | found}
+
+
+class _Absent:
+    """Stands in for the backend, the motion planner and the model. It obeys by doing nothing."""
+
+    lockstep, hardware, motion = True, False, "builtin"
+
+    def __init__(self, robot: Robot) -> None:
+        self.robot, self.arm, self.gripper, self.camera = robot, self, self, self
+
+    def __getattr__(self, name: str) -> Callable[..., float]:
+        return lambda *_: 0.0
+
+
+def replay(
+    directory: str | Path,
+    tree: Callable[[], Behaviour] | None = None,
+    *,
+    blackboard: Mapping[str, Any] | None = None,
+    **settings: Any,
+) -> Replay:
+    """Nothing in the run directory changes. Raises InputError if the run cannot be replayed.
+
+    Args:
+        tree: builds again a tree that was built in Python; it is called once for each process of the run.
+        settings: those that are to differ from the run's own.
+    """
+    directory = Path(directory)
+    past, recording, altered = Past.read(directory), Recording(directory), []
+    if past.missing is not None:
+        raise InputError(
+            f"record {past.missing} is missing, so the run cannot be replayed", directory / FILE_NAME
+        )
+    for setup in recording.processes():
+        again = rebuild(directory, past.start, setup, tree() if tree else None, blackboard, settings)
+        executive = _executive(directory, again, setup, recording)
+        origin = from_data(Resumption, setup.get("resumption")) if setup["type"] == "resume" else Launch()
+        try:
+            with suppress(ReplayOver):
+                executive.run(again.tree, again.blackboard, origin)
+        except (LookupError, TypeError, ValueError, AttributeError) as error:
+            cause = f"the journal is damaged at tick {executive.context.inbox.tick}: {error!r}"
+            raise InputError(cause, directory / FILE_NAME) from error
+        altered += executive.context.camera.altered
+    if recording.problem is not None:
+        raise recording.problem
+    return Replay(
+        recording.decisions, recording.divergence, tuple(altered), _result(directory, past, recording)
+    )
+
+
+def _executive(directory: Path, again: Rebuilt, setup: Record, recording: Recording) -> Executive:
+    absent, journal = cast(Backend, _Absent(load_robot(again.settings.robot))), Journal()
+    journal.tick, journal.time = setup["tick"], setup["time"]
+    inbox, model = ReplayInbox(absent, journal, recording), absent if setup.get("has_model") else None
+    executive = Executive(
+        absent, again.settings, journal, inbox=inbox, cell=again.cell, motion=absent, model=model
+    )
+    executive.context.attended, executive.context.camera.recording = bool(setup.get("attended")), directory
+    return executive
+
+
+def _result(directory: Path, past: Past, recording: Recording) -> Result:
+    if past.last["type"] == "end":
+        result = from_data(Result, past.last.get("result"))
+    else:
+        known = past.resumption
+        result = Result("halted", reason="the run has not ended", steps=known.steps, refused=known.refused)
+    result = replace(result, run_dir=str(directory), exit_status=0)
+    if (divergence := recording.divergence) is None:
+        return result
+    steps = result.steps[: max(divergence.step - 1, 0)]
+    return Result(reason=str(divergence), planner=result.planner, run_dir=result.run_dir, steps=steps)

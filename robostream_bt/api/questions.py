@@ -1,0 +1,84 @@
+"""Answers a question about a run, a frame or a simulated scene."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from robostream_bt.api.single_frame import base_of, cell_of, perceive_frame
+from robostream_bt.asking import Answer, Knowledge, Wording, answer, read_wording
+from robostream_bt.asking.english import open_nouns
+from robostream_bt.asking.sources import of_frame, of_run
+from robostream_bt.catalogue import open_backend
+from robostream_bt.errors import InputError
+from robostream_bt.geometry import Frame
+from robostream_bt.models.factory import open_model
+from robostream_bt.perception import read_frame
+from robostream_bt.robot import load_robot
+from robostream_bt.runs.journal import FILE_NAME as JOURNAL
+from robostream_bt.settings import Settings, load_settings
+
+_SNAPSHOT = ("color.png", "depth.png", "camera.json")
+
+
+def ask(
+    source: str | Path | Frame | None,
+    question: str,
+    *,
+    options: Sequence[str] = (),
+    step: int | None = None,
+    scene: str | Path | None = None,
+    config: Path | None = None,
+    **settings: Any,
+) -> Answer:
+    """Answer a spatial question from the CSTG, or by a configured model where the graph cannot read it.
+
+    Args:
+        source: a run's directory, a snapshot's, or a frame. With None, the backend takes a frame.
+        options: those of a multiple-choice question, unless the question lists them.
+        step: ask of a run as it was after this step; 0 is its start.
+        scene: a scene file, for a simulator to take the frame of.
+        settings: any of Settings, such as ``endpoint``, ``cell`` or ``segmenter``.
+
+    Raises:
+        InputError: if the question is not understood, or a name fits nothing or several objects.
+    """
+    wording, chosen = read_wording(question, options, step), load_settings(settings, config)
+    if source is not None and scene is not None:
+        raise InputError("ask about one thing: a run, a frame, or a scene file")
+    if isinstance(source, str | Path) and Path(source, JOURNAL).is_file():
+        known = of_run(Path(source), wording.step)
+    elif wording.step:
+        raise InputError("one frame has no steps; ask a run's directory about a step")
+    else:
+        known = _from_frame(source, scene, chosen, wording)
+    kind = "local" if chosen.chosen_planner == "local" else "endpoint"
+    return answer(known, wording, partial(open_model, chosen), kind)
+
+
+def _from_frame(
+    source: str | Path | Frame | None, scene: str | Path | None, settings: Settings, wording: Wording
+) -> Knowledge:
+    cell = cell_of(settings)
+    if source is None:
+        with closing(open_backend(settings, scene)) as backend:
+            robot, frame = backend.robot, backend.camera.capture()
+            arm = robot.solids(backend.arm.state().positions, backend.gripper.state().width)
+    else:
+        frame = source if isinstance(source, Frame) else _snapshot(Path(source))
+        robot, arm = load_robot(settings.robot), base_of(settings.robot)
+    words = [word for text in (wording.plain, *wording.options) for word in open_nouns(text, cell)]
+    return of_frame(perceive_frame(frame, settings, cell, arm, list(dict.fromkeys(words))), robot, cell)
+
+
+def _snapshot(folder: Path) -> Frame:
+    color, depth, camera = (folder / name for name in _SNAPSHOT)
+    if not color.is_file():
+        wanted = f"a run's directory, with {JOURNAL}, or a snapshot's, with {', '.join(_SNAPSHOT)}"
+        raise InputError(
+            f"{'this is not' if folder.exists() else 'it does not exist; give'} {wanted}", folder
+        )
+    return read_frame(color, depth, camera)

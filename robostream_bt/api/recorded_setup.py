@@ -1,0 +1,57 @@
+"""Sets a recorded run up again, from its directory alone."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from py_trees.behaviour import Behaviour
+
+from robostream_bt.catalogue import EXECUTIVE_TREE, node_registry
+from robostream_bt.engine import load_tree
+from robostream_bt.errors import InputError
+from robostream_bt.nodes.composing import Mission
+from robostream_bt.robot import Cell, load_cell
+from robostream_bt.runs.journal import FILE_NAME, Record
+from robostream_bt.runs.launch import LOOP, Launch, within
+from robostream_bt.serialization import from_data
+from robostream_bt.settings import Settings
+
+
+@dataclass(frozen=True)
+class Rebuilt:
+    settings: Settings
+    cell: Cell
+    tree: Path | Behaviour
+    blackboard: dict[str, Any]
+
+
+def rebuild(
+    directory: Path,
+    start: Record,
+    setup: Record,
+    root: Behaviour | None,
+    blackboard: Mapping[str, Any] | None,
+    changes: Mapping[str, Any],
+) -> Rebuilt:
+    """From the run's first record and that of one of its processes, with these changes to its settings."""
+    try:
+        launch, cell = from_data(Launch, start.get("launch")), from_data(Cell, setup.get("cell"))
+        recorded = from_data(Settings, setup.get("settings"))
+    except InputError as error:
+        raise InputError(error.cause, directory / FILE_NAME, setup["n"] + 1) from None
+    settings, entries = recorded.changed(changes), launch.entries(directory) | dict(blackboard or {})
+    cell = cell.with_mesh_files(partial(within, directory))
+    if settings.cell and changes.get("cell"):
+        cell = load_cell(settings.cell)
+    if launch.tree == LOOP and root is None:
+        return Rebuilt(settings, cell, EXECUTIVE_TREE, entries)
+    if root is None and launch.tree is None:
+        raise InputError("this run's tree was built in Python; build it again, and pass it in", directory)
+    root = root or load_tree(
+        within(directory, str(launch.tree)), node_registry(settings.plugins), launch.main
+    )
+    return Rebuilt(settings, cell, Mission(root) if launch.mission else root, entries)

@@ -1,0 +1,83 @@
+"""Carries on a run that was killed, halted or has failed."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+from py_trees.behaviour import Behaviour
+
+from robostream_bt.api.new_run import Run
+from robostream_bt.api.recorded_setup import rebuild
+from robostream_bt.catalogue import open_backend
+from robostream_bt.errors import InputError
+from robostream_bt.execution.context import Operator
+from robostream_bt.executive import Executive
+from robostream_bt.runs.checkpoint import Past
+from robostream_bt.runs.journal import Journal
+from robostream_bt.runs.remote import discard_commands
+from robostream_bt.runs.result import Result
+from robostream_bt.serialization import from_data
+
+_FIXED = ("backend", "robot", "cell", "seed")  # memory would not fit a run in which one of these differed
+
+
+class AlreadyDone(InputError):
+    """The run has succeeded, so there is nothing to carry on."""
+
+    def __init__(self, directory: Path, result: Result) -> None:
+        super().__init__("this run has already succeeded", directory)
+        self.result = result
+
+
+def resume(directory: str | Path, tree: Behaviour | None = None, **options: Any) -> Result:
+    """Carry a run on to its end. One that has succeeded gives its result again, and nothing moves."""
+    try:
+        with open_resume(directory, tree, **options) as opened:
+            return opened.execute()
+    except AlreadyDone as done:
+        return done.result
+
+
+@contextmanager
+def open_resume(
+    directory: str | Path,
+    tree: Behaviour | None = None,
+    *,
+    blackboard: Mapping[str, Any] | None = None,
+    operator: Operator | None = None,
+    **settings: Any,
+) -> Iterator[Run]:
+    """Take the run's lock, check its files, and open its backend. Raises InputError or ComponentError.
+
+    Args:
+        tree, blackboard: a tree that was built in Python, and first entries that were no JSON data, again.
+        settings: those that are to differ from the run's own.
+    """
+    directory = Path(directory)
+    for name in filter(settings.__contains__, _FIXED):
+        raise InputError(f"a run cannot be resumed with another {name}")
+    with ExitStack() as stack:
+        journal = stack.enter_context(closing(Journal(directory, reopen=True)))
+        past = Past.read(directory)
+        discard_commands(directory)
+        if (
+            past.last["type"] == "end"
+            and (result := from_data(Result, past.last.get("result"))).status == "success"
+        ):
+            raise AlreadyDone(directory, result)
+        journal.count, journal.tick, journal.time = past.last["n"] + 1, past.last["tick"], past.last["time"]
+        resumption = past.resume_from(directory)
+        if past.approving and settings.get("approve") is None:
+            settings["approve"] = True
+        again = rebuild(directory, past.start, past.setup, tree, blackboard, settings)
+        if again.settings.plan_only:
+            raise InputError(
+                "this run only planned, so there is nothing to carry on; start another", directory
+            )
+        backend = stack.enter_context(closing(open_backend(again.settings, None, directory, resume=True)))
+        executive = stack.enter_context(closing(Executive(backend, again.settings, journal, cell=again.cell)))
+        executive.context.operator = operator
+        yield Run(executive, again.tree, again.blackboard, resumption)

@@ -1,0 +1,60 @@
+"""Carries out a motion in contact, and judges how it ended."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from robostream_bt.execution.progress import Mishap, Progress
+from robostream_bt.memory import Relation, Touch
+from robostream_bt.planning import Move, Stroke
+from robostream_bt.robot import Outcome, Trajectory
+from robostream_bt.runs.inbox import Waiting
+
+_HEADWAY = 0.001  # m since the last stop that show a pushed object to be yielding
+_EASING = 0.5  # a stroke is then tried again at this share of its speed
+
+
+def stroke(progress: Progress, phase: Stroke, trajectory: Trajectory | None) -> Waiting[None]:
+    context, start, progress.aim = progress.context, progress.here.tool, None
+    if progress.on_handle:
+        phase, trajectory = replace(phase, pose=phase.pose.shifted(progress.aside)), None
+    else:
+        line = phase.pose.position - start.position
+        context.touches(Touch(along=tuple((line / max(np.linalg.norm(line), 1e-9)).tolist())))
+    if phase.moves:
+        context.took_charge(start)
+    if context.memory.action is not None:
+        context.memory.action.stroke = context.memory.touch
+    outcome = yield from _bear_on(progress, phase, trajectory)
+    if phase.must_feel and outcome is Outcome.STALLED:
+        raise Mishap("missed", f"could not {phase.label}: the arm felt nothing, and needs force sensing")
+    met = outcome is not Outcome.ARRIVED
+    travelled = math.dist(start.position, progress.here.tool.position)
+    if met and (progress.shortfall(phase) > phase.slack or travelled < phase.least):
+        stop = f"{travelled * 1000:.0f} of {math.dist(start.position, phase.pose.position) * 1000:.0f} mm"
+        raise Mishap("blocked", f"could not {phase.label}, and stopped after {stop}: {phase.blocked}")
+    if phase.unmet and not met:
+        raise Mishap("missed", f"could not {phase.label}: {phase.unmet}")
+    if phase.moves and not progress.on_handle:
+        context.let_go(progress.here.tool)
+    if phase.presses is not None:
+        context.memory.set_deeds({*context.memory.world.deeds, Relation("pressed", (phase.presses,))})
+        context.journal.checkpoint_due = True
+    progress.stance = progress.here.after(phase)
+
+
+def _bear_on(progress: Progress, phase: Stroke, trajectory: Trajectory | None) -> Waiting[Outcome]:
+    """A force limit counts from where a motion begins, so each new try begins where the hand was free."""
+    free, left = progress.here.tool, progress.shortfall(phase)
+    outcome = yield from progress.follow(phase, trajectory)
+    for _ in range(phase.retries):
+        if outcome is not Outcome.CONTACT or not phase.slack < progress.shortfall(phase) < left - _HEADWAY:
+            break
+        left = progress.shortfall(phase)
+        yield from progress.follow(Move("back off", free, True, touching=phase.touching), None)
+        phase = replace(phase, speed=_EASING * phase.speed)
+        outcome = yield from progress.follow(phase, None)
+    return outcome

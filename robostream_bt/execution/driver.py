@@ -1,0 +1,169 @@
+"""The only code that commands the arm and the gripper."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import numpy as np
+
+from robostream_bt.errors import RobostreamError
+from robostream_bt.execution.stall_watch import StallWatch
+from robostream_bt.geometry import Array
+from robostream_bt.robot import Backend, Cell, Outcome, Trajectory
+from robostream_bt.robot.limits import violation
+from robostream_bt.robot.trajectory import RAMP
+from robostream_bt.runs.inbox import Inbox, Waiting
+
+#: How far (rad) the arm may be from a trajectory's start. Further, the motion is planned again.
+START_TOLERANCE = 0.002
+_STRAYED = 10 * START_TOLERANCE
+_OVERTIME = 5.0  # s past its due time at which a motion counts as stuck
+
+
+class DriverError(RobostreamError):
+    """A motion was not started, or did not end, as it must."""
+
+
+class Driver:
+    """Each motion waits until the last has come to rest and its own intent is on disk. A halt stops it.
+
+    Attributes:
+        speed: the share of their planned speed at which motions run.
+        locked: whether it refuses every command, as in a run that only plans.
+        commands: how many the arm and the gripper have been given.
+        grip_width: the fingers' width on the held object, while there is one.
+        maybe_loaded: whether the fingers may hold something that memory does not know of, as they may at
+            the start, and after an object has slipped in them.
+    """
+
+    def __init__(self, backend: Backend, inbox: Inbox, cell: Cell, speed: float, locked: bool) -> None:
+        self._backend, self._inbox, self._journal, self._cell = backend, inbox, inbox.journal, cell
+        self._commanded_at = -1
+        self._claimed = self._following = self._interrupted = False
+        self._paused_at: Array | None = None
+        self.speed, self.locked = speed, locked
+        self.commands = 0
+        self.grip_width: float | None = None
+        self.maybe_loaded = True
+
+    @property
+    def at_rest(self) -> bool:
+        inbox = self._inbox
+        return (
+            inbox.tick > self._commanded_at
+            and inbox.arm.outcome is not Outcome.MOVING
+            and not inbox.gripper.moving
+        )
+
+    @contextmanager
+    def claim(self) -> Iterator[None]:
+        """Own the arm for a while."""
+        if self._claimed:
+            raise DriverError("two nodes want to move the arm at once")
+        self._claimed = True
+        try:
+            yield
+        finally:
+            self._claimed = False
+
+    def settle(self, seconds: float = 0.0) -> Waiting[None]:
+        """Wait until the robot is at rest, which it should be within ``seconds``."""
+        deadline = self._inbox.clock() + seconds + _OVERTIME
+        while not self.at_rest:
+            if self._inbox.clock() > deadline:
+                raise DriverError(f"the robot is still moving {_OVERTIME:g} s after it should have stopped")
+            yield
+
+    def hold(self) -> None:
+        """For each tick of a pause: stop the motion under way, so that ``follow`` can finish it later."""
+        if self._following and not self._interrupted:
+            self._interrupted = True
+            self._backend.arm.stop()
+        if self._interrupted and self._paused_at is None and self.at_rest:
+            self._paused_at = self._inbox.arm.positions
+
+    def follow(
+        self,
+        label: str,
+        trajectory: Trajectory,
+        contact_limit: float | None = None,
+        give: float | None = None,
+    ) -> Waiting[Outcome]:
+        """Gives STOPPED if someone moved the arm during a pause, and STALLED at a stall.
+
+        A stall is watched for if the arm's ``give`` is stated: the metres by which it may bend under load.
+        """
+        whole = trajectory = trajectory.slowed(self.speed)
+        longest = trajectory.duration + RAMP
+        while True:
+            goal = np.round(trajectory.positions[-1], 4).tolist()
+            yield from self._announce(label, goal=goal, duration=round(trajectory.duration, 3))
+            if np.abs(trajectory.positions[0] - self._inbox.arm.positions).max() > _STRAYED:
+                return Outcome.STOPPED
+            robot, inbox = self._backend.robot, self._inbox
+            watch = StallWatch(robot, whole, inbox.arm.positions, inbox.now, give) if give else None
+            if (yield from self._execute(trajectory, contact_limit, longest, watch)):
+                return Outcome.CONTACT if inbox.arm.outcome is Outcome.CONTACT else Outcome.STALLED
+            arm = self._inbox.arm
+            strayed = self._paused_at is not None and np.abs(arm.positions - self._paused_at).max() > _STRAYED
+            if strayed or not (self._interrupted and arm.outcome is Outcome.STOPPED):
+                return Outcome.STOPPED if strayed else arm.outcome
+            # Not of the last remainder, whose ramps would pile up.
+            trajectory = whole.remainder(arm.positions)
+
+    def set_width(self, label: str, width: float) -> Waiting[None]:
+        yield from self._announce(label, width=round(width, 4))
+        self._command()
+        self._backend.gripper.move(width)
+        self.grip_width = None  # only now, as a gripper that refuses still holds its object
+        self.maybe_loaded = False
+        yield from self.settle()
+
+    def close_fingers(self, label: str, force: float) -> Waiting[float]:
+        """Grasp, and give the width at which the fingers stopped."""
+        yield from self._announce(label, force=force)
+        self._command()
+        self._backend.gripper.grasp(force)
+        yield from self.settle()
+        return self._inbox.gripper.width
+
+    def _execute(
+        self, trajectory: Trajectory, contact_limit: float | None, seconds: float, watch: StallWatch | None
+    ) -> Waiting[bool]:
+        """Whether it was stopped for a stall."""
+        stalled, inbox = False, self._inbox
+        if fault := violation(self._backend.robot, self._cell, trajectory):
+            raise DriverError(f"the planned motion {fault}")
+        self._command()
+        self._following, self._interrupted, self._paused_at = True, False, None
+        try:
+            self._backend.arm.execute(trajectory, contact_limit)
+            for _ in self.settle(seconds):
+                if (
+                    watch
+                    and not (stalled or self._interrupted)
+                    and watch.has_stalled(inbox.arm.positions, inbox.now)
+                ):
+                    stalled = True
+                    self._backend.arm.stop()
+                yield
+        except BaseException:
+            self._backend.arm.stop()
+            raise
+        finally:
+            self._following = False
+        return stalled and self._inbox.arm.outcome is not Outcome.FAULT
+
+    def _announce(self, label: str, **intent: object) -> Waiting[None]:
+        if self.locked:
+            raise DriverError(f"this run only plans, and its tree would {label} before any step")
+        yield from self.settle()
+        self._journal.write("intent", label=label, **intent)
+        if self._journal.checkpoint_due:
+            yield  # it is written as the tick ends, and must be on disk too
+        yield from self._inbox.call("journal", self._journal.sync)
+
+    def _command(self) -> None:
+        self._commanded_at = self._inbox.tick
+        self.commands += 1

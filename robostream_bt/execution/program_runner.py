@@ -1,0 +1,84 @@
+"""Carries out a program's phases, and tells memory where the hand has been."""
+
+from __future__ import annotations
+
+import math
+from contextlib import closing
+from dataclasses import replace
+
+from robostream_bt.execution.contact_stroke import stroke
+from robostream_bt.execution.context import Context
+from robostream_bt.execution.gripper_phases import grip, open_fingers
+from robostream_bt.execution.progress import Mishap, Progress
+from robostream_bt.planning import Grip, Lift, Move, Open, Phase, Stroke
+from robostream_bt.planning.motion import MotionPlan, Stance
+from robostream_bt.robot import Outcome, Trajectory
+from robostream_bt.runs.inbox import Waiting
+
+__all__ = ["Execution", "Mishap"]
+
+_TRACE_STRIDE = 0.005  # m between the points of the path that memory is told
+_BACK_OFF = 0.008  # m that a caught rim is raised before it is tried at another spot
+
+
+class Execution:
+    """Runs phases one after the other, from the world that they were planned in."""
+
+    def __init__(self, context: Context, stance: Stance) -> None:
+        self._progress = Progress(context, stance)
+        self.phase: Phase | None = None
+
+    def run(self, plan: MotionPlan) -> Waiting[None]:
+        """Raises Mishap."""
+        with self._progress.context.driver.claim(), closing(self._phases(plan)) as phases:
+            for _ in phases:
+                _trace(self._progress)
+                yield
+
+    def _phases(self, plan: MotionPlan) -> Waiting[None]:
+        progress = self._progress
+        for number, (phase, trajectory) in enumerate(zip(plan.program, plan.trajectories, strict=True), 1):
+            self.phase, progress.rest = phase, plan.program[number:]
+            if isinstance(phase, Grip):
+                yield from grip(progress, phase)
+            elif isinstance(phase, Open):
+                yield from open_fingers(progress, phase)
+            elif isinstance(phase, Stroke):
+                yield from stroke(progress, phase, trajectory)
+            elif not (yield from _move(progress, phase, trajectory)) and isinstance(phase, Move):
+                yield from _probe(progress, phase)
+
+
+def _move(progress: Progress, phase: Move | Lift, trajectory: Trajectory | None = None) -> Waiting[bool]:
+    """Whether the tool got there, rather than meeting something on the way."""
+    outcome = yield from progress.follow(phase, trajectory)
+    if not progress.on_handle:
+        progress.context.touches(None)
+    progress.aim = phase if isinstance(phase, Move) and phase.pose else None
+    return outcome is Outcome.ARRIVED or (
+        isinstance(phase, Move) and progress.shortfall(phase) <= phase.slack
+    )
+
+
+def _probe(progress: Progress, phase: Move) -> Waiting[None]:
+    for x, y in phase.probes if phase.pose else ():
+        aim = replace(phase, pose=phase.pose and phase.pose.shifted((x, y, 0)))
+        assert aim.pose is not None
+        raised = aim.pose.shifted((0, 0, progress.here.tool.position[2] - aim.pose.position[2] + _BACK_OFF))
+        yield from _move(progress, Lift("back off", _BACK_OFF, phase.touching))
+        yield from _move(progress, replace(aim, label="shift a little", pose=raised, contact_limit=None))
+        if (yield from _move(progress, aim)):
+            return
+    raise Mishap(
+        "blocked",
+        f"could not {phase.label} the last {progress.shortfall(phase) * 1000:.0f} mm: {phase.blocked}",
+    )
+
+
+def _trace(progress: Progress) -> None:
+    """Tell memory where the tool and its load are, by the arm's feedback."""
+    if (action := progress.context.memory.action) is not None:
+        load = progress.stance.load
+        point = progress.stance.world.robot.tool_pose(progress.context.inbox.arm.positions).position
+        if not action.path or math.dist(point, action.path[-1][0]) > _TRACE_STRIDE:
+            action.path.append((point, 0.0 if load is None else load.top))

@@ -1,0 +1,142 @@
+"""The checks that every directive passes before the arm moves, whoever proposed it."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import dataclass
+from functools import partial
+
+from robostream_bt.engine import Input, Output, Status
+from robostream_bt.execution.context import Context
+from robostream_bt.memory import Relation, World
+from robostream_bt.nodes.bases import RobotCondition, RobotNode, Routine
+from robostream_bt.nodes.planner_choice import Proposal
+from robostream_bt.nodes.questions import approval
+from robostream_bt.planning import Directive, Refusal, check
+from robostream_bt.planning.motion import MotionPlan, NoMotionError, Stance, plan_directive
+from robostream_bt.runs.inbox import Waiting
+from robostream_bt.runs.result import Refused
+
+_MOTION, _APPROVED = "collision-free motion", "approved"
+
+
+@dataclass(frozen=True, eq=False)
+class Verdict:
+    """A proposal, and the precondition that it fails, if any."""
+
+    proposal: Proposal
+    refusal: Refusal | None
+
+    def __str__(self) -> str:
+        return self.refusal.reason if self.refusal else "all preconditions hold"
+
+
+@dataclass(frozen=True, eq=False)
+class Clearance:
+    """A directive that has passed every check, with its motions and what it should bring about.
+
+    Attributes:
+        commands: the driver's count when it was checked. Once the robot has moved, it is void.
+        continues: it is a further go at the step that is open.
+    """
+
+    proposal: Proposal
+    motions: MotionPlan
+    after: World
+    expected: tuple[Relation, ...]
+    commands: int
+    continues: bool = False
+
+    def __str__(self) -> str:
+        return str(self.proposal)
+
+
+CLEARANCE = Input("clearance", Clearance, description="from PlanMotion")
+
+
+def checks_of(context: Context, directive: Directive) -> tuple[str, ...]:
+    """The names of all that a directive must pass, in order."""
+    own = (precondition.name for precondition in directive.skill.preconditions)
+    return tuple(dict.fromkeys(["known", *own, _MOTION, *[_APPROVED] * context.control.approving]))
+
+
+def clear(context: Context, proposal: Proposal, stance: Stance, commands: int) -> Clearance:
+    """Plan a proposal whose preconditions hold. It is slow, so not for the tick. Raises NoMotionError."""
+    world, directive, skill = proposal.world, proposal.directive, proposal.directive.skill
+    motions = plan_directive(context.motion, stance, directive)
+    return Clearance(
+        proposal, motions, skill.effect(world, directive), tuple(skill.expected(world, directive)), commands
+    )
+
+
+class Examine(Routine):
+    """Work out the geometry that a directive's preconditions ask about."""
+
+    ports = (Input("proposal", Proposal), Output("verdict", Verdict))
+
+    def run(self) -> Waiting[Status]:
+        proposal: Proposal = self.read("proposal")
+        refusal = yield from self.context.inbox.call(
+            "checks", partial(check, proposal.world, proposal.directive)
+        )
+        self.write("verdict", Verdict(proposal, refusal))
+        return Status.SUCCESS
+
+
+class PreconditionsHold(RobotCondition):
+    """The directive's objects are known, clear, graspable and reachable; it fits, is stable, and has room."""
+
+    ports = (Input("verdict", Verdict),)
+
+    def check(self) -> bool:
+        verdict: Verdict = self.read("verdict")
+        self.feedback_message = str(verdict)
+        return verdict.refusal is None or self.no(_refuse(self, verdict.proposal, verdict.refusal))
+
+
+class PlanMotion(Routine):
+    """Plan every motion of a directive whose preconditions hold. If one cannot be, it is refused."""
+
+    ports = (Input("verdict", Verdict), Output("clearance", Clearance))
+
+    def run(self) -> Waiting[Status]:
+        verdict: Verdict = self.read("verdict")
+        context, proposal = self.context, verdict.proposal
+        if verdict.refusal is not None:
+            return self.fail(f"{proposal} was refused: {verdict}")
+        if not context.fresh or proposal.world.things is not context.memory.world.things:
+            return self.fail(f"{proposal} was checked against an older view of the scene")
+        plan = partial(clear, context, proposal, context.stance(proposal.world), context.driver.commands)
+        try:
+            self.write("clearance", (yield from context.inbox.call("motion planning", plan)))
+        except NoMotionError as error:
+            return self.fail(_refuse(self, proposal, Refusal(str(error), precondition=_MOTION)))
+        return Status.SUCCESS
+
+
+class AwaitApproval(Routine):
+    """If the operator approves each step, ask. One that they turn down is refused, and so goes back."""
+
+    ports = (CLEARANCE,)
+
+    def run(self) -> Waiting[Status]:
+        context, proposal = self.context, self.read("clearance").proposal
+        if context.driver.locked or (yield from approval(context, f"Carry out {proposal}")):
+            return Status.SUCCESS
+        return self.fail(
+            _refuse(self, proposal, Refusal("the operator did not agree", precondition=_APPROVED))
+        )
+
+
+def _refuse(node: RobotNode, proposal: Proposal, refusal: Refusal) -> str:
+    """Tell the journal and the proposer, and give the words for it."""
+    context, directive = node.context, proposal.directive
+    refused = Refused(str(proposal), directive.source, refusal.reason, refusal.precondition)
+    named = [id for id in directive.values if id in proposal.world.things]
+    context.refuse(refused, node, refusal.objects or named, checks_of(context, directive))
+    if proposal.task is not None:
+        proposal.task.barred.add(directive)
+        involved = f" ({', '.join(refusal.objects)})" if refusal.objects else ""
+        written = json.dumps({"skill": directive.skill.name} | directive.arguments)
+        proposal.task.refused.append((written, f"'{refusal.precondition}' fails: {refusal.reason}{involved}"))
+    return f"{proposal} fails the precondition '{refusal.precondition}': {refusal.reason}"

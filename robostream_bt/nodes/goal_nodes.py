@@ -1,0 +1,192 @@
+"""Nodes that read a goal, test it, and keep the work on it within bounds."""
+
+from __future__ import annotations
+
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from robostream_bt.engine import Input, Output, Status
+from robostream_bt.errors import InputError
+from robostream_bt.geometry import Kind
+from robostream_bt.goals import Goal, parse_goal, write_stage
+from robostream_bt.goals.cubes import flush_cubes
+from robostream_bt.goals.request import GoalRequest, read_goal
+from robostream_bt.memory import EventKind, Presence, Relation, World
+from robostream_bt.memory.events import INITIAL_SCENE, OUTSIDE
+from robostream_bt.nodes.ask_model import consult
+from robostream_bt.nodes.bases import RobotCondition, Routine
+from robostream_bt.nodes.task import BASE_STEPS, STEPS_PER_PLANNED, Task
+from robostream_bt.planning import NoPlanError, Refusal, find_plan
+from robostream_bt.planning.agenda import hand_suits, is_met
+from robostream_bt.runs.inbox import Waiting
+
+TASK = Input("task", Task, description="from ReadGoal")
+
+
+def _checked(text: str) -> str:
+    parse_goal(text)
+    return text
+
+
+def _draw_reading(image: str, goal: Goal, world: World, path: Path) -> None:
+    from robostream_bt.goals.picture import draw_reading  # needed by few runs, and slow to import
+
+    draw_reading(image, goal, world).save(path)
+
+
+class ReadGoal(Routine):
+    """Decide which objects a goal means. Give one of goal, say and image."""
+
+    ports = (
+        Input("goal", str, None, "relations, such as on(red cube, blue cube)", _checked),
+        Input("say", str, None, "an instruction in English"),
+        Input("image", str, None, "a colour picture of the wanted arrangement"),
+        Input("depth", str, None, "the picture's depth image"),
+        Output("task", Task),
+    )
+
+    def run(self) -> Waiting[Status]:
+        context, memory = self.context, self.context.memory
+        try:
+            request = GoalRequest(*(self.read(port) or None for port in ("goal", "say", "image", "depth")))
+            for id, cubes in flush_cubes(request.goal or request.say or "", memory.world).items():
+                context.tell(f"taking {memory.world.name(id)} for {len(cubes)} cubes that stand flush")
+                memory.split(id, cubes)
+            read = partial(read_goal, request, memory.world, memory.observation)
+            goal = yield from (
+                consult(context, context.model, "goal", read)
+                if context.model
+                else context.inbox.call("goal", read)
+            )
+        except InputError as error:
+            return self.refuse_input(error)
+        for id in sorted(id for id in goal.hollow if memory.world[id].solid.shape.kind is not Kind.CUP):
+            context.tell(f"taking {memory.world.name(id)} for an upturned cup, which a camera cannot confirm")
+        memory.assume_hollow(goal.hollow)
+        memory.set_deeds(())
+        for name, arrangement in goal.snapshots.items():
+            memory.remember(name, arrangement)
+        self.feedback_message = (
+            goal.text(memory.world) or "nothing can check it, so the model leads and judges"
+        )
+        context.journal.write("goal", text=self.feedback_message)
+        for line in goal.places(memory.world):
+            context.tell(line)
+        if request.image is not None:
+            draw = partial(_draw_reading, request.image, goal, memory.world)
+            context.journal.attach("goal-as-read.png", draw)
+        self.write("task", Task(request, goal, len(context.result.steps)))
+        return Status.SUCCESS
+
+
+class GoalReached(RobotCondition):
+    """Every stage has held in turn, the last in a frame newer than any motion, and nothing else is held."""
+
+    ports = (TASK,)
+
+    def check(self) -> bool:
+        task: Task = self.read("task")
+        context, world = self.context, self.context.memory.world
+        if not context.fresh:
+            return False
+        task.goal = task.goal.with_finds(world, context.memory.finds)
+        while task.remaining and is_met(context.memory.world, task.remaining[0]):
+            self._note_stage(task)
+            task.stage += 1
+            if task.remaining:
+                context.memory.set_deeds(())
+        self.feedback_message = str(task)
+        if task.remaining or not (task.goal.stages or task.claimed):
+            return False
+        last = task.goal.stages[-1] if task.goal.stages else ()
+        if not hand_suits(world, last):
+            return False
+        seen = all(map(self._is_seen, last))
+        context.result.verified = "model" if task.claimed else "observed" if seen else "remembered"
+        return True
+
+    def _is_seen(self, relation: Relation) -> bool:
+        """A press leaves nothing to see, and of a held object there is only the place that it has left."""
+        memory = self.context.memory
+        if relation.name in ("held", "pressed"):
+            return relation.name == "held" and memory.vacated
+        things = filter(None, map(memory.things.get, relation.arguments))
+        return all(thing.presence is Presence.SEEN for thing in things)
+
+    def _note_stage(self, task: Task) -> None:
+        context, stage = self.context, task.remaining[0]
+        world, steps = context.memory.world, len(context.result.steps)
+        place = np.mean(
+            [world[relation.arguments[0]].solid.center for relation in stage] or [np.zeros(3)], axis=0
+        )
+        text = f"stage {task.stage + 1} is done: {write_stage(world, stage)}"
+        source = f"action {steps}" if steps else INITIAL_SCENE
+        context.record([context.memory.note(EventKind.STAGE_DONE, text, place, source)])
+
+
+class FindPlan(Routine):
+    """Search for steps from the world as it is now. Fails, with the reason, if the goal cannot be reached."""
+
+    ports = (TASK,)
+
+    def run(self) -> Waiting[Status]:
+        task: Task = self.read("task")
+        context, world = self.context, self.context.memory.world
+        task.barred.clear()
+        task.refused_before.extend((task.planned_at, *refusal) for refusal in task.refused)
+        task.refused.clear()
+        search = partial(find_plan, world, task.ahead, context.skills, earlier=task.plan[1:])
+        try:
+            task.plan = yield from context.inbox.call("search", search)
+        except NoPlanError as error:
+            stuck = error.refusal or Refusal(str(error))
+            context.journal.write(
+                "no plan", reason=str(error), precondition=stuck.precondition, objects=stuck.objects
+            )
+            return self.fail(str(error))
+        disturbed = any(e.source == OUTSIDE and e.time > task.planned_at for e in context.memory.log)
+        task.planned_at = context.inbox.now + 1e-3
+        if task.shortest is None or task.left < task.shortest or disturbed or not task.goal.stages:
+            task.shortest, task.shortest_at = task.left, len(context.result.steps)
+        task.allowance = task.allowance or BASE_STEPS + STEPS_PER_PLANNED * len(task.plan)
+        context.journal.write("plan", steps=[directive.text(world) for directive in task.plan])
+        self.feedback_message = f"{len(task.plan)} to go"
+        return Status.SUCCESS
+
+
+class StepsLeft(RobotCondition):
+    """The task has not used up its steps: 20, and 8 for each step of its first plan."""
+
+    ports = (TASK,)
+
+    def check(self) -> bool:
+        task: Task = self.read("task")
+        taken = len(self.context.result.steps) - task.first_step
+        return (
+            task.allowance is None
+            or taken < task.allowance
+            or self.no(f"the goal still does not hold after {taken} steps")
+        )
+
+
+class MayTryAgain(RobotCondition):
+    """What has just gone wrong has done so fewer than ``attempts`` times, so it is worth planning again."""
+
+    ports = (TASK, Input("attempts", int, 3))
+
+    def check(self) -> bool:
+        task: Task = self.read("task")
+        result = self.context.result
+        last = result.steps[-1] if len(result.steps) > task.first_step else None
+        stumbled = (
+            last is not None and last.outcome != "ok" and not task.setbacks[f"step {len(result.steps)}"]
+        )
+        setback = last.directive if last and stumbled else f"planning after step {len(result.steps)}"
+        task.setbacks.update([setback, f"step {len(result.steps)}"])
+        if task.hopeless or task.setbacks[setback] < self.read("attempts"):
+            return not task.hopeless
+        if last and stumbled:
+            self.explain(f"{last.directive} failed {task.setbacks[setback]} times: {last.reason}")
+        return False

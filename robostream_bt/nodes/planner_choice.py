@@ -1,0 +1,114 @@
+"""Nodes that say who chooses the next directive, and that propose search's or the tree's own."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import partial
+
+from robostream_bt.engine import Output, Status
+from robostream_bt.memory import TABLE, Relation, World
+from robostream_bt.nodes.bases import RobotCondition, Routine
+from robostream_bt.nodes.goal_nodes import TASK
+from robostream_bt.nodes.task import Task
+from robostream_bt.planning import Directive, NoPlanError, find_plan
+from robostream_bt.planning.agenda import Agenda
+from robostream_bt.runs.inbox import Waiting
+from robostream_bt.settings import Settings
+
+#: After this many steps in a row without an answer, the model is not asked again during the task.
+MAX_OUTAGES = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Proposal:
+    """An unchecked directive, the world that it was chosen in, and the task that it serves."""
+
+    directive: Directive
+    world: World
+    task: Task | None = None
+
+    def __str__(self) -> str:
+        return self.directive.text(self.world)
+
+
+PROPOSAL = Output("proposal", Proposal, "the directive, unchecked")
+
+
+def is_for_search(task: Task, settings: Settings) -> bool:
+    return settings.chosen_planner == "search" and bool(task.goal.stages)
+
+
+class ModelInCharge(RobotCondition):
+    """A model is the planner, is not done, and has refusals and steps without progress left."""
+
+    ports = (TASK,)
+
+    def check(self) -> bool:
+        task: Task = self.read("task")
+        context, settings = self.context, self.context.settings
+        if context.model is None or is_for_search(task, settings) or task.claimed:
+            return False
+        if len(task.outages) >= MAX_OUTAGES or len(context.result.steps) in task.outages:
+            return self.no("the model does not answer")
+        if len(task.refused) >= settings.max_refusals:
+            return self.no(
+                f"the model was refused {len(task.refused)} times, last with: {task.refused[-1][1]}"
+            )
+        idle = len(context.result.steps) - task.shortest_at
+        steps = f"{idle} steps" if idle > 1 else "step"
+        return idle < settings.patience or self.no(f"the last {steps} brought the goal no nearer")
+
+
+class SearchInCharge(RobotCondition):
+    """Search is the planner, or may stand in for the model, in which case the user is told."""
+
+    ports = (TASK,)
+
+    def check(self) -> bool:
+        task: Task = self.read("task")
+        context, why = self.context, self.context.result.reason
+        if is_for_search(task, context.settings):
+            return True
+        if task.claimed:
+            return False
+        if not (context.settings.fallback and task.goal.stages):
+            task.hopeless = True
+            return self.no(f"{why}, and search may not stand in")
+        context.tell(f"search takes step {len(context.result.steps) + 1}: {why}")
+        return True
+
+
+class SearchStep(Routine):
+    """Propose the first step of search's plan, or of another if no motion was found for that one."""
+
+    ports = (TASK, PROPOSAL)
+
+    def run(self) -> Waiting[Status]:
+        task: Task = self.read("task")
+        context, world = self.context, task.intending(self.context.memory.world)
+        if not task.plan or task.plan[0] in task.barred:
+            work = partial(find_plan, world, task.ahead, context.skills, frozenset(task.barred))
+            try:
+                task.plan = yield from context.inbox.call("search", work)
+            except NoPlanError as error:
+                # With a step barred, the reason why it was barred says more.
+                return Status.FAILURE if task.barred else self.fail(str(error))
+        if not task.plan:
+            return self.fail("the goal holds already")
+        self.write("proposal", Proposal(task.plan[0], world, task))
+        self.feedback_message = task.plan[0].text(world)
+        return Status.SUCCESS
+
+
+class ProposeSettingDown(RobotCondition):
+    """The gripper holds something. Proposes to put it on the table."""
+
+    ports = (PROPOSAL,)
+
+    def check(self) -> bool:
+        world = self.context.memory.world
+        wanted = [Relation("on", (world.held.id, TABLE))] if world.held else []
+        ways = [way for relation in wanted for way in Agenda(world, (), self.context.skills).ways(relation)]
+        if ways:
+            self.write("proposal", Proposal(ways[0], world))
+        return bool(ways)

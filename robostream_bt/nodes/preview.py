@@ -1,0 +1,93 @@
+"""Shows the grasps and paths of a plan in place of carrying it out."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+
+from robostream_bt.engine import Status
+from robostream_bt.errors import RobostreamError
+from robostream_bt.execution.context import Context
+from robostream_bt.memory import World
+from robostream_bt.nodes.bases import Routine
+from robostream_bt.nodes.checks import CLEARANCE, Clearance
+from robostream_bt.planning import Directive, Grip, Open
+from robostream_bt.planning.agenda import is_met
+from robostream_bt.planning.motion import MotionPlan, NoMotionError, Stance, plan_directive
+from robostream_bt.runs.inbox import Waiting
+from robostream_bt.runs.preview import PICTURE, PlannedStep, draw_plan
+from robostream_bt.serialization import to_data
+
+_PATH_STRIDE = 4  # samples of a trajectory between the points that are kept
+
+
+class PlanShown(RobostreamError):
+    """Ends a run that only plans."""
+
+    exit_status = 0
+
+
+class Preview(Routine):
+    """In a run that only plans, show this step and the rest of its plan, and end the run. Else succeed."""
+
+    ports = (CLEARANCE,)
+
+    def run(self) -> Waiting[Status]:
+        context = self.context
+        if not context.driver.locked:
+            return Status.SUCCESS
+        clearance: Clearance = self.read("clearance")
+        stance = context.stance(clearance.proposal.world)
+        work = partial(_rehearse, context, clearance, stance)
+        steps = yield from context.inbox.call("motion planning", lambda: list(work()))
+        context.result.plan = list(map(to_data, steps))
+        for number, step in enumerate(steps, 1):
+            context.tell(f"would take step {number}: {step}")
+        context.journal.attach(PICTURE, partial(draw_plan, context.memory.observation, steps))
+        if (problem := steps[-1].problem) is not None:
+            raise RobostreamError(f"{steps[-1].directive} would have no motion: {problem}")
+        raise PlanShown("the run only planned; nothing moved")
+
+
+def _rehearse(context: Context, clearance: Clearance, stance: Stance) -> Iterator[PlannedStep]:
+    """The cleared step, and then the later ones in the worlds that it is imagined to lead to."""
+    proposal, motions = clearance.proposal, clearance.motions
+    task, world = proposal.task, clearance.after
+    yield _described(proposal.directive, stance, motions)
+    if task is None or task.plan[:1] != [proposal.directive]:
+        return
+    stages = task.remaining
+    for directive in task.plan[1:]:
+        while stages[1:] and is_met(world, stages[0]):
+            stages, world = stages[1:], replace(world, deeds=frozenset())
+        stance = _after(motions, stance, replace(world, intent=stages[0]))
+        try:
+            motions = plan_directive(context.motion, stance, directive)
+        except NoMotionError as error:
+            yield PlannedStep(directive.text(world), problem=str(error))
+            return
+        yield _described(directive, stance, motions)
+        world = directive.skill.effect(stance.world, directive)
+
+
+def _after(motions: MotionPlan, stance: Stance, world: World) -> Stance:
+    ends = [trajectory.positions[-1] for trajectory in motions.trajectories if trajectory]
+    widths = [phase.width for phase in motions.program if isinstance(phase, Grip | Open)]
+    return Stance(world, [stance.positions, *ends][-1], [stance.width, *widths][-1])
+
+
+def _described(directive: Directive, stance: Stance, motions: MotionPlan) -> PlannedStep:
+    step = PlannedStep(directive.text(stance.world))
+    for phase, trajectory in zip(motions.program, motions.trajectories, strict=True):
+        if trajectory is not None:
+            samples = [*trajectory.positions[::_PATH_STRIDE], trajectory.positions[-1]]
+            step.path += [replace(stance, positions=sample).tool.to_list()[:3] for sample in samples]
+            step.seconds = round(step.seconds + trajectory.duration, 2)
+            stance = replace(stance, positions=samples[-1])
+        elif isinstance(phase, Grip):
+            step.grasp, step.width = stance.tool.to_list(), round(phase.width, 4)
+        elif step.grasp is not None or stance.world.held is not None:
+            step.release = stance.tool.to_list()
+        stance = stance.after(phase)
+    return step

@@ -1,0 +1,145 @@
+"""Nodes that move the arm, guard it while it moves, and judge what it did."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from robostream_bt.engine import Input, Status
+from robostream_bt.execution.context import OpenStep
+from robostream_bt.execution.program_runner import Execution, Mishap
+from robostream_bt.geometry import Kind, Solid
+from robostream_bt.goals import holds, references
+from robostream_bt.memory import Action, Presence, World
+from robostream_bt.memory.action_effects import LIFTED
+from robostream_bt.nodes.bases import RobotCondition, Routine
+from robostream_bt.nodes.checks import CLEARANCE, Clearance, checks_of
+from robostream_bt.nodes.step_lifecycle import close_step, note_slip, unmet_effect
+from robostream_bt.perception import Expectation, look
+from robostream_bt.robot.hand import HandSize
+from robostream_bt.runs.inbox import Waiting
+from robostream_bt.runs.result import Step
+
+_GONE = 0.3  # share of an object's pixels seen empty at which it has left its place
+_BOX_GONE = 0.8  # the same where only the box around it is known, much of which was always empty
+
+
+class RunSkill(Routine):
+    """Carry out a checked directive. A halt stops the arm, and never opens a loaded gripper."""
+
+    ports = (CLEARANCE,)
+
+    def run(self) -> Waiting[Status]:
+        clearance: Clearance = self.read("clearance")
+        context, world = self.context, clearance.proposal.world
+        if clearance.commands != context.driver.commands:
+            return self.fail(f"the robot has moved since {clearance} was checked")
+        if (step := context.step) is None or not clearance.continues:
+            context.memory.set_deeds(context.memory.world.deeds - set(clearance.expected))
+            step = self._opened(clearance)
+            context.begin_step(Step(str(clearance), clearance.proposal.directive.source), step)
+        planned = _planned(world, clearance.after)
+        pick = world.held.solid.pose @ world.grip if world.held and world.grip else None
+        context.memory.action = Action(
+            step.number, str(clearance), planned, pick, hand=HandSize.of(world.robot)
+        )
+        execution = Execution(context, context.stance(world))
+        phases = execution.run(clearance.motions)
+        try:
+            for _ in phases:
+                self.feedback_message = execution.phase.label if execution.phase else ""
+                yield
+        except Mishap as mishap:
+            context.spoil_step(mishap.outcome, str(mishap), self)
+            return self.fail(str(mishap))
+        finally:
+            phases.close()
+        return Status.SUCCESS
+
+    def _opened(self, clearance: Clearance) -> OpenStep:
+        context, world, directive = self.context, clearance.proposal.world, clearance.proposal.directive
+        return OpenStep(
+            len(context.result.steps) + 1,
+            self.path,
+            {"skill": directive.skill.name} | directive.arguments,
+            tuple(id for id in directive.values if id in world.things),
+            checks_of(context, directive),
+            directive.skill.moves(world, directive),
+            clearance.expected,
+            telling=not all(holds(context.memory.world, relation) for relation in clearance.expected),
+        )
+
+
+def _planned(before: World, after: World) -> dict[str, Solid]:
+    """Where the step leaves each object that it moves. One that it keeps hold of is above its old place."""
+    planned = {id: thing.solid for id, thing in after.things.items() if thing.solid is not before[id].solid}
+    if (held := after.held) is not None:
+        planned[held.id] = held.solid.moved(held.solid.pose.shifted((0, 0, LIFTED)))
+    return planned
+
+
+class GripHolds(RobotCondition):
+    """Whatever the fingers closed on is still between them."""
+
+    def check(self) -> bool:
+        return (reason := note_slip(self)) is None or self.no(reason)
+
+
+class WatchScene(Routine):
+    """Glance at the objects that the step depends on until it lets go. Fails if one is seen to have left."""
+
+    ports = (CLEARANCE, Input("period", float, 0.7, "seconds between glances"))
+
+    def run(self) -> Waiting[Status]:
+        clearance: Clearance = self.read("clearance")
+        context, world = self.context, clearance.proposal.world
+        ids = {id for id in clearance.proposal.directive.values if id in world.things}
+        ids |= {id for relation in clearance.expected for id in references(world, relation)}
+        while True:
+            due = context.inbox.now + self.read("period")  # not the tree's clock: after a pause, look at once
+            while context.inbox.now < due or not (expected := self._watched(world, ids)):
+                yield
+            arm = world.robot.solids(context.inbox.arm.positions, context.inbox.gripper.width)
+            sightings = yield from context.camera.glimpse(
+                partial(look, camera_pose=world.camera, expected=expected, arm=arm)
+            )
+            for id in self._watched(world, ids):
+                if id in sightings and sightings[id].absent > _gone(world[id].solid):
+                    context.spoil_step("interrupted", f"{world.name(id)} is no longer where it was", self)
+                    return self.fail(f"{world.name(id)} is no longer where it was")
+                if id in sightings and sightings[id].present > _GONE and (action := context.memory.action):
+                    action.untouched[id] = len(action.path)
+
+    def _watched(self, world: World, ids: set[str]) -> dict[str, Expectation]:
+        action = self.context.memory.action
+        if action is None or action.release is not None or self.context.memory.touch is not None:
+            return {}  # in contact, things move and cover each other as they are meant to
+        # The object to be moved is the gripper's to watch from the moment that the fingers close.
+        touched = action.planned if action.pick is not None or self.context.inbox.gripper.moving else {}
+        things = [
+            world[id] for id in sorted(ids) if id not in touched and world[id].presence is Presence.SEEN
+        ]
+        return {thing.id: Expectation(thing.solid, thing.rgb) for thing in things}
+
+
+def _gone(solid: Solid) -> float:
+    return _BOX_GONE if solid.shape.kind is Kind.OTHER and not solid.shape.pieces else _GONE
+
+
+class EffectObserved(RobotCondition):
+    """The step ran to its end, and a frame taken since shows what it was to bring about. Closes the step."""
+
+    ports = (CLEARANCE,)
+
+    def check(self) -> bool:
+        clearance: Clearance = self.read("clearance")
+        context, step = self.context, self.context.step
+        if step is not None and context.looked_at is None:
+            return False  # the look that failed has said why
+        if step is None or not context.fresh:
+            return self.no(f"{clearance} has not been carried out and looked at")
+        if (unmet := unmet_effect(context, step)) is not None:
+            context.spoil_step("misplaced", unmet, self)
+        text = close_step(context, step)
+        if clearance.proposal.task is not None:
+            context.result.reason = None  # whatever went wrong before this step has been got over
+        return context.result.steps[-1].reason is None or self.no(text)

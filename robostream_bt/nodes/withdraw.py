@@ -1,0 +1,75 @@
+"""Gets the arm out of whatever it was doing, and out of the camera's view."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+
+from robostream_bt.engine import Input, Status
+from robostream_bt.execution.program_runner import Execution, Mishap
+from robostream_bt.memory import TABLE, Cstg
+from robostream_bt.nodes.bases import Routine
+from robostream_bt.nodes.questions import approval
+from robostream_bt.planning import Lift, Move, Open, Phase
+from robostream_bt.planning.motion import Stance, plan_program
+from robostream_bt.robot import MotionError
+from robostream_bt.runs.inbox import Waiting
+
+_CLEAR_ABOVE = 0.04  # m by which a withdrawing hand and its load clear what is near
+_NEAR_HAND = 0.13  # m
+_UNLOAD = 0.01  # m that the hand backs off from what it pressed against
+_UNTHREAD = 0.04  # m that tilted fingers back out from around what they reached for
+_UPRIGHT = math.cos(math.radians(10))
+
+
+class Withdraw(Routine):
+    """Let go of a handle, back off, rise with whatever is held, and go home, out of the camera's view.
+
+    Outside a step, it waits for the operator's approval as a step would.
+    """
+
+    ports = (Input("approved", bool, False, "whether the operator has just agreed to it"),)
+
+    def run(self) -> Waiting[Status]:
+        context = self.context
+        covered = context.step is not None or self.read("approved") or context.driver.locked
+        if not (covered or (yield from approval(context, "Raise the arm and take it home"))):
+            return self.fail("the operator did not let the arm withdraw")
+        yield from context.driver.settle()
+        stance = context.stance()
+        program = tuple(way_out(stance, context.memory))
+        try:
+            plan = yield from context.inbox.call(
+                "motion planning", partial(plan_program, context.motion, stance, program)
+            )
+            yield from Execution(context, stance).run(plan)
+        except (MotionError, Mishap) as error:
+            context.tell(f"the arm could not withdraw: {error}")
+            return self.fail(str(error))
+        return Status.SUCCESS
+
+
+def way_out(stance: Stance, memory: Cstg) -> Iterator[Phase]:
+    """Things may no longer be where they are remembered, so until it has risen the hand may touch any."""
+    world, tool, touch = stance.world, stance.tool, memory.touch
+    anything = frozenset({*world.things, TABLE})
+    planned = memory.action.planned.values() if memory.action else ()
+    near = [thing.solid for thing in world.near(tool.position, _NEAR_HAND)]
+    clear = max([world.table_height, *(solid.top for solid in (*near, *planned))]) + _CLEAR_ABOVE
+    hand = [*world.robot.hand(stance.width), *filter(None, [stance.load])]
+    rise = clear - min(tool.apply(part.vertices)[:, 2].min() for part in hand)
+    back, axis = np.zeros(3), tool.rotation[:, 2]
+    if touch is not None and touch.handle is not None:
+        yield Open(f"let go of {world.name(touch.handle)}", touch.opening)
+    if touch is not None and touch.along is not None:
+        back = -_UNLOAD * np.array(touch.along)
+    elif stance.load is None and -axis[2] < _UPRIGHT and rise > 0:
+        back = -_UNTHREAD * axis
+    if distance := float(np.linalg.norm(back)):
+        yield Lift("back off", distance, anything, tuple(back / distance))
+    if (rise := rise - back[2]) > 0.002:
+        yield Lift("rise", rise, anything)
+    yield Move("return home")

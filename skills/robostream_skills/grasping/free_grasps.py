@@ -1,0 +1,102 @@
+"""Which of an object's grasps can be used where it stands."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from robostream_bt.geometry import Pose, Solid
+from robostream_bt.geometry.surfaces import raycast
+from robostream_bt.geometry.symmetry import posture
+from robostream_bt.memory import Thing, World
+from robostream_bt.memory.contact import contains
+from robostream_skills.grasping.hand import Grasp, Hand
+from robostream_skills.grasping.sampler import crowding, enters_keep_out, grasps
+from robostream_skills.grasping.tilted_grasps import tipping_grasps
+from robostream_skills.motion.reach import reaches, stretch
+from robostream_skills.placement.resting_poses import Tip, tips
+
+RELEASE_OPENING = 0.012  # m by which the fingers open to let go
+_WALL_ROOM = 0.005  # m more that a finger had best keep from a wall, for the calibration's error
+_SAME_HEIGHT = 0.002  # m
+
+
+def possible_grasps(world: World, thing: Thing) -> Iterable[Grasp]:
+    """The grasps that the gripper is wide enough for; or the one that it has, if it holds the thing."""
+    if thing is not world.held or world.grip is None:
+        if thing.solid.shape.pieces:
+            return grasps(world, thing.solid)  # its tilted ones are costly, and seldom come to
+        return world.memo(("grasps", thing.id), lambda: _clear_of_walls_first(world, thing))
+    pose = thing.solid.pose @ world.grip
+    width = _width_held(thing.solid, pose, world.robot.max_width)
+    return [Grasp(pose, width, min(width + RELEASE_OPENING, world.robot.max_width))]
+
+
+def _clear_of_walls_first(world: World, thing: Thing) -> list[Grasp]:
+    """In a drawer or a deep tray, to open the fingers less is safer than to come down just inside a wall."""
+    solid, options = thing.solid, list(grasps(world, thing.solid))
+    trays = (other.solid for other in world.around(solid) if contains(other.solid, solid))
+    walls = [part for tray in trays if tray.top > solid.center[2] for part in tray.parts]
+
+    def is_tight(grasp: Grasp) -> bool:
+        return Hand(world.robot, replace(grasp, opening=grasp.opening + 2 * _WALL_ROOM)).meets(walls)
+
+    return sorted(options, key=is_tight) if walls else options
+
+
+def has_room(world: World, thing: Thing, grasp: Grasp) -> bool:
+    if grasp.tilted and Hand(world.robot, grasp).bottoms.min() < world.table_height:
+        return False
+    return not crowding(world, grasp, thing.id) and not enters_keep_out(world, grasp)
+
+
+def free_grasps(world: World, thing: Thing) -> Iterator[Grasp]:
+    """The grasps that the hand has room for, and that the arm can reach."""
+    return (grasp for grasp in possible_grasps(world, thing) if _is_free(world, thing, grasp))
+
+
+def possible_tipping_grasps(world: World, thing: Thing, end: Solid) -> Iterator[tuple[Tip, Grasp]]:
+    """The turns that leave the thing on a side like that of ``end``, with their grasps, best first."""
+    ways = [
+        (rank, tip, grasp)
+        for tip in world.memo(("tips", thing.id), lambda: tips(thing.solid))
+        if abs(tip.solid.height - end.height) < _SAME_HEIGHT and posture(tip.solid) is posture(end)
+        for rank, grasp in enumerate(world.memo(tip, partial(_grasps_for, world, thing, tip)))
+    ]
+    ways.sort(key=lambda way: (way[0], stretch(world.robot, way[2].pose)))
+    return ((tip, grasp) for _, tip, grasp in ways)
+
+
+def free_tipping_grasps(world: World, thing: Thing, end: Solid) -> Iterator[tuple[Tip, Grasp]]:
+    return (way for way in possible_tipping_grasps(world, thing, end) if _is_free(world, thing, way[1]))
+
+
+def _grasps_for(world: World, thing: Thing, tip: Tip) -> list[Grasp]:
+    if thing is not world.held:
+        return tipping_grasps(world.robot, thing.solid, tip)
+    turn = tip.solid.pose.rotation @ thing.solid.pose.rotation.T
+    return [
+        grasp
+        for grasp in possible_grasps(world, thing)
+        if abs(grasp.pose.rotation[:, 1] @ tip.axis) > 0.99 and (turn @ grasp.pose.rotation)[2, 2] < 0.02
+    ]
+
+
+def _is_free(world: World, thing: Thing, grasp: Grasp) -> bool:
+    def work_out() -> bool:
+        ways = (grasp.pose, grasp.exchanged.pose)
+        return has_room(world, thing, grasp) and (not grasp.tilted or any(reaches(world, w) for w in ways))
+
+    return thing is world.held or world.memo(grasp, work_out)
+
+
+def _width_held(solid: Solid, tool: Pose, widest: float) -> float:
+    """The width of what is between the pads; where the fit has nothing there, the most that it can be."""
+    closing = tool.rotation[:, 1]
+    if not solid.shape.pieces:
+        return min(float(np.ptp(solid.vertices @ closing)), widest)
+    gaps = [raycast(solid, tool.position - way * widest / 2, way[None])[0] for way in (closing, -closing)]
+    return float(widest - sum(gaps)) if sum(gaps) < widest else widest - RELEASE_OPENING

@@ -1,0 +1,126 @@
+"""Whether an object can be picked up. Each test gives a Refusal, or None if nothing is against it."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable
+
+import shapely
+
+from robostream_bt.geometry import Kind, Solid
+from robostream_bt.geometry.cabinet import basin_of
+from robostream_bt.memory import TABLE, Relation, Thing, World
+from robostream_bt.memory.contact import TOUCHING
+from robostream_bt.memory.containers import is_closed, is_drawer
+from robostream_bt.planning import Refusal
+from robostream_skills.grasping.free_grasps import free_grasps, possible_grasps
+from robostream_skills.grasping.hand import SPARE_OPENING, Grasp
+from robostream_skills.grasping.sampler import crowding, enters_keep_out, in_reach, widths
+
+_APPROACH = (0.0, 0.0, 0.05)  # the arm must also reach this far above each grasp
+
+
+def set_aside(world: World, things: Iterable[Thing], reason: str) -> Refusal:
+    """A refusal that moving these things away would help to lift."""
+    ids = tuple(dict.fromkeys(thing.cover or thing.id for thing in things))
+    aside = (Relation("on", (id, TABLE)) for id in ids if can_move(world[id]))
+    shut = (
+        Relation("closed", (id,)) for id in ids if is_drawer(world[id]) and not is_closed(world, world[id])
+    )
+    return Refusal(reason, ids, (*aside, *shut))
+
+
+def can_move(thing: Thing) -> bool:
+    return not thing.fixed and thing.solid.shape.kind is not Kind.MARKER
+
+
+def listing(world: World, things: Iterable[Thing]) -> str:
+    return " and ".join(dict.fromkeys(world.name(thing.cover or thing.id) for thing in things))
+
+
+def movable(world: World, thing: Thing) -> Refusal | None:
+    if can_move(thing):
+        return None
+    what = "a fixture, which must not be moved" if thing.fixed else "flat, and cannot be picked up"
+    return Refusal(f"{world.name(thing.id)} is {what}", (thing.id,))
+
+
+def hand_free(world: World, thing: Thing) -> Refusal | None:
+    if world.held is None or world.held is thing:
+        return None
+    return set_aside(world, [world.held], f"the gripper holds {world.name(world.held.id)}")
+
+
+def clear(world: World, thing: Thing) -> Refusal | None:
+    name, solid = world.name(thing.id), thing.solid
+    if thing.cover:
+        return Refusal(
+            f"{name} is under {world.name(thing.cover)}",
+            (thing.cover,),
+            (Relation("uncovered", (thing.id,)),),
+        )
+    if loads := world.resting_on(thing.id):
+        return set_aside(world, loads, f"{listing(world, loads)} rest{'s' * (len(loads) == 1)} on {name}")
+    higher = [other for other in world.around(solid) if other.solid.bottom > solid.top - TOUCHING]
+    over = [other for other in higher if other.solid.footprint.intersection(solid.footprint).area > 2e-5]
+    if over and thing.placed:
+        return set_aside(world, over, f"{listing(world, over)} hangs over {name}")
+    return None
+
+
+def graspable(world: World, thing: Thing) -> Refusal | None:
+    if next(free_grasps(world, thing), None):
+        return None
+    name, options = world.name(thing.id), list(possible_grasps(world, thing))
+    if not options:
+        if thing.solid.shape.pieces:
+            return Refusal(f"no part of {name} has two sides that the fingers can close on", (thing.id,))
+        least = min((width for _, width in widths(world, thing.solid)), default=0.0)
+        if least + SPARE_OPENING <= world.robot.max_width:
+            return Refusal(f"{name} offers the fingers no two upright sides", (thing.id,))
+        widest = world.robot.max_width - SPARE_OPENING
+        sizes = f"{least * 1000:.0f} mm across, and the gripper takes {widest * 1000:.0f} mm"
+        return Refusal(f"{name} is {sizes}", (thing.id,))
+    return no_room(world, thing, options, f"grip {name}")
+
+
+def out_of_bounds(world: World, solid: Solid) -> str | None:
+    where = f"at ({', '.join(f'{value:.2f}' for value in solid.center)}) m"
+    if world.cell.workspace is not None and not world.cell.workspace.holds(solid.center):
+        return f"{where}, outside the cell's workspace"
+    for zone in world.cell.keep_out:
+        if (
+            zone.min[2] < solid.top
+            and solid.bottom < zone.max[2]
+            and zone.solid.footprint.intersects(solid.footprint)
+        ):
+            return f"{where}, in the keep-out volume '{zone.name}'"
+    top = solid.center.copy()
+    top[2] = solid.top
+    if not (in_reach(world.robot, top + _APPROACH) and in_reach(world.robot, solid.center)):
+        return f"{where}, out of the arm's reach"
+    return None
+
+
+def no_room(
+    world: World, thing: Thing, hands: list[Grasp], purpose: str, floor: float = -math.inf
+) -> Refusal:
+    """Why none of the hand's poses has room, blaming as few objects, and as movable ones, as will do."""
+    crowds = [crowding(world, hand, thing.id, floor) for hand in hands if not enters_keep_out(world, hand)]
+    if not crowds:
+        zone = enters_keep_out(world, hands[0])
+        return Refusal(f"to {purpose}, the hand would enter the keep-out volume '{zone}'", (thing.id,))
+    if not all(crowds):
+        return Refusal(f"to {purpose}, the hand would be out of the arm's reach", (thing.id,))
+    vessel = next((t for t in crowds[0] if _is_inside(hands[0], t.solid)), None)
+    if vessel is not None and not (crowds := [crowd for crowd in crowds if vessel not in crowd]):
+        return Refusal(f"the hand has no room to {purpose} in {world.name(vessel.id)}", (thing.id, vessel.id))
+    crowd = min(crowds, key=lambda things: (not all(map(can_move, things)), len(things)))
+    return set_aside(world, crowd, f"the hand has no room to {purpose} beside {listing(world, crowd)}")
+
+
+def _is_inside(hand: Grasp, tray: Solid) -> bool:
+    """Then to move the tray would be no help."""
+    return tray.shape.kind is Kind.TRAY and shapely.contains_xy(
+        basin_of(tray).footprint, *hand.pose.position[:2]
+    )

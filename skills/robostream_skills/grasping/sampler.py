@@ -1,0 +1,101 @@
+"""Grasps with which to carry an object, and whether the hand has room for them."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from functools import lru_cache
+
+import numpy as np
+import shapely
+
+from robostream_bt.geometry import Array, Kind, Pose, Solid
+from robostream_bt.geometry.symmetry import is_upright, outline, period
+from robostream_bt.memory import Thing, World
+from robostream_bt.robot import Robot
+from robostream_bt.robot.ik import solve_ik
+from robostream_skills.grasping.antipodal import antipodal_grasps
+from robostream_skills.grasping.hand import FINGER_ROOM, OPENINGS, SPARE_OPENING, Grasp, Hand
+from robostream_skills.motion.reach import home_heading
+
+_DEPTHS = (0.022, 0.008, 0.003)  # m below the object's top that the tool point goes, if there is room
+_LEAST_HEIGHT = 0.013  # m above the object's underside, so that the fingertips stay off its support
+_REACH_GRID = 0.005  # m: reach is solved for points rounded to this, and remembered
+
+
+def downward(position: Array, closing: float) -> Pose:
+    """The tool pointing down, with its fingers closing along the heading ``closing``."""
+    cos, sin = math.cos(closing), math.sin(closing)
+    return Pose(position, np.array([[-sin, cos, 0.0], [cos, sin, 0.0], [0.0, 0.0, -1.0]]))
+
+
+def widths(world: World, solid: Solid) -> list[tuple[float, float]]:
+    """The headings along which fingers find two parallel sides, each with the width there, best first."""
+    along, across = outline(solid)
+    # A camera's calibration errs least along its line of sight, and the fingers centre what they grip.
+    sight = math.atan2(*(solid.center - world.camera.position)[1::-1])
+    if not period(solid):
+        return [(sight + math.radians(turn), along) for turn in (0, 30, -30, 60, -60, 90)]
+    options = [(solid.yaw + math.pi / 2, across), (solid.yaw, along)]
+    if solid.shape.kind is Kind.PRISM:
+        ridge = solid.pose.rotation[:, 1]
+        return (
+            [(math.atan2(ridge[1], ridge[0]), solid.shape.size[1])]
+            if is_upright(solid) or abs(ridge[2]) < 0.2
+            else []
+        )
+    if period(solid) < math.pi:
+        return sorted(options, key=lambda option: abs(math.sin(option[0] - sight)))
+    return sorted(options, key=lambda option: option[1])
+
+
+def grasps(world: World, solid: Solid) -> Iterator[Grasp]:
+    """Every grasp that the gripper is wide enough for, best first, whatever stands around."""
+    if solid.shape.pieces:
+        yield from (Grasp(it.pose, it.width, it.opening) for it in antipodal_grasps(solid, world.robot))
+        return
+    widest = world.robot.max_width
+    sides = [(heading, width) for heading, width in widths(world, solid) if width + SPARE_OPENING <= widest]
+    for depth in _DEPTHS:
+        height = max(solid.top - depth, solid.center[2], solid.bottom + _LEAST_HEIGHT)
+        if height > solid.top + 0.004:
+            continue
+        for extra in OPENINGS:
+            for heading, width in sides:
+                pose = downward(np.append(solid.center[:2], height), heading)
+                yield Grasp(pose, width, min(width + extra, widest))
+
+
+def crowding(world: World, grasp: Grasp, ignored: str, floor: float = -math.inf) -> list[Thing]:
+    """The objects above ``floor`` that the hand would meet on its way in, or its fingers as they move."""
+    hand = Hand(world.robot, grasp)
+    lowest = hand.bottoms.min()
+
+    def in_the_way(solid: Solid) -> bool:
+        if solid.top < max(lowest - FINGER_ROOM, floor) or not hand.meets([solid]):
+            return False
+        if solid.shape.kind is not Kind.CUP and len(solid.parts) > 1:
+            return any(map(in_the_way, solid.parts))
+        # The fingertips may come closer to the floor, or they could not take what is as thin as a spoon.
+        return solid.top > lowest or not shapely.contains_xy(solid.footprint, *grasp.pose.position[:2])
+
+    near = world.near(grasp.pose.position, hand.radius)
+    return [thing for thing in near if ignored not in (thing.id, thing.cover) and in_the_way(thing.solid)]
+
+
+def enters_keep_out(world: World, grasp: Grasp) -> str | None:
+    """The name of a keep-out volume that the hand would be in or pass on its way in."""
+    hand = Hand(world.robot, grasp)
+    return next((zone.name for zone in world.cell.keep_out if hand.meets([zone.solid])), None)
+
+
+def in_reach(robot: Robot, point: Array) -> bool:
+    """Whether the tool, pointing down, can be put at the point."""
+    return _in_reach(robot, tuple(np.round(point / _REACH_GRID).astype(int).tolist()))
+
+
+@lru_cache(maxsize=4096)
+def _in_reach(robot: Robot, cell: tuple[int, ...]) -> bool:
+    position = np.array(cell) * _REACH_GRID
+    pose = downward(position, home_heading(robot) + math.atan2(position[1], position[0]))
+    return solve_ik(robot, pose, robot.home) is not None

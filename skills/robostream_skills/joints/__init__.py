@@ -1,0 +1,1 @@
+"""Skills for parts that slide: drawers and buttons."""

@@ -1,0 +1,125 @@
+"""Grips on a drawer's handle, and the phases that slide the drawer with one."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from robostream_bt.geometry import Array, Pose
+from robostream_bt.geometry.cabinet import Cabinet
+from robostream_bt.memory import Thing, World
+from robostream_bt.memory.containers import contents
+from robostream_bt.planning import Grip, Lift, Move, Open, Program, Stroke
+from robostream_skills.grasping.hand import APPROACH, BUMP, SPARE_OPENING, Grasp, Hand
+from robostream_skills.grasping.sampler import crowding, downward, enters_keep_out
+from robostream_skills.motion.reach import backed_off, reaches, strain
+
+_TILTS = (0, 12, 25, 40, 60)  # degrees by which the hand leans away from the cabinet, to keep its palm clear
+_BITE = 0.009  # m from the handle's tip, and at most below its top, that the tool point goes
+_OPENING = 0.024  # m wider than the handle that the fingers come in
+_CHECKED = 0.04  # m between the places on the way at which the hand's room is checked
+_STOP = 30.0  # N: the drawer has met its end stop or jammed. A grip 2 mm off centre alone can make 15.
+_APPROACHING, _SLIDING = 0.15, 0.07  # m/s
+_SHORT = 0.003  # m short of the grip at which a bump still leaves a hold
+
+
+@dataclass(frozen=True, eq=False)
+class Slide:
+    """A drawer's way from where it is until it is ``out`` so far.
+
+    Attributes:
+        past: how much further the hand aims, so that it feels the end.
+        slack: how far short of that aim a stop will do.
+    """
+
+    world: World
+    drawer: Thing
+    cabinet: Cabinet
+    out: float
+    past: float
+    slack: float
+
+    @property
+    def opens(self) -> bool:
+        return self.out > self.cabinet.out
+
+    @cached_property
+    def offset(self) -> Array:
+        return self.cabinet.axis * (self.out - self.cabinet.out)
+
+    @cached_property
+    def load(self) -> list[Thing]:
+        """The drawer and all that goes along with it."""
+        return [self.drawer, *contents(self.world, self.drawer)]
+
+    @cached_property
+    def ids(self) -> list[str]:
+        return [thing.id for thing in self.load]
+
+    @cached_property
+    def after(self) -> World:
+        return self.world.with_shifted(self.ids, self.offset)
+
+    @cached_property
+    def grasps(self) -> list[Grasp]:
+        """Those with which the hand stays clear of the drawer's front, the most upright first."""
+        handle, robot = self.cabinet.handle, self.world.robot
+        length, width, height = handle.shape.size
+        if width + SPARE_OPENING > robot.max_width:
+            return []
+        point = handle.pose.apply(np.array([length / 2 - _BITE, 0, max(height / 2 - _BITE, 0)]))
+        upright = handle.pose.rotation.T @ downward(point, handle.yaw + math.pi / 2).rotation
+        leans = (Pose.at((0, 0, 0), pitch=math.radians(tilt)).rotation for tilt in _TILTS)
+        poses = (Pose(point, handle.pose.rotation @ lean @ upright) for lean in leans)
+        grasps = (Grasp(pose, width, min(width + _OPENING, robot.max_width)) for pose in poses)
+        return [grasp for grasp in grasps if not Hand(robot, grasp).meets([self.cabinet.front])]
+
+    def along(self, grasp: Grasp) -> list[Grasp]:
+        """The hand at places on its way, from start to end."""
+        count = math.ceil(float(np.linalg.norm(self.offset)) / _CHECKED) + 1
+        return [replace(grasp, pose=grasp.pose.shifted(s * self.offset)) for s in np.linspace(0, 1, count)]
+
+    def crowd(self, grasp: Grasp) -> list[Thing]:
+        """What the hand would meet on its way."""
+        met = (thing for hand in self.along(grasp) for thing in crowding(self.world, hand, self.drawer.id))
+        return list({thing.id: thing for thing in met if thing.id not in self.ids}.values())
+
+    def keep_out(self, grasp: Grasp) -> str | None:
+        return next(filter(None, (enters_keep_out(self.world, hand) for hand in self.along(grasp))), None)
+
+    def ways(self) -> Iterator[Grasp]:
+        """The grasps with room and reach all the way, best first."""
+        for grasp in self.grasps:
+            if not (self.crowd(grasp) or self.keep_out(grasp)):
+                both = (grasp, grasp.exchanged)
+                reached = [g for g in both if all(reaches(self.world, hand.pose) for hand in self.along(g))]
+                yield from sorted(reached, key=lambda way: strain(self.world.robot, way.pose))
+
+    def program(self, grasp: Grasp) -> Program:
+        name, own = self.world.name(self.drawer.id), frozenset({self.drawer.id})
+        aim = self.offset * (1 + self.past / float(np.linalg.norm(self.offset)))
+        x, y, z = -grasp.pose.rotation[:, 2]
+        return (
+            Open("open the fingers", grasp.opening),
+            Move(f"move to the handle of {name}", backed_off(grasp.pose)),
+            Move(f"reach for the handle of {name}", grasp.pose, True, _APPROACHING, own, BUMP, _SHORT),
+            Grip(f"grip the handle of {name}", self.drawer.id, grasp.width, carries=False),
+            Stroke(
+                f"pull {name} open" if self.opens else f"push {name} shut",
+                grasp.pose.shifted(aim),
+                _STOP,
+                _SLIDING,
+                moves={id: self.after[id].solid for id in self.ids},
+                slack=self.slack,
+                blocked="it is jammed or locked"
+                if self.opens
+                else "it is jammed, or something is in the way",
+            ),
+            Open("let go of the handle", grasp.opening),
+            Lift("withdraw", APPROACH, own, (x, y, z)),
+            Move("return home"),
+        )

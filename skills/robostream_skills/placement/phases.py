@@ -1,0 +1,146 @@
+"""Turns a transfer into the phases that carry it out."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+
+from robostream_bt.geometry import Kind, Pose, Solid
+from robostream_bt.geometry.symmetry import Posture, posture
+from robostream_bt.memory import TABLE, Thing, World
+from robostream_bt.memory.contact import TOUCHING, contains, encloses
+from robostream_bt.planning import Grip, Lift, Move, Open, Program
+from robostream_skills.grasping.hand import APPROACH, BUMP, FINGER_ROOM, Grasp, Hand
+from robostream_skills.motion.reach import backed_off, strain
+from robostream_skills.placement.transfer import Transfer
+
+_HOVER = 0.03  # m between the fingertips or the load and what is below, where free motions start and end
+_NEIGHBOURHOOD = 0.03  # m around an object within which it is lifted above things
+_OVERTRAVEL = 0.004  # m past the expected surface that the arm feels for it
+_EARLY = 0.007  # m before the expected surface at which a touch is still that surface
+_ASKEW = 0.04  # m by which the underside of a leaning object may be misjudged
+_TOUCH = 6.0  # N: an object has met its support
+_BEDDED = 18.0  # N: a cylinder lies on its whole length. One end falling on release would set it rolling
+_STEADYING = 1.0  # s for which it then lies between loose fingers, against which any roll dies
+_LOWERING = 0.07  # m/s
+_APPROACHING = 0.15  # m/s
+_CLOSE = 0.006  # m to a neighbour within which the calibration's error can make an edge catch on it
+_PROBE = 0.003  # m by which an object, or the hand, is then shifted
+_SHORT = 0.002  # m short of a grasp at which a bump still leaves a hold
+_TIPPED = 0.003  # m: an error along the table becomes one of height when an object is tipped
+
+
+def programs(world: World, transfer: Transfer) -> Iterator[Program]:
+    """The transfer with the hand either way round, the way that strains the arm least first."""
+    ways = transfer.either_way_round(world)
+    for way in sorted(ways, key=lambda way: max(strain(world.robot, hand.pose) for hand in way.hands)):
+        start = () if way.thing is world.held else pick_up(world, way.thing, way.grasp, _swing(way))
+        yield (*start, *put_down(world, way), Move("return home"))
+
+
+def pick_up(world: World, thing: Thing, grasp: Grasp, higher: float = 0.0) -> Program:
+    """Come in along the tool's axis, grip, and lift the thing clear of its neighbours, and ``higher``."""
+    solid, name = thing.solid, world.name(thing.id)
+    touching = in_touch(world, thing.id, solid)
+    rise = headroom(world, thing.id, solid, solid.bottom) - solid.bottom + _ASKEW * thing.askew
+    return (
+        Open("open the fingers", grasp.opening),
+        Move(f"move above {name}", backed_off(grasp.pose, _standoff(world, thing.id, solid, grasp))),
+        Move(
+            f"reach down to {name}",
+            grasp.pose,
+            True,
+            _APPROACHING,
+            touching - {TABLE},
+            BUMP,
+            _SHORT * (1 + grasp.tilted),
+            _sidesteps(world, thing, grasp),
+        ),
+        Grip(f"grip {name}", thing.id, grasp.width),
+        Lift(f"lift {name}", rise + higher, touching),
+    )
+
+
+def put_down(world: World, transfer: Transfer) -> Program:
+    """Lower what is held until it touches, let go, and back off along the tool's axis."""
+    thing, end, release, name = transfer.thing, transfer.end, transfer.release, world.name(transfer.thing.id)
+    touching = in_touch(world, thing.id, end)
+    blocked = "something is in the way"
+    if any(encloses(end, other.solid) for other in world.around(end) if other.id != thing.id):
+        blocked = f"its rim does not reach down, so {name} may not be hollow or wide enough"
+    doubt = _ASKEW if thing.askew else _TIPPED * transfer.tipped
+    past = 0.0 if transfer.drop else _OVERTRAVEL + (doubt / 3 if thing.askew else doubt)
+    above = headroom(world, thing.id, end, end.bottom) - end.bottom + doubt + _swing(transfer)
+    x, y, z = -release.pose.rotation[:, 2]
+    return (
+        Move(f"carry {name}", release.pose.shifted((0, 0, above - transfer.drop))),
+        Move(
+            f"lower {name}",
+            release.pose.shifted((0, 0, -past)),
+            True,
+            _LOWERING,
+            touching,
+            _BEDDED if _rolls(end) else _TOUCH,
+            _OVERTRAVEL + _EARLY + 2 * doubt,
+            _probes(world, thing.id, end, release.pose),
+            blocked,
+        ),
+        Open(f"let go of {name}", release.opening, _STEADYING * _rolls(end)),
+        Lift("withdraw", _standoff(world, thing.id, end, release) + _OVERTRAVEL, touching, (x, y, z)),
+    )
+
+
+def _rolls(solid: Solid) -> bool:
+    return solid.shape.round and posture(solid) is Posture.LYING
+
+
+def _standoff(world: World, id: str, solid: Solid, grasp: Grasp) -> float:
+    """How far back along its axis the hand is free of the object and its neighbours."""
+    if grasp.tilted:
+        return APPROACH
+    return float(headroom(world, id, solid, solid.top) - grasp.pose.position[2] + 0.01)
+
+
+def _swing(transfer: Transfer) -> float:
+    """How much higher an object is carried, so that it can be tipped over on the way."""
+    return max(transfer.end.shape.size) / 3 * transfer.tipped
+
+
+def _probes(world: World, id: str, end: Solid, tool: Pose) -> tuple[tuple[float, float], ...]:
+    """Where to try if an edge catches on something close: first along the line that the fingers close on."""
+    near = [other.solid for other in world.around(end, _CLOSE) if other.id != id]
+    if not any(
+        other.top > end.bottom + TOUCHING and other.footprint.distance(end.footprint) < _CLOSE
+        for other in near
+    ):
+        return ()
+    closing = math.atan2(tool.rotation[1, 1], tool.rotation[0, 1])
+    turns = [closing + eighths * math.pi / 4 for eighths in (0, 4, 2, 6, 1, 3, 5, 7)]
+    return tuple((_PROBE * math.cos(turn), _PROBE * math.sin(turn)) for turn in turns)
+
+
+def _sidesteps(world: World, thing: Thing, grasp: Grasp) -> tuple[tuple[float, float], ...]:
+    """Where to try if the hand bumps on its way down: away from each neighbour that it only just clears."""
+    if grasp.tilted:
+        return ()
+    hand = Hand(world.robot, grasp, FINGER_ROOM + _CLOSE)
+    others = (other.solid for other in world.near(grasp.pose.position, hand.radius) if other.id != thing.id)
+    close = (solid for solid in others if not contains(solid, thing.solid) and hand.meets([solid]))
+    offsets = ((grasp.pose.position - solid.center)[:2] for solid in close if solid.top > hand.bottoms.min())
+    turns = [math.atan2(y, x) for x, y in offsets]
+    return tuple((_PROBE * math.cos(turn), _PROBE * math.sin(turn)) for turn in turns)
+
+
+def headroom(world: World, id: str, solid: Solid, at_least: float) -> float:
+    """The height above a place from which the arm can move freely."""
+    near = [other.solid for other in world.around(solid, _NEIGHBOURHOOD) if other.id != id]
+    tops = [other.top for other in near if other.footprint.distance(solid.footprint) < _NEIGHBOURHOOD]
+    return max([at_least, *tops]) + _HOVER
+
+
+def in_touch(world: World, id: str, solid: Solid) -> frozenset[str]:
+    """The object, what it stands on, in or over, and what stands right against it."""
+    near = [other for other in world.around(solid, TOUCHING) if other.solid.shape.kind is not Kind.MARKER]
+    return frozenset(
+        {id, TABLE, *(other.id for other in near if other.solid.footprint.distance(solid.footprint) < 0.002)}
+    )

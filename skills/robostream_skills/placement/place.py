@@ -1,0 +1,210 @@
+"""Skills that put an object on, in, beside or across others, or back where it was."""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+
+from robostream_bt.geometry import WALL, Kind
+from robostream_bt.geometry.pose import wrap
+from robostream_bt.geometry.symmetry import is_upright, long_heading, outline, period, turn_between
+from robostream_bt.goals import holds
+from robostream_bt.goals.sides import SIDES
+from robostream_bt.memory import TABLE, Relation, World
+from robostream_bt.memory.contact import TOUCHING, is_over
+from robostream_bt.memory.containers import cabinet_of
+from robostream_bt.planning import Argument, Directive, Precondition, Refusal, Takes
+from robostream_skills.placement.beam_span import across, spans
+from robostream_skills.placement.carry_skill import Destinations, carrying_skill, set_aside
+from robostream_skills.placement.drawer_spots import OPENED, drawer_spots
+from robostream_skills.placement.spot_scores import GAP
+from robostream_skills.placement.spots import Area, standing
+from robostream_skills.placement.stability import has_flat_top
+
+_OBJECT = Argument("object")
+
+
+def distinct(world: World, directive: Directive) -> Refusal | None:
+    ids = [value for value in directive.values if value in world.things]
+    if len(set(ids)) < len(ids):
+        return Refusal(f"{world.name(max(ids, key=ids.count))} is named twice", tuple(ids))
+    if (
+        world.held is not None
+        and world.held.id in ids
+        and world.held.id != directive.skill.moves(world, directive)
+    ):
+        return set_aside(world, [world.held], f"the gripper holds {world.name(world.held.id)}")
+    return None
+
+
+DISTINCT = Precondition("known", distinct)
+
+
+def _bears_weight(world: World, directive: Directive) -> Refusal | None:
+    for base in (world[id] for id in directive.values[1:] if id in world.things):
+        name = world.name(base.id)
+        if not has_flat_top(base.solid):
+            lying = "" if is_upright(base.solid) else "lies on its side, so it "
+            return Refusal(f"{name} {lying}has no flat top", (base.id,))
+        if base.cover:
+            return Refusal(
+                f"{name} is under {world.name(base.cover)}",
+                (base.cover,),
+                (Relation("uncovered", (base.id,)),),
+            )
+    return None
+
+
+def _fits_tray(world: World, directive: Directive) -> Refusal | None:
+    thing, tray = (world.things.get(id) for id in directive.values)
+    if (
+        thing is None
+        or tray is None
+        or (tray.solid.shape.kind is not Kind.TRAY and directive.skill is PLACE_ON)
+    ):
+        return None
+    if tray.solid.shape.kind is not Kind.TRAY:
+        why = "no tray, pot or drawer" if tray.solid.shape.pieces else "not open above"
+        return Refusal(f"{world.name(tray.id)} is {why}, so nothing can be put in it", (tray.id,))
+    inner, needed = sorted(side - 2 * WALL for side in outline(tray.solid)), sorted(outline(thing.solid))
+    if tray.solid.shape.round:
+        needed = [2 * thing.solid.radius] * 2
+    if all(side + 2 * GAP <= room for side, room in zip(needed, inner, strict=True)):
+        return None
+    needs, has = (f"{long * 1000:.0f} × {short * 1000:.0f} mm" for short, long in (needed, inner))
+    sizes = f"{needs} and room to spare, and {world.name(tray.id)} has {has}"
+    return Refusal(f"{world.name(thing.id)} needs {sizes}", (thing.id, tray.id))
+
+
+def _on_or_in(world: World, directive: Directive) -> Destinations:
+    solid, surface = world[directive.values[0]].solid, directive.values[1]
+    if place := world.cell.place(surface):
+        turn = 0.0
+        if place.yaw is not None and period(solid):
+            turn = wrap(math.radians(place.yaw) - long_heading(solid), period(solid))
+        spot = standing(solid, np.array(place.at) + world.offset[:2], world.table_height, turn)
+        trays = [t for t in world.around(spot) if t.solid.shape.kind is Kind.TRAY and is_over(spot, t.solid)]
+        return [standing(spot, spot.center, trays[0].solid.bottom + WALL)] if trays else [spot]
+    if surface != TABLE and (cabinet := cabinet_of(world, world[surface])):
+        return drawer_spots(world, world[directive.values[0]], world[surface], cabinet) or [Area(surface)]
+    if surface == TABLE or world[surface].solid.shape.kind is Kind.TRAY:
+        return [Area(surface)]
+    base = world[surface].solid
+    centered = standing(solid, base.center, base.top, turn_between(solid, base))
+    if max(outline(base)) < 2 * min(outline(solid)) + GAP:
+        return [centered]
+    company = {r.arguments[0] for r in world.intent if r.name == "on" and r.arguments[1] == surface}
+    return [Area(surface), centered] if len(company) > 1 else [centered, Area(surface)]
+
+
+def _achieves_on(world: World, relation: Relation) -> tuple[str, ...] | None:
+    if relation.name == "clear" and not world[relation.arguments[0]].cover:
+        return next(((load.id, TABLE) for load in world.resting_on(relation.arguments[0])), None)
+    return relation.arguments if relation.name == "on" else None
+
+
+PLACE_ON = carrying_skill(
+    "place_on",
+    "Put an object on top of another, on a named place, or on a free spot of the table.",
+    [_OBJECT, Argument("on", Takes.SURFACE)],
+    destinations=_on_or_in,
+    expected=lambda world, directive: [Relation("on", directive.values)],
+    achieves=_achieves_on,
+    preconditions=[DISTINCT, Precondition("stable", _bears_weight), Precondition("fits", _fits_tray), OPENED],
+    verb="place",
+)
+
+PLACE_IN = carrying_skill(
+    "place_in",
+    "Put an object in a tray, a pot or an open drawer.",
+    [_OBJECT, Argument("in")],
+    destinations=_on_or_in,
+    expected=lambda world, directive: [Relation("in", directive.values)],
+    achieves=lambda world, relation: relation.arguments if relation.name == "in" else None,
+    preconditions=[DISTINCT, Precondition("fits", _fits_tray), OPENED],
+    verb="place",
+)
+
+
+def _beside(directive: Directive) -> Relation:
+    return Relation(directive["side"], (directive["object"], directive["of"]))
+
+
+def _achieves_beside(world: World, relation: Relation) -> tuple[str, ...] | None:
+    if relation.name != "near" and relation.name not in SIDES:
+        return None
+    return relation.arguments[0], relation.name, relation.arguments[1]
+
+
+PLACE_BESIDE = carrying_skill(
+    "place_beside",
+    "Put an object on the table near another, or on one side of it as the camera's picture shows them.",
+    [_OBJECT, Argument("side", Takes.WORD, ("near", *SIDES)), Argument("of")],
+    destinations=lambda world, directive: [Area(TABLE, _beside(directive))],
+    expected=lambda world, directive: [_beside(directive)],
+    achieves=_achieves_beside,
+    preconditions=[DISTINCT],
+    verb="place",
+)
+
+
+PLACE_BETWEEN = carrying_skill(
+    "place_between",
+    "Put an object on the table between two others.",
+    [_OBJECT, Argument("between"), Argument("and")],
+    destinations=lambda world, directive: [Area(TABLE, Relation("between", directive.values))],
+    expected=lambda world, directive: [Relation("between", directive.values)],
+    achieves=lambda world, relation: relation.arguments if relation.name == "between" else None,
+    preconditions=[DISTINCT],
+    verb="place",
+)
+
+
+def _was_there(world: World, directive: Directive) -> Refusal | None:
+    id, snapshot = directive.values
+    if (was := world.snapshots[snapshot].get(id)) is None:
+        return Refusal(f"'{snapshot}' has no place for {world.name(id)}", (id,))
+    for support in (support for support in was.supports if support in world.snapshots[snapshot]):
+        if not holds(world, wanted := Relation("restored", (support, snapshot))):
+            return Refusal(
+                f"{world.name(support)}, which it stood on, is not in its place", (support,), (wanted,)
+            )
+    return None
+
+
+def _as_it_was(world: World, directive: Directive) -> Destinations:
+    id, snapshot = directive.values
+    solid, was = world[id].solid, world.snapshots[snapshot][id]
+    # Its supports may stand a little differently now, and it is they that it must meet.
+    floors = [
+        t.solid.top
+        for t in map(world.things.get, was.supports)
+        if t and abs(t.solid.top - was.solid.bottom) < TOUCHING
+    ]
+    bottom = max(floors, default=world.table_height if was.supports == (TABLE,) else was.solid.bottom)
+    return [standing(solid, was.solid.center, bottom, turn_between(solid, was.solid))]
+
+
+PLACE_AT = carrying_skill(
+    "place_at",
+    "Put an object at the pose that a snapshot gives it. What it stands on there must be in place first.",
+    [_OBJECT, Argument("at", Takes.SNAPSHOT)],
+    destinations=_as_it_was,
+    expected=lambda world, directive: [Relation("restored", directive.values)],
+    achieves=lambda world, relation: relation.arguments if relation.name == "restored" else None,
+    preconditions=[Precondition("stable", _was_there)],
+    verb="place",
+)
+
+
+PLACE_ACROSS = carrying_skill(
+    "place_across",
+    "Lay a beam across two objects of equal height, turning it as needed.",
+    [_OBJECT, Argument("across"), Argument("and")],
+    destinations=across,
+    expected=lambda world, directive: [Relation("bridges", directive.values)],
+    achieves=lambda world, relation: relation.arguments if relation.name == "bridges" else None,
+    preconditions=[DISTINCT, Precondition("stable", _bears_weight), Precondition("fits", spans)],
+    verb="place",
+)

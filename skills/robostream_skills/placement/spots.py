@@ -1,0 +1,154 @@
+"""Chooses free spots on the table, in a tray or on a broad top."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from robostream_bt.geometry import WALL, Array, Kind, Pose, Solid
+from robostream_bt.geometry.pose import wrap
+from robostream_bt.geometry.symmetry import outline, period, turn_between
+from robostream_bt.memory import TABLE, Relation, Thing, World
+from robostream_bt.memory.contact import floor_of
+from robostream_bt.memory.containers import is_lid, runways
+from robostream_bt.robot.area import work_area
+from robostream_skills.placement import spot_scores
+from robostream_skills.placement.spot_scores import GAP, gaps
+
+_WALL_GAP = 0.009  # m kept from a tray's walls where it has the room, for the calibration's error
+_CRAMMED = 0.45  # share of a tray's floor from which it has not
+_SHALLOW = 0.035  # m: beside a higher wall the fingers need the room that packing would save
+_TABLE_GRID, _SURFACE_GRID = 0.015, 0.004
+_DISTINCT = 0.02  # m between two spots that are both offered
+_OFFERED = 12
+_OUTSIDE = 0.07  # m
+
+
+def standing(solid: Solid, center: Array, bottom: float, turn: float = 0.0) -> Solid:
+    """The solid turned about the vertical, and stood with its centre over ``center`` at that height."""
+    position = np.array([center[0], center[1], bottom + solid.center[2] - solid.bottom])
+    return solid.moved(Pose(position, solid.pose.rotation).turned(turn))
+
+
+@dataclass(frozen=True)
+class Area:
+    """Anywhere on the TABLE, or on or in an object, that also meets the ``wish`` if there is one.
+
+    Attributes:
+        turning: whether the thing may be turned to line up with the surface.
+    """
+
+    surface: str = TABLE
+    wish: Relation | None = None
+    turning: bool = True
+
+    def spots(self, world: World, thing: Thing, crowded: bool = False) -> Iterator[Solid]:
+        """The thing at each good spot, best first. With ``crowded``, as if movable objects were not there.
+
+        A wish that has no spot in the default work area may be met just outside it, but not a workspace.
+        """
+        found = list(self._spots(world, thing, crowded, 0.0))
+        lenient = self.surface == TABLE and self.wish is not None and world.cell.workspace is None
+        return self._spots(world, thing, crowded, _OUTSIDE) if lenient and not found else iter(found)
+
+    def _spots(self, world: World, thing: Thing, crowded: bool, outside: float) -> Iterator[Solid]:
+        base = None if self.surface == TABLE else world[self.surface]
+        height = world.table_height if base is None else floor_of(base.solid)
+        others = [
+            t for t in world.placed if t.id not in (thing.id, self.surface) and t.solid.top > height - GAP
+        ]
+        others = [t for t in others if t.fixed or not crowded]
+        obstacles = [other.solid for other in others] + [
+            zone.solid for zone in world.cell.keep_out if zone.min[2] < height + thing.solid.height
+        ]
+        obstacles += runways(world) if base is None and self.wish is None else []
+        company = {
+            r.arguments[0] for r in world.intent if r.name in ("on", "in") and r.arguments[1] == self.surface
+        }
+        company = {id for id in company if not is_lid(world[id])}
+        inside = {thing.id, *(other.id for other in world.resting_on(self.surface))}
+        options = []
+        for turn in _turns(thing.solid, base) if self.turning else [0.0]:
+            solid = standing(thing.solid, np.zeros(2), height, turn)
+            if base is None:
+                points = _table_points(world, solid, outside)
+            else:
+                points = _surface_points(base.solid, solid, [world[id].solid for id in company | inside])
+            if self.wish is not None:
+                points = points[spot_scores.meets(world, self.wish, solid, points)]
+            elif base is None and thing.placed and thing.supports == (TABLE,):
+                points = points[gaps(points, solid, [thing.solid])[0] > GAP]  # to be set aside is to leave
+            clearances = gaps(points, solid, obstacles)
+            free = (clearances > GAP).all(axis=0)
+            points = points[free]
+            scores = spot_scores.for_room(clearances[:, free]) + spot_scores.for_intent(
+                world, thing, solid, points
+            )
+            if base is None:
+                scores += spot_scores.on_table(world, thing, solid, points, self.wish)
+            else:
+                scores += spot_scores.on_surface(
+                    world, base, points, more_to_come=bool(company - inside) or _takes_two(base.solid, solid)
+                )
+            options += [(-scores[i], turn, tuple(points[i])) for i in _best_distinct(points, scores)]
+        for _, turn, point in sorted(options)[:_OFFERED]:
+            yield standing(thing.solid, np.array(point), height, turn)
+
+
+def _takes_two(base: Solid, solid: Solid) -> bool:
+    """Whether it is a tray with room for another such object, which a later goal may want to put there."""
+    shallow = base.shape.kind is Kind.TRAY and base.height < max(solid.height, _SHALLOW)
+    return shallow and max(outline(base)) > 2 * (max(outline(solid)) + WALL) + 3 * GAP
+
+
+def _turns(solid: Solid, base: Thing | None) -> list[float]:
+    if base is None or not period(solid):
+        return [0.0]
+    turn = wrap(turn_between(solid, base.solid), math.pi)
+    return [turn] if period(solid) < math.pi else [turn, turn + math.pi / 2]
+
+
+def _grid(low: Array, high: Array, step: float) -> Array:
+    if np.any(low > high):
+        return np.empty((0, 2))
+    counts = np.minimum(2 * np.ceil((high - low) / step / 2).astype(int) + 1, 101)
+    axes = [np.linspace(*ends) for ends in zip(low, high, counts, strict=True)]
+    return np.stack(np.meshgrid(*axes), axis=-1).reshape(-1, 2)
+
+
+def _table_points(world: World, solid: Solid, outside: float) -> Array:
+    (low, high), inset = np.array(work_area(world.cell)), solid.radius / 2 - outside
+    points = _grid(low + inset, high - inset, _TABLE_GRID)
+    lens = world.intrinsics
+    seen = world.camera.local(np.column_stack([points, np.full(len(points), solid.top)]))
+    border = (1.5 * solid.radius * lens.fx / seen[:, 2])[:, None]
+    pixels = lens.project(seen)
+    return points[((pixels > border) & (pixels < (lens.width, lens.height) - border)).all(axis=1)]
+
+
+def _surface_points(base: Solid, solid: Solid, sharing: list[Solid]) -> Array:
+    """Where the solid lies wholly on its top or within its walls."""
+    axes = Pose.at((0, 0, 0), base.yaw).rotation[:2, :2]
+    room = np.array(outline(base)) / 2 - np.abs((solid.vertices - solid.center)[:, :2] @ axes).max(axis=0)
+    inset = 0.0
+    if base.shape.kind is Kind.TRAY:
+        crammed = sum(other.footprint.area for other in sharing) > _CRAMMED * base.footprint.area
+        inset = WALL + (GAP if crammed or room.min() < WALL + _WALL_GAP else _WALL_GAP)
+    points = _grid(inset - room, room - inset, _SURFACE_GRID)
+    if base.shape.round:
+        points = points[np.linalg.norm(points, axis=1) + solid.radius <= base.radius - inset]
+    return points @ axes.T + base.center[:2]
+
+
+def _best_distinct(points: Array, scores: Array) -> Iterator[int]:
+    left = scores.copy()
+    spacing = min(_DISTINCT, float(np.ptp(points, axis=0).max()) / 4) if len(points) else 0.0
+    for _ in range(min(_OFFERED, len(points))):
+        best = int(np.argmax(left))
+        if left[best] == -np.inf:
+            return
+        yield best
+        left[np.hypot(*(points - points[best]).T) <= spacing] = -np.inf
