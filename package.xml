@@ -1,7 +1,7 @@
 <?xml version="1.0"?>
 <package format="3">
   <name>robostream_bt</name>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <description>A behavior-tree task executive for robot arms that remembers the scene</description>
   <maintainer email="maintainers@example.org">robostream_bt maintainers</maintainer>
   <license>Apache-2.0</license>

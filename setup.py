@@ -4,7 +4,7 @@ from setuptools import find_packages, setup
 
 setup(
     name="robostream_bt",
-    version="0.1.0",
+    version="0.2.0",
     description="A behavior-tree task executive for robot arms that remembers the scene",
     license="Apache-2.0",
     python_requires=">=3.11",

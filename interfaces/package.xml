@@ -1,7 +1,7 @@
 <?xml version="1.0"?>
 <package format="3">
   <name>robostream_interfaces</name>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <description>The action, service and messages of the robostream_bt executive</description>
   <maintainer email="maintainers@example.org">robostream_bt maintainers</maintainer>
   <license>Apache-2.0</license>

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any, cast
 
@@ -31,12 +32,14 @@ class Replay:
         decisions: how many were the same as the run's.
         altered_frames: those whose pixels are not as they were recorded.
         result: the run's own; or, after a divergence, a failure with the steps that came before it.
+        other_version: the version that recorded the part replayed last, unless it is this one.
     """
 
     decisions: int
     divergence: Divergence | None
     altered_frames: tuple[str, ...]
     result: Result
+    other_version: str | None = None
 
     @property
     def identical(self) -> bool:
@@ -80,7 +83,11 @@ def replay(
         raise InputError(
             f"record {past.missing} is missing, so the run cannot be replayed", directory / FILE_NAME
         )
+    other_version = None
     for setup in recording.processes():
+        other_version = (
+            None if setup.get("version") == version("robostream_bt") else str(setup.get("version"))
+        )
         again = rebuild(directory, past.start, setup, tree() if tree else None, blackboard, settings)
         executive = _executive(directory, again, setup, recording)
         origin = from_data(Resumption, setup.get("resumption")) if setup["type"] == "resume" else Launch()
@@ -88,14 +95,15 @@ def replay(
             with suppress(ReplayOver):
                 executive.run(again.tree, again.blackboard, origin)
         except (LookupError, TypeError, ValueError, AttributeError) as error:
-            cause = f"the journal is damaged at tick {executive.context.inbox.tick}: {error!r}"
-            raise InputError(cause, directory / FILE_NAME) from error
+            if other_version is None:
+                cause = f"the journal is damaged at tick {executive.context.inbox.tick}: {error!r}"
+                raise InputError(cause, directory / FILE_NAME) from error
+            recording.diverge("a record in that version's form", f"no use for it ({error!r})")
         altered += executive.context.camera.altered
     if recording.problem is not None:
         raise recording.problem
-    return Replay(
-        recording.decisions, recording.divergence, tuple(altered), _result(directory, past, recording)
-    )
+    result = _result(directory, past, recording)
+    return Replay(recording.decisions, recording.divergence, tuple(altered), result, other_version)
 
 
 def _executive(directory: Path, again: Rebuilt, setup: Record, recording: Recording) -> Executive:

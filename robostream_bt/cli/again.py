@@ -60,6 +60,9 @@ def replay(
     """Run the executive again on a run's record, with no robot or model, and compare its decisions."""
     found = api.replay(directory, None, blackboard=None, **options.assignments("--with", changes))
     console, confirmed = Console(stderr=as_json, highlight=False), f"{found.decisions:,} decisions"
+    if found.other_version:
+        note = f"This run was recorded by another version, {printable(found.other_version)}"
+        console.print(Text(f"{note}, whose decisions may differ from this one's.", "yellow"), soft_wrap=True)
     if found.altered_frames:
         frames = ", ".join(found.altered_frames)
         console.print(Text(f"Changed since it was recorded: {printable(frames)}", "yellow"), soft_wrap=True)

@@ -1,0 +1,5 @@
+format: 1
+urdf: arm.urdf
+tool: tcp
+fingers: finger_joint
+home: [-28, -113, 76, -53, -90, -118]  # degrees; behind the work area, out of the camera's way
