@@ -8,6 +8,7 @@
 
   <!-- mujoco-core, ompl, trimesh, pycollada and recent pydantic and typer come from pip: see docs/ros.md. -->
   <exec_depend>py_trees</exec_depend>
+  <exec_depend>python3-bs4</exec_depend>
   <exec_depend>python3-networkx</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
   <exec_depend>python3-pil</exec_depend>

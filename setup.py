@@ -31,6 +31,7 @@ setup(
         ("lib/robostream_bt", ["scripts/executive", "scripts/simulator"]),
     ],
     install_requires=[
+        "beautifulsoup4>=4.12",
         "httpx>=0.26",
         "mujoco-core>=4.2",
         "networkx>=3.0",

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,12 +10,15 @@ from typing import Any, Generic, TypeVar
 
 import pydantic
 import yaml
+from bs4 import UnicodeDammit
 
 from robostream_bt.errors import InputError, choices
 
 MAX_BYTES = 1_000_000
 MAX_DEPTH = 32
 MAX_VALUES = 50_000  # counted with YAML aliases expanded
+#: Tried in turn, unless a byte order mark names another. The last reads any bytes, so none is ever guessed.
+_ENCODINGS = ["utf-8", "windows-1252", "latin-1"]
 
 Location = tuple[str | int, ...]
 
@@ -80,15 +82,11 @@ def read_text(path: str | Path, max_bytes: int = MAX_BYTES) -> str:
         raise InputError(f"cannot read the file: {error.strerror}", path) from None
     if len(raw) > max_bytes:
         raise InputError(f"the file is larger than the limit of {max_bytes:,} bytes", path)
-    wide = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    for encoding in ["utf-16"] if wide else ["utf-8-sig", "cp1252"]:
-        try:
-            text = raw.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if "\0" not in text:
-            return text.replace("\r\n", "\n").replace("\r", "\n")
-    raise InputError("this is not a text file; save it as UTF-8", path)
+    decoded = UnicodeDammit(raw, user_encodings=_ENCODINGS)
+    text = decoded.unicode_markup
+    if text is None or "\0" in text or decoded.original_encoding == _ENCODINGS[-1]:
+        raise InputError("this is not a text file; save it as UTF-8", path)
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def read_document(path: str | Path, schema: type[T]) -> Document[T]:

@@ -1,6 +1,7 @@
 import pytest
 
 from robostream_bt.errors import InputError
+from robostream_bt.files import read_text
 from robostream_bt.robot import load_cell
 from robostream_bt.settings import load_settings
 
@@ -35,6 +36,22 @@ def read(tmp_path, content):
 )
 def test_a_file_as_people_save_it_reads_as_a_clean_one(tmp_path, saved):
     assert read(tmp_path, saved) == read(tmp_path, CELL)
+
+
+@pytest.mark.parametrize("text", ["é", "a: €\n", "name: cafŽs\n", "# 20 °\nformat: 1\n", "ab"])
+@pytest.mark.parametrize(
+    ("mark", "encoding"),
+    [("", "utf-8"), ("\ufeff", "utf-8"), ("\ufeff", "utf-16-le"), ("\ufeff", "utf-16-be"), ("", "cp1252")],
+)
+def test_a_short_text_with_one_accent_is_read_exactly(tmp_path, text, mark, encoding):
+    (tmp_path / "text").write_bytes((mark + text).encode(encoding))
+    assert read_text(tmp_path / "text") == text
+
+
+@pytest.mark.parametrize("raw", [b"\x81\x8d abc", b"\x89PNG\r\n\x1a\n\0\0", b"\xff\xfea\0b"])
+def test_bytes_that_are_no_text_are_refused(tmp_path, raw):
+    with pytest.raises(InputError, match="not a text file"):
+        read(tmp_path, raw)
 
 
 @pytest.mark.parametrize(
