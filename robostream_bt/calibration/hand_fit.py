@@ -12,12 +12,14 @@ from scipy.spatial.transform import Rotation
 
 from robostream_bt.calibration.hand_views import HandView
 from robostream_bt.geometry import Array, Pose
+from robostream_bt.geometry.least_squares import Residuals, robust_fit
 
 _POINTS = 250  # of each view, matched with every other view
 _REACHES = (0.03, 0.02, 0.015, 0.012, *(0.01,) * 8)  # m between two points of one surface, round by round
 _SAME_SIDE = math.cos(math.radians(25))
 _LARGEST_STEP = 0.01  # of the scale in one round
 _SETTLED = 5e-5  # m and rad
+_DAMPING = 1e-6
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,48 +40,50 @@ class HandFit:
 
 
 @dataclass(frozen=True, eq=False)
-class _Overlap:
-    """The distances between two views' surfaces, and their slopes by the camera's shift, turn and scale."""
+class _Overlaps(Residuals):
+    """The distances between surfaces, by the camera's shift, turn and scale. Each is of one of ``pairs``."""
 
-    views: tuple[int, int]
-    distances: Array
-    slopes: Array
+    pairs: Array
 
-    def equations(self, reach: float) -> Array:
-        """The 7×8 normal equations, with Tukey's weights."""
-        weights = np.clip(1 - (self.distances / reach) ** 2, 0, None) ** 2
-        return (self.slopes.T * weights) @ np.column_stack([self.slopes, -self.distances])
+    def without(self, view: int) -> Residuals:
+        kept = (self.pairs != view).all(axis=1)
+        return Residuals(self.values[kept], self.jacobian[kept])
 
 
 def fit_hand(views: Sequence[HandView], pose: Pose) -> HandFit:
-    """Gauss-Newton from a ``pose`` that is right within a centimetre or two."""
-    middle, scale = np.mean([view.points.mean(axis=0) for view in views], axis=0), 1.0
-    for reach in _REACHES:
-        scaled = [replace(view, points=middle + scale * (view.points - middle)) for view in views]
-        overlaps = [
-            _overlap(scaled, pair, pose, middle, reach) for pair in permutations(range(len(views)), 2)
-        ]
-        equations = np.array([overlap.equations(reach) for overlap in overlaps])
-        step = _solved(equations.sum(axis=0))
-        pose = pose @ Pose(step[:3], Rotation.from_rotvec(step[3:6]).as_matrix())
-        scale *= math.exp(np.clip(step[6], -_LARGEST_STEP, _LARGEST_STEP))
-        if reach == _REACHES[-1] and np.abs(step).max() < _SETTLED:
-            break
-    distances = np.concatenate([overlap.distances for overlap in overlaps])
-    if not len(distances):
+    """From a ``pose`` that is right within a centimetre or two."""
+    middle = np.mean([view.points.mean(axis=0) for view in views], axis=0)
+    pairs = list(permutations(range(len(views)), 2))
+
+    def measure(estimate: tuple[Pose, float], reach: float) -> _Overlaps:
+        scaled = [replace(view, points=middle + estimate[1] * (view.points - middle)) for view in views]
+        each = [_overlap(scaled, pair, estimate[0], middle, reach) for pair in pairs]
+        return _Overlaps(
+            np.concatenate([overlap.values for overlap in each]),
+            np.vstack([overlap.jacobian for overlap in each]),
+            np.repeat(pairs, [len(overlap.values) for overlap in each], axis=0),
+        )
+
+    (pose, scale), overlaps = robust_fit((pose, 1.0), measure, _moved, _REACHES, _DAMPING, _SETTLED)
+    if not len(overlaps.values):
         return HandFit(pose, 0.0, math.inf, math.inf, math.inf)
-    without = [equations[[view not in overlap.views for overlap in overlaps]] for view in range(len(views))]
-    variances = (len(views) - 1) * np.var([_solved(rest.sum(axis=0)) for rest in without], axis=0)
-    residual = float(np.sqrt(np.mean(distances**2)))
+    steps = [overlaps.without(view).step(_REACHES[-1], _DAMPING) for view in range(len(views))]
+    variances = (len(views) - 1) * np.var(steps, axis=0)
+    residual = float(np.sqrt(np.mean(overlaps.values**2)))
     # A direction that no view shows stays put whichever is left out, so the noise's own share is added.
-    variances += residual**2 * np.diag(np.linalg.inv(_damped(equations.sum(axis=0))))
+    variances += residual**2 * np.diag(np.linalg.inv(overlaps.normal_equations(_REACHES[-1], _DAMPING)[0]))
     shift_doubt, turn_doubt = np.sqrt(variances[:6].reshape(2, 3).sum(axis=1)).tolist()
     return HandFit(pose, 1 / scale - 1, residual, shift_doubt, turn_doubt)
 
 
+def _moved(estimate: tuple[Pose, float], step: Array) -> tuple[Pose, float]:
+    pose = estimate[0] @ Pose(step[:3], Rotation.from_rotvec(step[3:6]).as_matrix())
+    return pose, estimate[1] * math.exp(np.clip(step[6], -_LARGEST_STEP, _LARGEST_STEP))
+
+
 def _overlap(
     views: Sequence[HandView], pair: tuple[int, int], camera: Pose, middle: Array, reach: float
-) -> _Overlap:
+) -> Residuals:
     source, target = (views[index] for index in pair)
     carried = camera.inverse() @ target.tool @ source.tool.inverse() @ camera
     sample = slice(pair[1] % 3, None, 1 + len(source.points) // _POINTS)
@@ -93,12 +97,4 @@ def _overlap(
     turning = np.cross(points, before) - np.cross(matches, normals)
     growing = np.sum((points - middle) * before - (matches - middle) * normals, axis=1)
     slopes = np.column_stack([before - normals, turning, growing])
-    return _Overlap(pair, np.sum(normals * (carried.apply(points) - matches), axis=1), slopes)
-
-
-def _solved(equations: Array) -> Array:
-    return np.linalg.solve(_damped(equations), equations[:, -1])
-
-
-def _damped(equations: Array) -> Array:
-    return equations[:, :-1] + 1e-6 * np.eye(len(equations))
+    return Residuals(np.sum(normals * (carried.apply(points) - matches), axis=1), slopes)

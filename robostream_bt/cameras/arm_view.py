@@ -13,6 +13,7 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from robostream_bt.geometry import Array, Solid
+from robostream_bt.geometry.least_squares import Residuals, robust_fit
 from robostream_bt.geometry.surfaces import raycast, signed_distance
 from robostream_bt.perception import Observation
 from robostream_bt.perception.view import clean_depth
@@ -77,9 +78,9 @@ class ArmView:
         """The robot's place by its model; None if it is hidden, or far from there."""
         points = self._points
 
-        def measure(offset: Array) -> tuple[Array, Array]:
+        def measure(offset: Array, _: float) -> Residuals:
             probed = self._from_model((points - offset + _PROBES[:, None]).reshape(-1, 3)).reshape(3, -1)
-            return probed[0], (probed[1:] - probed[0]) / _PROBES.max()
+            return Residuals(probed[0], (probed[0] - probed[1:]).T / _PROBES.max())
 
         offset, distances = _slide(measure)
         near, gaps = distances[np.abs(distances) < _AGREES], self._gaps(self.solids, offset)
@@ -100,10 +101,11 @@ class ArmView:
             return None
         points, normals, tree = earlier._on_robot[still], earlier._normals[still], KDTree(self._points)
 
-        def measure(offset: Array) -> tuple[Array, Array]:
+        def measure(offset: Array, _: float) -> Residuals:
             gaps, nearest = tree.query(points + offset)
             across = np.sum(normals * (self._points[nearest] - points - offset), axis=1)
-            return np.copysign(np.maximum(np.abs(across), gaps - 2 * _SAME), across), normals[:, :2].T
+            distances = np.copysign(np.maximum(np.abs(across), gaps - 2 * _SAME), across)
+            return Residuals(distances, -normals[:, :2])
 
         offset, distances = _slide(measure)
         return offset[:2] if np.mean(np.abs(distances) < _SAME) >= _FOUND_AGAIN else None
@@ -152,21 +154,12 @@ class ArmView:
         return (self.depth - modelled)[np.isfinite(modelled)]
 
 
-def _slide(measure: Callable[[Array], tuple[Array, Array]]) -> tuple[Array, Array]:
-    """The level offset that closes the distances, and what is left of them: Gauss-Newton, Tukey's weights.
-
-    ``measure`` gives the distances at an offset, and how fast each falls with x and with y.
-    """
-    offset = np.zeros(3)
-    for reach in _REACHES:
-        distances, slopes = measure(offset)
-        weighted = slopes * np.clip(1 - (distances / reach) ** 2, 0, None) ** 2
-        # The damping holds still a direction that nothing shows, such as along a flat face.
-        step = np.linalg.solve(weighted @ slopes.T + np.eye(2), weighted @ distances)
-        offset[:2] += step
-        if reach == _REACHES[-1] and np.linalg.norm(step) < _SETTLED:
-            break
-    return offset, distances
+def _slide(measure: Callable[[Array, float], Residuals]) -> tuple[Array, Array]:
+    """The level offset that closes the distances, and what is left of them."""
+    offset, left = robust_fit(
+        np.zeros(3), measure, lambda at, step: at + np.append(step, 0), _REACHES, 1.0, _SETTLED
+    )
+    return offset, left.values
 
 
 def _core(solid: Solid) -> Solid:
