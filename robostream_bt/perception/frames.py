@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import zlib
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +11,6 @@ from PIL import Image, UnidentifiedImageError
 from robostream_bt.errors import InputError
 from robostream_bt.geometry import Array, Frame, Pose
 from robostream_bt.perception.camera_file import CameraFile, read_camera, write_camera
-from robostream_bt.perception.png import write_png
 from robostream_bt.perception.table import BlindFrame
 from robostream_bt.perception.view import clean_depth
 
@@ -48,6 +48,11 @@ def write_frame(frame: Frame, directory: str | Path) -> None:
         write_camera(CameraFile(frame.intrinsics, _MILLIMETRE, frame.camera_to_base), folder / "camera.json")
     except OSError as error:
         raise InputError(f"cannot write the frame: {error.strerror or error}", folder) from None
+
+
+def write_png(image: Array, path: Path) -> None:
+    """``image`` is uint8 RGB, or uint16 with one channel. Sensor noise defeats any slower compression."""
+    Image.fromarray(image).save(path, "PNG", compress_level=1, compress_type=zlib.Z_RLE)
 
 
 def as_written(frame: Frame) -> Frame:

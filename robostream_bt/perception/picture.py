@@ -6,15 +6,16 @@ import math
 from collections.abc import Mapping
 
 import numpy as np
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw
 
+from robostream_bt.drawing import Text
 from robostream_bt.geometry import Array
 from robostream_bt.perception.images import dilate, erode, thinned
 from robostream_bt.perception.tokens import Observation
 
 Box = tuple[int, int, int, int]  # left, top, right, bottom
 
-_PADDING = 3  # pixels around a label's text, and between labels
+_PADDING = 3  # pixels between labels
 _DIRECTIONS = 16
 _DISTANCES = (8, 20, 36, 56, 80, 110, 150, 200)  # pixels from an object at which its label is tried
 
@@ -24,26 +25,23 @@ def draw_labels(observation: Observation, names: Mapping[int, str]) -> Image.Ima
     labels = observation.labels
     picture = Image.fromarray(_outlined(observation.frame.color, labels))
     draw = ImageDraw.Draw(picture)
-    font = ImageFont.load_default(max(11, picture.width // 44))
     taken = np.where(labels > 0, 1, 0).astype(np.int32)
     placed = []
     for index, name in sorted(names.items()):
         mask = labels == index + 1
         if index < 0 or not mask.any():
             continue
-        anchor = _deepest_pixel(mask)
-        size = (math.ceil(font.getlength(name)) + 2 * _PADDING, int(font.getbbox("Ag")[3]) + 2 * _PADDING)
-        box = _free_place(taken, mask, anchor, size)
+        anchor, label = _deepest_pixel(mask), Text(name, max(11, picture.width // 44), "white")
+        box = _free_place(taken, mask, anchor, label.tag_size)
         left, top, right, bottom = box
         taken[max(top - _PADDING, 0) : bottom + _PADDING, max(left - _PADDING, 0) : right + _PADDING] = 100
-        placed.append((name, anchor, box))
+        placed.append((label, anchor, box))
     for _, (x, y), box in placed:
         draw.line([(x, y), _nearest(box, x, y)], fill="black", width=3)
         draw.line([(x, y), _nearest(box, x, y)], fill="white")
         draw.ellipse((x - 2, y - 2, x + 2, y + 2), fill="white", outline="black")
-    for name, _, box in placed:
-        draw.rounded_rectangle(box, radius=_PADDING, fill="black", outline="white")
-        draw.text((box[0] + _PADDING, box[1] + _PADDING - 1), name, font=font, fill="white")
+    for label, _, box in placed:
+        label.draw_tag(draw, box[:2])
     return picture
 
 

@@ -14,8 +14,7 @@ from PIL import Image
 from robostream_bt.errors import InputError
 from robostream_bt.geometry import Array, Frame
 from robostream_bt.perception import Sighting, write_frame
-from robostream_bt.perception.frames import as_written, read_written
-from robostream_bt.perception.png import write_png
+from robostream_bt.perception.frames import as_written, read_written, write_png
 from robostream_bt.robot import Camera
 from robostream_bt.runs.inbox import Inbox, Waiting
 from robostream_bt.runs.journal import Record

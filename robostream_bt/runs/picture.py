@@ -2,22 +2,18 @@
 
 from __future__ import annotations
 
-import math
-import textwrap
 from pathlib import Path
 
 import numpy as np
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image
 
+from robostream_bt.drawing import BAD, FAINT, GOOD, INK, Panel, Text, contact_sheet
 from robostream_bt.runs.journal import Record, read_journal
 from robostream_bt.runs.untrusted import kept_picture
 
 FILE_NAME = "run.png"
 MAX_PANELS = 16
 _PANEL = (420, 300)
-_CAPTION, _HEADER, _GUTTER = 68, 92, 14
-INK, FAINT, PAPER = "#1c2330", "#5b6575", "#f6f7f9"
-GOOD, BAD = "#1a7f37", "#c62828"
 
 
 def draw_run(directory: Path) -> Path | None:
@@ -50,32 +46,14 @@ def draw_run(directory: Path) -> Path | None:
     panels = [panel for panel in panels if panel[2]["frame"] in pictures]
     if not panels:
         return None
-    columns = min(4, max(2, len(panels)))
-    width, height = _PANEL[0] + _GUTTER, _PANEL[1] + _CAPTION
-    sheet = Image.new(
-        "RGB", (columns * width + _GUTTER, _HEADER + math.ceil(len(panels) / columns) * height), PAPER
-    )
-    pen, letters = ImageDraw.Draw(sheet), sheet.width // 9
-    _write(pen, (_GUTTER, 14), textwrap.shorten(goal, sheet.width // 11), 22, INK)
-    _write(
-        pen,
-        (_GUTTER, 50),
-        textwrap.shorten(verdict(end), letters),
-        17,
-        GOOD if end.get("status") == "success" else BAD,
-    )
     crop = _crop(directory, pictures)
-    for index, (caption, color, scene) in enumerate(panels):
-        x, y = _GUTTER + index % columns * width, _HEADER + index // columns * height
-        sheet.paste(pictures[scene["frame"]].resize(_PANEL, Image.Resampling.LANCZOS, crop), (x, y))
-        hidden = "; ".join(
-            f"{t['name']} is {t['where']}" for t in scene["things"] if t["presence"] == "hidden"
-        )
-        _write(pen, (x, y + _PANEL[1] + 7), textwrap.shorten(caption, 54), 16, color)
-        _write(
-            pen, (x, y + _PANEL[1] + 30), textwrap.shorten(hidden and f"Remembered: {hidden}", 68), 13, FAINT
-        )
-    sheet.save(directory / FILE_NAME)
+    cropped = {name: view.resize(_PANEL, Image.Resampling.LANCZOS, crop) for name, view in pictures.items()}
+    drawn = [
+        Panel(cropped[scene["frame"]], [Text(caption, 16, color), Text(_remembered(scene), 13, FAINT)])
+        for caption, color, scene in panels
+    ]
+    heading = [Text(goal, 22), Text(verdict(end), 17, GOOD if end.get("status") == "success" else BAD)]
+    contact_sheet(drawn, min(4, max(2, len(drawn))), heading).save(directory / FILE_NAME)
     return directory / FILE_NAME
 
 
@@ -92,8 +70,9 @@ def verdict(result: Record) -> str:
     return f"{result.get('status', 'unfinished')}: {ground}"
 
 
-def _write(pen: ImageDraw.ImageDraw, at: tuple[int, int], text: str, size: int, color: str) -> None:
-    pen.text(at, text, fill=color, font=ImageFont.load_default(size))
+def _remembered(scene: Record) -> str:
+    hidden = "; ".join(f"{t['name']} is {t['where']}" for t in scene["things"] if t["presence"] == "hidden")
+    return hidden and f"Remembered: {hidden}"
 
 
 def _crop(directory: Path, pictures: dict[str, Image.Image]) -> tuple[float, float, float, float]:

@@ -2,21 +2,21 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw
 
+from robostream_bt.drawing import Panel, Text, contact_sheet
 from robostream_bt.geometry import Array, Pose
 from robostream_bt.perception import Observation
 
 PICTURE = "plan.png"
 
-_MOST_PANELS, _COLUMNS, _CAPTION = 12, 3, 30
-_PATH, _GRASP, _RELEASE, _PAPER = "#00b7ff", "#ff2d95", "#19e06b", "#1c1f26"
+_MOST_PANELS, _COLUMNS = 12, 3
+_PATH, _GRASP, _RELEASE = "#00b7ff", "#ff2d95", "#19e06b"
 _FINGER = 0.04  # m
 
 
@@ -50,18 +50,12 @@ class PlannedStep:
 def draw_plan(observation: Observation, steps: Sequence[PlannedStep], path: Path) -> None:
     """A panel for each of the first steps: its path and its fingers, over the scene as it is now."""
     panels = [_panel(observation, number, step) for number, step in enumerate(steps[:_MOST_PANELS], 1)]
-    (width, height), columns = panels[0].size, min(len(panels), _COLUMNS)
-    sheet = Image.new("RGB", (width * columns, height * math.ceil(len(panels) / columns)), _PAPER)
-    for index, panel in enumerate(panels):
-        sheet.paste(panel, (index % columns * width, index // columns * height))
-    sheet.save(path)
+    contact_sheet(panels, min(len(panels), _COLUMNS)).save(path)
 
 
-def _panel(observation: Observation, number: int, step: PlannedStep) -> Image.Image:
+def _panel(observation: Observation, number: int, step: PlannedStep) -> Panel:
     frame = observation.frame
-    panel = Image.new("RGB", (frame.intrinsics.width, frame.intrinsics.height + _CAPTION), _PAPER)
-    panel.paste(Image.fromarray(frame.color))
-    draw, font = ImageDraw.Draw(panel), ImageFont.load_default(16)
+    draw = ImageDraw.Draw(picture := Image.fromarray(frame.color))
 
     def line(points: Array, color: str, width: int) -> list[list[float]]:
         local = observation.camera_pose.local(points.reshape(-1, 3))
@@ -75,7 +69,5 @@ def _panel(observation: Observation, number: int, step: PlannedStep) -> Image.Im
     for word, pose, color in (("grasp", step.grasp, _GRASP), ("let go", step.release, _RELEASE)):
         if pose is not None and (pixels := line(Pose.from_list(pose).apply(fingers), color, 4)):
             corner = np.max(pixels, axis=0)[0] + 6, np.min(pixels, axis=0)[1]
-            draw.text(corner, word, color, font, stroke_width=2, stroke_fill=_PAPER)
-    draw.rectangle((0, frame.intrinsics.height, *panel.size), _PAPER)
-    draw.text((8, frame.intrinsics.height + 5), f"{number}. {step.directive}", "white", font)
-    return panel
+            Text(word, 14, color).draw_tag(draw, corner)
+    return Panel(picture, [Text(f"{number}. {step.directive}")])

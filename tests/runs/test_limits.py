@@ -7,8 +7,9 @@ import pytest
 from PIL import Image
 
 from robostream_bt import Achieve, Sequence, Withdraw, open_run
+from robostream_bt.drawing import GUTTER
 from robostream_bt.geometry import Pose
-from robostream_bt.perception.png import write_png
+from robostream_bt.perception.frames import write_png
 from robostream_bt.robot import Cell, Trajectory
 from robostream_bt.robot.ik import solve_ik
 from robostream_bt.robot.limits import violation
@@ -102,7 +103,7 @@ def test_a_run_that_only_plans_shows_each_grasp_and_moves_nothing(tmp_path):
     assert (report["exit_status"], report["status"], records(tmp_path / "run", "intent")) == (0, "halted", [])
     grasps = np.array([step["grasp"][:2] for step in report["plan"]])
     assert np.allclose(grasps, [(0.55, -0.15), (0.5, 0.1)], atol=0.01)
-    assert Image.open(tmp_path / "run" / "plan.png").width == 2 * 640
+    assert Image.open(tmp_path / "run" / "plan.png").width == 2 * 640 + 3 * GUTTER
 
 
 def test_a_tree_cannot_move_the_arm_in_a_run_that_only_plans(tmp_path):

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
 
-from PIL import Image, ImageDraw, ImageFont, ImageOps
+from PIL import Image, ImageOps
 
+from robostream_bt.drawing import BAD, FAINT, GOOD, INK, PAPER, Text
 from robostream_bt.inspector.export.playback import Playback
 from robostream_bt.inspector.export.sketch import Sketch
 from robostream_bt.inspector.lines import Story, printable
 from robostream_bt.runs.journal import Record
-from robostream_bt.runs.picture import BAD, FAINT, GOOD, INK, PAPER, request, verdict
+from robostream_bt.runs.picture import request, verdict
 from robostream_bt.runs.untrusted import making_sense
 
 BEAT = 0.08  # s that one picture is shown for; a GIF counts in hundredths
@@ -105,21 +105,10 @@ class _Film:
             (*self._step, 17, wide, (_MARGIN, below + 9)),
             (*self._news, 14, wide, (_MARGIN, below + 35)),
         ):
-            sheet.paste(color, at, _lettering(text, size, room))
+            Text(printable(text[:room]), size, color).draw(sheet, at, room)
         return sheet
 
     def _show(self, name: str) -> None:
         if picture := self._playback.picture(name):
             self._view = ImageOps.pad(picture.convert("RGB"), _PANE, Image.Resampling.BILINEAR, PAPER)
             self._view_title = f"Camera, at {self.time:.1f} s"
-
-
-@lru_cache(maxsize=32)
-def _lettering(text: str, size: int, room: int) -> Image.Image:
-    """A mask of the text on one line, cut short where it would be wider than ``room``."""
-    font, shown = ImageFont.load_default(size), printable(text[: room // 3])
-    while font.getlength(shown) > room:
-        shown = shown[:-5] + "..."
-    mask = Image.new("L", (room, size + 6))
-    ImageDraw.Draw(mask).text((0, 0), shown, 255, font)
-    return mask
