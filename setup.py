@@ -19,7 +19,7 @@ setup(
         "robostream_sim": "sim/robostream_sim",
         "robostream_trees": "trees",
     },
-    package_data={"": ["py.typed", "*.xml", "*/*.xml", "*/*.urdf", "*/*.yaml", "static/*"]},
+    package_data={"": ["py.typed", "*.xml", "*/*.xml", "*/*.urdf", "*.yaml", "*/*.yaml", "static/*"]},
     data_files=[
         ("share/ament_index/resource_index/packages", ["resource/robostream_bt"]),
         ("share/robostream_bt", ["package.xml"]),
@@ -83,6 +83,7 @@ setup(
         "robostream.backends": [
             "gazebo = robostream_sim.gazebo.backend:open_backend",
             "mujoco = robostream_sim.embedded.backend:open_backend",
+            "outside = robostream_sim.outside.backend:open_backend",
             "rlbench = robostream_sim.rlbench.backend:open_backend",
             "ros = robostream_bt.ros.backend:open_backend",
         ],
@@ -91,7 +92,9 @@ setup(
             "check-backend = robostream_sim.conformance.command:check_backend",
             "check-moveit = robostream_skills.motion.moveit.command:check_moveit",
             "chrono = robostream_sim.benchmark.chrono.command:chrono",
-            "install-gazebo = robostream_sim.gazebo.command:install_gazebo",
+            "install-gazebo = robostream_sim.gazebo.installation:install_gazebo",
+            "install-ogbench = robostream_sim.outside.simulators:install_ogbench",
+            "install-robosuite = robostream_sim.outside.simulators:install_robosuite",
         ],
         "robostream.motion": [
             "builtin = robostream_skills.motion.builtin:BuiltinMotion",
@@ -102,7 +105,10 @@ setup(
             "basic = robostream_sim.benchmark.suites:BASIC",
             "disturbed = robostream_sim.benchmark.suites:DISTURBED",
             "long-horizon = robostream_sim.benchmark.suites:LONG_HORIZON",
+            "ogbench = robostream_sim.outside.simulators:OGBENCH_TASKS",
+            "own = robostream_sim.outside.task:OWN_TASKS",
             "rlbench = robostream_sim.rlbench.tasks:TASKS",
+            "robosuite = robostream_sim.outside.simulators:ROBOSUITE_TASKS",
             "short-horizon = robostream_sim.benchmark.suites:SHORT_HORIZON",
             "side-view = robostream_sim.benchmark.suites:SIDE_VIEW",
             "storage = robostream_sim.benchmark.suites:STORAGE",

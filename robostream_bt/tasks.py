@@ -1,17 +1,22 @@
-"""Named tasks: a scene and a goal that a package installs under ``robostream.tasks``."""
+"""Named tasks, which a package installs under ``robostream.tasks``."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 from robostream_bt import plugins
 from robostream_bt.goals.request import GoalRequest
-from robostream_bt.robot import Backend
+from robostream_bt.robot import Backend, Cell
+from robostream_bt.settings import Settings
 
 
-class NamedTask(Protocol):
+class SceneTask(Protocol):
+    """A scene and a goal, for whichever simulator the settings name."""
+
     @property
     def summary(self) -> str: ...
 
@@ -22,6 +27,30 @@ class NamedTask(Protocol):
         """The goal. Any picture of it is taken by ``backend``, if it can, and goes into ``directory``."""
 
 
+@dataclass(frozen=True)
+class TaskWorld:
+    """An open backend, the settings that name it and its robot, its cell, and its goal if it has one."""
+
+    backend: Backend
+    settings: Settings
+    cell: Cell
+    request: GoalRequest | None
+
+
+@runtime_checkable
+class WorldTask(Protocol):
+    """A task that brings its own simulator, robot and cell."""
+
+    @property
+    def summary(self) -> str: ...
+
+    def open(self, settings: Settings) -> TaskWorld:
+        """The caller closes the backend."""
+
+
+NamedTask = SceneTask | WorldTask
+
+
 def task_groups() -> dict[str, Mapping[str, NamedTask]]:
     """By the name of the entry point that gives them."""
     return {group: plugins.load("tasks", group) for group in plugins.names("tasks")}
@@ -29,3 +58,11 @@ def task_groups() -> dict[str, Mapping[str, NamedTask]]:
 
 def named_tasks() -> dict[str, NamedTask]:
     return {name: task for tasks in task_groups().values() for name, task in tasks.items()}
+
+
+def find_task(name: str) -> NamedTask | None:
+    """A listed task in any letter case, or one that a group knows without listing it."""
+    for tasks in task_groups().values():
+        with suppress(KeyError):
+            return tasks[next((listed for listed in tasks if listed.lower() == name.lower()), name)]
+    return None

@@ -25,7 +25,7 @@ from robostream_bt.runs.journal import FILE_NAME, Journal, unused_directory
 from robostream_bt.runs.launch import Launch
 from robostream_bt.runs.result import Result, write_report
 from robostream_bt.settings import load_settings
-from robostream_bt.tasks import NamedTask, named_tasks
+from robostream_bt.tasks import NamedTask, WorldTask, find_task, named_tasks
 
 #: The name of a task or example, the path of an XML file, the root of a tree, or None for a goal alone.
 Runnable = str | Path | Behaviour | None
@@ -81,7 +81,7 @@ def open_run(
         goal: relations, or a GoalRequest for a sentence or a picture. A tree finds it under ``{goal}``.
         main: which of an XML file's trees.
         blackboard: the keys that a tree starts with.
-        scene: a scene file, for a simulator.
+        scene: a scene file, for a simulator; or an outside simulator's task, for its world.
         out: the run directory; without one, nothing is written.
         operator: answers AskOperator.
         connected: an open backend to use, and leave open, in place of the one that the settings name.
@@ -93,11 +93,16 @@ def open_run(
     if isinstance(what, str) and (example := examples().get(what.lower())):
         named, what, scene = what.lower(), example.tree, scene or example.scene
         chosen = chosen.model_copy(update={"cell": chosen.cell or (example.cell and str(example.cell))})
-    task = _named_task(what)
-    if what is None or task is not None:
-        _expect_goal_alone(task is not None or request is not None, main, blackboard)
+    found = _named_task(what)
+    hosted, task = (found, None) if isinstance(found, WorldTask) else (None, found)
+    if hosted is not None and (scene or connected):
+        raise InputError(f"'{what}' brings its own simulator and scene; leave out --scene")
+    if hosted is None and isinstance(elsewhere := scene and find_task(str(scene)), WorldTask):
+        hosted = elsewhere
+    if what is None or found is not None:
+        _expect_goal_alone(found is not None or request is not None, main, blackboard)
         tree: Path | Behaviour = EXECUTIVE_TREE
-        launch = Launch(str(tree), task=str(what).lower() if task else None)
+        launch = Launch(str(tree), task=str(what).lower() if found else None)
     elif isinstance(what, Behaviour):
         tree, launch = Mission(what), Launch(mission=True)
     else:
@@ -109,12 +114,19 @@ def open_run(
         if directory is not None and not directory.exists():
             stack.callback(_remove_if_unused, directory)
         journal = stack.enter_context(closing(Journal(directory)))
-        setting = scene or (task and task.scene(chosen.seed))
-        backend = connected or stack.enter_context(closing(open_backend(chosen, setting, directory)))
-        if task is not None and request is None:
-            folder = directory or Path(stack.enter_context(TemporaryDirectory()))
-            request = task.request(chosen.seed, backend, folder)
-        executive = stack.enter_context(closing(Executive(backend, chosen, journal)))
+        cell = None
+        if hosted is not None:
+            world = hosted.open(chosen)
+            backend, chosen = stack.enter_context(closing(world.backend)), world.settings
+            cell, request = None if chosen.cell else world.cell, request or world.request
+            _expect_goal_alone(request is not None or launch.mission, None, None)
+        else:
+            setting = scene or (task and task.scene(chosen.seed))
+            backend = connected or stack.enter_context(closing(open_backend(chosen, setting, directory)))
+            if task is not None and request is None:
+                folder = directory or Path(stack.enter_context(TemporaryDirectory()))
+                request = task.request(chosen.seed, backend, folder)
+        executive = stack.enter_context(closing(Executive(backend, chosen, journal, cell=cell)))
         executive.context.operator = operator
         yield Run(executive, tree, _entries(blackboard, request), launch)
 
@@ -133,12 +145,10 @@ def _entries(blackboard: Mapping[str, Any] | None, request: GoalRequest | None) 
 def _named_task(what: Runnable) -> NamedTask | None:
     if not isinstance(what, str) or Path(what).suffix.lower() == ".xml":
         return None
-    tasks = named_tasks()
-    if what.lower() not in tasks:
-        raise InputError(
-            f"'{what}' is neither a task nor an .xml file; {choices(what, [*tasks, *examples()])}"
-        )
-    return tasks[what.lower()]
+    if (task := find_task(what)) is None:
+        listed = choices(what, [*named_tasks(), *examples()])
+        raise InputError(f"'{what}' is neither a task nor an .xml file; {listed}")
+    return task
 
 
 def _expect_goal_alone(has_goal: bool, main: str | None, blackboard: Mapping[str, Any] | None) -> None:

@@ -60,7 +60,7 @@ def tasks() -> None:
     table = Table(box=None, show_header=False)
     table.add_column(no_wrap=True)
     groups: dict[str, Mapping[str, NamedTask | Example]] = {**task_groups(), "example trees": examples()}
-    for heading, group in groups.items():
+    for heading, group in filter(lambda pair: pair[1], groups.items()):
         table.add_row(Text(f"\n{heading}" if table.row_count else heading, "bold"))
         for name, task in group.items():
             table.add_row(Text(f"  {name}", "cyan"), Text(task.summary))

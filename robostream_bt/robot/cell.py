@@ -52,6 +52,7 @@ ColorWord = Annotated[str, AfterValidator(_known_color)]
 ShapeWord = Annotated[Literal["box", "cylinder", "prism", "cup", "tray", "marker"], BeforeValidator(_lower)]
 Size = Annotated[tuple[float, float, float], AfterValidator(_in_metres)]
 Metres = Annotated[float, Field(ge=-5, le=5)]
+_Length = Annotated[float, Field(gt=0, le=5)]
 
 
 def shape_from(word: str, size: tuple[float, float, float], round: bool | None) -> Shape:
@@ -88,10 +89,15 @@ class Volume(Schema):
 
 
 class Place(Schema):
-    """A named spot on the table, with a heading in degrees if that matters."""
+    """A named spot on the table, with a heading in degrees if that matters.
+
+    Attributes:
+        size: its extent along x and y, if anywhere within that will do.
+    """
 
     name: Name
     at: tuple[Metres, Metres]
+    size: tuple[_Length, _Length] | None = None
     yaw: float | None = None
 
 

@@ -48,7 +48,10 @@ def load_robot(name: str | Path) -> Robot:
 def _urdf(document: _File) -> Urdf:
     """With the file's limits in place of its own."""
     file, folder = document.content, document.path.parent
-    if not (path := folder / Path(file.urdf.replace("\\", "/")).expanduser()).is_file():
+    path = folder / Path(file.urdf.replace("\\", "/")).expanduser()
+    if not path.is_file() and file.urdf in {shipped.stem for shipped in _SHIPPED.glob("*.urdf")}:
+        path = _SHIPPED / f"{file.urdf}.urdf"
+    if not path.is_file():
         raise document.error(f"there is no file {path}; the path starts at this file's folder", "urdf")
     urdf = read_urdf(path, {name: folder / Path(place).expanduser() for name, place in file.packages.items()})
     for key, names in (("joints", file.joints), ("fingers", file.fingers), ("limits", file.limits)):

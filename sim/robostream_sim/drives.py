@@ -101,12 +101,15 @@ class ArmDrive:
             self._end(Outcome.STOPPED)
         elif self._limit is not None and np.linalg.norm(self._servos.force() - self._baseline) > self._limit:
             self._end(Outcome.CONTACT, positions)
-        elif np.abs(self._target - positions).max() > _TRACKING_LIMIT:
+        elif self._is_behind(self._target, positions):
             self._end(Outcome.FAULT, positions)
         else:
             self._target, self._velocity = trajectory.at(elapsed + self._period / 2)
             if elapsed >= trajectory.duration:
                 self._end(Outcome.ARRIVED)
+
+    def _is_behind(self, target: Array, positions: Array) -> bool:
+        return bool(np.abs(target - positions).max() > _TRACKING_LIMIT)
 
     def _end(self, outcome: Outcome, hold: Array | None = None) -> None:
         self._trajectory, self._ending, self._since = None, outcome, self._servos.time()

@@ -4,8 +4,8 @@ import pytest
 
 from robostream_bt.errors import ComponentError, InputError
 from robostream_bt.robot import BackendOptions
-from robostream_sim.gazebo import installation
 from robostream_sim.gazebo.backend import open_backend
+from robostream_sim.gazebo.installation import GAZEBO
 from scenes import scene_of
 from worlds import PANDA
 
@@ -27,7 +27,7 @@ def folder(tmp_path, monkeypatch):
 
 def install(folder, tmp_path, server="", status=0):
     script(tmp_path / "bin" / "micromamba", f'echo "$@" > {tmp_path}/arguments; exit {status}')
-    installation.install(folder)
+    GAZEBO.install(folder)
     script(folder / "bin" / "python", server)
 
 
@@ -42,23 +42,23 @@ def test_a_missing_gazebo_names_the_command_that_installs_it(folder):
 
 def test_a_missing_micromamba_is_named_and_nothing_is_made(folder):
     with pytest.raises(ComponentError, match="micromamba is needed"):
-        installation.install(folder)
+        GAZEBO.install(folder)
     assert not folder.exists()
 
 
 def test_it_comes_from_conda_forge_alone_and_is_then_found(folder, tmp_path):
     install(folder, tmp_path)
     assert "--override-channels --channel conda-forge --prefix" in (tmp_path / "arguments").read_text()
-    assert installation.find() == folder
+    assert GAZEBO.find() == folder
 
 
 def test_a_failed_installation_counts_as_none_and_can_be_carried_on(folder, tmp_path):
     with pytest.raises(ComponentError, match=r"could not install Gazebo \(exit 7\)"):
         install(folder, tmp_path, status=7)
     script(folder / "bin" / "python", "")
-    assert not installation.is_installed(folder)
+    assert not GAZEBO.is_in(folder)
     install(folder, tmp_path)
-    assert installation.is_installed(folder)
+    assert GAZEBO.is_in(folder)
 
 
 def test_a_folder_that_holds_something_else_is_left_alone(folder, tmp_path):

@@ -1,11 +1,5 @@
 """How RLBench's process fails, and what is refused before it starts."""
 
-import os
-import select
-import subprocess
-import sys
-from contextlib import closing
-
 import pytest
 
 from robostream_bt.api import run
@@ -13,14 +7,7 @@ from robostream_bt.errors import ComponentError, InputError
 from robostream_bt.robot import BackendOptions
 from robostream_sim.conformance import SCENE
 from robostream_sim.rlbench.backend import open_backend
-from robostream_sim.rlbench.process import Process
 from worlds import PANDA
-
-PARENT = """
-import sys
-from robostream_sim.rlbench.process import Process
-Process(sys.executable, 600).call("task_names")
-"""
 
 
 def opened(folder, text, scene=None):
@@ -49,28 +36,8 @@ def test_a_crash_in_a_run_is_exit_3_with_its_last_words(monkeypatch):
     monkeypatch.setenv("STAND_IN_CRASH", "25")
     result = run(goal="on(red cube, blue block)", backend="rlbench", scene=SCENE)
     assert result.exit_status == 3
-    assert "RLBench's process ended: Killed" in result.reason
+    assert "RLBench's process crashed: Killed" in result.reason
     assert "Error: signal 11" in result.reason
-
-
-def test_a_hang_ends_the_process_and_every_later_call(tmp_path, monkeypatch):
-    installed(tmp_path, monkeypatch, "import signal; signal.pause()")
-    with closing(Process(sys.executable, patience=0.3)) as process:
-        for _ in range(2):
-            with pytest.raises(ComponentError, match=r"did not answer within 0\.3 s"):
-                process.call("task_names")
-        with pytest.raises(ProcessLookupError):
-            os.kill(process.pid, 0)
-
-
-def test_a_hung_process_does_not_outlive_a_killed_executive(tmp_path, monkeypatch):
-    os.mkfifo(hung := tmp_path / "hung")
-    source = f"import ctypes; pipe = open({str(hung)!r}, 'w'); ctypes.PyDLL(None).pause()"
-    installed(tmp_path, monkeypatch, source)
-    # The pipe opens when the worker has opened it, and ends when the worker does.
-    with subprocess.Popen([sys.executable, "-c", PARENT]) as parent, hung.open() as pipe:
-        parent.kill()
-        assert select.select([pipe], [], [], 60)[0]
 
 
 @pytest.mark.parametrize(

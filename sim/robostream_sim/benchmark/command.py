@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+from collections.abc import Collection
 from pathlib import Path
 from typing import Annotated
 
@@ -15,9 +16,14 @@ from robostream_bt.cli import options
 from robostream_bt.cli.flags import METHOD, MODEL, ROBOT, Flags, with_flags
 from robostream_bt.errors import InputError, choices
 from robostream_bt.settings import load_settings
+from robostream_bt.tasks import WorldTask, find_task
 from robostream_sim.benchmark.report import as_table, summarise
-from robostream_sim.benchmark.suites import SUITES, TASKS
+from robostream_sim.benchmark.suites import SUITES as EMBEDDED
+from robostream_sim.benchmark.suites import TASKS
 from robostream_sim.benchmark.sweep import Sweep
+from robostream_sim.outside.simulators import OGBENCH_TASKS, ROBOSUITE_TASKS
+
+SUITES: dict[str, Collection[str]] = {"robosuite": ROBOSUITE_TASKS, "ogbench": OGBENCH_TASKS, **EMBEDDED}
 
 
 @with_flags(*ROBOT, "motion", *MODEL, *METHOD)
@@ -38,9 +44,11 @@ def bench(
     ),
     as_json: options.JsonOption = False,
 ) -> None:
-    """Run a suite of simulated tasks, judged from true poses. Run it again to resume it."""
+    """Run a suite of simulated tasks, judged by the simulator. Run it again to resume it."""
     settings = load_settings(flags, config)
-    if (suite := suite.lower()) not in SUITES and suite not in TASKS:
+    if suite.lower() in SUITES or suite.lower() in TASKS:
+        suite = suite.lower()
+    elif not isinstance(find_task(suite), WorldTask):
         raise InputError(f"there is no suite or task '{suite}'; {choices(suite, SUITES)}")
     names = list(SUITES.get(suite, [suite]))
     wanted = [(name, settings.seed + number) for number in range(episodes) for name in names]

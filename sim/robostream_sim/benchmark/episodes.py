@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import tempfile
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 
@@ -15,6 +15,7 @@ from robostream_bt.models.chat import Model
 from robostream_bt.models.factory import open_model
 from robostream_bt.runs.result import Result
 from robostream_bt.settings import Settings
+from robostream_bt.tasks import WorldTask, find_task
 from robostream_sim.benchmark.judge import Judgement, judge
 from robostream_sim.benchmark.suites import TASKS
 
@@ -38,6 +39,8 @@ class Score:
         refusals: of the planner's own directives.
         stand_ins: how many steps search took for a model.
         seconds: wall time by stage.
+        late: an outside simulator's check passed, but only after its step limit. That is no success.
+        steps: how many that simulator took.
     """
 
     task: str
@@ -45,7 +48,7 @@ class Score:
     success: bool
     claimed: bool
     moves: int
-    optimum: int
+    optimum: int | None
     kind: str | None
     reason: str | None
     model_calls: int
@@ -54,14 +57,18 @@ class Score:
     seconds: dict[str, float]
     prompt_tokens: int | None = None
     cached_tokens: int | None = None
+    late: bool = False
+    steps: int | None = None
 
 
 def run_episode(name: str, seed: int, settings: Settings) -> Score:
     """Raises ComponentError if the backend or the model is not there, as that says nothing of the task."""
-    task = TASKS[name]
-    episode = task.episode(seed)
     model = _local_model(settings) if settings.chosen_planner == "local" else None
     settings = settings.model_copy(update={"seed": seed, "realtime": False, "approve": False})
+    if name not in TASKS and isinstance(outside := find_task(name), WorldTask):
+        return _run_outside(name, outside, settings, model)
+    task = TASKS[name]
+    episode = task.episode(seed)
     with (
         tempfile.TemporaryDirectory() as folder,
         closing(open_backend(settings, episode.scene)) as backend,
@@ -71,11 +78,33 @@ def run_episode(name: str, seed: int, settings: Settings) -> Score:
         request = task.request(seed, backend, Path(folder))
         result = Executive(backend, settings, model=model).achieve(request)
         backend.annotate(result.to_json())
+    judgement = judge(episode, backend.record)
+    success = result.status == "success" and judgement.fault is None
+    return _score(name, seed, result, success, judgement, episode.optimum)
+
+
+def _run_outside(name: str, task: WorldTask, settings: Settings, model: Model | None) -> Score:
+    """The simulator's own check decides, whatever the executive claims."""
+    world = task.open(settings)
+    with closing(world.backend) as backend:
+        if world.request is None:
+            raise InputError(f"the adapter gives '{name}' no goal")
+        result = Executive(backend, world.settings, model=model, cell=world.cell).achieve(world.request)
+        report = backend.annotate(result.to_json())
+    late = bool(report.get("late"))
+    judgement = Judgement(fault=" ".join(report.get("notes", ())))
+    score = _score(name, settings.seed, result, report["judged"] and not late, judgement, None)
+    return replace(
+        score, late=late, kind="motion" if late else score.kind, steps=report.get("simulator_steps")
+    )
+
+
+def _score(
+    name: str, seed: int, result: Result, success: bool, judgement: Judgement, optimum: int | None
+) -> Score:
     if result.exit_status == ComponentError.exit_status:
         raise ComponentError(result.reason)
-    judgement = judge(episode, backend.record)
     claimed = result.status == "success"
-    success = claimed and judgement.fault is None
     stand_ins = sum(step.source == "search" for step in result.steps) * (result.planner != "search")
     kind, reason = (None, None) if success else (_kind(result, judgement), result.reason or judgement.fault)
     return Score(
@@ -84,7 +113,7 @@ def run_episode(name: str, seed: int, settings: Settings) -> Score:
         success,
         claimed,
         len(result.steps),
-        episode.optimum,
+        optimum,
         kind,
         reason,
         result.model_calls,

@@ -13,6 +13,7 @@ from rich.text import Text
 
 from robostream_bt.settings import Settings
 from robostream_sim.benchmark.episodes import FAILURE_KINDS, Score
+from robostream_sim.outside.backend import NAME as OUTSIDE
 
 _Z = 1.96  # for 95%
 _FAILURES_SHOWN = 12
@@ -28,6 +29,7 @@ def wilson(successes: int, episodes: int) -> tuple[float, float]:
 def summarise(
     suite: str, names: Sequence[str], scores: Sequence[Score], settings: Settings
 ) -> dict[str, Any]:
+    outside = any(score.steps is not None for score in scores)
     stages: Counter[str] = Counter()
     for score in scores:
         stages.update(score.seconds)
@@ -37,8 +39,8 @@ def summarise(
     return {
         "format": 1,
         "suite": suite,
-        "backend": settings.backend,
-        "robot": settings.robot,
+        "backend": OUTSIDE if outside else settings.backend,
+        "robot": "its own robot" if outside else settings.robot,
         "planner": settings.chosen_planner,
         "segmenter": settings.segmenter,
         **_figures(scores),
@@ -60,9 +62,11 @@ def _figures(scores: Sequence[Score]) -> dict[str, Any]:
         "successes": len(won),
         "success_rate": len(won) / len(scores),
         "interval": wilson(len(won), len(scores)),
-        "false_successes": sum(score.claimed and not score.success for score in scores),
-        "moves": round(sum(score.moves for score in won) / len(won), 2) if won else None,
-        "optimum": round(sum(score.optimum for score in won) / len(won), 2) if won else None,
+        "false_successes": sum(score.claimed and not (score.success or score.late) for score in scores),
+        "late": sum(score.late for score in scores),
+        "moves": _mean(score.moves for score in won),
+        "optimum": _mean(score.optimum for score in won),
+        "simulator_steps": _mean(score.steps for score in won),
         "failures": {kind: sum(score.kind == kind for score in scores) for kind in FAILURE_KINDS},
         **{
             key: sum(getattr(score, key) for score in scores)
@@ -74,6 +78,11 @@ def _figures(scores: Sequence[Score]) -> dict[str, Any]:
     }
 
 
+def _mean(counts: Iterable[int | None]) -> float | None:
+    known = [count for count in counts if count is not None]
+    return round(sum(known) / len(known), 2) if known else None
+
+
 def _total(counts: Iterable[int | None]) -> int | None:
     known = [count for count in counts if count is not None]
     return sum(known) if known else None
@@ -81,27 +90,24 @@ def _total(counts: Iterable[int | None]) -> int | None:
 
 def as_table(summary: dict[str, Any]) -> Group:
     title = "{suite}: {backend}, {robot}, {planner} planner, {segmenter} segmenter".format(**summary)
-    table = Table(
-        "task",
-        "successes",
-        "95% CI",
-        "moves/least",
-        "failures",
-        title=Text(title),
-        title_justify="left",
-    )
+    outside = summary["backend"] == OUTSIDE
+    effort = ("late", "steps") if outside else ("moves/least",)
+    table = Table("task", "successes", "95% CI", *effort, "failures", title=Text(title), title_justify="left")
     for column in table.columns[:-1]:
         column.no_wrap = True
     for name, row in (*summary["tasks"].items(), ("all", summary)):
         if row is summary:
             table.add_section()
-        moves = "" if row["moves"] is None else f"{row['moves']:.1f}/{row['optimum']:.1f}"
+        if outside:
+            spent = [str(row["late"]), f"{row['simulator_steps'] or 0:.0f}" * bool(row["successes"])]
+        else:
+            spent = ["" if row["moves"] is None else f"{row['moves']:.1f}/{row['optimum']:.1f}"]
         failures = ", ".join(f"{count} {kind}" for kind, count in row["failures"].items() if count)
         table.add_row(
             name,
             f"{row['successes']}/{row['episodes']} {row['success_rate']:.1%}",
             "{:.0%}–{:.0%}".format(*row["interval"]),
-            moves,
+            *spent,
             failures,
         )
     lines = [f"False successes: {summary['false_successes']}"]

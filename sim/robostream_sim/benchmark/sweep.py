@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import json
 import multiprocessing
+import re
 import signal
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Executor, ProcessPoolExecutor, as_completed
@@ -33,7 +34,7 @@ class Sweep:
         self._episodes, self._settings = episodes, settings
         self._header = {"format": FORMAT, "suite": name, "settings": settings.model_dump(mode="json")}
         digest = hashlib.sha256(json.dumps([self._header, episodes]).encode()).hexdigest()[:10]
-        self.path = folder / f"bench-{name}-{digest}.jsonl"
+        self.path = folder / f"bench-{re.sub(r'[^A-Za-z0-9_-]+', '-', name)}-{digest}.jsonl"
         self._unfinished = self.path.with_suffix(".unfinished")
         self.scores = self._earlier_scores()
 

@@ -16,7 +16,7 @@ from robostream_bt.geometry import Array, Frame
 from robostream_bt.robot import BackendOptions, load_robot
 from robostream_sim.disturbances import Disturber
 from robostream_sim.drives import CONTROL_PERIOD, ArmDrive, GripperDrive
-from robostream_sim.gazebo.installation import find
+from robostream_sim.gazebo.installation import GAZEBO
 from robostream_sim.gazebo.plant import Plant
 from robostream_sim.gazebo.server import Server
 from robostream_sim.gazebo.world import write_world
@@ -47,7 +47,7 @@ class GazeboBackend(RemoteBackend):
         self._directory, self._lock = options.directory, threading.Lock()
         self._sensor = Sensor(options.seed, scene.camera)
         world = write_world(scene, self.robot, self._sensor.room, server.folder, settings.gui)
-        self._plant = plant = Plant(server, world, scene, self.robot, settings.patience)
+        self._plant = plant = Plant(server, world, scene, self.robot)
         self.arm, self.gripper = ArmDrive(plant.joints), GripperDrive(plant.fingers, self.robot)
         self.camera = _Camera(plant, self._sensor, self._lock)
         self._disturber = Disturber(scene.disturbances, plant, self.gripper, self._sensor, options.seed)
@@ -105,7 +105,7 @@ def open_backend(options: BackendOptions, installation: Path | None = None) -> G
         raise InputError(
             "Gazebo's window needs a screen, and DISPLAY is not set; leave gui out", options.config
         )
-    server = Server(installation or find())
+    server = Server(installation or GAZEBO.find(), settings.patience)
     try:
         return GazeboBackend(server, scene, options, settings)
     except BaseException:

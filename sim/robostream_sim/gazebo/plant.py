@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -82,8 +81,8 @@ class Fingers:
 class Plant:
     """The true state of the world, by scene name. For one thread at a time."""
 
-    def __init__(self, server: Server, world: Path, scene: Scene, robot: Robot, patience: float) -> None:
-        self._robot, self._call = robot, partial(server.call, patience)
+    def __init__(self, server: Server, world: Path, scene: Scene, robot: Robot) -> None:
+        self._robot, self._call = robot, server.call
         self.joints = Joints(robot)
         self.fingers = Fingers(self.joints)
         self._solids = {item.name: item.solid for item in scene.objects}
@@ -93,7 +92,9 @@ class Plant:
         self._borrowed = 0  # steps that frames have taken from the periods to come
         names = [joint.name for joint in (*robot.arm_joints, *robot.fingers)]
         start = dict(zip(names, [*robot.home.tolist(), *self.joints.finger_positions()], strict=True))
-        server.call(max(patience, _STARTING), "load", str(world), start, len(scene.objects))
+        patience, server.patience = server.patience, max(server.patience, _STARTING)
+        server.call("load", str(world), start, len(scene.objects))
+        server.patience = patience
 
     def step(self) -> None:
         """One control period."""

@@ -12,7 +12,7 @@ from robostream_bt.geometry import WALL, Kind, Pose, Shape, Solid
 from robostream_bt.geometry.mass import volume
 from robostream_bt.robot import Robot
 from robostream_sim.drives import FINGER_STIFFNESS
-from robostream_sim.gazebo import bridge, sdf
+from robostream_sim.gazebo import adapter, sdf
 from robostream_sim.gazebo.sdf import add, add_system
 from robostream_sim.layout import FLOOR_HEIGHT, INTRINSICS, TABLE
 from robostream_sim.scene import Scene, SceneObject, is_paint
@@ -39,7 +39,7 @@ _LENS = Pose(np.zeros(3), np.array([[0.0, -1.0, 0.0], [0.0, 0.0, -1.0], [1.0, 0.
 def write_world(scene: Scene, robot: Robot, room: Room, folder: Path, gui: bool = False) -> Path:
     """Write the world and its meshes into ``folder``. No text of the scene's goes into them."""
     root = Element("sdf", version="1.11")
-    world = add(root, "world", name=bridge.WORLD)
+    world = add(root, "world", name=adapter.WORLD)
     add(world, "physics", {"max_step_size": TIMESTEP, "real_time_factor": 0}, name="lockstep", type="dart")
     add_system(world, "physics")
     add_system(world, "forcetorque", "ForceTorque")
@@ -50,7 +50,7 @@ def write_world(scene: Scene, robot: Robot, room: Room, folder: Path, gui: bool 
     _add_cell(world, room, scene.camera, folder)
     _add_robot(world, robot, folder)
     for number, item in enumerate(scene.objects):
-        _add_object(world, bridge.object_name(number), item, folder)
+        _add_object(world, adapter.object_name(number), item, folder)
     ElementTree(root).write(path := folder / "world.sdf", encoding="utf-8")
     return path
 
@@ -114,14 +114,14 @@ def _add_cell(world: Element, room: Room, eye: Pose, folder: Path) -> None:
     sensor = {
         "pose": eye @ _LENS,
         "update_rate": 1 / TIMESTEP,
-        "topic": bridge.CAMERA,
+        "topic": adapter.CAMERA,
         "camera": camera,
     }
     add(link, "sensor", sensor, name="camera", type="rgbd_camera")
 
 
 def _add_robot(world: Element, robot: Robot, folder: Path) -> None:
-    model = add(world, "model", name=bridge.ROBOT)
+    model = add(world, "model", name=adapter.ROBOT)
     poses = robot.link_poses(np.zeros(len(robot.arm_joints)), 0.0)
     fingers, base = [finger.child for finger in robot.fingers], robot.links[0]
     # A URDF may call a link world, or as it calls a joint. SDFormat allows neither.
@@ -145,10 +145,10 @@ def _add_robot(world: Element, robot: Robot, folder: Path) -> None:
             limit = {"lower": joint.lower, "upper": joint.upper, "effort": efforts.get(joint, _FINGER_FORCE)}
             add(element, "axis", {"xyz": joint.axis, "limit": limit})
         if joint is robot.arm_joints[-1]:
-            sensor = {"topic": bridge.WRIST, "force_torque": {"frame": "child"}}
+            sensor = {"topic": adapter.WRIST, "force_torque": {"frame": "child"}}
             add(element, "sensor", sensor, name="wrist", type="force_torque")
     for number, joint in enumerate(robot.arm_joints):
-        wiring = {"topic": bridge.ARM, "use_actuator_msg": True, "actuator_number": number}
+        wiring = {"topic": adapter.ARM, "use_actuator_msg": True, "actuator_number": number}
         add_system(model, "joint-controller", joint_name=joint.name, **wiring)
     for finger in robot.fingers:
         gains = {"p_gain": FINGER_STIFFNESS, "i_gain": 0, "d_gain": _FINGER_DAMPING}
@@ -157,7 +157,7 @@ def _add_robot(world: Element, robot: Robot, folder: Path) -> None:
             model,
             "joint-position-controller",
             joint_name=finger.name,
-            topic=bridge.FINGERS,
+            topic=adapter.FINGERS,
             **gains,
             **limits,
         )

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import os
 import threading
 from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -12,15 +14,20 @@ import numpy as np
 from robostream_bt.errors import ComponentError, InputError
 from robostream_bt.geometry import Array, Frame, Pose
 from robostream_bt.robot import BackendOptions
+from robostream_sim.bridge.process import SimulatorProcess
 from robostream_sim.disturbances import Disturber
 from robostream_sim.drives import ArmDrive, GripperDrive
 from robostream_sim.remote import RemoteBackend, refuse_mechanisms
 from robostream_sim.rlbench.plant import STEP, Plant
-from robostream_sim.rlbench.process import Process
 from robostream_sim.rlbench.settings import RLBenchSettings, load_settings
 from robostream_sim.scene import Scene, given_scene
 from robostream_sim.sensor import Sensor
 from robostream_sim.truth import Moment
+
+_INSTALL = (
+    "Install CoppeliaSim 4.1, PyRep and RLBench as docs/rlbench.md says; "
+    "if they are in another Python, name it as 'python' in the --backend-config file"
+)
 
 
 class RLBenchBackend(RemoteBackend):
@@ -34,7 +41,9 @@ class RLBenchBackend(RemoteBackend):
     _plant: Plant
     _settling = 0.5
 
-    def __init__(self, process: Process, scene: Scene, options: BackendOptions, own: RLBenchSettings) -> None:
+    def __init__(
+        self, process: SimulatorProcess, scene: Scene, options: BackendOptions, own: RLBenchSettings
+    ) -> None:
         self.robot, self.lockstep, self.process = options.robot, not options.realtime, process
         self._directory, self._own, self._lock = options.directory, own, threading.Lock()
         self._plant = plant = Plant(process, self.robot, scene, own, options.seed)
@@ -116,8 +125,9 @@ def open_backend(options: BackendOptions) -> RLBenchBackend:
         cause = f"RLBench's task '{own.task}' has its own scene; run rlbench-task, or leave 'task' out"
         raise InputError(cause, options.config)
     refuse_mechanisms(scene, "RLBench")
-    process = Process(own.python, own.patience)
+    process = SimulatorProcess("RLBench's process", own.patience, _INSTALL)
     try:
+        process.start([own.python], Path(__file__).with_name("worker") / "adapter.py", os.environ)
         return RLBenchBackend(process, scene, options, own)
     except BaseException:
         process.close()

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import base64
 import math
 from dataclasses import replace
 from typing import Any
@@ -12,11 +11,11 @@ import numpy as np
 from robostream_bt.errors import InputError, choices
 from robostream_bt.geometry import Array, Frame, Pose, Shape, Solid
 from robostream_bt.robot import Robot
+from robostream_sim.bridge.process import SimulatorProcess
 from robostream_sim.drives import FINGER_STIFFNESS
 from robostream_sim.layout import INTRINSICS
 from robostream_sim.rlbench.base_frame import fit_mounting
 from robostream_sim.rlbench.observation import HALF_TURN, decode
-from robostream_sim.rlbench.process import Process
 from robostream_sim.rlbench.settings import RLBenchSettings
 from robostream_sim.rlbench.shapes import described
 from robostream_sim.scene import Scene
@@ -34,7 +33,9 @@ class Plant:
         state: the worker's answer to the latest step.
     """
 
-    def __init__(self, process: Process, robot: Robot, scene: Scene, own: RLBenchSettings, seed: int) -> None:
+    def __init__(
+        self, process: SimulatorProcess, robot: Robot, scene: Scene, own: RLBenchSettings, seed: int
+    ) -> None:
         self._process, self._steps = process, 0
         self._shapes: dict[str, Shape] = {item.name: item.solid.shape for item in scene.objects}
         if own.task and own.task not in (names := process.call("task_names")):
@@ -61,9 +62,7 @@ class Plant:
     def render(self) -> Frame:
         """What RLBench's front camera shows, without noise."""
         seen = self._process.call("observe")
-        color = np.frombuffer(base64.b64decode(seen["front_rgb"]), "u1").reshape(*seen["size"], 3)
-        depth = np.frombuffer(base64.b64decode(seen["front_depth"]), "<f4").reshape(seen["size"])
-        return decode(color, depth, seen, self.mounting.base)
+        return decode(seen["front_rgb"], seen["front_depth"], seen, self.mounting.base)
 
     def time(self) -> float:
         return self._steps * STEP

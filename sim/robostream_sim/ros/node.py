@@ -18,7 +18,7 @@ from robostream_bt.errors import InputError, choices
 from robostream_bt.robot import load_robot
 from robostream_bt.ros.connection import Connection
 from robostream_bt.ros.messages import header
-from robostream_bt.tasks import named_tasks
+from robostream_bt.tasks import WorldTask, named_tasks
 from robostream_sim.embedded.drives import CONTROL_PERIOD
 from robostream_sim.ros.actions import serve
 from robostream_sim.ros.controller import TrajectoryController
@@ -144,7 +144,8 @@ def _scene(name: str, seed: int) -> Scene:
         if not Path(name).suffix:
             raise InputError(f"'{name}' is neither a task nor a scene file; {choices(name, tasks)}")
         return load_scene(name, seed)
-    scene = tasks[name.lower()].scene(seed)
+    task = tasks[name.lower()]
+    scene = None if isinstance(task, WorldTask) else task.scene(seed)
     if not isinstance(scene, Scene):
         raise InputError(f"the task '{name}' has no scene for this simulator")
     return scene

@@ -40,7 +40,7 @@ class Run:
                 self.process.poll() is not None or (journal.exists() and '"intent"' in journal.read_text())
             )
         )
-        (self.server,) = (pid for pid in self.processes() if b"bridge.py" in read(pid, "cmdline"))
+        (self.server,) = (pid for pid in self.processes() if b"adapter.py" in read(pid, "cmdline"))
 
     def processes(self):
         mark = f"TMPDIR={self.temporary}\0".encode()

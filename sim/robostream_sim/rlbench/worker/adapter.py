@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import base64
 import pkgutil
 import random
 from typing import Any
@@ -20,7 +19,7 @@ from .streaming import Streaming
 _CAMERAS = ("left_shoulder", "right_shoulder", "overhead", "wrist", "front")
 
 
-class Session:
+class Simulator:
     def task_names(self) -> list[str]:
         return [module.name for module in pkgutil.iter_modules(rlbench.tasks.__path__)]
 
@@ -97,9 +96,8 @@ class Session:
             self._front.rgb = self._front.depth = False
         return {
             **{key: value for key, value in observation.misc.items() if key.startswith("front_camera")},
-            "size": observation.front_depth.shape,
-            "front_rgb": _packed(observation.front_rgb, "u1"),
-            "front_depth": _packed(observation.front_depth, "<f4"),
+            "front_rgb": np.asarray(observation.front_rgb, np.uint8),
+            "front_depth": np.asarray(observation.front_depth, np.float32),
         }
 
     def put(self, name: str, pose: Any) -> None:
@@ -113,7 +111,3 @@ class Session:
         shape = self._pieces[name].shape
         if shape.is_dynamic():
             shape.add_force_and_torque(shape.get_mass() * np.array(acceleration), np.zeros(3))
-
-
-def _packed(image: Any, kind: str) -> str:
-    return base64.b64encode(np.ascontiguousarray(image, kind).tobytes()).decode()

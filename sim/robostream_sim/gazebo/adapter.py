@@ -1,16 +1,12 @@
-"""The server's process: Gazebo's own Python runs this file, which needs nothing else of the project.
+"""Gazebo's end of the bridge. Its own Python runs this file, which needs nothing else of the project.
 
 The server runs inside it and only when asked, so that a step is exact and a waiting world costs nothing.
-Requests and answers are pickled built-in values, on a socket that only the parent has the other end of.
 """
 
 from __future__ import annotations
 
 import ctypes
-import os
-import pickle
 import queue
-import socket
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
@@ -33,7 +29,7 @@ def object_name(number: int) -> str:
     return f"object{number}"
 
 
-class Bridge:
+class Simulator:
     """Each public method is a request. Poses are x, y, z and an x, y, z, w quaternion."""
 
     def __init__(self) -> None:
@@ -145,20 +141,3 @@ def _tune_contacts() -> None:
     dart = ctypes.CDLL(f"{sys.prefix}/lib/libdart.so")
     for setter, value in _CONTACT.items():
         dart[f"_ZN4dart10constraint17ContactConstraint{len(setter)}{setter}Ed"](ctypes.c_double(value))
-
-
-def main() -> None:
-    stream, bridge = socket.socket(fileno=int(sys.argv[1])).makefile("rwb"), Bridge()
-    with suppress(EOFError):
-        while True:
-            method, arguments = pickle.load(stream)
-            pickle.dump(getattr(bridge, method)(*arguments), stream, protocol=5)
-            stream.flush()
-
-
-if __name__ == "__main__":
-    try:
-        main()
-    except Exception as error:
-        print(f"{type(error).__name__}: {error}", file=sys.stderr, flush=True)
-    os._exit(1)  # Gazebo's threads would keep a gentler exit waiting

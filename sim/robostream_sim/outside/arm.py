@@ -1,0 +1,101 @@
+"""An arm whose simulator takes joint positions, poses of the hand, or changes of that pose."""
+
+from __future__ import annotations
+
+import numpy as np
+from scipy.spatial.transform import Rotation
+
+from robostream_bt.geometry import Array, Pose
+from robostream_bt.robot import Robot, Trajectory
+from robostream_sim.drives import ArmDrive
+from robostream_sim.outside.contract import Setup, State
+
+_LEARNING = 3.0  # 1/s at which a lasting error, such as the sag under gravity, is made good
+_MAX_TRIM = 0.012  # m or rad
+_STRAYED = (0.03, 0.3)  # m and rad by which the hand may be off its path
+
+
+class Servos:
+    """Leads each command by the controller's lag, and trims it by the error that remains."""
+
+    def __init__(self, robot: Robot, setup: Setup, state: State) -> None:
+        self._robot, self._setup, self._steps = robot, setup, 0
+        self._positions, self._force = np.array(state.joints), np.array(state.force)
+        self._target = self._positions
+        self._pace = self._speeds = np.zeros(len(self._positions))
+        self._trim = self._towards(self._positions)
+
+    def time(self) -> float:
+        return self._steps * self._setup.period
+
+    def positions(self) -> Array:
+        return self._positions.copy()
+
+    def speeds(self) -> Array:
+        return self._speeds.copy()
+
+    def effort(self) -> None:
+        """Adapters report none."""
+
+    def force(self) -> Array:
+        return self._force.copy()
+
+    def command(self, positions: Array, speeds: Array) -> None:
+        self._target, self._pace = positions, speeds
+
+    def action(self) -> Array:
+        """What the adapter's next step is given."""
+        change = self._towards(self._target + self._pace * self._setup.lag) + self._trim
+        if self._setup.control == "joints":
+            return self._positions + change
+        if self._setup.control == "pose_delta":
+            return change
+        tool = self._robot.tool_pose(self._positions)
+        turn = Rotation.from_rotvec(change[3:]).as_matrix()
+        return Pose(tool.position + change[:3], turn @ tool.rotation).matrix
+
+    def measure(self, state: State) -> None:
+        """Take in the state after a step."""
+        period, positions = self._setup.period, np.array(state.joints)
+        self._speeds, self._positions = (positions - self._positions) / period, positions
+        self._force, self._steps = np.array(state.force), self._steps + 1
+        error = self._towards(self._target + self._pace * period / 2)
+        self._trim = np.clip(self._trim + error * _LEARNING * period, -_MAX_TRIM, _MAX_TRIM)
+
+    def _towards(self, positions: Array) -> Array:
+        if self._setup.control == "joints":
+            return positions - self._positions
+        return _twist(*map(self._robot.tool_pose, (self._positions, positions)))
+
+
+class OutsideArm(ArmDrive):
+    """Where the simulator chooses the joints' positions, only the hand is held to the path."""
+
+    def __init__(self, servos: Servos, robot: Robot, setup: Setup) -> None:
+        self._robot, self._setup = robot, setup
+        super().__init__(servos, setup.period)
+
+    def execute(self, trajectory: Trajectory, contact_limit: float | None = None) -> None:
+        super().execute(self._within_the_controllers_speed(trajectory), contact_limit)
+
+    def _is_behind(self, target: Array, positions: Array) -> bool:
+        if self._setup.control == "joints":
+            return super()._is_behind(target, positions)
+        error = _twist(*map(self._robot.tool_pose, (positions, target)))
+        return bool(np.any(np.linalg.norm(error.reshape(2, 3), axis=1) > _STRAYED))
+
+    def _within_the_controllers_speed(self, trajectory: Trajectory) -> Trajectory:
+        """The same path, slowed only where the hand would be too fast."""
+        limits = np.repeat([self._setup.max_speed or np.inf, self._setup.max_turn_rate or np.inf], 3)
+        twists = np.einsum(
+            "pij,pj->pi", self._robot.jacobians(trajectory.positions)[1], trajectory.velocities
+        )
+        excess = np.maximum((np.abs(twists) / limits).max(axis=1), 1.0)
+        times = np.append(0.0, np.cumsum(np.diff(trajectory.times) * (excess[1:] + excess[:-1]) / 2))
+        return Trajectory(times, trajectory.positions, trajectory.velocities / excess[:, None])
+
+
+def _twist(start: Pose, end: Pose) -> Array:
+    """The shift, and the rotation vector, along the base frame's axes."""
+    turn = Rotation.from_matrix(end.rotation @ start.rotation.T).as_rotvec()
+    return np.concatenate([end.position - start.position, turn])
