@@ -10,6 +10,7 @@ import numpy as np
 from robostream_bt.errors import RobostreamError
 from robostream_bt.execution.stall_watch import StallWatch
 from robostream_bt.geometry import Array
+from robostream_bt.planning import Open
 from robostream_bt.robot import Backend, Cell, Outcome, Trajectory
 from robostream_bt.robot.limits import violation
 from robostream_bt.robot.trajectory import RAMP
@@ -31,6 +32,7 @@ class Driver:
     Attributes:
         speed: the share of their planned speed at which motions run.
         locked: whether it refuses every command, as in a run that only plans.
+        seconds: the time from the first command until the robot came to rest after the latest.
         commands: how many the arm and the gripper have been given.
         grip_width: the fingers' width on the held object, while there is one.
         maybe_loaded: whether the fingers may hold something that memory does not know of, as they may at
@@ -43,7 +45,9 @@ class Driver:
         self._claimed = self._following = self._interrupted = False
         self._paused_at: Array | None = None
         self.speed, self.locked = speed, locked
-        self.commands = 0
+        self.commands, self.seconds = 0, 0.0
+        self._timed_until: float | None = None
+        self._untimed = False
         self.grip_width: float | None = None
         self.maybe_loaded = True
 
@@ -74,6 +78,13 @@ class Driver:
             if self._inbox.clock() > deadline:
                 raise DriverError(f"the robot is still moving {_OVERTIME:g} s after it should have stopped")
             yield
+        self.keep_time()
+
+    def keep_time(self) -> None:
+        """Bring ``seconds`` up to now, if the robot has moved since they last were."""
+        if self._untimed and self._timed_until is not None:
+            self.seconds = round(self.seconds + self._inbox.now - self._timed_until, 3)
+            self._timed_until, self._untimed = self._inbox.now, not self.at_rest
 
     def hold(self) -> None:
         """For each tick of a pause: stop the motion under way, so that ``follow`` can finish it later."""
@@ -89,18 +100,28 @@ class Driver:
         trajectory: Trajectory,
         contact_limit: float | None = None,
         give: float | None = None,
+        via: str | None = None,
+        opening: Open | None = None,
     ) -> Waiting[Outcome]:
         """Gives STOPPED if someone moved the arm during a pause, and STALLED at a stall.
 
         A stall is watched for if the arm's ``give`` is stated: the metres by which it may bend under load.
+        ``via`` is the label of a motion that is blended into the start of this one. ``opening`` is done
+        on the way, by fingers that hold nothing.
         """
         whole = trajectory = trajectory.slowed(self.speed)
         longest = trajectory.duration + RAMP
         while True:
             goal = np.round(trajectory.positions[-1], 4).tolist()
-            yield from self._announce(label, goal=goal, duration=round(trajectory.duration, 3))
+            if opening is not None:
+                yield from self._announce(opening.label, width=round(opening.width, 4))
+            blended = {"via": via} if via else {}
+            yield from self._announce(label, goal=goal, duration=round(trajectory.duration, 3), **blended)
             if np.abs(trajectory.positions[0] - self._inbox.arm.positions).max() > _STRAYED:
                 return Outcome.STOPPED
+            if opening is not None:
+                self._move_fingers(opening.width)
+                opening = None
             robot, inbox = self._backend.robot, self._inbox
             watch = StallWatch(robot, whole, inbox.arm.positions, inbox.now, give) if give else None
             if (yield from self._execute(trajectory, contact_limit, longest, watch)):
@@ -114,10 +135,7 @@ class Driver:
 
     def set_width(self, label: str, width: float) -> Waiting[None]:
         yield from self._announce(label, width=round(width, 4))
-        self._command()
-        self._backend.gripper.move(width)
-        self.grip_width = None  # only now, as a gripper that refuses still holds its object
-        self.maybe_loaded = False
+        self._move_fingers(width)
         yield from self.settle()
 
     def close_fingers(self, label: str, force: float) -> Waiting[float]:
@@ -127,6 +145,12 @@ class Driver:
         self._backend.gripper.grasp(force)
         yield from self.settle()
         return self._inbox.gripper.width
+
+    def _move_fingers(self, width: float) -> None:
+        self._command()
+        self._backend.gripper.move(width)
+        self.grip_width = None  # only now, as a gripper that refuses still holds its object
+        self.maybe_loaded = False
 
     def _execute(
         self, trajectory: Trajectory, contact_limit: float | None, seconds: float, watch: StallWatch | None
@@ -161,9 +185,12 @@ class Driver:
         yield from self.settle()
         self._journal.write("intent", label=label, **intent)
         if self._journal.checkpoint_due:
-            yield  # it is written as the tick ends, and must be on disk too
+            # It is written as the tick ends, and must be on disk too.
+            yield from self._inbox.call("journal", self._journal.sync)
         yield from self._inbox.call("journal", self._journal.sync)
 
     def _command(self) -> None:
         self._commanded_at = self._inbox.tick
         self.commands += 1
+        self._timed_until = self._inbox.now if self._timed_until is None else self._timed_until
+        self._untimed = True

@@ -16,6 +16,7 @@ from robostream_bt.runs.inbox import Waiting
 SLIP = 0.004
 _POSE_ANGLE = math.radians(3)  # by which the tool may be turned from its place as the fingers close or open
 _LOOSE = 0.0006  # m wider than an object at which the fingers no longer grip it, yet stop it rolling
+_SAME_WIDTH = 0.002  # m
 _CENTRED, _YIELDS = 0.0003, 3  # m that a handle may drag the arm aside, and how often the arm gives way
 
 
@@ -46,6 +47,9 @@ def open_fingers(progress: Progress, phase: Open) -> Waiting[None]:
         _confirm_pose(progress, phase)
     elif context.driver.maybe_loaded and not progress.on_handle:
         yield from _confirm_empty(progress)
+    if _opens_on_the_way(progress, phase):
+        progress.opening, progress.stance = phase, progress.here.after(phase)
+        return
     try:
         if holding and phase.steadying:
             yield from context.driver.set_width("loosen the fingers", context.inbox.gripper.width + _LOOSE)
@@ -62,6 +66,16 @@ def open_fingers(progress: Progress, phase: Open) -> Waiting[None]:
         if progress.took_handle:
             context.let_go(progress.here.tool)
     progress.stance = progress.here.after(phase)
+
+
+def _opens_on_the_way(progress: Progress, phase: Open) -> bool:
+    """Empty fingers may part during a free motion, as that was planned with them apart."""
+    empty = progress.stance.world.held is None
+    return (
+        progress.free_move is not None
+        and empty
+        and phase.width >= progress.context.inbox.gripper.width - _SAME_WIDTH
+    )
 
 
 def _give_way(progress: Progress, phase: Grip) -> Waiting[None]:

@@ -36,9 +36,17 @@ class Execution:
                 yield
 
     def _phases(self, plan: MotionPlan) -> Waiting[None]:
-        progress = self._progress
+        progress, blended = self._progress, None
         for number, (phase, trajectory) in enumerate(zip(plan.program, plan.trajectories, strict=True), 1):
             self.phase, progress.rest = phase, plan.program[number:]
+            if blended is not None and isinstance(phase, Move):
+                yield from progress.drive(phase, blended, via=plan.program[number - 2].label)
+                progress.aim, blended = phase if phase.pose else None, None
+                continue
+            if isinstance(phase, Lift) and phase.blends and (move := progress.free_move):
+                blended = yield from progress.blend(phase, move, trajectory, plan.trajectories[number])
+                if blended is not None:
+                    continue
             if isinstance(phase, Grip):
                 yield from grip(progress, phase)
             elif isinstance(phase, Open):

@@ -69,7 +69,9 @@ class Saver:
         return Checkpoint(
             tree=self._tree.save(_encode),
             memory=context.memory.save(),
-            result=to_data(replace(result, steps=result.steps[-1:], refused=[])),
+            result=to_data(
+                replace(result, steps=result.steps[-1:], refused=[], robot_seconds=context.driver.seconds)
+            ),
             steps=len(result.steps),
             step=to_data(context.step) if context.step else None,
             frames=context.frames,
@@ -105,7 +107,7 @@ def _take_up(
     context.memory.restore(saved.memory)
     context.step = None if saved.step is None else from_data(OpenStep, saved.step)
     context.frames, context.driver.commands = saved.frames, saved.commands
-    context.driver.grip_width = saved.grip_width
+    context.driver.grip_width, context.driver.seconds = saved.grip_width, result.robot_seconds
     if (saved.frames and context.memory.is_empty) or (context.step and context.step.number != saved.steps):
         raise LookupError
     tree.restore(saved.tree, partial(_decode, relocated))

@@ -128,6 +128,8 @@ class Executive:
         finally:
             stages = [*(each.halt for each in trees), ticker.come_to_rest, tree.shutdown, context.end_step]
             self._wind_down(stages)
+        context.driver.keep_time()
+        result.robot_seconds = context.driver.seconds
         if result.status != "success":
             result.verified = None
 

@@ -87,7 +87,7 @@ class GripHolds(RobotCondition):
 class WatchScene(Routine):
     """Glance at the objects that the step depends on until it lets go. Fails if one is seen to have left."""
 
-    ports = (CLEARANCE, Input("period", float, 0.7, "seconds between glances"))
+    ports = (CLEARANCE, Input("period", float, 0.4, "seconds between glances"))
 
     def run(self) -> Waiting[Status]:
         clearance: Clearance = self.read("clearance")

@@ -69,7 +69,7 @@ def way_out(stance: Stance, memory: Cstg) -> Iterator[Phase]:
     elif stance.load is None and -axis[2] < _UPRIGHT and rise > 0:
         back = -_UNTHREAD * axis
     if distance := float(np.linalg.norm(back)):
-        yield Lift("back off", distance, anything, tuple(back / distance))
+        yield Lift("back off", distance, anything, tuple(back / distance), blends=False)
     if (rise := rise - back[2]) > 0.002:
-        yield Lift("rise", rise, anything)
+        yield Lift("rise", rise, anything, blends=False)
     yield Move("return home")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
@@ -13,9 +14,12 @@ from robostream_bt.geometry import Array, Kind, Pose, Solid
 from robostream_bt.memory import Presence, World
 from robostream_bt.planning.program import Grip, Lift, Move, Open, Phase, Program, Stroke
 from robostream_bt.planning.skill import Directive
-from robostream_bt.robot import MotionError, MotionPlanner, MotionRequest, Trajectory
+from robostream_bt.robot import Blender, BlendRequest, MotionError, MotionPlanner, MotionRequest, Trajectory
 
 _PROGRAMS_TRIED = 12
+_STROKE_RAMP = (
+    0.42  # share of a stroke over which it gathers speed, and loses it: it may meet something anywhere
+)
 
 
 class NoMotionError(RobostreamError):
@@ -94,16 +98,36 @@ def plan_phase(
     planner: MotionPlanner, stance: Stance, phase: Move | Stroke | Lift, rest: Program = ()
 ) -> Trajectory:
     """``rest`` is what follows the phase, so that it ends in a posture from which that can be done."""
+    request = _request(stance, phase, rest)
+    try:
+        return planner.plan(request)
+    except MotionError as error:
+        raise MotionError(f"cannot {phase.label}: {error}", request) from error
+
+
+def plan_blend(
+    planner: MotionPlanner, stance: Stance, lift: Lift, move: Move, line: Trajectory, free: Trajectory
+) -> Trajectory | None:
+    """A lift and the free motion after it as one, given the trajectory of each; or None."""
+    if not isinstance(planner, Blender):
+        return None
+    lifted = replace(stance, positions=line.positions[-1])
+    return planner.blend(BlendRequest(line, _request(stance, lift).speed, free, _request(lifted, move)))
+
+
+def _request(stance: Stance, phase: Move | Stroke | Lift, rest: Program = ()) -> MotionRequest:
     world = stance.world
     obstacles = world.memo("obstacles", lambda: _obstacles(world))
+    ramps = (0.0, phase.slack if isinstance(phase, Move) else 0.0)
     if isinstance(phase, Lift):
         goal = stance.tool.shifted(phase.height * np.array(phase.direction))
         phase = Move(phase.label, goal, True, touching=phase.touching)
     elif isinstance(phase, Stroke):
+        ramps = (ramp := _STROKE_RAMP * math.dist(stance.tool.position, phase.pose.position), ramp)
         along = set(map(world.name, phase.moves))
         obstacles = {name: solid for name, solid in obstacles.items() if name not in along}
         phase = Move(phase.label, phase.pose, True, phase.speed, phase.touching)
-    request = MotionRequest(
+    return MotionRequest(
         start=stance.positions,
         goal=world.robot.home if phase.pose is None else phase.pose.shifted(-world.offset),
         obstacles=obstacles,
@@ -114,11 +138,8 @@ def plan_phase(
         touching=frozenset(map(world.name, phase.touching)),
         speed=phase.speed,
         onward=tuple(pose.shifted(-world.offset) for pose in _lines(phase.pose, rest)),
+        ramps=ramps,
     )
-    try:
-        return planner.plan(request)
-    except MotionError as error:
-        raise MotionError(f"cannot {phase.label}: {error}", request) from error
 
 
 def _lines(pose: Pose | None, phases: Program) -> Iterator[Pose]:

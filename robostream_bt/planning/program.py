@@ -69,12 +69,17 @@ class Stroke:
 
 @dataclass(frozen=True)
 class Lift:
-    """Take the tool by ``height`` from wherever it is: straight up, or along another unit ``direction``."""
+    """Take the tool by ``height`` from wherever it is: straight up, or along another unit ``direction``.
+
+    Attributes:
+        blends: whether a free motion that follows may begin in its last millimetres, with no rest between.
+    """
 
     label: str
     height: float
     touching: frozenset[str] = frozenset()
     direction: tuple[float, ...] = (0.0, 0.0, 1.0)
+    blends: bool = True
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, Protocol, runtime_checkable
 
 from robostream_bt.errors import RobostreamError
 from robostream_bt.geometry import Array, Frame, Pose, Solid
@@ -150,6 +150,8 @@ class MotionRequest:
         touching: obstacles that the hand or the held object may touch; "table" is the table.
         speed: the highest tool speed of a straight motion, in m/s.
         onward: where straight motions will take the tool next, so that a posture is chosen that can follow.
+        ramps: over how many metres of a straight motion the tool gathers that speed, and loses it again,
+            at the least. They are where it expects to meet something.
     """
 
     start: Array
@@ -162,6 +164,17 @@ class MotionRequest:
     touching: frozenset[str] = frozenset()
     speed: float = 0.2
     onward: tuple[Pose, ...] = ()
+    ramps: tuple[float, float] = (0.0, 0.0)
+
+
+@dataclass(frozen=True, eq=False)
+class BlendRequest:
+    """A planned straight motion with the tool's highest ``speed`` on it, and the free one that follows."""
+
+    line: Trajectory
+    speed: float
+    free: Trajectory
+    free_request: MotionRequest
 
 
 class MotionError(RobostreamError):
@@ -180,3 +193,11 @@ class MotionPlanner(Protocol):
 
     def close(self) -> None:
         """Called as the run ends."""
+
+
+@runtime_checkable
+class Blender(Protocol):
+    """What a MotionPlanner may also do. With one that does not, the arm rests between any two motions."""
+
+    def blend(self, request: BlendRequest) -> Trajectory | None:
+        """Both motions as one that is collision-free and does not stop between them; or None."""

@@ -9,9 +9,18 @@ from typing import Any
 
 import numpy as np
 
-from robostream_bt.geometry import Pose
+from robostream_bt.geometry import Array, Pose
 from robostream_bt.models.chat import Model, Question, Reply
-from robostream_bt.robot import Cell, MotionError, MotionPlanner, MotionRequest, Robot, Trajectory
+from robostream_bt.robot import (
+    Blender,
+    BlendRequest,
+    Cell,
+    MotionError,
+    MotionPlanner,
+    MotionRequest,
+    Robot,
+    Trajectory,
+)
 from robostream_bt.robot.limits import violation
 from robostream_bt.runs.inbox import Inbox
 from robostream_bt.serialization import from_data, to_data
@@ -47,11 +56,20 @@ class RecordedMotion:
         numbers = goal.matrix[:3].T.ravel() if isinstance(goal, Pose) else goal
         asked = {"goal": np.round(numbers, 4).tolist()}
         answer = self.inbox.outside(
-            "motion planner", partial(self._attempt, request), _outline, partial(_sketch, request), asked
+            "motion planner",
+            partial(self._attempt, request),
+            _outline,
+            partial(_sketch, request.start),
+            asked,
         )
         if isinstance(answer, str):
             raise MotionError(answer, request)
         return answer
+
+    def blend(self, request: BlendRequest) -> Trajectory | None:
+        attempt, sketch = partial(self._blended, request), partial(_sketch, request.line.positions[0])
+        answer = self.inbox.outside("motion planner", attempt, _outline, sketch, {"blend": True})
+        return None if isinstance(answer, str) else answer
 
     def close(self) -> None:
         self.planner.close()
@@ -64,6 +82,11 @@ class RecordedMotion:
         fault = violation(self.robot, self.cell, trajectory)
         return trajectory if fault is None else f"the planned motion {fault}"
 
+    def _blended(self, request: BlendRequest) -> Trajectory | str:
+        if not isinstance(self.planner, Blender) or (trajectory := self.planner.blend(request)) is None:
+            return "no blend"
+        return violation(self.robot, self.cell, trajectory) or trajectory
+
 
 def _outline(answer: Trajectory | str) -> Any:
     if isinstance(answer, str):
@@ -71,8 +94,8 @@ def _outline(answer: Trajectory | str) -> Any:
     return {"end": answer.positions[-1].tolist(), "duration": answer.duration}
 
 
-def _sketch(request: MotionRequest, outline: Any) -> Trajectory | str:
+def _sketch(start: Array, outline: Any) -> Trajectory | str:
     if isinstance(outline, str):
         return outline
-    positions = np.array([request.start, outline["end"]])
+    positions = np.array([start, outline["end"]])
     return Trajectory(np.array([0.0, outline["duration"]]), positions, np.zeros_like(positions))

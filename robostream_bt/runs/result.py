@@ -47,6 +47,7 @@ class Result:
         plan: in a run that only plans, each step's grasp and path.
         prompt_tokens, cached_tokens: over all calls, as the model or its server counts them, if it does.
         seconds: the wall time of each kind of job, and of the whole run as "total".
+        robot_seconds: the time from the first motion to the end of the last, on the robot's clock.
         exit_status: what the command line exits with.
     """
 
@@ -63,6 +64,7 @@ class Result:
     plan: list[dict[str, Any]] = field(default_factory=list)
     seconds: dict[str, float] = field(default_factory=dict)
     exit_status: int = 1
+    robot_seconds: float = 0.0
 
     def to_json(self) -> dict[str, Any]:
         return {"format": FORMAT} | asdict(self)

@@ -7,10 +7,10 @@ from runs.support import HIDE, record_run
 CRASHES = (
     ("reaching", 1, "reach down", 0.3),
     ("gripping", 1, "grip", 0.15),
-    ("carrying", 1, "carry", 1.0),
+    ("carrying", 1, "carry", 0.7),
     ("letting go", 1, "let go", 0.1),
     ("covered", 1, "return home", 0.5),
-    ("uncovering", 2, "lift", 0.2),
+    ("uncovering", 2, "carry", 0.15),
 )
 
 

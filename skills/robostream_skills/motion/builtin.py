@@ -2,22 +2,23 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterator
+from functools import partial
 from itertools import islice, pairwise
 
 import numpy as np
 
 from robostream_bt.geometry import Array, Pose
-from robostream_bt.robot import MotionError, MotionRequest, Robot, Trajectory
+from robostream_bt.robot import BlendRequest, MotionError, MotionRequest, Robot, Trajectory
 from robostream_bt.robot.ik import solve_ik
 from robostream_skills.motion.collision import Collisions
 from robostream_skills.motion.posture import goal_postures, line
-from robostream_skills.motion.time_parameterization import PEAK_OVER_MEAN, joined, rounded, timed
+from robostream_skills.motion.time_parameterization import joined, overlapped, rounded, timed
 
 MARGIN = 0.015  # m that a free motion keeps from everything, unless it starts or ends closer
 _GRAZE = -0.0005  # m: a straight motion may come this close, as fitted shapes are no more exact
 _POSTURES_TRIED = 2  # each that has no path costs a search by OMPL
+_CUTS = (1.0, 0.4)  # shares of the margin by which a blend may leave a line early
 _DETOURS = (0.08, 0.16, 0.28)  # m by which a path may arch over things before OMPL is asked
 
 
@@ -40,6 +41,25 @@ class BuiltinMotion:
                     return self._smooth(_shortened(path, collisions, margin), collisions, margin)
         raise MotionError("no collision-free path was found", request)
 
+    def blend(self, request: BlendRequest) -> Trajectory | None:
+        """The free motion begins while the last millimetres of the line are still being covered."""
+        line, free, collisions = request.line, request.free, Collisions(self._robot, request.free_request)
+        points = self._robot.jacobians(line.positions)[0][:, :3, 3]
+        left = np.linalg.norm(points - points[-1], axis=1)
+        margin = min(MARGIN / 2, 0.8 * min(map(collisions.clearance, free.positions[[0, -1]])))
+        for share in _CUTS:
+            cut = share * min(MARGIN, left[0] / 2)
+            path = overlapped(line, free, float(np.interp(-cut, -left, line.times)))
+            straight = left[0] - cut
+            whole = timed(path, self._robot, limit=partial(_limit_until, straight, request.speed))
+            come = np.linalg.norm(self._robot.jacobians(whole.positions)[0][:, :3, 3] - points[0], axis=1)
+            leaves_line = int(np.argmax(come >= straight))
+            if whole.duration <= line.duration + free.duration and all(
+                collisions.clearance(positions) >= margin for positions in whole.positions[leaves_line:]
+            ):
+                return whole
+        return None
+
     def close(self) -> None:
         """It holds nothing."""
 
@@ -49,8 +69,16 @@ class BuiltinMotion:
         for positions in path[1:]:
             if collisions.clearance(positions) < _GRAZE:
                 raise MotionError(collisions.closest(positions), request)
-        length = math.dist(self._robot.tool_pose(request.start).position, goal.position)
-        return timed(path, self._robot, PEAK_OVER_MEAN * length / request.speed)
+
+        def limit(come: Array) -> Array:
+            shares = [
+                abs(gap) / ramp
+                for gap, ramp in zip((come, come[-1] - come), request.ramps, strict=True)
+                if ramp
+            ]
+            return request.speed * np.sqrt(np.min([np.ones_like(come), *shares], axis=0))
+
+        return timed(path, self._robot, limit=limit)
 
     def _goals(self, request: MotionRequest, collisions: Collisions) -> Iterator[Array]:
         """The goal's postures that collide with nothing; MotionError if there is none."""
@@ -89,6 +117,10 @@ class BuiltinMotion:
             if all(collisions.clearance(positions) >= margin / 2 for positions in trajectory.positions):
                 return trajectory
         return joined([timed(np.array(leg), self._robot) for leg in pairwise(path)])
+
+
+def _limit_until(distance: float, speed: float, come: Array) -> Array:
+    return np.where(come <= distance, speed, np.inf)
 
 
 def _shortened(path: Array, collisions: Collisions, margin: float) -> Array:
