@@ -100,6 +100,10 @@ setup(
             "builtin = robostream_skills.motion.builtin:BuiltinMotion",
             "moveit = robostream_skills.motion.moveit:MoveItMotion",
         ],
+        "robostream.region_skills": [
+            "place = robostream_skills.placement.place_in_region:placing_skill",
+            "push = robostream_skills.pushing.skills:sliding_skill",
+        ],
         "robostream.skills": ["builtin = robostream_skills:SKILLS"],
         "robostream.tasks": [
             "basic = robostream_sim.benchmark.suites:BASIC",

@@ -1,23 +1,26 @@
-"""Gathers the installed backends, skills, nodes and example trees, and those of a user's own modules."""
+"""Gathers the installed backends, predicates, skills, nodes and example trees, and a user's own."""
 
 from __future__ import annotations
 
 import inspect
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from types import ModuleType
 
 from py_trees.behaviour import Behaviour
 
 from robostream_bt import plugins
-from robostream_bt.engine import Registry, runnable_trees
+from robostream_bt.engine import Node, Registry, runnable_trees
 from robostream_bt.errors import InputError
+from robostream_bt.goals.syntax import RelationsReader, parse_goal
 from robostream_bt.nodes import NODES
 from robostream_bt.nodes.composing import TASK_NODES, skill_node
 from robostream_bt.nodes.composing.library import EXECUTIVE_TREE as EXECUTIVE_TREE
 from robostream_bt.nodes.composing.library import TREES
 from robostream_bt.planning import Skill, Skills
+from robostream_bt.relations import BUILT_IN, Predicate, Predicates
+from robostream_bt.relations.custom import by_name, guarded
 from robostream_bt.robot import Backend, BackendOptions, load_robot
 from robostream_bt.settings import Settings
 
@@ -27,7 +30,7 @@ GOAL_KEYS = ("goal", "say", "image", "depth")
 _SHIPPED = "builtin"  # the name of the project's own entry points
 _FRAMEWORKS = ("robostream_bt", "py_trees")  # a plugin imports their nodes to use them, not to offer them
 
-Declaration = Skill | type[Behaviour]
+Declaration = Predicate | Skill | type[Behaviour]
 
 
 @dataclass(frozen=True)
@@ -70,10 +73,19 @@ def open_backend(
     return plugins.load("backends", settings.backend)(options)
 
 
+def load_predicates(modules: Iterable[str] = ()) -> Predicates:
+    """The user's own: those of every entry point, and those that the modules declare."""
+    declared = by_name(each for each in _declarations(modules) if isinstance(each, Predicate))
+    return {name: guarded(predicate) for name, predicate in declared.items()}
+
+
 def load_skills(modules: Iterable[str] = ()) -> Skills:
-    """The skills of every entry point, and those that the modules declare."""
+    """The skills of every entry point and of the modules, and those that follow from a predicate's region."""
     skills: dict[str, Skill] = {}
-    for skill in _declarations(modules):
+    modules = tuple(modules)
+    regional = [each for each in load_predicates(modules).values() if each.region]
+    derived = [derive(each) for each in regional for derive in plugins.load_all("region_skills")]
+    for skill in (*_declarations(modules), *derived):
         if isinstance(skill, Skill) and skills.setdefault(skill.name, skill) is not skill:
             raise InputError(f"two skills are named '{skill.name}'; rename one")
     return skills
@@ -83,13 +95,35 @@ def node_registry(modules: Iterable[str] = ()) -> Registry:
     """Every node and library tree that an XML file may use: ours, one for each skill, and the user's own."""
     registry, modules = Registry(), tuple(modules)
     nodes: list[type[Behaviour]] = [*NODES, *TASK_NODES, *map(skill_node, load_skills(modules).values())]
-    nodes += [node for node in _declarations(modules) if not isinstance(node, Skill)]
+    nodes += [node for node in _declarations(modules) if isinstance(node, type)]
+    own = load_predicates(modules)
     for node in nodes:
-        registry.add(node)
+        registry.add(_knowing(node, own))
     for library in sorted(TREES.glob("*.xml")):
         registry.add_library(library)
     registry.given_keys.update(GOAL_KEYS)
     return registry
+
+
+def check_relations(root: Behaviour, own: Predicates) -> None:
+    """Of a tree that was built in Python, before the user's predicates were known. Raises InputError."""
+    for node in (node for node in root.iterate() if isinstance(node, Node)):
+        for port in (port for port in node.ports if isinstance(port.parse, RelationsReader)):
+            if value := node.wiring.literals.get(port.name):
+                text = value if isinstance(value, str) else " and ".join(map(str, value))
+                parse_goal(text, own, condition=not isinstance(value, str))
+
+
+def _knowing(node: type[Behaviour], own: Predicates) -> type[Behaviour]:
+    """The node with ports that refuse a relation which is neither built in nor one of these."""
+    if not (issubclass(node, Node) and isinstance(node.ports, tuple)):
+        return node
+    ports = tuple(
+        replace(port, parse=replace(port.parse, own=own)) if isinstance(port.parse, RelationsReader) else port
+        for port in node.ports
+    )
+    same = {"node_id": node.node_id, "__doc__": node.__doc__, "__module__": node.__module__}
+    return node if ports == node.ports else type(node.__name__, (node,), same | {"ports": ports})
 
 
 def _declarations(modules: Iterable[str]) -> list[Declaration]:
@@ -97,26 +131,35 @@ def _declarations(modules: Iterable[str]) -> list[Declaration]:
     found: list[Declaration] = []
     for name in modules:
         if not (declared := list(_offered(plugins.import_module(name)))):
-            raise InputError("this plugin declares no Skill and no node class", name)
+            raise InputError("this plugin declares no Skill and no node class, nor a Predicate", name)
         found += declared
-    for group in ("skills", "nodes"):
+    for group in ("predicates", "skills", "nodes"):
         for name in sorted(plugins.names(group), key=lambda name: name == _SHIPPED):
             found += _offered(plugins.load(group, name))
     return list(dict.fromkeys(found))
 
 
 def _offered(offer: object) -> Iterator[Declaration]:
-    """An offer is a skill, a node class, a module that declares some, or a sequence of offers."""
+    """An offer is a declaration, a module that has some, or a sequence of offers."""
     if isinstance(offer, ModuleType):
         public = [value for name, value in vars(offer).items() if not name.startswith("_")]
-        yield from (value for value in public if isinstance(value, Skill) or _is_own_node(value))
-    elif isinstance(offer, Skill) or (isinstance(offer, type) and issubclass(offer, Behaviour)):
+        yield from (
+            value
+            for value in public
+            if isinstance(value, Skill) or _is_own_predicate(value) or _is_own_node(value)
+        )
+    elif isinstance(offer, Predicate | Skill) or (isinstance(offer, type) and issubclass(offer, Behaviour)):
         yield offer
     elif isinstance(offer, list | tuple):
         for part in offer:
             yield from _offered(part)
     else:
-        raise InputError(f"an entry point gives {offer!r}, which is no Skill, node class, module or list")
+        raise InputError(f"an entry point gives {offer!r}: no Predicate, Skill, node class, module or list")
+
+
+def _is_own_predicate(value: object) -> bool:
+    """A plugin may import a built-in one, to build on its test."""
+    return isinstance(value, Predicate) and BUILT_IN.get(value.name) is not value
 
 
 def _is_own_node(value: object) -> bool:

@@ -35,6 +35,12 @@ class ComponentError(RobostreamError):
     exit_status = 3
 
 
+def listing(parts: Iterable[str]) -> str:
+    """Such as "a, b and c"."""
+    *first, last = parts
+    return f"{', '.join(first)} and {last}" if first else last
+
+
 def choices(wrong: str, valid: Iterable[str]) -> str:
     """The end of a message about an unknown name: the nearest valid one, and the rest."""
     names = sorted(valid)

@@ -12,11 +12,19 @@ from typing import Any
 
 from py_trees.behaviour import Behaviour
 
-from robostream_bt.catalogue import EXECUTIVE_TREE, examples, node_registry, open_backend
+from robostream_bt.catalogue import (
+    EXECUTIVE_TREE,
+    check_relations,
+    examples,
+    load_predicates,
+    node_registry,
+    open_backend,
+)
 from robostream_bt.engine import load_tree
 from robostream_bt.errors import InputError, choices
 from robostream_bt.execution.context import Operator
 from robostream_bt.executive import Executive
+from robostream_bt.goals import parse_goal
 from robostream_bt.goals.request import GoalRequest
 from robostream_bt.nodes.composing import Mission
 from robostream_bt.robot import Backend
@@ -90,6 +98,9 @@ def open_run(
     """
     chosen, named = load_settings(settings, config), None
     request = GoalRequest(goal) if isinstance(goal, str) else goal
+    predicates = load_predicates(chosen.plugins)
+    if request and request.goal:
+        parse_goal(request.goal, predicates)
     if isinstance(what, str) and (example := examples().get(what.lower())):
         named, what, scene = what.lower(), example.tree, scene or example.scene
         chosen = chosen.model_copy(update={"cell": chosen.cell or (example.cell and str(example.cell))})
@@ -104,6 +115,7 @@ def open_run(
         tree: Path | Behaviour = EXECUTIVE_TREE
         launch = Launch(str(tree), task=str(what).lower() if found else None)
     elif isinstance(what, Behaviour):
+        check_relations(what, predicates)
         tree, launch = Mission(what), Launch(mission=True)
     else:
         root = load_tree(what, node_registry(chosen.plugins), main, given=_entries(blackboard, request))

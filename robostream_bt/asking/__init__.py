@@ -8,12 +8,12 @@ from dataclasses import replace
 from robostream_bt.asking.answer import Answer
 from robostream_bt.asking.by_graph import EXAMPLES, from_graph
 from robostream_bt.asking.by_model import from_model
-from robostream_bt.asking.english.wording import UNITS, Wording, read_wording
+from robostream_bt.asking.english.wording import Wording, read_wording
 from robostream_bt.asking.kinds import NothingFitsError
-from robostream_bt.asking.knowledge import Knowledge
 from robostream_bt.asking.options import with_choice
 from robostream_bt.goals.english.words import NotUnderstoodError
 from robostream_bt.models.chat import Model
+from robostream_bt.relations.knowledge import UNITS, Knowledge
 
 __all__ = ["Answer", "Knowledge", "Wording", "answer", "read_wording"]
 

@@ -57,14 +57,6 @@ class Answer:
         }
 
 
-class Undecided(Exception):
-    """The question is understood, but the objects tie or too little is known."""
-
-    def __init__(self, reason: str, *things: Thing, status: Status = "unknown") -> None:
-        super().__init__(reason)
-        self.reason, self.things, self.status = reason, things, status
-
-
 def _described(thing: Thing) -> dict[str, Any]:
     return {
         "id": thing.id,

@@ -6,14 +6,15 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from robostream_bt.asking import comparing, describing, selecting
-from robostream_bt.asking.answer import Answer, Type, Undecided
+from robostream_bt.asking.answer import Answer, Type
 from robostream_bt.asking.english import readings
 from robostream_bt.asking.english.terms import Query
-from robostream_bt.asking.knowledge import Knowledge
 from robostream_bt.asking.selecting import said
 from robostream_bt.errors import InputError
 from robostream_bt.goals.english.words import NotUnderstoodError
 from robostream_bt.memory import Presence
+from robostream_bt.relations.finding import UndecidedError
+from robostream_bt.relations.knowledge import Knowledge
 
 EXAMPLES = (
     "which object is nearest to the cup?",
@@ -71,9 +72,9 @@ def answer_to(known: Knowledge, query: Query) -> Answer:
     answerer, type = _ANSWERERS[query.kind]
     try:
         answer = answerer(known, query)
-    except Undecided as undecided:
-        lead = "" if undecided.status == "tie" else "unknown"
-        answer = Answer(said(lead, undecided.reason), type, None, undecided.things, undecided.status)
+    except UndecidedError as undecided:
+        text = said("" if undecided.tie else "unknown", undecided.cause)
+        answer = Answer(text, type, None, undecided.things, "tie" if undecided.tie else "unknown")
     return replace(answer, objects=tuple(filter(known.has, answer.objects)))
 
 

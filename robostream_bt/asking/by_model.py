@@ -7,13 +7,12 @@ from typing import Any
 
 from robostream_bt.asking.answer import Answer
 from robostream_bt.asking.english.wording import LETTERS, Wording
-from robostream_bt.asking.knowledge import Knowledge
-from robostream_bt.asking.measures import dimensions
 from robostream_bt.errors import ComponentError
 from robostream_bt.goals import rows
-from robostream_bt.goals.sides import side_direction
 from robostream_bt.memory import Presence, Thing, World
 from robostream_bt.models.chat import Model, Question, json_objects, section, spoken
+from robostream_bt.relations.knowledge import Knowledge
+from robostream_bt.relations.measures import dimensions, towards
 
 _LONGEST = 1000  # characters of a reply that are passed on
 
@@ -84,8 +83,7 @@ def from_model(known: Knowledge, wording: Wording, model: Model, source: str, ca
 
 
 def _camera(world: World) -> dict[str, Any]:
-    ways = {"left": "left_of", "front": "in_front_of"}
-    level = {word: [*side_direction(world.camera, side).round(2).tolist(), 0] for word, side in ways.items()}
+    level = {side: [*towards(world, side).round(2).tolist(), 0] for side in ("left", "front")}
     return {"position": world.camera.position.round(3).tolist(), **level}
 
 

@@ -5,11 +5,9 @@ from __future__ import annotations
 from dataclasses import replace
 from itertools import combinations, pairwise
 
-from robostream_bt.asking.answer import Answer, Undecided
-from robostream_bt.asking.conditions import measured, verdict
+from robostream_bt.asking.answer import Answer
+from robostream_bt.asking.conditions import verdict
 from robostream_bt.asking.english.terms import Group, Query
-from robostream_bt.asking.knowledge import Knowledge
-from robostream_bt.asking.measures import TIE
 from robostream_bt.asking.ranking import are_level, in_order
 from robostream_bt.asking.reference import (
     one,
@@ -17,6 +15,9 @@ from robostream_bt.asking.reference import (
 )
 from robostream_bt.asking.selecting import of_all, said, yes_or_no
 from robostream_bt.errors import InputError
+from robostream_bt.relations.finding import UndecidedError
+from robostream_bt.relations.knowledge import Knowledge
+from robostream_bt.relations.measures import TIE, measured
 
 
 def mutual(known: Knowledge, query: Query) -> Answer:
@@ -35,8 +36,8 @@ def closest_pair(known: Knowledge, query: Query) -> Answer:
     best = [pair for apart, pair in pairs if apart <= least + TIE]
     text = f"{'; '.join(known.the(*pair) for pair in best)}: {known.length(abs(least))} between centres"
     if best[1:]:
-        raise Undecided(
-            f"these tie: {text}", *{it.id: it for pair in best for it in pair}.values(), status="tie"
+        raise UndecidedError(
+            f"these tie: {text}", *{it.id: it for pair in best for it in pair}.values(), tie=True
         )
     return Answer(said(text), "objects", [known.world.name(thing.id) for thing in best[0]], best[0])
 
@@ -47,7 +48,7 @@ def rank(known: Knowledge, query: Query) -> Answer:
     if all(other is not thing for other in others):
         raise InputError(f"{known.the(thing)} is not among {known.the(*others)}")
     if level := [it for it in others if it is not thing and are_level(known, ranking, it, thing, None)]:
-        raise Undecided(f"{known.the(thing, *level)} tie", thing, *level, status="tie")
+        raise UndecidedError(f"{known.the(thing, *level)} tie", thing, *level, tie=True)
     ordered = in_order(known, others, ranking, None)
     number = [each.id for each in ordered].index(thing.id) + 1
     return Answer(said(f"number {number} of {known.the(*ordered)}"), "count", number, (thing,))

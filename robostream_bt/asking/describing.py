@@ -5,20 +5,30 @@ from __future__ import annotations
 import math
 from dataclasses import replace
 
-from robostream_bt.asking import headings, places
-from robostream_bt.asking.answer import Answer, Undecided
-from robostream_bt.asking.conditions import figure, measured, noun_of
-from robostream_bt.asking.english.terms import CAMERA, Group, Query
+from robostream_bt.asking.answer import Answer
+from robostream_bt.asking.conditions import noun_of
+from robostream_bt.asking.english.terms import Group, Query
 from robostream_bt.asking.kinds import NothingFitsError
-from robostream_bt.asking.knowledge import Knowledge
-from robostream_bt.asking.landmarks import landmark
-from robostream_bt.asking.measures import dimensions, gap
 from robostream_bt.asking.reference import one, some, two
 from robostream_bt.asking.selecting import said
 from robostream_bt.geometry.pose import wrap
 from robostream_bt.geometry.symmetry import period
-from robostream_bt.goals.naming import inventory, stands_on
+from robostream_bt.goals.naming import inventory
 from robostream_bt.memory import TABLE, Presence, Thing, containers
+from robostream_bt.relations import headings
+from robostream_bt.relations.finding import UndecidedError
+from robostream_bt.relations.knowledge import Knowledge
+from robostream_bt.relations.measures import (
+    CAMERA,
+    dimensions,
+    figure,
+    gap,
+    landmark,
+    measured,
+    relative,
+    sides,
+)
+from robostream_bt.relations.support import stands_on
 
 
 def where(known: Knowledge, query: Query) -> Answer:
@@ -27,7 +37,7 @@ def where(known: Knowledge, query: Query) -> Answer:
         measured(known, "centre", things[0])
     centres = [thing.solid.center.round(4).tolist() if thing.placed else None for thing in things]
     facts = (
-        places.where(known, thing) + (", at x {:z.3f}, y {:z.3f}, z {:z.3f} m".format(*at) if at else "")
+        known.where(thing) + (", at x {:z.3f}, y {:z.3f}, z {:z.3f} m".format(*at) if at else "")
         for thing, at in zip(things, centres, strict=True)
     )
     return Answer(said(*facts), "position", centres[0] if len(things) == 1 else centres, tuple(things))
@@ -36,9 +46,9 @@ def where(known: Knowledge, query: Query) -> Answer:
 def side(known: Knowledge, query: Query) -> Answer:
     thing, other = _pair(known, query)
     measured(known, "distance", thing, other)
-    sides = {name: round(far, 4) for name, far in places.sides(known.world, thing, other)}
-    word = next(iter(sides), "same place").replace("_", " ").removesuffix(" of").removeprefix("in ")
-    return Answer(said(places.relative(known, thing, other)), "word", word, (thing, other), details=sides)
+    found = {name.replace(" ", "_"): round(far, 4) for name, far in sides(known.world, thing, other)}
+    word = next(iter(found), "same place").replace("_", " ").removesuffix(" of").removeprefix("in ")
+    return Answer(said(relative(known, thing, other)), "word", word, (thing, other), details=found)
 
 
 def distance(known: Knowledge, query: Query) -> Answer:
@@ -65,14 +75,14 @@ def distance(known: Knowledge, query: Query) -> Answer:
 def extent(known: Knowledge, query: Query) -> Answer:
     thing = one(known, query.subject)
     doubt = "not every side of it is in view, so that is uncertain" * (thing.id in known.partial)
-    sides = [round(value, 4) for value in dimensions(thing.solid)]
-    whole = "{} long, {} wide and {} tall".format(*map(known.length, sides))
+    size = [round(value, 4) for value in dimensions(thing.solid)]
+    whole = "{} long, {} wide and {} tall".format(*map(known.length, size))
     if query.detail == "size":
-        return Answer(said(f"{known.the(thing)} is {whole}", doubt), "size", sides, (thing,))
-    fuller = f"from above it is {known.length(sides[0])} long" if query.detail == "width" else ""
+        return Answer(said(f"{known.the(thing)} is {whole}", doubt), "size", size, (thing,))
+    fuller = f"from above it is {known.length(size[0])} long" if query.detail == "width" else ""
     raised = query.detail == "height" and thing.certain and TABLE not in thing.supports
     top = figure(known, "top", thing).replace(known.the(thing), "it") if raised else ""
-    text = said(figure(known, query.detail, thing), fuller * (sides[0] > 1.1 * sides[1]), top, doubt)
+    text = said(figure(known, query.detail, thing), fuller * (size[0] > 1.1 * size[1]), top, doubt)
     return Answer(text, "length", round(measured(known, query.detail, thing), 4), (thing,))
 
 
@@ -93,7 +103,7 @@ def opening(known: Knowledge, query: Query) -> Answer:
     thing = one(known, query.subject)
     drawer = containers.drawer_of(known.world, thing) or thing
     if (cabinet := containers.cabinet_of(known.world, drawer)) is None:
-        raise Undecided(f"{known.the(thing)} is not seen to be a drawer", thing)
+        raise UndecidedError(f"{known.the(thing)} is not seen to be a drawer", thing)
     out = 0.0 if containers.is_closed(known.world, drawer) else round(cabinet.out, 4)
     return Answer(said(f"{known.the(drawer)} is {known.length(out)} out"), "length", out, (drawer,))
 
@@ -110,7 +120,7 @@ def attribute(known: Knowledge, query: Query) -> Answer:
     things = some(known, query.subject)
     words = list(dict.fromkeys(it.color if query.detail == "colour" else noun_of(it) for it in things))
     if words == ["object"]:
-        raise Undecided(f"{known.the(*things)} has none of the shapes that are known", *things)
+        raise UndecidedError(f"{known.the(*things)} has none of the shapes that are known", *things)
     value = ", ".join(words)
     return Answer(said(f"{value}: {known.the(*things)}"), "word", value, tuple(things))
 

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from robostream_bt.asking.english.terms import Group
-from robostream_bt.asking.knowledge import Knowledge
 from robostream_bt.errors import InputError
 from robostream_bt.geometry.cabinet import DRAWER
 from robostream_bt.geometry.colors import color_word
 from robostream_bt.goals import lexicon, naming
 from robostream_bt.memory import Thing
+from robostream_bt.relations.knowledge import Knowledge
 
 #: Nouns for which a goal makes do with any box, but a count must not.
 _EXACT = ("cube", "bar")

@@ -1,59 +1,6 @@
-"""What can be measured of one object or between two, in metres, and the words that ask for it."""
+"""The words that ask for a measure."""
 
 from __future__ import annotations
-
-import math
-from collections.abc import Callable
-
-import numpy as np
-from scipy.spatial import ConvexHull
-
-from robostream_bt.geometry import Solid
-from robostream_bt.geometry.symmetry import outline
-from robostream_bt.goals import lexicon
-from robostream_bt.goals.sides import side_direction
-from robostream_bt.memory import Thing, World
-
-#: Measures closer than this (m) cannot be told apart: about three times the error of a fitted side.
-TIE = 0.003
-
-
-def offset(world: World, side: str, solid: Solid, origin: Solid) -> float:
-    """How far the solid's centre is from the origin's on the table, towards that side."""
-    return float((solid.center - origin.center)[:2] @ side_direction(world.camera, side))
-
-
-def gap(first: Solid, second: Solid) -> float:
-    """Between the two outlines from above, and between their heights."""
-    apart = max(first.bottom - second.top, second.bottom - first.top, 0.0)
-    return math.hypot(first.footprint.distance(second.footprint), apart)
-
-
-def dimensions(solid: Solid) -> tuple[float, float, float]:
-    """Its length and width from above, and its height."""
-    return max(outline(solid)), min(outline(solid)), solid.height
-
-
-def _across(world: World, thing: Thing) -> float:
-    """To the right in the picture, in metres at the mean distance of the objects."""
-    depths = [world.camera.local(each.solid.center)[2] for each in world.things.values()]
-    return lexicon.across(world, thing) * float(np.mean(depths))
-
-
-MEASURES: dict[str, Callable[[World, Thing], float]] = {
-    "across": _across,
-    "away": lambda world, thing: float(thing.solid.center[:2] @ side_direction(world.camera, "behind")),
-    "top": lambda world, thing: thing.solid.top - world.table_height,
-    "centre": lambda world, thing: float(thing.solid.center[2]) - world.table_height,
-    "bottom": lambda world, thing: max(thing.solid.bottom - world.table_height, 0.0),
-    "height": lambda _, thing: thing.solid.height,
-    "width": lambda _, thing: dimensions(thing.solid)[1],
-    "length": lambda _, thing: max(thing.solid.shape.size),
-    "thickness": lambda _, thing: min(thing.solid.shape.size),
-    "size": lambda _, thing: ConvexHull(thing.solid.shape.vertices, qhull_options="QJ").volume ** (1 / 3),
-}
-#: Those that do not depend on where the object is.
-SIZES = frozenset({"height", "width", "length", "thickness", "size"})
 
 
 def _words(*rows: tuple[str, str, str]) -> dict[str, tuple[str, int]]:

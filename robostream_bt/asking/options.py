@@ -7,15 +7,16 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from robostream_bt.asking.answer import Answer, Undecided
+from robostream_bt.asking.answer import Answer
 from robostream_bt.asking.by_graph import answer_to, from_graph
 from robostream_bt.asking.english import readings
 from robostream_bt.asking.english.terms import Group, Query
-from robostream_bt.asking.english.wording import LETTERS, NUMBERS, RANKS, UNITS
-from robostream_bt.asking.knowledge import Knowledge
+from robostream_bt.asking.english.wording import LETTERS, NUMBERS, RANKS
 from robostream_bt.asking.reference import find
 from robostream_bt.errors import InputError
 from robostream_bt.memory import Thing
+from robostream_bt.relations.finding import UndecidedError
+from robostream_bt.relations.knowledge import UNITS, Knowledge
 
 #: How far from the measured value the nearest option may be: a share of it plus a length (m), or degrees.
 _SHARE, _LENGTH, _ANGLE = 0.25, 0.01, 15
@@ -112,7 +113,7 @@ def _named(known: Knowledge, query: Query, text: str) -> list[Thing] | None:
         (f"the {text} one", "group"),
         (text, "list"),
     ):
-        with suppress(InputError, Undecided):
+        with suppress(InputError, UndecidedError):
             group = readings(phrase, known.world.cell, rule)[0]
             return find(known, group, None if group.words else find(known, query.subject).things).things
     return None

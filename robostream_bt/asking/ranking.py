@@ -6,15 +6,23 @@ from dataclasses import replace
 
 import numpy as np
 
-from robostream_bt.asking.answer import Undecided
-from robostream_bt.asking.conditions import figure, measured
-from robostream_bt.asking.english.terms import CAMERA, Ranking
-from robostream_bt.asking.knowledge import Knowledge
-from robostream_bt.asking.landmarks import landmark
-from robostream_bt.asking.measures import SIZES, TIE, gap, offset
-from robostream_bt.asking.places import IN_LINE, is_stacked
+from robostream_bt.asking.english.terms import Ranking
 from robostream_bt.goals.english.words import NotUnderstoodError
 from robostream_bt.memory import Presence, Thing, containers
+from robostream_bt.relations.finding import UndecidedError
+from robostream_bt.relations.knowledge import Knowledge
+from robostream_bt.relations.measures import (
+    CAMERA,
+    IN_LINE,
+    SIZES,
+    TIE,
+    figure,
+    gap,
+    landmark,
+    measured,
+    offset,
+)
+from robostream_bt.relations.support import is_stacked
 
 
 def ranked(
@@ -40,7 +48,7 @@ def ranked(
     if ranking.half and not wanted and ranking.measure == "away":
         raise NotUnderstoodError("the question does not say in front of what, or behind what")
     if ranking.half and ranking.measure in ("top", "bottom"):
-        things = [thing for thing in things if is_stacked(known, thing)]
+        things = [thing for thing in things if is_stacked(known.world, thing)]
     row = in_order(known, things, ranking, origin)
     chosen = row[ranking.rank - 1 :][: max(wanted, 1)]
     tied = [each for each in row if any(are_level(known, ranking, each, it, origin) for it in chosen)]
@@ -58,7 +66,7 @@ def ranked(
 
 
 def in_order(known: Knowledge, things: list[Thing], ranking: Ranking, origin: Thing | None) -> list[Thing]:
-    """The most first. Raises Undecided if the place of one is not known."""
+    """The most first. Raises UndecidedError if the place of one is not known."""
     return sorted(things, key=lambda thing: -ranking.sign * measured(known, ranking.measure, thing, origin))
 
 
@@ -66,7 +74,7 @@ def are_level(known: Knowledge, ranking: Ranking, first: Thing, second: Thing, o
     """Whether they tie. Perspective leans a tower in the picture, but none of it is further left."""
     one, other = (measured(known, ranking.measure, thing, origin) for thing in (first, second))
     if ranking.measure in ("across", "away"):
-        apart = [abs(offset(known.world, side, first.solid, second.solid)) for side in ("left_of", "behind")]
+        apart = [abs(offset(known.world, side, first, second)) for side in ("left", "back")]
         if max(apart) < IN_LINE:
             return True
     return abs(one - other) <= TIE
@@ -75,7 +83,7 @@ def are_level(known: Knowledge, ranking: Ranking, first: Thing, second: Thing, o
 def _middle(known: Knowledge, things: list[Thing], wanted: int) -> tuple[list[Thing], bool, list[str]]:
     """Along whichever way they are most spread out."""
     if len(things) < wanted + 2:
-        raise Undecided("there are too few for one to be in the middle", *things)
+        raise UndecidedError("there are too few for one to be in the middle", *things)
     spread = {
         way: np.ptp([measured(known, way, each) for each in things]) for way in ("across", "away", "top")
     }

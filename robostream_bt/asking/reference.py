@@ -5,22 +5,19 @@ from __future__ import annotations
 from dataclasses import dataclass, field, replace
 from itertools import product
 
-from robostream_bt.asking.answer import Undecided
 from robostream_bt.asking.conditions import noun_of, verdict
-from robostream_bt.asking.english.terms import CAMERA, ROBOT, Condition, Group
+from robostream_bt.asking.english.terms import Condition, Group
 from robostream_bt.asking.kinds import NothingFitsError, named, wholes
-from robostream_bt.asking.knowledge import Knowledge, Verdict, all_of, any_of
-from robostream_bt.asking.landmarks import landmark
-from robostream_bt.asking.places import is_squarely
 from robostream_bt.asking.ranking import ranked
 from robostream_bt.errors import InputError
 from robostream_bt.geometry import Kind
 from robostream_bt.goals import naming
-from robostream_bt.goals.sides import SIDES
 from robostream_bt.memory import TABLE, Presence, Thing
-
-#: Against several objects, these need be true of only one: "in the trays".
-_OF_ANY = frozenset({"on", "in", "under", "above", "below", "near", "touches", "hidden by", "points"})
+from robostream_bt.relations import BUILT_IN
+from robostream_bt.relations.evaluation import judge
+from robostream_bt.relations.finding import Finding, UndecidedError, all_of, any_of
+from robostream_bt.relations.knowledge import Knowledge
+from robostream_bt.relations.measures import CAMERA, ROBOT, landmark
 
 
 @dataclass
@@ -45,7 +42,7 @@ class Found:
 def find(known: Knowledge, group: Group, among: list[Thing] | None = None, exact: bool = False) -> Found:
     """The group's members. With ``exact``, a block does not stand in for a cube."""
     if group.landmark == ROBOT and not known.calibrated:
-        raise Undecided("the camera file has no camera_to_base, so where the robot stands is not known")
+        raise UndecidedError("the camera file has no camera_to_base, so where the robot stands is not known")
     if group.landmark:
         return Found([landmark(known.world, group.landmark)])
     things = list(known.world.things.values()) if among is None else among
@@ -56,12 +53,14 @@ def find(known: Knowledge, group: Group, among: list[Thing] | None = None, exact
     for condition in group.conditions:
         if not _is_idle(condition, group):
             found = _sifted(known, found, condition, wordless=not group.words)
-        if condition.name in SIDES and not (group.plural or condition.negated or condition.others[0].plural):
+        if _trait(condition, "direction") and not (
+            group.plural or condition.negated or condition.others[0].plural
+        ):
             found = _squarest(known, found, condition)
     for ranking in reversed(group.rankings):
         origin = one(known, ranking.origin) if ranking.origin else None
         if found.maybe:
-            raise Undecided(found.doubts[0], *found.maybe)
+            raise UndecidedError(found.doubts[0], *found.maybe)
         wanted = group.count or (0 if group.plural and not group.listed else 1)
         things, tied, facts = ranked(known, found.things, ranking, origin, wanted)
         found = replace(found, things=things, tied=tied, facts=facts)
@@ -72,11 +71,11 @@ def some(known: Knowledge, group: Group) -> list[Thing]:
     """What a phrase takes to be there: one object, unless it speaks of several or of any."""
     found = find(known, group)
     if found.tied:
-        raise Undecided(
-            f"{known.the(*found.things)} tie, so it is open which is meant", *found.things, status="tie"
+        raise UndecidedError(
+            f"{known.the(*found.things)} tie, so it is open which is meant", *found.things, tie=True
         )
     if not found.things and (found.maybe or found.unseen):
-        raise Undecided(found.unseen or found.doubts[0], *found.maybe)
+        raise UndecidedError(found.unseen or found.doubts[0], *found.maybe)
     name = " ".join(group.words) or "object"
     things = [thing for thing in found.things if thing.presence is not Presence.LOST] or found.things
     if not things:
@@ -109,23 +108,23 @@ def two(known: Knowledge, group: Group) -> tuple[Thing, Thing]:
     return things[0], things[1]
 
 
-def judged(known: Knowledge, condition: Condition, thing: Thing) -> Verdict:
+def judged(known: Knowledge, condition: Condition, thing: Thing) -> Finding:
     """Whether the condition is true of the object."""
     if condition.name == "is":
-        found = Verdict(bool(named(known, condition.others[0], [thing], True)), f"it is {known.the(thing)}")
+        found = Finding(bool(named(known, condition.others[0], [thing], True)), f"it is {known.the(thing)}")
     else:
         choices = [others for others in _others(known, condition) if all(it is not thing for it in others)]
         verdicts = [verdict(known, condition, thing, *others) for others in choices]
-        of_any = condition.name in _OF_ANY or any(group.indefinite for group in condition.others)
+        of_any = _trait(condition, "of_any") or any(group.indefinite for group in condition.others)
         truth = (any_of if of_any else all_of)(each.holds for each in verdicts) if verdicts else False
         fact = next((each.fact for each in verdicts if each.holds is truth), "that is the object itself")
-        found = Verdict(truth, fact)
+        found = Finding(truth, fact)
     return replace(found, holds=not found.holds) if condition.negated and found.holds is not None else found
 
 
 def unseen_by(known: Knowledge, condition: Condition) -> str:
     """Why an object that was never seen could meet the condition, if one could."""
-    if condition.negated or condition.name not in ("in", "under", "below", "hidden by", "hidden", "covered"):
+    if condition.negated or not _trait(condition, "conceals"):
         return ""
     if not condition.others:
         return "" if known.of_run else "one frame cannot show what is hidden"
@@ -135,6 +134,10 @@ def unseen_by(known: Knowledge, condition: Condition) -> str:
         for thing in some(known, group)
     )
     return next(filter(None, secrets), "")
+
+
+def _trait(condition: Condition, name: str) -> bool:
+    return bool(getattr(BUILT_IN.get(condition.name), name, False))
 
 
 def _others(known: Knowledge, condition: Condition) -> list[tuple[Thing, ...]]:
@@ -160,7 +163,7 @@ def _squarest(known: Knowledge, found: Found, condition: Condition) -> Found:
     squarely = [
         thing
         for thing in found.things
-        if any(is_squarely(known.world, condition.name, thing, it) for it in others)
+        if any(judge(known, condition.name, thing, it, strictly=True) for it in others)
     ]
     aside = [thing for thing in found.things if all(thing is not each for each in squarely)]
     facts = [f"that leaves out {known.the(*aside)}, as mostly off to the side"] if aside else []
@@ -173,7 +176,7 @@ def _sifted(known: Knowledge, found: Found, condition: Condition, wordless: bool
         if thing.presence is Presence.LOST:
             continue
         idle = condition.passing and (wordless or thing.name.endswith("cube"))
-        outcome = Verdict(True, "") if idle else judged(known, condition, thing)
+        outcome = Finding(True, "") if idle else judged(known, condition, thing)
         if outcome.holds is None:
             sifted.doubts.append(outcome.fact)
         if outcome.holds is not False:

@@ -9,12 +9,12 @@ from pathlib import Path
 import numpy as np
 from PIL.Image import Image
 
-from robostream_bt.asking.knowledge import Knowledge
 from robostream_bt.errors import InputError
 from robostream_bt.geometry import Pose
 from robostream_bt.memory import Cstg, Presence, World, containers
 from robostream_bt.perception import Observation, draw_labels
 from robostream_bt.perception.frames import read_written
+from robostream_bt.relations.knowledge import Knowledge
 from robostream_bt.robot import Cell, Robot
 from robostream_bt.runs.explanation.history import History, read_history
 from robostream_bt.runs.explanation.names import world_at

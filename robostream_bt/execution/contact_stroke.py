@@ -41,7 +41,9 @@ def stroke(progress: Progress, phase: Stroke, trajectory: Trajectory | None) -> 
     if phase.moves and not progress.on_handle:
         context.let_go(progress.here.tool)
     if phase.presses is not None:
-        context.memory.set_deeds({*context.memory.world.deeds, Relation("pressed", (phase.presses,))})
+        context.memory.set_completed_actions(
+            {*context.memory.world.completed_actions, Relation("pressed", (phase.presses,))}
+        )
         context.journal.checkpoint_due = True
     progress.stance = progress.here.after(phase)
 

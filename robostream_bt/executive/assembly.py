@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from robostream_bt import plugins
-from robostream_bt.catalogue import EXECUTIVE_TREE, load_skills
+from robostream_bt.catalogue import EXECUTIVE_TREE, load_predicates, load_skills
 from robostream_bt.execution.driver import Driver
 from robostream_bt.memory import Cstg
 from robostream_bt.models.chat import Model
@@ -75,7 +75,7 @@ def assemble(
         Control(journal, approve),
         RecordedCamera(backend.camera, inbox, settings.disk_quota),
         Driver(backend, inbox, cell, speed, locked=settings.plan_only),
-        Cstg(backend.robot, cell),
+        Cstg(backend.robot, cell, predicates=load_predicates(settings.plugins)),
         perceiver,
         RecordedMotion(motion, inbox, backend.robot, cell),
         skills,

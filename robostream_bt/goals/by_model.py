@@ -82,7 +82,7 @@ def _consult(model: Model, world: World, observation: Observation, wanted: tuple
     for _ in range(1 + CORRECTIONS):
         closing = (*section("Refused answers", refused), "Review, then give the goal.")
         parts = (*scene, "# The camera's picture now\n", frame, *wanted, *closing)
-        reply = model.ask(Question(_INSTRUCTIONS.format(relations=rows.glossary()), parts, _SCHEMA))
+        reply = model.ask(Question(_INSTRUCTIONS.format(relations=rows.glossary(world)), parts, _SCHEMA))
         try:
             return _goal_in(reply, world)
         except InputError as error:
@@ -101,7 +101,7 @@ def _goal_in(reply: Reply, world: World) -> Goal:
         return UNCHECKABLE
     if not isinstance(answer["goal"], str):
         raise InputError('"goal" must be one string of relations, or null')
-    return bind(parse_goal(answer["goal"]), world)
+    return bind(parse_goal(answer["goal"], world.predicates), world)
 
 
 def _describe(world: World, thing: Thing) -> rows.Row:

@@ -10,6 +10,7 @@ from robostream_bt.goals.english.words import read_words
 from robostream_bt.goals.lexicon import description, words_of
 from robostream_bt.goals.syntax import Phrase
 from robostream_bt.memory import TABLE
+from robostream_bt.relations import BUILT_IN
 from robostream_bt.robot import Cell
 
 
@@ -25,8 +26,10 @@ def in_name(name: str, cell: Cell) -> Iterator[str]:
 
 
 def in_relation(phrase: Phrase, cell: Cell) -> Iterator[str]:
-    for name in phrase.names[:1] if phrase.relation == "restored" else phrase.names:
-        yield from in_name(name, cell)
+    predicate = BUILT_IN.get(phrase.relation)
+    for position, name in enumerate(phrase.names):
+        if predicate is None or predicate.parameter(position).word(cell, name) is None:
+            yield from in_name(name, cell)
 
 
 def in_sentence(text: str, cell: Cell) -> Iterator[str]:

@@ -14,11 +14,9 @@ from robostream_bt.errors import InputError, choices
 from robostream_bt.geometry.pose import wrap
 from robostream_bt.geometry.symmetry import period
 from robostream_bt.goals import naming
-from robostream_bt.goals.orientation import ORIENTING
-from robostream_bt.goals.relations import PLACING, RELATIONS, holds, references, write
-from robostream_bt.goals.sides import SIDES
-from robostream_bt.goals.syntax import Phrase, Stages
+from robostream_bt.goals.syntax import Phrase, Stages, fault_of
 from robostream_bt.memory import START, TABLE, Relation, Thing, World
+from robostream_bt.relations import Aspect, holds, predicate_of, references, write
 
 Stage = tuple[Relation, ...]
 
@@ -94,8 +92,13 @@ def bind(stages: Stages, world: World) -> Goal:
         options = [readings for phrase in phrases for readings in _readings(phrase, world, hollow)]
         bound.append(_best_reading(options, world, used))
         used |= {id for relation in bound[-1] for id in relation.arguments}
-    covers = {relation.arguments[0] for stage in bound for relation in stage if relation.name == "covers"}
+    covers = {id for stage in bound for relation in stage for id in _taken_for_hollow(world, relation)}
     return Goal(tuple(bound), frozenset((hollow & used) | covers))
+
+
+def _taken_for_hollow(world: World, relation: Relation) -> Iterator[str]:
+    parameter = predicate_of(world, relation.name).parameter
+    return (id for position, id in enumerate(relation.arguments) if parameter(position).hollow)
 
 
 def contradiction(stage: Stage, world: World) -> str | None:
@@ -103,7 +106,8 @@ def contradiction(stage: Stage, world: World) -> str | None:
     for relation in stage:
         if len(set(relation.arguments)) < len(relation.arguments):
             return f"{write(world, relation)} names one object twice"
-    if len(held := [write(world, relation) for relation in set(stage) if relation.name == "held"]) > 1:
+    held = [write(world, r) for r in set(stage) if predicate_of(world, r.name).aspect is Aspect.GRIP]
+    if len(held) > 1:
         return f"{' and '.join(sorted(held))} cannot all hold, as there is one gripper"
     about: dict[str, list[Relation]] = {}
     for relation in dict.fromkeys(stage):
@@ -121,15 +125,16 @@ def contradiction(stage: Stage, world: World) -> str | None:
 
 def _clash(world: World, first: Relation, second: Relation) -> str | None:
     (subject, *ends), (other, *other_ends) = first.arguments, second.arguments
-    if first.name in PLACING and second.name in PLACING and subject == other:
+    predicate, aspect = predicate_of(world, first.name), predicate_of(world, second.name).aspect
+    if predicate.aspect is aspect is Aspect.SUPPORT and subject == other:
         # A named place is on the table, or in a tray.
         on_place = world.cell.place(ends[0]) and (other_ends == [TABLE] or second.name == "in")
         reversed_ = world.cell.place(other_ends[0]) and (ends == [TABLE] or first.name == "in")
         apart = len({*ends, *other_ends}) > max(len(ends), len(other_ends))
         return "put one object in two places" if apart and not (on_place or reversed_) else None
-    if RELATIONS[first.name].excludes(world, first, second):
+    if predicate.rules_out(world, first, second):
         return "cannot both hold"
-    if first.name == "held" and subject == other and second.name not in ("held", "pressed"):
+    if predicate.aspect is Aspect.GRIP and subject == other and aspect not in (Aspect.GRIP, Aspect.ACTION):
         return "need stages of their own: what is in the hand is not seen; join them with 'then'"
     return None
 
@@ -138,10 +143,10 @@ def _orders(stage: Stage, world: World) -> list[nx.DiGraph]:
     """What the relations say is above, right of and behind what."""
     height, *level = orders = [nx.DiGraph() for _ in range(3)]
     for relation in stage:
-        if relation.name in (*PLACING, "covers", "restored"):
+        if (predicate := predicate_of(world, relation.name)).stacks:
             pairs = product(relation.arguments[:1], references(world, relation))
             height.add_edges_from(pairs, relation=relation)
-        for order, sign in zip(level, SIDES.get(relation.name, (0, 0)), strict=True):
+        for order, sign in zip(level, predicate.direction or (0, 0), strict=True):
             if sign:
                 order.add_edge(*relation.arguments[::sign], relation=relation)
     return orders
@@ -149,6 +154,9 @@ def _orders(stage: Stage, world: World) -> list[nx.DiGraph]:
 
 def _readings(phrase: Phrase, world: World, hollow: set[str]) -> Iterator[list[Relation]]:
     """For each relation that the phrase asks for, the ways of choosing its objects."""
+    if fault := fault_of(phrase, world.predicates, condition=True):
+        raise InputError(f"in {phrase}: {fault}")
+    predicate = predicate_of(world, phrase.relation)
     if phrase.relation == "restored":
         name, snapshot = phrase.names
         if snapshot not in world.snapshots:
@@ -159,13 +167,13 @@ def _readings(phrase: Phrase, world: World, hollow: set[str]) -> Iterator[list[R
     columns = []
     for position, name in enumerate(phrase.names):
         word = name.removeprefix("the ")
-        if position and (value := RELATIONS[phrase.relation].word(world, word)) is not None:
+        if (value := predicate.parameter(position).word(world.cell, word)) is not None:
             columns.append([value])
             continue
         if word == TABLE or world.cell.place(word):
             raise InputError(f"in {phrase}, '{name}' is a place, and only on(A, {word}) can name it")
         match = _named(phrase, position, world)
-        for thing in match.things if phrase.relation in ORIENTING and not position else ():
+        for thing in match.things if predicate.aspect is Aspect.ORIENTATION and not position else ():
             naming.require_known_ends(world, name, thing)
         columns.append([thing.id for thing in match.things])
         hollow.update(columns[-1] if match.hollow else ())
@@ -173,19 +181,16 @@ def _readings(phrase: Phrase, world: World, hollow: set[str]) -> Iterator[list[R
 
 
 def _named(phrase: Phrase, position: int, world: World) -> naming.Match:
+    parameter = predicate_of(world, phrase.relation).parameter(position)
     try:
-        return naming.find_one(world, phrase.names[position], _role(phrase, position, world))
+        role = parameter.role
+        if parameter.hollow:
+            role = naming.could_cover(naming.find(world, phrase.names[position + 1]).things)
+        return naming.find_one(world, phrase.names[position], role)
     except InputError as error:
-        if position and (words := RELATIONS[phrase.relation].words):
-            raise InputError(f"{phrase} must end in {words}, or an object: {error}") from error
+        if parameter.words:
+            raise InputError(f"{phrase} must end in {parameter.words}, or an object: {error}") from error
         raise
-
-
-def _role(phrase: Phrase, position: int, world: World) -> naming.Test | None:
-    """What an object must be like to take this part in the relation."""
-    if phrase.relation == "covers" and position == 0:
-        return naming.could_cover(naming.find(world, phrase.names[1]).things)
-    return RELATIONS[phrase.relation].roles.get(position)
 
 
 def _best_reading(options: list[list[Relation]], world: World, earlier: set[str]) -> Stage:

@@ -12,6 +12,7 @@ from robostream_bt.geometry.symmetry import Posture, posture
 from robostream_bt.memory import Thing, World
 from robostream_bt.memory.catalogue import could_be_cup
 from robostream_bt.memory.containers import can_open, is_closed, is_drawer, is_open, lid_on
+from robostream_bt.relations.support import is_tray
 
 Test = Callable[[Thing], bool]
 
@@ -33,13 +34,10 @@ def _called(word: str) -> Test:
     return lambda thing: thing.name.split()[-1] == word
 
 
-is_tray = _is(Kind.TRAY)
 is_button = _known_as("button")
 is_cylinder = _plain(Kind.CYLINDER)
 #: Whether it is no primitive, and perception has no word for it.
 is_nameless = _plain(Kind.OTHER)
-#: Whether it is something to put blocks on or in, and no block itself.
-is_flat = _is(Kind.TRAY, Kind.MARKER)
 
 #: A tray is a plate up to this depth, as a share of its width.
 _SHALLOW = 0.22

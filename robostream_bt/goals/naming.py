@@ -11,13 +11,13 @@ from robostream_bt.geometry import WALL, Kind
 from robostream_bt.geometry.colors import color_word
 from robostream_bt.geometry.symmetry import SAME_SIDE
 from robostream_bt.goals import lexicon
-from robostream_bt.goals.lexicon import EXTREMES, NOUNS, is_flat
-from robostream_bt.memory import TABLE, Thing, World, whereabouts
+from robostream_bt.goals.lexicon import EXTREMES, NOUNS
+from robostream_bt.memory import Thing, World, whereabouts
 from robostream_bt.memory.catalogue import could_be_cup
 from robostream_bt.memory.containers import lid_on
+from robostream_bt.relations.support import is_flat, stands_on
 
 Test = lexicon.Test
-is_tray = lexicon.is_tray
 #: Measures closer than this (m) cannot be told apart.
 TIE = 0.004
 
@@ -111,11 +111,6 @@ def are_twins(first: Thing, second: Thing) -> bool:
         and first.color == second.color
         and all(abs(a - b) < SAME_SIDE for a, b in sides)
     )
-
-
-def stands_on(world: World, thing: Thing) -> list[Thing]:
-    """The blocks that it rests on: none if it is on the table, on a marker or in a tray."""
-    return [world[id] for id in thing.supports if id != TABLE and not is_flat(world[id])]
 
 
 def could_cover(things: Sequence[Thing]) -> Test:

@@ -66,4 +66,4 @@ def read_goal(
             if model is None:
                 raise
         return by_model.read_picture(request.image, world, observation, model)
-    return bind(parse_goal(request.goal or ""), world)
+    return bind(parse_goal(request.goal or "", world.predicates), world)

@@ -8,19 +8,23 @@ from typing import Any
 
 from robostream_bt.geometry.symmetry import Posture, period, pointing, posture
 from robostream_bt.goals import lexicon
-from robostream_bt.goals.orientation import DIRECTIONS
-from robostream_bt.goals.relations import RELATIONS, holds
 from robostream_bt.memory import Relation, Thing, World
 from robostream_bt.memory.containers import can_open, is_drawer, shut_in, state_of
+from robostream_bt.relations import holds, predicates_of
+from robostream_bt.relations.measures import SIDES
+from robostream_bt.relations.support import is_flat
 
 Row = dict[str, Any]
 
 
-def glossary(names: Collection[str] = RELATIONS) -> str:
-    """A line for each of these relations."""
-    return "\n".join(
-        f"- {meaning.form}: {meaning.says}" for name, meaning in RELATIONS.items() if name in names
+def glossary(world: World, names: Collection[str] | None = None) -> str:
+    """A line for each of these relations, or for all that a goal can ask for."""
+    listed = (
+        each
+        for each in predicates_of(world).values()
+        if (each.name in names if names is not None else each.goal)
     )
+    return "\n".join(f"- {predicate.form}: {predicate.meaning}" for predicate in listed)
 
 
 def named(thing: Thing) -> Row:
@@ -37,7 +41,7 @@ def condition(world: World, thing: Thing) -> Row:
     elif thing.placed:
         stands, container = posture(thing.solid), shut_in(world, thing)
         row["posture"] = stands if stands is not Posture.UPRIGHT or _is_body(thing) else None
-        ways = DIRECTIONS if heading(thing) else ()
+        ways = SIDES if heading(thing) else ()
         row["points"] = [way for way in ways if holds(world, Relation("points", (thing.id, way)))]
         if can_open(thing) and (is_drawer(thing) or lexicon.is_pot(world, thing)):
             row["is"] = state_of(world, thing)
@@ -50,7 +54,7 @@ def condition(world: World, thing: Thing) -> Row:
 def heading(thing: Thing) -> Row:
     """The way that it points in the base frame, if it is loose and has a front or a long axis."""
     way = pointing(thing.solid)
-    if way is None or period(thing.solid) < math.pi or thing.fixed or lexicon.is_flat(thing):
+    if way is None or period(thing.solid) < math.pi or thing.fixed or is_flat(thing):
         return {}
     return {"points_degrees": round(math.degrees(way))}
 

@@ -6,12 +6,11 @@ import re
 from dataclasses import dataclass
 
 from robostream_bt.errors import InputError, choices
-from robostream_bt.goals.relations import RELATIONS
-from robostream_bt.memory import START
+from robostream_bt.relations import BUILT_IN, Predicates
 
 MAX_LENGTH = 10_000
 MAX_RELATIONS = 200
-_RELATION = re.compile(r"\s*([a-z][a-z_ -]{0,30})\(([^()]*)\)\s*", re.IGNORECASE)
+_RELATION = re.compile(r"\s*([a-z][a-z0-9_ -]{0,30})\(([^()]*)\)\s*", re.IGNORECASE)
 _JOINER = re.compile(r",?\s*(and\s+then|then|and)\b", re.IGNORECASE)
 
 
@@ -29,8 +28,13 @@ class Phrase:
 Stages = tuple[tuple[Phrase, ...], ...]
 
 
-def parse_goal(text: str) -> Stages:
-    """Read relations joined by ``and`` into stages joined by ``then``."""
+def parse_goal(text: str, own: Predicates | None = None, *, condition: bool = False) -> Stages:
+    """Read relations joined by ``and`` into stages joined by ``then``.
+
+    Args:
+        own: the user's predicates. With None they are not known yet, and any new name may be one of them.
+        condition: the relations are only to be tested, so they may be such as no goal can ask for.
+    """
     if len(text) > MAX_LENGTH:
         raise InputError(f"the goal is longer than the limit of {MAX_LENGTH:,} characters")
     if text.count("(") > MAX_RELATIONS:
@@ -41,7 +45,7 @@ def parse_goal(text: str) -> Stages:
     while True:
         if not (match := _RELATION.match(text, position)):
             raise _error(text, position, "expected a relation such as on(red cube, blue cube)")
-        stages[-1].append(_phrase(text, match))
+        stages[-1].append(_phrase(text, match, own, condition))
         if match.end() == len(text):
             return tuple(map(tuple, stages))
         if not (joiner := _JOINER.match(text, match.end())):
@@ -51,18 +55,52 @@ def parse_goal(text: str) -> Stages:
         position = joiner.end()
 
 
-def _phrase(text: str, match: re.Match[str]) -> Phrase:
-    relation = re.sub(r"[ -]+", "_", match[1].strip().lower())
-    if relation not in RELATIONS:
-        raise _error(
-            text, match.start(1), f"there is no relation '{relation}'; {choices(relation, RELATIONS)}"
+@dataclass(frozen=True)
+class RelationsReader:
+    """Checks a port's text. A registry gives it the user's ``own`` predicates, so that a slip is found early.
+
+    Attributes:
+        condition: the text is one stage, to be tested, and is read into its phrases. A goal's stays text.
+        subject: a name that one of the phrases must use.
+    """
+
+    condition: bool = False
+    subject: str = ""
+    own: Predicates | None = None
+
+    def __call__(self, text: str) -> str | tuple[Phrase, ...]:
+        stage, *later = parse_goal(text, self.own, condition=self.condition)
+        if self.condition and later:
+            raise InputError("a condition is about one moment, so it cannot say 'then'")
+        if self.subject and not any(self.subject in phrase.names for phrase in stage):
+            raise InputError(f"call the object '{self.subject}', as in on({self.subject}, table)")
+        return stage if self.condition else text
+
+
+def fault_of(phrase: Phrase, own: Predicates, condition: bool = False) -> str:
+    """What is wrong with the relation's name or its number of arguments, if anything."""
+    known = {name: each for name, each in {**BUILT_IN, **own}.items() if each.goal or condition}
+    if phrase.relation in known:
+        predicate = known[phrase.relation]
+        return f"write it as {predicate.form}" * (
+            len(phrase.names) != predicate.arity or not all(phrase.names)
         )
+    if phrase.relation in BUILT_IN:
+        return (
+            f"'{phrase.relation}' can only be tested or asked about; a goal takes {', '.join(sorted(known))}"
+        )
+    return f"there is no relation '{phrase.relation}'; {choices(phrase.relation, known)}, or load a --plugin"
+
+
+def _phrase(text: str, match: re.Match[str], own: Predicates | None, condition: bool) -> Phrase:
+    relation = re.sub(r"[ -]+", "_", match[1].strip().lower())
     names = tuple(" ".join(name.split()) for name in match[2].lower().split(","))
-    if relation == "restored" and len(names) == 1:
-        names += (START,)
-    if len(names) != RELATIONS[relation].arity or not all(names):
-        raise _error(text, match.start(1), f"write it as {RELATIONS[relation].form}")
-    return Phrase(relation, names)
+    if (predicate := BUILT_IN.get(relation)) and len(names) == predicate.arity - 1:
+        names += tuple(filter(None, [predicate.parameter(-1).default]))
+    phrase = Phrase(relation, names)
+    if (predicate or own is not None) and (fault := fault_of(phrase, own or {}, condition)):
+        raise _error(text, match.start(1), fault)
+    return phrase
 
 
 def _error(text: str, position: int, cause: str) -> InputError:

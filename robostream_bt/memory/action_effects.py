@@ -44,6 +44,6 @@ def learn_from(kept: Recollection, action: Action, moved: Mapping[str, Thing]) -
             # A stroke may miss, so an object counts as pushed only if it is seen somewhere else.
             shifted = math.dist(was.solid.center, track.solid.center) > MOVE_DISTANCE
             if shifted and action.stroke.handle is None:
-                kept.deeds |= {Relation("pushed", (id,))}
+                kept.completed_actions |= {Relation("pushed", (id,))}
         elif action.pick is not None and action.release is not None and track.tokens[-1].whole:
             kept.hand_eye.learn(action.pick, action.release, track.solid.center - action.planned[id].center)

@@ -39,11 +39,15 @@ class Cstg:
             ordered pair of placed objects, with ``distance``, ``offset`` and, where there is one, a
             ``relation``: "on", "in" or "covers".
         cell: what the operator knows.
+        predicates: the user's own, which every world that it gives carries.
         in_view: the token index of each object in the latest observation.
     """
 
-    def __init__(self, robot: Robot, cell: Cell, window: int = WINDOW) -> None:
+    def __init__(
+        self, robot: Robot, cell: Cell, window: int = WINDOW, predicates: Mapping[str, Any] | None = None
+    ) -> None:
         self._robot, self.cell, self._window = robot, cell, window
+        self.predicates = predicates or {}
         self._kept = Recollection()
         self._world: World | None = None
         self._observation: Observation | None = None
@@ -195,10 +199,10 @@ class Cstg:
         self._kept.fixed |= frozenset(ids)
         self._rebuild()
 
-    def set_deeds(self, deeds: Iterable[Relation]) -> None:
+    def set_completed_actions(self, completed_actions: Iterable[Relation]) -> None:
         """Say what counts as done in the present stage."""
-        self._kept.deeds = frozenset(deeds)
-        self._world = replace(self.world, deeds=self._kept.deeds)
+        self._kept.completed_actions = frozenset(completed_actions)
+        self._world = replace(self.world, completed_actions=self._kept.completed_actions)
 
     def gripped(self, id: str, grip: Pose) -> None:
         """The fingers have closed on an object; ``grip`` is the tool's pose in the object's frame."""
@@ -226,5 +230,5 @@ class Cstg:
     def _rebuild(self) -> None:
         if (view := self._kept.view) is None:
             return
-        self._world = recall(self._kept, view, self._robot, self.cell)
+        self._world = replace(recall(self._kept, view, self._robot, self.cell), predicates=self.predicates)
         self.graph = graph_of(self._world, self._kept.tracks)

@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from typing import Annotated
+
+from pydantic import AliasChoices, Field
 
 from robostream_bt.geometry import Intrinsics, Pose
 from robostream_bt.memory.action import Action, Touch
@@ -11,6 +14,9 @@ from robostream_bt.memory.hand_eye import HandEye
 from robostream_bt.memory.track import Track
 from robostream_bt.memory.world import Relation, Thing
 from robostream_bt.perception.tokens import Observation
+
+#: Checkpoints of release 0.1.0 have the second name.
+_ONCE_DEEDS = Field(validation_alias=AliasChoices("completed_actions", "deeds"))
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +41,7 @@ class Recollection:
     Attributes:
         moves_at: each track's count of moves at each snapshot.
         grip: the tool's pose in the frame of the held object.
-        deeds, aloft: the World's.
+        completed_actions, aloft: the World's.
         vacated: the held object's old place has been seen empty.
         finds: for each object that was first seen when a drawer or a pot was opened, that container.
     """
@@ -50,7 +56,7 @@ class Recollection:
     log: list[Event] = field(default_factory=list)
     action: Action | None = None
     touch: Touch | None = None
-    deeds: frozenset[Relation] = frozenset()
+    completed_actions: Annotated[frozenset[Relation], _ONCE_DEEDS] = frozenset()
     aloft: bool = False
     vacated: bool = False
     finds: dict[str, str] = field(default_factory=dict)

@@ -88,8 +88,9 @@ class World:
         snapshots: named arrangements to return to: START, and any that were remembered or pictured.
         intent: the relations being worked towards, so that a choice of spot does not get in their way.
         offset: how far the camera sees things from where the arm finds them.
-        deeds: what has been done since the stage began, and leaves no mark: ``pressed`` and ``pushed``.
+        completed_actions: what has been done since the stage began, and leaves no mark, such as ``pressed``.
         aloft: the held object was well clear of its place at the last look.
+        predicates: the user's own ``relations.Predicate``s, by name.
     """
 
     things: Mapping[str, Thing]
@@ -102,8 +103,9 @@ class World:
     snapshots: Mapping[str, Mapping[str, Thing]] = field(default_factory=dict)
     intent: tuple[Relation, ...] = ()
     offset: Array = field(default_factory=lambda: np.zeros(3))
-    deeds: frozenset[Relation] = frozenset()
+    completed_actions: frozenset[Relation] = frozenset()
     aloft: bool = False
+    predicates: Mapping[str, Any] = field(default_factory=dict)
 
     def __getitem__(self, id: str) -> Thing:
         return self.things[id]

@@ -41,7 +41,7 @@ def recall(kept: Recollection, view: Viewpoint, robot: Robot, cell: Cell) -> Wor
         grip=kept.grip,
         snapshots=dict(kept.snapshots),
         offset=kept.hand_eye.offset,
-        deeds=kept.deeds,
+        completed_actions=kept.completed_actions,
         aloft=kept.aloft,
     )
 

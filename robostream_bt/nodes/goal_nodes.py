@@ -10,9 +10,10 @@ import numpy as np
 from robostream_bt.engine import Input, Output, Status
 from robostream_bt.errors import InputError
 from robostream_bt.geometry import Kind
-from robostream_bt.goals import Goal, parse_goal, write_stage
+from robostream_bt.goals import Goal, write_stage
 from robostream_bt.goals.cubes import flush_cubes
 from robostream_bt.goals.request import GoalRequest, read_goal
+from robostream_bt.goals.syntax import RelationsReader
 from robostream_bt.memory import EventKind, Presence, Relation, World
 from robostream_bt.memory.events import INITIAL_SCENE, OUTSIDE
 from robostream_bt.nodes.ask_model import consult
@@ -20,14 +21,10 @@ from robostream_bt.nodes.bases import RobotCondition, Routine
 from robostream_bt.nodes.task import BASE_STEPS, STEPS_PER_PLANNED, Task
 from robostream_bt.planning import NoPlanError, Refusal, find_plan
 from robostream_bt.planning.agenda import hand_suits, is_met
+from robostream_bt.relations import Aspect, predicate_of
 from robostream_bt.runs.inbox import Waiting
 
 TASK = Input("task", Task, description="from ReadGoal")
-
-
-def _checked(text: str) -> str:
-    parse_goal(text)
-    return text
 
 
 def _draw_reading(image: str, goal: Goal, world: World, path: Path) -> None:
@@ -40,7 +37,7 @@ class ReadGoal(Routine):
     """Decide which objects a goal means. Give one of goal, say and image."""
 
     ports = (
-        Input("goal", str, None, "relations, such as on(red cube, blue cube)", _checked),
+        Input("goal", str, None, "relations, such as on(red cube, blue cube)", RelationsReader()),
         Input("say", str, None, "an instruction in English"),
         Input("image", str, None, "a colour picture of the wanted arrangement"),
         Input("depth", str, None, "the picture's depth image"),
@@ -65,7 +62,7 @@ class ReadGoal(Routine):
         for id in sorted(id for id in goal.hollow if memory.world[id].solid.shape.kind is not Kind.CUP):
             context.tell(f"taking {memory.world.name(id)} for an upturned cup, which a camera cannot confirm")
         memory.assume_hollow(goal.hollow)
-        memory.set_deeds(())
+        memory.set_completed_actions(())
         for name, arrangement in goal.snapshots.items():
             memory.remember(name, arrangement)
         self.feedback_message = (
@@ -96,7 +93,7 @@ class GoalReached(RobotCondition):
             self._note_stage(task)
             task.stage += 1
             if task.remaining:
-                context.memory.set_deeds(())
+                context.memory.set_completed_actions(())
         self.feedback_message = str(task)
         if task.remaining or not (task.goal.stages or task.claimed):
             return False
@@ -110,8 +107,8 @@ class GoalReached(RobotCondition):
     def _is_seen(self, relation: Relation) -> bool:
         """A press leaves nothing to see, and of a held object there is only the place that it has left."""
         memory = self.context.memory
-        if relation.name in ("held", "pressed"):
-            return relation.name == "held" and memory.vacated
+        if (aspect := predicate_of(memory.world, relation.name).aspect) in (Aspect.GRIP, Aspect.ACTION):
+            return aspect is Aspect.GRIP and memory.vacated
         things = filter(None, map(memory.things.get, relation.arguments))
         return all(thing.presence is Presence.SEEN for thing in things)
 

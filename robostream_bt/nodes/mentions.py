@@ -64,7 +64,7 @@ def _inputs(root: Behaviour, ports: set[str]) -> Iterator[tuple[str, str]]:
 
 def _words(port: str, text: str, cell: Cell) -> Iterator[str]:
     if port in _RELATION_PORTS:
-        for phrase in (phrase for stage in parse_goal(text) for phrase in stage):
+        for phrase in (phrase for stage in parse_goal(text, condition=True) for phrase in stage):
             yield from descriptions.in_relation(phrase, cell)
     elif port == "say":
         yield from descriptions.in_sentence(text, cell)

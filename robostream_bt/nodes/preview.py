@@ -60,7 +60,7 @@ def _rehearse(context: Context, clearance: Clearance, stance: Stance) -> Iterato
     stages = task.remaining
     for directive in task.plan[1:]:
         while stages[1:] and is_met(world, stages[0]):
-            stages, world = stages[1:], replace(world, deeds=frozenset())
+            stages, world = stages[1:], replace(world, completed_actions=frozenset())
         stance = _after(motions, stance, replace(world, intent=stages[0]))
         try:
             motions = plan_directive(context.motion, stance, directive)

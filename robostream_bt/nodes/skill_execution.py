@@ -8,13 +8,13 @@ from robostream_bt.engine import Input, Status
 from robostream_bt.execution.context import OpenStep
 from robostream_bt.execution.program_runner import Execution, Mishap
 from robostream_bt.geometry import Kind, Solid
-from robostream_bt.goals import holds, references
 from robostream_bt.memory import Action, Presence, World
 from robostream_bt.memory.action_effects import LIFTED
 from robostream_bt.nodes.bases import RobotCondition, Routine
 from robostream_bt.nodes.checks import CLEARANCE, Clearance, checks_of
 from robostream_bt.nodes.step_lifecycle import close_step, note_slip, unmet_effect
 from robostream_bt.perception import Expectation, look
+from robostream_bt.relations import holds, references
 from robostream_bt.robot.hand import HandSize
 from robostream_bt.runs.inbox import Waiting
 from robostream_bt.runs.result import Step
@@ -34,7 +34,9 @@ class RunSkill(Routine):
         if clearance.commands != context.driver.commands:
             return self.fail(f"the robot has moved since {clearance} was checked")
         if (step := context.step) is None or not clearance.continues:
-            context.memory.set_deeds(context.memory.world.deeds - set(clearance.expected))
+            context.memory.set_completed_actions(
+                context.memory.world.completed_actions - set(clearance.expected)
+            )
             step = self._opened(clearance)
             context.begin_step(Step(str(clearance), clearance.proposal.directive.source), step)
         planned = _planned(world, clearance.after)

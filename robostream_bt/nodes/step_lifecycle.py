@@ -7,9 +7,9 @@ from typing import Any
 from robostream_bt.engine import Fallback, Sequence, Status
 from robostream_bt.execution.context import Context, OpenStep
 from robostream_bt.execution.gripper_phases import SLIP
-from robostream_bt.goals import holds, write
 from robostream_bt.memory import EventKind, whereabouts
 from robostream_bt.nodes.bases import RobotNode
+from robostream_bt.relations import holds, write
 
 
 class OneStep(RobotNode, Sequence):

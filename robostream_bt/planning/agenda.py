@@ -8,12 +8,10 @@ from functools import cached_property
 
 import networkx as nx
 
-from robostream_bt.goals import Stage, holds, references
-from robostream_bt.goals.orientation import ORIENTING
+from robostream_bt.goals import Stage
 from robostream_bt.memory import TABLE, Relation, World
 from robostream_bt.planning.skill import Directive, Refusal, Skills, refusals
-
-_STACKING = ("on", "in", "bridges", "restored")
+from robostream_bt.relations import Aspect, holds, predicate_of, references
 
 
 def is_met(world: World, stage: Stage) -> bool:
@@ -34,7 +32,7 @@ class Agenda:
         self.world, self._stage, self._skills = world, stage, skills
         unmet = (relation for relation in stage if not holds(world, relation))
         # A step that places an object also turns it if it can, so places come first.
-        self.unmet = sorted(unmet, key=lambda relation: relation.name in ORIENTING)
+        self.unmet = sorted(unmet, key=lambda relation: self._aspect(relation) is Aspect.ORIENTATION)
         self.done = not self.unmet and hand_suits(world, stage)
         self._ways: dict[Relation, list[Directive]] = {}
         self._obstacles: dict[Directive, list[Refusal]] = {}
@@ -66,9 +64,8 @@ class Agenda:
                 pending += [self.mover(way) for way in (directive, *self._first_ways(remedies))]
         dependents: dict[str, list[str]] = {}
         for relation in self._stage:
-            for reference in (
-                references(self.world, relation) if relation.name in (*_STACKING, "covers") else ()
-            ):
+            stacks = predicate_of(self.world, relation.name).stacks
+            for reference in references(self.world, relation) if stacks else ():
                 dependents.setdefault(reference, []).append(relation.arguments[0])
         unsettled: set[str] = set()
         while pending:
@@ -86,10 +83,10 @@ class Agenda:
 
     def is_ready(self, relation: Relation) -> bool:
         """Whether all that it refers to is in its final place. Holding fills the hand, so it comes last."""
-        if relation.name == "held":
-            return all(other.name == "held" for other in self.unmet)
+        if self._aspect(relation) is Aspect.GRIP:
+            return all(self._aspect(other) is Aspect.GRIP for other in self.unmet)
         together = [relation]
-        if relation.name in ORIENTING:
+        if self._aspect(relation) is Aspect.ORIENTATION:
             together += [other for other in self.unmet if other.arguments[0] == relation.arguments[0]]
         return all(self.unsettled.isdisjoint(references(self.world, other)) for other in together)
 
@@ -98,7 +95,7 @@ class Agenda:
         """Objects that must move twice: they stand above something that they are to end above."""
         wanted = nx.DiGraph()
         for relation in self._stage:
-            if relation.name in _STACKING:
+            if self._aspect(relation) in (Aspect.SUPPORT, Aspect.POSE):
                 wanted.add_edges_from((relation.arguments[0], id) for id in references(self.world, relation))
         twice = set()
         for id in self.unsettled.intersection(wanted):
@@ -112,6 +109,9 @@ class Agenda:
     @property
     def least_moves(self) -> int:
         return len(self.unsettled) + len(self.in_own_way)
+
+    def _aspect(self, relation: Relation) -> Aspect:
+        return predicate_of(self.world, relation.name).aspect
 
     def _rests_on_any(self, supports: tuple[str, ...], ids: set[str]) -> bool:
         while len(supports) == 1 and supports[0] != TABLE:

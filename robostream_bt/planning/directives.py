@@ -6,9 +6,9 @@ from collections.abc import Mapping
 
 from robostream_bt.errors import InputError, choices
 from robostream_bt.goals.naming import find_one, require_known_ends
-from robostream_bt.goals.orientation import read_direction
 from robostream_bt.memory import TABLE, World
 from robostream_bt.planning.skill import Argument, Directive, Skills, Takes
+from robostream_bt.relations.orientation import read_direction
 
 _LONGEST_VALUE = 100
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from robostream_bt.goals import Goal, holds
+from robostream_bt.goals import Goal
 from robostream_bt.goals.by_model import wanted_picture
 from robostream_bt.goals.rows import condition, glossary
 from robostream_bt.memory import Event, Presence, Relation, World
@@ -16,6 +16,7 @@ from robostream_bt.planning import description
 from robostream_bt.planning.history import Interaction, Moment, narrate
 from robostream_bt.planning.instructions import DONE, answer_schema, instructions
 from robostream_bt.planning.skill import Skills
+from robostream_bt.relations import holds
 from robostream_bt.settings import Settings
 
 EVENTS_SHOWN = 30
@@ -71,7 +72,7 @@ def ask_for_step(situation: Situation, skills: Skills, settings: Settings) -> Qu
     )
     asked = {relation.name for stage in situation.goal.stages for relation in stage}
     schema = answer_schema(world, skills, settings.steps_per_call, open_ended=not situation.goal.stages)
-    return Question(instructions(skills, settings, glossary(asked)), parts, schema)
+    return Question(instructions(skills, settings, glossary(world, asked)), parts, schema)
 
 
 def _goal(situation: Situation) -> Iterator[dict[str, Any]]:
@@ -107,7 +108,9 @@ def _memory(situation: Situation, with_poses: bool) -> Iterator[str]:
     for stage in situation.goal.stages[situation.stage :][:1]:
         unmet = _written(relation for relation in stage if not holds(situation.world, relation))
         done = (
-            {"done in this stage": sorted(_written(situation.world.deeds))} if situation.world.deeds else {}
+            {"done in this stage": sorted(_written(situation.world.completed_actions))}
+            if situation.world.completed_actions
+            else {}
         )
         yield from section("Progress", [{"current stage": situation.stage + 1, "unmet": unmet} | done])
 

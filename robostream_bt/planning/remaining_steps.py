@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from robostream_bt.goals import holds, write
 from robostream_bt.memory import Event, EventKind, Relation, World
 from robostream_bt.memory.events import OUTSIDE
 from robostream_bt.planning.reply import Fields
+from robostream_bt.relations import holds, write
 
 #: What an action may be expected to cause. Any other event is news to the model.
 _FORESEEN = (

@@ -13,10 +13,11 @@ from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from robostream_bt.errors import RobostreamError
-from robostream_bt.goals import Stage, write
+from robostream_bt.goals import Stage
 from robostream_bt.memory import TABLE, Relation, World
 from robostream_bt.planning.agenda import Agenda, is_met
 from robostream_bt.planning.skill import Directive, Refusal, Skills, check, refusals
+from robostream_bt.relations import write
 
 #: Worlds to imagine in one pass: this many, and until there is a plan, a few more for each object.
 _BUDGET = 120
@@ -52,7 +53,7 @@ def find_plan(
             search = _Search(stage, skills, frozenset() if plan else barred, len(world.things))
             steps, after = search.run(replace(after, intent=stage))
             plan += steps
-            after = replace(after, deeds=frozenset())
+            after = replace(after, completed_actions=frozenset())
     except NoPlanError:
         if earlier and _reaches(world, earlier, stages):
             return list(earlier)
@@ -69,7 +70,7 @@ def _reaches(world: World, plan: Sequence[Directive], stages: Sequence[Stage]) -
             if (directive := next(steps, None)) is None or check(world, directive):
                 return False
             world = directive.skill.effect(world, directive)
-        world = replace(world, deeds=frozenset())
+        world = replace(world, completed_actions=frozenset())
     return True
 
 

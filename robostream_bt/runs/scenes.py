@@ -50,8 +50,8 @@ def _state(world: World, thing: Thing) -> list[str]:
         row.get("points") and f"pointing {' and '.join(row['points'])}",
         not is_drawer(thing) and row.get("is"),
         row.get("lifted clear") and "lifted clear",
-        Relation("pressed", (thing.id,)) in world.deeds and "pressed",
-        Relation("pushed", (thing.id,)) in world.deeds and "pushed",
+        Relation("pressed", (thing.id,)) in world.completed_actions and "pressed",
+        Relation("pushed", (thing.id,)) in world.completed_actions and "pushed",
     ]
     return [word for word in words if word and word != "upright"]
 

@@ -9,11 +9,10 @@ from robostream_skills.placement.lids import PUT_LID_ON, TAKE_LID_OFF
 from robostream_skills.placement.place import (
     PLACE_ACROSS,
     PLACE_AT,
-    PLACE_BESIDE,
-    PLACE_BETWEEN,
     PLACE_IN,
     PLACE_ON,
 )
+from robostream_skills.placement.place_in_region import PLACE_BESIDE, PLACE_BETWEEN
 from robostream_skills.placement.reorient import REORIENT
 from robostream_skills.placement.spots import Area, standing
 from robostream_skills.pushing.skills import PUSH_AT, PUSH_BESIDE, PUSH_BETWEEN, PUSH_ON

@@ -6,7 +6,8 @@ import pytest
 from robostream_bt.errors import InputError
 from robostream_bt.geometry import Kind, Pose, Shape, Solid
 from robostream_bt.geometry.symmetry import period, posture, same_place
-from robostream_bt.goals import bind, holds, parse_goal, write
+from robostream_bt.goals import bind, parse_goal
+from robostream_bt.relations import holds, write
 from turned import BOTTLE, CARROT, MUG, ROD, tipped
 from worlds import SHAPES, piece, world_of
 

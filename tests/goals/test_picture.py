@@ -11,10 +11,10 @@ from PIL import Image
 from robostream_bt.errors import InputError
 from robostream_bt.geometry import Kind, Shape
 from robostream_bt.geometry.symmetry import Posture, posture, same_place
-from robostream_bt.goals import holds
 from robostream_bt.goals.picture import PICTURE, ForeignPicture, draw_reading, read_picture
 from robostream_bt.goals.picture.figure import figures
 from robostream_bt.perception import Perceiver, write_frame
+from robostream_bt.relations import holds
 from robostream_sim.embedded.backend import EmbeddedBackend
 from robostream_sim.scene import Scene, SceneObject
 from worlds import PANDA, id_of, piece, tower, world_of

@@ -10,10 +10,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from robostream_bt.errors import InputError
-from robostream_bt.goals import RELATIONS, bind, parse_goal
+from robostream_bt.goals import bind, parse_goal
 from robostream_bt.goals.english import patterns, read_sentence
 from robostream_bt.goals.english.clauses import GRAMMAR
 from robostream_bt.goals.goal import contradiction
+from robostream_bt.relations import BUILT_IN
 from worlds import tower, world_of
 
 QUICK = settings(derandomize=True, max_examples=50, deadline=None, database=None)
@@ -26,7 +27,7 @@ UNDERSTOOD = [line.split(" => ")[0].rstrip(".") for line in LINES if re.search(r
 NAMES = st.sampled_from(["red", "any cube", "top block", "tray", "cup", "table", "all", "#2", "", "start"])
 PHRASES = st.builds(
     lambda relation, names: f"{relation}({', '.join(names)})",
-    st.sampled_from(list(RELATIONS)),
+    st.sampled_from(list(BUILT_IN)),
     st.lists(NAMES, min_size=1, max_size=3),
 )
 

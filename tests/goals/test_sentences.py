@@ -15,10 +15,10 @@ import pytest
 from kitchen import KITCHEN, MUG, kitchen
 from robostream_bt.errors import InputError
 from robostream_bt.geometry import Kind, Shape
-from robostream_bt.goals import holds
 from robostream_bt.goals.english import NotUnderstoodError, read_sentence
 from robostream_bt.memory import START, Relation
 from robostream_bt.planning import find_plan
+from robostream_bt.relations import holds
 from robostream_bt.robot import Cell
 from robostream_skills import SKILLS
 from worlds import piece, tower, world_of

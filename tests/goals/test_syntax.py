@@ -36,7 +36,7 @@ def test_restored_means_the_start_unless_a_snapshot_is_named():
 )
 def test_an_error_says_where_and_why(text, message):
     with pytest.raises(InputError, match=message):
-        parse_goal(text)
+        parse_goal(text, {})
 
 
 @pytest.mark.parametrize("text", ["x" * (MAX_LENGTH + 1), " and ".join(["on(a, b)"] * (MAX_RELATIONS + 1))])

@@ -46,7 +46,7 @@ def test_a_plain_cube_gets_no_more_words_than_it_needs():
 
 
 def test_progress_tells_what_has_been_pressed():
-    world = replace(WORLD, deeds=frozenset({Relation("pressed", (IDS["cyan"],))}))
+    world = replace(WORLD, completed_actions=frozenset({Relation("pressed", (IDS["cyan"],))}))
     (progress,) = sections_of(question("Press both buttons", world).text)["Progress"]
     assert progress["done in this stage"] == [f"pressed({IDS['cyan']})"]
     assert progress["unmet"] == [f"pressed({IDS['yellow']})"]

@@ -5,8 +5,9 @@ import pytest
 
 from robostream_bt.catalogue import load_skills
 from robostream_bt.geometry import Kind, Shape
-from robostream_bt.goals import bind, holds, parse_goal
+from robostream_bt.goals import bind, parse_goal
 from robostream_bt.planning import NoPlanError, check, find_plan
+from robostream_bt.relations import holds
 from towers import fewest_moves, problem, random_towers
 from worlds import piece, tower, world_of
 

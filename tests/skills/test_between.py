@@ -1,8 +1,9 @@
 import pytest
 
-from robostream_bt.goals import bind, holds, parse_goal
+from robostream_bt.goals import bind, parse_goal
 from robostream_bt.memory import Relation
 from robostream_bt.planning import find_plan
+from robostream_bt.relations import holds
 from robostream_skills import SKILLS
 from worlds import piece, world_of
 

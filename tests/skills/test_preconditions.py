@@ -7,9 +7,9 @@ import pytest
 from robostream_bt.catalogue import load_skills
 from robostream_bt.geometry import Kind, Shape
 from robostream_bt.geometry.surfaces import raycast
-from robostream_bt.goals import holds
 from robostream_bt.memory import Presence
 from robostream_bt.planning import check, read_directive
+from robostream_bt.relations import holds
 from robostream_bt.robot import Cell
 from robostream_skills.grasping.free_grasps import free_grasps
 from worlds import id_of, piece, tower, world_of

@@ -6,12 +6,13 @@ import pytest
 from robostream_bt.catalogue import load_skills
 from robostream_bt.errors import InputError
 from robostream_bt.geometry import Kind, Shape
-from robostream_bt.goals import bind, holds, parse_goal
+from robostream_bt.goals import bind, parse_goal
 from robostream_bt.goals.request import GoalRequest
 from robostream_bt.memory import Presence
 from robostream_bt.planning import check, read_directive
 from robostream_bt.planning.motion import Stance, plan_directive
 from robostream_bt.planning.search import NoPlanError, find_plan
+from robostream_bt.relations import holds
 from robostream_bt.robot import Cell, load_robot
 from robostream_bt.settings import Settings
 from robostream_sim.benchmark.episodes import run_episode

@@ -5,10 +5,11 @@ import pytest
 from furnished import POT, lid, lidded, with_drawer
 from robostream_bt.errors import InputError
 from robostream_bt.geometry import Kind, Shape
-from robostream_bt.goals import bind, holds, parse_goal
+from robostream_bt.goals import bind, parse_goal
 from robostream_bt.memory import Relation, whereabouts
 from robostream_bt.memory.containers import runways
 from robostream_bt.planning import Directive, NoPlanError, check, find_plan
+from robostream_bt.relations import holds
 from robostream_bt.robot import load_robot
 from robostream_skills import SKILLS
 from robostream_skills.joints.drawers import OPEN_DRAWER

@@ -10,10 +10,10 @@ from robostream_bt.geometry import Kind, Pose, Shape, Solid
 from robostream_bt.geometry.cabinet import Cabinet
 from robostream_bt.geometry.colors import PALETTE
 from robostream_bt.geometry.pose import wrap
-from robostream_bt.goals import holds
 from robostream_bt.memory import Action, Cstg, Presence, Relation, Touch, whereabouts
 from robostream_bt.memory.containers import cabinet_of
 from robostream_bt.perception import Perceiver
+from robostream_bt.relations import holds
 from robostream_bt.robot import Cell
 from robostream_sim.benchmark.suites import SUITES
 from robostream_sim.embedded.backend import EmbeddedBackend

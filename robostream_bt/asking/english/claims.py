@@ -7,9 +7,9 @@ from typing import Any
 
 from robostream_bt.asking.english.names import ranking, rule, same
 from robostream_bt.asking.english.terms import Condition, Group, Ranking
-from robostream_bt.asking.english.wording import UNITS
 from robostream_bt.asking.measures import COMPARATIVES
 from robostream_bt.memory import TABLE
+from robostream_bt.relations.knowledge import UNITS
 
 FRAGMENTS = {
     "SET": """sitting | sits | sit | resting | rests | rest | placed | located | positioned | situated
@@ -70,7 +70,7 @@ _RELATION = """
     ... <others+:anchor>
     [JUST] (IN <name=in> | UNDER <name=under>) <others+:group>
     TO <others+:group> 's (left <name=left_of> | right <name=right_of>)
-    (covered | hidden) (by | UNDER | IN) <name=hidden by> <others+:group>
+    (covered | hidden) (by | UNDER | IN) <name=hidden_by> <others+:group>
     (covering | covers | hiding | hides) <name=hides> <others+:group>
     (supporting | supports | support) <name=bears> <others+:group>
     (has | have | with) <others+:group> (on (it | top [of it]) <name=bears> | IN it <name=contains>)
@@ -82,9 +82,9 @@ _RELATION = """
     as (tall <detail=height> | wide <detail=width> | long <detail=length> | (big | large) <detail=size>)
     ... as <name=same> <others+:group>
     POINTING <name=points> ([TOWARDS] [the] <detail:direction> | [TOWARDS] <others+:anchor>)
-    POINTING [in] the same (way | direction) as <name=same way> <others+:group>
-    (parallel (to | with) | aligned with) <name=parallel> <others+:group>
-    (perpendicular | at right angles | at a right angle) to <name=perpendicular> <others+:group>"""
+    POINTING [in] the same (way | direction) as <name=same_way_as> <others+:group>
+    (parallel (to | with) | aligned with) <name=parallel_to> <others+:group>
+    (perpendicular | at right angles | at a right angle) to <name=perpendicular_to> <others+:group>"""
 _WITHIN = "(within | less than | (closer | nearer) than) <number> <unit> (of | from | to) <others+:anchor>"
 _NEARER = "<word:more> (to | from) <others+:anchor> than [it is] (to | from) <others+:anchor>"
 _FLANK = """

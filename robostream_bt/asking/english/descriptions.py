@@ -6,8 +6,9 @@ from functools import partial
 
 from robostream_bt.asking.english.names import rule, same
 from robostream_bt.asking.english.selections import query
-from robostream_bt.asking.english.terms import ENDS, Group, Query
+from robostream_bt.asking.english.terms import Group, Query
 from robostream_bt.asking.measures import COMPARATIVES
+from robostream_bt.relations.headings import ENDS
 
 FRAGMENTS = {
     "WHAT_IS": "what IS | (give | measure | find | estimate | calculate | report) [me]",

@@ -86,7 +86,7 @@ _FROM_ITS_END = """
     (what | which) [<which:name>] DO <other:group> [SET | stand | lie]
     ... (ON <name=bears> | IN <name=contains> | (UNDER | covered by | hidden (by | UNDER)) <name=over>)
     (what | which) [<which:name>] DO <other:group>
-    ... ((cover | hide) <name=hidden by> | (contain | hold) <name=in>)
+    ... ((cover | hide) <name=hidden_by> | (contain | hold) <name=in>)
     (what | which) [<which:name>] DO <other:pointer> POINTING [TOWARDS] <name=pointed at>
     (what | which) [<which:name>] DO <other:group> have (on (it | top [of it]) <name=on> | IN it <name=in>)
     TOWARDS (what | which) [<which:name>] DO <other:pointer> POINTING <name=pointed at>
@@ -100,9 +100,9 @@ _COUNT = """
     how many [of] SUBJECT [THERE] [<claims+:claim> [IS there | do you see]] | how many IS <claims+:claim>
     (count | [what is] [the] [total] number of) SUBJECT"""
 _MUTUAL = """
-    DO (<subject:pair> | SUBJECT) ((parallel | aligned) <name=parallel> | (touching | touch) <name=touches>
-    ... | (perpendicular | at right angles) <name=perpendicular> | (near | next to | close to) <name=near>
-    ... | POINTING [in] the same (way | direction) <name=same way>
+    DO (<subject:pair> | SUBJECT) ((parallel | aligned) <name=parallel_to> | (touching | touch) <name=touches>
+    ... | (perpendicular | at right angles) <name=perpendicular_to> | (near | next to | close to) <name=near>
+    ... | POINTING [in] the same (way | direction) <name=same_way_as>
     ... | [of | have] the same ATTRIBUTE <name=same>) [[to | with] (each other | one another)]"""
 _MORE = "IS there (more SUBJECT than <other:group> | fewer <other:group> than SUBJECT)"
 _SIDE = """

@@ -4,10 +4,6 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
-CAMERA, ROBOT = "camera", "robot"
-#: The ends that point, by noun.
-ENDS = {"mug": "handle", "spoon": "bowl", "carrot": "tip", "bottle": "neck"}
-
 
 @dataclass(frozen=True)
 class Ranking:

@@ -11,23 +11,13 @@ from robostream_bt.asking.measures import COMPARATIVES, SUPERLATIVES
 from robostream_bt.errors import InputError
 from robostream_bt.goals.english.open_nouns import with_open_nouns
 from robostream_bt.goals.english.words import Word, is_unknown, read_words
+from robostream_bt.relations.knowledge import UNITS
 from robostream_bt.robot import Cell
 
 MAX_LENGTH = 2000
 MAX_WORDS = 60
 LETTERS = "ABCDEFGH"
 
-#: Metres in each unit, by every spelling.
-UNITS = {
-    spelling: metres
-    for metres, spellings in (
-        (0.001, "mm millimetre millimetres millimeter millimeters"),
-        (0.01, "cm centimetre centimetres centimeter centimeters"),
-        (1.0, "m metre metres meter meters"),
-        (0.0254, "inch inches"),
-    )
-    for spelling in spellings.split()
-}
 _NUMBER_NAMES = "zero one two three four five six seven eight nine ten eleven twelve"
 NUMBERS = {name: number for number, name in enumerate(_NUMBER_NAMES.split())}
 _RANK_NAMES = "first second third fourth fifth sixth seventh eighth ninth tenth"

@@ -34,6 +34,7 @@ from robostream_bt.goals.english.stacking import stack, unstack
 from robostream_bt.goals.english.words import NotUnderstoodError
 from robostream_bt.memory import START, TABLE, Relation, Thing
 from robostream_bt.memory.containers import is_lid
+from robostream_bt.relations.support import is_flat, is_tray
 
 _EVERYTHING = (
     None,
@@ -73,7 +74,7 @@ def act(talk: Discourse, clause: Clause) -> list[Relation]:
 def _take(talk: Discourse, clause: Take) -> list[Relation]:
     world = talk.world
     role = Role(
-        lambda thing: not world[thing.id].cover and not lexicon.is_flat(thing),
+        lambda thing: not world[thing.id].cover and not is_flat(thing),
         source=clause.source,
         moves=True,
     )
@@ -106,7 +107,7 @@ def in_hand(talk: Discourse) -> list[Relation]:
 
 def _cover(talk: Discourse, clause: Cover) -> list[Relation]:
     def is_content(thing: Thing) -> bool:
-        return not is_cup(thing) and not lexicon.is_flat(thing) and thing.id not in talk.held
+        return not is_cup(thing) and not is_flat(thing) and thing.id not in talk.held
 
     group = resolve(talk, clause.things, Role(is_content))
     if (
@@ -133,7 +134,7 @@ def _is_covered_by_placing(talk: Discourse, thing: Thing, cover: Mention) -> boo
     """A pot is covered with its lid, and a marker with a block, by putting that on it."""
     if lexicon.is_pot(talk.start, thing):
         return all(is_lid(talk.world[id]) for id in resolve(talk, cover, Role(is_lid)).ids)
-    return lexicon.is_flat(thing) and not lexicon.is_tray(thing) and getattr(cover, "noun", "cup") != "cup"
+    return is_flat(thing) and not is_tray(thing) and getattr(cover, "noun", "cup") != "cup"
 
 
 def _uncover(talk: Discourse, clause: Uncover) -> list[Relation]:

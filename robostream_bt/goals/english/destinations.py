@@ -8,11 +8,12 @@ from robostream_bt.goals import lexicon, naming
 from robostream_bt.goals.english.discourse import Destination, Discourse, Group
 from robostream_bt.goals.english.meaning import Name, Pronoun, Where
 from robostream_bt.goals.english.reference import Role, is_cup, is_loose, resolve
+from robostream_bt.goals.english.scene import is_position
 from robostream_bt.goals.english.towers import above, from_bottom, towers
 from robostream_bt.goals.english.words import NotUnderstoodError
-from robostream_bt.goals.sides import BESIDE
 from robostream_bt.memory import TABLE, Thing, World
 from robostream_bt.memory.containers import is_drawer, is_lid, lid_on
+from robostream_bt.relations.support import is_flat, is_tray
 
 
 def is_matching(where: Where) -> bool:
@@ -36,13 +37,13 @@ def destination(talk: Discourse, where: Where, group: Group, pushed: bool = Fals
         if len(found.ids) != 2:
             raise NotUnderstoodError(f"cannot understand '{where}', which must name two objects")
         return Destination("between", found.ids)
-    if pushed and where.relation == "to" and not lexicon.is_flat(talk.world[found.ids[0]]):
+    if pushed and where.relation == "to" and not is_flat(talk.world[found.ids[0]]):
         where = replace(where, relation="near")
     if len(found.ids) > 1 and any(set(found.ids) <= set(ids) for ids in towers(talk.world)):
         found = Group(from_bottom(talk.world, found.ids), tower=True)
     if found.tower and where.relation in ("on", "to", "over"):
         return _summit(talk, found.ids[0], group)
-    if len(found.ids) > 1 and not found.tower and where.relation not in BESIDE:
+    if len(found.ids) > 1 and not found.tower and not is_position(talk.world, where.relation):
         raise NotUnderstoodError(f"cannot tell what goes where in '{where}', which names several objects")
     return Destination(
         _relation(talk.world, where, thing, talk.world[found.ids[0]]), found.ids[: 1 if found.tower else None]
@@ -72,8 +73,8 @@ def _relation(world: World, where: Where, thing: Thing, target: Thing) -> str:
         return "on"
     if word == "on" and (is_drawer(target) or lid_on(world, target)):
         raise NotUnderstoodError(f"cannot understand '{where}': say in it, or on its lid or cabinet")
-    if word in ("on", "in", "to", "sorted", "over") and lexicon.is_flat(target):
-        return "in" if lexicon.is_tray(target) else "on"
+    if word in ("on", "in", "to", "sorted", "over") and is_flat(target):
+        return "in" if is_tray(target) else "on"
     if word in ("over", "on"):
         return "covers" if (word == "over" or is_cup(thing)) and naming.could_cover([target])(thing) else "on"
     if word in ("under", "in") and naming.could_cover([thing])(target) and not _is_solid_by_name(where):
@@ -92,11 +93,13 @@ def _implied(talk: Discourse, where: Where, group: Group) -> Destination:
     if where.relation in ("aside", "down"):
         return Destination(where.relation, (TABLE,))
     if where.relation == "inside":
-        inner = talk.world[talk.it(lexicon.is_tray, group.ids).ids[0]]
-        if lexicon.is_tray(inner):
+        inner = talk.world[talk.it(is_tray, group.ids).ids[0]]
+        if is_tray(inner):
             return Destination("in", (inner.id,))
     if where.relation == "there" and talk.places:
-        firm = [place for place in talk.places if not group.tower or place.relation not in BESIDE]
+        firm = [
+            place for place in talk.places if not group.tower or not is_position(talk.world, place.relation)
+        ]
         return (firm or talk.places)[-1]
     if where.relation == "top":
         return _summit(
@@ -104,7 +107,7 @@ def _implied(talk: Discourse, where: Where, group: Group) -> Destination:
         )
     thing = talk.world[group.ids[0]]
     beneath = [*covered_by(talk.world, thing.id), *(id for id in thing.supports if id != TABLE)]
-    if beneath and where.relation in BESIDE:
+    if beneath and is_position(talk.world, where.relation):
         return Destination(where.relation, (beneath[0],))
     raise NotUnderstoodError(
         f"cannot tell where '{str(where).removesuffix(' of')}' is; name an object to go by"
@@ -117,7 +120,7 @@ def _piers(talk: Discourse, found: Group, beam: Group) -> Destination:
         raise NotUnderstoodError(
             f"a bridge is one object across two others, not {len(beam.ids)} across {len(tops)}"
         )
-    if any(lexicon.is_flat(talk.world[id]) for id in tops):
+    if any(is_flat(talk.world[id]) for id in tops):
         raise NotUnderstoodError("cannot tell what goes where among several trays or markers")
     return Destination("bridges", tops)
 
@@ -135,7 +138,7 @@ def _summit(talk: Discourse, foot: str, moved: Group) -> Destination:
 def _base(world: World, where: Where, thing: Thing) -> lexicon.Test | None:
     """What suits as the destination. "On it" is on a cup only while the cup is over something."""
     if where.relation in ("in", "sorted", "to"):
-        return lexicon.is_tray if where.relation == "in" else lexicon.is_flat
+        return is_tray if where.relation == "in" else is_flat
     if where.relation == "on" and is_lid(thing) and isinstance(where.target, Pronoun):
         return lambda base: lexicon.is_pot(world, base)
     if where.relation == "under":

@@ -8,15 +8,14 @@ from itertools import count
 
 from robostream_bt.errors import InputError
 from robostream_bt.geometry.symmetry import turn_between
-from robostream_bt.goals import lexicon, naming
 from robostream_bt.goals.english.discourse import Discourse
 from robostream_bt.goals.english.meaning import Swap
 from robostream_bt.goals.english.reference import is_cup, resolve
-from robostream_bt.goals.english.scene import standing_at
+from robostream_bt.goals.english.scene import is_position, standing_at
 from robostream_bt.goals.english.towers import above, from_bottom
 from robostream_bt.goals.english.words import NotUnderstoodError
-from robostream_bt.goals.sides import BESIDE
 from robostream_bt.memory import TABLE, Relation, Thing, World
+from robostream_bt.relations.support import is_tray, stands_on
 
 
 def swap(talk: Discourse, clause: Swap) -> list[Relation]:
@@ -40,7 +39,7 @@ def swap(talk: Discourse, clause: Swap) -> list[Relation]:
 def in_place_of(talk: Discourse, id: str, other: str) -> list[Relation]:
     """Put an object where another was at the start."""
     was = talk.start[other]
-    if naming.stands_on(talk.start, was):
+    if stands_on(talk.start, was):
         return [resting(talk.start, id, was.supports)]
     return [_at_pose_of(talk, id, was)]
 
@@ -50,7 +49,7 @@ def resting(world: World, id: str, supports: tuple[str, ...]) -> Relation:
     if len(supports) > 1:
         return Relation("bridges", (id, *supports[:2]))
     base = next(iter(supports), TABLE)
-    return Relation("in" if base != TABLE and lexicon.is_tray(world[base]) else "on", (id, base))
+    return Relation("in" if base != TABLE and is_tray(world[base]) else "on", (id, base))
 
 
 def _succeed(
@@ -62,13 +61,15 @@ def _succeed(
     supports = tuple(partner.get(base, base) for base in was.supports)
     # On a block its support says where it is. Elsewhere, and beside its partner, only a pose does.
     shared = id != was.id and world[id].supports == was.supports
-    if not disturbed.isdisjoint(was.supports) or (naming.stands_on(world, was) and not shared):
+    if not disturbed.isdisjoint(was.supports) or (stands_on(world, was) and not shared):
         return [resting(world, id, supports)]
     if was.id not in talk.scene.adrift:
         return [_at_pose_of(talk, id, was)]
-    beside = [fact for fact in talk.scene.facts if fact.name in BESIDE and fact.arguments[0] == was.id]
-    if beside and id not in {fact.arguments[1] for fact in beside}:
-        return [Relation(fact.name, (id, fact.arguments[1])) for fact in beside]
+    beside = [
+        fact for fact in talk.scene.facts if is_position(world, fact.name) and fact.arguments[0] == was.id
+    ]
+    if beside and id not in {other for fact in beside for other in fact.arguments[1:]}:
+        return [Relation(fact.name, (id, *fact.arguments[1:])) for fact in beside]
     if shared or was.supports == (TABLE,):
         raise NotUnderstoodError(f"cannot tell where {world.name(was.id)} will be when it is to be swapped")
     return [resting(world, id, supports)]

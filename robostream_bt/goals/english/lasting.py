@@ -10,7 +10,6 @@ from robostream_bt.memory import Relation, Thing, World
 from robostream_bt.memory.containers import is_lid
 
 POSTURES = tuple(posture.value for posture in Posture)
-TURNING = (*POSTURES, "points")
 
 
 def stays_turned(fact: Relation, thing: Thing, relations: Stage) -> bool:

@@ -16,8 +16,8 @@ from robostream_bt.goals.english.meaning import Stance, Turn
 from robostream_bt.goals.english.reference import Role, is_cup, is_loose, resolve
 from robostream_bt.goals.english.words import NotUnderstoodError
 from robostream_bt.goals.naming import require_known_ends
-from robostream_bt.goals.orientation import POINTING_ANGLE, read_direction, wanted_heading
 from robostream_bt.memory import Relation, Thing
+from robostream_bt.relations.orientation import POINTING_ANGLE, read_direction, wanted_heading
 
 _OPPOSITE = {"left": "right", "right": "left", "front": "back", "back": "front", "up": "down", "down": "up"}
 _TALL = 1.5  # times as high as it is wide: what "lay" lays on its side

@@ -12,11 +12,11 @@ from robostream_bt.goals.english.exchange import in_place_of, resting
 from robostream_bt.goals.english.meaning import Listing, Put, Where
 from robostream_bt.goals.english.orienting import oriented
 from robostream_bt.goals.english.reference import Role, is_cup, resolve
-from robostream_bt.goals.english.scene import has_room, subjects
+from robostream_bt.goals.english.scene import has_room, is_position, subjects
 from robostream_bt.goals.english.towers import from_bottom
 from robostream_bt.goals.english.words import NotUnderstoodError
-from robostream_bt.goals.sides import BESIDE
 from robostream_bt.memory import TABLE, Relation, World
+from robostream_bt.relations.support import is_flat, stands_on
 
 
 def put(talk: Discourse, clause: Put) -> list[Relation]:
@@ -73,7 +73,7 @@ def stable_order(world: World, ids: tuple[str, ...]) -> tuple[str, ...]:
         return (
             lexicon.NOUNS["roof"][0](thing),
             -width,
-            not (world.resting_on(id) or naming.stands_on(world, thing)),
+            not (world.resting_on(id) or stands_on(world, thing)),
         )
 
     return tuple(sorted(from_bottom(world, ids), key=key))
@@ -85,12 +85,14 @@ def _one(talk: Discourse, id: str, end: Destination) -> list[Relation]:
     if end.relation == "aside" and grounded and id not in talk.scene.adrift:
         raise NotUnderstoodError(f"{talk.start.name(id)} is already on the table; say what to put it next to")
     if end.relation == "down":  # where it has just been moved to, if anywhere
-        return [fact for fact in talk.scene.facts if id in subjects([fact])] or [Relation("on", (id, TABLE))]
+        return [fact for fact in talk.scene.facts if id in subjects(talk.world, [fact])] or [
+            Relation("on", (id, TABLE))
+        ]
     if end.relation == "atop":
         return [resting(talk.world, end.targets[0], thing.supports), *column((*end.targets, id))]
     if end.relation == "instead":
         return in_place_of(talk, id, target)
-    if end.relation in BESIDE:
+    if is_position(talk.world, end.relation):
         marks = [end.targets] if end.relation == "between" else [(other,) for other in end.targets]
         beside = [Relation(end.relation, (id, *others)) for others in marks]
         return beside if thing.supports == (TABLE,) else [*beside, Relation("on", (id, TABLE))]
@@ -106,6 +108,6 @@ def _one(talk: Discourse, id: str, end: Destination) -> list[Relation]:
 
 def _mover(talk: Discourse, where: Where) -> lexicon.Test | None:
     """After "cover A with B", it is B that is moved away, and A that is put on or in something."""
-    if where.relation in (*BESIDE, "aside", "over") or where.place == TABLE:
-        return lambda thing: not talk.world[thing.id].cover and not lexicon.is_flat(thing)
+    if is_position(talk.world, where.relation) or where.relation in ("aside", "over") or where.place == TABLE:
+        return lambda thing: not talk.world[thing.id].cover and not is_flat(thing)
     return None

@@ -72,7 +72,7 @@ class _Stages:
             self._open = [
                 replace(a, relations=tuple(filter(after.facts.__contains__, a.relations))) for a in self._open
             ]
-        elif undone and not waits and _is_meant_at_once(undone, clause, relations):
+        elif undone and not waits and _is_meant_at_once(scene.world, undone, clause, relations):
             together = (*(relation for asked in self._open for relation in asked.relations), *relations)
             after = replace(
                 self._opening, world=replace(self._opening.world, snapshots=scene.world.snapshots)
@@ -87,13 +87,13 @@ class _Stages:
 
     def _was_on_the_way(self, undone: list[_Asked], clause: Clause, relations: Stage, waits: bool) -> bool:
         """In "take A off B and put it on C", A need not touch the table."""
-        kinds = (Take,) if waits else (Take, Unstack)
+        kinds, world = (Take,) if waits else (Take, Unstack), self._opening.world
         return (
             isinstance(clause, Put | Stack)
             and not _is_push(clause)
             and all(isinstance(asked.clause, kinds) for asked in (self._open if waits else undone))
             and not any(isinstance(asked.clause, Take) and asked.clause.keeps for asked in undone)
-            and all(subjects(asked.relations) <= subjects(relations) for asked in undone)
+            and all(subjects(world, asked.relations) <= subjects(world, relations) for asked in undone)
             and not any(self._opening.has(r) for r in relations if r.name != "restored")
         )
 
@@ -113,7 +113,7 @@ def _undone(relations: Stage, scene: Scene) -> Stage:
     return tuple(relation for relation in lost if relation.name != "uncovered" or not scene.has(relation))
 
 
-def _is_meant_at_once(undone: list[_Asked], clause: Clause, relations: Stage) -> bool:
+def _is_meant_at_once(world: World, undone: list[_Asked], clause: Clause, relations: Stage) -> bool:
     """Places joined by "and" are to hold together, so "A on B and B on A" is a contradiction."""
     lost = [relation for asked in undone for relation in asked.relations]
     return (
@@ -122,7 +122,10 @@ def _is_meant_at_once(undone: list[_Asked], clause: Clause, relations: Stage) ->
             for c in (clause, *(a.clause for a in undone))
         )
         and all(relation.name != "covers" for relation in (*lost, *relations))
-        and ((isinstance(clause, Put) and clause.verbless) or subjects(lost).isdisjoint(subjects(relations)))
+        and (
+            (isinstance(clause, Put) and clause.verbless)
+            or subjects(world, lost).isdisjoint(subjects(world, relations))
+        )
     )
 
 

@@ -10,13 +10,13 @@ from robostream_bt.geometry import Kind
 from robostream_bt.goals import lexicon, naming
 from robostream_bt.goals.english.discourse import Discourse, Group
 from robostream_bt.goals.english.meaning import Listing, Mention, Name, Pronoun, Tower, Where
-from robostream_bt.goals.english.scene import Scene
+from robostream_bt.goals.english.scene import Scene, is_position
 from robostream_bt.goals.english.towers import above, find_tower, towers
 from robostream_bt.goals.english.words import NotUnderstoodError
-from robostream_bt.goals.sides import SIDES
 from robostream_bt.memory import Relation, Thing
 from robostream_bt.memory.catalogue import could_be_cup
 from robostream_bt.memory.containers import housing_of, is_drawer
+from robostream_bt.relations.support import is_flat, is_tray
 
 _GENERAL = ("", "object", "thing", "item")
 
@@ -133,7 +133,7 @@ def _the_others(talk: Discourse, name: Name, role: Role) -> list[Thing]:
 
 
 def is_loose(thing: Thing) -> bool:
-    return not thing.fixed and not lexicon.is_flat(thing)
+    return not thing.fixed and not is_flat(thing)
 
 
 def _choose(talk: Discourse, name: Name, things: list[Thing], role: Role) -> Thing:
@@ -152,7 +152,7 @@ def _choose(talk: Discourse, name: Name, things: list[Thing], role: Role) -> Thi
 
 def _located(talk: Discourse, things: list[Thing], where: Where, several: bool) -> list[Thing]:
     """Those that are in that place by now, or failing that were at the start."""
-    trays = lexicon.is_tray if where.relation == "in" else None
+    trays = is_tray if where.relation == "in" else None
     group = resolve(talk, where.target, Role(trays)) if where.target else Group((where.place,))
     for scene in ([] if where.past else [talk.scene]) + [Scene(talk.start)]:
         if where.relation in ("near", "far") and not (several and where.relation == "near"):
@@ -179,7 +179,7 @@ def _is_at(scene: Scene, id: str, where: Where, group: Group, several: bool) -> 
         return scene.has(Relation("on", (id, where.place)))
     if len(group.ids) > 1 and relation in ("from", "in", "on") and id in group.ids:
         return relation != "on" or several or id == group.ids[-1]
-    if relation in (*SIDES, "near"):
+    if is_position(world, relation):
         return id not in group.ids and all(scene.has(Relation(relation, (id, other))) for other in group.ids)
     if relation in ("from", "in") and (cabinet := housing_of(world, world[id])):
         return cabinet.id in group.ids

@@ -9,16 +9,13 @@ import networkx as nx
 
 from robostream_bt.geometry import WALL, Kind, Solid
 from robostream_bt.geometry.symmetry import outline
-from robostream_bt.goals.english.lasting import TURNING, stays_open_or_closed, stays_turned
+from robostream_bt.goals.english.lasting import stays_open_or_closed, stays_turned
 from robostream_bt.goals.goal import Stage
-from robostream_bt.goals.handling import DEEDS
-from robostream_bt.goals.relations import PLACING, holds
-from robostream_bt.goals.sides import BESIDE
 from robostream_bt.memory import TABLE, Relation, Thing, World
 from robostream_bt.memory.contact import TOUCHING, encloses, floor_of
 from robostream_bt.memory.containers import is_lid
+from robostream_bt.relations import Aspect, holds, predicate_of, predicates_of
 
-_MOVING = (*PLACING, *BESIDE, "covers", "restored", "held")
 _ELBOW_ROOM = 0.01  # m between objects that share a support
 
 
@@ -38,11 +35,14 @@ class Scene:
     def has(self, relation: Relation) -> bool:
         """Whether the relation is sure to hold already."""
         subject, *others = relation.arguments
-        if relation.name in PLACING and not self.world.cell.place(others[0]):
+        predicate = predicate_of(self.world, relation.name)
+        if predicate.aspect is Aspect.SUPPORT and not self.world.cell.place(others[0]):
             return set(self.world[subject].supports) == set(others)
-        if relation.name in DEEDS:
+        if predicate.is_action:
             return False
-        placed = self.adrift.isdisjoint(relation.arguments) or relation.name in ("covers", "uncovered")
+        placed = self.adrift.isdisjoint(relation.arguments) or (
+            predicate.structural and predicate.aspect is not Aspect.SUPPORT
+        )
         return relation in self.facts or (placed and holds(self.world, relation))
 
     def after(self, relations: Stage) -> Scene:
@@ -50,15 +50,27 @@ class Scene:
         change = _Change(self, relations)
         kept = [fact for fact in self.facts if fact not in relations and change.keeps(fact)]
         # With no place to go to, "pushed" would ask for it to be pushed aside.
-        kept = [fact for fact in kept if fact.name != "pushed" or fact.arguments[0] in subjects(kept)]
+        moved = subjects(self.world, kept)
+        kept = [fact for fact in kept if fact.name != "pushed" or fact.arguments[0] in moved]
         world = replace(self.world, things=change.things)
         adrift = (self.adrift | change.travelled | change.turned) - set(change.poses)
         return Scene(world, tuple(dict.fromkeys((*kept, *relations, *change.revealed()))), adrift)
 
 
-def subjects(relations: Iterable[Relation]) -> set[str]:
-    """The objects that these relations give a place to."""
-    return {relation.arguments[0] for relation in relations if relation.name in _MOVING}
+def subjects(world: World, relations: Iterable[Relation]) -> set[str]:
+    """The objects that these relations give a place to, if only in the hand."""
+    return {relation.arguments[0] for relation in relations if _moves(world, relation)}
+
+
+def _moves(world: World, relation: Relation) -> bool:
+    predicate = predicate_of(world, relation.name)
+    return predicate.places or predicate.aspect is Aspect.GRIP
+
+
+def is_position(world: World, name: str) -> bool:
+    """Whether a word for a destination is a predicate that says where on a surface an object stands."""
+    predicate = predicates_of(world).get(name)
+    return predicate is not None and predicate.aspect is Aspect.POSITION
 
 
 def has_room(base: Thing, loads: Sequence[Thing]) -> bool:
@@ -77,10 +89,10 @@ class _Change:
 
     def __init__(self, scene: Scene, relations: Stage) -> None:
         self._scene, self._world, self._relations = scene, scene.world, relations
-        self._told = subjects(relations)
-        self._shifted = subjects(relation for relation in relations if not scene.has(relation))
+        self._told = subjects(self._world, relations)
+        self._shifted = subjects(self._world, (relation for relation in relations if not scene.has(relation)))
         self._displaced: set[str] = set()
-        self.turned = {relation.arguments[0] for relation in relations if relation.name in TURNING}
+        self.turned = {r.arguments[0] for r in relations if self._aspect(r) is Aspect.ORIENTATION}
         self.things = dict(scene.world.things)
         self.poses: dict[str, Solid] = {}
         for relation in relations:
@@ -92,26 +104,26 @@ class _Change:
         self._cover()
 
     def keeps(self, fact: Relation) -> bool:
-        subject, *others = fact.arguments
+        (subject, *others), aspect = fact.arguments, self._aspect(fact)
         if fact.name == "uncovered":
             return self.things[subject].cover is None and subject not in {*self._shifted, *self.poses}
-        if fact.name in ("pressed", "held"):
+        if aspect in (Aspect.ACTION, Aspect.GRIP):
             return not self._relations
-        if fact.name in TURNING:
+        if aspect is Aspect.ORIENTATION:
             return stays_turned(fact, self.things[subject], self._relations)
         if fact.name in ("open", "closed"):
             return stays_open_or_closed(fact, self._relations, self._world, self.things, self._told)
-        if fact.name in ("pushed", "restored") and subject in self.turned:
+        if aspect in (Aspect.MANNER, Aspect.POSE) and subject in self.turned:
             return False
-        if fact.name in (*_MOVING, "pushed") and subject in self._told | self._displaced:
+        if (_moves(self._world, fact) or aspect is Aspect.MANNER) and subject in self._told | self._displaced:
             return False
-        if fact.name == "covers":
+        if aspect is Aspect.COVER:
             return self.things[others[0]].cover == subject
-        return fact.name not in (*BESIDE, "restored") or self.travelled.isdisjoint(fact.arguments)
+        return aspect in (Aspect.SUPPORT, Aspect.MANNER) or self.travelled.isdisjoint(fact.arguments)
 
     def revealed(self) -> list[Relation]:
         """Lifting a cup must be asked for where no other relation is sure to bring it about."""
-        settled = subjects(r for r in self._relations if r.name in ("covers", "restored"))
+        settled = {r.arguments[0] for r in self._relations if self._aspect(r) in (Aspect.COVER, Aspect.POSE)}
         return [
             Relation("uncovered", (id,))
             for id, was in self._world.things.items()
@@ -130,8 +142,10 @@ class _Change:
         elif relation.name == "on" and (place := self._world.cell.place(others[0])):
             self.poses[subject] = standing_at(self._world[subject].solid, *place.at, self._world.table_height)
             self._rest(subject, (TABLE,))
-        elif relation.name in _MOVING:
-            self._rest(subject, tuple(others) if relation.name in PLACING else (TABLE,))
+        elif self._aspect(relation) is Aspect.SUPPORT:
+            self._rest(subject, tuple(others))
+        elif _moves(self._world, relation):
+            self._rest(subject, (predicate_of(self._world, relation.name).floor(relation),))
         elif relation.name == "open":
             self._displace(load for load in self._loads(subject) if is_lid(self.things[load]))
 
@@ -143,7 +157,7 @@ class _Change:
             bases = [self.things[id] for id in self.things[others[0]].supports if id != TABLE]
             if not all(_takes_rim(base, thing) for base in bases):
                 self._displace(others)
-        elif relation.name in _MOVING:
+        elif _moves(self._world, relation):
             for base in (self.things[id] for id in thing.supports if id != TABLE):
                 if not has_room(base, [self.things[id] for id in self._loads(base.id)]):
                     self._displace(self._loads(base.id))
@@ -153,7 +167,7 @@ class _Change:
 
     def _unload(self) -> None:
         """What stands on an object that moves goes with it only if it was put there, and still can be."""
-        riders = subjects(fact for fact in self._scene.facts if fact.name in PLACING)
+        riders = {fact.arguments[0] for fact in self._scene.facts if self._aspect(fact) is Aspect.SUPPORT}
         for id in self._shifted:
             self._displace(load for load in self._loads(id) if load not in riders)
         while not nx.is_directed_acyclic_graph(graph := self._graph()):
@@ -203,6 +217,9 @@ class _Change:
                 self._displaced.add(id)
                 self._rest(id, (TABLE,))
                 self._displace(self._loads(id) if not even_if_told else ())
+
+    def _aspect(self, relation: Relation) -> Aspect:
+        return predicate_of(self._world, relation.name).aspect
 
     def _rest(self, id: str, supports: tuple[str, ...]) -> None:
         self.things[id] = replace(self.things[id], supports=supports)

@@ -6,7 +6,6 @@ import math
 from dataclasses import replace
 
 from robostream_bt.errors import InputError
-from robostream_bt.goals import lexicon, naming
 from robostream_bt.goals.english.destinations import destination, is_matching, named_bases
 from robostream_bt.goals.english.discourse import Destination, Discourse, Group
 from robostream_bt.goals.english.exchange import resting
@@ -22,6 +21,7 @@ from robostream_bt.goals.english.reference import Role, resolve
 from robostream_bt.goals.english.towers import Column, above, from_bottom, towers
 from robostream_bt.goals.english.words import NotUnderstoodError
 from robostream_bt.memory import START, TABLE, Relation, World
+from robostream_bt.relations.support import is_tray, stands_on
 
 
 def stack(talk: Discourse, clause: Stack) -> list[Relation]:
@@ -55,7 +55,7 @@ def unstack(talk: Discourse, clause: Unstack) -> list[Relation]:
     """All that stands on another block goes to the table. What is at the bottom stays where it is."""
     group, world = resolve(talk, clause.things), talk.world
     ids = tuple({up for id in group.ids for up in (id, *above(world, id))})
-    raised = [id for id in reversed(from_bottom(world, ids)) if naming.stands_on(world, world[id])]
+    raised = [id for id in reversed(from_bottom(world, ids)) if stands_on(world, world[id])]
     group = _stacked_part(world, clause.things, group)
     whole = [ids for ids in towers(world) if set(ids) == set(group.ids)]
     talk.note(replace(group, ids=whole[0], tower=True, listed=False) if whole else group)
@@ -158,9 +158,9 @@ def _footing(talk: Discourse, clause: Stack, ids: Column) -> list[Relation]:
     world, foot = talk.world, talk.world[ids[0]]
     if any(foot.id in above(world, id) for id in ids):
         return arrange(talk, Group((foot.id,)), Destination("on", (TABLE,)))
-    stored = any(lexicon.is_tray(world[id]) for id in foot.supports if id != TABLE)
+    stored = any(is_tray(world[id]) for id in foot.supports if id != TABLE)
     if stored and foot.supports != talk.start[foot.id].supports:
-        at_home = clause.again and not naming.stands_on(talk.start, talk.start[foot.id])
+        at_home = clause.again and not stands_on(talk.start, talk.start[foot.id])
         return [Relation("restored", (foot.id, START)) if at_home else Relation("on", (foot.id, TABLE))]
     return []
 
@@ -168,7 +168,7 @@ def _footing(talk: Discourse, clause: Stack, ids: Column) -> list[Relation]:
 def _former_structure(talk: Discourse, group: Group) -> list[Relation]:
     """What was more than one column, such as a gate, is rebuilt where and as it stood."""
     things = [talk.start[id] for id in group.ids]
-    bases = [base.id for thing in things for base in naming.stands_on(talk.start, thing)]
+    bases = [base.id for thing in things for base in stands_on(talk.start, thing)]
     is_column = len(set(bases)) == len(bases) and all(len(thing.supports) < 2 for thing in things)
     several = sum(not set(tower).isdisjoint(group.ids) for tower in towers(talk.start)) > 1
     if (is_column and not several) or (group.tower and group.listed):

@@ -9,13 +9,14 @@ from robostream_bt.goals import naming
 from robostream_bt.goals.english.discourse import Discourse, Group
 from robostream_bt.goals.english.meaning import Tower
 from robostream_bt.memory import World
+from robostream_bt.relations.support import stands_on
 
 Column = tuple[str, ...]
 
 
 def towers(world: World) -> list[Column]:
     """Each set of objects that stand on one another, bottom first. Trays and markers are no part of one."""
-    graph = nx.Graph((thing.id, base.id) for thing in world.placed for base in naming.stands_on(world, thing))
+    graph = nx.Graph((thing.id, base.id) for thing in world.placed for base in stands_on(world, thing))
     return [from_bottom(world, tuple(ids)) for ids in nx.connected_components(graph)]
 
 

@@ -12,9 +12,9 @@ from robostream_bt.geometry import Kind, Solid
 from robostream_bt.geometry.symmetry import SAME_SIDE, same_place
 from robostream_bt.goals.picture.canvas import Canvas
 from robostream_bt.goals.picture.figure import same_way_up
-from robostream_bt.goals.relations import PLACE_ANGLE, PLACE_DISTANCE
 from robostream_bt.memory import TABLE, Thing, World, contact
 from robostream_bt.perception.chromaticity import could_be, other_shade
+from robostream_bt.relations.support import PLACE_ANGLE, PLACE_DISTANCE
 
 _NEVER = 1e6
 

@@ -7,24 +7,18 @@ from robostream_bt.errors import InputError
 from robostream_bt.geometry.symmetry import outline
 from robostream_bt.goals import Phrase
 from robostream_bt.goals.naming import find
+from robostream_bt.goals.syntax import RelationsReader
 from robostream_bt.memory import Presence, Thing, World
 from robostream_bt.nodes.bases import RobotCondition, RobotNode
-from robostream_bt.nodes.composing.relations import first_unmet, parse_relations
+from robostream_bt.nodes.composing.relations import first_unmet
 
 CANDIDATE = "it"
 
-
-def _parse_filter(text: str) -> tuple[Phrase, ...]:
-    phrases = parse_relations(text)
-    if not any(CANDIDATE in phrase.names for phrase in phrases):
-        raise ValueError(f"call the object '{CANDIDATE}', as in on({CANDIDATE}, table)")
-    return phrases
-
-
+_FILTER = RelationsReader(condition=True, subject=CANDIDATE)
 _QUERY = (
     Input("description", str, "object", "such as 'cube', 'red tray' or 'smallest block'"),
-    Input("where", str, None, "relations that it must meet, such as on(it, table)", _parse_filter),
-    Input("unless", str, None, "relations that rule it out if they all hold", _parse_filter),
+    Input("where", str, None, "relations that it must meet, such as on(it, table)", _FILTER),
+    Input("unless", str, None, "relations that rule it out if they all hold", _FILTER),
 )
 _FACTS = (
     Output("object", str, "its id"),

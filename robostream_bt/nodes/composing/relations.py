@@ -3,18 +3,12 @@
 from __future__ import annotations
 
 from robostream_bt.engine import Input
-from robostream_bt.goals import Phrase, bind, holds, parse_goal, write
+from robostream_bt.goals import Phrase, bind
 from robostream_bt.goals.naming import find
+from robostream_bt.goals.syntax import RelationsReader
 from robostream_bt.memory import TABLE, World
 from robostream_bt.nodes.bases import RobotCondition
-
-
-def parse_relations(text: str) -> tuple[Phrase, ...]:
-    """The relations of a goal of one stage."""
-    stage, *later = parse_goal(text)
-    if later:
-        raise ValueError("a condition is about one moment, so it cannot say 'then'")
-    return stage
+from robostream_bt.relations import holds, predicates_of, write
 
 
 class Holds(RobotCondition):
@@ -27,7 +21,7 @@ class Holds(RobotCondition):
         Input(
             "relation",
             description="such as on(red cube, table); join several with 'and'",
-            parse=parse_relations,
+            parse=RelationsReader(condition=True),
         ),
     )
 
@@ -49,9 +43,18 @@ def first_unmet(world: World, phrase: Phrase) -> str | None:
 
 def _names_one_object_twice(world: World, phrase: Phrase) -> bool:
     """In a goal that is a mistake. In a condition within a loop it is only false."""
-    if phrase.relation == "restored":
+    predicate = predicates_of(world).get(phrase.relation)
+    if predicate is None or len(phrase.names) != predicate.arity:
         return False
-    words = [name.removeprefix("the ") for name in phrase.names]
-    fits = [find(world, word).things for word in words if word != TABLE and not world.cell.place(word)]
+    words = (
+        word
+        for position, word in enumerate(name.removeprefix("the ") for name in phrase.names)
+        if predicate.parameter(position).word(world.cell, word) is None
+    )
+    fits = [
+        find(world, word).things
+        for word in words
+        if word not in (TABLE, "all", "everything") and not world.cell.place(word)
+    ]
     ids = [things[0].id for things in fits if len(things) == 1]
     return len(set(ids)) < len(ids)

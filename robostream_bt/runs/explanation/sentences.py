@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 
+from robostream_bt.errors import listing
 from robostream_bt.geometry.cabinet import DRAWER
 from robostream_bt.memory import EventKind
 from robostream_bt.memory.events import INITIAL_SCENE
@@ -11,7 +12,6 @@ from robostream_bt.runs.explanation.history import MOVES, Happening, History
 from robostream_bt.runs.explanation.words import (
     fate,
     how,
-    listing,
     seconds,
     sentence,
     the,

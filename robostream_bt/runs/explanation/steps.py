@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from robostream_bt.errors import listing
 from robostream_bt.runs.explanation.account import Account, Explanation, brief
 from robostream_bt.runs.explanation.causes import why_spoilt
 from robostream_bt.runs.explanation.history import History, Step
 from robostream_bt.runs.explanation.trails import surprises, with_carriers
-from robostream_bt.runs.explanation.words import fate, how, listing, refusal, seconds, sentence, the, titled
+from robostream_bt.runs.explanation.words import fate, how, refusal, seconds, sentence, the, titled
 
 
 def explain_step(history: History, step: Step) -> Explanation:

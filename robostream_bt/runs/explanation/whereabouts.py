@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from robostream_bt.errors import listing
 from robostream_bt.runs.explanation.account import Account, Explanation
 from robostream_bt.runs.explanation.history import Happening, History, Step
 from robostream_bt.runs.explanation.sentences import last_seen
 from robostream_bt.runs.explanation.trails import covering, origin, placing, trail, vanishing
-from robostream_bt.runs.explanation.words import how, listing, seconds, sentence, the, titled, where
+from robostream_bt.runs.explanation.words import how, seconds, sentence, the, titled, where
 
 
 def explain_objects(history: History, ids: list[str], look: int, step: int | None) -> Explanation:

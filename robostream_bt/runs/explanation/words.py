@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
 
-from robostream_bt.goals.handling import DEEDS
+from robostream_bt.errors import listing
+from robostream_bt.relations import BUILT_IN
 from robostream_bt.runs.explanation.history import History, Look, Step
 from robostream_bt.runs.journal import Record
 
@@ -27,11 +27,6 @@ _OUTCOMES = {
 def sentence(text: str) -> str:
     text = text.strip()
     return text[:1].upper() + text[1:] + ("" if text.endswith((".", "?", "!")) else ".")
-
-
-def listing(parts: Iterable[str]) -> str:
-    *first, last = parts
-    return f"{', '.join(first)} and {last}" if first else last
 
 
 def seconds(record: Record) -> str:
@@ -62,7 +57,7 @@ def where(history: History, look: Look, id: str) -> str:
 
 def how(thing: Record) -> str:
     """Such as ", lying and pointing left", to follow its place."""
-    words = [word for word in thing.get("state", ()) if word not in DEEDS]
+    words = [word for word in thing.get("state", ()) if not (word in BUILT_IN and BUILT_IN[word].is_action)]
     return f", {listing(words)}" if words else ""
 
 

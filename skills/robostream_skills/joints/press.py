@@ -123,7 +123,9 @@ PRESS = Skill(
         REACHABLE,
         on_object("room for the hand", _has_room, costly=True),
     ),
-    effect=lambda world, directive: replace(world, deeds=world.deeds | {_pressed(directive)}),
+    effect=lambda world, directive: replace(
+        world, completed_actions=world.completed_actions | {_pressed(directive)}
+    ),
     programs=_programs,
     expected=lambda world, directive: [_pressed(directive)],
     achieves=lambda world, relation: relation.arguments if relation.name == "pressed" else None,

@@ -10,10 +10,10 @@ from itertools import chain, islice, product
 
 from robostream_bt.geometry import Solid
 from robostream_bt.geometry.symmetry import period
-from robostream_bt.goals import holds
 from robostream_bt.memory import TABLE, Relation, Thing, World
 from robostream_bt.memory.contact import TOUCHING, contains
 from robostream_bt.planning import Refusal
+from robostream_bt.relations import holds
 from robostream_skills.grasping import pick_checks
 from robostream_skills.grasping.pick_checks import can_move, listing, no_room, out_of_bounds, set_aside
 from robostream_skills.placement import turn_checks

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from robostream_bt.goals import holds
 from robostream_bt.memory import Relation, Thing, World
 from robostream_bt.planning import Argument, Directive, Precondition, Program, Refusal, Skill
+from robostream_bt.relations import holds
 from robostream_skills.grasping import pick_checks
 from robostream_skills.grasping.pick_checks import set_aside
 from robostream_skills.placement import phases

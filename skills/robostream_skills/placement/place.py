@@ -9,12 +9,11 @@ import numpy as np
 from robostream_bt.geometry import WALL, Kind
 from robostream_bt.geometry.pose import wrap
 from robostream_bt.geometry.symmetry import is_upright, long_heading, outline, period, turn_between
-from robostream_bt.goals import holds
-from robostream_bt.goals.sides import SIDES
 from robostream_bt.memory import TABLE, Relation, World
 from robostream_bt.memory.contact import TOUCHING, is_over
 from robostream_bt.memory.containers import cabinet_of
 from robostream_bt.planning import Argument, Directive, Precondition, Refusal, Takes
+from robostream_bt.relations import holds
 from robostream_skills.placement.beam_span import across, spans
 from robostream_skills.placement.carry_skill import Destinations, carrying_skill, set_aside
 from robostream_skills.placement.drawer_spots import OPENED, drawer_spots
@@ -41,7 +40,7 @@ def distinct(world: World, directive: Directive) -> Refusal | None:
 DISTINCT = Precondition("known", distinct)
 
 
-def _bears_weight(world: World, directive: Directive) -> Refusal | None:
+def bears_weight(world: World, directive: Directive) -> Refusal | None:
     for base in (world[id] for id in directive.values[1:] if id in world.things):
         name = world.name(base.id)
         if not has_flat_top(base.solid):
@@ -111,7 +110,7 @@ PLACE_ON = carrying_skill(
     destinations=_on_or_in,
     expected=lambda world, directive: [Relation("on", directive.values)],
     achieves=_achieves_on,
-    preconditions=[DISTINCT, Precondition("stable", _bears_weight), Precondition("fits", _fits_tray), OPENED],
+    preconditions=[DISTINCT, Precondition("stable", bears_weight), Precondition("fits", _fits_tray), OPENED],
     verb="place",
 )
 
@@ -123,40 +122,6 @@ PLACE_IN = carrying_skill(
     expected=lambda world, directive: [Relation("in", directive.values)],
     achieves=lambda world, relation: relation.arguments if relation.name == "in" else None,
     preconditions=[DISTINCT, Precondition("fits", _fits_tray), OPENED],
-    verb="place",
-)
-
-
-def _beside(directive: Directive) -> Relation:
-    return Relation(directive["side"], (directive["object"], directive["of"]))
-
-
-def _achieves_beside(world: World, relation: Relation) -> tuple[str, ...] | None:
-    if relation.name != "near" and relation.name not in SIDES:
-        return None
-    return relation.arguments[0], relation.name, relation.arguments[1]
-
-
-PLACE_BESIDE = carrying_skill(
-    "place_beside",
-    "Put an object on the table near another, or on one side of it as the camera's picture shows them.",
-    [_OBJECT, Argument("side", Takes.WORD, ("near", *SIDES)), Argument("of")],
-    destinations=lambda world, directive: [Area(TABLE, _beside(directive))],
-    expected=lambda world, directive: [_beside(directive)],
-    achieves=_achieves_beside,
-    preconditions=[DISTINCT],
-    verb="place",
-)
-
-
-PLACE_BETWEEN = carrying_skill(
-    "place_between",
-    "Put an object on the table between two others.",
-    [_OBJECT, Argument("between"), Argument("and")],
-    destinations=lambda world, directive: [Area(TABLE, Relation("between", directive.values))],
-    expected=lambda world, directive: [Relation("between", directive.values)],
-    achieves=lambda world, relation: relation.arguments if relation.name == "between" else None,
-    preconditions=[DISTINCT],
     verb="place",
 )
 
@@ -205,6 +170,6 @@ PLACE_ACROSS = carrying_skill(
     destinations=across,
     expected=lambda world, directive: [Relation("bridges", directive.values)],
     achieves=lambda world, relation: relation.arguments if relation.name == "bridges" else None,
-    preconditions=[DISTINCT, Precondition("stable", _bears_weight), Precondition("fits", spans)],
+    preconditions=[DISTINCT, Precondition("stable", bears_weight), Precondition("fits", spans)],
     verb="place",
 )

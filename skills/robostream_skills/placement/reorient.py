@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from robostream_bt.geometry import Kind
 from robostream_bt.geometry.symmetry import Posture
-from robostream_bt.goals.orientation import DIRECTIONS, ORIENTING
 from robostream_bt.memory import TABLE, Relation, World
 from robostream_bt.planning import Argument, Directive, Takes
+from robostream_bt.relations import Aspect, predicate_of
+from robostream_bt.relations.measures import SIDES
 from robostream_skills.placement.carry_skill import Destinations, carrying_skill
 from robostream_skills.placement.place import DISTINCT
 from robostream_skills.placement.spots import Area
@@ -31,7 +32,7 @@ def _where_it_is(world: World, directive: Directive) -> Destinations:
 
 
 def _achieves(world: World, relation: Relation) -> tuple[str, ...] | None:
-    if relation.name not in ORIENTING:
+    if predicate_of(world, relation.name).aspect is not Aspect.ORIENTATION:
         return None
     return relation.arguments if relation.name == "points" else (*relation.arguments, relation.name)
 
@@ -39,7 +40,7 @@ def _achieves(world: World, relation: Relation) -> tuple[str, ...] | None:
 REORIENT = carrying_skill(
     "reorient",
     "Stand an object up, lay it down, turn it over or make it point some way, in its place if there is room.",
-    [Argument("object"), Argument("to", Takes.DIRECTION, (*_POSTURES, *DIRECTIONS))],
+    [Argument("object"), Argument("to", Takes.DIRECTION, (*_POSTURES, *SIDES))],
     destinations=_where_it_is,
     expected=_asked_for,
     achieves=_achieves,

@@ -7,16 +7,14 @@ import shapely
 
 from robostream_bt.geometry import Array, Kind, Pose, Solid
 from robostream_bt.geometry.symmetry import outline, period
-from robostream_bt.goals.between import is_between
-from robostream_bt.goals.relations import NEAR
-from robostream_bt.goals.sides import BESIDE, SIDES, on_side, side_direction
 from robostream_bt.memory import Relation, Thing, World
+from robostream_bt.relations import Region, predicate_of, region_of
 from robostream_skills.pushing.aims import wanted_lanes
 
 GAP = 0.005  # m that a spot keeps from walls, edges and other objects at the least
 _FINGER_ROOM = 0.04  # m around a spot that leave room for the fingers
 _PALM_ROOM = 0.09  # and for the palm, beside a tower
-_BESIDE = 0.025  # m between two objects that are put beside each other
+_NARROW = 0.011  # m: a region with no circle of this radius in it can fall between the points of a grid
 
 # What each consideration is worth: once, or for each metre.
 _WISH_MET = 10.0
@@ -24,7 +22,7 @@ _TAKEN = 3.0
 _HIDDEN, _HIDING = 2.5, 1.0
 _PER_FINGER_ROOM, _PER_PALM_ROOM = 50.0, 15.0
 _PER_ROOM_FROM_TAKEN = 60.0
-_PER_GAP_ERROR, _PER_OFF_LINE = 60.0, 40.0
+_PER_COST = 60.0
 _PER_TRAVEL = 2.0
 _PER_OFF_CENTER = 100.0
 _PER_OUTWARD, _PER_FARTHER = 200.0, 100.0
@@ -37,8 +35,9 @@ def for_room(clearances: Array) -> Array:
 
 def for_intent(world: World, thing: Thing, solid: Solid, points: Array) -> Array:
     """One move can meet several of the stage's relations."""
-    wishes = [r for r in world.intent if r.arguments[0] == thing.id and r.name in BESIDE]
-    return sum((_WISH_MET * meets(world, wish, solid, points) for wish in wishes), np.zeros(len(points)))
+    wishes = [r for r in world.intent if r.arguments[0] == thing.id and predicate_of(world, r.name).region]
+    met = (shapely.intersects_xy(_core(region_of(world, wish, solid)), *points.T) for wish in wishes)
+    return _WISH_MET * sum(met, np.zeros(len(points)))
 
 
 def on_surface(world: World, base: Thing, points: Array, more_to_come: bool) -> Array:
@@ -54,16 +53,9 @@ def on_table(world: World, thing: Thing, solid: Solid, points: Array, wish: Rela
     taken = gaps(points, solid, _reserved(world, thing)).min(axis=0, initial=_FINGER_ROOM)
     score = _PER_ROOM_FROM_TAKEN * np.maximum(taken, 0) - _TAKEN * (taken < GAP)
     score -= _in_shadow(world, thing, solid, points)
-    if wish is None:
+    if wish is None or (cost := region_of(world, wish, solid).cost) is None:
         return score - _PER_TRAVEL * np.linalg.norm(points - thing.solid.center[:2], axis=1)
-    anchor = world[wish.arguments[1]].solid
-    if wish.name == "between":
-        middle = (anchor.center + world[wish.arguments[2]].solid.center)[:2] / 2
-        return score - _PER_OFF_LINE * np.linalg.norm(points - middle, axis=1)
-    if wish.name in SIDES:
-        x, y = side_direction(world.camera, wish.name)
-        score -= _PER_OFF_LINE * np.abs((points - anchor.center[:2]) @ (-y, x))
-    return score - _PER_GAP_ERROR * np.abs(_exact_gaps(points, solid, anchor) - _BESIDE)
+    return score - _PER_COST * cost(points)
 
 
 def gaps(points: Array, solid: Solid, others: list[Solid]) -> Array:
@@ -81,25 +73,24 @@ def gaps(points: Array, solid: Solid, others: list[Solid]) -> Array:
     return table
 
 
-def _exact_gaps(points: Array, solid: Solid, other: Solid) -> Array:
-    """As ``gaps`` to one solid, for where too low a figure would promise too much."""
-    own, others = (shapely.get_coordinates(each.footprint) for each in (solid, other))
-    touching = shapely.linestrings((others[:, None] - (own - solid.center[:2])).reshape(-1, 2)).convex_hull
-    return np.asarray(shapely.distance(shapely.points(points), touching))
-
-
-def meets(world: World, wish: Relation, solid: Solid, points: Array) -> Array:
-    anchor = world[wish.arguments[1]].solid
-    if wish.name == "near":
-        return _exact_gaps(points, solid, anchor) < NEAR - 3 * GAP
-    centers = np.column_stack([points, np.full(len(points), solid.center[2])])
-    nudges = [(x * 2 * GAP, y * 2 * GAP, 0) for x in (-1, 1) for y in (-1, 1)]
-    if wish.name == "between":
-        other = world[wish.arguments[2]].solid
-        return np.all([is_between(centers + nudge, anchor.center, other.center) for nudge in nudges], axis=0)
-    return np.all(
-        [on_side(world.camera, wish.name, centers + nudge, anchor.center) for nudge in nudges], axis=0
+def within(world: World, wish: Relation, solid: Solid, points: Array) -> Array:
+    """Those of a grid's points that meet the wish. A region too narrow for the grid gives its nearest."""
+    core = _core(region_of(world, wish, solid))
+    if core.is_empty or not core.buffer(-_NARROW).is_empty or not len(points):
+        return points[shapely.contains_xy(core, *points.T)]
+    spots = shapely.points(points)
+    nearest = shapely.get_point(
+        shapely.shortest_line(core, spots[shapely.distance(core, spots) < 2 * _NARROW]), 0
     )
+    return shapely.get_coordinates(
+        nearest[shapely.intersects(shapely.multipoints(spots).convex_hull, nearest)]
+    )
+
+
+def _core(region: Region) -> shapely.Geometry:
+    """The area within the margin, or within as much of the margin as leaves any."""
+    cores = (region.area.buffer(-margin) for margin in np.linspace(region.margin, 0, 12, endpoint=False))
+    return next((core for core in cores if not core.is_empty), region.area)
 
 
 def _reserved(world: World, thing: Thing) -> list[Solid]:

@@ -78,7 +78,7 @@ class Area:
             else:
                 points = _surface_points(base.solid, solid, [world[id].solid for id in company | inside])
             if self.wish is not None:
-                points = points[spot_scores.meets(world, self.wish, solid, points)]
+                points = spot_scores.within(world, self.wish, solid, points)
             elif base is None and thing.placed and thing.supports == (TABLE,):
                 points = points[gaps(points, solid, [thing.solid])[0] > GAP]  # to be set aside is to leave
             clearances = gaps(points, solid, obstacles)

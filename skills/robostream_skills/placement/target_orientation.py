@@ -8,10 +8,10 @@ from dataclasses import dataclass, replace
 from robostream_bt.geometry import Kind, Solid
 from robostream_bt.geometry.pose import wrap
 from robostream_bt.geometry.symmetry import Posture, period, pointing, posture, same_way_up
-from robostream_bt.goals import holds
-from robostream_bt.goals.orientation import ORIENTING, wanted_heading
-from robostream_bt.goals.relations import PLACE_DISTANCE
 from robostream_bt.memory import Relation, Thing, World
+from robostream_bt.relations import Aspect, holds, predicate_of
+from robostream_bt.relations.orientation import wanted_heading
+from robostream_bt.relations.support import PLACE_DISTANCE
 from robostream_skills.grasping.free_grasps import free_tipping_grasps, possible_tipping_grasps
 from robostream_skills.placement.resting_poses import tips
 
@@ -36,7 +36,8 @@ class Aim:
         if thing.askew:
             return cls()
         serves = any(relation in world.intent for relation in own)
-        wishes = [r for r in world.intent if serves and r.name in ORIENTING and r not in own]
+        turning = (r for r in world.intent if predicate_of(world, r.name).aspect is Aspect.ORIENTATION)
+        wishes = [r for r in turning if serves and r not in own]
         besides = tuple(r for r in wishes if r.arguments[0] == thing.id)
         last = {r.name: r.arguments[-1] for r in (*besides, *own) if r.arguments[0] == thing.id}
         was = world.snapshots[last["restored"]].get(thing.id) if "restored" in last else None

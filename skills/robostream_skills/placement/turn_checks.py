@@ -6,9 +6,9 @@ import math
 
 from robostream_bt.geometry import Kind, Pose, Solid
 from robostream_bt.geometry.symmetry import Posture, period, pointing, posture, turn_between
-from robostream_bt.goals.orientation import read_direction
 from robostream_bt.memory import TABLE, Relation, Thing, World
 from robostream_bt.planning import Refusal
+from robostream_bt.relations.orientation import read_direction
 from robostream_skills.grasping.free_grasps import free_tipping_grasps, possible_tipping_grasps
 from robostream_skills.grasping.hand import SPARE_OPENING
 from robostream_skills.grasping.pick_checks import no_room

@@ -11,10 +11,9 @@ import shapely
 from robostream_bt.geometry import Kind, Pose, Shape, Solid
 from robostream_bt.geometry.pose import wrap
 from robostream_bt.geometry.symmetry import long_heading, period, turn_between
-from robostream_bt.goals import holds
-from robostream_bt.goals.relations import NEAR
-from robostream_bt.goals.sides import BESIDE
 from robostream_bt.memory import TABLE, Relation, Thing, World
+from robostream_bt.relations import holds, predicate_of
+from robostream_bt.relations.position import NEAR, contact_outline
 from robostream_skills.grasping.free_grasps import possible_grasps
 from robostream_skills.grasping.pick_checks import can_move
 from robostream_skills.pushing.routes import Leg, direct_routes, level
@@ -34,8 +33,10 @@ def is_for_pushing(world: World, relation: Relation) -> bool:
     if name == "restored":
         was = world.snapshots[rest[0]].get(id)
         level_place = was is not None and all(is_ground(world, support) for support in was.supports)
+    elif (predicate := predicate_of(world, name)).region:
+        level_place = is_ground(world, predicate.floor(relation))
     else:
-        level_place = name in BESIDE or (name == "on" and is_ground(world, rest[0]))
+        level_place = name == "on" and is_ground(world, rest[0])
     if not level_place or not (thing := world[id]).placed or thing.askew:
         return False
     if Relation("pushed", (id,)) in world.intent:
@@ -45,7 +46,7 @@ def is_for_pushing(world: World, relation: Relation) -> bool:
 
 def exact_aim(world: World, relation: Relation) -> Solid | None:
     """The object on its marker, its named place or its place in a snapshot. None if any spot may do."""
-    solid, where, turn = world[relation.arguments[0]].solid, relation.arguments[1], 0.0
+    solid, where, turn = world[relation.arguments[0]].solid, relation.arguments[-1], 0.0
     if relation.name == "restored":
         was = world.snapshots[where][relation.arguments[0]].solid
         center, turn = was.center[:2], turn_between(solid, was)
@@ -62,9 +63,7 @@ def exact_aim(world: World, relation: Relation) -> Solid | None:
 
 def spots_near(solid: Solid, anchor: Solid) -> Iterator[Solid]:
     """The solid at places all around the anchor, with room to stray either way, the nearest first."""
-    own = solid.vertices[:, :2] - solid.center[:2]
-    touching = shapely.convex_hull(shapely.linestrings((anchor.vertices[:, None, :2] - own).reshape(-1, 2)))
-    ring = touching.buffer(NEAR / 2).exterior
+    ring = contact_outline(solid, anchor).buffer(NEAR / 2).exterior
     nearest = ring.project(shapely.Point(solid.center[:2]), normalized=True)
     for step in sorted(range(-_AROUND // 2, _AROUND // 2), key=abs):
         x, y = ring.interpolate((nearest + step / _AROUND) % 1, normalized=True).coords[0]
@@ -75,7 +74,8 @@ def wanted_lanes(world: World, thing: Thing) -> list[Solid]:
     """Where the stage will push other objects along, so that this one is not set down there."""
     lanes: list[Solid] = []
     for relation in (r for r in world.intent if r.arguments[0] != thing.id and is_for_pushing(world, r)):
-        aim = exact_aim(world, relation) or getattr(world.things.get(relation.arguments[1]), "solid", None)
+        others = (world[id].solid for id in relation.arguments[1:2] if id in world.things)
+        aim = exact_aim(world, relation) or next(others, None)
         if aim is not None and not holds(world, relation):
             found = direct_routes(world[relation.arguments[0]].solid, aim.center)
             lanes += [_lane(leg) for route in found for leg in route]

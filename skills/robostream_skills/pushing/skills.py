@@ -10,12 +10,19 @@ from itertools import chain
 
 from robostream_bt.geometry import Kind, Solid
 from robostream_bt.geometry.symmetry import same_way_up
-from robostream_bt.goals import holds
-from robostream_bt.goals.sides import SIDES
 from robostream_bt.memory import TABLE, Relation, World, whereabouts
 from robostream_bt.planning import Argument, Directive, Precondition, Program, Refusal, Skill, Takes
+from robostream_bt.relations import Predicate, holds, predicate_of
+from robostream_bt.relations.position import BETWEEN
 from robostream_skills.grasping.pick_checks import listing, out_of_bounds, set_aside
 from robostream_skills.placement.place import DISTINCT
+from robostream_skills.placement.place_in_region import (
+    SIDE,
+    RegionArea,
+    achieves_beside,
+    arguments_of,
+    beside,
+)
 from robostream_skills.placement.spots import Area
 from robostream_skills.placement.transfer import occupants
 from robostream_skills.preconditions import CLEAR, HAND_EMPTY, MOVABLE
@@ -38,7 +45,7 @@ class _Slide:
             return Refusal(f"{name} is {whereabouts(world, thing)}, and can be pushed only on the table", own)
         if thing.solid.shape.round and abs(thing.solid.pose.rotation[2, 2]) < 0.5:
             return Refusal(f"{name} lies on its side, and would roll away if it were pushed", own)
-        floors = wish.arguments[1:] if wish.name == "on" else ()
+        floors = wish.arguments[1:] if wish.name == "on" else (predicate_of(world, wish.name).floor(wish),)
         if wish.name == "restored":
             was = world.snapshots[wish.arguments[1]].get(thing.id)
             if was is None or not same_way_up(was.solid, thing.solid):
@@ -84,7 +91,9 @@ class _Slide:
         shift, after = way.end.pose @ way.thing.solid.pose.inverse(), world
         for thing in (way.thing, *world.resting_on(way.thing.id)):
             after = after.with_placed(thing.id, thing.solid.moved(shift @ thing.solid.pose))
-        return replace(after, deeds=world.deeds | {Relation("pushed", (way.thing.id,))})
+        return replace(
+            after, completed_actions=world.completed_actions | {Relation("pushed", (way.thing.id,))}
+        )
 
     def programs(self, world: World, directive: Directive) -> Iterator[Program]:
         if isinstance(way := self.way(world, directive), ways.Way):
@@ -93,7 +102,7 @@ class _Slide:
     def expected(self, world: World, directive: Directive) -> list[Relation]:
         """To be on the table it need not have moved, so then the move itself is looked for."""
         wish = self.wish(directive)
-        aside = wish.arguments[1] == TABLE
+        aside = wish.arguments[1:] == (TABLE,)
         return [wish, *[Relation("pushed", wish.arguments[:1])] * aside]
 
     def unfinished(self, world: World, directive: Directive) -> bool:
@@ -107,13 +116,16 @@ class _Slide:
         if (aim := exact_aim(world, wish)) is not None:
             yield aim
             return
-        spots = Area(TABLE, None if wish.name == "on" else wish, turning=False).spots(world, thing)
+        area = RegionArea.of(world, wish) if predicate_of(world, wish.name).region else Area(TABLE)
+        spots = replace(area, turning=False).spots(world, thing)
         if wish.name == "near":
             # An Area reckons gaps by bounding boxes, which is too rough for what is large.
             around = spots_near(thing.solid, world[wish.arguments[1]].solid)
             spots = chain(filter(partial(ways.is_in_work_area, world), around), spots)
         # One push can meet several of the stage's relations.
-        wishes = [r for r in world.intent if r.arguments[0] == thing.id and r.name in ("near", *SIDES)]
+        wishes = [
+            r for r in world.intent if r.arguments[0] == thing.id and predicate_of(world, r.name).region
+        ]
         there = [
             (spot, world.with_placed(thing.id, spot)) for spot in spots if not out_of_bounds(world, spot)
         ]
@@ -165,9 +177,20 @@ def _achieves_on(world: World, relation: Relation) -> tuple[str, ...] | None:
 
 
 def _achieves_beside(world: World, relation: Relation) -> tuple[str, ...] | None:
-    if (relation.name == "near" or relation.name in SIDES) and is_for_pushing(world, relation):
-        return relation.arguments[0], relation.name, relation.arguments[1]
-    return None
+    values = achieves_beside(world, relation)
+    return values if values and is_for_pushing(world, relation) else None
+
+
+def sliding_skill(predicate: Predicate, name: str = "", summary: str = "") -> Skill:
+    """The skill that pushes a predicate's first object into its region."""
+    skill = _pushing_skill(
+        name or f"slide_{predicate.name}",
+        summary or f"Slide the object, without lifting it, so that {predicate.form} holds.",
+        arguments_of(predicate)[1:],
+        lambda directive: Relation(predicate.name, directive.values),
+        partial(_achieves, predicate.name),
+    )
+    return skill if predicate.arity > 1 else replace(skill, verb="")
 
 
 PUSH_ON = _pushing_skill(
@@ -181,17 +204,13 @@ PUSH_ON = _pushing_skill(
 PUSH_BESIDE = _pushing_skill(
     "push_beside",
     "Slide an object, without lifting it, near another or to one side of it in the camera's picture.",
-    [Argument("side", Takes.WORD, ("near", *SIDES)), Argument("of")],
-    lambda directive: Relation(directive["side"], (directive["object"], directive["of"])),
+    [SIDE, Argument("of")],
+    beside,
     _achieves_beside,
 )
 
-PUSH_BETWEEN = _pushing_skill(
-    "push_between",
-    "Slide an object, without lifting it, to between two others.",
-    [Argument("between"), Argument("and")],
-    lambda directive: Relation("between", directive.values),
-    partial(_achieves, "between"),
+PUSH_BETWEEN = sliding_skill(
+    BETWEEN, "push_between", "Slide an object, without lifting it, to between two others."
 )
 
 PUSH_AT = _pushing_skill(

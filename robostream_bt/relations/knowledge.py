@@ -1,17 +1,28 @@
-"""What there is to answer from, and how it is put into words."""
+"""What is known at one moment, with its limits, and how it is put into words."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from PIL.Image import Image
 
-from robostream_bt.asking.english.wording import UNITS
+from robostream_bt.errors import listing
 from robostream_bt.geometry import Kind
-from robostream_bt.memory import Thing, World, containers
-from robostream_bt.runs.explanation.words import listing
+from robostream_bt.memory import Relation, Thing, World, containers, whereabouts
+
+#: Metres in each unit, by every spelling.
+UNITS = {
+    spelling: metres
+    for metres, spellings in (
+        (0.001, "mm millimetre millimetres millimeter millimeters"),
+        (0.01, "cm centimetre centimetres centimeter centimeters"),
+        (1.0, "m metre metres meter meters"),
+        (0.0254, "inch inches"),
+    )
+    for spelling in spellings.split()
+}
 
 
 @dataclass(frozen=True)
@@ -26,6 +37,8 @@ class Knowledge:
         pressed: the buttons that the run has pressed.
         picture: draws the camera's picture with the objects' ids, unless the run has dropped it.
         unit: in which lengths are told.
+        assumed, rough: of a moment that is only imagined, what will hold, and the objects whose spots are
+            not yet chosen.
     """
 
     world: World
@@ -36,6 +49,8 @@ class Knowledge:
     pressed: frozenset[str] = frozenset()
     picture: Callable[[], Image | None] = lambda: None
     unit: str = "cm"
+    assumed: frozenset[Relation] = frozenset()
+    rough: frozenset[str] = frozenset()
 
     def the(self, *things: Thing) -> str:
         """Such as "the red cube and the camera"."""
@@ -50,6 +65,22 @@ class Knowledge:
         size = UNITS[self.unit]
         return f"{metres / size:z.{round(math.log10(size / 0.001))}f} {self.unit}"
 
+    def where(self, thing: Thing) -> str:
+        """Such as "the red cube is on the table, under the brown cup"."""
+        text = whereabouts(self.world, thing)
+        for id in (*thing.supports, thing.cover or ""):
+            if id in self.world.things:
+                text = text.replace(f" {self.world.name(id)}", f" {self.the(self.world[id])}", 1)
+        return f"{self.the(thing)} is {text}"
+
+    def doubt(self, thing: Thing, roughly: bool = False) -> str:
+        """Why its pose is not known, if it is not. With ``roughly``, what it rests on is enough."""
+        if not thing.placed or thing.unsure:
+            return self.where(thing) + ", unless it stayed behind when the cup moved" * thing.unsure
+        return f"cannot tell where {self.the(thing)} will be by then" * (
+            thing.id in self.rough and not roughly
+        )
+
     def secret(self, thing: Thing, hollow: bool = False) -> str:
         """Why it is not known what is in or under a thing, if it is not. ``hollow``: it was called a cup."""
         world = self.world
@@ -63,21 +94,3 @@ class Knowledge:
         if self.has(box) and containers.can_open(box) and not containers.is_open(world, box):
             return f"{cause} what is in {self.the(box)}, which is {containers.state_of(world, box)}"
         return ""
-
-
-@dataclass(frozen=True)
-class Verdict:
-    """Whether something is so, or None if that is not known; and the fact that decides it."""
-
-    holds: bool | None
-    fact: str
-
-
-def any_of(truths: Iterable[bool | None]) -> bool | None:
-    values = list(truths)
-    return True if True in values else None if None in values else False
-
-
-def all_of(truths: Iterable[bool | None]) -> bool | None:
-    values = list(truths)
-    return False if False in values else None if None in values else True

@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import math
 
-from robostream_bt.asking.answer import Undecided
-from robostream_bt.asking.english.terms import ENDS
-from robostream_bt.asking.knowledge import Knowledge, Verdict
 from robostream_bt.geometry import Array, Kind
 from robostream_bt.geometry.pose import wrap
 from robostream_bt.geometry.symmetry import Posture, period, pointing, posture
-from robostream_bt.goals.sides import side_direction
 from robostream_bt.memory import TABLE, Thing, World
+from robostream_bt.relations.finding import Finding, UndecidedError
+from robostream_bt.relations.knowledge import Knowledge
+from robostream_bt.relations.measures import towards
 
+#: The ends that point, by noun.
+ENDS = {"mug": "handle", "spoon": "bowl", "carrot": "tip", "bottle": "neck"}
 #: Headings closer than this (rad) are the same: the tolerance that goals promise.
 SAME_WAY = math.radians(15)
 #: The ways in the camera's picture, in turn, an eighth of a circle apart.
@@ -22,10 +23,10 @@ _POSTURES = {Posture.UPRIGHT: "upright", Posture.LYING: "lying", Posture.UPSIDE_
 
 
 def posture_of(known: Knowledge, thing: Thing) -> str:
-    """One of "upright", "lying", "upside down" and "tilted". Raises Undecided."""
+    """One of "upright", "lying", "upside down" and "tilted". Raises UndecidedError."""
     shape = thing.solid.shape
     if shape.kind is Kind.OTHER and not shape.pieces:
-        raise Undecided(f"no more is known of {known.the(thing)} than the box around it", thing)
+        raise UndecidedError(f"no more is known of {known.the(thing)} than the box around it", thing)
     found = None if thing.askew else posture(thing.solid)
     if shape.kind is Kind.CUP and found is Posture.UPRIGHT:
         return (
@@ -34,19 +35,19 @@ def posture_of(known: Knowledge, thing: Thing) -> str:
     return "tilted" if found is None else _POSTURES[found]
 
 
-def has_posture(wanted: str, known: Knowledge, thing: Thing) -> Verdict:
+def has_posture(wanted: str, known: Knowledge, thing: Thing) -> Finding:
     found, it = posture_of(known, thing), known.the(thing)
     if thing.solid.shape.kind is Kind.CUP and found == "upside down":
-        return Verdict(None if wanted == "upright" else wanted == found, f"{it} stands with its opening down")
-    return Verdict(found == wanted, f"{it} is {found}")
+        return Finding(None if wanted == "upright" else wanted == found, f"{it} stands with its opening down")
+    return Finding(found == wanted, f"{it} is {found}")
 
 
 def heading_of(known: Knowledge, thing: Thing) -> float:
-    """In the base frame, up to its period. Raises Undecided."""
+    """In the base frame, up to its period. Raises UndecidedError."""
     posture_of(known, thing)
     if (heading := pointing(thing.solid)) is None or period(thing.solid) < math.pi:
         cause = "its long axis is vertical" if is_erect(thing) else "it has no front and no long axis"
-        raise Undecided(f"{known.the(thing)} points no level way: {cause}", thing)
+        raise UndecidedError(f"{known.the(thing)} points no level way: {cause}", thing)
     return heading
 
 
@@ -72,35 +73,35 @@ def told(known: Knowledge, thing: Thing) -> str:
     return f"{it} points to the {ways[0]}" + (f" with its {end}" if end else "")
 
 
-def points_way(way: str, known: Knowledge, thing: Thing) -> Verdict:
+def points_way(way: str, known: Knowledge, thing: Thing) -> Finding:
     """A main direction takes in a quarter of the circle, and a diagonal one an eighth."""
     if way in ("up", "down") or is_erect(thing):
         found = posture_of(known, thing)
         wanted = {"up": "upright", "down": "upside down"}.get(way)
-        return Verdict(is_erect(thing) and found == wanted, f"{known.the(thing)} is {found}")
+        return Finding(is_erect(thing) and found == wanted, f"{known.the(thing)} is {found}")
     wanted_heading = _right(known.world) + WAYS.index(way) * _EIGHTH
     error = abs(wrap(wanted_heading - heading_of(known, thing), period(thing.solid)))
-    return Verdict(error < (_EIGHTH / 2 if " " in way else _EIGHTH), told(known, thing))
+    return Finding(error < (_EIGHTH / 2 if " " in way else _EIGHTH), told(known, thing))
 
 
-def points_at(known: Knowledge, thing: Thing, other: Thing) -> Verdict:
+def points_at(known: Knowledge, thing: Thing, other: Thing) -> Finding:
     if not known.has(other) and other.name in ("camera", "table"):
         return points_way("front" if other.name == "camera" else "down", known, thing)
     if not period(thing.solid):
-        return Verdict(False, f"{known.the(thing)} points no level way")
-    towards = other.solid.center - thing.solid.center
-    error = abs(wrap(_heading(towards) - heading_of(known, thing), period(thing.solid)))
-    spans = math.atan2(other.solid.radius, math.hypot(*towards[:2]))
+        return Finding(False, f"{known.the(thing)} points no level way")
+    line = other.solid.center - thing.solid.center
+    error = abs(wrap(_heading(line) - heading_of(known, thing), period(thing.solid)))
+    spans = math.atan2(other.solid.radius, math.hypot(*line[:2]))
     fact = f"{known.the(thing)} points {math.degrees(error):.0f}° from the line to {known.the(other)}"
-    return Verdict(error < max(SAME_WAY, spans), fact)
+    return Finding(error < max(SAME_WAY, spans), fact)
 
 
 def angle_between(known: Knowledge, first: Thing, second: Thing) -> float:
-    """Between where they point: at most a right angle, unless both have a front. Raises Undecided."""
+    """Between where they point: at most a right angle, unless both have a front. Raises UndecidedError."""
     if second.id == TABLE:
         return inclination(known, first)
     if not known.has(second):
-        raise Undecided(f"the graph holds no heading for {known.the(second)}", first)
+        raise UndecidedError(f"the graph holds no heading for {known.the(second)}", first)
     if is_erect(first) or is_erect(second):
         return abs(inclination(known, first) - inclination(known, second))
     step = min(period(first.solid), period(second.solid))
@@ -113,23 +114,25 @@ def angle_between(known: Knowledge, first: Thing, second: Thing) -> float:
 def inclination(known: Knowledge, thing: Thing) -> float:
     """The angle between its longest side and the table."""
     if posture_of(known, thing) == "tilted" and thing.askew:
-        raise Undecided(f"{known.the(thing)} leans on something, and its pose is only roughly known", thing)
+        raise UndecidedError(
+            f"{known.the(thing)} leans on something, and its pose is only roughly known", thing
+        )
     shape = thing.solid.shape
     axis = 2 if shape.round or shape.size[2] >= max(shape.size) else shape.size.index(max(shape.size))
     return math.asin(min(abs(float(thing.solid.pose.rotation[2, axis])), 1.0))
 
 
-def at_angle(wanted: str, known: Knowledge, first: Thing, second: Thing) -> Verdict:
+def at_angle(wanted: str, known: Knowledge, first: Thing, second: Thing) -> Finding:
     angle = angle_between(known, first, second)
     error = {"same way": angle, "parallel": wrap(angle, math.pi), "perpendicular": angle - math.pi / 2}[
         wanted
     ]
     fact = f"the angle between {known.the(first, second)} is {math.degrees(angle):.0f}°"
-    return Verdict(abs(error) < SAME_WAY, fact)
+    return Finding(abs(error) < SAME_WAY, fact)
 
 
 def _right(world: World) -> float:
-    return _heading(side_direction(world.camera, "right_of"))
+    return _heading(towards(world, "right"))
 
 
 def _heading(direction: Array) -> float:

@@ -16,7 +16,7 @@ objects:
 
 @pytest.fixture(scope="module")
 def pressed(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("deeds")
+    folder = tmp_path_factory.mktemp("pressed")
     (folder / "scene.yaml").write_text(SCENE)
     done = run(goal="pressed(red button)", scene=folder / "scene.yaml", out=folder / "run")
     assert done.status == "success"
