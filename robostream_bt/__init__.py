@@ -15,7 +15,19 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from robostream_bt.api import Answer, Replay, Run, ask, open_resume, open_run, replay, resume, run
+    from robostream_bt.api import (
+        Answer,
+        Replay,
+        Run,
+        Session,
+        ask,
+        open_resume,
+        open_run,
+        open_session,
+        replay,
+        resume,
+        run,
+    )
     from robostream_bt.errors import ComponentError, InputError
     from robostream_bt.goals.request import GoalRequest
     from robostream_bt.nodes import RobotCondition, Routine
@@ -32,9 +44,11 @@ __all__ = [
     "RobotCondition",
     "Routine",
     "Run",
+    "Session",
     "ask",
     "open_resume",
     "open_run",
+    "open_session",
     "replay",
     "resume",
     "run",

@@ -31,7 +31,7 @@ class Replay:
     Attributes:
         decisions: how many were the same as the run's.
         altered_frames: those whose pixels are not as they were recorded.
-        result: the run's own; or, after a divergence, a failure with the steps that came before it.
+        result: the last run's own; or, after a divergence, a failure with the steps that came before it.
         other_version: the version that recorded the part replayed last, unless it is this one.
     """
 
@@ -74,35 +74,49 @@ def replay(
     """Nothing in the run directory changes. Raises InputError if the run cannot be replayed.
 
     Args:
-        tree: builds again a tree that was built in Python; it is called once for each process of the run.
+        tree: builds again a tree that was built in Python; it is called for each start or resume of one.
         settings: those that are to differ from the run's own.
     """
     directory = Path(directory)
-    past, recording, altered = Past.read(directory), Recording(directory), []
+    past, recording = Past.read(directory), Recording(directory)
     if past.missing is not None:
         raise InputError(
             f"record {past.missing} is missing, so the run cannot be replayed", directory / FILE_NAME
         )
-    other_version = None
-    for setup in recording.processes():
+    other_version, start, ended = None, past.start, True
+    executives: list[Executive] = []  # one for each process
+    for setup in recording.beginnings():
         other_version = (
             None if setup.get("version") == version("robostream_bt") else str(setup.get("version"))
         )
-        again = rebuild(directory, past.start, setup, tree() if tree else None, blackboard, settings)
-        executive = _executive(directory, again, setup, recording)
+        start = setup if setup["type"] == "start" else start
+        root = tree() if tree and start["launch"].get("tree") is None else None
+        again = rebuild(directory, start, setup, root, blackboard, settings)
+        if setup["type"] == "resume" or not executives:
+            executives.append(_executive(directory, again, setup, recording))
+        elif not ended:
+            cause = (
+                f"run {setup.get('run')} follows one that was cut off from outside, so it cannot be replayed"
+            )
+            raise InputError(
+                f"{cause}; the {recording.decisions:,} decisions before it are as recorded", directory
+            )
+        executive, ended = executives[-1], False
+        executive.context.attended = bool(setup.get("attended"))
         origin = from_data(Resumption, setup.get("resumption")) if setup["type"] == "resume" else Launch()
         try:
             with suppress(ReplayOver):
                 executive.run(again.tree, again.blackboard, origin)
+                ended = True
         except (LookupError, TypeError, ValueError, AttributeError) as error:
             if other_version is None:
                 cause = f"the journal is damaged at tick {executive.context.inbox.tick}: {error!r}"
                 raise InputError(cause, directory / FILE_NAME) from error
             recording.diverge("a record in that version's form", f"no use for it ({error!r})")
-        altered += executive.context.camera.altered
     if recording.problem is not None:
         raise recording.problem
     result = _result(directory, past, recording)
+    altered = (frame for executive in executives for frame in executive.context.camera.altered)
     return Replay(recording.decisions, recording.divergence, tuple(altered), result, other_version)
 
 
@@ -113,7 +127,7 @@ def _executive(directory: Path, again: Rebuilt, setup: Record, recording: Record
     executive = Executive(
         absent, again.settings, journal, inbox=inbox, cell=again.cell, motion=absent, model=model
     )
-    executive.context.attended, executive.context.camera.recording = bool(setup.get("attended")), directory
+    executive.context.camera.recording = directory
     return executive
 
 
@@ -126,5 +140,5 @@ def _result(directory: Path, past: Past, recording: Recording) -> Result:
     result = replace(result, run_dir=str(directory), exit_status=0)
     if (divergence := recording.divergence) is None:
         return result
-    steps = result.steps[: max(divergence.step - 1, 0)]
+    steps = past.resumption.steps[: max(divergence.step - 1, 0)]
     return Result(reason=str(divergence), planner=result.planner, run_dir=result.run_dir, steps=steps)

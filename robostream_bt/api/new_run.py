@@ -1,72 +1,63 @@
-"""Starts a run."""
+"""Starts a session, or a run in a session of its own."""
 
 from __future__ import annotations
 
 import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager
-from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 from py_trees.behaviour import Behaviour
 
-from robostream_bt.catalogue import (
-    EXECUTIVE_TREE,
-    check_relations,
-    examples,
-    load_predicates,
-    node_registry,
-    open_backend,
-)
-from robostream_bt.engine import load_tree
+from robostream_bt.catalogue import examples, open_backend
 from robostream_bt.errors import InputError, choices
 from robostream_bt.execution.context import Operator
-from robostream_bt.executive import Executive
-from robostream_bt.goals import parse_goal
+from robostream_bt.executive import Executive, Run, RunSpec, Session
 from robostream_bt.goals.request import GoalRequest
-from robostream_bt.nodes.composing import Mission
 from robostream_bt.robot import Backend
-from robostream_bt.runs.checkpoint import Resumption
 from robostream_bt.runs.journal import FILE_NAME, Journal, unused_directory
-from robostream_bt.runs.launch import Launch
-from robostream_bt.runs.result import Result, write_report
-from robostream_bt.settings import load_settings
+from robostream_bt.runs.result import Result
+from robostream_bt.settings import Settings, load_settings
 from robostream_bt.tasks import NamedTask, WorldTask, find_task, named_tasks
 
 #: The name of a task or example, the path of an XML file, the root of a tree, or None for a goal alone.
 Runnable = str | Path | Behaviour | None
 
-
-@dataclass
-class Run:
-    """A run that is checked and connected, and has not yet moved.
-
-    Attributes:
-        executive: has ``halt()`` and ``command()``, and the ``journal`` to subscribe to.
-        report: after ``execute``, what ``--json`` prints: the result, with a simulator's true poses.
-    """
-
-    executive: Executive
-    tree: Path | Behaviour
-    blackboard: Mapping[str, Any]
-    origin: Launch | Resumption
-    report: dict[str, Any] = field(default_factory=dict)
-
-    def execute(self) -> Result:
-        """Tick the tree until it ends. The arm is at rest afterwards."""
-        result = self.executive.run(self.tree, self.blackboard, self.origin)
-        self.report = self.executive.context.backend.annotate(result.to_json())
-        if self.executive.journal.directory is not None:
-            write_report(self.report, self.executive.journal.directory)
-        return result
+_NOTHING_TO_RUN = "give a task, a tree file, or a goal (--goal, --say or --goal-image)"
 
 
 def run(what: Runnable = None, **options: Any) -> Result:
     """Run a task, a tree or a ``goal`` to its end. The options are those of ``open_run``."""
     with open_run(what, **options) as opened:
         return opened.execute()
+
+
+@contextmanager
+def open_session(
+    *,
+    scene: str | Path | None = None,
+    out: str | Path | None = None,
+    operator: Operator | None = None,
+    config: Path | None = None,
+    connected: Backend | None = None,
+    **settings: Any,
+) -> Iterator[Session]:
+    """Open the backend for any number of runs. Raises InputError or ComponentError.
+
+    Args:
+        scene: a scene file, for a simulator; or an outside simulator's task, for its world.
+        out: the run directory; without one, nothing is written.
+        operator: answers AskOperator.
+        connected: an open backend to use, and leave open, in place of the one that the settings name.
+        settings: any of Settings, such as ``seed``, ``cell`` or ``plugins``. They override the environment
+            and the ``config`` file.
+    """
+    with ExitStack() as stack:
+        executive, _ = _connect(stack, load_settings(settings, config), _world(scene), out, connected)
+        executive.context.operator = operator
+        yield Session(executive)
 
 
 @contextmanager
@@ -89,58 +80,49 @@ def open_run(
         goal: relations, or a GoalRequest for a sentence or a picture. A tree finds it under ``{goal}``.
         main: which of an XML file's trees.
         blackboard: the keys that a tree starts with.
-        scene: a scene file, for a simulator; or an outside simulator's task, for its world.
-        out: the run directory; without one, nothing is written.
-        operator: answers AskOperator.
-        connected: an open backend to use, and leave open, in place of the one that the settings name.
-        settings: any of Settings, such as ``seed``, ``cell`` or ``plugins``. They override the environment
-            and the ``config`` file.
+        scene, out, operator, config, connected, settings: as for ``open_session``.
     """
-    chosen, named = load_settings(settings, config), None
-    request = GoalRequest(goal) if isinstance(goal, str) else goal
-    predicates = load_predicates(chosen.plugins)
-    if request and request.goal:
-        parse_goal(request.goal, predicates)
+    chosen, name = load_settings(settings, config), None
     if isinstance(what, str) and (example := examples().get(what.lower())):
-        named, what, scene = what.lower(), example.tree, scene or example.scene
+        name, what, scene = what.lower(), example.tree, scene or example.scene
         chosen = chosen.model_copy(update={"cell": chosen.cell or (example.cell and str(example.cell))})
-    found = _named_task(what)
-    hosted, task = (found, None) if isinstance(found, WorldTask) else (None, found)
-    if hosted is not None and (scene or connected):
+    task, world = _named_task(what), _world(scene)
+    if isinstance(task, WorldTask) and (scene or connected):
         raise InputError(f"'{what}' brings its own simulator and scene; leave out --scene")
-    if hosted is None and isinstance(elsewhere := scene and find_task(str(scene)), WorldTask):
-        hosted = elsewhere
-    if what is None or found is not None:
-        _expect_goal_alone(found is not None or request is not None, main, blackboard)
-        tree: Path | Behaviour = EXECUTIVE_TREE
-        launch = Launch(str(tree), task=str(what).lower() if found else None)
-    elif isinstance(what, Behaviour):
-        check_relations(what, predicates)
-        tree, launch = Mission(what), Launch(mission=True)
-    else:
-        root = load_tree(what, node_registry(chosen.plugins), main, given=_entries(blackboard, request))
-        tree, launch = Mission(root), Launch(str(what), main, mission=True, task=named)
-        blackboard = {**root.blackboard, **(blackboard or {})}  # over its ports' defaults
-    directory = None if out is None else unused_directory(Path(out))
+    if what is None and goal is None:
+        raise InputError(_NOTHING_TO_RUN)
+    if task is not None:
+        name, what = str(what).lower(), None
+        world = task if isinstance(task, WorldTask) else world or task.scene(chosen.seed)
+    spec = RunSpec.of(what, goal, main, blackboard, chosen.plugins, name)
     with ExitStack() as stack:
-        if directory is not None and not directory.exists():
-            stack.callback(_remove_if_unused, directory)
-        journal = stack.enter_context(closing(Journal(directory)))
-        cell = None
-        if hosted is not None:
-            world = hosted.open(chosen)
-            backend, chosen = stack.enter_context(closing(world.backend)), world.settings
-            cell, request = None if chosen.cell else world.cell, request or world.request
-            _expect_goal_alone(request is not None or launch.mission, None, None)
-        else:
-            setting = scene or (task and task.scene(chosen.seed))
-            backend = connected or stack.enter_context(closing(open_backend(chosen, setting, directory)))
-            if task is not None and request is None:
-                folder = directory or Path(stack.enter_context(TemporaryDirectory()))
-                request = task.request(chosen.seed, backend, folder)
-        executive = stack.enter_context(closing(Executive(backend, chosen, journal, cell=cell)))
+        executive, request = _connect(stack, chosen, world, out, connected)
         executive.context.operator = operator
-        yield Run(executive, tree, _entries(blackboard, request), launch)
+        if goal is None:
+            if task is not None and not isinstance(task, WorldTask) and not isinstance(world, WorldTask):
+                folder = executive.journal.directory or Path(stack.enter_context(TemporaryDirectory()))
+                request = task.request(chosen.seed, executive.context.backend, folder)
+            if what is None and request is None:
+                raise InputError(_NOTHING_TO_RUN)
+            spec = spec.with_goal(request)
+        yield Run(executive, spec)
+
+
+def _connect(
+    stack: ExitStack, settings: Settings, world: object, out: str | Path | None, connected: Backend | None
+) -> tuple[Executive, GoalRequest | None]:
+    """``world`` is a scene or an outside simulator's task. The latter may bring a goal."""
+    directory, cell, request = None if out is None else unused_directory(Path(out)), None, None
+    if directory is not None and not directory.exists():
+        stack.callback(_remove_if_unused, directory)
+    journal = stack.enter_context(closing(Journal(directory)))
+    if isinstance(world, WorldTask):
+        opened = world.open(settings)
+        backend, settings = stack.enter_context(closing(opened.backend)), opened.settings
+        cell, request = None if settings.cell else opened.cell, opened.request
+    else:
+        backend = connected or stack.enter_context(closing(open_backend(settings, world, directory)))
+    return stack.enter_context(closing(Executive(backend, settings, journal, cell=cell))), request
 
 
 def _remove_if_unused(directory: Path) -> None:
@@ -149,9 +131,8 @@ def _remove_if_unused(directory: Path) -> None:
         shutil.rmtree(directory, ignore_errors=True)
 
 
-def _entries(blackboard: Mapping[str, Any] | None, request: GoalRequest | None) -> dict[str, Any]:
-    goal = {key: value for key, value in asdict(request).items() if value} if request else {}
-    return {**(blackboard or {}), **goal}
+def _world(scene: str | Path | None) -> object:
+    return task if scene and isinstance(task := find_task(str(scene)), WorldTask) else scene
 
 
 def _named_task(what: Runnable) -> NamedTask | None:
@@ -161,10 +142,3 @@ def _named_task(what: Runnable) -> NamedTask | None:
         listed = choices(what, [*named_tasks(), *examples()])
         raise InputError(f"'{what}' is neither a task nor an .xml file; {listed}")
     return task
-
-
-def _expect_goal_alone(has_goal: bool, main: str | None, blackboard: Mapping[str, Any] | None) -> None:
-    if not has_goal:
-        raise InputError("give a task, a tree file, or a goal (--goal, --say or --goal-image)")
-    if main or blackboard:
-        raise InputError("--main and --set go with a tree file")

@@ -37,7 +37,7 @@ def rebuild(
     blackboard: Mapping[str, Any] | None,
     changes: Mapping[str, Any],
 ) -> Rebuilt:
-    """From the run's first record and that of one of its processes, with these changes to its settings."""
+    """From the run's first record and that of its start or resume, with these changes to its settings."""
     try:
         launch, cell = from_data(Launch, start.get("launch")), from_data(Cell, setup.get("cell"))
         recorded = from_data(Settings, setup.get("settings"))

@@ -1,4 +1,4 @@
-"""Carries on a run that was killed, halted or has failed."""
+"""Carries on a run that was killed, halted or has failed. Of a session's runs, it is the last."""
 
 from __future__ import annotations
 
@@ -9,12 +9,11 @@ from typing import Any
 
 from py_trees.behaviour import Behaviour
 
-from robostream_bt.api.new_run import Run
 from robostream_bt.api.recorded_setup import rebuild
 from robostream_bt.catalogue import open_backend
 from robostream_bt.errors import InputError
 from robostream_bt.execution.context import Operator
-from robostream_bt.executive import Executive
+from robostream_bt.executive import Executive, Run, RunSpec
 from robostream_bt.runs.checkpoint import Past
 from robostream_bt.runs.journal import Journal
 from robostream_bt.runs.remote import discard_commands
@@ -80,4 +79,4 @@ def open_resume(
         backend = stack.enter_context(closing(open_backend(again.settings, None, directory, resume=True)))
         executive = stack.enter_context(closing(Executive(backend, again.settings, journal, cell=again.cell)))
         executive.context.operator = operator
-        yield Run(executive, again.tree, again.blackboard, resumption)
+        yield Run(executive, RunSpec(again.tree, again.blackboard, resumption))

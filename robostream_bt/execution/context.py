@@ -1,4 +1,4 @@
-"""What the nodes of one run share."""
+"""What the nodes of a session's runs share."""
 
 from __future__ import annotations
 
@@ -60,9 +60,10 @@ class Context:
     """The parts of one executive. Only the tick's thread changes them.
 
     Attributes:
-        result: filled in as the run goes.
+        result: filled in as the run goes. Its steps are the whole session's, by their numbers.
         culprit: the path of the node that last gave the result a reason.
         looked_at: the driver's count of commands when the frame that memory last took in was asked for.
+        earlier_commands: the driver's count of commands when this run of the session started.
         frames: how many frames memory has taken in.
         bearings: how the table and the robot have looked in this process, to tell a bumped camera by.
         attended: whether someone may answer questions by command, as from the web page.
@@ -87,6 +88,7 @@ class Context:
     culprit: str | None = None
     step: OpenStep | None = None
     looked_at: int | None = None
+    earlier_commands: int = 0
     frames: int = 0
     bearings: Bearings | None = None
     operator: Operator | None = None
@@ -99,6 +101,11 @@ class Context:
     def fresh(self) -> bool:
         """Whether memory has seen the scene since the robot last moved."""
         return self.looked_at == self.driver.commands
+
+    @property
+    def has_moved(self) -> bool:
+        """Whether this run has commanded the robot."""
+        return self.driver.commands > self.earlier_commands
 
     def stance(self, world: World | None = None) -> Stance:
         return Stance(world or self.memory.world, self.inbox.arm.positions, self.inbox.gripper.width)

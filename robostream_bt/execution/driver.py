@@ -86,6 +86,10 @@ class Driver:
             self.seconds = round(self.seconds + self._inbox.now - self._timed_until, 3)
             self._timed_until, self._untimed = self._inbox.now, not self.at_rest
 
+    def reset_time(self) -> None:
+        """Count ``seconds`` afresh, from the next command."""
+        self.seconds, self._timed_until, self._untimed = 0.0, None, False
+
     def hold(self) -> None:
         """For each tick of a pause: stop the motion under way, so that ``follow`` can finish it later."""
         if self._following and not self._interrupted:

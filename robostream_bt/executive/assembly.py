@@ -1,4 +1,4 @@
-"""Makes the parts of a run from its settings, and says in the journal what they are."""
+"""Makes the parts of an executive from its settings, and says in the journal what they are."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ from robostream_bt.nodes.demonstrations import read_demonstrations
 from robostream_bt.perception import Perceiver
 from robostream_bt.planning import Skills
 from robostream_bt.robot import Backend, Cell, MotionPlanner, load_cell
-from robostream_bt.runs.checkpoint import Resumption
+from robostream_bt.runs.checkpoint import Checkpoint, Resumption
 from robostream_bt.runs.control import Control
 from robostream_bt.runs.frames import RecordedCamera
 from robostream_bt.runs.inbox import Inbox
@@ -87,8 +87,13 @@ def assemble(
     )
 
 
-def introduce(context: Context, origin: Launch | Resumption, blackboard: Mapping[str, Any]) -> None:
-    """Write this process's first record: all that a replay needs to set the run up alike."""
+def introduce(
+    context: Context, origin: Launch | Resumption, blackboard: Mapping[str, Any], so_far: Checkpoint | None
+) -> None:
+    """Write a run's first record in this process: all that a replay needs to set it up alike.
+
+    A later run of a session holds where things stand ``so_far``, so that it can be resumed from its start.
+    """
     settings, journal = context.settings, context.journal
     setup = {
         "version": version("robostream_bt"),
@@ -100,9 +105,13 @@ def introduce(context: Context, origin: Launch | Resumption, blackboard: Mapping
     if isinstance(origin, Resumption):
         journal.write("resume", **setup, resumption=to_data(origin))
     else:
-        journal.write("start", **setup, launch=to_data(origin.kept(journal, blackboard, EXECUTIVE_TREE)))
+        run = so_far.run if so_far else 1
+        setup |= {"run": run, "launch": to_data(origin.kept(journal, blackboard, EXECUTIVE_TREE, run))}
+        journal.write("start", **setup, **({"checkpoint": vars(so_far)} if so_far else {}))
     context.control.publish()
-    if settings.chosen_planner != "search":
+    if so_far is not None:
+        context.tell(f"run {so_far.run} of the session begins")
+    elif settings.chosen_planner != "search":
         at = f" at {settings.endpoint}" if settings.chosen_planner == "endpoint" and settings.endpoint else ""
         default = DEFAULT_MODEL if settings.chosen_planner == "local" else "the model"
         context.tell(f"planning with {settings.model or default}{at}")

@@ -47,8 +47,8 @@ class _Progress:
 class Saver:
     """A checkpoint is also due when an action has ended that may have done something outside the tree."""
 
-    def __init__(self, context: Context, tree: Tree) -> None:
-        self._context, self._tree = context, tree
+    def __init__(self, context: Context, tree: Tree, run: int) -> None:
+        self._context, self._tree, self._run = context, tree, run
         self._acting = {node.path for node in tree.nodes if _may_act_outside(node)}
         context.journal.subscribe(self._note)
 
@@ -56,15 +56,18 @@ class Saver:
         """Call it between ticks."""
         journal = self._context.journal
         if journal.checkpoint_due and journal.directory is not None:
-            journal.replace(FILE_NAME, vars(self._checkpoint()))
+            journal.replace(FILE_NAME, vars(self.checkpoint()))
         journal.checkpoint_due = False
+
+    def close(self) -> None:
+        self._context.journal.unsubscribe(self._note)
 
     def _note(self, record: Record) -> None:
         ended = record.get("status") in (Status.SUCCESS.name, Status.FAILURE.name)
         if record["type"] in _PROGRESS or (ended and record.get("path") in self._acting):
             self._context.journal.checkpoint_due = True
 
-    def _checkpoint(self) -> Checkpoint:
+    def checkpoint(self) -> Checkpoint:
         context, result = self._context, self._context.result
         return Checkpoint(
             tree=self._tree.save(_encode),
@@ -77,6 +80,7 @@ class Saver:
             frames=context.frames,
             commands=context.driver.commands,
             grip_width=context.driver.grip_width,
+            run=self._run,
         )
 
 

@@ -1,11 +1,12 @@
-"""Joins the parts of one run, and sees it through to its result."""
+"""Joins a session's parts, and sees each of its trees through to a result."""
 
 from __future__ import annotations
 
+import threading
 import time
 from collections.abc import Callable, Mapping
-from contextlib import ExitStack, closing
-from dataclasses import asdict
+from contextlib import ExitStack, closing, suppress
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -25,7 +26,7 @@ from robostream_bt.nodes.steadiness import CameraMoved
 from robostream_bt.robot import Backend
 from robostream_bt.runs.checkpoint import Resumption
 from robostream_bt.runs.control import command_line
-from robostream_bt.runs.journal import Journal
+from robostream_bt.runs.journal import Journal, Record
 from robostream_bt.runs.launch import Launch
 from robostream_bt.runs.remote import CommandFile
 from robostream_bt.runs.result import Result
@@ -35,14 +36,14 @@ INTERRUPTED = 130
 
 
 class Executive:
-    """One run: one memory, one journal and one tree. Several can live in one process.
+    """Ticks one tree at a time, on one memory and one journal. Several can live in one process.
 
     Args:
         directory: the run directory, or its open journal; with None, nothing is written.
         parts: any of Parts, such as ``model`` or ``cell``, in place of what the settings would give.
 
     Attributes:
-        host: sets up and ticks the tree, if it is given before the run.
+        host: sets up and ticks the tree, if it is given before a run.
     """
 
     def __init__(
@@ -56,7 +57,10 @@ class Executive:
         self.context = assemble(backend, settings, directory, Parts(**parts))
         self.journal = self.context.journal
         self.host: Host | None = None
-        self._used = False
+        self._runs, self._busy, self._closed = 0, threading.Lock(), False
+        self._left_midway = False  # whether a run has ended without a look at what its last motion did
+        self._fingers = Resumption()  # what they were last told
+        self.journal.subscribe(self._note)
 
     def achieve(self, goal: str | GoalRequest) -> Result:
         """Run the executive's own loop on a goal. Plain text is read as relations."""
@@ -73,28 +77,34 @@ class Executive:
 
         ``origin`` says how to build the tree again, or where an earlier process left it.
         """
+        if self._closed or not self._busy.acquire(blocking=False):
+            raise RuntimeError("the session is closed" if self._closed else "another run is under way")
         context, started = self.context, time.perf_counter()
-        if self._used:
-            raise RuntimeError("an Executive runs once; make another for the next run")
-        self._used = True
         with ExitStack() as stack:
-            stack.callback(self.close)
+            stack.callback(self._busy.release)
             given = {key: value for key, value in (blackboard or {}).items() if value is not None}
             entries = dict.fromkeys(GOAL_KEYS, "") | given
             origin = origin or Launch(tree=str(tree) if isinstance(tree, str | Path) else None)
             if not isinstance(tree, Behaviour):
                 tree = load_tree(tree, node_registry(context.settings.plugins), given=list(entries))
-            running = Tree(tree, context, context.inbox.clock, entries)
-            if isinstance(origin, Resumption):
-                restore(context, running, origin, entries)
-            directory = self.journal.directory
+            running, directory = Tree(tree, context, context.inbox.clock, entries), self.journal.directory
             remote = stack.enter_context(closing(CommandFile(directory))) if directory else None
-            introduce(context, origin, given)
-            self._conclude(running, Ticker(context, remote), origin)
+            if is_later := self._runs > 0:
+                self._begin_afresh()
+            self._runs += 1
+            if isinstance(origin, Resumption):
+                self._take_up(running, origin, entries)
+            saver = stack.enter_context(closing(Saver(context, running, self._runs)))
+            introduce(context, origin, given, saver.checkpoint() if is_later else None)
+            known = origin if isinstance(origin, Resumption) else self._fingers
+            self._conclude(running, Ticker(context, remote), saver, known)
             context.result.seconds = dict(context.inbox.seconds, total=time.perf_counter() - started)
-            culprit = context.culprit if context.result.status == "failure" else None
-            self.journal.write("end", result=context.result.to_json(), node=culprit)
-        return context.result
+            result = replace(context.result, steps=context.result.steps[context.result.earlier_steps :])
+            culprit = context.culprit if result.status == "failure" else None
+            self.journal.write("end", result=result.to_json(), node=culprit)
+            with suppress(ComponentError):  # a full disk has ended the run already, and its reason says so
+                self.journal.sync()
+        return result
 
     def command(self, command: str, argument: str = "") -> None:
         """Hand the next tick one of ``runs.control.COMMANDS``. Safe from any thread or a signal handler."""
@@ -105,15 +115,39 @@ class Executive:
         self.command("halt")
 
     def close(self) -> None:
-        """``run`` ends with this. Call it for an executive that is not run."""
+        """Let go of the journal and the motion planner. The backend stays open."""
+        self._closed = True
         self.journal.close()
         self.context.motion.close()
 
-    def _conclude(self, tree: Tree, ticker: Ticker, origin: Launch | Resumption) -> None:
+    def _note(self, record: Record) -> None:
+        if record["type"] == "intent":
+            self._fingers.note_intent(record)
+
+    def _begin_afresh(self) -> None:
+        """Memory stays, but the scene may have changed since its last look."""
+        context, last = self.context, self.context.result
+        steps = list(last.steps)
+        context.result = Result(
+            planner=last.planner, run_dir=last.run_dir, steps=steps, earlier_steps=len(steps)
+        )
+        context.culprit = context.looked_at = context.last_step = None
+        context.earlier_commands = context.driver.commands
+        context.control.end_run()
+        context.driver.reset_time()
+        context.inbox.seconds.clear()
+
+    def _take_up(self, tree: Tree, resumption: Resumption, entries: Mapping[str, Any]) -> None:
+        restore(self.context, tree, resumption, entries)
+        self._runs = resumption.checkpoint.run if resumption.checkpoint else 1
+        self._fingers = Resumption(opening=resumption.opening, closed=resumption.closed)
+        self._left_midway = not self.context.memory.is_empty
+
+    def _conclude(self, tree: Tree, ticker: Ticker, saver: Saver, known: Resumption) -> None:
         context, result = self.context, self.context.result
-        trees, saver = [tree], Saver(context, tree)
-        if isinstance(origin, Resumption) and not context.memory.is_empty:
-            trees.insert(0, Tree(nodes_of("Reconcile"), context, context.inbox.clock, origin.known()))
+        trees = [tree]
+        if self._left_midway:
+            trees.insert(0, Tree(nodes_of("Reconcile"), context, context.inbox.clock, known.known()))
         context.control.nodes = [node for each in trees for node in each.nodes]
         try:
             if all(self._succeeds(each, ticker, saver.save_if_due, each is tree) for each in trees):
@@ -132,6 +166,8 @@ class Executive:
         result.robot_seconds = context.driver.seconds
         if result.status != "success":
             result.verified = None
+        moved = self._left_midway or context.has_moved
+        self._left_midway = moved and result.status != "success" and not context.fresh
 
     def _succeeds(self, tree: Tree, ticker: Ticker, save: Callable[[], None], is_main: bool) -> bool:
         context, host = self.context, self.host if is_main else None
@@ -165,7 +201,7 @@ class Executive:
         if isinstance(cause, ComponentError) or not isinstance(error, NodeError):
             self.journal.write("cut", reason=str(cause))
         if isinstance(cause, ComponentError | PlanShown | CameraMoved) or (
-            isinstance(cause, InputError) and not context.driver.commands
+            isinstance(cause, InputError) and not context.has_moved
         ):
             result.reason, result.exit_status = str(cause), cause.exit_status
             result.status = "halted" if isinstance(cause, PlanShown) else "failure"

@@ -26,7 +26,7 @@ class RobotNode(Node):
 
     def refuse_input(self, error: InputError) -> Status:
         """Bad input, such as an unknown name, ends a run that has not moved. Later it is a failure."""
-        if not self.context.driver.commands:
+        if not self.context.has_moved:
             raise error
         self.explain(str(error))
         return Status.FAILURE

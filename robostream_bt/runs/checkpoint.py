@@ -26,6 +26,7 @@ class Checkpoint:
         result: with only the last of the ``steps``, and no refusals, so that it does not grow.
         step: the step that was under way.
         frames, commands: how many memory had taken in, and the robot had been given.
+        run: which of the session's it is of, from 1.
     """
 
     tree: dict[str, Any]
@@ -36,6 +37,7 @@ class Checkpoint:
     frames: int
     commands: int
     grip_width: float | None
+    run: int = 1
     format: int = FORMAT
 
 
@@ -59,10 +61,14 @@ class Resumption:
     closed: bool = False
     pictures: dict[str, str] = field(default_factory=dict)
 
+    def note_intent(self, record: Record) -> None:
+        self.opening = record.get("width", self.opening)
+        self.closed = "force" in record or (self.closed and "width" not in record)
+
     def known(self) -> dict[str, Any]:
         """What the journal can tell Reconcile, by the names of its ports."""
         known: dict[str, Any] = {"opening": self.opening, "closed": self.closed}
-        if self.checkpoint and self.steps[self.checkpoint.steps - 1 :]:
+        if self.checkpoint and self.checkpoint.step and self.steps[self.checkpoint.steps - 1 :]:
             last = self.steps[self.checkpoint.steps - 1]
             known |= {"outcome": last.outcome, "reason": last.reason} if last.reason else {}
         return {port: value for port, value in known.items() if value is not None}
@@ -85,7 +91,7 @@ class Past:
     """One pass over a run's journal.
 
     Attributes:
-        start, setup, last: the first record, the first of the latest process, and the very last.
+        start, setup, last: the first record of the latest run, its latest start or resume, and the very last.
         moved: whether any motion was announced.
         missing: the number of the first record that the journal lacks before its last, if any.
         approving: whether the operator was approving each step when the journal ended.
@@ -124,7 +130,10 @@ class Past:
             data = json.loads(path.read_bytes())
             if data["format"] != FORMAT:
                 raise InputError(f"the checkpoint has format {data['format']!r}; this release reads {FORMAT}")
-            return replace(self.resumption, checkpoint=from_data(Checkpoint, data))
+            checkpoint = from_data(Checkpoint, data)
+            if checkpoint.run < self.start.get("run", 1):  # the run had only just started
+                return self.resumption
+            return replace(self.resumption, checkpoint=checkpoint)
         except OSError as error:
             raise InputError(f"cannot read the run's checkpoint: {error.strerror}", path) from None
         except InputError as error:
@@ -136,7 +145,9 @@ class Past:
         known = self.resumption
         match record["type"]:
             case "start":
-                launch = record["launch"]
+                launch, self.start, self.setup, known.refused = record["launch"], record, record, []
+                if "checkpoint" in record:  # a later run of a session
+                    known.checkpoint = from_data(Checkpoint, record["checkpoint"])
                 known.pictures = {key: str(launch["blackboard"].get(key)) for key in launch["pictures"]}
             case "resume":
                 self.setup = record
@@ -148,8 +159,7 @@ class Past:
                 known.refused.append(from_data(Refused, record))
             case "intent":
                 self.moved = True
-                known.opening = record.get("width", known.opening)
-                known.closed = "force" in record or (known.closed and "width" not in record)
+                known.note_intent(record)
             case "inbox":
                 heard = (entry for job in record.get("jobs", ()) for entry in job[2])
                 for note in (

@@ -77,6 +77,10 @@ class Control:
                 self._journal.write("notice", text=f"no question is open, so '{argument}' answers nothing")
         self.publish()
 
+    def end_run(self) -> None:
+        """A halt or a pause is for one run. Breakpoints and approvals stay for the next."""
+        self.halted, self.paused, self.at, self._until = False, False, None, ""
+
     def holds(self, node: Node) -> bool:
         """Pause if the run is to wait before this node, which is about to start."""
         if node.path in self._breakpoints or (self._until == "next" and not node.children):

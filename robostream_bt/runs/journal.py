@@ -51,6 +51,9 @@ class Journal:
         """Call ``listener`` with each record, on the tick's thread. It must be quick."""
         self._listeners.append(listener)
 
+    def unsubscribe(self, listener: Callable[[Record], None]) -> None:
+        self._listeners.remove(listener)
+
     def write(self, type: str, /, **fields: Any) -> None:
         record = {"n": self.count, "tick": self.tick, "time": round(self.time, 3), "type": type} | fields
         if self.count == 0:

@@ -42,16 +42,17 @@ class Launch:
     blackboard: dict[str, Any] = field(default_factory=dict)
     pictures: dict[str, str] = field(default_factory=dict)
 
-    def kept(self, journal: Journal, blackboard: Mapping[str, Any], loop: Path) -> Launch:
+    def kept(self, journal: Journal, blackboard: Mapping[str, Any], loop: Path, run: int) -> Launch:
         """Copy its files into the run directory, so that later edits to them change nothing in this run."""
+        folder = FOLDER if run == 1 else f"{FOLDER}/run-{run}"
         pictures = {key: Path(str(blackboard[key])) for key in _PICTURES if blackboard.get(key)}
-        names = {key: f"{FOLDER}/goal-{key}{path.suffix}" for key, path in pictures.items()}
+        names = {key: f"{folder}/goal-{key}{path.suffix}" for key, path in pictures.items()}
         copies = {names[key]: path for key, path in pictures.items() if os.path.isfile(path)}  # noqa: PTH113
         tree = self.tree and LOOP
         if self.tree is not None and Path(self.tree) != loop:
             files = [Path(os.path.abspath(file)) for file in tree_files(self.tree)]  # noqa: PTH100
             common = os.path.commonpath([file.parent for file in files])
-            trees = {f"{FOLDER}/{file.relative_to(common).as_posix()}": file for file in files}
+            trees = {f"{folder}/{file.relative_to(common).as_posix()}": file for file in files}
             tree, copies = next(iter(trees)), copies | trees
         for name, source in copies.items():
             journal.attach(name, partial(_copy, source))

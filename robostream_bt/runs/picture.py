@@ -19,7 +19,8 @@ _PANEL = (420, 300)
 def draw_run(directory: Path) -> Path | None:
     """Write run.png, unless the run saw nothing."""
     panels: list[tuple[str, str, Record]] = []
-    goal, latest, end = "", None, {}
+    end: Record = {}
+    goal, latest = "", None
     for record in read_journal(directory):
         if record["type"] == "scene":
             latest = record
@@ -33,7 +34,7 @@ def draw_run(directory: Path) -> Path | None:
                 panels.pop()  # a resumed run may end a step a second time
             panels.append((caption, INK if fine else BAD, latest))
         elif record["type"] == "start":
-            goal = request(record)
+            goal, end = request(record), {}
         elif record["type"] == "goal":
             goal = record["text"]
         elif record["type"] == "end":

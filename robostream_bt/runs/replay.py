@@ -41,8 +41,8 @@ class Recording:
         self.divergence: Divergence | None = None
         self.problem: InputError | None = None
 
-    def processes(self) -> Iterator[Record]:
-        """The first record of each process that drove the run, for as long as the replay agrees."""
+    def beginnings(self) -> Iterator[Record]:
+        """The record with which each run starts or is resumed, for as long as the replay agrees."""
         while self._next is not None and not (self.divergence or self.problem):
             record, self._next = self._next, next(self._records, None)
             if record["type"] in _HEADERS:

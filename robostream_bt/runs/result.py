@@ -48,6 +48,7 @@ class Result:
         prompt_tokens, cached_tokens: over all calls, as the model or its server counts them, if it does.
         seconds: the wall time of each kind of job, and of the whole run as "total".
         robot_seconds: the time from the first motion to the end of the last, on the robot's clock.
+        earlier_steps: how many the session's earlier runs took. The journal numbers this run's from there.
         exit_status: what the command line exits with.
     """
 
@@ -65,6 +66,7 @@ class Result:
     seconds: dict[str, float] = field(default_factory=dict)
     exit_status: int = 1
     robot_seconds: float = 0.0
+    earlier_steps: int = 0
 
     def to_json(self) -> dict[str, Any]:
         return {"format": FORMAT} | asdict(self)

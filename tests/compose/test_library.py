@@ -84,7 +84,7 @@ def test_place_on_with_retries_gets_over_a_missed_grasp(play):
 def test_recover_sets_down_what_a_halted_step_left_in_the_gripper(play):
     def halt_once_held(run, record):
         if record["type"] == "intent" and run.executive.context.memory.world.held:
-            run.tree.blackboard["go"] = False
+            run.spec.tree.blackboard["go"] = False
 
     outcome = play(
         MOVE.replace("/>", ' _while="go"/>'),

@@ -48,8 +48,8 @@ def test_a_step_that_an_earlier_turn_left_open_does_not_stand_for_this_turns(tmp
 
     def cut_short_then_halt(run, record):
         if record["type"] == "intent" and record["label"] == "return home":
-            run.tree.blackboard["late"] = True
-        if record["type"] == "scene" and run.tree.blackboard["late"]:
+            run.spec.tree.blackboard["late"] = True
+        if record["type"] == "scene" and run.spec.tree.blackboard["late"]:
             run.executive.halt()
 
     halted = record_run(tmp_path, tree, listen=cut_short_then_halt, blackboard={"late": False})

@@ -56,7 +56,7 @@ class _Film:
         self.time, lines = record["time"], self._story.take(record)
         match record:
             case {"type": "start"}:
-                self._goal = request(record)
+                self._goal, self._step = request(record), ("Looking", INK)
                 return 0
             case {"type": "inbox"}:
                 return int(self._sketch is not None and ("arm" in record or "gripper" in record))

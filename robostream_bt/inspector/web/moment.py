@@ -72,6 +72,9 @@ class Moment:
                 self.latest["hand"] = {"moved": moved, "held": record["holds"] is not None}
             case "control" if record["question"] != self.latest.get("control", {}).get("question"):
                 self.question_line = self.line
+            case "start":
+                for stale in ("end", "goal", "plan"):
+                    self.latest.pop(stale, None)
             case "resume":
                 self.latest.pop("end", None)
                 self.latest.pop("control", None)

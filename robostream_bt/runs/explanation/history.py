@@ -17,8 +17,8 @@ from robostream_bt.runs.untrusted import making_sense
 
 MOVES = (EventKind.MOVED_AS_PLANNED, EventKind.MOVED_UNEXPECTEDLY, EventKind.COLLIDED)
 _SURPRISES = (EventKind.MOVED_UNEXPECTEDLY, EventKind.COLLIDED, EventKind.DISAPPEARED, EventKind.APPEARED)
-_KEPT = ("goal", "plan", "no plan", "refused", "notice", "resume")
-_LATEST = ("end", "intent", "control")  # of these, only the last since the process began
+_KEPT = ("goal", "plan", "no plan", "refused", "notice", "resume", "end")
+_LATEST = ("end", "intent", "control")  # of these, only the last since the run started or was resumed
 
 
 @dataclass(frozen=True)
@@ -77,7 +77,8 @@ class History:
         nodes: those of the tree that was ticked last, by path.
         working: the messages of the nodes that are running, or were until the tree was stopped.
         holding: the id of what the gripper holds.
-        latest: by type, the last record of the last process; and the last of all under "any".
+        latest: by type, the last record since a start or resume; and the last of all under "any".
+        starts: the number of each run's first record. The status is the last run's.
     """
 
     directory: Path
@@ -88,6 +89,7 @@ class History:
     nodes: dict[str, Record] = field(default_factory=dict)
     working: dict[str, str] = field(default_factory=dict)
     latest: dict[str, Record] = field(default_factory=dict)
+    starts: list[int] = field(default_factory=list)
     holding: str | None = None
     halt_asked: bool = False
     _records: list[Record] = field(default_factory=list)
@@ -105,6 +107,16 @@ class History:
     def open_step(self) -> Step | None:
         last = self.steps.get(len(self.steps))
         return last if last is not None and last.ended is None else None
+
+    @property
+    def began(self) -> int:
+        """The number of the last run's first record."""
+        return self.starts[-1] if self.starts else -1
+
+    @property
+    def own_steps(self) -> list[Step]:
+        """Those of the last run."""
+        return [step for step in self.steps.values() if step.began > self.began]
 
     def records(self, *types: str, after: int = -1, before: float = float("inf")) -> list[Record]:
         return [each for each in self._records if each["type"] in types and after < each["n"] < before]
@@ -155,8 +167,9 @@ class History:
         if kind in ("start", "resume") and "cell" in record:
             self.cell = Cell.model_validate(record["cell"])
         match kind:
-            case "resume":
-                self.latest, self._resumed = {"any": record}, True
+            case "start" | "resume":
+                self.latest, self._resumed = {"any": record}, kind == "resume"
+                self.starts += [record["n"]] * (kind == "start")
                 self._halting = self.halt_asked = False
             case "tree":
                 self.nodes, self.working = {node["path"]: node for node in record["nodes"]}, {}

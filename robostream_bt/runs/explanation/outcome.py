@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import re
 import shlex
+from collections.abc import Iterator
+from itertools import pairwise
 
 from robostream_bt.runs.explanation.account import Account, Explanation
 from robostream_bt.runs.explanation.causes import why_no_plan, why_refused, why_spoilt, why_unmet
@@ -31,11 +33,12 @@ _HEADLINES = {
 def explain_outcome(history: History) -> Explanation:
     account, status = Account(history), history.status
     steps = f"{'in' if history.open_step else 'after'} step {len(history.steps)}"
-    goals, resumes = history.records("goal"), history.records("resume")
+    goals, resumes = (history.records(kind, after=history.began) for kind in ("goal", "resume"))
     times = "once," if len(resumes) == 1 else f"{len(resumes)} times, last"
     account.say(
-        f"The run {_HEADLINES[status]} {seconds(history.latest['any'])},",
-        f"{steps if history.steps else 'before any step'}.",
+        f"Run {len(history.starts)} of the session" if history.starts[1:] else "The run",
+        f"{_HEADLINES[status]} {seconds(history.latest['any'])},",
+        f"{steps if history.own_steps else 'before any step'}.",
         sentence(f"its {'last ' * (len({g['text'] for g in goals}) > 1)}goal: {goals[-1]['text']}")
         if goals
         else "",
@@ -49,7 +52,16 @@ def explain_outcome(history: History) -> Explanation:
     else:
         _unended(account, status)
     _setbacks(account, decisive)
+    account.list("Earlier runs", _earlier_runs(history))
     return account.explanation
+
+
+def _earlier_runs(history: History) -> Iterator[str]:
+    for number, (began, until) in enumerate(pairwise(history.starts), 1):
+        goals = history.records("goal", after=began, before=until)
+        for end in history.records("end", after=began, before=until)[-1:]:
+            ending = f"Run {number} {_HEADLINES[end['result']['status']]} {seconds(end)}"
+            yield sentence(f"{ending}; its goal: {goals[-1]['text']}" if goals else ending)
 
 
 def _failure(account: Account, end: Record, decisive: Record | Step | None) -> None:
@@ -89,8 +101,11 @@ def _located(history: History, reason: str) -> tuple[str, str | None, str]:
 def _decisive(history: History, reason: str) -> Record | Step | None:
     """The last refusal, failed search or spoilt step whose words the run's reason repeats."""
     records: list[tuple[int, Record, Record | Step]] = [
-        *((record["n"], record, record) for record in history.records("refused", "no plan")),
-        *((step.record["n"], step.record, step) for step in history.steps.values()),
+        *(
+            (record["n"], record, record)
+            for record in history.records("refused", "no plan", after=history.began)
+        ),
+        *((step.record["n"], step.record, step) for step in history.own_steps),
     ]
     quoted = [(n, found) for n, record, found in records if record["reason"] and record["reason"] in reason]
     return max(quoted, key=lambda pair: pair[0], default=(0, None))[1]
@@ -99,7 +114,7 @@ def _decisive(history: History, reason: str) -> Record | Step | None:
 def _unended(account: Account, status: str) -> None:
     history = account.history
     control, intent = history.latest.get("control", {}), history.latest.get("intent")
-    step, was = history.steps.get(len(history.steps)), "is" if status == "running" else "was"
+    step, was = next(reversed(history.own_steps), None), "is" if status == "running" else "was"
     result = history.latest.get("end", {}).get("result", {})
     if status == "halted" and history.halt_asked:
         account.say(
@@ -136,18 +151,21 @@ def _unended(account: Account, status: str) -> None:
 def _setbacks(account: Account, decisive: Record | Step | None) -> None:
     """All else that did not go as planned, in order."""
     history = account.history
-    events = surprises(history)
+    events, refused = (
+        surprises(history, history.look_before(history.began) + 1),
+        history.records("refused", after=history.began),
+    )
     entries: list[tuple[int, str | Happening]] = [
         *((history.looks[event.look].record["n"], event) for event in events),
-        *((record["n"], refusal(record)) for record in history.records("refused") if record is not decisive),
+        *((record["n"], refusal(record)) for record in refused if record is not decisive),
         *(
             (step.began, sentence(f"{titled(step)}, {fate(step)}"))
-            for step in history.steps.values()
+            for step in history.own_steps
             if step.record["reason"] and step.record["number"] not in account.introduced
         ),
     ]
     account.list("Along the way", (entry for _, entry in sorted(entries, key=lambda pair: pair[0])))
-    if history.status == "success" and history.steps:
-        choosers = [chooser(step.record) for step in history.steps.values()]
+    if history.status == "success" and history.own_steps:
+        choosers = [chooser(step.record) for step in history.own_steps]
         shares = ", ".join(f"{choosers.count(who)} chosen by {who}" for who in dict.fromkeys(choosers))
         account.say(f"Its steps: {shares}.", "" if entries else "All went as planned.")

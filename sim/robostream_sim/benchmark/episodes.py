@@ -76,7 +76,8 @@ def run_episode(name: str, seed: int, settings: Settings) -> Score:
         if not hasattr(backend, "record"):
             raise InputError(f"the backend '{settings.backend}' knows no true poses, so nothing can judge it")
         request = task.request(seed, backend, Path(folder))
-        result = Executive(backend, settings, model=model).achieve(request)
+        with closing(Executive(backend, settings, model=model)) as executive:
+            result = executive.achieve(request)
         backend.annotate(result.to_json())
     judgement = judge(episode, backend.record)
     success = result.status == "success" and judgement.fault is None
@@ -89,7 +90,8 @@ def _run_outside(name: str, task: WorldTask, settings: Settings, model: Model | 
     with closing(world.backend) as backend:
         if world.request is None:
             raise InputError(f"the adapter gives '{name}' no goal")
-        result = Executive(backend, world.settings, model=model, cell=world.cell).achieve(world.request)
+        with closing(Executive(backend, world.settings, model=model, cell=world.cell)) as executive:
+            result = executive.achieve(world.request)
         report = backend.annotate(result.to_json())
     late = bool(report.get("late"))
     judgement = Judgement(fault=" ".join(report.get("notes", ())))
