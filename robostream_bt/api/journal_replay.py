@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from importlib.metadata import version
@@ -57,8 +57,9 @@ class _Absent:
 
     lockstep, hardware, motion = True, False, "builtin"
 
-    def __init__(self, robot: Robot) -> None:
+    def __init__(self, robot: Robot, cameras: Iterable[str]) -> None:
         self.robot, self.arm, self.gripper, self.camera = robot, self, self, self
+        self.cameras = dict.fromkeys(cameras, self)
 
     def __getattr__(self, name: str) -> Callable[..., float]:
         return lambda *_: 0.0
@@ -121,7 +122,8 @@ def replay(
 
 
 def _executive(directory: Path, again: Rebuilt, setup: Record, recording: Recording) -> Executive:
-    absent, journal = cast(Backend, _Absent(load_robot(again.settings.robot))), Journal()
+    absent = cast(Backend, _Absent(load_robot(again.settings.robot), setup.get("cameras", ())))
+    journal = Journal()
     journal.tick, journal.time = setup["tick"], setup["time"]
     inbox, model = ReplayInbox(absent, journal, recording), absent if setup.get("has_model") else None
     executive = Executive(

@@ -13,6 +13,7 @@ from rich.table import Table
 from rich.text import Text
 
 from robostream_bt.cameras.realsense import RealSenseCamera
+from robostream_bt.cameras.rig import CameraRig
 from robostream_bt.catalogue import EXAMPLES, Example, examples, open_backend
 from robostream_bt.cli import options
 from robostream_bt.cli.flags import ROBOT, Flags, with_flags
@@ -28,6 +29,9 @@ def snapshot(
         Path, typer.Option(metavar="DIR", help="Where to write color.png, depth.png and camera.json.")
     ],
     scene: options.SceneOption = None,
+    camera: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Which of the backend's cameras; its first by default.")
+    ] = None,
     realsense: Annotated[
         str | None,
         typer.Option(
@@ -38,15 +42,15 @@ def snapshot(
     flags: Flags,
     config: options.ConfigOption = None,
 ) -> None:
-    """Save one frame of the camera, for 'perceive' or as a goal image."""
+    """Save one frame of a camera, for 'perceive' or as a goal image."""
     if realsense is None:
         with closing(open_backend(load_settings(flags, config), scene)) as opened:
-            frame = opened.camera.capture()
-    elif scene or "backend" in flags:
-        raise InputError("--realsense opens the camera alone; leave out --scene and --backend")
+            frame = CameraRig.of(opened).capture(camera)
+    elif scene or camera or "backend" in flags:
+        raise InputError("--realsense opens the camera alone; leave out --scene, --camera and --backend")
     else:
-        with closing(RealSenseCamera(None if realsense.lower() == "any" else realsense)) as camera:
-            frame = camera.capture()
+        with closing(RealSenseCamera(None if realsense.lower() == "any" else realsense)) as device:
+            frame = device.capture()
     try:
         out.mkdir(parents=True, exist_ok=True)
         write_frame(frame, out)

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from robostream_bt import plugins
+from robostream_bt.cameras.rig import CameraRig
 from robostream_bt.catalogue import EXECUTIVE_TREE, load_predicates, load_skills
 from robostream_bt.execution.driver import Driver
 from robostream_bt.memory import Cstg
@@ -73,7 +74,7 @@ def assemble(
         journal,
         inbox,
         Control(journal, approve),
-        RecordedCamera(backend.camera, inbox, settings.disk_quota),
+        RecordedCamera(CameraRig.of(backend), inbox, settings.disk_quota),
         Driver(backend, inbox, cell, speed, locked=settings.plan_only),
         Cstg(backend.robot, cell, predicates=load_predicates(settings.plugins)),
         perceiver,
@@ -99,6 +100,7 @@ def introduce(
         "version": version("robostream_bt"),
         "settings": settings.portable().model_dump(mode="json"),
         "cell": kept_cell(journal, context.memory.cell).model_dump(mode="json"),
+        "cameras": list(context.camera.rig.cameras),
         "has_model": context.model is not None,
         "attended": context.attended or context.operator is not None,
     }

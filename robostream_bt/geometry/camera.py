@@ -59,6 +59,7 @@ class Frame:
         depth: float32 metres along the optical axis, (height, width), with 0 for no reading.
         camera_to_base: the calibrated pose of the optical frame, if known.
         time: seconds on the backend's clock.
+        camera_name: which of a backend's cameras took it, if that is known.
     """
 
     color: Array
@@ -66,3 +67,4 @@ class Frame:
     intrinsics: Intrinsics
     camera_to_base: Pose | None = None
     time: float = 0.0
+    camera_name: str | None = None

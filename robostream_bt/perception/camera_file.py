@@ -30,6 +30,7 @@ class _CameraFile(Schema):
     cy: float
     depth_scale: Annotated[float, Field(gt=0)]
     camera_to_base: tuple[Row, Row, Row, Row] | None = None
+    name: str | None = None
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,7 @@ class CameraFile:
     intrinsics: Intrinsics
     depth_scale: float
     camera_to_base: Pose | None = None
+    name: str | None = None
 
 
 def read_camera(path: str | Path) -> CameraFile:
@@ -55,13 +57,15 @@ def read_camera(path: str | Path) -> CameraFile:
                 f"{key}: {center:g} is not in the image; give pixels, near {side / 2:g}", key
             )
     intrinsics = Intrinsics(file.width, file.height, file.fx, file.fy, file.cx, file.cy)
-    return CameraFile(intrinsics, file.depth_scale, _calibration(document))
+    return CameraFile(intrinsics, file.depth_scale, _calibration(document), file.name)
 
 
 def write_camera(camera: CameraFile, path: Path) -> None:
     content = {"format": 1, **asdict(camera.intrinsics), "depth_scale": camera.depth_scale}
     if camera.camera_to_base is not None:
         content["camera_to_base"] = camera.camera_to_base.matrix.round(9).tolist()
+    if camera.name is not None:
+        content["name"] = camera.name
     lines = ",\n".join(f'  "{key}": {json.dumps(value)}' for key, value in content.items())
     path.write_text(f"{{\n{lines}\n}}\n", encoding="utf-8")
 

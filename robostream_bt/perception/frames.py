@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import zlib
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -35,7 +36,7 @@ def read_frame(color_path: str | Path, depth_path: str | Path, camera_path: str 
         size = f"{camera.intrinsics.width}×{camera.intrinsics.height}"
         raise InputError(f"the camera is {size} but the images are {_size(raw)}", camera_path)
     depth = _in_metres(raw, camera.depth_scale, depth_path, camera_path)
-    return Frame(color, depth, camera.intrinsics, camera.camera_to_base)
+    return Frame(color, depth, camera.intrinsics, camera.camera_to_base, camera_name=camera.name)
 
 
 def write_frame(frame: Frame, directory: str | Path) -> None:
@@ -45,7 +46,8 @@ def write_frame(frame: Frame, directory: str | Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
         write_png(frame.color, folder / "color.png")
         write_png(_millimetres(frame.depth), folder / "depth.png")
-        write_camera(CameraFile(frame.intrinsics, _MILLIMETRE, frame.camera_to_base), folder / "camera.json")
+        camera = CameraFile(frame.intrinsics, _MILLIMETRE, frame.camera_to_base, frame.camera_name)
+        write_camera(camera, folder / "camera.json")
     except OSError as error:
         raise InputError(f"cannot write the frame: {error.strerror or error}", folder) from None
 
@@ -62,7 +64,7 @@ def as_written(frame: Frame) -> Frame:
         left, _, right = np.linalg.svd((matrix := pose.matrix.round(9))[:3, :3])
         pose = Pose(matrix[:3, 3], left @ right)
     depth = clean_depth(_millimetres(frame.depth) * _MILLIMETRE)
-    return Frame(frame.color, depth, frame.intrinsics, pose, frame.time)
+    return replace(frame, depth=depth, camera_to_base=pose)
 
 
 def read_written(folder: Path) -> Frame:
@@ -71,7 +73,8 @@ def read_written(folder: Path) -> Frame:
     raw = read_depth(folder / "depth.png")
     if not raw.shape == color.shape[:2] == (camera.intrinsics.height, camera.intrinsics.width):
         raise InputError("the frame's images and its camera file differ in size", folder)
-    return Frame(color, clean_depth(raw * camera.depth_scale), camera.intrinsics, camera.camera_to_base)
+    depth = clean_depth(raw * camera.depth_scale)
+    return Frame(color, depth, camera.intrinsics, camera.camera_to_base, camera_name=camera.name)
 
 
 def _millimetres(depth: Array) -> Array:

@@ -15,6 +15,7 @@ from robostream_bt.robot.protocols import (
     MotionError,
     MotionPlanner,
     MotionRequest,
+    NamedCameras,
     Outcome,
 )
 from robostream_bt.robot.robot_file import load_robot
@@ -34,6 +35,7 @@ __all__ = [
     "MotionError",
     "MotionPlanner",
     "MotionRequest",
+    "NamedCameras",
     "Outcome",
     "Robot",
     "Trajectory",

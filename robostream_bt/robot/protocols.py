@@ -48,6 +48,15 @@ class Camera(Protocol):
         """A frame exposed after this call began."""
 
 
+@runtime_checkable
+class NamedCameras(Protocol):
+    """What a Backend with several cameras also has."""
+
+    @property
+    def cameras(self) -> Mapping[str, Camera]:
+        """By name, with its ``camera`` first. One on a link gives each frame the pose that it had then."""
+
+
 class Arm(Protocol):
     """The one owner of motion."""
 

@@ -1,4 +1,4 @@
-"""The camera as the executive uses it: each frame is kept beside the journal, and is seen as it is kept."""
+"""The cameras as the executive uses them: each frame is kept beside the journal, and seen as it is kept."""
 
 from __future__ import annotations
 
@@ -11,11 +11,11 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
+from robostream_bt.cameras.rig import CameraRig
 from robostream_bt.errors import InputError
 from robostream_bt.geometry import Array, Frame
 from robostream_bt.perception import Sighting, write_frame
 from robostream_bt.perception.frames import as_written, read_written, write_png
-from robostream_bt.robot import Camera
 from robostream_bt.runs.inbox import Inbox, Waiting
 from robostream_bt.runs.journal import Record
 from robostream_bt.runs.quota import FOLDER, FrameQuota
@@ -38,20 +38,21 @@ class RecordedCamera:
         altered: the frames that a replay found changed since they were recorded.
     """
 
-    def __init__(self, camera: Camera, inbox: Inbox, megabytes: float) -> None:
-        self._camera, self._inbox, self._journal = camera, inbox, inbox.journal
+    def __init__(self, rig: CameraRig, inbox: Inbox, megabytes: float) -> None:
+        self.rig, self._inbox, self._journal = rig, inbox, inbox.journal
         self._quota = FrameQuota(self._journal.directory, megabytes)
         self._glimpses = self.count = 0
         self.recording = Path()
         self.altered: list[str] = []
 
-    def take(self) -> Waiting[tuple[Frame, str]]:
-        """A new frame, and its folder in the run directory."""
+    def take(self, camera: str | None = None) -> Waiting[tuple[Frame, str]]:
+        """A new frame of that camera or the first, and its folder in the run directory. Raises InputError."""
+        camera = self.rig.resolve(camera)
         if dropped := self._quota.take_dropped():
             self._journal.write("dropped", frames=dropped)
         self.count, self._glimpses = self.count + 1, 0
         folder = frame_folder(self.count)
-        capture = partial(self._capture, folder)
+        capture = partial(self._capture, camera, folder)
         frame = yield from self._inbox.fetch("camera", capture, partial(_note, folder), self._recall)
         return frame, folder
 
@@ -64,7 +65,7 @@ class RecordedCamera:
         name = f"{frame_folder(self.count)}-{self._glimpses:02d}.jpg"
 
         def glance() -> Sightings:
-            frame = self._camera.capture()
+            frame = self.rig.capture()
             self._keep(name, lambda path: Image.fromarray(frame.color).save(path, quality=_GLIMPSE_QUALITY))
             return look(frame)
 
@@ -74,11 +75,11 @@ class RecordedCamera:
             lambda sightings: {id: asdict(sighting) for id, sighting in sightings.items()},
             lambda data: {id: Sighting(**fields) for id, fields in data.items()},
         )
-        self._journal.write("glimpse", picture=name)
+        self._journal.write("glimpse", picture=name, camera=self.rig.resolve(None))
         return sightings
 
-    def _capture(self, folder: str) -> Frame:
-        frame = self._camera.capture()
+    def _capture(self, camera: str, folder: str) -> Frame:
+        frame = self.rig.capture(camera)
         self._keep(folder, partial(write_frame, frame))
         return replace(as_written(frame), time=round(frame.time - self._inbox.origin, 3))
 
@@ -96,7 +97,7 @@ class RecordedCamera:
 
 
 def _note(folder: str, frame: Frame) -> Record:
-    return {"frame": folder, "time": frame.time, "checksum": _checksum(frame)}
+    return {"frame": folder, "camera": frame.camera_name, "time": frame.time, "checksum": _checksum(frame)}
 
 
 def _checksum(frame: Frame) -> int:

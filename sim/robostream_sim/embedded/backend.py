@@ -18,6 +18,7 @@ from robostream_sim.embedded.drives import CONTROL_PERIOD, SimulatedArm, Simulat
 from robostream_sim.embedded.physics import TIMESTEP, Physics
 from robostream_sim.embedded.saved_world import WorldKeeper, kept_scene
 from robostream_sim.embedded.step_films import Filming
+from robostream_sim.embedded.wrist_camera import WristCamera
 from robostream_sim.pace import Pace
 from robostream_sim.scene import Scene, given_scene
 from robostream_sim.truth import AFTERMATH, STILL, Moment, Truth
@@ -60,6 +61,7 @@ class EmbeddedBackend:
         self.arm = SimulatedArm(self._physics, robot)
         self.gripper = SimulatedGripper(self._physics, robot)
         self.camera = RayCamera(self._physics, seed, self._lock, scene.camera)
+        self.cameras = {"fixed": self.camera, "wrist": WristCamera(self.camera, robot.tool, seed)}
         self._disturber = Disturber(scene.disturbances, self._physics, self.gripper, self.camera.sensor, seed)
         self._simulate(_SETTLE)
         self.record = Truth(Moment(self.truth()), meddled=self._disturber.meddled)
@@ -69,11 +71,10 @@ class EmbeddedBackend:
             self.arm.hold_here()
         elif self._keeper is not None:
             self._keeper.begin(scene)
-        self._film = (
-            Filming(self._physics, robot, RayCamera(self._physics, seed, self._lock, scene.camera), directory)
-            if film and directory
-            else None
-        )
+        self._film = None
+        if film and directory:
+            own = RayCamera(self._physics, seed, self._lock, scene.camera)
+            self._film = Filming(self._physics, own, WristCamera(own, robot.tool, seed), directory)
         self._pace = Pace()
 
     def truth(self) -> dict[str, Solid]:

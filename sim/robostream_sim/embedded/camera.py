@@ -46,17 +46,20 @@ class RayCamera:
             self._copy_world()
             return self.sensor.picture(self._render()[0])
 
-    def picture_from(self, pose: Pose, intrinsics: Intrinsics) -> Array:
-        """The colour that a lens somewhere else would see, in the same light."""
-        rays = intrinsics.rays.reshape(-1, 3).astype(float) @ pose.rotation.T
+    def render_from(self, link: str, mount: Pose, lens: Intrinsics) -> tuple[Array, Array, Pose, float]:
+        """The exact colour and depth that a lens on a link sees in this room; the link's pose; the time."""
         with self._busy:
-            self._copy_world()
+            time, body = self._copy_world(), self._view.body(link)
+            carrier = Pose(body.xpos.copy(), body.xmat.reshape(3, 3).copy())
+            pose = carrier @ mount
+            rays = lens.rays.reshape(-1, 3).astype(float) @ pose.rotation.T
             geoms, depth, normals = self._cast(pose.position, rays, _MOVING | _STILL)
             color = self._scenery(pose.position + rays * depth[:, None])
-            color[geoms < 0] = FLOOR_COLOR
+            color[geoms < 0], depth[geoms < 0] = FLOOR_COLOR, 0
             moving = (geoms >= 0) & (self._physics.model.geom_group[geoms] == 0)
             color[moving] = self._paint(geoms[moving], normals[moving])
-            return self.sensor.picture(color.reshape(intrinsics.rays.shape))
+        size = lens.height, lens.width
+        return color.reshape(*size, 3), depth.reshape(size).astype(np.float32), carrier, time
 
     def _copy_world(self) -> float:
         with self._world_lock:

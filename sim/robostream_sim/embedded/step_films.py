@@ -7,23 +7,20 @@ from pathlib import Path
 import numpy as np
 
 from robostream_bt.errors import ComponentError
-from robostream_bt.geometry import Pose
-from robostream_bt.robot import Robot
 from robostream_sim.benchmark.chrono.film import save_shot
 from robostream_sim.embedded.camera import RayCamera
 from robostream_sim.embedded.physics import Physics
-from robostream_sim.layout import WRIST_INTRINSICS, WRIST_POSE
+from robostream_sim.embedded.wrist_camera import WristCamera
 
 PERIOD = 0.5  # s between shots: RoboChrono shows a model two frames a second
 _STILL = 0.001  # m or rad, in any joint
 
 
 class Filming:
-    """It is given a camera of its own, so that the executive's frames are the same with and without it."""
+    """It is given cameras of its own, so that the executive's frames are the same with and without it."""
 
-    def __init__(self, physics: Physics, robot: Robot, camera: RayCamera, directory: Path) -> None:
-        self._data, self._tool, self._directory = physics.data, physics.data.body(robot.tool), directory
-        self._camera = camera
+    def __init__(self, physics: Physics, camera: RayCamera, wrist: WristCamera, directory: Path) -> None:
+        self._data, self._camera, self._wrist, self._directory = physics.data, camera, wrist, directory
         self._filmed = physics.data.qpos.copy()
         self._step: int | None = None
         self._start = self._due = 0.0
@@ -42,8 +39,7 @@ class Filming:
         if np.abs(self._data.qpos - self._filmed).max() < _STILL:
             return
         self._filmed = self._data.qpos.copy()
-        lens = Pose(self._tool.xpos.copy(), self._tool.xmat.reshape(3, 3).copy()) @ WRIST_POSE
-        head, wrist = self._camera.picture(), self._camera.picture_from(lens, WRIST_INTRINSICS)
+        head, wrist = self._camera.picture(), self._wrist.capture().color
         try:
             save_shot(self._directory, self._step, seconds, head, wrist)
         except OSError as error:

@@ -1,0 +1,23 @@
+"""An RGB-D camera on the robot's hand."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from robostream_bt.geometry import Frame
+from robostream_sim.embedded.camera import RayCamera
+from robostream_sim.layout import WRIST_INTRINSICS, WRIST_POSE
+from robostream_sim.sensor import miscalibrated, noisy_color, noisy_depth
+
+
+class WristCamera:
+    """It sees the ``fixed`` camera's room. Its noise is its own, so it changes none of that one's frames."""
+
+    def __init__(self, fixed: RayCamera, link: str, seed: int) -> None:
+        self._fixed, self._link, self._random = fixed, link, np.random.default_rng([seed, 7])
+        self._calibration = miscalibrated(WRIST_POSE, self._random)
+
+    def capture(self) -> Frame:
+        color, depth, link, time = self._fixed.render_from(self._link, WRIST_POSE, WRIST_INTRINSICS)
+        color, depth = noisy_color(color, self._random), noisy_depth(depth, self._random)
+        return Frame(color, depth, WRIST_INTRINSICS, link @ self._calibration, time)
