@@ -6,16 +6,19 @@ import typer
 
 from robostream_bt import plugins
 from robostream_bt.cli import (
-    again,
     ask,
     calibrate,
+    control,
     doctor,
     explain,
     export,
     inspect,
     perceive,
+    replay,
+    resume,
     run,
-    scenes,
+    snapshot,
+    tasks,
     trees,
 )
 from robostream_bt.cli.usage import PlainCommand, PlainGroup
@@ -30,10 +33,10 @@ def build_app() -> typer.Typer:
         pretty_exceptions_enable=False,
     )
     panels = {
-        "Run": (run.run, again.resume, again.control, scenes.tasks, *plugins.load_all("commands")),
+        "Run": (run.run, resume.resume, control.control, tasks.tasks, *plugins.load_all("commands")),
         "Compose": (trees.check, trees.dry_run, trees.nodes, trees.draw),
-        "Inspect": (inspect.inspect, explain.explain, again.replay, export.export),
-        "Look": (scenes.snapshot, perceive.perceive, ask.ask, calibrate.calibrate),
+        "Inspect": (inspect.inspect, explain.explain, replay.replay, export.export),
+        "Look": (snapshot.snapshot, perceive.perceive, ask.ask, calibrate.calibrate),
         "Set up": (doctor.doctor,),
     }
     for panel, commands in panels.items():

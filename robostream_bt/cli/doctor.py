@@ -14,7 +14,7 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from robostream_bt.cli import options
-from robostream_bt.cli.checkup.finding import Finding, raised, without_key
+from robostream_bt.cli.checkup.diagnosis import Diagnosis, raised, without_key
 from robostream_bt.cli.flags import MODEL, Flags, with_flags
 from robostream_bt.errors import InputError
 from robostream_bt.inspector.terminal import printable
@@ -42,7 +42,7 @@ def doctor(*, flags: Flags, config: options.ConfigOption = None, as_json: option
     raise typer.Exit(exit_status)
 
 
-def _examine(flags: Flags, config: Path | None) -> Iterator[Finding]:
+def _examine(flags: Flags, config: Path | None) -> Iterator[Diagnosis]:
     from robostream_bt.cli.checkup import components, configuration, endpoint, local  # slow to import
 
     try:
@@ -52,7 +52,7 @@ def _examine(flags: Flags, config: Path | None) -> Iterator[Finding]:
         settings = Settings()
     else:
         file = config or os.environ.get("ROBOSTREAM_CONFIG") or (Path(CONFIG_FILE).is_file() and CONFIG_FILE)
-        yield Finding("settings", "ok", f"{file or 'no file'}; the planner is {settings.chosen_planner}")
+        yield Diagnosis("settings", "ok", f"{file or 'no file'}; the planner is {settings.chosen_planner}")
         yield from configuration.check_configuration(settings)
         yield from endpoint.check_endpoint(settings)
     needed = configuration.needed_components(settings)
@@ -62,12 +62,12 @@ def _examine(flags: Flags, config: Path | None) -> Iterator[Finding]:
     yield from local.check_local(settings)
 
 
-def _without_key(finding: Finding) -> Finding:
+def _without_key(finding: Diagnosis) -> Diagnosis:
     remedy = finding.remedy and without_key(finding.remedy)
     return replace(finding, detail=without_key(finding.detail), remedy=remedy)
 
 
-def _row(finding: Finding) -> Table:
+def _row(finding: Diagnosis) -> Table:
     words = Text(printable(finding.detail))
     if finding.remedy:
         words.append(f"\n→ {printable(finding.remedy)}", "bold" if finding.status == "failed" else "dim")

@@ -31,6 +31,10 @@ ConfigOption = Annotated[
 SceneOption = Annotated[
     Path | None, Option(metavar="FILE", help="A scene file, for a simulator.", rich_help_panel=CELL_PANEL)
 ]
+ChangesOption = Annotated[
+    list[str] | None,
+    Option("--with", metavar="SETTING=VALUE", help="A setting that is to differ from the run's own."),
+]
 
 
 def assignments(flag: str, entries: list[str] | None) -> dict[str, int | float | str]:

@@ -73,7 +73,7 @@ def run(
         config=config,
         **flags,
     )
-    run_monitor.drive(opening, directory, run_monitor.Watching(as_json, web, port, groot, paused))
+    run_monitor.drive(opening, directory, run_monitor.ViewOptions(as_json, web, port, groot, paused))
 
 
 def _chosen_tree(what: str | None) -> str | None:

@@ -45,7 +45,7 @@ _GROUNDS = {
 
 
 @dataclass(frozen=True)
-class Watching:
+class ViewOptions:
     """How the user wants to follow a run."""
 
     as_json: bool
@@ -55,13 +55,13 @@ class Watching:
     paused: bool
 
 
-def drive(opening: AbstractContextManager[Run], directory: Path, watching: Watching) -> NoReturn:
+def drive(opening: AbstractContextManager[Run], directory: Path, wanted: ViewOptions) -> NoReturn:
     """Execute the run, report on it, and exit with its status."""
-    console = Console(stderr=watching.as_json, highlight=False)
+    console = Console(stderr=wanted.as_json, highlight=False)
     with ExitStack() as views:
         with opening as run:
             executive = run.executive
-            url = _open_views(views, executive, directory, watching, console)
+            url = _open_views(views, executive, directory, wanted, console)
             with watch(executive.journal, console), halting_on_signals(executive):
                 result = run.execute()
         picture = directory / PICTURE if result.plan else None
@@ -70,7 +70,7 @@ def drive(opening: AbstractContextManager[Run], directory: Path, watching: Watch
         for note in run.report.get("notes", ()):
             console.print(Text(printable(note)), soft_wrap=True)
         summarise(result, picture, console)
-        if watching.as_json:
+        if wanted.as_json:
             print(json.dumps(run.report), flush=True)
         elif url and has_terminal() and sys.stdout.isatty() and result.status != "halted":
             console.print(Text(f"The inspector stays open at {url} until you press Ctrl-C."), soft_wrap=True)
@@ -101,22 +101,22 @@ def _counted(steps: int) -> str:
 
 
 def _open_views(
-    views: ExitStack, executive: Executive, directory: Path, watching: Watching, console: Console
+    views: ExitStack, executive: Executive, directory: Path, wanted: ViewOptions, console: Console
 ) -> str | None:
     """Gives the web page's address, if there is one."""
     url = None
-    if watching.groot is not None:
+    if wanted.groot is not None:
         from robostream_bt.inspector import groot
 
-        port = views.enter_context(groot.serving(executive.journal, watching.groot))
+        port = views.enter_context(groot.serving(executive.journal, wanted.groot))
         console.print(Text(f"Groot2 can connect to port {port}"))
-    if watching.web or watching.port is not None:
+    if wanted.web or wanted.port is not None:
         from robostream_bt.inspector import web
 
-        url = views.enter_context(web.serving(directory, port=watching.port))
+        url = views.enter_context(web.serving(directory, port=wanted.port))
         executive.context.attended = True
         console.print(Text(f"Inspector: {url}"), soft_wrap=True)
-    if watching.paused:
+    if wanted.paused:
         executive.command("pause")
         console.print(Text(f"Paused; go on with: robostream control {directory} resume"), soft_wrap=True)
     return url

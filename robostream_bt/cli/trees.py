@@ -13,7 +13,7 @@ from rich.text import Text
 
 from robostream_bt import engine
 from robostream_bt.cli.options import MainOption, PluginOption, SetOption, assignments, node_registry
-from robostream_bt.engine.rehearsal import MAX_TICKS, PERIOD
+from robostream_bt.engine.dry_runner import MAX_TICKS, PERIOD
 from robostream_bt.errors import InputError, choices
 
 TreeArgument = Annotated[Path, typer.Argument(metavar="TREE.xml", help="A BehaviorTree.CPP format 4 file.")]

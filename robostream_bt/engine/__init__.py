@@ -48,18 +48,18 @@ from robostream_bt.engine.builtin import (
     WhileDoElse,
 )
 from robostream_bt.engine.context import NodeError
+from robostream_bt.engine.dry_runner import DryRun, Leaves, dry_run, read_leaves
 from robostream_bt.engine.kinds import Action, Condition, Control, Decorator
-from robostream_bt.engine.loading.loader import check_tree, load_tree, runnable_trees
-from robostream_bt.engine.loading.problems import InvalidTree, Problem
 from robostream_bt.engine.macro import Macro
 from robostream_bt.engine.node import Node
 from robostream_bt.engine.palette import list_nodes, palette_xml
 from robostream_bt.engine.ports import InOut, Input, Output, Port
 from robostream_bt.engine.registry import Registry
-from robostream_bt.engine.rehearsal import DryRun, Leaves, dry_run, read_leaves
 from robostream_bt.engine.status import Kind, Status
 from robostream_bt.engine.svg import draw_file, draw_svg
 from robostream_bt.engine.tree import Tree
+from robostream_bt.engine.xml_loader.loader import check_tree, load_tree, runnable_trees
+from robostream_bt.engine.xml_loader.problems import InvalidTree, Problem
 
 __all__ = [
     "Action",

@@ -17,7 +17,7 @@ from py_trees.composites import Selector
 from robostream_bt.engine.blackboard import Blackboard
 from robostream_bt.engine.context import Context, NodeError
 from robostream_bt.engine.model import CHILD_COUNTS, NodeModel
-from robostream_bt.engine.port_bindings import Wiring
+from robostream_bt.engine.port_bindings import PortBindings
 from robostream_bt.engine.ports import Port
 from robostream_bt.engine.status import FAILURE, FINISHED, IDLE, RUNNING, SKIPPED, SUCCESS, Kind, Status
 from robostream_bt.errors import InputError
@@ -64,7 +64,7 @@ class Node(Behaviour):
             child.parent = self
         self.children = list(children)
         self.settings: Mapping[str, Any] = settings
-        self.wiring = Wiring(model, settings)
+        self.wiring = PortBindings(model, settings)
         self.state = IDLE
         self.path = ""
         self._shared = Context()

@@ -15,7 +15,7 @@ from robostream_bt.errors import choices
 _VERDICTS = (("_failureIf", FAILURE), ("_successIf", SUCCESS), ("_skipIf", SKIPPED))
 
 
-class Wiring:
+class PortBindings:
     """Literals are converted and scripts parsed here, once, so that a tick only looks them up."""
 
     def __init__(self, model: NodeModel, settings: Mapping[str, Any]) -> None:

@@ -12,11 +12,11 @@ from py_trees.behaviour import Behaviour
 
 from robostream_bt.engine import builtin
 from robostream_bt.engine.adapter import Adapter
-from robostream_bt.engine.loading.document import Definition, read_document
-from robostream_bt.engine.loading.problems import Problems
 from robostream_bt.engine.model import NodeModel
 from robostream_bt.engine.node import Node
 from robostream_bt.engine.status import Kind
+from robostream_bt.engine.xml_loader.document import Definition, read_document
+from robostream_bt.engine.xml_loader.problems import Problems
 from robostream_bt.errors import InputError
 
 Factory = TypeVar("Factory", bound=Callable[..., Behaviour])

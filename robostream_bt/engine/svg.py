@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import Any
 from xml.etree.ElementTree import Element
 
-from robostream_bt.engine.loading.loader import read_main
-from robostream_bt.engine.loading.outline import Outline
-from robostream_bt.engine.loading.problems import Problems
 from robostream_bt.engine.markup import add, serialised
 from robostream_bt.engine.registry import Registry
 from robostream_bt.engine.status import Kind
+from robostream_bt.engine.xml_loader.loader import read_main
+from robostream_bt.engine.xml_loader.outline import Outline
+from robostream_bt.engine.xml_loader.problems import Problems
 
 # Lengths are in pixels. All text is monospaced, so that its width is known without the font.
 _MARGIN, _HEADER, _GAP_ACROSS, _GAP_DOWN, _PADDING, _BEND = 28, 62, 40, 10, 11, 8

@@ -12,13 +12,13 @@ import numpy as np
 from robostream_bt.errors import ComponentError, RobostreamError
 from robostream_bt.geometry import Array
 from robostream_bt.robot import ArmState, Outcome, Robot, Trajectory
+from robostream_bt.ros.action_goal import ActionGoal, RemoteAction
 from robostream_bt.ros.alarm import Alarm
+from robostream_bt.ros.arm_feedback import ArmFeedback
 from robostream_bt.ros.config import RosConfig
 from robostream_bt.ros.connection import Connection
-from robostream_bt.ros.errands import Errand, Server
 from robostream_bt.ros.messages import duration, joint_trajectory
 from robostream_bt.ros.packages import require
-from robostream_bt.ros.senses import ArmSenses
 from robostream_bt.ros.tracking_error import Stillness, off_path
 
 #: At rest is within this angle (rad) for this long (s); or, for an arm that trembles, the second pair.
@@ -37,7 +37,7 @@ class _Motion:
     path: Array
     limit: float | None
     load: Array | None
-    errand: Errand
+    sent: ActionGoal
     set_point: Array
     trims: int = 0
     ending: Outcome | None = None
@@ -62,11 +62,11 @@ class RosArm:
     ) -> None:
         self._config, self._robot, self._alarm, self._guard = config, robot, alarm, guard
         action = config.arm_action or f"{robot.name}_arm_controller/follow_joint_trajectory"
-        self.server = Server(
+        self.server = RemoteAction(
             connection, require("control_msgs.action").FollowJointTrajectory, action, "arm_action"
         )
-        self.senses = ArmSenses(connection, config, robot)
-        self._joints = self.senses.joints
+        self.feedback = ArmFeedback(connection, config, robot)
+        self._joints = self.feedback.joints
         self._lock = threading.RLock()
         self._motion: _Motion | None = None
         self._outcome = Outcome.ARRIVED
@@ -84,7 +84,9 @@ class RosArm:
             if self._motion is not None:
                 raise RuntimeError("the arm was given a motion before the last one had ended")
             path = trajectory.positions
-            self._motion = _Motion(path, contact_limit, self.senses.load(), self._send(trajectory), path[-1])
+            self._motion = _Motion(
+                path, contact_limit, self.feedback.load(), self._send(trajectory), path[-1]
+            )
             self._outcome = Outcome.MOVING
 
     def stop(self) -> None:
@@ -101,57 +103,53 @@ class RosArm:
                 self._motion, self._outcome = None, outcome
                 self._guard(None)
 
-    def _send(self, trajectory: Trajectory) -> Errand:
+    def _send(self, trajectory: Trajectory) -> ActionGoal:
         tolerance, names = require("control_msgs.msg").JointTolerance, self._joints.names
         goal = self.server.kind.Goal(
             trajectory=joint_trajectory(names, trajectory),
             path_tolerance=[tolerance(name=name, position=self._config.path_tolerance) for name in names],
             goal_time_tolerance=duration(_GOAL_TIME),
         )
-        return Errand(self.server, goal, self._guard)
+        return ActionGoal(self.server, goal, self._guard)
 
     def _cut_short(self, ending: Outcome) -> None:
         with self._lock:
             if (motion := self._motion) is not None:
                 if motion.ending is None:
-                    motion.errand.cancel()
+                    motion.sent.cancel()
                 motion.ending = ending if ending is Outcome.FAULT else motion.ending or ending
 
     def _watch(self, motion: _Motion, now: float) -> None:
-        errand, config = motion.errand, self._config
-        silence = now - errand.heard
-        if (
-            not errand.done
-            and (errand.reporting or not errand.accepted)
-            and silence > 2 * config.state_timeout
-        ):
+        sent, config = motion.sent, self._config
+        silence = now - sent.heard
+        if not sent.done and (sent.reporting or not sent.accepted) and silence > 2 * config.state_timeout:
             self._alarm.trip(
                 ComponentError(f"the controller {self.server.name} has been silent for {silence:.1f} s")
             )
         if motion.ending is not None:
             return
-        if errand.done and (error := self._complaint(errand)):
+        if sent.done and (error := self._complaint(sent)):
             self._alarm.trip(error)
         self._check_tracking(off_path(motion.path, self._joints.positions), "has left its path")
         if motion.limit is None or motion.load is None:
             return
-        if self.senses.force_since(motion.load) > motion.limit + config.contact_margin:
+        if self.feedback.force_since(motion.load) > motion.limit + config.contact_margin:
             self._cut_short(Outcome.CONTACT)
 
-    def _complaint(self, errand: Errand) -> RobostreamError | None:
+    def _complaint(self, sent: ActionGoal) -> RobostreamError | None:
         """What is wrong with how the controller ended a goal. How near it came is judged here, not there."""
-        name, result = self.server.name, errand.result
-        if not errand.accepted:
+        name, result = self.server.name, sent.result
+        if not sent.accepted:
             return ComponentError(
                 f"the controller {name} rejected the motion; is it active, with the same joints?"
             )
-        if errand.cancelled:
+        if sent.cancelled:
             return RobostreamError(f"someone else cancelled the motion on {name}")
         if result.error_code == result.PATH_TOLERANCE_VIOLATED:
             return RobostreamError(
                 f"tracking error: the arm fell behind its trajectory ({result.error_string})"
             )
-        if errand.succeeded or result.error_code == result.GOAL_TOLERANCE_VIOLATED:
+        if sent.succeeded or result.error_code == result.GOAL_TOLERANCE_VIOLATED:
             return None
         return ComponentError(
             f"the controller {name} gave the motion up: {result.error_string or 'no reason given'}"
@@ -164,12 +162,12 @@ class RosArm:
 
     def _has_ended(self, motion: _Motion, now: float) -> bool:
         """The controller and the joints both say so. After a fault, whichever still speaks is believed."""
-        if not motion.errand.done and motion.ending is not Outcome.FAULT:
+        if not motion.sent.done and motion.ending is not Outcome.FAULT:
             return False
         if self._joints.problem(now):
-            return motion.errand.done and motion.ending is Outcome.FAULT
+            return motion.sent.done and motion.ending is Outcome.FAULT
         sample = self._joints.stamp, self._joints.positions
-        still = motion.rest.see(*sample) >= _REST[1] and motion.errand.done
+        still = motion.rest.see(*sample) >= _REST[1] and motion.sent.done
         return motion.trembling.see(*sample) >= _TREMBLING[1] or still
 
     def _arrive(self, motion: _Motion) -> Outcome | None:
@@ -189,6 +187,6 @@ class RosArm:
         if motion.trims == _TRIMS or np.abs(aim - goal).max() > _LARGEST_TRIM or numb:
             return Outcome.ARRIVED if motion.limit is None else Outcome.STALLED
         ends = np.array([motion.set_point, aim])
-        errand = self._send(Trajectory(np.array([0.0, _TRIM_TIME]), ends, np.zeros_like(ends)))
-        self._motion = _Motion(motion.path, motion.limit, motion.load, errand, aim, motion.trims + 1)
+        sent = self._send(Trajectory(np.array([0.0, _TRIM_TIME]), ends, np.zeros_like(ends)))
+        self._motion = _Motion(motion.path, motion.limit, motion.load, sent, aim, motion.trims + 1)
         return None

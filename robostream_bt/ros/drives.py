@@ -44,11 +44,11 @@ class Drives:
 
     def poll(self, now: float) -> dict[str, str | None]:
         """Take in what has come, and give each part's problem, if it has one: causes before their effects."""
-        self.arm.senses.poll(now)
+        self.arm.feedback.poll(now)
         self.gripper.poll()
         problems = {"watchdog": self._watchdog.problem()} if self._watchdog else {}
         problems |= {
-            "arm": self.arm.senses.problem(now),
+            "arm": self.arm.feedback.problem(now),
             "controller": self.arm.server.problem(),
             "gripper": self.gripper.problem(now),
         }

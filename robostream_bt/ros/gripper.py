@@ -8,10 +8,10 @@ import numpy as np
 
 from robostream_bt.errors import ComponentError
 from robostream_bt.robot import GripperState, Robot
+from robostream_bt.ros.action_goal import ActionGoal
 from robostream_bt.ros.alarm import Alarm
 from robostream_bt.ros.config import RosConfig
 from robostream_bt.ros.connection import Connection
-from robostream_bt.ros.errands import Errand
 from robostream_bt.ros.fingers import Fingers
 from robostream_bt.ros.gripper_actions import open_actions
 from robostream_bt.ros.streams import JointStream
@@ -34,7 +34,7 @@ class RosGripper:
         self._actions = open_actions(connection, config, self._fingers)
         self._alarm, self._patience = alarm, 2 * config.state_timeout
         self._lock = threading.Lock()
-        self._errand: Errand | None = None
+        self._sent: ActionGoal | None = None
         self._wanted: float | None = None  # None for a grasp
         self._gripped: float | None = None
         self._stalling, self._settling = Stillness(_STILL), Stillness(_STILL)
@@ -52,7 +52,7 @@ class RosGripper:
 
     def state(self) -> GripperState:
         with self._lock:
-            return GripperState(self._width, self._errand is not None)
+            return GripperState(self._width, self._sent is not None)
 
     def move(self, width: float) -> None:
         self._alarm.check()
@@ -73,21 +73,21 @@ class RosGripper:
 
     def supervise(self, now: float) -> None:
         with self._lock:
-            if (errand := self._errand) is None:
+            if (sent := self._sent) is None:
                 return
             sample = self._joints.stamp, np.array(self._width)
-            if not errand.accepted and not errand.done and now - errand.heard > self._patience:
-                self._end(f"it has not answered for {now - errand.heard:.1f} s")
+            if not sent.accepted and not sent.done and now - sent.heard > self._patience:
+                self._end(f"it has not answered for {now - sent.heard:.1f} s")
             elif self._joints.problem(now):
                 self._end(self._joints.problem(now))
-            elif errand.done and self._settling.see(*sample) >= _SETTLED:
-                self._end(self._complaint(errand))
-            elif errand.accepted and self._wanted is None and self._stalling.see(*sample) >= _STALLED:
+            elif sent.done and self._settling.see(*sample) >= _SETTLED:
+                self._end(self._complaint(sent))
+            elif sent.accepted and self._wanted is None and self._stalling.see(*sample) >= _STALLED:
                 self._end(None)
 
-    def _begin(self, errand: Errand, wanted: float | None) -> None:
+    def _begin(self, sent: ActionGoal, wanted: float | None) -> None:
         with self._lock:
-            self._errand, self._wanted, self._gripped = errand, wanted, None
+            self._sent, self._wanted, self._gripped = sent, wanted, None
             self._stalling, self._settling = Stillness(_STILL), Stillness(_STILL)
 
     def _end(self, complaint: str | None) -> None:
@@ -95,17 +95,17 @@ class RosGripper:
             self._alarm.trip(
                 ComponentError(f"the gripper {self._actions.servers[0].name} failed: {complaint}")
             )
-        self._errand, self._gripped = None, self._width if self._wanted is None else None
+        self._sent, self._gripped = None, self._width if self._wanted is None else None
 
-    def _complaint(self, errand: Errand) -> str | None:
+    def _complaint(self, sent: ActionGoal) -> str | None:
         """A move is judged by the width. A grasp may end as a failure only because it met something."""
-        if not errand.accepted:
+        if not sent.accepted:
             return "it rejected the command; is its controller active?"
-        said = getattr(errand.result, "error", "") or getattr(errand.result, "error_string", "")
+        said = getattr(sent.result, "error", "") or getattr(sent.result, "error_string", "")
         if self._wanted is None:
-            pressing = errand.succeeded or getattr(errand.result, "stalled", False)
+            pressing = sent.succeeded or getattr(sent.result, "stalled", False)
             return None if pressing else f"it gave the grasp up: {said or 'no reason given'}"
         if abs(self._width - self._wanted) > _NEAR_ENOUGH:
             stopped = f"it stopped at {self._width * 1000:.0f} mm, not at {self._wanted * 1000:.0f} mm"
-            return stopped if errand.succeeded or not said else f"{stopped}: {said}"
+            return stopped if sent.succeeded or not said else f"{stopped}: {said}"
         return None

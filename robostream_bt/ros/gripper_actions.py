@@ -7,9 +7,9 @@ from typing import Protocol
 import numpy as np
 
 from robostream_bt.robot import Trajectory
+from robostream_bt.ros.action_goal import ActionGoal, RemoteAction
 from robostream_bt.ros.config import RosConfig
 from robostream_bt.ros.connection import Connection
-from robostream_bt.ros.errands import Errand, Server
 from robostream_bt.ros.fingers import Fingers
 from robostream_bt.ros.messages import joint_trajectory
 from robostream_bt.ros.packages import require
@@ -20,11 +20,11 @@ _SHORTEST = 0.1  # s
 
 
 class GripperActions(Protocol):
-    servers: tuple[Server, ...]
+    servers: tuple[RemoteAction, ...]
 
-    def move(self, start: float, width: float) -> Errand: ...
+    def move(self, start: float, width: float) -> ActionGoal: ...
 
-    def grasp(self, start: float, force: float) -> Errand: ...
+    def grasp(self, start: float, force: float) -> ActionGoal: ...
 
 
 class FrankaActions:
@@ -32,19 +32,19 @@ class FrankaActions:
 
     def __init__(self, connection: Connection, config: RosConfig, fingers: Fingers) -> None:
         kinds, node = require("franka_msgs.action"), config.gripper_action or "franka_gripper"
-        self._move = Server(connection, kinds.Move, f"{node}/move", _KEY)
-        self._grasp = Server(connection, kinds.Grasp, f"{node}/grasp", _KEY)
-        self.servers: tuple[Server, ...] = self._move, self._grasp
+        self._move = RemoteAction(connection, kinds.Move, f"{node}/move", _KEY)
+        self._grasp = RemoteAction(connection, kinds.Grasp, f"{node}/grasp", _KEY)
+        self.servers: tuple[RemoteAction, ...] = self._move, self._grasp
         self._speed, self._widest = config.gripper_speed, fingers.max_width
 
-    def move(self, start: float, width: float) -> Errand:
-        return Errand(self._move, self._move.kind.Goal(width=width, speed=self._speed))
+    def move(self, start: float, width: float) -> ActionGoal:
+        return ActionGoal(self._move, self._move.kind.Goal(width=width, speed=self._speed))
 
-    def grasp(self, start: float, force: float) -> Errand:
+    def grasp(self, start: float, force: float) -> ActionGoal:
         """Any width counts as a grasp, so that the hand keeps pressing. The executive judges the width."""
         goal = self._grasp.kind.Goal(width=0.0, speed=self._speed, force=force)
         goal.epsilon.inner = goal.epsilon.outer = self._widest
-        return Errand(self._grasp, goal)
+        return ActionGoal(self._grasp, goal)
 
 
 class CommandActions:
@@ -52,18 +52,18 @@ class CommandActions:
 
     def __init__(self, connection: Connection, config: RosConfig, fingers: Fingers) -> None:
         name = config.gripper_action or "gripper_controller/gripper_cmd"
-        self.servers: tuple[Server, ...] = (
-            Server(connection, require("control_msgs.action").GripperCommand, name, _KEY),
+        self.servers: tuple[RemoteAction, ...] = (
+            RemoteAction(connection, require("control_msgs.action").GripperCommand, name, _KEY),
         )
         self._fingers = fingers
         self._force = 20.0  # N until the first grasp; some drivers do not move at all with 0
 
-    def move(self, start: float, width: float) -> Errand:
+    def move(self, start: float, width: float) -> ActionGoal:
         goal = self.servers[0].kind.Goal()
         goal.command.position, goal.command.max_effort = self._fingers.position(width), self._force
-        return Errand(self.servers[0], goal)
+        return ActionGoal(self.servers[0], goal)
 
-    def grasp(self, start: float, force: float) -> Errand:
+    def grasp(self, start: float, force: float) -> ActionGoal:
         self._force = force
         return self.move(start, 0.0)
 
@@ -74,10 +74,10 @@ class TrajectoryActions:
     def __init__(self, connection: Connection, config: RosConfig, fingers: Fingers) -> None:
         name = config.gripper_action or "gripper_controller/follow_joint_trajectory"
         kind = require("control_msgs.action").FollowJointTrajectory
-        self.servers: tuple[Server, ...] = (Server(connection, kind, name, _KEY),)
+        self.servers: tuple[RemoteAction, ...] = (RemoteAction(connection, kind, name, _KEY),)
         self._fingers, self._speed = fingers, config.gripper_speed
 
-    def move(self, start: float, width: float) -> Errand:
+    def move(self, start: float, width: float) -> ActionGoal:
         """Without tolerances: on a violation the controller would hold where it is, and press no more."""
         names, tolerance = self._fingers.joints, require("control_msgs.msg").JointTolerance
         time = np.array([max(abs(width - start) / self._speed, _SHORTEST)])
@@ -85,9 +85,9 @@ class TrajectoryActions:
         free = [tolerance(name=name, position=_NO_TOLERANCE) for name in names]
         trajectory = joint_trajectory(names, Trajectory(time, end, np.zeros_like(end)))
         goal = self.servers[0].kind.Goal(trajectory=trajectory, path_tolerance=free, goal_tolerance=free)
-        return Errand(self.servers[0], goal)
+        return ActionGoal(self.servers[0], goal)
 
-    def grasp(self, start: float, force: float) -> Errand:
+    def grasp(self, start: float, force: float) -> ActionGoal:
         return self.move(start, 0.0)
 
 

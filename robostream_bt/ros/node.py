@@ -23,7 +23,7 @@ from robostream_bt.ros.diagnostics import publish_diagnostics
 from robostream_bt.ros.parameters import Parameters
 from robostream_bt.ros.reports import Reports
 from robostream_bt.ros.robot import RosBackend
-from robostream_bt.ros.task import Task, run_arguments
+from robostream_bt.ros.task_goal import TaskGoal, run_arguments
 from robostream_bt.ros.tree_host import Host
 from robostream_bt.runs.journal import unused_directory
 from robostream_bt.runs.picture import draw_run
@@ -39,9 +39,9 @@ class ExecutiveNode:
     def __init__(self, connection: Connection) -> None:
         self._connection, node = connection, connection.node
         self._log = node.get_logger()
-        self._task: Task | None = None
+        self._task: TaskGoal | None = None
         self._closing = False
-        self._queue: queue.SimpleQueue[tuple[Task, Any] | None] = queue.SimpleQueue()
+        self._queue: queue.SimpleQueue[tuple[TaskGoal, Any] | None] = queue.SimpleQueue()
         self._parameters = Parameters(node, self._setting_changed)
         self._host = Host(node)
         self._parameters.warn_of_unknown()
@@ -79,7 +79,7 @@ class ExecutiveNode:
         else:
             self._tell(task, "halt")
 
-    def _run(self, task: Task) -> Result:
+    def _run(self, task: TaskGoal) -> Result:
         directory = self._parameters.runs / unused_directory().name
         try:
             arguments = run_arguments(task.handle.request, directory)
@@ -116,7 +116,7 @@ class ExecutiveNode:
 
     def _accept(self, handle: Any) -> None:
         self._connection.impatient = False
-        self._task = Task(handle)
+        self._task = TaskGoal(handle)
         handle.execute()
 
     async def _execute(self, handle: Any) -> Any:
@@ -140,7 +140,7 @@ class ExecutiveNode:
             self._tell(self._task, "halt")
         return CancelResponse.ACCEPT
 
-    def _tell(self, task: Task, command: str, argument: str = "") -> None:
+    def _tell(self, task: TaskGoal, command: str, argument: str = "") -> None:
         task.command(command, argument)
         self._connection.impatient |= command == "halt"
 

@@ -10,8 +10,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from robostream_bt.engine.loading.loader import tree_files
 from robostream_bt.engine.snapshot import is_json
+from robostream_bt.engine.xml_loader.loader import tree_files
 from robostream_bt.errors import InputError
 from robostream_bt.robot import Cell
 from robostream_bt.runs.journal import Journal

@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from robostream_bt import GoalRequest, InputError, Look, PlaceOn, ask, open_session, replay
-from robostream_bt.inspector.web.history import History
+from robostream_bt.inspector.web.journal_index import JournalIndex
 from robostream_bt.runs.explanation import explain
 from robostream_bt.runs.picture import draw_run
 from runs.support import SCENE, STACK, STACKED, fault, outcomes, records, resumed
@@ -73,7 +73,7 @@ def test_explain_and_ask_know_the_whole_session(fetched):
 
 
 def test_the_inspector_shows_no_earlier_end_during_a_later_run(fetched):
-    history = History(fetched[0] / "run")
+    history = JournalIndex(fetched[0] / "run")
     history.follow()
     start, end = records(fetched[0] / "run", "start")[1], records(fetched[0] / "run", "end")[0]
     during = history.at_time(start["time"] + 2).latest

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from importlib import metadata
 from importlib.util import find_spec
 
-from robostream_bt.cli.checkup.finding import Finding, lacking
+from robostream_bt.cli.checkup.diagnosis import Diagnosis, lacking
 from robostream_bt.cli.checkup.probe import ProbeError, run_program, run_python
 
 _IMPORT = "import importlib, sys\nfor name in sys.argv[1:]: importlib.import_module(name)"
@@ -73,7 +73,7 @@ COMPONENTS = (
 )
 
 
-def check_component(component: Component, needed: bool) -> Finding:
+def check_component(component: Component, needed: bool) -> Diagnosis:
     name, purpose, remedy = component.name, f"for {component.purpose}", component.remedy
     roots = [module.partition(".")[0] for module in component.modules]
     if absent := [root for root in roots if find_spec(root) is None]:
@@ -92,7 +92,7 @@ def check_component(component: Component, needed: bool) -> Finding:
     for package, version in versions.items():
         if _numbers(version) < _numbers(least := _least_version(package)):
             return lacking(name, f"{package} {version} is older than {least}; {purpose}", remedy, needed)
-    return Finding(name, "ok", ", ".join(map(" ".join, versions.items())) or "can be imported")
+    return Diagnosis(name, "ok", ", ".join(map(" ".join, versions.items())) or "can be imported")
 
 
 def _least_version(package: str) -> str:
@@ -106,10 +106,10 @@ def _numbers(version: str) -> list[int]:
     return [int(number) for number in re.findall(r"\d+", version)]
 
 
-def check_ffmpeg() -> Finding:
+def check_ffmpeg() -> Diagnosis:
     try:
         run_program(["ffprobe", "-version"])
-        return Finding("ffmpeg", "ok", run_program(["ffmpeg", "-version"]).partition(" Copyright")[0][:80])
+        return Diagnosis("ffmpeg", "ok", run_program(["ffmpeg", "-version"]).partition(" Copyright")[0][:80])
     except ProbeError as error:
         state = (
             f"does not run: {error}" if shutil.which("ffmpeg") and shutil.which("ffprobe") else "not on PATH"

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from robostream_bt import plugins
 from robostream_bt.catalogue import load_skills
-from robostream_bt.cli.checkup.finding import Finding, raised
+from robostream_bt.cli.checkup.diagnosis import Diagnosis, raised
 from robostream_bt.cli.checkup.local import uses_models
 from robostream_bt.errors import InputError, RobostreamError, choices
 from robostream_bt.files import read_text
@@ -18,7 +18,7 @@ from robostream_bt.ros.packages import is_installed
 from robostream_bt.settings import Settings
 
 
-def check_configuration(settings: Settings) -> Iterator[Finding]:
+def check_configuration(settings: Settings) -> Iterator[Diagnosis]:
     checks: dict[str, Callable[[Settings], str]] = {
         "robot": _robot,
         "cell": _cell,
@@ -27,7 +27,7 @@ def check_configuration(settings: Settings) -> Iterator[Finding]:
     }
     for name, check in checks.items():
         try:
-            yield Finding(name, "ok", check(settings))
+            yield Diagnosis(name, "ok", check(settings))
         except RobostreamError as error:
             yield raised(name, error, "correct the file, or the setting that names it")
 

@@ -11,7 +11,7 @@ from contextlib import suppress
 
 from PIL import Image
 
-from robostream_bt.cli.checkup.finding import Finding, lacking, raised, without_key
+from robostream_bt.cli.checkup.diagnosis import Diagnosis, lacking, raised, without_key
 from robostream_bt.errors import ComponentError, InputError, choices
 from robostream_bt.models.chat import Question
 from robostream_bt.models.endpoint import Endpoint
@@ -27,9 +27,9 @@ _VISION = "serve a vision model, such as Qwen3-VL, with its image input on"
 _QUOTED = 60  # characters of a reply
 
 
-def check_endpoint(settings: Settings) -> Iterator[Finding]:
+def check_endpoint(settings: Settings) -> Iterator[Diagnosis]:
     if settings.chosen_planner == "local":
-        yield Finding("endpoint", "skipped", "the local planner uses none")
+        yield Diagnosis("endpoint", "skipped", "the local planner uses none")
         return
     if settings.endpoint is None:
         remedy = "give --endpoint URL, or set ROBOSTREAM_ENDPOINT"
@@ -48,12 +48,12 @@ def check_endpoint(settings: Settings) -> Iterator[Finding]:
         yield raised("endpoint", error, _RETRY)
         answering = False
     else:
-        yield Finding("endpoint", "ok", f"{server.url} answers, {keyed}")
+        yield Diagnosis("endpoint", "ok", f"{server.url} answers, {keyed}")
         yield (model := _check_model(server, listed))
         answering = model.status == "ok"
     for name, check in (("images", _check_images), ("schema", _check_schema)):
         try:
-            yield check(server) if answering else Finding(name, "skipped", "no model answers")
+            yield check(server) if answering else Diagnosis(name, "skipped", "no model answers")
         except ComponentError as error:
             yield raised(name, error, _RETRY)
 
@@ -78,7 +78,7 @@ def _greet(server: Endpoint) -> None:
     server.ask(Question(_SYSTEM, (_TRIVIAL,)))
 
 
-def _check_model(server: Endpoint, listed: list[str]) -> Finding:
+def _check_model(server: Endpoint, listed: list[str]) -> Diagnosis:
     """A name that is not listed may still be served, as Ollama's are without their ':latest'."""
     unnamed = server.model is None
     try:
@@ -89,14 +89,14 @@ def _check_model(server: Endpoint, listed: list[str]) -> Finding:
             return lacking("model", f"the server does not have '{server.model}'", remedy)
         return raised("model", error, _RETRY)
     if unnamed and len(listed) > 1:
-        return Finding("model", "ok", f"{server.model}, the first of {len(listed)}; --model names another")
+        return Diagnosis("model", "ok", f"{server.model}, the first of {len(listed)}; --model names another")
     if listed and server.model not in listed:
         known = ", ".join(listed[:5])
-        return Finding("model", "ok", f"'{server.model}' is answered, though the server lists only {known}")
-    return Finding("model", "ok", f"{server.model} answers")
+        return Diagnosis("model", "ok", f"'{server.model}' is answered, though the server lists only {known}")
+    return Diagnosis("model", "ok", f"{server.model} answers")
 
 
-def _check_images(server: Endpoint) -> Finding:
+def _check_images(server: Endpoint) -> Diagnosis:
     for (word, paint), count in zip(_PAINTS.items(), (1, _SEVERAL), strict=True):
         pictures = [Image.new("RGB", (224, 224), paint)] * count
         try:
@@ -109,10 +109,10 @@ def _check_images(server: Endpoint) -> Finding:
         verdict = reply.rpartition("</think>")[2].strip()
         if {*re.findall(r"[a-z]+", verdict.lower())} & _PAINTS.keys() != {word}:
             return lacking("images", f"shown a {word} picture, it said {_quoted(verdict)}", _VISION)
-    return Finding("images", "ok", "it named the colours of the pictures")
+    return Diagnosis("images", "ok", "it named the colours of the pictures")
 
 
-def _check_schema(server: Endpoint) -> Finding:
+def _check_schema(server: Endpoint) -> Diagnosis:
     """The one reply that fits the schema is random, and is nowhere in the prompt."""
     word = secrets.token_hex(4)
     schema = {
@@ -124,7 +124,7 @@ def _check_schema(server: Endpoint) -> Finding:
     reply = server.ask(Question(_SYSTEM, (_TRIVIAL,), schema)).text.strip()
     with suppress(ValueError, RecursionError):
         if json.loads(reply) == {"word": word}:
-            return Finding("schema", "ok", "the reply was held to a JSON schema")
+            return Diagnosis("schema", "ok", "the reply was held to a JSON schema")
     remedy = (
         "use a server with structured output (vLLM, Ollama); runs work without, but more replies are refused"
     )

@@ -8,7 +8,7 @@ from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
 
-from robostream_bt.cli.checkup.finding import Finding, lacking
+from robostream_bt.cli.checkup.diagnosis import Diagnosis, lacking
 from robostream_bt.cli.checkup.probe import ProbeError, last_line, run_program, run_python
 from robostream_bt.models.local import DEFAULT_MODEL
 from robostream_bt.models.vision import sam2, sam3, siglip
@@ -29,7 +29,7 @@ def uses_models(settings: Settings) -> bool:
     return settings.chosen_planner == "local" or settings.segmenter != "geometric"
 
 
-def check_local(settings: Settings) -> Iterator[Finding]:
+def check_local(settings: Settings) -> Iterator[Diagnosis]:
     can_load = uses_models(settings) and all(map(find_spec, ("torch", "transformers")))
     yield _check_device(settings.device or "auto") if can_load else _check_driver()
     if can_load and settings.chosen_planner == "local":
@@ -41,24 +41,24 @@ def check_local(settings: Settings) -> Iterator[Finding]:
         yield _check_model("naming model", settings.naming_model or siglip.DEFAULT_MODEL, "naming_model")
 
 
-def _check_driver() -> Finding:
+def _check_driver() -> Diagnosis:
     with suppress(ProbeError):
         cards = run_program(["nvidia-smi", "--query-gpu=name,memory.total", "--format=csv,noheader"])
-        return Finding("gpu", "ok", "; ".join(cards.strip().splitlines()))
+        return Diagnosis("gpu", "ok", "; ".join(cards.strip().splitlines()))
     return lacking("gpu", "nvidia-smi finds none; for fast local models", _GET_GPU, needed=False)
 
 
-def _check_device(name: str) -> Finding:
+def _check_device(name: str) -> Diagnosis:
     try:
         device = last_line(run_python(_LOADING.format("choose_device(sys.argv[1])"), name))
     except ProbeError as error:
         return lacking("gpu", str(error), f"{_GET_GPU}, or give --device cpu", name not in ("auto", "cpu"))
     if device == "cpu":
         return lacking("gpu", "local models will run on the CPU, slowly", _GET_GPU, needed=False)
-    return Finding("gpu", "ok", f"local models will run on {device}")
+    return Diagnosis("gpu", "ok", f"local models will run on {device}")
 
 
-def _check_model(subject: str, name: str, setting: str, test: str = "") -> Finding:
+def _check_model(subject: str, name: str, setting: str, test: str = "") -> Diagnosis:
     """The probe is offline, so a hub's model that is not here yet may well exist.
 
     ``test`` is further code for the probe, which has the model's ``kind``.
@@ -71,4 +71,4 @@ def _check_model(subject: str, name: str, setting: str, test: str = "") -> Findi
             return lacking(subject, str(error), f"set {setting} to a hub name, or a model's folder")
         remedy = f"the first run fetches it, unless it is gated; or now: hf download {shlex.quote(name)}"
         return lacking(subject, f"'{name}' is not on this machine", remedy, needed=False)
-    return Finding(subject, "ok", f"'{name}' is on this machine ({kind})")
+    return Diagnosis(subject, "ok", f"'{name}' is on this machine ({kind})")

@@ -14,7 +14,7 @@ from PIL import GifImagePlugin, Image
 
 from robostream_bt.errors import ComponentError
 from robostream_bt.geometry import Array
-from robostream_bt.inspector.export.film import BEAT, SIZE, Shot
+from robostream_bt.inspector.export.film import BEAT, SIZE, Still
 
 CODECS = {
     ".mp4": ("-c:v", "libx264", "-preset", "veryfast", "-crf", "23", "-movflags", "+faststart"),
@@ -24,7 +24,7 @@ _NOISE = 6  # of 255: a pixel that changes by less is left as it is, which keeps
 _COLORS = 255  # in each picture's palette; one more index is the transparent one
 
 
-def write_gif(shots: Iterable[Shot], path: Path) -> None:
+def write_gif(shots: Iterable[Still], path: Path) -> None:
     """Pillow's ``save_all`` would hold every picture, so they are encoded one by one, as changes."""
     shown = np.full((SIZE[1], SIZE[0], 3), -255, np.int16)
     with path.open("wb") as stream:
@@ -66,7 +66,7 @@ def _reduced(colors: Array) -> tuple[bytes, Array]:
     return bytes(sample.getpalette() or [])[: 3 * _COLORS], indices[which]
 
 
-def write_video(shots: Iterable[Shot], path: Path) -> None:
+def write_video(shots: Iterable[Still], path: Path) -> None:
     if (ffmpeg := shutil.which("ffmpeg")) is None:
         raise ComponentError(
             f"writing {path.suffix} needs ffmpeg on the PATH; apt install ffmpeg, or write a .gif"

@@ -23,23 +23,23 @@ _COLORS = {"bad": BAD, "good": GOOD}
 
 
 @dataclass(frozen=True)
-class Shot:
+class Still:
     picture: Image.Image
     beats: int
 
 
-def shoot(playback: Playback, speed: float) -> Iterator[Shot]:
+def shoot(playback: Playback, speed: float) -> Iterator[Still]:
     """One picture at a time. Spells in which nothing moves are cut, and it lingers on what goes wrong."""
     film = _Film(playback, speed)
     due, changed, beats = 0.0, False, 1
     for record in playback:
         with making_sense(playback.directory, record):
             if changed and record["time"] > film.time and (record["time"] >= due or beats > 1):
-                yield Shot(film.picture(), beats)
+                yield Still(film.picture(), beats)
                 due, changed, beats = max(due, film.time) + BEAT * speed, False, 1
             wanted = film.take(record)
         changed, beats = changed or wanted > 0, max(beats, wanted)
-    yield Shot(film.picture(), _AT_END)
+    yield Still(film.picture(), _AT_END)
 
 
 class _Film:

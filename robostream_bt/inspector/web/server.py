@@ -24,7 +24,7 @@ from starlette.staticfiles import StaticFiles
 
 from robostream_bt.errors import RobostreamError
 from robostream_bt.inspector.web.access import HEADERS, Gate
-from robostream_bt.inspector.web.history import History
+from robostream_bt.inspector.web.journal_index import JournalIndex
 from robostream_bt.inspector.web.launch import is_private
 from robostream_bt.runs import remote
 
@@ -39,7 +39,7 @@ class Inspector:
 
     def __init__(self, directory: Path) -> None:
         self._directory = directory
-        self._history = History(directory)
+        self._history = JournalIndex(directory)
         self._lock = threading.Condition()
         self._viewed_at = -_WATCHING
 
@@ -135,7 +135,7 @@ class Inspector:
     def _follow(self) -> float:
         if self._history.replaced:
             self._history.close()
-            self._history = History(self._directory)
+            self._history = JournalIndex(self._directory)
         return self._history.follow()
 
     def _run(self, live: bool, read: float) -> dict[str, Any]:

@@ -7,8 +7,8 @@ from importlib.resources import files
 from pathlib import Path
 
 from robostream_bt.engine import Fallback, Macro, Node, Registry, Status, SubTree
-from robostream_bt.engine.loading.loader import MainTree, build, read_main
-from robostream_bt.engine.loading.problems import Problems
+from robostream_bt.engine.xml_loader.loader import MainTree, build, read_main
+from robostream_bt.engine.xml_loader.problems import Problems
 from robostream_bt.nodes import NODES
 from robostream_bt.nodes.bases import RobotCondition, RobotNode
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-from robostream_bt.runs.explanation.history import Happening, History, Step
+from robostream_bt.runs.explanation.history import History, RecordedEvent, RecordedStep
 from robostream_bt.runs.explanation.sentences import is_doubtful, tell
 from robostream_bt.runs.explanation.words import fate, name, titled
 
@@ -54,7 +54,7 @@ class Account:
     def __init__(self, history: History) -> None:
         self.history, self.explanation = history, Explanation(history.status)
         self.introduced: set[int] = set()
-        self._told: set[Happening] = set()
+        self._told: set[RecordedEvent] = set()
 
     def say(self, *sentences: str) -> None:
         """One line. A step is introduced in full the first time, and by its number after that."""
@@ -69,19 +69,19 @@ class Account:
                 self.introduced.add(number)
         self.explanation.lines.append(text)
 
-    def list(self, heading: str, entries: Iterable[str | Happening], whole: bool = False) -> None:
+    def list(self, heading: str, entries: Iterable[str | RecordedEvent], whole: bool = False) -> None:
         """Nothing is said if there are no entries. Of many, only the last are, unless ``whole``."""
         new = [entry for entry in dict.fromkeys(entries) if entry not in self._told]
         shown = new if whole else new[-_MOST_LISTED:]
         if new:
             self.say(heading + (f" (the last {len(shown)} of {len(new)}):" if shown != new else ":"))
         for entry in shown:
-            if isinstance(entry, Happening):
+            if isinstance(entry, RecordedEvent):
                 self._told.add(entry)
                 self.explanation.chain.append(self._facts(entry))
             self.say(BULLET + (entry if isinstance(entry, str) else tell(self.history, entry)))
 
-    def blame(self, event: Happening | None) -> None:
+    def blame(self, event: RecordedEvent | None) -> None:
         if event is not None and self.explanation.cause is None:
             self.explanation.cause = self._facts(event)
 
@@ -92,7 +92,7 @@ class Account:
             facts = {key: thing[key] for key in ("id", "name", "presence", "where")}
             self.explanation.objects.append(facts | {"position": thing["pose"][:3] if placed else None})
 
-    def _facts(self, event: Happening) -> dict[str, Any]:
+    def _facts(self, event: RecordedEvent) -> dict[str, Any]:
         history = self.history
         step = None if event.step is None or is_doubtful(history, event) else history.steps[event.step]
         return {
@@ -106,5 +106,5 @@ class Account:
         }
 
 
-def brief(step: Step) -> dict[str, Any]:
+def brief(step: RecordedStep) -> dict[str, Any]:
     return {key: step.record[key] for key in ("number", "directive", "source", "outcome", "reason")}

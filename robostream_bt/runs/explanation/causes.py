@@ -9,7 +9,7 @@ import re
 
 from robostream_bt.memory import TABLE, EventKind
 from robostream_bt.runs.explanation.account import Account, brief
-from robostream_bt.runs.explanation.history import MOVES, Happening, History, Step
+from robostream_bt.runs.explanation.history import MOVES, History, RecordedEvent, RecordedStep
 from robostream_bt.runs.explanation.names import named_in
 from robostream_bt.runs.explanation.trails import (
     covering,
@@ -73,7 +73,7 @@ def why_no_plan(account: Account, stuck: Record) -> None:
         _around(account, stuck, look)
 
 
-def why_spoilt(account: Account, step: Step) -> None:
+def why_spoilt(account: Account, step: RecordedStep) -> None:
     history = account.history
     first = history.look_before(step.began) + 1
     last = len(history.looks) - 1 if step.ended is None else history.look_before(step.ended)
@@ -118,7 +118,7 @@ def _bearers(thing: Record, relation: str) -> list[str]:
     return [thing["cover"]] if relation == "covers" else thing["supports"]
 
 
-def _broken_by(account: Account, event: Happening | None, story: list[Happening]) -> None:
+def _broken_by(account: Account, event: RecordedEvent | None, story: list[RecordedEvent]) -> None:
     if event is None:
         return
     account.blame(origin(account.history, event))
@@ -156,7 +156,7 @@ def _known(history: History, look: int, ids: list[str]) -> list[str]:
     return [id for id in dict.fromkeys(ids) if id in history.looks[look].things]
 
 
-def _obstacle(history: History, id: str, look: int, named: list[str]) -> tuple[str, Happening | None]:
+def _obstacle(history: History, id: str, look: int, named: list[str]) -> tuple[str, RecordedEvent | None]:
     """The object whose trail tells it best, and the event by which ``id`` came to be in the way."""
     things = history.looks[look].things
     if things[id]["presence"] == "lost":

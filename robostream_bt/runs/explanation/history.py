@@ -22,7 +22,7 @@ _LATEST = ("end", "intent", "control")  # of these, only the last since the run 
 
 
 @dataclass(frozen=True)
-class Happening:
+class RecordedEvent:
     """An event that befell an object. ``look`` is the index of the look that showed it."""
 
     look: int
@@ -57,11 +57,11 @@ class Look:
     steps: int
     during: bool
     resumed: bool
-    events: list[Happening] = field(default_factory=list)
+    events: list[RecordedEvent] = field(default_factory=list)
 
 
 @dataclass
-class Step:
+class RecordedStep:
     """A step's latest record, the numbers of its first and last, and the object that it took hold of."""
 
     record: Record
@@ -85,7 +85,7 @@ class History:
     live: bool
     cell: Cell = field(default_factory=Cell)
     looks: list[Look] = field(default_factory=list)
-    steps: dict[int, Step] = field(default_factory=dict)
+    steps: dict[int, RecordedStep] = field(default_factory=dict)
     nodes: dict[str, Record] = field(default_factory=dict)
     working: dict[str, str] = field(default_factory=dict)
     latest: dict[str, Record] = field(default_factory=dict)
@@ -104,7 +104,7 @@ class History:
         return "running" if self.live else "unfinished"
 
     @property
-    def open_step(self) -> Step | None:
+    def open_step(self) -> RecordedStep | None:
         last = self.steps.get(len(self.steps))
         return last if last is not None and last.ended is None else None
 
@@ -114,7 +114,7 @@ class History:
         return self.starts[-1] if self.starts else -1
 
     @property
-    def own_steps(self) -> list[Step]:
+    def own_steps(self) -> list[RecordedStep]:
         """Those of the last run."""
         return [step for step in self.steps.values() if step.began > self.began]
 
@@ -140,7 +140,7 @@ class History:
         taken = f"its steps are 1 to {max(self.steps)}" if self.steps else "it has taken none"
         return InputError(f"the run has no step {step}; {taken}")
 
-    def pressings(self, id: str, look: int) -> list[Step]:
+    def pressings(self, id: str, look: int) -> list[RecordedStep]:
         """The steps that had pressed a button by that look."""
         after = (
             each for each in self.looks[: look + 1] if "pressed" in each.things.get(id, {}).get("state", ())
@@ -148,12 +148,12 @@ class History:
         steps = (self.steps[number] for number in sorted({each.steps for each in after} - {0}))
         return [step for step in steps if id in step.record["objects"]]
 
-    def before(self, event: Happening) -> Record:
+    def before(self, event: RecordedEvent) -> Record:
         """Its object at the look before; or as it is, if it was part of another object then."""
         now = self.looks[event.look].things[event.subject]
         return self.looks[max(event.look - 1, 0)].things.get(event.subject, now)
 
-    def events(self, first: int = 0, last: int | None = None) -> Iterator[Happening]:
+    def events(self, first: int = 0, last: int | None = None) -> Iterator[RecordedEvent]:
         """Those that the looks from ``first`` to ``last`` showed."""
         for look in self.looks[first : None if last is None else last + 1]:
             yield from look.events
@@ -193,7 +193,7 @@ class History:
                 self._note(record["event"])
             case "step":
                 self._rename_cups(record["directive"])
-                step = self.steps.setdefault(record["number"], Step(record, record["n"]))
+                step = self.steps.setdefault(record["number"], RecordedStep(record, record["n"]))
                 step.record, step.ended = record, None if record["outcome"] == "running" else record["n"]
             case "refused" | "goal":
                 self._rename_cups(record["directive" if kind == "refused" else "text"])
@@ -215,12 +215,12 @@ class History:
     def _note(self, event: Record) -> None:
         if event["kind"] in (EventKind.ACTION_DONE, EventKind.STAGE_DONE):
             return
-        happening = Happening(len(self.looks) - 1, event["kind"], event["subject"], event["source"])
+        recorded = RecordedEvent(len(self.looks) - 1, event["kind"], event["subject"], event["source"])
         # A resumed run sees again what was recorded after its last checkpoint.
         look, before = self.looks[-1], self.looks[-2].events if len(self.looks) > 1 else []
         twice = [(each.kind, each.subject, each.source) for each in before if each.step and look.resumed]
-        if (happening.kind, happening.subject, happening.source) not in twice:
-            look.events.append(happening)
+        if (recorded.kind, recorded.subject, recorded.source) not in twice:
+            look.events.append(recorded)
 
 
 def read_history(directory: Path) -> History:

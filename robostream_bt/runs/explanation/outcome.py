@@ -9,7 +9,7 @@ from itertools import pairwise
 
 from robostream_bt.runs.explanation.account import Account, Explanation
 from robostream_bt.runs.explanation.causes import why_no_plan, why_refused, why_spoilt, why_unmet
-from robostream_bt.runs.explanation.history import Happening, History, Step
+from robostream_bt.runs.explanation.history import History, RecordedEvent, RecordedStep
 from robostream_bt.runs.explanation.steps import name_node
 from robostream_bt.runs.explanation.trails import surprises
 from robostream_bt.runs.explanation.words import chooser, fate, refusal, seconds, sentence, the, titled
@@ -64,10 +64,10 @@ def _earlier_runs(history: History) -> Iterator[str]:
             yield sentence(f"{ending}; its goal: {goals[-1]['text']}" if goals else ending)
 
 
-def _failure(account: Account, end: Record, decisive: Record | Step | None) -> None:
+def _failure(account: Account, end: Record, decisive: Record | RecordedStep | None) -> None:
     history, reason = account.history, end["result"]["reason"]
     place, path, why = _located(history, reason)
-    if isinstance(decisive, Step) or decisive is None:
+    if isinstance(decisive, RecordedStep) or decisive is None:
         account.say(sentence(f"the reason: {why}"))
     elif decisive["type"] == "no plan":
         account.say(sentence(f"search found no plan: {decisive['reason']}"))
@@ -79,7 +79,7 @@ def _failure(account: Account, end: Record, decisive: Record | Step | None) -> N
             sentence(f"the reason: {why}"), f"The last proposal was {decisive['directive']}; {failed}."
         )
     name_node(account, path or end["node"], "failed", place and f", in {place}")
-    if isinstance(decisive, Step):
+    if isinstance(decisive, RecordedStep):
         account.say(
             sentence(f"the last try was {titled(decisive)}, which {fate(decisive).partition(':')[0]}")
         )
@@ -98,9 +98,9 @@ def _located(history: History, reason: str) -> tuple[str, str | None, str]:
     return "", None, reason
 
 
-def _decisive(history: History, reason: str) -> Record | Step | None:
+def _decisive(history: History, reason: str) -> Record | RecordedStep | None:
     """The last refusal, failed search or spoilt step whose words the run's reason repeats."""
-    records: list[tuple[int, Record, Record | Step]] = [
+    records: list[tuple[int, Record, Record | RecordedStep]] = [
         *(
             (record["n"], record, record)
             for record in history.records("refused", "no plan", after=history.began)
@@ -148,14 +148,14 @@ def _unended(account: Account, status: str) -> None:
         account.say(f"To carry on: robostream resume {shlex.quote(str(history.directory))}")
 
 
-def _setbacks(account: Account, decisive: Record | Step | None) -> None:
+def _setbacks(account: Account, decisive: Record | RecordedStep | None) -> None:
     """All else that did not go as planned, in order."""
     history = account.history
     events, refused = (
         surprises(history, history.look_before(history.began) + 1),
         history.records("refused", after=history.began),
     )
-    entries: list[tuple[int, str | Happening]] = [
+    entries: list[tuple[int, str | RecordedEvent]] = [
         *((history.looks[event.look].record["n"], event) for event in events),
         *((record["n"], refusal(record)) for record in refused if record is not decisive),
         *(

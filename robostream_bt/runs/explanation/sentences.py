@@ -8,7 +8,7 @@ from robostream_bt.errors import listing
 from robostream_bt.geometry.cabinet import DRAWER
 from robostream_bt.memory import EventKind
 from robostream_bt.memory.events import INITIAL_SCENE
-from robostream_bt.runs.explanation.history import MOVES, Happening, History
+from robostream_bt.runs.explanation.history import MOVES, History, RecordedEvent
 from robostream_bt.runs.explanation.words import (
     fate,
     how,
@@ -24,7 +24,7 @@ _NOTABLE = 0.005  # m: a shorter move was a turn, or one that had been recorded 
 _FURTHEST_KNOCK = 0.15  # m: a hand that brushes an object, or topples a tower, moves it less
 
 
-def tell(history: History, event: Happening) -> str:
+def tell(history: History, event: RecordedEvent) -> str:
     look, it = history.looks[event.look], the(history, event.subject)
     there = where(history, look, event.subject) + how(look.things[event.subject])
     if event.source == INITIAL_SCENE:
@@ -56,7 +56,7 @@ def tell(history: History, event: Happening) -> str:
     return " ".join(map(sentence, said))
 
 
-def carrier(history: History, event: Happening) -> Happening | None:
+def carrier(history: History, event: RecordedEvent) -> RecordedEvent | None:
     """The move, at the same look and from the same cause, of the cup over it or of what it stood on."""
     was = history.before(event)
     if event.kind != EventKind.MOVED_UNEXPECTEDLY:
@@ -67,7 +67,7 @@ def carrier(history: History, event: Happening) -> Happening | None:
     return next((other for other in moves if other.subject in bearers and other.source == event.source), None)
 
 
-def is_doubtful(history: History, event: Happening) -> bool:
+def is_doubtful(history: History, event: RecordedEvent) -> bool:
     """Whether memory put it down to a step that never had hold of the object, or could hardly have knocked
     it so far."""
     if carried := carrier(history, event):
@@ -89,7 +89,7 @@ def last_seen(history: History, id: str, look: int) -> str:
     )
 
 
-def _deed(history: History, event: Happening, there: str) -> str:
+def _deed(history: History, event: RecordedEvent, there: str) -> str:
     """What a step did to the object, as it had planned to."""
     things, it = history.looks[event.look].things, the(history, event.subject)
     now, was = things[event.subject], history.before(event)
@@ -103,7 +103,7 @@ def _deed(history: History, event: Happening, there: str) -> str:
     return f"pushed {it}, which was then {there}" if "pushed" in now.get("state", ()) else f"put {it} {there}"
 
 
-def _move(history: History, event: Happening) -> list[str]:
+def _move(history: History, event: RecordedEvent) -> list[str]:
     look, id = history.looks[event.look], event.subject
     was, it = history.before(event), the(history, id)
     there = where(history, look, id)
@@ -117,12 +117,12 @@ def _move(history: History, event: Happening) -> list[str]:
     return [f"{when(look)}, {it} was found {there}, {moved}", *_why(history, event)]
 
 
-def _distance(history: History, event: Happening) -> float:
+def _distance(history: History, event: RecordedEvent) -> float:
     now = history.looks[event.look].things[event.subject]
     return math.dist(history.before(event)["pose"][:3], now["pose"][:3])
 
 
-def _why(history: History, event: Happening) -> list[str]:
+def _why(history: History, event: RecordedEvent) -> list[str]:
     was = history.before(event)
     since = last_seen(history, event.subject, event.look - 1)
     unwatched = [f"it had been out of view since {since}"] if was["presence"] in ("hidden", "lost") else []

@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from robostream_bt.errors import listing
 from robostream_bt.runs.explanation.account import Account, Explanation, brief
 from robostream_bt.runs.explanation.causes import why_spoilt
-from robostream_bt.runs.explanation.history import History, Step
+from robostream_bt.runs.explanation.history import History, RecordedStep
 from robostream_bt.runs.explanation.trails import surprises, with_carriers
 from robostream_bt.runs.explanation.words import fate, how, refusal, seconds, sentence, the, titled
 
 
-def explain_step(history: History, step: Step) -> Explanation:
+def explain_step(history: History, step: RecordedStep) -> Explanation:
     account, record = Account(history), step.record
     account.explanation.step = brief(step)
     passed = [f"'{check['name']}'" for check in record["checks"] if check["ok"]]
@@ -32,7 +32,7 @@ def explain_step(history: History, step: Step) -> Explanation:
     return account.explanation
 
 
-def _unmarked(history: History, step: Step) -> Iterator[str]:
+def _unmarked(history: History, step: RecordedStep) -> Iterator[str]:
     """Effects that move nothing to a new place, and so are no event."""
     look = history.look_after(step.record["number"])
     for id, thing in history.looks[look].things.items() if step.ended else ():
@@ -50,7 +50,7 @@ def name_node(account: Account, path: str | None, deed: str, place: str = "") ->
         account.say(f"The node that {deed} is '{node['name']}'{kind}{place}. Its path: {path}")
 
 
-def _lead_up(account: Account, step: Step) -> None:
+def _lead_up(account: Account, step: RecordedStep) -> None:
     """What came between the step before and this one."""
     history = account.history
     earlier = history.steps.get(step.record["number"] - 1)

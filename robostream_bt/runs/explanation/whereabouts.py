@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from robostream_bt.errors import listing
 from robostream_bt.runs.explanation.account import Account, Explanation
-from robostream_bt.runs.explanation.history import Happening, History, Step
+from robostream_bt.runs.explanation.history import History, RecordedEvent, RecordedStep
 from robostream_bt.runs.explanation.sentences import last_seen
 from robostream_bt.runs.explanation.trails import covering, origin, placing, trail, vanishing
 from robostream_bt.runs.explanation.words import how, seconds, sentence, the, titled, where
@@ -45,7 +45,7 @@ def state(history: History, id: str, look: int, verb: str = "was") -> str:
     return f"{it} {verb} {where(history, history.looks[look], id)}{how(thing)}{place}"
 
 
-def _decisive(history: History, id: str, look: int) -> Happening | None:
+def _decisive(history: History, id: str, look: int) -> RecordedEvent | None:
     thing = history.looks[look].things[id]
     if thing["presence"] == "lost":
         return vanishing(history, id, look)
@@ -74,7 +74,7 @@ def _doubts(history: History, id: str, look: int) -> list[str]:
     return list(map(sentence, said))
 
 
-def _picking(history: History, look: int) -> Step | None:
+def _picking(history: History, look: int) -> RecordedStep | None:
     steps = (history.steps[number] for number in range(history.looks[look].steps, 0, -1))
     return next((step for step in steps if step.gripped), None)
 

@@ -6,7 +6,7 @@ import re
 
 from robostream_bt.errors import listing
 from robostream_bt.relations import BUILT_IN
-from robostream_bt.runs.explanation.history import History, Look, Step
+from robostream_bt.runs.explanation.history import History, Look, RecordedStep
 from robostream_bt.runs.journal import Record
 
 #: The words of an object's state that say what was done to it.
@@ -72,12 +72,12 @@ def chooser(record: Record) -> str:
     return _CHOOSERS.get(source, source)
 
 
-def titled(step: Step) -> str:
+def titled(step: RecordedStep) -> str:
     """Such as "step 3, cover(red cube, with=brown cup), chosen by search"."""
     return f"step {step.record['number']}, {step.record['directive']}, chosen by {chooser(step.record)}"
 
 
-def fate(step: Step) -> str:
+def fate(step: RecordedStep) -> str:
     """Such as "lost its grip: red cube slipped out of the gripper"."""
     outcome, reason = step.record["outcome"], step.record["reason"]
     return _OUTCOMES.get(outcome, f"ended as '{outcome}'") + (f": {reason}" if reason else "")

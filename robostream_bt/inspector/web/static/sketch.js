@@ -1,7 +1,7 @@
 // Draws the objects from memory alone, from the camera's side of the table. Hidden ones are dashed.
 
 import { svg } from "./dom.js";
-import { painted } from "./painting.js";
+import { inDepthOrder } from "./depth-order.js";
 import { bounds, corners, cross, dot, fromFrame, hull, pathOf, unit } from "./solids.js";
 import { objectAttributes, tags, tooltip } from "./tags.js";
 
@@ -40,7 +40,7 @@ export function sketch(session, { things, camera }, [width, height]) {
   ]);
   return [
     grid(points, project, Math.hypot(width, height) / scale),
-    painted(placed, view, project).map(layer),
+    inDepthOrder(placed, view, project).map(layer),
     tags(session, shapes, area),
   ];
 }

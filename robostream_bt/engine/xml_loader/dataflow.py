@@ -8,13 +8,13 @@ from typing import Any
 
 from robostream_bt.engine import builtin
 from robostream_bt.engine.blackboard import Blackboard
-from robostream_bt.engine.loading.outline import Outline
-from robostream_bt.engine.loading.problems import Problems
-from robostream_bt.engine.loading.uses import Slot, Trail, Use, gather_uses, to_giver
 from robostream_bt.engine.model import PRECONDITIONS
 from robostream_bt.engine.ports import Port
 from robostream_bt.engine.status import Kind
 from robostream_bt.engine.values import CONVERTERS
+from robostream_bt.engine.xml_loader.outline import Outline
+from robostream_bt.engine.xml_loader.problems import Problems
+from robostream_bt.engine.xml_loader.uses import Slot, Trail, Use, gather_uses, to_giver
 from robostream_bt.errors import choices
 
 _SEQUENCES = ("Sequence", "AsyncSequence", "SequenceWithMemory", "ReactiveSequence")

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from robostream_bt.engine.loading.elements import Element
+from robostream_bt.engine.xml_loader.elements import Element
 from robostream_bt.errors import InputError
 
 _FEW = 100

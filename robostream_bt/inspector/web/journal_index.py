@@ -25,11 +25,11 @@ _FAULTS = (ValueError, LookupError, TypeError, RecursionError)
 _DECODER = json.JSONDecoder(parse_constant=str)  # a browser reads no NaN
 
 
-class History:
+class JournalIndex:
     """An index of one journal. It is not safe between threads.
 
     Attributes:
-        epoch: differs from that of any other History, so that a page knows when to start afresh.
+        epoch: differs from that of any other JournalIndex, so that a page knows when to start afresh.
         now: the state after the last line that was taken in.
         story: the records of the types in _TOLD, each with its ``line``. It only grows.
         dropped: the frames that the disk quota removed.

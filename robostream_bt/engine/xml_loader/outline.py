@@ -7,13 +7,13 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
 from robostream_bt.engine.limits import MAX_DEPTH
-from robostream_bt.engine.loading.document import EDITOR_NOTES, Definition, Document, refuse_text
-from robostream_bt.engine.loading.elements import Element
-from robostream_bt.engine.loading.problems import Problems
 from robostream_bt.engine.model import AUTOREMAP, CHILD_COUNTS, NodeModel
 from robostream_bt.engine.ports import InOut
 from robostream_bt.engine.registry import Registry
 from robostream_bt.engine.status import Kind
+from robostream_bt.engine.xml_loader.document import EDITOR_NOTES, Definition, Document, refuse_text
+from robostream_bt.engine.xml_loader.elements import Element
+from robostream_bt.engine.xml_loader.problems import Problems
 from robostream_bt.errors import choices
 
 _KINDS = {kind.value: kind for kind in Kind}

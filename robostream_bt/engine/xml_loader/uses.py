@@ -7,12 +7,12 @@ from dataclasses import dataclass
 
 from robostream_bt.engine.blackboard import Blackboard
 from robostream_bt.engine.builtin.subtree import subtree_blackboard
-from robostream_bt.engine.loading.outline import Outline
 from robostream_bt.engine.model import POSTCONDITIONS, PRECONDITIONS
 from robostream_bt.engine.ports import Input, Port, key_in
 from robostream_bt.engine.script import Program, ScriptError, parse_script
 from robostream_bt.engine.status import Kind
 from robostream_bt.engine.templates import KEY
+from robostream_bt.engine.xml_loader.outline import Outline
 
 _WATCHERS = ("WasEntryUpdated", "SkipUnlessUpdated", "WaitValueUpdate")
 _WITHIN_TEXT = Input("the text", str)  # stands for the port of a key that is filled into text

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from robostream_bt.engine.loading.elements import Element
-from robostream_bt.engine.loading.problems import Problems
 from robostream_bt.engine.model import CHILD_COUNTS, NodeModel
 from robostream_bt.engine.ports import REQUIRED, InOut, Input, Output, Port, key_in
 from robostream_bt.engine.status import Kind
+from robostream_bt.engine.xml_loader.elements import Element
+from robostream_bt.engine.xml_loader.problems import Problems
 from robostream_bt.errors import choices
 
 _PORT_TAGS: dict[str, type[Port]] = {cls.tag: cls for cls in (Input, Output, InOut)} | {

@@ -11,7 +11,7 @@ from robostream_bt.settings import API_KEY_VARIABLE
 
 
 @dataclass(frozen=True)
-class Finding:
+class Diagnosis:
     """One line of the report.
 
     Attributes:
@@ -32,13 +32,13 @@ def without_key(text: str) -> str:
     return text.replace(key, "[key]") if key else text
 
 
-def lacking(name: str, detail: str, remedy: str, needed: bool = True) -> Finding:
+def lacking(name: str, detail: str, remedy: str, needed: bool = True) -> Diagnosis:
     if needed:
-        return Finding(name, "failed", detail, remedy, ComponentError.exit_status)
-    return Finding(name, "absent", detail, remedy)
+        return Diagnosis(name, "failed", detail, remedy, ComponentError.exit_status)
+    return Diagnosis(name, "absent", detail, remedy)
 
 
-def raised(name: str, error: RobostreamError, remedy: str) -> Finding:
+def raised(name: str, error: RobostreamError, remedy: str) -> Diagnosis:
     """Most errors end in a remedy of their own, after a semicolon. ``remedy`` is for the rest."""
     cause, semicolon, own = str(error).rpartition("; ")
-    return Finding(name, "failed", cause or own, own if semicolon else remedy, error.exit_status)
+    return Diagnosis(name, "failed", cause or own, own if semicolon else remedy, error.exit_status)

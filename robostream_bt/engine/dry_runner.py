@@ -11,15 +11,15 @@ from typing import Any
 import pydantic
 
 from robostream_bt.engine.kinds import Action
-from robostream_bt.engine.loading.loader import build, read_main
-from robostream_bt.engine.loading.outline import Outline
-from robostream_bt.engine.loading.problems import Problems
 from robostream_bt.engine.model import CONDITIONS
 from robostream_bt.engine.node import Node
 from robostream_bt.engine.registry import Registry
 from robostream_bt.engine.status import IDLE, RUNNING, Kind, Status
 from robostream_bt.engine.tree import Tree
 from robostream_bt.engine.values import shown
+from robostream_bt.engine.xml_loader.loader import build, read_main
+from robostream_bt.engine.xml_loader.outline import Outline
+from robostream_bt.engine.xml_loader.problems import Problems
 from robostream_bt.errors import InputError, choices
 from robostream_bt.files import Document, Schema, read_document, read_text
 

@@ -18,7 +18,7 @@ from robostream_bt.ros.images import ImageError, decode_color, decode_depth
 _MILLIMETRE = 0.001
 
 
-class Task:
+class TaskGoal:
     """Takes commands once its goal is accepted, and keeps them until there is an executive."""
 
     def __init__(self, handle: Any) -> None:

@@ -5,7 +5,7 @@ import { cabinetOf, clipped, colorOf, cross, dot, faces, fromFrame, hull } from 
 import { intoFrame, minus, parts, pathOf, unit } from "./solids.js";
 
 /** Layers of {thing, paths}. A vessel with something in it has two: its near side comes after its contents. */
-export function painted(things, view, project) {
+export function inDepthOrder(things, view, project) {
   const contents = (vessel) =>
     things.filter((thing) => thing.supports[0] === vessel.id && thing.where.startsWith("in "));
   const [layers, met, done] = [[], new Set(), new Set()];

@@ -12,7 +12,7 @@ from rclpy.action import ActionClient
 from robostream_bt.ros.connection import Connection
 
 
-class Server:
+class RemoteAction:
     """Someone else's action server. ``key`` is the config key that names it."""
 
     def __init__(self, connection: Connection, kind: Any, name: str, key: str) -> None:
@@ -28,7 +28,7 @@ class Server:
         return f"no controller serves {self.name}; start it, or name the right action as '{self._key}'"
 
 
-class Errand:
+class ActionGoal:
     """One goal. A cancel that comes before the server has accepted it is sent as soon as it has.
 
     Args:
@@ -39,7 +39,9 @@ class Errand:
         heard: when the server last answered or gave feedback, or else when the goal was made.
     """
 
-    def __init__(self, server: Server, goal: Any, announce: Callable[[bytes], None] = lambda _: None) -> None:
+    def __init__(
+        self, server: RemoteAction, goal: Any, announce: Callable[[bytes], None] = lambda _: None
+    ) -> None:
         self._server, self._connection = server, server.connection
         self._handle: Any = None
         self._cancel_wanted = False

@@ -9,14 +9,14 @@ from typing import Any, NamedTuple
 from robostream_bt.engine.builtin import SubTree
 from robostream_bt.engine.builtin.subtree import subtree_blackboard
 from robostream_bt.engine.limits import MAX_CHARACTERS, MAX_NODES
-from robostream_bt.engine.loading.dataflow import check_dataflow
-from robostream_bt.engine.loading.document import Document, read_document
-from robostream_bt.engine.loading.outline import Outline, Resolver
-from robostream_bt.engine.loading.problems import Problem, Problems
 from robostream_bt.engine.model import NodeModel
 from robostream_bt.engine.node import Node
 from robostream_bt.engine.registry import Registry
 from robostream_bt.engine.status import Kind
+from robostream_bt.engine.xml_loader.dataflow import check_dataflow
+from robostream_bt.engine.xml_loader.document import Document, read_document
+from robostream_bt.engine.xml_loader.outline import Outline, Resolver
+from robostream_bt.engine.xml_loader.problems import Problem, Problems
 from robostream_bt.errors import InputError, choices
 
 StandIn = Callable[[Outline], Node | None]

@@ -22,7 +22,7 @@ _UNFIT_MODES = {
 _MODE_PERIOD = 0.05  # s between looks at the mode, which comes in a large message
 
 
-class ArmSenses:
+class ArmFeedback:
     def __init__(self, connection: Connection, config: RosConfig, robot: Robot) -> None:
         self._config, self._robot, timeout = config, robot, config.state_timeout
         names = [robot.prefix + joint.name for joint in robot.arm_joints]

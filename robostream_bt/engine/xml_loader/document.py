@@ -8,12 +8,12 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from robostream_bt.engine.limits import MAX_INCLUDE_DEPTH
-from robostream_bt.engine.loading.declarations import read_declarations
-from robostream_bt.engine.loading.elements import Element, read_elements
-from robostream_bt.engine.loading.problems import Problems
 from robostream_bt.engine.model import CHILD_COUNTS, NodeModel
 from robostream_bt.engine.status import Kind
 from robostream_bt.engine.values import shown
+from robostream_bt.engine.xml_loader.declarations import read_declarations
+from robostream_bt.engine.xml_loader.elements import Element, read_elements
+from robostream_bt.engine.xml_loader.problems import Problems
 from robostream_bt.errors import InputError, choices
 
 # Notes that Groot2 and BehaviorTree.CPP leave on an element. They have no effect on a run.

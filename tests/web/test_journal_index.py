@@ -3,8 +3,8 @@ import shutil
 
 import pytest
 
-from robostream_bt.inspector.web import history as module
-from robostream_bt.inspector.web.history import History
+from robostream_bt.inspector.web import journal_index as module
+from robostream_bt.inspector.web.journal_index import JournalIndex
 from web.support import SUCCESS, Recording, node
 
 
@@ -15,7 +15,7 @@ def recording(tmp_path):
 
 @pytest.fixture
 def history(recording):
-    history = History(recording.directory)
+    history = JournalIndex(recording.directory)
     yield history
     history.close()
 

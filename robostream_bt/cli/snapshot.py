@@ -1,26 +1,21 @@
-"""``robostream snapshot`` and ``robostream tasks``."""
+"""``robostream snapshot``."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from contextlib import closing
 from pathlib import Path
 from typing import Annotated
 
 import typer
-from rich.console import Console
-from rich.table import Table
-from rich.text import Text
 
 from robostream_bt.cameras.realsense import RealSenseCamera
 from robostream_bt.cameras.rig import CameraRig
-from robostream_bt.catalogue import EXAMPLES, Example, examples, open_backend
+from robostream_bt.catalogue import open_backend
 from robostream_bt.cli import options
 from robostream_bt.cli.flags import ROBOT, Flags, with_flags
 from robostream_bt.errors import InputError
 from robostream_bt.perception import write_frame
 from robostream_bt.settings import load_settings
-from robostream_bt.tasks import NamedTask, task_groups
 
 
 @with_flags(*ROBOT)
@@ -57,16 +52,3 @@ def snapshot(
     except OSError as error:
         raise InputError(f"cannot write the frame here: {error.strerror}", out) from None
     print(f"Wrote color.png, depth.png and camera.json in {out}")
-
-
-def tasks() -> None:
-    """List the tasks and example trees that 'run' knows by name."""
-    table = Table(box=None, show_header=False)
-    table.add_column(no_wrap=True)
-    groups: dict[str, Mapping[str, NamedTask | Example]] = {**task_groups(), "example trees": examples()}
-    for heading, group in filter(lambda pair: pair[1], groups.items()):
-        table.add_row(Text(f"\n{heading}" if table.row_count else heading, "bold"))
-        for name, task in group.items():
-            table.add_row(Text(f"  {name}", "cyan"), Text(task.summary))
-    Console().print(table)
-    print(f"\nThe trees, with their scenes, are in {EXAMPLES}")
