@@ -4,12 +4,15 @@
 
   <BehaviorTree ID="Achieve">
     <Sequence name="achieve the goal">
-      <SubTree ID="Look"/>
+      <Sequence name="see the whole work area">
+        <SubTree ID="ClearView"/>
+        <SubTree ID="Look"/>
+      </Sequence>
       <ReadGoal goal="{goal}" say="{say}" image="{image}" depth="{depth}" task="{task}"/>
       <RestartingFallback name="work, then judge">
         <KeepRunningUntilFailure name="until it is reached or hopeless">
           <OneStep name="one round">
-            <Inverter name="not yet"><GoalReached task="{task}"/></Inverter>
+            <Inverter name="not yet"><ConfirmGoal task="{task}"/></Inverter>
             <StepsLeft task="{task}"/>
             <Fallback name="take a step, or plan again">
               <Sequence name="take a step">
@@ -17,13 +20,18 @@
                 <SubTree ID="Choose" task="{task}" clearance="{clearance}"/>
                 <SubTree ID="Act" clearance="{clearance}"/>
               </Sequence>
-              <MayTryAgain task="{task}" attempts="3"/>
+              <CountSetback task="{task}" attempts="3"/>
             </Fallback>
-            <SubTree ID="Look"/>
+            <SubTree ID="LookPastArm"/>
           </OneStep>
         </KeepRunningUntilFailure>
-        <GoalReached task="{task}"/>
-        <ForceFailure name="give up"><SubTree ID="EmptyHand"/></ForceFailure>
+        <ConfirmGoal task="{task}"/>
+        <ForceFailure name="give up">
+          <Sequence name="tidy up">
+            <SubTree ID="EmptyHand"/>
+            <SubTree ID="ClearView"/>
+          </Sequence>
+        </ForceFailure>
       </RestartingFallback>
     </Sequence>
   </BehaviorTree>
@@ -37,9 +45,35 @@
         </Sequence>
         <Sleep msec="250"/>
       </RecoveryNode>
-      <CameraSteady glance="{glance}"/>
+      <CheckCamera glance="{glance}"/>
       <UpdateMemory glance="{glance}"/>
     </Sequence>
+  </BehaviorTree>
+
+  <!-- Between the steps of a goal the arm stays near its work, and goes home only if the look asks for that. -->
+  <BehaviorTree ID="LookPastArm">
+    <Sequence name="look past the arm">
+      <SubTree ID="Look"/>
+      <Fallback name="see enough, or go home and look again">
+        <ViewSuffices/>
+        <Sequence name="look from home">
+          <ForceSuccess name="if it can"><Withdraw/></ForceSuccess>
+          <SubTree ID="Look"/>
+        </Sequence>
+      </Fallback>
+    </Sequence>
+  </BehaviorTree>
+
+  <BehaviorTree ID="ClearView">
+    <ForceSuccess name="get the arm out of the view, if it can be">
+      <RestartingFallback name="it is, or it goes">
+        <WorkAreaInView/>
+        <Sequence name="leave">
+          <Observe glance="{glance}"/>
+          <LeaveView glance="{glance}"/>
+        </Sequence>
+      </RestartingFallback>
+    </ForceSuccess>
   </BehaviorTree>
 
   <BehaviorTree ID="Choose">
@@ -47,19 +81,20 @@
       <Sequence name="ask the model">
         <RememberStep task="{task}"/>
         <ModelInCharge task="{task}"/>
-        <RecoveryNode name="send refusals back" number_of_retries="1000">
+        <ReadSetting setting="max_refusals" value="{max_refusals}"/>
+        <RetryUntilSuccessful name="send refusals back" num_attempts="{max_refusals}">
           <Sequence name="its directive">
+            <ModelInCharge name="it still answers" task="{task}"/>
             <Fallback name="from its last answer, or a new one">
               <ReuseStep task="{task}" proposal="{proposal}"/>
               <AskModel task="{task}" proposal="{proposal}"/>
             </Fallback>
             <SubTree ID="Check" proposal="{proposal}" clearance="{clearance}"/>
           </Sequence>
-          <ModelInCharge task="{task}"/>
-        </RecoveryNode>
+        </RetryUntilSuccessful>
       </Sequence>
       <Sequence name="ask search">
-        <SearchInCharge task="{task}"/>
+        <HandOverToSearch task="{task}"/>
         <RetryUntilSuccessful name="try other first steps" num_attempts="4">
           <Sequence name="its directive">
             <SearchStep task="{task}" proposal="{proposal}"/>
@@ -95,12 +130,12 @@
               </Parallel>
               <ForceSuccess name="get out of the view"><Withdraw/></ForceSuccess>
             </Fallback>
-            <SubTree ID="Look"/>
+            <SubTree ID="LookPastArm"/>
             <PlanCorrection clearance="{clearance}" correction="{clearance}"/>
           </Sequence>
         </KeepRunningUntilFailure>
       </ForceSuccess>
-      <EffectObserved clearance="{clearance}"/>
+      <ConfirmEffect clearance="{clearance}"/>
     </Sequence>
   </BehaviorTree>
 
@@ -136,6 +171,8 @@
       <input_port name="depth" default="">the picture's depth image</input_port>
     </SubTree>
     <SubTree ID="Look"/>
+    <SubTree ID="LookPastArm"/>
+    <SubTree ID="ClearView"/>
     <SubTree ID="Choose">
       <input_port name="task"/>
       <output_port name="clearance"/>

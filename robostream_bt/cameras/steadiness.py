@@ -35,11 +35,13 @@ class Bearings:
     Attributes:
         up, height: the table's normal, and its z below the camera.
         arm: the robot, if it is in view.
+        parked: whether it is at home. Over its work it hides its own base, and may seem a centimetre off.
     """
 
     up: Array
     height: float
     arm: ArmView | None = None
+    parked: bool = True
 
     @classmethod
     def of_table(cls, calibration: Pose, levelled: Pose, table_height: float) -> Bearings:
@@ -49,7 +51,7 @@ class Bearings:
 
     def kept(self, now: Bearings) -> Bearings:
         """What to compare the next look with: the oldest that can be, so that a slow creep adds up."""
-        if self.arm is None or (now.arm is not None and now.arm.supersedes(self.arm)):
+        if now.parked and (self.arm is None or (now.arm is not None and now.arm.supersedes(self.arm))):
             return replace(self, arm=now.arm)
         return self
 
@@ -76,7 +78,7 @@ def _bump(before: Bearings, now: Bearings, shift: Array | None, motion: CommonMo
         return f"the table seems to have tilted by {math.degrees(tilt):.1f}°"
     if abs(rise := now.height - before.height) > BUMP_SHIFT:
         return f"the table seems {abs(rise) * 1000:.0f} mm {'higher' if rise > 0 else 'lower'} than it was"
-    if shift is not None and math.hypot(*shift) > BUMP_SHIFT:
+    if now.parked and shift is not None and math.hypot(*shift) > BUMP_SHIFT:
         return f"the robot seems to have shifted by {math.hypot(*shift) * 1000:.0f} mm"
     if motion is not None and _robot_agrees(motion, shift, now.arm):
         return f"{motion.count} separate objects seem to have shifted as one, by {motion.shift * 1000:.0f} mm"

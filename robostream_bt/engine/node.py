@@ -35,6 +35,7 @@ class Node(Behaviour):
     """
 
     node_id: str  # the XML ID: the class name, unless the class sets another
+    former_ids: ClassVar[tuple[str, ...]] = ()  # those under which stored trees may have it
     kind: Kind = Kind.ACTION
     ports: ClassVar[tuple[Port, ...]] = ()
     child_count: ClassVar[tuple[int, int | None] | None] = None  # fewest and most, if unusual for the kind

@@ -67,6 +67,12 @@ class Registry:
         models += [tree.model for tree_id, tree in self.trees.items() if tree_id not in self.classes]
         return sorted(models, key=lambda model: (model.kind, model.node_id))
 
+    def present_id(self, node_id: str) -> str:
+        """The ID of the node that a tree means, which may have been renamed since the tree was written."""
+        if node_id in self.classes:
+            return node_id
+        return next((id for id, cls in self.classes.items() if node_id in cls.former_ids), node_id)
+
     def is_builtin(self, node_id: str) -> bool:
         return node_id in builtin.__all__
 

@@ -146,10 +146,10 @@ class Context:
         self._journal_step(step)
         self.backend.step_started(step.number)
 
-    def spoil_step(self, outcome: str, reason: str, node: Node | None = None) -> None:
-        """Note what went wrong with the step under way. The first cause stands."""
+    def spoil_step(self, outcome: str, reason: str, node: str | None = None) -> None:
+        """Note what went wrong with the step under way, and which node found it. The first cause stands."""
         if self.step is not None and (record := self.result.steps[-1]).outcome == "running":
-            record.outcome, record.reason, self.step.spoilt_by = outcome, reason, node.path if node else None
+            record.outcome, record.reason, self.step.spoilt_by = outcome, reason, node
 
     def end_step(self) -> None:
         if (step := self.step) is not None:

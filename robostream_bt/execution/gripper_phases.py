@@ -6,6 +6,7 @@ import math
 
 import numpy as np
 
+from robostream_bt.execution.context import Context
 from robostream_bt.execution.driver import DriverError
 from robostream_bt.execution.progress import Mishap, Progress
 from robostream_bt.memory import Touch
@@ -46,7 +47,7 @@ def open_fingers(progress: Progress, phase: Open) -> Waiting[None]:
     if holding:
         _confirm_pose(progress, phase)
     elif context.driver.maybe_loaded and not progress.on_handle:
-        yield from _confirm_empty(progress)
+        yield from _confirm_empty(context)
     if _opens_on_the_way(progress, phase):
         progress.opening, progress.stance = phase, progress.here.after(phase)
         return
@@ -103,11 +104,16 @@ def _confirm_pose(progress: Progress, phase: Grip | Open) -> None:
         raise Mishap("fault", f"the arm is {off} from where it should {phase.label}")
 
 
-def _confirm_empty(progress: Progress) -> Waiting[None]:
-    """Partly closed fingers may hold what an earlier run left in them, or what only half slipped."""
-    context, robot = progress.context, progress.stance.world.robot
-    if robot.min_width + SLIP < context.inbox.gripper.width < robot.max_width - SLIP / 2:
-        width = yield from context.driver.close_fingers("feel for a load", context.settings.grip_force)
-        if width > robot.min_width + SLIP:
-            cause = f"the gripper holds something {width * 1000:.0f} mm wide that it should not"
-            raise DriverError(f"{cause}; take it out, or resume the run that picked it up")
+def feel_for_load(context: Context) -> Waiting[float | None]:
+    """The width of what partly closed fingers hold, if an earlier run left it there or it half slipped."""
+    robot = context.backend.robot
+    if not robot.min_width + SLIP < context.inbox.gripper.width < robot.max_width - SLIP / 2:
+        return None
+    width = yield from context.driver.close_fingers("feel for a load", context.settings.grip_force)
+    return width if width > robot.min_width + SLIP else None
+
+
+def _confirm_empty(context: Context) -> Waiting[None]:
+    if (width := (yield from feel_for_load(context))) is not None:
+        cause = f"the gripper holds something {width * 1000:.0f} mm wide that it should not"
+        raise DriverError(f"{cause}; take it out, or resume the run that picked it up")

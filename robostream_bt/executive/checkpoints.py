@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, fields, replace
 from functools import partial
-from pathlib import PurePath
+from pathlib import PurePath, PurePosixPath
 from typing import Any
 
 from robostream_bt.engine import Kind, Node, Status, Tree
@@ -16,8 +16,10 @@ from robostream_bt.goals import Goal
 from robostream_bt.goals.request import GoalRequest
 from robostream_bt.nodes import NODES, Context
 from robostream_bt.nodes.checks import Clearance, Verdict
+from robostream_bt.nodes.composing.library import LIBRARY_REVISION, TREES
 from robostream_bt.nodes.observation import Glance
 from robostream_bt.nodes.planner_choice import Proposal
+from robostream_bt.nodes.step_lifecycle import OneStep
 from robostream_bt.nodes.task import Task
 from robostream_bt.runs.checkpoint import FILE_NAME, Checkpoint, Resumption
 from robostream_bt.runs.journal import Record
@@ -81,6 +83,7 @@ class Saver:
             commands=context.driver.commands,
             grip_width=context.driver.grip_width,
             run=self._run,
+            library=LIBRARY_REVISION,
         )
 
 
@@ -114,8 +117,36 @@ def _take_up(
     context.driver.grip_width, context.driver.seconds = saved.grip_width, result.robot_seconds
     if (saved.frames and context.memory.is_empty) or (context.step and context.step.number != saved.steps):
         raise LookupError
-    tree.restore(saved.tree, partial(_decode, relocated))
+    tree.restore(
+        saved.tree if saved.library == LIBRARY_REVISION else _migrated(saved.tree, tree),
+        partial(_decode, relocated),
+    )
     tree.blackboard.entries = {key: relocated(value) for key, value in tree.blackboard.entries.items()}
+
+
+def _migrated(saved: dict[str, Any], tree: Tree) -> dict[str, Any]:
+    """Progress that was saved with other shipped trees. Nodes that have moved within those start afresh.
+
+    A node that is missing anywhere else shows another tree, which the restore then refuses.
+    """
+    nodes = {node.path: node for node in tree.nodes}
+    for path in saved["nodes"].keys() - nodes.keys():
+        above = next((nodes[str(up)] for up in PurePosixPath(path).parents if str(up) in nodes), None)
+        if above is None or not any(map(_is_shipped, [above, *above.children])):
+            return saved
+    fresh = tree.save(lambda value: None)
+    return saved | {
+        "structure": fresh["structure"],
+        "blackboards": fresh["blackboards"] | saved["blackboards"],
+    }
+
+
+def _is_shipped(node: Node) -> bool:
+    return (
+        bool(node.former_ids)
+        or isinstance(node, OneStep)
+        or bool(node.origin and node.origin[0].parent == TREES)
+    )
 
 
 def _relocated(pictures: Mapping[str, str], entries: Mapping[str, Any], value: Any) -> Any:

@@ -166,7 +166,7 @@ class Executive:
         result.robot_seconds = context.driver.seconds
         if result.status != "success":
             result.verified = None
-        moved = self._left_midway or context.has_moved
+        moved = (self._left_midway or context.has_moved) and not context.memory.is_empty
         self._left_midway = moved and result.status != "success" and not context.fresh
 
     def _succeeds(self, tree: Tree, ticker: Ticker, save: Callable[[], None], is_main: bool) -> bool:

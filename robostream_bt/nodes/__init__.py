@@ -3,30 +3,34 @@
 from robostream_bt.execution.context import Context
 from robostream_bt.nodes.bases import RobotCondition, RobotNode, Routine
 from robostream_bt.nodes.checks import AwaitApproval, Examine, PlanMotion, PreconditionsHold
+from robostream_bt.nodes.clear_view import LeaveView, ViewSuffices, WorkAreaInView
 from robostream_bt.nodes.crash_recovery import AwaitConsent, CheckHand, CloseInterruptedStep
-from robostream_bt.nodes.goal_nodes import FindPlan, GoalReached, MayTryAgain, ReadGoal, StepsLeft
+from robostream_bt.nodes.goal_nodes import FindPlan, ReadGoal, StepsLeft
+from robostream_bt.nodes.goal_progress import ConfirmGoal, CountSetback
 from robostream_bt.nodes.model_planner import AskModel, RememberStep, ReuseStep
 from robostream_bt.nodes.observation import Observe, ScenePerceived, UpdateMemory
 from robostream_bt.nodes.plan_correction import PlanCorrection
 from robostream_bt.nodes.planner_choice import (
+    HandOverToSearch,
     ModelInCharge,
     ProposeSettingDown,
-    SearchInCharge,
     SearchStep,
 )
 from robostream_bt.nodes.preview import Preview
-from robostream_bt.nodes.skill_execution import EffectObserved, GripHolds, RunSkill, WatchScene
-from robostream_bt.nodes.steadiness import CameraSteady
+from robostream_bt.nodes.read_setting import ReadSetting
+from robostream_bt.nodes.skill_execution import ConfirmEffect, GripHolds, RunSkill, WatchScene
+from robostream_bt.nodes.steadiness import CheckCamera
 from robostream_bt.nodes.step_lifecycle import OneStep, RestartingFallback
 from robostream_bt.nodes.withdraw import Withdraw
 
 NODES = (
-    *(Observe, ScenePerceived, CameraSteady, UpdateMemory),
-    *(ReadGoal, GoalReached, FindPlan, StepsLeft, MayTryAgain, RestartingFallback),
-    *(ModelInCharge, RememberStep, ReuseStep, AskModel),
-    *(SearchInCharge, SearchStep, ProposeSettingDown),
+    *(Observe, ScenePerceived, CheckCamera, UpdateMemory),
+    *(WorkAreaInView, ViewSuffices, LeaveView),
+    *(ReadGoal, ConfirmGoal, FindPlan, StepsLeft, CountSetback, RestartingFallback),
+    *(ModelInCharge, ReadSetting, RememberStep, ReuseStep, AskModel),
+    *(HandOverToSearch, SearchStep, ProposeSettingDown),
     *(Examine, PreconditionsHold, PlanMotion, AwaitApproval),
-    *(OneStep, Preview, RunSkill, GripHolds, WatchScene, Withdraw, PlanCorrection, EffectObserved),
+    *(OneStep, Preview, RunSkill, GripHolds, WatchScene, Withdraw, PlanCorrection, ConfirmEffect),
     *(AwaitConsent, CheckHand, CloseInterruptedStep),
 )
 

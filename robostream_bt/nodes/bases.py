@@ -24,6 +24,10 @@ class RobotNode(Node):
         self.feedback_message = self.context.result.reason = reason
         self.context.culprit = self.path
 
+    def no(self, reason: str) -> bool:
+        self.explain(reason)
+        return False
+
     def refuse_input(self, error: InputError) -> Status:
         """Bad input, such as an unknown name, ends a run that has not moved. Later it is a failure."""
         if not self.context.has_moved:
@@ -33,15 +37,24 @@ class RobotNode(Node):
 
 
 class RobotCondition(RobotNode, Condition):
-    """A condition that can reach the run's Context."""
-
-    def no(self, reason: str) -> bool:
-        self.explain(reason)
-        return False
+    """A condition that can reach the run's Context. It changes nothing, so it may be asked at any time."""
 
     def on_tick(self) -> Status:
         try:
             return super().on_tick()
+        except InputError as error:
+            return self.refuse_input(error)
+
+
+class Instant(RobotNode, Action):
+    """An action that is over within its tick: ``act`` does it, and says whether it succeeded."""
+
+    @abc.abstractmethod
+    def act(self) -> bool: ...
+
+    def on_start(self) -> Status:
+        try:
+            return Status.SUCCESS if self.act() else Status.FAILURE
         except InputError as error:
             return self.refuse_input(error)
 

@@ -13,6 +13,8 @@ from robostream_bt.nodes.bases import RobotCondition, RobotNode, Routine
 from robostream_bt.nodes.planner_choice import Proposal
 from robostream_bt.nodes.questions import approval
 from robostream_bt.planning import Directive, Refusal, check
+from robostream_bt.planning.agenda import is_met
+from robostream_bt.planning.line_of_sight import without_trip_home
 from robostream_bt.planning.motion import MotionPlan, NoMotionError, Stance, plan_directive
 from robostream_bt.runs.inbox import Waiting
 from robostream_bt.runs.result import Refused
@@ -64,13 +66,20 @@ def clear(context: Context, proposal: Proposal, stance: Stance, commands: int) -
     """Plan a proposal whose preconditions hold. It is slow, so not for the tick. Raises NoMotionError."""
     world, directive, skill = proposal.world, proposal.directive, proposal.directive.skill
     motions = plan_directive(context.motion, stance, directive)
-    return Clearance(
-        proposal, motions, skill.effect(world, directive), tuple(skill.expected(world, directive)), commands
-    )
+    after = skill.effect(world, directive)
+    if skill.unfinished is None and _another_follows(proposal, after):
+        motions = without_trip_home(context.motion, stance, motions)
+    return Clearance(proposal, motions, after, tuple(skill.expected(world, directive)), commands)
+
+
+def _another_follows(proposal: Proposal, after: World) -> bool:
+    """Whether the goal will still want a step. If not, the arm goes home, and the last look sees all."""
+    task = proposal.task
+    return task is not None and len(task.plan) > 1 and not all(is_met(after, s) for s in task.remaining)
 
 
 class Examine(Routine):
-    """Work out the geometry that a directive's preconditions ask about."""
+    """Test a directive's preconditions. If one fails, tell the journal and whoever proposed it."""
 
     ports = (Input("proposal", Proposal), Output("verdict", Verdict))
 
@@ -79,6 +88,8 @@ class Examine(Routine):
         refusal = yield from self.context.inbox.call(
             "checks", partial(check, proposal.world, proposal.directive)
         )
+        if refusal is not None:
+            _refuse(self, proposal, refusal)
         self.write("verdict", Verdict(proposal, refusal))
         return Status.SUCCESS
 
@@ -91,7 +102,7 @@ class PreconditionsHold(RobotCondition):
     def check(self) -> bool:
         verdict: Verdict = self.read("verdict")
         self.feedback_message = str(verdict)
-        return verdict.refusal is None or self.no(_refuse(self, verdict.proposal, verdict.refusal))
+        return verdict.refusal is None or self.no(_wording(verdict.proposal, verdict.refusal))
 
 
 class PlanMotion(Routine):
@@ -139,4 +150,8 @@ def _refuse(node: RobotNode, proposal: Proposal, refusal: Refusal) -> str:
         involved = f" ({', '.join(refusal.objects)})" if refusal.objects else ""
         written = json.dumps({"skill": directive.skill.name} | directive.arguments)
         proposal.task.refused.append((written, f"'{refusal.precondition}' fails: {refusal.reason}{involved}"))
+    return _wording(proposal, refusal)
+
+
+def _wording(proposal: Proposal, refusal: Refusal) -> str:
     return f"{proposal} fails the precondition '{refusal.precondition}': {refusal.reason}"

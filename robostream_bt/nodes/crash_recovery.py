@@ -68,6 +68,6 @@ class CloseInterruptedStep(RobotNode, Action):
             done = step.telling and hand_suits(world, step.expected) and not unmet_effect(context, step)
             if not done:
                 reason = self.read("reason") or "the run was cut off before the step was done"
-                context.spoil_step(self.read("outcome") or "halted", reason, self)
+                context.spoil_step(self.read("outcome") or "halted", reason, self.path)
             self.feedback_message = close_step(context, step)
         return Status.SUCCESS

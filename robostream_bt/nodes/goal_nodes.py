@@ -1,27 +1,23 @@
-"""Nodes that read a goal, test it, and keep the work on it within bounds."""
+"""Nodes that read a goal, plan for it, and keep the work on it within bounds."""
 
 from __future__ import annotations
 
 from functools import partial
 from pathlib import Path
 
-import numpy as np
-
 from robostream_bt.engine import Input, Output, Status
 from robostream_bt.errors import InputError
 from robostream_bt.geometry import Kind
-from robostream_bt.goals import Goal, write_stage
+from robostream_bt.goals import Goal
 from robostream_bt.goals.cubes import flush_cubes
 from robostream_bt.goals.request import GoalRequest, read_goal
 from robostream_bt.goals.syntax import RelationsReader
-from robostream_bt.memory import EventKind, Presence, Relation, World
-from robostream_bt.memory.events import INITIAL_SCENE, OUTSIDE
+from robostream_bt.memory import World
+from robostream_bt.memory.events import OUTSIDE
 from robostream_bt.nodes.ask_model import consult
 from robostream_bt.nodes.bases import RobotCondition, Routine
 from robostream_bt.nodes.task import BASE_STEPS, STEPS_PER_PLANNED, Task
 from robostream_bt.planning import NoPlanError, Refusal, find_plan
-from robostream_bt.planning.agenda import hand_suits, is_met
-from robostream_bt.relations import Aspect, predicate_of
 from robostream_bt.runs.inbox import Waiting
 
 TASK = Input("task", Task, description="from ReadGoal")
@@ -78,51 +74,6 @@ class ReadGoal(Routine):
         return Status.SUCCESS
 
 
-class GoalReached(RobotCondition):
-    """Every stage has held in turn, the last in a frame newer than any motion, and nothing else is held."""
-
-    ports = (TASK,)
-
-    def check(self) -> bool:
-        task: Task = self.read("task")
-        context, world = self.context, self.context.memory.world
-        if not context.fresh:
-            return False
-        task.goal = task.goal.with_finds(world, context.memory.finds)
-        while task.remaining and is_met(context.memory.world, task.remaining[0]):
-            self._note_stage(task)
-            task.stage += 1
-            if task.remaining:
-                context.memory.set_completed_actions(())
-        self.feedback_message = str(task)
-        if task.remaining or not (task.goal.stages or task.claimed):
-            return False
-        last = task.goal.stages[-1] if task.goal.stages else ()
-        if not hand_suits(world, last):
-            return False
-        seen = all(map(self._is_seen, last))
-        context.result.verified = "model" if task.claimed else "observed" if seen else "remembered"
-        return True
-
-    def _is_seen(self, relation: Relation) -> bool:
-        """A press leaves nothing to see, and of a held object there is only the place that it has left."""
-        memory = self.context.memory
-        if (aspect := predicate_of(memory.world, relation.name).aspect) in (Aspect.GRIP, Aspect.ACTION):
-            return aspect is Aspect.GRIP and memory.vacated
-        things = filter(None, map(memory.things.get, relation.arguments))
-        return all(thing.presence is Presence.SEEN for thing in things)
-
-    def _note_stage(self, task: Task) -> None:
-        context, stage = self.context, task.remaining[0]
-        world, steps = context.memory.world, len(context.result.steps)
-        place = np.mean(
-            [world[relation.arguments[0]].solid.center for relation in stage] or [np.zeros(3)], axis=0
-        )
-        text = f"stage {task.stage + 1} is done: {write_stage(world, stage)}"
-        source = f"action {steps}" if steps else INITIAL_SCENE
-        context.record([context.memory.note(EventKind.STAGE_DONE, text, place, source)])
-
-
 class FindPlan(Routine):
     """Search for steps from the world as it is now. Fails, with the reason, if the goal cannot be reached."""
 
@@ -166,24 +117,3 @@ class StepsLeft(RobotCondition):
             or taken < task.allowance
             or self.no(f"the goal still does not hold after {taken} steps")
         )
-
-
-class MayTryAgain(RobotCondition):
-    """What has just gone wrong has done so fewer than ``attempts`` times, so it is worth planning again."""
-
-    ports = (TASK, Input("attempts", int, 3))
-
-    def check(self) -> bool:
-        task: Task = self.read("task")
-        result = self.context.result
-        last = result.steps[-1] if len(result.steps) > task.first_step else None
-        stumbled = (
-            last is not None and last.outcome != "ok" and not task.setbacks[f"step {len(result.steps)}"]
-        )
-        setback = last.directive if last and stumbled else f"planning after step {len(result.steps)}"
-        task.setbacks.update([setback, f"step {len(result.steps)}"])
-        if task.hopeless or task.setbacks[setback] < self.read("attempts"):
-            return not task.hopeless
-        if last and stumbled:
-            self.explain(f"{last.directive} failed {task.setbacks[setback]} times: {last.reason}")
-        return False

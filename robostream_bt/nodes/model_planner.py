@@ -14,7 +14,7 @@ from robostream_bt.execution.context import Context
 from robostream_bt.memory import Cstg
 from robostream_bt.models.chat import Model, ModelUnavailableError, Reply
 from robostream_bt.nodes.ask_model import consult
-from robostream_bt.nodes.bases import RobotCondition, RobotNode, Routine
+from robostream_bt.nodes.bases import Instant, RobotNode, Routine
 from robostream_bt.nodes.demonstrations import journalled
 from robostream_bt.nodes.goal_nodes import TASK
 from robostream_bt.nodes.planner_choice import PROPOSAL, Proposal, is_for_search
@@ -32,12 +32,12 @@ from robostream_bt.runs.result import Refused
 _QUOTED = 200  # characters of a malformed answer that are recorded and shown again
 
 
-class RememberStep(RobotCondition):
+class RememberStep(Instant):
     """Put the last step, whoever chose it, in the model's bounded history. Always succeeds."""
 
     ports = (TASK,)
 
-    def check(self) -> bool:
+    def act(self) -> bool:
         task: Task = self.read("task")
         context, history, steps = self.context, task.history, self.context.result.steps
         if not context.settings.history or is_for_search(task, context.settings):
@@ -52,12 +52,12 @@ class RememberStep(RobotCondition):
         return True
 
 
-class ReuseStep(RobotCondition):
+class ReuseStep(Instant):
     """The model's last answer has a further step, and all has gone as expected. Proposes it, with no call."""
 
     ports = (TASK, PROPOSAL)
 
-    def check(self) -> bool:
+    def act(self) -> bool:
         task: Task = self.read("task")
         sequel, task.sequel = task.sequel, None
         if sequel is None or (surprise := self._surprise(task, sequel)):

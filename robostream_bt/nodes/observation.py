@@ -13,7 +13,7 @@ from robostream_bt.goals.lexicon import EVERYDAY, NOUNS
 from robostream_bt.goals.naming import find
 from robostream_bt.memory import EventKind, Thing
 from robostream_bt.models.vision import OpenPerceiver
-from robostream_bt.nodes.bases import RobotCondition, Routine
+from robostream_bt.nodes.bases import Instant, RobotCondition, Routine
 from robostream_bt.nodes.model_perception import identify
 from robostream_bt.nodes.step_lifecycle import note_slip
 from robostream_bt.perception import BlindFrame, Observation
@@ -25,7 +25,7 @@ from robostream_bt.runs.scenes import recorded_things
 
 @dataclass(frozen=True)
 class Glance:
-    """What perception made of one frame, or why it made nothing, and the driver's count of commands then."""
+    """What perception made of one frame, what is wrong with it, and the driver's count of commands then."""
 
     observation: Observation | None
     problem: str
@@ -60,9 +60,14 @@ class Observe(Routine):
             else:
                 observe = partial(perceiver.observe, frame, arm, context.memory.expectations())
                 found = yield from context.inbox.call("perception", observe)
-            self.write("glance", Glance(found, "", commands, folder))
+            glance = Glance(
+                found, "something is blocking the camera's view" * is_obstructed(found), commands, folder
+            )
         except BlindFrame as blind:
-            self.write("glance", Glance(None, blind.cause, commands, folder))
+            glance = Glance(None, f"the camera shows no scene: {blind.cause}", commands, folder)
+        if glance.problem:
+            context.looked_at = None  # anything may happen unseen, so the last view proves nothing now
+        self.write("glance", glance)
         return Status.SUCCESS
 
     def _check_home(self, camera: Pose) -> None:
@@ -80,22 +85,15 @@ class ScenePerceived(RobotCondition):
 
     def check(self) -> bool:
         glance: Glance = self.read("glance")
-        if glance.observation is None:
-            problem = f"the camera shows no scene: {glance.problem}"
-        elif is_obstructed(glance.observation):
-            problem = "something is blocking the camera's view"
-        else:
-            return True
-        self.context.looked_at = None  # anything may happen unseen, so the last view proves nothing now
-        return self.no(problem)
+        return not glance.problem or self.no(glance.problem)
 
 
-class UpdateMemory(RobotCondition):
+class UpdateMemory(Instant):
     """Commit the frame's STF tokens to the CSTG: identities, relations and events."""
 
     ports = (Input("glance", Glance),)
 
-    def check(self) -> bool:
+    def act(self) -> bool:
         context, memory = self.context, self.context.memory
         glance: Glance = self.read("glance")
         if glance.observation is None or glance.commands != context.driver.commands:

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from functools import partial
 
 from robostream_bt.engine import Output, Status
+from robostream_bt.execution.context import Context
 from robostream_bt.memory import TABLE, Relation, World
-from robostream_bt.nodes.bases import RobotCondition, Routine
+from robostream_bt.nodes.bases import Instant, RobotCondition, Routine
 from robostream_bt.nodes.goal_nodes import TASK
 from robostream_bt.nodes.task import Task
 from robostream_bt.planning import Directive, NoPlanError, find_plan
@@ -48,29 +49,34 @@ class ModelInCharge(RobotCondition):
         context, settings = self.context, self.context.settings
         if context.model is None or is_for_search(task, settings) or task.claimed:
             return False
-        if len(task.outages) >= MAX_OUTAGES or len(context.result.steps) in task.outages:
-            return self.no("the model does not answer")
-        if len(task.refused) >= settings.max_refusals:
-            return self.no(
-                f"the model was refused {len(task.refused)} times, last with: {task.refused[-1][1]}"
-            )
-        idle = len(context.result.steps) - task.shortest_at
-        steps = f"{idle} steps" if idle > 1 else "step"
-        return idle < settings.patience or self.no(f"the last {steps} brought the goal no nearer")
+        return (why := _given_up(context, task)) is None or self.no(why)
 
 
-class SearchInCharge(RobotCondition):
-    """Search is the planner, or may stand in for the model, in which case the user is told."""
+def _given_up(context: Context, task: Task) -> str | None:
+    """Why the model is not asked for this step, or not again."""
+    if len(task.outages) >= MAX_OUTAGES or len(context.result.steps) in task.outages:
+        return "the model does not answer"
+    if len(task.refused) >= context.settings.max_refusals:
+        return f"the model was refused {len(task.refused)} times, last with: {task.refused[-1][1]}"
+    if (idle := len(context.result.steps) - task.shortest_at) >= context.settings.patience:
+        return f"the last {f'{idle} steps' if idle > 1 else 'step'} brought the goal no nearer"
+    return None
 
+
+class HandOverToSearch(Instant):
+    """Let search choose the step. If it stands in for the model, tell the user; if it may not, fail."""
+
+    former_ids = ("SearchInCharge",)
     ports = (TASK,)
 
-    def check(self) -> bool:
+    def act(self) -> bool:
         task: Task = self.read("task")
-        context, why = self.context, self.context.result.reason
+        context = self.context
         if is_for_search(task, context.settings):
             return True
         if task.claimed:
             return False
+        why = _given_up(context, task) or context.result.reason
         if not (context.settings.fallback and task.goal.stages):
             task.hopeless = True
             return self.no(f"{why}, and search may not stand in")
@@ -100,12 +106,12 @@ class SearchStep(Routine):
         return Status.SUCCESS
 
 
-class ProposeSettingDown(RobotCondition):
+class ProposeSettingDown(Instant):
     """The gripper holds something. Proposes to put it on the table."""
 
     ports = (PROPOSAL,)
 
-    def check(self) -> bool:
+    def act(self) -> bool:
         world = self.context.memory.world
         wanted = [Relation("on", (world.held.id, TABLE))] if world.held else []
         ways = [way for relation in wanted for way in Agenda(world, (), self.context.skills).ways(relation)]

@@ -9,12 +9,11 @@ from functools import partial
 from robostream_bt.engine import Status
 from robostream_bt.errors import RobostreamError
 from robostream_bt.execution.context import Context
-from robostream_bt.memory import World
 from robostream_bt.nodes.bases import Routine
 from robostream_bt.nodes.checks import CLEARANCE, Clearance
-from robostream_bt.planning import Directive, Grip, Open
+from robostream_bt.planning import Directive, Grip
 from robostream_bt.planning.agenda import is_met
-from robostream_bt.planning.motion import MotionPlan, NoMotionError, Stance, plan_directive
+from robostream_bt.planning.motion import MotionPlan, NoMotionError, Stance, plan_directive, states_along
 from robostream_bt.runs.inbox import Waiting
 from robostream_bt.runs.preview import PICTURE, PlannedStep, draw_plan
 from robostream_bt.serialization import to_data
@@ -61,7 +60,8 @@ def _rehearse(context: Context, clearance: Clearance, stance: Stance) -> Iterato
     for directive in task.plan[1:]:
         while stages[1:] and is_met(world, stages[0]):
             stages, world = stages[1:], replace(world, completed_actions=frozenset())
-        stance = _after(motions, stance, replace(world, intent=stages[0]))
+        *_, stance = states_along(stance, motions)
+        stance = replace(stance, world=replace(world, intent=stages[0]))
         try:
             motions = plan_directive(context.motion, stance, directive)
         except NoMotionError as error:
@@ -69,12 +69,6 @@ def _rehearse(context: Context, clearance: Clearance, stance: Stance) -> Iterato
             return
         yield _described(directive, stance, motions)
         world = directive.skill.effect(stance.world, directive)
-
-
-def _after(motions: MotionPlan, stance: Stance, world: World) -> Stance:
-    ends = [trajectory.positions[-1] for trajectory in motions.trajectories if trajectory]
-    widths = [phase.width for phase in motions.program if isinstance(phase, Grip | Open)]
-    return Stance(world, [stance.positions, *ends][-1], [stance.width, *widths][-1])
 
 
 def _described(directive: Directive, stance: Stance, motions: MotionPlan) -> PlannedStep:

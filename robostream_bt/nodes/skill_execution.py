@@ -10,9 +10,9 @@ from robostream_bt.execution.program_runner import Execution, Mishap
 from robostream_bt.geometry import Kind, Solid
 from robostream_bt.memory import Action, Presence, World
 from robostream_bt.memory.action_effects import LIFTED
-from robostream_bt.nodes.bases import RobotCondition, Routine
+from robostream_bt.nodes.bases import Instant, RobotCondition, Routine
 from robostream_bt.nodes.checks import CLEARANCE, Clearance, checks_of
-from robostream_bt.nodes.step_lifecycle import close_step, note_slip, unmet_effect
+from robostream_bt.nodes.step_lifecycle import close_step, slip, unmet_effect
 from robostream_bt.perception import Expectation, look
 from robostream_bt.relations import holds, references
 from robostream_bt.robot.hand import HandSize
@@ -51,7 +51,7 @@ class RunSkill(Routine):
                 self.feedback_message = execution.phase.label if execution.phase else ""
                 yield
         except Mishap as mishap:
-            context.spoil_step(mishap.outcome, str(mishap), self)
+            context.spoil_step(mishap.outcome, str(mishap), self.path)
             return self.fail(str(mishap))
         finally:
             phases.close()
@@ -83,7 +83,7 @@ class GripHolds(RobotCondition):
     """Whatever the fingers closed on is still between them."""
 
     def check(self) -> bool:
-        return (reason := note_slip(self)) is None or self.no(reason)
+        return (reason := slip(self.context)) is None or self.no(reason)
 
 
 class WatchScene(Routine):
@@ -106,7 +106,9 @@ class WatchScene(Routine):
             )
             for id in self._watched(world, ids):
                 if id in sightings and sightings[id].absent > _gone(world[id].solid):
-                    context.spoil_step("interrupted", f"{world.name(id)} is no longer where it was", self)
+                    context.spoil_step(
+                        "interrupted", f"{world.name(id)} is no longer where it was", self.path
+                    )
                     return self.fail(f"{world.name(id)} is no longer where it was")
                 if id in sightings and sightings[id].present > _GONE and (action := context.memory.action):
                     action.untouched[id] = len(action.path)
@@ -127,12 +129,13 @@ def _gone(solid: Solid) -> float:
     return _BOX_GONE if solid.shape.kind is Kind.OTHER and not solid.shape.pieces else _GONE
 
 
-class EffectObserved(RobotCondition):
-    """The step ran to its end, and a frame taken since shows what it was to bring about. Closes the step."""
+class ConfirmEffect(Instant):
+    """Close the step. Succeeds if it ran to its end, and a frame taken since shows its effect."""
 
+    former_ids = ("EffectObserved",)
     ports = (CLEARANCE,)
 
-    def check(self) -> bool:
+    def act(self) -> bool:
         clearance: Clearance = self.read("clearance")
         context, step = self.context, self.context.step
         if step is not None and context.looked_at is None:
@@ -140,7 +143,7 @@ class EffectObserved(RobotCondition):
         if step is None or not context.fresh:
             return self.no(f"{clearance} has not been carried out and looked at")
         if (unmet := unmet_effect(context, step)) is not None:
-            context.spoil_step("misplaced", unmet, self)
+            context.spoil_step("misplaced", unmet, self.path)
         text = close_step(context, step)
         if clearance.proposal.task is not None:
             context.result.reason = None  # whatever went wrong before this step has been got over

@@ -11,9 +11,10 @@ from robostream_bt.engine import Input
 from robostream_bt.errors import RobostreamError
 from robostream_bt.geometry import Pose
 from robostream_bt.memory import TABLE, Presence, World
-from robostream_bt.nodes.bases import RobotCondition
+from robostream_bt.nodes.bases import Instant
 from robostream_bt.nodes.observation import Glance
 from robostream_bt.perception import Expectation
+from robostream_bt.planning.line_of_sight import is_home
 
 _ROUNDING = 1e-5  # m
 
@@ -22,21 +23,23 @@ class CameraMoved(RobostreamError):
     """The camera is not where its calibration says. No retry can mend that, so it ends the run."""
 
 
-class CameraSteady(RobotCondition):
-    """The table, the robot and the objects are seen where the calibration and the last looks put them.
+class CheckCamera(Instant):
+    """Compare the table, the robot and the objects with where the calibration and the last looks put them.
 
-    If they are not, the run ends, and its reason says to calibrate again.
+    If the camera has moved, it ends the run, and the reason says to calibrate again.
     """
 
+    former_ids = ("CameraSteady",)
     ports = (Input("glance", Glance),)
 
-    def check(self) -> bool:
+    def act(self) -> bool:
         context, observation = self.context, self.read("glance").observation
         if observation is None or (calibration := observation.frame.camera_to_base) is None:
             return self.no("the frame shows no scene")
         arm = context.backend.robot.solids(context.inbox.arm.positions, context.inbox.gripper.width)
         table = Bearings.of_table(calibration, observation.camera_pose, observation.table_height)
-        now = replace(table, arm=ArmView.of(observation, arm))
+        parked = is_home(context.backend.robot, context.inbox.arm.positions)
+        now = replace(table, arm=ArmView.of(observation, arm), parked=parked)
         world = None if context.memory.is_empty else context.memory.world
         before = context.bearings or (_recalled(world, calibration) if world else None)
         if fault := camera_fault(before, now, self._standing(world), observation.tokens):

@@ -53,19 +53,24 @@ class RestartingFallback(Fallback):
         return {}
 
 
-def note_slip(node: RobotNode) -> str | None:
-    """If the fingers have lost what they closed on, tell memory and the open step, and say so."""
-    context, width = node.context, node.context.driver.grip_width
+def slip(context: Context) -> str | None:
+    """What to say if the fingers have lost what they closed on."""
+    width = context.driver.grip_width
     if width is None or context.inbox.gripper.width > width - SLIP:
         return None
     world, touch = context.memory.world, context.memory.touch
-    handle = touch.handle if touch else None
-    if (id := world.held.id if world.held else handle) is None:
-        return None
-    reason = f"{world.name(id)} slipped out of the gripper"
-    context.released(None)
-    context.spoil_step("slipped", reason, node)
-    return reason
+    id = world.held.id if world.held else touch.handle if touch else None
+    return None if id is None else f"{world.name(id)} slipped out of the gripper"
+
+
+def note_slip(node: RobotNode) -> None:
+    """Tell memory and the open step of a slip. It is put down to the guard that saw it, if one did."""
+    context = node.context
+    if (reason := slip(context)) is not None:
+        context.released(None)
+        context.spoil_step(
+            "slipped", reason, context.culprit if context.result.reason == reason else node.path
+        )
 
 
 def unmet_effect(context: Context, step: OpenStep) -> str | None:

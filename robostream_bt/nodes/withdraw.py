@@ -5,14 +5,16 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 from functools import partial
+from typing import ClassVar
 
 import numpy as np
 
-from robostream_bt.engine import Input, Status
+from robostream_bt.engine import Input, Port, Status
 from robostream_bt.execution.program_runner import Execution, Mishap
 from robostream_bt.memory import TABLE, Cstg
 from robostream_bt.nodes.bases import Routine
 from robostream_bt.nodes.questions import approval
+from robostream_bt.nodes.step_lifecycle import note_slip
 from robostream_bt.planning import Lift, Move, Open, Phase
 from robostream_bt.planning.motion import Stance, plan_program
 from robostream_bt.robot import MotionError
@@ -28,19 +30,30 @@ _UPRIGHT = math.cos(math.radians(10))
 class Withdraw(Routine):
     """Let go of a handle, back off, rise with whatever is held, and go home, out of the camera's view.
 
-    Outside a step, it waits for the operator's approval as a step would.
+    It first tells memory if the load has slipped. Outside a step, it
+    waits for the operator's approval as a step would.
     """
 
-    ports = (Input("approved", bool, False, "whether the operator has just agreed to it"),)
+    ports: ClassVar[tuple[Port, ...]] = (
+        Input("approved", bool, False, "whether the operator has just agreed to it"),
+    )
 
     def run(self) -> Waiting[Status]:
         context = self.context
-        covered = context.step is not None or self.read("approved") or context.driver.locked
-        if not (covered or (yield from approval(context, "Raise the arm and take it home"))):
+        note_slip(self)
+        if not (self.read("approved") or context.driver.locked or (yield from self.consent())):
             return self.fail("the operator did not let the arm withdraw")
+        return (yield from self.go_home(context.memory))
+
+    def consent(self) -> Waiting[bool]:
+        context = self.context
+        return context.step is not None or (yield from approval(context, "Raise the arm and take it home"))
+
+    def go_home(self, memory: Cstg) -> Waiting[Status]:
+        context = self.context
         yield from context.driver.settle()
-        stance = context.stance()
-        program = tuple(way_out(stance, context.memory))
+        stance = context.stance(memory.world)
+        program = tuple(way_out(stance, memory))
         try:
             plan = yield from context.inbox.call(
                 "motion planning", partial(plan_program, context.motion, stance, program)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
 
@@ -17,6 +18,8 @@ from robostream_bt.planning.skill import Directive
 from robostream_bt.robot import Blender, BlendRequest, MotionError, MotionPlanner, MotionRequest, Trajectory
 
 _PROGRAMS_TRIED = 12
+_CLEARLY_QUICKER = 0.2  # s
+_SAME_PLACE = 0.001  # m
 _STROKE_RAMP = (
     0.42  # share of a stroke over which it gathers speed, and loses it: it may meet something anywhere
 )
@@ -69,16 +72,44 @@ class MotionPlan:
     program: Program
     trajectories: tuple[Trajectory | None, ...]
 
+    @property
+    def duration(self) -> float:
+        return sum(trajectory.duration for trajectory in self.trajectories if trajectory)
+
 
 def plan_directive(planner: MotionPlanner, stance: Stance, directive: Directive) -> MotionPlan:
-    """The first of the skill's programs whose every motion can be planned."""
+    """The first of the skill's programs whose every motion can be planned.
+
+    If the next one differs only in how the hand is turned, it is taken where it is clearly quicker.
+    """
     reasons = []
-    for program in islice(directive.skill.programs(stance.world, directive), _PROGRAMS_TRIED):
+    programs = islice(directive.skill.programs(stance.world, directive), _PROGRAMS_TRIED)
+    for program in programs:
         try:
-            return plan_program(planner, stance, program)
+            plan = plan_program(planner, stance, program)
         except MotionError as error:
             reasons.append(str(error))
+            continue
+        with suppress(MotionError):
+            if (rival := next(programs, None)) is not None and _only_turned(program, rival):
+                other = plan_program(planner, stance, rival)
+                return other if other.duration < plan.duration - _CLEARLY_QUICKER else plan
+        return plan
     raise NoMotionError(reasons[0] if reasons else "the skill offers no way to do it")
+
+
+def _only_turned(first: Program, second: Program) -> bool:
+    """Whether the tool goes to the same places in both, turned by one angle about its own axis throughout."""
+    ours, theirs = (
+        [phase.pose for phase in program if isinstance(phase, Move | Stroke) and phase.pose is not None]
+        for program in (first, second)
+    )
+    turns = np.array([(one.inverse() @ other).matrix for one, other in zip(ours, theirs, strict=False)])
+    return (
+        0 < len(ours) == len(theirs)
+        and np.allclose(turns, turns[0], atol=_SAME_PLACE)
+        and np.allclose(turns[0, :, 2:], np.eye(4)[:, 2:], atol=_SAME_PLACE)
+    )
 
 
 def plan_program(planner: MotionPlanner, stance: Stance, program: Program) -> MotionPlan:
@@ -92,6 +123,14 @@ def plan_program(planner: MotionPlanner, stance: Stance, program: Program) -> Mo
             stance = replace(stance, positions=trajectory.positions[-1])
         stance = stance.after(phase)
     return MotionPlan(program, tuple(trajectories))
+
+
+def states_along(stance: Stance, plan: MotionPlan) -> Iterator[Stance]:
+    """Before the plan's first phase, and after each."""
+    yield stance
+    for phase, trajectory in zip(plan.program, plan.trajectories, strict=True):
+        stance = (replace(stance, positions=trajectory.positions[-1]) if trajectory else stance).after(phase)
+        yield stance
 
 
 def plan_phase(

@@ -7,14 +7,12 @@ from xml.etree.ElementTree import tostring
 import numpy as np
 
 from robostream_bt.geometry import Array, Pose
-from robostream_bt.geometry.surfaces import raycast
-from robostream_bt.robot.area import work_area
 from robostream_bt.robot.cell import Cell
 from robostream_bt.robot.mjcf import add_robot, body_name, new_model
 from robostream_bt.robot.model import NEIGHBOURS, Robot
+from robostream_bt.robot.occlusion import occluded, work_area_points
 
 _HIDDEN = 0.05  # share of the work area that the arm may hide
-_GRID = 15  # points along each side of it
 
 
 def self_collision(robot: Robot, positions: Array) -> str | None:
@@ -50,15 +48,8 @@ def table_collision(robot: Robot, table_height: float) -> str | None:
 
 def hidden_view(robot: Robot, cell: Cell, camera: Pose) -> str | None:
     """What to tell the user if the arm at home stands between the camera and the work area."""
-    (near, left), (far, right) = work_area(cell)
-    spots = [
-        (x, y, cell.table_height)
-        for x in np.linspace(near, far, _GRID)
-        for y in np.linspace(left, right, _GRID)
-    ]
-    rays = np.array(spots) - camera.position
-    hits = [raycast(solid, camera.position, rays) for solid in robot.solids(robot.home, robot.max_width)]
-    if (share := float(np.mean(np.min(hits, axis=0) < 1))) <= _HIDDEN:
+    arm = robot.solids(robot.home, robot.max_width)
+    if (share := float(occluded(work_area_points(cell), camera.position, arm).mean())) <= _HIDDEN:
         return None
     return (
         f"at home the arm hides {share:.0%} of the work area from the camera, so things there go unseen; "

@@ -27,6 +27,7 @@ class Checkpoint:
         step: the step that was under way.
         frames, commands: how many memory had taken in, and the robot had been given.
         run: which of the session's it is of, from 1.
+        library: the revision of the shipped trees, whose nodes are among those of ``tree``.
     """
 
     tree: dict[str, Any]
@@ -39,6 +40,7 @@ class Checkpoint:
     grip_width: float | None
     run: int = 1
     format: int = FORMAT
+    library: int = 1
 
 
 @dataclass

@@ -17,6 +17,7 @@ _AT_REST = 0.01  # rad/s
 _TRACKING_LIMIT = 0.08  # rad behind the trajectory at which the arm gives up
 _BRAKING = 0.75  # share of its speed that a stopping arm keeps each control period
 _SETTLING = 0.5  # s after which an arm that trembles against something counts as at rest
+_SETTLING_ON_CONTACT = 0.15  # s: the same for one that was stopped dead, and so has no braking to do
 
 
 class ArmServos(Protocol):
@@ -91,7 +92,8 @@ class ArmDrive:
             self._velocity = self._velocity * _BRAKING ** (self._period / CONTROL_PERIOD)
             self._target = self._target + self._velocity * self._period
             still = np.abs(self._servos.speeds()).max() < _AT_REST
-            if still or self._servos.time() - self._since > _SETTLING:
+            patience = _SETTLING_ON_CONTACT if self._ending is Outcome.CONTACT else _SETTLING
+            if still or self._servos.time() - self._since > patience:
                 self._outcome, self._velocity = self._ending, self._velocity * 0
         self._servos.command(self._target, self._velocity)
 

@@ -22,7 +22,7 @@ def test_a_step_shows_the_executives_own_subtrees(play):
     records = play('<PlaceOn object="red cube" on="blue cube"/>').records
     start = next(record for record in records if record["type"] == "tree")
     below = {node["id"] for node in start["nodes"] if node["path"].startswith("task/Sequence/PlaceOn/")}
-    assert {"Look", "Check", "PreconditionsHold", "Act", "RunSkill", "EffectObserved"} <= below
+    assert {"Look", "Check", "PreconditionsHold", "Act", "RunSkill", "ConfirmEffect"} <= below
 
 
 def test_what_a_step_covers_with_is_taken_to_be_hollow(play):

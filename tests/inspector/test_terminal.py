@@ -33,10 +33,10 @@ def piped(*records):
 
 def test_a_breakpoint_that_holds_the_run_is_marked_and_named(recorded):
     nodes = next(record["nodes"] for record in read_journal(recorded("slid")) if record["type"] == "tree")
-    path = next(node["path"] for node in nodes if node["name"] == "EffectObserved")
+    path = next(node["path"] for node in nodes if node["name"] == "ConfirmEffect")
     lines = screen(recorded("slid"), paused=True, at=path, breakpoints=[path])
-    assert any("‖ EffectObserved ●" in line for line in lines)
-    assert lines[-1].startswith("paused before EffectObserved")
+    assert any("‖ ConfirmEffect ●" in line for line in lines)
+    assert lines[-1].startswith("paused before ConfirmEffect")
 
 
 @pytest.mark.parametrize("question", ["Carry on?", "Is it so very long? " * 7])

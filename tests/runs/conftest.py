@@ -9,7 +9,7 @@ CRASHES = (
     ("gripping", 1, "grip", 0.15),
     ("carrying", 1, "carry", 0.7),
     ("letting go", 1, "let go", 0.1),
-    ("covered", 1, "return home", 0.5),
+    ("covered", 1, "clear the view", 0.4),
     ("uncovering", 2, "carry", 0.15),
 )
 

@@ -67,7 +67,8 @@ def test_another_setting_gives_a_divergence_at_the_first_decision_that_it_change
 
 def test_another_threshold_in_the_code_gives_a_divergence(hiding, monkeypatch):
     monkeypatch.setattr(step_lifecycle, "SLIP", -0.01)
-    assert replay(hiding / "carrying").divergence.replayed == "the gripper holding nothing"
+    replayed = replay(hiding / "carrying").divergence.replayed
+    assert (replayed.startswith("FAILURE from the node"), replayed.endswith("/GripHolds")) == (True, True)
 
 
 def test_a_run_that_waits_for_a_bottle_to_lie_still_replays(tmp_path):

@@ -110,6 +110,7 @@ class Resolver:
         return resolve(element, node_id, settings)
 
     def _plain_node(self, element: Element, node_id: str, settings: dict[str, str]) -> Outline:
+        node_id = self._registry.present_id(node_id)
         kind, cls = _KINDS.get(element.tag), self._registry.classes.get(node_id)
         declared = cls.model() if cls else self._document.declarations.get(node_id)
         model = declared or _guessed(node_id, kind, element, settings)

@@ -12,7 +12,7 @@ from robostream_bt.engine.templates import KEY
 from robostream_bt.errors import choices
 from robostream_bt.goals.naming import find
 from robostream_bt.memory import Relation, World
-from robostream_bt.nodes.bases import RobotCondition
+from robostream_bt.nodes.bases import Instant
 from robostream_bt.nodes.composing.library import TaskMacro, call, look_if_stale
 from robostream_bt.nodes.planner_choice import PROPOSAL, Proposal
 from robostream_bt.nodes.step_lifecycle import OneStep
@@ -42,12 +42,12 @@ def skill_node(skill: Skill) -> type[TaskMacro]:
     """
     names = [argument.name for argument in skill.arguments]
 
-    class Propose(RobotCondition):
+    class Propose(Instant):
         """Decide which objects the step's names mean."""
 
         ports = (*(Input(f"given_{name}") for name in names), PROPOSAL)
 
-        def check(self) -> bool:
+        def act(self) -> bool:
             memory, given = self.context.memory, {name: self.read(f"given_{name}") for name in names}
             fields = {"skill": skill.name, **given}
             directive = read_directive(fields, {skill.name.lower(): skill}, memory.world, SOURCE)
@@ -65,6 +65,7 @@ def skill_node(skill: Skill) -> type[TaskMacro]:
         def expand(self) -> Node:
             given = {f"given_{name}": f"{{{name}}}" for name in names}
             return OneStep(
+                call("ClearView"),
                 look_if_stale(),
                 Propose(name="Propose", proposal="{_proposal}", **given),
                 call("Check", proposal="{_proposal}", clearance="{_clearance}"),

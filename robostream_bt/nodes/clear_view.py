@@ -1,0 +1,77 @@
+"""Nodes that tell whether the arm is in the camera's way, and get it out of there before a first look."""
+
+from __future__ import annotations
+
+from robostream_bt.engine import Input, Status
+from robostream_bt.execution.context import Context
+from robostream_bt.execution.gripper_phases import SLIP, feel_for_load
+from robostream_bt.memory import Cstg, EventKind, Thing
+from robostream_bt.nodes.bases import RobotCondition
+from robostream_bt.nodes.observation import Glance
+from robostream_bt.nodes.withdraw import Withdraw
+from robostream_bt.planning.line_of_sight import hides, hides_work_area, is_home
+from robostream_bt.runs.inbox import Waiting
+
+_SURPRISES = (EventKind.APPEARED, EventKind.DISAPPEARED, EventKind.MOVED_UNEXPECTEDLY, EventKind.COLLIDED)
+
+
+def behind_arm(context: Context) -> Thing | None:
+    """A remembered object that the arm hides, and would not at home."""
+    stance = context.stance()
+    return next((thing for thing in stance.world.placed if hides(stance, thing.solid)), None)
+
+
+class WorkAreaInView(RobotCondition):
+    """The arm is at home, or is known to hide no more of the work area and its objects than it does there."""
+
+    def check(self) -> bool:
+        context = self.context
+        if context.memory.is_empty:
+            return is_home(context.backend.robot, context.inbox.arm.positions)
+        return not (hides_work_area(context.stance()) or behind_arm(context))
+
+
+class ViewSuffices(RobotCondition):
+    """The arm hides no remembered object, nor any of the work area if the last look had a surprise.
+
+    What has come, gone or moved by itself may be anywhere, and need not be all that has.
+    """
+
+    def check(self) -> bool:
+        context, memory = self.context, self.context.memory
+        if (thing := behind_arm(context)) is not None:
+            self.feedback_message = f"the arm hides {memory.world.name(thing.id)}"
+            return False
+        latest = round(memory.observation.frame.time, 3)
+        surprise = next((e for e in memory.log if e.time >= latest and e.kind in _SURPRISES), None)
+        self.feedback_message = surprise.text if surprise else ""
+        return surprise is None or not hides_work_area(context.stance())
+
+
+class LeaveView(Withdraw):
+    """Withdraw, if the arm hides some of the work area. Memory does not take in the frame that it goes by.
+
+    It stays in a run that only plans, and if the fingers hold something that the run does not know of.
+    """
+
+    ports = (Input("glance", Glance, description="shows what to keep clear of, if memory is empty"),)
+
+    def run(self) -> Waiting[Status]:
+        context, memory, seen = self.context, self.context.memory, self.read("glance").observation
+        if memory.is_empty:
+            if seen is None:
+                return Status.FAILURE
+            (memory := Cstg(context.backend.robot, memory.cell)).update(seen)
+            if not hides_work_area(context.stance(memory.world)):
+                return Status.SUCCESS
+        if context.driver.locked or not (yield from self.consent()):
+            context.tell("the arm hides some of the work area, so things there go unseen")
+            return Status.FAILURE
+        context.journal.checkpoint_due = True  # a run that has moved is resumed only from one
+        if context.driver.maybe_loaded and memory.world.held is None and memory.touch is None:
+            before = context.inbox.gripper.width
+            if (width := (yield from feel_for_load(context))) is not None and width > before - SLIP:
+                return self.fail("the gripper holds something that the run does not know of")
+            if context.inbox.gripper.width < before - SLIP:
+                yield from context.driver.set_width("open the fingers again", before)
+        return (yield from self.go_home(memory))

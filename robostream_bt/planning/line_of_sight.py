@@ -1,0 +1,117 @@
+"""Whether the arm is in the camera's way, and the nearest pose at which it is not."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from itertools import islice, product
+
+import numpy as np
+
+from robostream_bt.geometry import Array, Pose, Solid
+from robostream_bt.planning.motion import MotionPlan, Stance, plan_phase, states_along
+from robostream_bt.planning.program import Move
+from robostream_bt.robot import MotionError, MotionPlanner, Robot
+from robostream_bt.robot.ik import solve_ik
+from robostream_bt.robot.occlusion import occluded, work_area_points
+
+_AT_HOME = 0.02  # rad
+#: Metres around the arm that count as hidden: when a view is judged, and when one is planned.
+_FRINGE, _PLANNED_FRINGE = 0.008, 0.018
+_SPACING = 0.04  # m between the points of an object that are looked for: less than a grown finger is wide
+_STRIDE = 0.04  # m between the poses that are tried
+_STRIDES = 6
+_POSES_PLANNED = 2
+
+
+def is_home(robot: Robot, positions: Array) -> bool:
+    return bool(np.abs(positions - robot.home).max() < _AT_HOME)
+
+
+def hides_work_area(stance: Stance) -> bool:
+    """Whether the arm hides any of it that is in view while it is at home."""
+    return _hides(stance, work_area_points(stance.world.cell), _FRINGE)
+
+
+def hides(stance: Stance, solid: Solid) -> bool:
+    """Whether the arm hides any of the solid that is in view while it is at home."""
+    return _hides(stance, _points_of([solid]), _FRINGE)
+
+
+def without_trip_home(planner: MotionPlanner, stance: Stance, plan: MotionPlan) -> MotionPlan:
+    """The plan with the least last motion that leaves in view every object, and where the moved ones were.
+
+    A plan that does not end at home, or ends with something held, stays as it is.
+    """
+    *_, done, _ = states_along(stance, plan)
+    last, before, after = plan.program[-1], stance.world, done.world
+    if not isinstance(last, Move) or last.pose is not None or after.held is not None:
+        return plan
+    left = [thing.solid for thing in before.placed if thing.solid is not after[thing.id].solid]
+    points = _points_of([*left, *(thing.solid for thing in after.placed)])
+    points = points[~_in_the_way(replace(done, positions=after.robot.home), points, _PLANNED_FRINGE)]
+    if not _in_the_way(done, points, _PLANNED_FRINGE).any():
+        return MotionPlan(plan.program[:-1], plan.trajectories[:-1])
+    for pose in islice(_clear_poses(done, points), _POSES_PLANNED):
+        with suppress(MotionError):
+            trajectory = plan_phase(planner, done, move := Move("clear the view", pose))
+            if not _hides(replace(done, positions=trajectory.positions[-1]), points, _FRINGE):
+                return MotionPlan((*plan.program[:-1], move), (*plan.trajectories[:-1], trajectory))
+    return plan
+
+
+def _clear_poses(stance: Stance, points: Array) -> Iterator[Pose]:
+    """Nearest first: above the tool, and aside from there, with the hand turned as it is."""
+    world, tool = stance.world, stance.tool
+    hand, space = world.robot.hand(stance.width), world.cell.workspace
+    for offset in _OFFSETS:
+        pose = tool.shifted(offset)
+        if space is not None and not space.holds(pose.position):
+            continue
+        moved = (part.moved(pose @ part.pose) for part in hand)
+        if occluded(points, world.camera.position, moved, _PLANNED_FRINGE).any():
+            continue  # the hand alone is quicker to test
+        positions = solve_ik(world.robot, pose.shifted(-world.offset), stance.positions)
+        if (
+            positions is not None
+            and not _in_the_way(replace(stance, positions=positions), points, _PLANNED_FRINGE).any()
+        ):
+            yield pose
+
+
+def _hides(stance: Stance, points: Array, fringe: float) -> bool:
+    if (
+        is_home(stance.world.robot, stance.positions)
+        or not (hidden := _in_the_way(stance, points, fringe)).any()
+    ):
+        return False
+    home = replace(stance, positions=stance.world.robot.home)
+    return not _in_the_way(home, points[hidden], _PLANNED_FRINGE).all()
+
+
+def _in_the_way(stance: Stance, points: Array, fringe: float) -> Array:
+    solids = stance.world.robot.solids(stance.positions, stance.width)
+    if (load := stance.load) is not None:
+        solids += (load.moved(stance.tool @ load.pose),)
+    return occluded(points, stance.world.camera.position, solids, fringe)
+
+
+def _points_of(solids: Iterable[Solid]) -> Array:
+    """A lattice through the box around each."""
+    lattices = [np.empty((0, 3))]
+    for solid in solids:
+        axes = (np.linspace(-side / 2, side / 2, math.ceil(side / _SPACING) + 1) for side in solid.shape.size)
+        lattices.append(solid.pose.apply(np.array(list(product(*axes)))))
+    return np.vstack(lattices)
+
+
+def _offsets() -> list[Array]:
+    turns = np.arange(8) * math.pi / 4
+    asides = [(0.0, 0.0), *((n * math.cos(turn), n * math.sin(turn)) for n in (2, 4) for turn in turns)]
+    offsets = (_STRIDE * np.array([x, y, up]) for up in range(1, _STRIDES + 1) for x, y in asides)
+    return sorted(offsets, key=lambda offset: round(float(np.linalg.norm(offset)), 6))
+
+
+_OFFSETS = _offsets()
