@@ -19,9 +19,11 @@ from robostream_bt.nodes.composing import TASK_NODES, skill_node
 from robostream_bt.nodes.composing.library import EXECUTIVE_TREE as EXECUTIVE_TREE
 from robostream_bt.nodes.composing.library import TREES
 from robostream_bt.planning import Skill, Skills
+from robostream_bt.planning.grasp import GraspSampler
 from robostream_bt.relations import BUILT_IN, Predicate, Predicates
 from robostream_bt.relations.custom import by_name, guarded
-from robostream_bt.robot import Backend, BackendOptions, load_robot
+from robostream_bt.robot import Backend, BackendOptions, EndEffector, Robot, load_robot
+from robostream_bt.robot.parallel_gripper import ParallelGripper
 from robostream_bt.settings import Settings
 
 EXAMPLES = TREES / "examples"
@@ -91,6 +93,28 @@ def load_skills(modules: Iterable[str] = ()) -> Skills:
     return skills
 
 
+def load_end_effector(settings: Settings, robot: Robot) -> EndEffector:
+    name = settings.end_effector
+    return (_part(EndEffector, "end_effectors", name, settings.plugins) if name else ParallelGripper)(robot)
+
+
+def load_grasp_sampler(settings: Settings) -> GraspSampler | None:
+    """None for the skills' own."""
+    name = settings.grasp_sampler
+    return _part(GraspSampler, "grasp_samplers", name, settings.plugins)() if name else None
+
+
+def _part(seam: type, group: str, name: str, modules: Iterable[str]) -> type:
+    """The class of that name in one of the modules, or else the entry point's."""
+    own = (found for module in modules if (found := getattr(plugins.import_module(module), name, None)))
+    if (part := next(own, None)) is None and name not in plugins.names(group):
+        raise InputError(f"'{name}' is no class of a --plugin, and no entry point in robostream.{group}")
+    part = part or plugins.load(group, name)
+    if lacking := [method for method in vars(seam) if not (method.startswith("_") or hasattr(part, method))]:
+        raise InputError(f"'{name}' cannot be the {seam.__name__}: it lacks {', '.join(lacking)}")
+    return part
+
+
 def node_registry(modules: Iterable[str] = ()) -> Registry:
     """Every node and library tree that an XML file may use: ours, one for each skill, and the user's own."""
     registry, modules = Registry(), tuple(modules)
@@ -130,8 +154,10 @@ def _declarations(modules: Iterable[str]) -> list[Declaration]:
     """Each once, however many ways lead to it. A user's come first, and so search prefers their skills."""
     found: list[Declaration] = []
     for name in modules:
-        if not (declared := list(_offered(plugins.import_module(name)))):
-            raise InputError("this plugin declares no Skill and no node class, nor a Predicate", name)
+        module = plugins.import_module(name)
+        if not (declared := list(_offered(module))) and not any(map(_is_part, vars(module).values())):
+            kinds = "no Skill and no node class, nor a Predicate, an EndEffector or a GraspSampler"
+            raise InputError(f"this plugin declares {kinds}", name)
         found += declared
     for group in ("predicates", "skills", "nodes"):
         for name in sorted(plugins.names(group), key=lambda name: name == _SHIPPED):
@@ -155,6 +181,10 @@ def _offered(offer: object) -> Iterator[Declaration]:
             yield from _offered(part)
     else:
         raise InputError(f"an entry point gives {offer!r}: no Predicate, Skill, node class, module or list")
+
+
+def _is_part(value: object) -> bool:
+    return isinstance(value, type) and issubclass(value, EndEffector | GraspSampler)
 
 
 def _is_own_predicate(value: object) -> bool:

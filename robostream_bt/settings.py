@@ -31,6 +31,8 @@ class Settings(Schema):
     robot: str = "panda"
     cell: str | None = None
     motion: Annotated[str | None, _Word] = None
+    end_effector: str | None = None
+    grasp_sampler: str | None = None
     seed: Annotated[int, Field(ge=0)] = 0
     realtime: bool = False
     plan_only: bool = False

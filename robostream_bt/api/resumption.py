@@ -20,7 +20,8 @@ from robostream_bt.runs.remote import discard_commands
 from robostream_bt.runs.result import Result
 from robostream_bt.serialization import from_data
 
-_FIXED = ("backend", "robot", "cell", "seed")  # memory would not fit a run in which one of these differed
+#: Memory would not fit a run in which one of these differed.
+_FIXED = ("backend", "robot", "end_effector", "cell", "seed")
 
 
 class AlreadyDone(InputError):

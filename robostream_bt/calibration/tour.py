@@ -14,7 +14,7 @@ from robostream_bt.errors import RobostreamError
 from robostream_bt.geometry import Array, Intrinsics, Pose
 from robostream_bt.memory import World
 from robostream_bt.planning import Move
-from robostream_bt.planning.motion import MotionPlan, Stance, plan_phase
+from robostream_bt.planning.motion import MotionPlan, PlanningState, plan_phase
 from robostream_bt.robot import Cell, MotionError, MotionPlanner, Robot, Trajectory
 from robostream_bt.robot.ik import postures
 
@@ -34,7 +34,7 @@ _NO_CAMERA = Intrinsics(1, 1, 1.0, 1.0, 0.0, 0.0)
 class Tour:
     """Motions from ``start`` over an empty table: one to each stop, and the last one home."""
 
-    start: Stance
+    start: PlanningState
     legs: tuple[MotionPlan, ...]
 
     @property
@@ -59,7 +59,7 @@ class Tour:
 
 def plan_tour(planner: MotionPlanner, robot: Robot, cell: Cell, positions: Array, width: float) -> Tour:
     """Raises RobostreamError if the cell leaves too few poses that the arm can get to."""
-    start = Stance(World({}, robot, cell, Pose(), _NO_CAMERA, cell.table_height), positions, width)
+    start = PlanningState(World({}, robot, cell, Pose(), _NO_CAMERA, cell.table_height), positions, width)
     candidates, here = _reachable(robot, cell), start
     legs: list[MotionPlan] = []
     why = "the workspace is out of the arm's reach, or too low"

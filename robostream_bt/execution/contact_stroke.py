@@ -45,7 +45,7 @@ def stroke(progress: Progress, phase: Stroke, trajectory: Trajectory | None) -> 
             {*context.memory.world.completed_actions, Relation("pressed", (phase.presses,))}
         )
         context.journal.checkpoint_due = True
-    progress.stance = progress.here.after(phase)
+    progress.state = progress.here.after(phase)
 
 
 def _bear_on(progress: Progress, phase: Stroke, trajectory: Trajectory | None) -> Waiting[Outcome]:

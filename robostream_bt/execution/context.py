@@ -14,8 +14,8 @@ from robostream_bt.memory import Cstg, Event, Relation, Touch, World
 from robostream_bt.models.chat import Evidence, Model, Part
 from robostream_bt.perception import Perceiver
 from robostream_bt.planning import Skills
-from robostream_bt.planning.motion import Stance
-from robostream_bt.robot import Backend, MotionPlanner
+from robostream_bt.planning.motion import PlanningState
+from robostream_bt.robot import Backend, EndEffector, MotionPlanner
 from robostream_bt.runs.control import Control
 from robostream_bt.runs.frames import RecordedCamera
 from robostream_bt.runs.inbox import Inbox
@@ -79,6 +79,7 @@ class Context:
     control: Control
     camera: RecordedCamera
     driver: Driver
+    end_effector: EndEffector
     memory: Cstg
     perceiver: Perceiver
     motion: MotionPlanner
@@ -107,8 +108,8 @@ class Context:
         """Whether this run has commanded the robot."""
         return self.driver.commands > self.earlier_commands
 
-    def stance(self, world: World | None = None) -> Stance:
-        return Stance(world or self.memory.world, self.inbox.arm.positions, self.inbox.gripper.width)
+    def planning_state(self, world: World | None = None) -> PlanningState:
+        return PlanningState(world or self.memory.world, self.inbox.arm.positions, self.inbox.gripper.width)
 
     def tell(self, text: str) -> None:
         """Say something that the user should know."""
@@ -160,8 +161,8 @@ class Context:
             self.control.step_ended()
 
     def gripped(self, id: str, grip: Pose, tool: Pose) -> None:
-        """The fingers have closed on an object. ``grip`` is the tool's pose in the object's frame."""
-        self.driver.grip_width = self.inbox.gripper.width
+        """The gripper has taken hold of an object. ``grip`` is the tool's pose in the object's frame."""
+        self.driver.grip = self.inbox.gripper
         self.memory.gripped(id, grip)
         self.took_charge(tool)
         self.journal.write("hand", holds=id)
@@ -185,7 +186,7 @@ class Context:
 
     def released(self, tool: Pose | None) -> None:
         """The gripper is empty: it set its object down at ``tool``, or lost it."""
-        self.driver.grip_width, self.driver.maybe_loaded = None, tool is None
+        self.driver.grip, self.driver.maybe_loaded = None, tool is None
         self.memory.released()
         if tool is not None:
             self.let_go(tool)

@@ -11,7 +11,7 @@ from robostream_bt.errors import RobostreamError
 from robostream_bt.execution.stall_watch import StallWatch
 from robostream_bt.geometry import Array
 from robostream_bt.planning import Open
-from robostream_bt.robot import Backend, Cell, Outcome, Trajectory
+from robostream_bt.robot import Backend, Cell, GripperState, Outcome, Trajectory
 from robostream_bt.robot.limits import violation
 from robostream_bt.robot.trajectory import RAMP
 from robostream_bt.runs.inbox import Inbox, Waiting
@@ -34,9 +34,9 @@ class Driver:
         locked: whether it refuses every command, as in a run that only plans.
         seconds: the time from the first command until the robot came to rest after the latest.
         commands: how many the arm and the gripper have been given.
-        grip_width: the fingers' width on the held object, while there is one.
-        maybe_loaded: whether the fingers may hold something that memory does not know of, as they may at
-            the start, and after an object has slipped in them.
+        grip: the gripper's feedback as it took hold of its object, while there is one.
+        maybe_loaded: whether the gripper may hold something that memory does not know of, as it may at
+            the start, and after an object has slipped in it.
     """
 
     def __init__(self, backend: Backend, inbox: Inbox, cell: Cell, speed: float, locked: bool) -> None:
@@ -48,7 +48,7 @@ class Driver:
         self.commands, self.seconds = 0, 0.0
         self._timed_until: float | None = None
         self._untimed = False
-        self.grip_width: float | None = None
+        self.grip: GripperState | None = None
         self.maybe_loaded = True
 
     @property
@@ -111,7 +111,7 @@ class Driver:
 
         A stall is watched for if the arm's ``give`` is stated: the metres by which it may bend under load.
         ``via`` is the label of a motion that is blended into the start of this one. ``opening`` is done
-        on the way, by fingers that hold nothing.
+        on the way, by a gripper that holds nothing.
         """
         whole = trajectory = trajectory.slowed(self.speed)
         longest = trajectory.duration + RAMP
@@ -124,7 +124,7 @@ class Driver:
             if np.abs(trajectory.positions[0] - self._inbox.arm.positions).max() > _STRAYED:
                 return Outcome.STOPPED
             if opening is not None:
-                self._move_fingers(opening.width)
+                self._move_gripper(opening.width)
                 opening = None
             robot, inbox = self._backend.robot, self._inbox
             watch = StallWatch(robot, whole, inbox.arm.positions, inbox.now, give) if give else None
@@ -137,23 +137,23 @@ class Driver:
             # Not of the last remainder, whose ramps would pile up.
             trajectory = whole.remainder(arm.positions)
 
-    def set_width(self, label: str, width: float) -> Waiting[None]:
+    def release(self, label: str, width: float) -> Waiting[None]:
         yield from self._announce(label, width=round(width, 4))
-        self._move_fingers(width)
+        self._move_gripper(width)
         yield from self.settle()
 
-    def close_fingers(self, label: str, force: float) -> Waiting[float]:
-        """Grasp, and give the width at which the fingers stopped."""
+    def grasp(self, label: str, force: float) -> Waiting[GripperState]:
+        """Take hold, and give the gripper's feedback once it is at rest."""
         yield from self._announce(label, force=force)
         self._command()
         self._backend.gripper.grasp(force)
         yield from self.settle()
-        return self._inbox.gripper.width
+        return self._inbox.gripper
 
-    def _move_fingers(self, width: float) -> None:
+    def _move_gripper(self, width: float) -> None:
         self._command()
         self._backend.gripper.move(width)
-        self.grip_width = None  # only now, as a gripper that refuses still holds its object
+        self.grip = None  # only now, as a gripper that refuses still holds its object
         self.maybe_loaded = False
 
     def _execute(

@@ -11,7 +11,7 @@ from robostream_bt.execution.context import Context
 from robostream_bt.execution.gripper_phases import grip, open_fingers
 from robostream_bt.execution.progress import Mishap, Progress
 from robostream_bt.planning import Grip, Lift, Move, Open, Phase, Stroke
-from robostream_bt.planning.motion import MotionPlan, Stance
+from robostream_bt.planning.motion import MotionPlan, PlanningState
 from robostream_bt.robot import Outcome, Trajectory
 from robostream_bt.runs.inbox import Waiting
 
@@ -24,8 +24,8 @@ _BACK_OFF = 0.008  # m that a caught rim is raised before it is tried at another
 class Execution:
     """Runs phases one after the other, from the world that they were planned in."""
 
-    def __init__(self, context: Context, stance: Stance) -> None:
-        self._progress = Progress(context, stance)
+    def __init__(self, context: Context, state: PlanningState) -> None:
+        self._progress = Progress(context, state)
         self.phase: Phase | None = None
 
     def run(self, plan: MotionPlan) -> Waiting[None]:
@@ -86,7 +86,7 @@ def _probe(progress: Progress, phase: Move) -> Waiting[None]:
 def _trace(progress: Progress) -> None:
     """Tell memory where the tool and its load are, by the arm's feedback."""
     if (action := progress.context.memory.action) is not None:
-        load = progress.stance.load
-        point = progress.stance.world.robot.tool_pose(progress.context.inbox.arm.positions).position
+        load = progress.state.load
+        point = progress.state.world.robot.tool_pose(progress.context.inbox.arm.positions).position
         if not action.path or math.dist(point, action.path[-1][0]) > _TRACE_STRIDE:
             action.path.append((point, 0.0 if load is None else load.top))

@@ -12,7 +12,7 @@ from robostream_bt.execution.context import Context
 from robostream_bt.execution.driver import START_TOLERANCE
 from robostream_bt.geometry import Array
 from robostream_bt.planning import Lift, Move, Open, Program, Stroke
-from robostream_bt.planning.motion import Stance, plan_blend, plan_phase
+from robostream_bt.planning.motion import PlanningState, plan_blend, plan_phase
 from robostream_bt.robot import MotionError, Outcome, Trajectory
 from robostream_bt.runs.inbox import Waiting
 
@@ -30,7 +30,7 @@ class Progress:
     """What each phase leaves to the next.
 
     Attributes:
-        stance: the world and the fingers as the phases so far have left them.
+        state: the world and the fingers as the phases so far have left them.
         rest: the phases after the present one.
         aim: the last motion, if it was to a pose.
         opening: what the fingers are to do during the next motion.
@@ -39,7 +39,7 @@ class Progress:
     """
 
     context: Context
-    stance: Stance
+    state: PlanningState
     rest: Program = ()
     aim: Move | None = None
     opening: Open | None = None
@@ -47,8 +47,8 @@ class Progress:
     aside: Array = field(default_factory=lambda: np.zeros(3))
 
     @property
-    def here(self) -> Stance:
-        return replace(self.stance, positions=self.context.inbox.arm.positions)
+    def here(self) -> PlanningState:
+        return replace(self.state, positions=self.context.inbox.arm.positions)
 
     @property
     def on_handle(self) -> bool:
@@ -82,7 +82,7 @@ class Progress:
         planner, here, rest = self.context.motion, self.here, self.rest
 
         def current(
-            planned: Trajectory | None, start: Stance, phase: Move | Lift, then: Program
+            planned: Trajectory | None, start: PlanningState, phase: Move | Lift, then: Program
         ) -> Trajectory:
             fits = planned is not None and _starts_at(planned, start.positions)
             return planned if planned and fits else plan_phase(planner, start, phase, then)

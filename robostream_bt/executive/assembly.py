@@ -11,7 +11,13 @@ from typing import Any
 
 from robostream_bt import plugins
 from robostream_bt.cameras.rig import CameraRig
-from robostream_bt.catalogue import EXECUTIVE_TREE, load_predicates, load_skills
+from robostream_bt.catalogue import (
+    EXECUTIVE_TREE,
+    load_end_effector,
+    load_grasp_sampler,
+    load_predicates,
+    load_skills,
+)
 from robostream_bt.execution.driver import Driver
 from robostream_bt.memory import Cstg
 from robostream_bt.models.chat import Model
@@ -61,6 +67,13 @@ def assemble(
     demonstrations = () if parts.inbox else read_demonstrations(settings)  # a replay has them journalled
     model, skills = parts.model or open_model(settings), parts.skills or load_skills(settings.plugins)
     perceiver = parts.perceiver or open_perceiver(settings, cell.table_height, meshes=cell.meshes)
+    end_effector = load_end_effector(settings, backend.robot)
+    memory = Cstg(
+        backend.robot,
+        cell,
+        predicates=load_predicates(settings.plugins),
+        grasp_sampler=load_grasp_sampler(settings),
+    )
     with ExitStack() as undo:
         motion = undo.enter_context(closing(parts.motion or plugins.load("motion", name)(backend.robot)))
         journal = (
@@ -76,7 +89,8 @@ def assemble(
         Control(journal, approve),
         RecordedCamera(CameraRig.of(backend), inbox, settings.disk_quota),
         Driver(backend, inbox, cell, speed, locked=settings.plan_only),
-        Cstg(backend.robot, cell, predicates=load_predicates(settings.plugins)),
+        end_effector,
+        memory,
         perceiver,
         RecordedMotion(motion, inbox, backend.robot, cell),
         skills,

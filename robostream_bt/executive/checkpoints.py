@@ -15,12 +15,13 @@ from robostream_bt.execution.context import OpenStep
 from robostream_bt.goals import Goal
 from robostream_bt.goals.request import GoalRequest
 from robostream_bt.nodes import NODES, Context
-from robostream_bt.nodes.checks import Clearance, Verdict
+from robostream_bt.nodes.checks import CheckResult, Clearance
 from robostream_bt.nodes.composing.library import LIBRARY_REVISION, TREES
 from robostream_bt.nodes.observation import Glance
 from robostream_bt.nodes.planner_choice import Proposal
 from robostream_bt.nodes.step_lifecycle import OneStep
 from robostream_bt.nodes.task import Task
+from robostream_bt.robot import GripperState
 from robostream_bt.runs.checkpoint import FILE_NAME, Checkpoint, Resumption
 from robostream_bt.runs.journal import Record
 from robostream_bt.runs.result import Result
@@ -29,7 +30,7 @@ from robostream_bt.serialization import from_data, to_data
 #: The records that show a change which a resumed run must know of.
 _PROGRESS = frozenset({"scene", "step", "hand", "goal", "model", "answer"})
 #: Blackboard values that are worthless once the scene may have changed. OneStep works them out again.
-_FLEETING = (Glance, Proposal, Verdict, Clearance)
+_FLEETING = (Glance, Proposal, CheckResult, Clearance)
 
 
 @dataclass
@@ -70,7 +71,7 @@ class Saver:
             self._context.journal.checkpoint_due = True
 
     def checkpoint(self) -> Checkpoint:
-        context, result = self._context, self._context.result
+        context, result, grip = self._context, self._context.result, self._context.driver.grip
         return Checkpoint(
             tree=self._tree.save(_encode),
             memory=context.memory.save(),
@@ -81,7 +82,8 @@ class Saver:
             step=to_data(context.step) if context.step else None,
             frames=context.frames,
             commands=context.driver.commands,
-            grip_width=context.driver.grip_width,
+            grip_width=grip.width if grip else None,
+            grip_signal=grip.signal if grip else 0.0,
             run=self._run,
             library=LIBRARY_REVISION,
         )
@@ -114,7 +116,9 @@ def _take_up(
     context.memory.restore(saved.memory)
     context.step = None if saved.step is None else from_data(OpenStep, saved.step)
     context.frames, context.driver.commands = saved.frames, saved.commands
-    context.driver.grip_width, context.driver.seconds = saved.grip_width, result.robot_seconds
+    context.driver.seconds = result.robot_seconds
+    if saved.grip_width is not None:
+        context.driver.grip = GripperState(saved.grip_width, False, saved.grip_signal)
     if (saved.frames and context.memory.is_empty) or (context.step and context.step.number != saved.steps):
         raise LookupError
     tree.restore(

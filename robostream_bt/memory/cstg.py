@@ -39,15 +39,20 @@ class Cstg:
             ordered pair of placed objects, with ``distance``, ``offset`` and, where there is one, a
             ``relation``: "on", "in" or "covers".
         cell: what the operator knows.
-        predicates: the user's own, which every world that it gives carries.
+        predicates, grasp_sampler: the user's own, which every world that it gives carries.
         in_view: the token index of each object in the latest observation.
     """
 
     def __init__(
-        self, robot: Robot, cell: Cell, window: int = WINDOW, predicates: Mapping[str, Any] | None = None
+        self,
+        robot: Robot,
+        cell: Cell,
+        window: int = WINDOW,
+        predicates: Mapping[str, Any] | None = None,
+        grasp_sampler: Any = None,
     ) -> None:
         self._robot, self.cell, self._window = robot, cell, window
-        self.predicates = predicates or {}
+        self.predicates, self.grasp_sampler = predicates or {}, grasp_sampler
         self._kept = Recollection()
         self._world: World | None = None
         self._observation: Observation | None = None
@@ -230,5 +235,9 @@ class Cstg:
     def _rebuild(self) -> None:
         if (view := self._kept.view) is None:
             return
-        self._world = replace(recall(self._kept, view, self._robot, self.cell), predicates=self.predicates)
+        self._world = replace(
+            recall(self._kept, view, self._robot, self.cell),
+            predicates=self.predicates,
+            grasp_sampler=self.grasp_sampler,
+        )
         self.graph = graph_of(self._world, self._kept.tracks)

@@ -91,6 +91,7 @@ class World:
         completed_actions: what has been done since the stage began, and leaves no mark, such as ``pressed``.
         aloft: the held object was well clear of its place at the last look.
         predicates: the user's own ``relations.Predicate``s, by name.
+        grasp_sampler: the user's own ``planning.grasp.GraspSampler``, if they have chosen one.
     """
 
     things: Mapping[str, Thing]
@@ -106,6 +107,7 @@ class World:
     completed_actions: frozenset[Relation] = frozenset()
     aloft: bool = False
     predicates: Mapping[str, Any] = field(default_factory=dict)
+    grasp_sampler: Any = None
 
     def __getitem__(self, id: str) -> Thing:
         return self.things[id]

@@ -15,7 +15,7 @@ from robostream_bt.nodes.questions import approval
 from robostream_bt.planning import Directive, Refusal, check
 from robostream_bt.planning.agenda import is_met
 from robostream_bt.planning.line_of_sight import without_trip_home
-from robostream_bt.planning.motion import MotionPlan, NoMotionError, Stance, plan_directive
+from robostream_bt.planning.motion import MotionPlan, NoMotionError, PlanningState, plan_directive
 from robostream_bt.runs.inbox import Waiting
 from robostream_bt.runs.result import Refused
 
@@ -23,7 +23,7 @@ _MOTION, _APPROVED = "collision-free motion", "approved"
 
 
 @dataclass(frozen=True, eq=False)
-class Verdict:
+class CheckResult:
     """A proposal, and the precondition that it fails, if any."""
 
     proposal: Proposal
@@ -62,13 +62,13 @@ def checks_of(context: Context, directive: Directive) -> tuple[str, ...]:
     return tuple(dict.fromkeys(["known", *own, _MOTION, *[_APPROVED] * context.control.approving]))
 
 
-def clear(context: Context, proposal: Proposal, stance: Stance, commands: int) -> Clearance:
+def clear(context: Context, proposal: Proposal, state: PlanningState, commands: int) -> Clearance:
     """Plan a proposal whose preconditions hold. It is slow, so not for the tick. Raises NoMotionError."""
     world, directive, skill = proposal.world, proposal.directive, proposal.directive.skill
-    motions = plan_directive(context.motion, stance, directive)
+    motions = plan_directive(context.motion, state, directive)
     after = skill.effect(world, directive)
     if skill.unfinished is None and _another_follows(proposal, after):
-        motions = without_trip_home(context.motion, stance, motions)
+        motions = without_trip_home(context.motion, state, motions)
     return Clearance(proposal, motions, after, tuple(skill.expected(world, directive)), commands)
 
 
@@ -81,7 +81,7 @@ def _another_follows(proposal: Proposal, after: World) -> bool:
 class Examine(Routine):
     """Test a directive's preconditions. If one fails, tell the journal and whoever proposed it."""
 
-    ports = (Input("proposal", Proposal), Output("verdict", Verdict))
+    ports = (Input("proposal", Proposal), Output("verdict", CheckResult))
 
     def run(self) -> Waiting[Status]:
         proposal: Proposal = self.read("proposal")
@@ -90,17 +90,17 @@ class Examine(Routine):
         )
         if refusal is not None:
             _refuse(self, proposal, refusal)
-        self.write("verdict", Verdict(proposal, refusal))
+        self.write("verdict", CheckResult(proposal, refusal))
         return Status.SUCCESS
 
 
 class PreconditionsHold(RobotCondition):
     """The directive's objects are known, clear, graspable and reachable; it fits, is stable, and has room."""
 
-    ports = (Input("verdict", Verdict),)
+    ports = (Input("verdict", CheckResult),)
 
     def check(self) -> bool:
-        verdict: Verdict = self.read("verdict")
+        verdict: CheckResult = self.read("verdict")
         self.feedback_message = str(verdict)
         return verdict.refusal is None or self.no(_wording(verdict.proposal, verdict.refusal))
 
@@ -108,16 +108,18 @@ class PreconditionsHold(RobotCondition):
 class PlanMotion(Routine):
     """Plan every motion of a directive whose preconditions hold. If one cannot be, it is refused."""
 
-    ports = (Input("verdict", Verdict), Output("clearance", Clearance))
+    ports = (Input("verdict", CheckResult), Output("clearance", Clearance))
 
     def run(self) -> Waiting[Status]:
-        verdict: Verdict = self.read("verdict")
+        verdict: CheckResult = self.read("verdict")
         context, proposal = self.context, verdict.proposal
         if verdict.refusal is not None:
             return self.fail(f"{proposal} was refused: {verdict}")
         if not context.fresh or proposal.world.things is not context.memory.world.things:
             return self.fail(f"{proposal} was checked against an older view of the scene")
-        plan = partial(clear, context, proposal, context.stance(proposal.world), context.driver.commands)
+        plan = partial(
+            clear, context, proposal, context.planning_state(proposal.world), context.driver.commands
+        )
         try:
             self.write("clearance", (yield from context.inbox.call("motion planning", plan)))
         except NoMotionError as error:

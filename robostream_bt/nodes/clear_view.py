@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from robostream_bt.engine import Input, Status
 from robostream_bt.execution.context import Context
-from robostream_bt.execution.gripper_phases import SLIP, feel_for_load
+from robostream_bt.execution.gripper_phases import feel_for_load
 from robostream_bt.memory import Cstg, EventKind, Thing
 from robostream_bt.nodes.bases import RobotCondition
 from robostream_bt.nodes.observation import Glance
@@ -17,8 +17,8 @@ _SURPRISES = (EventKind.APPEARED, EventKind.DISAPPEARED, EventKind.MOVED_UNEXPEC
 
 def behind_arm(context: Context) -> Thing | None:
     """A remembered object that the arm hides, and would not at home."""
-    stance = context.stance()
-    return next((thing for thing in stance.world.placed if hides(stance, thing.solid)), None)
+    state = context.planning_state()
+    return next((thing for thing in state.world.placed if hides(state, thing.solid)), None)
 
 
 class WorkAreaInView(RobotCondition):
@@ -28,7 +28,7 @@ class WorkAreaInView(RobotCondition):
         context = self.context
         if context.memory.is_empty:
             return is_home(context.backend.robot, context.inbox.arm.positions)
-        return not (hides_work_area(context.stance()) or behind_arm(context))
+        return not (hides_work_area(context.planning_state()) or behind_arm(context))
 
 
 class ViewSuffices(RobotCondition):
@@ -45,13 +45,13 @@ class ViewSuffices(RobotCondition):
         latest = round(memory.observation.frame.time, 3)
         surprise = next((e for e in memory.log if e.time >= latest and e.kind in _SURPRISES), None)
         self.feedback_message = surprise.text if surprise else ""
-        return surprise is None or not hides_work_area(context.stance())
+        return surprise is None or not hides_work_area(context.planning_state())
 
 
 class LeaveView(Withdraw):
     """Withdraw, if the arm hides some of the work area. Memory does not take in the frame that it goes by.
 
-    It stays in a run that only plans, and if the fingers hold something that the run does not know of.
+    It stays in a run that only plans, and if the gripper holds something that the run does not know of.
     """
 
     ports = (Input("glance", Glance, description="shows what to keep clear of, if memory is empty"),)
@@ -62,16 +62,16 @@ class LeaveView(Withdraw):
             if seen is None:
                 return Status.FAILURE
             (memory := Cstg(context.backend.robot, memory.cell)).update(seen)
-            if not hides_work_area(context.stance(memory.world)):
+            if not hides_work_area(context.planning_state(memory.world)):
                 return Status.SUCCESS
         if context.driver.locked or not (yield from self.consent()):
             context.tell("the arm hides some of the work area, so things there go unseen")
             return Status.FAILURE
         context.journal.checkpoint_due = True  # a run that has moved is resumed only from one
         if context.driver.maybe_loaded and memory.world.held is None and memory.touch is None:
-            before = context.inbox.gripper.width
-            if (width := (yield from feel_for_load(context))) is not None and width > before - SLIP:
-                return self.fail("the gripper holds something that the run does not know of")
-            if context.inbox.gripper.width < before - SLIP:
-                yield from context.driver.set_width("open the fingers again", before)
+            before, load = context.inbox.gripper, (yield from feel_for_load(context))
+            if context.end_effector.has_lost(before, context.inbox.gripper):  # it closed, so it had no hold
+                yield from context.driver.release("open the fingers again", before.width)
+            elif load:
+                return self.fail(f"the gripper holds {load} that the run does not know of")
         return (yield from self.go_home(memory))

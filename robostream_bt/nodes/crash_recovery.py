@@ -3,14 +3,11 @@
 from __future__ import annotations
 
 from robostream_bt.engine import Action, Input, Status
-from robostream_bt.execution.gripper_phases import SLIP
 from robostream_bt.nodes.bases import RobotNode, Routine
 from robostream_bt.nodes.questions import approval
 from robostream_bt.nodes.step_lifecycle import close_step, unmet_effect
 from robostream_bt.planning.agenda import hand_suits
 from robostream_bt.runs.inbox import Waiting
-
-_PARTED = 0.002  # m by which the fingers stand wider than a held object once they have let it go
 
 
 class AwaitConsent(Routine):
@@ -24,9 +21,9 @@ class AwaitConsent(Routine):
 
 
 class CheckHand(Routine):
-    """Find out by the fingers' width whether they hold what memory says, and finish what they had begun.
+    """Find out whether the gripper holds what memory says, and finish what it had begun.
 
-    They are opened only on an object that has not been lifted, or that they have already let go.
+    It is opened only on an object that has not been lifted, or that it has already let go.
     """
 
     ports = (
@@ -38,19 +35,20 @@ class CheckHand(Routine):
         context, driver, opening = self.context, self.context.driver, self.read("opening")
         yield from driver.settle()
         lost = any(step.outcome == "slipped" for step in context.result.steps[-1:]) and self.read("closed")
-        if (held := context.memory.world.held) is not None and driver.grip_width is not None:
-            name, width = context.memory.world.name(held.id), context.inbox.gripper.width
-            if width < driver.grip_width + _PARTED:
-                width = yield from driver.close_fingers("confirm the grip", context.settings.grip_force)
-                if width > driver.grip_width - SLIP:
+        effector = context.end_effector
+        if (held := context.memory.world.held) is not None and (grip := driver.grip) is not None:
+            name = context.memory.world.name(held.id)
+            if not (let_go := effector.has_let_go(grip, context.inbox.gripper)):
+                now = yield from driver.grasp("confirm the grip", context.settings.grip_force)
+                if not effector.has_lost(grip, now):
                     self.feedback_message = f"{name} is still in the gripper"
                     return Status.SUCCESS
-            set_down = width > driver.grip_width and not self.read("closed")
+            set_down = let_go and not self.read("closed")
             self.feedback_message = f"{name} {'was let go' if set_down else 'is no longer in the gripper'}"
-            context.released(context.stance().tool if set_down else None)
+            context.released(context.planning_state().tool if set_down else None)
             lost = not set_down
-        if opening is not None and not lost and context.inbox.gripper.width < opening - _PARTED / 2:
-            yield from driver.set_width("open the fingers", opening)
+        if opening is not None and not lost and not effector.is_open(context.inbox.gripper, opening):
+            yield from driver.release("open the fingers", opening)
         return Status.SUCCESS
 
 

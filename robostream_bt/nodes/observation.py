@@ -46,8 +46,8 @@ class Observe(Routine):
         context = self.context
         yield from context.driver.settle()
         arm = context.backend.robot.solids(context.inbox.arm.positions, context.inbox.gripper.width)
-        if not context.memory.is_empty and (load := (stance := context.stance()).load) is not None:
-            arm += (load.moved(stance.tool @ load.pose),)
+        if not context.memory.is_empty and (load := (state := context.planning_state()).load) is not None:
+            arm += (load.moved(state.tool @ load.pose),)
         commands = context.driver.commands
         frame, folder = yield from context.camera.take()
         if frame.camera_to_base is None:
@@ -100,7 +100,7 @@ class UpdateMemory(Instant):
             return self.no("the frame shows no scene, or is older than the last motion")
         known = _takings(memory.things.values())
         note_slip(self)
-        events = memory.update(glance.observation, None if memory.is_empty else context.stance().tool)
+        events = memory.update(glance.observation, None if memory.is_empty else context.planning_state().tool)
         for id, word in sorted(_takings(memory.things.values()) - known):
             context.tell(f"'{word}' fits {memory.world.name(id)}")
         if any(event.kind is EventKind.APPEARED for event in events):

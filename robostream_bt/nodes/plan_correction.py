@@ -31,13 +31,13 @@ class PlanCorrection(Routine):
             return Status.FAILURE
         proposal = replace(proposal, world=replace(context.memory.world, intent=proposal.world.intent))
         world, directive = proposal.world, proposal.directive
-        stance, commands = context.stance(world), context.driver.commands
+        state, commands = context.planning_state(world), context.driver.commands
 
         def plan() -> Clearance | None:
             if not unfinished(world, directive) or check(world, directive):
                 return None
             try:
-                return replace(clear(context, proposal, stance, commands), continues=True)
+                return replace(clear(context, proposal, state, commands), continues=True)
             except NoMotionError:
                 return None
 

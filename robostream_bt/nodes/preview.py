@@ -13,7 +13,13 @@ from robostream_bt.nodes.bases import Routine
 from robostream_bt.nodes.checks import CLEARANCE, Clearance
 from robostream_bt.planning import Directive, Grip
 from robostream_bt.planning.agenda import is_met
-from robostream_bt.planning.motion import MotionPlan, NoMotionError, Stance, plan_directive, states_along
+from robostream_bt.planning.motion import (
+    MotionPlan,
+    NoMotionError,
+    PlanningState,
+    plan_directive,
+    states_along,
+)
 from robostream_bt.runs.inbox import Waiting
 from robostream_bt.runs.preview import PICTURE, PlannedStep, draw_plan
 from robostream_bt.serialization import to_data
@@ -37,8 +43,8 @@ class Preview(Routine):
         if not context.driver.locked:
             return Status.SUCCESS
         clearance: Clearance = self.read("clearance")
-        stance = context.stance(clearance.proposal.world)
-        work = partial(_rehearse, context, clearance, stance)
+        state = context.planning_state(clearance.proposal.world)
+        work = partial(_rehearse, context, clearance, state)
         steps = yield from context.inbox.call("motion planning", lambda: list(work()))
         context.result.plan = list(map(to_data, steps))
         for number, step in enumerate(steps, 1):
@@ -49,39 +55,39 @@ class Preview(Routine):
         raise PlanShown("the run only planned; nothing moved")
 
 
-def _rehearse(context: Context, clearance: Clearance, stance: Stance) -> Iterator[PlannedStep]:
+def _rehearse(context: Context, clearance: Clearance, state: PlanningState) -> Iterator[PlannedStep]:
     """The cleared step, and then the later ones in the worlds that it is imagined to lead to."""
     proposal, motions = clearance.proposal, clearance.motions
     task, world = proposal.task, clearance.after
-    yield _described(proposal.directive, stance, motions)
+    yield _described(proposal.directive, state, motions)
     if task is None or task.plan[:1] != [proposal.directive]:
         return
     stages = task.remaining
     for directive in task.plan[1:]:
         while stages[1:] and is_met(world, stages[0]):
             stages, world = stages[1:], replace(world, completed_actions=frozenset())
-        *_, stance = states_along(stance, motions)
-        stance = replace(stance, world=replace(world, intent=stages[0]))
+        *_, state = states_along(state, motions)
+        state = replace(state, world=replace(world, intent=stages[0]))
         try:
-            motions = plan_directive(context.motion, stance, directive)
+            motions = plan_directive(context.motion, state, directive)
         except NoMotionError as error:
             yield PlannedStep(directive.text(world), problem=str(error))
             return
-        yield _described(directive, stance, motions)
-        world = directive.skill.effect(stance.world, directive)
+        yield _described(directive, state, motions)
+        world = directive.skill.effect(state.world, directive)
 
 
-def _described(directive: Directive, stance: Stance, motions: MotionPlan) -> PlannedStep:
-    step = PlannedStep(directive.text(stance.world))
+def _described(directive: Directive, state: PlanningState, motions: MotionPlan) -> PlannedStep:
+    step = PlannedStep(directive.text(state.world))
     for phase, trajectory in zip(motions.program, motions.trajectories, strict=True):
         if trajectory is not None:
             samples = [*trajectory.positions[::_PATH_STRIDE], trajectory.positions[-1]]
-            step.path += [replace(stance, positions=sample).tool.to_list()[:3] for sample in samples]
+            step.path += [replace(state, positions=sample).tool.to_list()[:3] for sample in samples]
             step.seconds = round(step.seconds + trajectory.duration, 2)
-            stance = replace(stance, positions=samples[-1])
+            state = replace(state, positions=samples[-1])
         elif isinstance(phase, Grip):
-            step.grasp, step.width = stance.tool.to_list(), round(phase.width, 4)
-        elif step.grasp is not None or stance.world.held is not None:
-            step.release = stance.tool.to_list()
-        stance = stance.after(phase)
+            step.grasp, step.width = state.tool.to_list(), round(phase.width, 4)
+        elif step.grasp is not None or state.world.held is not None:
+            step.release = state.tool.to_list()
+        state = state.after(phase)
     return step

@@ -44,7 +44,7 @@ class RunSkill(Routine):
         context.memory.action = Action(
             step.number, str(clearance), planned, pick, hand=HandSize.of(world.robot)
         )
-        execution = Execution(context, context.stance(world))
+        execution = Execution(context, context.planning_state(world))
         phases = execution.run(clearance.motions)
         try:
             for _ in phases:
@@ -80,7 +80,7 @@ def _planned(before: World, after: World) -> dict[str, Solid]:
 
 
 class GripHolds(RobotCondition):
-    """Whatever the fingers closed on is still between them."""
+    """The gripper still holds whatever it took hold of."""
 
     def check(self) -> bool:
         return (reason := slip(self.context)) is None or self.no(reason)

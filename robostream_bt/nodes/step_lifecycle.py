@@ -6,7 +6,6 @@ from typing import Any
 
 from robostream_bt.engine import Fallback, Sequence, Status
 from robostream_bt.execution.context import Context, OpenStep
-from robostream_bt.execution.gripper_phases import SLIP
 from robostream_bt.memory import EventKind, whereabouts
 from robostream_bt.nodes.bases import RobotNode
 from robostream_bt.relations import holds, write
@@ -54,9 +53,9 @@ class RestartingFallback(Fallback):
 
 
 def slip(context: Context) -> str | None:
-    """What to say if the fingers have lost what they closed on."""
-    width = context.driver.grip_width
-    if width is None or context.inbox.gripper.width > width - SLIP:
+    """What to say if the gripper has lost what it took hold of."""
+    grip = context.driver.grip
+    if grip is None or not context.end_effector.has_lost(grip, context.inbox.gripper):
         return None
     world, touch = context.memory.world, context.memory.touch
     id = world.held.id if world.held else touch.handle if touch else None
@@ -87,7 +86,7 @@ def close_step(context: Context, step: OpenStep) -> str:
     record, moved = context.result.steps[step.number - 1], context.memory.world.things.get(step.moves or "")
     record.outcome = "ok" if record.outcome == "running" else record.outcome
     text = f"{record.directive} {'is done' if record.reason is None else f'failed: {record.reason}'}"
-    place = moved.solid.center if moved else context.stance().tool.position
+    place = moved.solid.center if moved else context.planning_state().tool.position
     subject = moved.id if moved else None
     context.record(
         [context.memory.note(EventKind.ACTION_DONE, text, place, f"action {step.number}", subject)]

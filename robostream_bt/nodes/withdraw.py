@@ -16,7 +16,7 @@ from robostream_bt.nodes.bases import Routine
 from robostream_bt.nodes.questions import approval
 from robostream_bt.nodes.step_lifecycle import note_slip
 from robostream_bt.planning import Lift, Move, Open, Phase
-from robostream_bt.planning.motion import Stance, plan_program
+from robostream_bt.planning.motion import PlanningState, plan_program
 from robostream_bt.robot import MotionError
 from robostream_bt.runs.inbox import Waiting
 
@@ -52,34 +52,34 @@ class Withdraw(Routine):
     def go_home(self, memory: Cstg) -> Waiting[Status]:
         context = self.context
         yield from context.driver.settle()
-        stance = context.stance(memory.world)
-        program = tuple(way_out(stance, memory))
+        state = context.planning_state(memory.world)
+        program = tuple(way_out(state, memory))
         try:
             plan = yield from context.inbox.call(
-                "motion planning", partial(plan_program, context.motion, stance, program)
+                "motion planning", partial(plan_program, context.motion, state, program)
             )
-            yield from Execution(context, stance).run(plan)
+            yield from Execution(context, state).run(plan)
         except (MotionError, Mishap) as error:
             context.tell(f"the arm could not withdraw: {error}")
             return self.fail(str(error))
         return Status.SUCCESS
 
 
-def way_out(stance: Stance, memory: Cstg) -> Iterator[Phase]:
+def way_out(state: PlanningState, memory: Cstg) -> Iterator[Phase]:
     """Things may no longer be where they are remembered, so until it has risen the hand may touch any."""
-    world, tool, touch = stance.world, stance.tool, memory.touch
+    world, tool, touch = state.world, state.tool, memory.touch
     anything = frozenset({*world.things, TABLE})
     planned = memory.action.planned.values() if memory.action else ()
     near = [thing.solid for thing in world.near(tool.position, _NEAR_HAND)]
     clear = max([world.table_height, *(solid.top for solid in (*near, *planned))]) + _CLEAR_ABOVE
-    hand = [*world.robot.hand(stance.width), *filter(None, [stance.load])]
+    hand = [*world.robot.hand(state.width), *filter(None, [state.load])]
     rise = clear - min(tool.apply(part.vertices)[:, 2].min() for part in hand)
     back, axis = np.zeros(3), tool.rotation[:, 2]
     if touch is not None and touch.handle is not None:
         yield Open(f"let go of {world.name(touch.handle)}", touch.opening)
     if touch is not None and touch.along is not None:
         back = -_UNLOAD * np.array(touch.along)
-    elif stance.load is None and -axis[2] < _UPRIGHT and rise > 0:
+    elif state.load is None and -axis[2] < _UPRIGHT and rise > 0:
         back = -_UNTHREAD * axis
     if distance := float(np.linalg.norm(back)):
         yield Lift("back off", distance, anything, tuple(back / distance), blends=False)

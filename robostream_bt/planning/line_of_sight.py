@@ -11,7 +11,7 @@ from itertools import islice, product
 import numpy as np
 
 from robostream_bt.geometry import Array, Pose, Solid
-from robostream_bt.planning.motion import MotionPlan, Stance, plan_phase, states_along
+from robostream_bt.planning.motion import MotionPlan, PlanningState, plan_phase, states_along
 from robostream_bt.planning.program import Move
 from robostream_bt.robot import MotionError, MotionPlanner, Robot
 from robostream_bt.robot.ik import solve_ik
@@ -30,23 +30,23 @@ def is_home(robot: Robot, positions: Array) -> bool:
     return bool(np.abs(positions - robot.home).max() < _AT_HOME)
 
 
-def hides_work_area(stance: Stance) -> bool:
+def hides_work_area(state: PlanningState) -> bool:
     """Whether the arm hides any of it that is in view while it is at home."""
-    return _hides(stance, work_area_points(stance.world.cell), _FRINGE)
+    return _hides(state, work_area_points(state.world.cell), _FRINGE)
 
 
-def hides(stance: Stance, solid: Solid) -> bool:
+def hides(state: PlanningState, solid: Solid) -> bool:
     """Whether the arm hides any of the solid that is in view while it is at home."""
-    return _hides(stance, _points_of([solid]), _FRINGE)
+    return _hides(state, _points_of([solid]), _FRINGE)
 
 
-def without_trip_home(planner: MotionPlanner, stance: Stance, plan: MotionPlan) -> MotionPlan:
+def without_trip_home(planner: MotionPlanner, state: PlanningState, plan: MotionPlan) -> MotionPlan:
     """The plan with the least last motion that leaves in view every object, and where the moved ones were.
 
     A plan that does not end at home, or ends with something held, stays as it is.
     """
-    *_, done, _ = states_along(stance, plan)
-    last, before, after = plan.program[-1], stance.world, done.world
+    *_, done, _ = states_along(state, plan)
+    last, before, after = plan.program[-1], state.world, done.world
     if not isinstance(last, Move) or last.pose is not None or after.held is not None:
         return plan
     left = [thing.solid for thing in before.placed if thing.solid is not after[thing.id].solid]
@@ -62,10 +62,10 @@ def without_trip_home(planner: MotionPlanner, stance: Stance, plan: MotionPlan) 
     return plan
 
 
-def _clear_poses(stance: Stance, points: Array) -> Iterator[Pose]:
+def _clear_poses(state: PlanningState, points: Array) -> Iterator[Pose]:
     """Nearest first: above the tool, and aside from there, with the hand turned as it is."""
-    world, tool = stance.world, stance.tool
-    hand, space = world.robot.hand(stance.width), world.cell.workspace
+    world, tool = state.world, state.tool
+    hand, space = world.robot.hand(state.width), world.cell.workspace
     for offset in _OFFSETS:
         pose = tool.shifted(offset)
         if space is not None and not space.holds(pose.position):
@@ -73,29 +73,29 @@ def _clear_poses(stance: Stance, points: Array) -> Iterator[Pose]:
         moved = (part.moved(pose @ part.pose) for part in hand)
         if occluded(points, world.camera.position, moved, _PLANNED_FRINGE).any():
             continue  # the hand alone is quicker to test
-        positions = solve_ik(world.robot, pose.shifted(-world.offset), stance.positions)
+        positions = solve_ik(world.robot, pose.shifted(-world.offset), state.positions)
         if (
             positions is not None
-            and not _in_the_way(replace(stance, positions=positions), points, _PLANNED_FRINGE).any()
+            and not _in_the_way(replace(state, positions=positions), points, _PLANNED_FRINGE).any()
         ):
             yield pose
 
 
-def _hides(stance: Stance, points: Array, fringe: float) -> bool:
+def _hides(state: PlanningState, points: Array, fringe: float) -> bool:
     if (
-        is_home(stance.world.robot, stance.positions)
-        or not (hidden := _in_the_way(stance, points, fringe)).any()
+        is_home(state.world.robot, state.positions)
+        or not (hidden := _in_the_way(state, points, fringe)).any()
     ):
         return False
-    home = replace(stance, positions=stance.world.robot.home)
+    home = replace(state, positions=state.world.robot.home)
     return not _in_the_way(home, points[hidden], _PLANNED_FRINGE).all()
 
 
-def _in_the_way(stance: Stance, points: Array, fringe: float) -> Array:
-    solids = stance.world.robot.solids(stance.positions, stance.width)
-    if (load := stance.load) is not None:
-        solids += (load.moved(stance.tool @ load.pose),)
-    return occluded(points, stance.world.camera.position, solids, fringe)
+def _in_the_way(state: PlanningState, points: Array, fringe: float) -> Array:
+    solids = state.world.robot.solids(state.positions, state.width)
+    if (load := state.load) is not None:
+        solids += (load.moved(state.tool @ load.pose),)
+    return occluded(points, state.world.camera.position, solids, fringe)
 
 
 def _points_of(solids: Iterable[Solid]) -> Array:

@@ -30,7 +30,7 @@ class NoMotionError(RobostreamError):
 
 
 @dataclass(frozen=True, eq=False)
-class Stance:
+class PlanningState:
     """The robot and the world at some point of a program."""
 
     world: World
@@ -48,7 +48,7 @@ class Stance:
         held, grip = self.world.held, self.world.grip
         return None if held is None or grip is None else held.solid.moved(grip.inverse())
 
-    def after(self, phase: Phase) -> Stance:
+    def after(self, phase: Phase) -> PlanningState:
         """With what the phase does to the fingers and the world. The arm stays as it is."""
         world = self.world
         if isinstance(phase, Move | Lift):
@@ -62,7 +62,7 @@ class Stance:
             world = replace(world, things={**world.things, thing.id: thing}, grip=grip)
         elif isinstance(phase, Open) and world.held is not None and (load := self.load) is not None:
             world = world.with_placed(world.held.id, load.moved(self.tool @ load.pose))
-        return Stance(world, self.positions, phase.width)
+        return PlanningState(world, self.positions, phase.width)
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,22 +77,22 @@ class MotionPlan:
         return sum(trajectory.duration for trajectory in self.trajectories if trajectory)
 
 
-def plan_directive(planner: MotionPlanner, stance: Stance, directive: Directive) -> MotionPlan:
+def plan_directive(planner: MotionPlanner, state: PlanningState, directive: Directive) -> MotionPlan:
     """The first of the skill's programs whose every motion can be planned.
 
     If the next one differs only in how the hand is turned, it is taken where it is clearly quicker.
     """
     reasons = []
-    programs = islice(directive.skill.programs(stance.world, directive), _PROGRAMS_TRIED)
+    programs = islice(directive.skill.programs(state.world, directive), _PROGRAMS_TRIED)
     for program in programs:
         try:
-            plan = plan_program(planner, stance, program)
+            plan = plan_program(planner, state, program)
         except MotionError as error:
             reasons.append(str(error))
             continue
         with suppress(MotionError):
             if (rival := next(programs, None)) is not None and _only_turned(program, rival):
-                other = plan_program(planner, stance, rival)
+                other = plan_program(planner, state, rival)
                 return other if other.duration < plan.duration - _CLEARLY_QUICKER else plan
         return plan
     raise NoMotionError(reasons[0] if reasons else "the skill offers no way to do it")
@@ -112,32 +112,32 @@ def _only_turned(first: Program, second: Program) -> bool:
     )
 
 
-def plan_program(planner: MotionPlanner, stance: Stance, program: Program) -> MotionPlan:
+def plan_program(planner: MotionPlanner, state: PlanningState, program: Program) -> MotionPlan:
     trajectories: list[Trajectory | None] = []
     for number, phase in enumerate(program, 1):
         if isinstance(phase, Grip | Open):
             trajectories.append(None)
         else:
-            trajectory = plan_phase(planner, stance, phase, program[number:])
+            trajectory = plan_phase(planner, state, phase, program[number:])
             trajectories.append(trajectory)
-            stance = replace(stance, positions=trajectory.positions[-1])
-        stance = stance.after(phase)
+            state = replace(state, positions=trajectory.positions[-1])
+        state = state.after(phase)
     return MotionPlan(program, tuple(trajectories))
 
 
-def states_along(stance: Stance, plan: MotionPlan) -> Iterator[Stance]:
+def states_along(state: PlanningState, plan: MotionPlan) -> Iterator[PlanningState]:
     """Before the plan's first phase, and after each."""
-    yield stance
+    yield state
     for phase, trajectory in zip(plan.program, plan.trajectories, strict=True):
-        stance = (replace(stance, positions=trajectory.positions[-1]) if trajectory else stance).after(phase)
-        yield stance
+        state = (replace(state, positions=trajectory.positions[-1]) if trajectory else state).after(phase)
+        yield state
 
 
 def plan_phase(
-    planner: MotionPlanner, stance: Stance, phase: Move | Stroke | Lift, rest: Program = ()
+    planner: MotionPlanner, state: PlanningState, phase: Move | Stroke | Lift, rest: Program = ()
 ) -> Trajectory:
     """``rest`` is what follows the phase, so that it ends in a posture from which that can be done."""
-    request = _request(stance, phase, rest)
+    request = _request(state, phase, rest)
     try:
         return planner.plan(request)
     except MotionError as error:
@@ -145,34 +145,34 @@ def plan_phase(
 
 
 def plan_blend(
-    planner: MotionPlanner, stance: Stance, lift: Lift, move: Move, line: Trajectory, free: Trajectory
+    planner: MotionPlanner, state: PlanningState, lift: Lift, move: Move, line: Trajectory, free: Trajectory
 ) -> Trajectory | None:
     """A lift and the free motion after it as one, given the trajectory of each; or None."""
     if not isinstance(planner, Blender):
         return None
-    lifted = replace(stance, positions=line.positions[-1])
-    return planner.blend(BlendRequest(line, _request(stance, lift).speed, free, _request(lifted, move)))
+    lifted = replace(state, positions=line.positions[-1])
+    return planner.blend(BlendRequest(line, _request(state, lift).speed, free, _request(lifted, move)))
 
 
-def _request(stance: Stance, phase: Move | Stroke | Lift, rest: Program = ()) -> MotionRequest:
-    world = stance.world
+def _request(state: PlanningState, phase: Move | Stroke | Lift, rest: Program = ()) -> MotionRequest:
+    world = state.world
     obstacles = world.memo("obstacles", lambda: _obstacles(world))
     ramps = (0.0, phase.slack if isinstance(phase, Move) else 0.0)
     if isinstance(phase, Lift):
-        goal = stance.tool.shifted(phase.height * np.array(phase.direction))
+        goal = state.tool.shifted(phase.height * np.array(phase.direction))
         phase = Move(phase.label, goal, True, touching=phase.touching)
     elif isinstance(phase, Stroke):
-        ramps = (ramp := _STROKE_RAMP * math.dist(stance.tool.position, phase.pose.position), ramp)
+        ramps = (ramp := _STROKE_RAMP * math.dist(state.tool.position, phase.pose.position), ramp)
         along = set(map(world.name, phase.moves))
         obstacles = {name: solid for name, solid in obstacles.items() if name not in along}
         phase = Move(phase.label, phase.pose, True, phase.speed, phase.touching)
     return MotionRequest(
-        start=stance.positions,
+        start=state.positions,
         goal=world.robot.home if phase.pose is None else phase.pose.shifted(-world.offset),
         obstacles=obstacles,
         table_height=world.table_height,
-        width=stance.width,
-        held=stance.load,
+        width=state.width,
+        held=state.load,
         straight=phase.straight,
         touching=frozenset(map(world.name, phase.touching)),
         speed=phase.speed,

@@ -1,6 +1,7 @@
 """The robot, the cell it works in, and the seams to cameras, arms and motion planners."""
 
 from robostream_bt.robot.cell import Cell, load_cell
+from robostream_bt.robot.end_effector import EndEffector
 from robostream_bt.robot.model import Robot
 from robostream_bt.robot.protocols import (
     Arm,
@@ -30,6 +31,7 @@ __all__ = [
     "Blender",
     "Camera",
     "Cell",
+    "EndEffector",
     "Gripper",
     "GripperState",
     "MotionError",

@@ -39,8 +39,11 @@ class ArmState:
 
 @dataclass(frozen=True)
 class GripperState:
+    """``signal`` is whatever else it reports for its EndEffector to read, such as a level of vacuum."""
+
     width: float
     moving: bool
+    signal: float = 0.0
 
 
 class Camera(Protocol):

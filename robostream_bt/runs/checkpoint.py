@@ -38,6 +38,7 @@ class Checkpoint:
     frames: int
     commands: int
     grip_width: float | None
+    grip_signal: float = 0.0
     run: int = 1
     format: int = FORMAT
     library: int = 1

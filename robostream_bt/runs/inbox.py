@@ -144,7 +144,7 @@ class Inbox:
         if arm := news.get("arm"):
             self.arm = ArmState(now, np.array(arm["positions"]), Outcome(arm["outcome"]), fault=arm["fault"])
         if gripper := news.get("gripper"):
-            self.gripper = GripperState(gripper["width"], gripper["moving"])
+            self.gripper = GripperState(**gripper)
         for number, *_ in news.get("jobs", ()):
             job = self._pending[number]
             job.delivered = True
@@ -193,6 +193,8 @@ class Inbox:
         if first or changed or np.abs(arm.positions - self.arm.positions).max() > _STILL:
             positions = np.round(arm.positions, 6).tolist()
             news["arm"] = {"positions": positions, "outcome": arm.outcome, "fault": arm.fault}
-        if first or gripper.moving != self.gripper.moving or abs(gripper.width - self.gripper.width) > _STILL:
+        change = max(abs(gripper.width - self.gripper.width), abs(gripper.signal - self.gripper.signal))
+        if first or gripper.moving != self.gripper.moving or change > _STILL:
             news["gripper"] = {"width": round(float(gripper.width), 6), "moving": bool(gripper.moving)}
+            news["gripper"] |= {"signal": round(float(gripper.signal), 6)} if gripper.signal else {}
         return news

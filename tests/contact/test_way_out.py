@@ -13,7 +13,7 @@ from robostream_bt.memory.action_effects import judge_hold, old_place
 from robostream_bt.memory.recollection import Recollection
 from robostream_bt.nodes.withdraw import way_out
 from robostream_bt.perception.tokens import Sighting
-from robostream_bt.planning.motion import Stance
+from robostream_bt.planning.motion import PlanningState
 from robostream_bt.robot.ik import postures
 from robostream_skills.grasping.sampler import downward
 from worlds import PANDA, piece, world_of
@@ -23,8 +23,8 @@ TOOL = downward(np.array([0.5, 0.0, 0.03]), math.pi / 2)
 
 
 def phases(tool, touch):
-    stance = Stance(WORLD, next(postures(PANDA, tool)), 0.02)
-    return list(way_out(stance, SimpleNamespace(touch=touch, action=None)))
+    state = PlanningState(WORLD, next(postures(PANDA, tool)), 0.02)
+    return list(way_out(state, SimpleNamespace(touch=touch, action=None)))
 
 
 def test_a_handle_is_let_go_and_left_along_the_fingers_before_the_arm_rises():

@@ -10,7 +10,7 @@ from PIL import Image
 
 from robostream_bt import InputError, Routine, Status, replay, run
 from robostream_bt.models.chat import ModelUnavailableError, Reply
-from robostream_bt.nodes import step_lifecycle
+from robostream_bt.robot import parallel_gripper
 from runs.support import SCENE, STACK, record_run, rewrite
 
 COMMAND = str(Path(sys.executable).with_name("robostream"))
@@ -66,7 +66,7 @@ def test_another_setting_gives_a_divergence_at_the_first_decision_that_it_change
 
 
 def test_another_threshold_in_the_code_gives_a_divergence(hiding, monkeypatch):
-    monkeypatch.setattr(step_lifecycle, "SLIP", -0.01)
+    monkeypatch.setattr(parallel_gripper, "SLIP", -0.01)
     replayed = replay(hiding / "carrying").divergence.replayed
     assert (replayed.startswith("FAILURE from the node"), replayed.endswith("/GripHolds")) == (True, True)
 

@@ -10,7 +10,7 @@ from robostream_bt.goals import bind, parse_goal
 from robostream_bt.goals.request import GoalRequest
 from robostream_bt.memory import Presence
 from robostream_bt.planning import check, read_directive
-from robostream_bt.planning.motion import Stance, plan_directive
+from robostream_bt.planning.motion import PlanningState, plan_directive
 from robostream_bt.planning.search import NoPlanError, find_plan
 from robostream_bt.relations import holds
 from robostream_bt.robot import Cell, load_robot
@@ -51,7 +51,9 @@ def steps(world, goal, moving=False):
     plan = find_plan(world, [stage], SKILLS)
     for directive in plan:
         if moving:
-            plan_directive(BuiltinMotion(world.robot), Stance(world, world.robot.home, 0.08), directive)
+            plan_directive(
+                BuiltinMotion(world.robot), PlanningState(world, world.robot.home, 0.08), directive
+            )
         world = directive.skill.effect(world, directive)
     assert all(holds(world, relation) for relation in stage)
     return [directive.skill.name for directive in plan]

@@ -57,7 +57,7 @@ def skill_node(skill: Skill) -> type[TaskMacro]:
             self.write("proposal", Proposal(directive, memory.world))
             return True
 
-    class Step(TaskMacro):
+    class SkillNode(TaskMacro):
         __doc__ = skill.summary
         node_id = node_id_of(skill)
         ports = tuple(map(_port, skill.arguments))
@@ -73,8 +73,8 @@ def skill_node(skill: Skill) -> type[TaskMacro]:
                 name="one step",
             )
 
-    Step.__name__ = Step.__qualname__ = Step.node_id
-    return Step
+    SkillNode.__name__ = SkillNode.__qualname__ = SkillNode.node_id
+    return SkillNode
 
 
 def _port(argument: Argument) -> Input:

@@ -21,7 +21,7 @@ _NEAR = 0.002  # m from the wanted width
 _FORCE = 20.0  # N, where a goal names none
 
 #: Whether a goal succeeded, and its result, from the width at which the fingers stopped.
-Verdict = Callable[[float], tuple[bool, Any]]
+Completion = Callable[[float], tuple[bool, Any]]
 
 
 class Hand:
@@ -35,7 +35,7 @@ class Hand:
         robot: Robot,
     ) -> None:
         self._gripper, self._fingers = gripper, Fingers.of(robot, RosConfig())
-        self._doing: tuple[Job, Verdict] | None = None
+        self._doing: tuple[Job, Completion] | None = None
         servers = [
             (GripperCommand, "gripper_controller/gripper_cmd", self._command),
             (FollowJointTrajectory, "gripper_controller/follow_joint_trajectory", self._follow),
@@ -74,13 +74,13 @@ class Hand:
         command = job.handle.request.command
         wanted = self._fingers.width(np.array(command.position))
 
-        def verdict(width: float) -> tuple[bool, Any]:
+        def completion(width: float) -> tuple[bool, Any]:
             reached = abs(width - wanted) < _NEAR
             return reached, GripperCommand.Result(
                 position=self._fingers.position(width), reached_goal=reached, stalled=not reached
             )
 
-        self._begin(job, wanted, command.max_effort, verdict)
+        self._begin(job, wanted, command.max_effort, completion)
 
     def _follow(self, job: Job) -> None:
         ends = [
@@ -89,9 +89,9 @@ class Hand:
         wanted = self._fingers.width(np.array(ends[0])) if ends else self._gripper().state().width
         self._begin(job, wanted, _FORCE, lambda _: (bool(ends), FollowJointTrajectory.Result()))
 
-    def _begin(self, job: Job, width: float, force: float, verdict: Verdict) -> None:
+    def _begin(self, job: Job, width: float, force: float, completion: Completion) -> None:
         self._end()
-        self._doing = job, verdict
+        self._doing = job, completion
         if width > self._fingers.min_width:
             self._gripper().move(width)
         else:
@@ -99,8 +99,8 @@ class Hand:
 
     def _end(self) -> None:
         if self._doing is not None:
-            (job, verdict), self._doing = self._doing, None
-            job.end(*verdict(self._gripper().state().width))
+            (job, completion), self._doing = self._doing, None
+            job.end(*completion(self._gripper().state().width))
 
 
 def _franka(result: Any, succeeded: bool) -> tuple[bool, Any]:

@@ -12,8 +12,9 @@ import numpy as np
 
 from robostream_bt.geometry import Array, Pose, Shape, Solid
 from robostream_bt.geometry.skin import Skin, skin_of
+from robostream_bt.planning.grasp import Grasp
 from robostream_bt.robot import Robot
-from robostream_skills.grasping.hand import OPENINGS, SPARE_OPENING, Grasp
+from robostream_skills.grasping.hand import OPENINGS, SPARE_OPENING
 from robostream_skills.grasping.jaws import FRICTION_CONE, Jaws
 
 _TILTS = (0, 45, 90)  # degrees from straight down

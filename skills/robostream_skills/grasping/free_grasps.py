@@ -13,7 +13,8 @@ from robostream_bt.geometry.surfaces import raycast
 from robostream_bt.geometry.symmetry import posture
 from robostream_bt.memory import Thing, World
 from robostream_bt.memory.contact import contains
-from robostream_skills.grasping.hand import Grasp, Hand
+from robostream_bt.planning.grasp import Grasp, GraspSampler
+from robostream_skills.grasping.hand import Hand
 from robostream_skills.grasping.sampler import crowding, enters_keep_out, grasps
 from robostream_skills.grasping.tilted_grasps import tipping_grasps
 from robostream_skills.motion.reach import reaches, stretch
@@ -24,15 +25,25 @@ _WALL_ROOM = 0.005  # m more that a finger had best keep from a wall, for the ca
 _SAME_HEIGHT = 0.002  # m
 
 
-def possible_grasps(world: World, thing: Thing) -> Iterable[Grasp]:
-    """The grasps that the gripper is wide enough for; or the one that it has, if it holds the thing."""
-    if thing is not world.held or world.grip is None:
+class ParallelGrasps:
+    """The built-in GraspSampler: two fingers on opposite sides, wherever the gripper is wide enough."""
+
+    def grasps(self, world: World, thing: Thing) -> Iterable[Grasp]:
         if thing.solid.shape.pieces:
             return grasps(world, thing.solid)  # its tilted ones are costly, and seldom come to
         return world.memo(("grasps", thing.id), lambda: _clear_of_walls_first(world, thing))
-    pose = thing.solid.pose @ world.grip
-    width = _width_held(thing.solid, pose, world.robot.max_width)
-    return [Grasp(pose, width, min(width + RELEASE_OPENING, world.robot.max_width))]
+
+    def held(self, world: World, thing: Thing, tool: Pose) -> Grasp:
+        width = _width_held(thing.solid, tool, world.robot.max_width)
+        return Grasp(tool, width, min(width + RELEASE_OPENING, world.robot.max_width))
+
+
+def possible_grasps(world: World, thing: Thing) -> Iterable[Grasp]:
+    """Those of the world's sampler; or the one that the gripper has, if it holds the thing."""
+    sampler: GraspSampler = world.grasp_sampler or ParallelGrasps()
+    if thing is not world.held or world.grip is None:
+        return sampler.grasps(world, thing)
+    return [sampler.held(world, thing, thing.solid.pose @ world.grip)]
 
 
 def _clear_of_walls_first(world: World, thing: Thing) -> list[Grasp]:
@@ -75,7 +86,7 @@ def free_tipping_grasps(world: World, thing: Thing, end: Solid) -> Iterator[tupl
 
 
 def _grasps_for(world: World, thing: Thing, tip: Tip) -> list[Grasp]:
-    if thing is not world.held:
+    if thing is not world.held and world.grasp_sampler is None:
         return tipping_grasps(world.robot, thing.solid, tip)
     turn = tip.solid.pose.rotation @ thing.solid.pose.rotation.T
     return [

@@ -10,7 +10,8 @@ from itertools import product
 import numpy as np
 import shapely
 
-from robostream_bt.geometry import Array, Pose, Solid
+from robostream_bt.geometry import Array, Solid
+from robostream_bt.planning.grasp import Grasp
 from robostream_bt.robot import Robot
 
 FINGER_ROOM = 0.003  # m that the hand keeps from whatever else is there
@@ -21,31 +22,6 @@ APPROACH = 0.06  # m along its own axis from which a tilted hand comes in, and t
 _WRIST = 0.25  # m above the tool point up to which the arm is taken to follow an upright hand
 _CORNERS = np.array(list(product((0, 1), repeat=3)))
 _RECTANGLE = np.array([(0, 0), (1, 0), (1, 1), (0, 1)])
-
-
-def is_tilted(tool: Pose) -> bool:
-    return bool(tool.rotation[2, 2] > -0.999)
-
-
-@dataclass(frozen=True, eq=False)
-class Grasp:
-    """The tool's pose in the world, the object's width between the fingers, and how wide they open."""
-
-    pose: Pose
-    width: float
-    opening: float
-
-    @property
-    def tilted(self) -> bool:
-        return is_tilted(self.pose)
-
-    def lowered(self, by: float) -> Grasp:
-        return Grasp(self.pose.shifted((0, 0, -by)), self.width, self.opening)
-
-    @property
-    def exchanged(self) -> Grasp:
-        """The same hold, with each finger where the other was."""
-        return Grasp(Pose(self.pose.position, self.pose.rotation * (-1, -1, 1)), self.width, self.opening)
 
 
 @dataclass(frozen=True, eq=False)

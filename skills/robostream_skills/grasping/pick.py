@@ -7,9 +7,9 @@ from dataclasses import replace
 
 from robostream_bt.memory import Presence, Relation, World
 from robostream_bt.planning import Argument, Directive, Move, Program, Skill
+from robostream_bt.planning.grasp import Grasp
 from robostream_skills.grasping import pick_checks
 from robostream_skills.grasping.free_grasps import free_grasps
-from robostream_skills.grasping.hand import Grasp
 from robostream_skills.motion.reach import strain
 from robostream_skills.placement.phases import pick_up
 from robostream_skills.preconditions import CLEAR, MOVABLE, REACHABLE, on_object

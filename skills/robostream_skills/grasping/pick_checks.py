@@ -13,8 +13,9 @@ from robostream_bt.memory import TABLE, Relation, Thing, World
 from robostream_bt.memory.contact import TOUCHING
 from robostream_bt.memory.containers import is_closed, is_drawer
 from robostream_bt.planning import Refusal
+from robostream_bt.planning.grasp import Grasp
 from robostream_skills.grasping.free_grasps import free_grasps, possible_grasps
-from robostream_skills.grasping.hand import SPARE_OPENING, Grasp
+from robostream_skills.grasping.hand import SPARE_OPENING
 from robostream_skills.grasping.sampler import crowding, enters_keep_out, in_reach, widths
 
 _APPROACH = (0.0, 0.0, 0.05)  # the arm must also reach this far above each grasp
@@ -73,6 +74,8 @@ def graspable(world: World, thing: Thing) -> Refusal | None:
         return None
     name, options = world.name(thing.id), list(possible_grasps(world, thing))
     if not options:
+        if world.grasp_sampler is not None:
+            return Refusal(f"{type(world.grasp_sampler).__name__} finds no grasp on {name}", (thing.id,))
         if thing.solid.shape.pieces:
             return Refusal(f"no part of {name} has two sides that the fingers can close on", (thing.id,))
         least = min((width for _, width in widths(world, thing.solid)), default=0.0)

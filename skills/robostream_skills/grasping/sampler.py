@@ -12,10 +12,11 @@ import shapely
 from robostream_bt.geometry import Array, Kind, Pose, Solid
 from robostream_bt.geometry.symmetry import is_upright, outline, period
 from robostream_bt.memory import Thing, World
+from robostream_bt.planning.grasp import Grasp
 from robostream_bt.robot import Robot
 from robostream_bt.robot.ik import solve_ik
 from robostream_skills.grasping.antipodal import antipodal_grasps
-from robostream_skills.grasping.hand import FINGER_ROOM, OPENINGS, SPARE_OPENING, Grasp, Hand
+from robostream_skills.grasping.hand import FINGER_ROOM, OPENINGS, SPARE_OPENING, Hand
 from robostream_skills.motion.reach import home_heading
 
 _DEPTHS = (0.022, 0.008, 0.003)  # m below the object's top that the tool point goes, if there is room

@@ -17,8 +17,9 @@ import shapely
 from robostream_bt.geometry import Array, Kind, Pose, Solid
 from robostream_bt.geometry.mass import center_of_mass, volume
 from robostream_bt.geometry.surfaces import signed_distance
+from robostream_bt.planning.grasp import Grasp
 from robostream_bt.robot import Robot
-from robostream_skills.grasping.hand import FINGER_ROOM, OPENINGS, SPARE_OPENING, Grasp, Hand
+from robostream_skills.grasping.hand import FINGER_ROOM, OPENINGS, SPARE_OPENING, Hand
 from robostream_skills.placement.resting_poses import Tip
 
 #: How unevenly the tilt is shared between picking up and letting go. At 45° one is a side grasp.

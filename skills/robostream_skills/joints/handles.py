@@ -14,7 +14,8 @@ from robostream_bt.geometry.cabinet import Cabinet
 from robostream_bt.memory import Thing, World
 from robostream_bt.memory.containers import contents
 from robostream_bt.planning import Grip, Lift, Move, Open, Program, Stroke
-from robostream_skills.grasping.hand import APPROACH, BUMP, SPARE_OPENING, Grasp, Hand
+from robostream_bt.planning.grasp import Grasp
+from robostream_skills.grasping.hand import APPROACH, BUMP, SPARE_OPENING, Hand
 from robostream_skills.grasping.sampler import crowding, downward, enters_keep_out
 from robostream_skills.motion.reach import backed_off, reaches, strain
 

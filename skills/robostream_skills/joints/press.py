@@ -21,9 +21,10 @@ from robostream_bt.planning import (
     Skill,
     Stroke,
 )
+from robostream_bt.planning.grasp import Grasp
 from robostream_bt.robot.model import FINGERTIP
 from robostream_skills.grasping.free_grasps import has_room
-from robostream_skills.grasping.hand import BUMP, Grasp
+from robostream_skills.grasping.hand import BUMP
 from robostream_skills.grasping.pick_checks import no_room
 from robostream_skills.grasping.sampler import downward
 from robostream_skills.motion.reach import home_heading

@@ -10,9 +10,10 @@ import numpy as np
 from robostream_bt.geometry import Array, Pose
 from robostream_bt.geometry.pose import wrap
 from robostream_bt.memory import World
+from robostream_bt.planning.grasp import is_tilted
 from robostream_bt.robot import Robot
 from robostream_bt.robot.ik import can_reach, postures, solve_ik
-from robostream_skills.grasping.hand import APPROACH, is_tilted
+from robostream_skills.grasping.hand import APPROACH
 from robostream_skills.motion.collision import is_cramped
 
 _ARM_ROOM = 0.015  # m between the arm and the table, as the hand feels its way a little lower than planned

@@ -10,7 +10,8 @@ from robostream_bt.geometry.symmetry import Posture, posture
 from robostream_bt.memory import TABLE, Thing, World
 from robostream_bt.memory.contact import TOUCHING, contains, encloses
 from robostream_bt.planning import Grip, Lift, Move, Open, Program
-from robostream_skills.grasping.hand import APPROACH, BUMP, FINGER_ROOM, Grasp, Hand
+from robostream_bt.planning.grasp import Grasp
+from robostream_skills.grasping.hand import APPROACH, BUMP, FINGER_ROOM, Hand
 from robostream_skills.motion.reach import backed_off, strain
 from robostream_skills.placement.transfer import Transfer
 

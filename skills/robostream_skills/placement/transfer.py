@@ -15,8 +15,9 @@ from robostream_bt.geometry.pose import wrap
 from robostream_bt.geometry.symmetry import period, turn_between
 from robostream_bt.memory import Thing, World
 from robostream_bt.memory.contact import TOUCHING, contains, encloses
+from robostream_bt.planning.grasp import Grasp
 from robostream_skills.grasping.free_grasps import RELEASE_OPENING, free_grasps, free_tipping_grasps, has_room
-from robostream_skills.grasping.hand import FINGER_ROOM, Grasp, Hand
+from robostream_skills.grasping.hand import FINGER_ROOM, Hand
 from robostream_skills.grasping.sampler import crowding
 from robostream_skills.motion.reach import reaches, stretch
 from robostream_skills.placement.spots import standing

@@ -1,0 +1,46 @@
+"""A grasp, and the seam at which grasps are proposed."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Protocol, runtime_checkable
+
+from robostream_bt.geometry import Pose
+from robostream_bt.memory import Thing, World
+
+
+def is_tilted(tool: Pose) -> bool:
+    return bool(tool.rotation[2, 2] > -0.999)
+
+
+@dataclass(frozen=True, eq=False)
+class Grasp:
+    """The tool's pose in the world, the object's width between the fingers, and how wide they open."""
+
+    pose: Pose
+    width: float
+    opening: float
+
+    @property
+    def tilted(self) -> bool:
+        return is_tilted(self.pose)
+
+    def lowered(self, by: float) -> Grasp:
+        return Grasp(self.pose.shifted((0, 0, -by)), self.width, self.opening)
+
+    @property
+    def exchanged(self) -> Grasp:
+        """The same hold, with each finger where the other was."""
+        return Grasp(Pose(self.pose.position, self.pose.rotation * (-1, -1, 1)), self.width, self.opening)
+
+
+@runtime_checkable
+class GraspSampler(Protocol):
+    """Pure functions of a world that may be imagined. The skills test each grasp for room and for reach."""
+
+    def grasps(self, world: World, thing: Thing) -> Iterable[Grasp]:
+        """Every way in which the end effector can carry the thing from where it stands, best first."""
+
+    def held(self, world: World, thing: Thing, tool: Pose) -> Grasp:
+        """The grasp that it has on the thing, with the tool at that pose, and the opening that lets go."""
