@@ -16,12 +16,12 @@ from typing import Any
 
 import numpy as np
 
-from robostream_bt.asking import Answer, answer, read_wording
-from robostream_bt.asking.sources import of_frame
 from robostream_bt.errors import InputError
 from robostream_bt.geometry import Kind, Pose, Shape, Solid
 from robostream_bt.geometry.colors import PALETTE
 from robostream_bt.perception import Perceiver
+from robostream_bt.queries import Answer, answer, read_wording
+from robostream_bt.queries.sources import of_frame
 from robostream_bt.robot import Cell, load_robot
 from robostream_sim.embedded.backend import EmbeddedBackend
 from robostream_sim.layout import CAMERA_POSE

@@ -9,14 +9,15 @@ from pathlib import Path
 from typing import Any
 
 from robostream_bt.api.single_frame import base_of, cell_of, perceive_frame
-from robostream_bt.asking import Answer, Knowledge, Wording, answer, read_wording
-from robostream_bt.asking.english import open_nouns
-from robostream_bt.asking.sources import of_frame, of_run
-from robostream_bt.catalogue import open_backend
+from robostream_bt.catalogue import load_predicates, open_backend
 from robostream_bt.errors import InputError
 from robostream_bt.geometry import Frame
+from robostream_bt.language.questions import open_nouns
 from robostream_bt.models.factory import open_model
 from robostream_bt.perception import read_frame
+from robostream_bt.queries import Answer, Knowledge, Wording, answer, read_wording
+from robostream_bt.queries.sources import of_frame, of_run
+from robostream_bt.relations import Predicates
 from robostream_bt.robot import load_robot
 from robostream_bt.runs.journal import FILE_NAME as JOURNAL
 from robostream_bt.settings import Settings, load_settings
@@ -41,26 +42,32 @@ def ask(
         options: those of a multiple-choice question, unless the question lists them.
         step: ask of a run as it was after this step; 0 is its start.
         scene: a scene file, for a simulator to take the frame of.
-        settings: any of Settings, such as ``endpoint``, ``cell`` or ``segmenter``.
+        settings: any of Settings, such as ``endpoint``, ``cell``, ``segmenter`` or ``plugins``. A run's
+            own plugins are loaded only if they are named here.
 
     Raises:
         InputError: if the question is not understood, or a name fits nothing or several objects.
     """
     wording, chosen = read_wording(question, options, step), load_settings(settings, config)
+    own = load_predicates(chosen.plugins)
     if source is not None and scene is not None:
         raise InputError("ask about one thing: a run, a frame, or a scene file")
     if isinstance(source, str | Path) and Path(source, JOURNAL).is_file():
-        known = of_run(Path(source), wording.step)
+        known = of_run(Path(source), wording.step, own)
     elif wording.step:
         raise InputError("one frame has no steps; ask a run's directory about a step")
     else:
-        known = _from_frame(source, scene, chosen, wording)
+        known = _from_frame(source, scene, chosen, wording, own)
     kind = "local" if chosen.chosen_planner == "local" else "endpoint"
     return answer(known, wording, partial(open_model, chosen), kind)
 
 
 def _from_frame(
-    source: str | Path | Frame | None, scene: str | Path | None, settings: Settings, wording: Wording
+    source: str | Path | Frame | None,
+    scene: str | Path | None,
+    settings: Settings,
+    wording: Wording,
+    own: Predicates,
 ) -> Knowledge:
     cell = cell_of(settings)
     if source is None:
@@ -70,8 +77,8 @@ def _from_frame(
     else:
         frame = source if isinstance(source, Frame) else _snapshot(Path(source))
         robot, arm = load_robot(settings.robot), base_of(settings.robot)
-    words = [word for text in (wording.plain, *wording.options) for word in open_nouns(text, cell)]
-    return of_frame(perceive_frame(frame, settings, cell, arm, list(dict.fromkeys(words))), robot, cell)
+    words = [word for text in (wording.plain, *wording.options) for word in open_nouns(text, cell, own)]
+    return of_frame(perceive_frame(frame, settings, cell, arm, list(dict.fromkeys(words))), robot, cell, own)
 
 
 def _snapshot(folder: Path) -> Frame:

@@ -18,7 +18,9 @@ CELL_PANEL, WATCH_PANEL = "Robot and cell", "Watch and control"
 RunDirArgument = Annotated[Path, Argument(metavar="RUN_DIR", help="The directory of a run.")]
 PluginOption = Annotated[
     list[str] | None,
-    Option("--plugin", metavar="MODULE", help="A module or .py file with your own skills and nodes."),
+    Option(
+        "--plugin", metavar="MODULE", help="A module or .py file with your own relations, skills and nodes."
+    ),
 ]
 MainOption = Annotated[str | None, Option("--main", metavar="ID", help="Which of the file's trees.")]
 SetOption = Annotated[

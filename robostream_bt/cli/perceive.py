@@ -18,7 +18,6 @@ from rich.text import Text
 from robostream_bt.api.single_frame import base_of, cell_of, perceive_frame
 from robostream_bt.cli.flags import Flags, with_flags
 from robostream_bt.errors import InputError
-from robostream_bt.goals.lexicon import words_of
 from robostream_bt.perception import (
     BlindFrame,
     Observation,
@@ -83,7 +82,11 @@ def perceive(
 
 
 def _words(given: list[str], settings: Settings) -> list[str]:
-    names = (" ".join(words_of(name)) for text in given for name in text.split(","))
+    names = (
+        " ".join(word for word in name.lower().split() if word not in ("the", "a", "an"))
+        for text in given
+        for name in text.split(",")
+    )
     words = list(dict.fromkeys(filter(None, names)))
     if words and settings.segmenter == "geometric":
         raise InputError("--find needs a model that knows names: add --segmenter sam2 or --segmenter sam3")

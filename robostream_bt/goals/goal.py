@@ -13,7 +13,7 @@ import networkx as nx
 from robostream_bt.errors import InputError, choices
 from robostream_bt.geometry.pose import wrap
 from robostream_bt.geometry.symmetry import period
-from robostream_bt.goals import naming
+from robostream_bt.goals import naming, nouns
 from robostream_bt.goals.syntax import Phrase, Stages, fault_of
 from robostream_bt.memory import START, TABLE, Relation, Thing, World
 from robostream_bt.relations import Aspect, holds, predicate_of, references, write
@@ -185,8 +185,8 @@ def _named(phrase: Phrase, position: int, world: World) -> naming.Match:
     try:
         role = parameter.role
         if parameter.hollow:
-            role = naming.could_cover(naming.find(world, phrase.names[position + 1]).things)
-        return naming.find_one(world, phrase.names[position], role)
+            role = nouns.could_cover(naming.find(world, phrase.names[position + 1]).things)
+        return naming.find_one(world, phrase.names[position], role, moved=not position)
     except InputError as error:
         if parameter.words:
             raise InputError(f"{phrase} must end in {parameter.words}, or an object: {error}") from error

@@ -7,9 +7,10 @@ from dataclasses import dataclass
 
 from robostream_bt.errors import InputError
 from robostream_bt.goals import by_model
-from robostream_bt.goals.english import NotUnderstoodError, check_sentence, read_sentence
 from robostream_bt.goals.goal import Goal, bind
+from robostream_bt.goals.instructions import read_sentence
 from robostream_bt.goals.syntax import parse_goal
+from robostream_bt.language.words import NotUnderstoodError, check_sentence
 from robostream_bt.memory import World
 from robostream_bt.models.chat import Model
 from robostream_bt.perception import Observation

@@ -7,7 +7,7 @@ from collections.abc import Collection
 from typing import Any
 
 from robostream_bt.geometry.symmetry import Posture, period, pointing, posture
-from robostream_bt.goals import lexicon
+from robostream_bt.language import lexicon
 from robostream_bt.memory import Relation, Thing, World
 from robostream_bt.memory.containers import can_open, is_drawer, shut_in, state_of
 from robostream_bt.relations import holds, predicates_of

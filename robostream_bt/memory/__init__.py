@@ -3,7 +3,7 @@
 from robostream_bt.memory.action import Action, Touch
 from robostream_bt.memory.cstg import Cstg
 from robostream_bt.memory.events import Event, EventKind
-from robostream_bt.memory.narration import whereabouts
+from robostream_bt.memory.narration import inventory, whereabouts
 from robostream_bt.memory.world import START, TABLE, Presence, Relation, Thing, World
 
 __all__ = [
@@ -18,5 +18,6 @@ __all__ = [
     "Thing",
     "Touch",
     "World",
+    "inventory",
     "whereabouts",
 ]

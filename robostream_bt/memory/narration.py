@@ -39,3 +39,14 @@ def sentence(kind: EventKind, world: World, thing: Thing) -> str:
         EventKind.REVEALED: f"{name} is in view again, {where}",
         EventKind.DISAPPEARED: f"{name} is not where it should be, and nowhere in view",
     }[kind]
+
+
+def inventory(world: World) -> str:
+    """The end of a message about a name that fits nothing."""
+    names = [world.name(id) + _also(thing) for id, thing in world.things.items()]
+    names += [f"the place '{place.name}'" for place in world.cell.places]
+    return f"there is: {', '.join(names)}" if names else "the table is empty"
+
+
+def _also(thing: Thing) -> str:
+    return f" ({thing.names.fitting[0]})" if thing.names and thing.names.fitting else ""

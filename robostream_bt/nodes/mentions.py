@@ -10,9 +10,10 @@ from py_trees.behaviour import Behaviour
 
 from robostream_bt.errors import InputError
 from robostream_bt.execution.context import Context
-from robostream_bt.goals import descriptions, parse_goal
+from robostream_bt.goals import open_names, parse_goal
 from robostream_bt.nodes.bases import RobotNode
 from robostream_bt.planning import Takes
+from robostream_bt.relations import Predicates
 from robostream_bt.robot import Cell
 
 _NAME_PORTS = ("description", "object")
@@ -38,13 +39,14 @@ def mentions_around(node: Behaviour, context: Context, cell: Cell) -> Mentions:
     """Of the whole tree that the node is in, and of the cell's fixtures."""
     while node.parent is not None:
         node = node.parent
+    own = context.memory.predicates
     arguments = (argument for skill in context.skills.values() for argument in skill.arguments)
     names = {*_NAME_PORTS, *(a.name for a in arguments if a.takes in (Takes.OBJECT, Takes.SURFACE))}
     inputs = list(dict.fromkeys(_inputs(node, {*names, *_RELATION_PORTS, "say", "image"})))
-    words = [word for name in cell.fixtures for word in descriptions.in_name(name, cell)]
+    words = [word for name in cell.fixtures for word in open_names.in_name(name, cell, own)]
     for port, text in inputs:
         with suppress(InputError):  # The node that it belongs to will say what is wrong.
-            words += _words(port, text, cell)
+            words += _words(port, text, cell, own)
     return Mentions(
         tuple(dict.fromkeys(words)),
         tuple(dict.fromkeys(text for port, text in inputs if port != "image")),
@@ -62,11 +64,11 @@ def _inputs(root: Behaviour, ports: set[str]) -> Iterator[tuple[str, str]]:
                     yield port, text
 
 
-def _words(port: str, text: str, cell: Cell) -> Iterator[str]:
+def _words(port: str, text: str, cell: Cell, own: Predicates) -> Iterator[str]:
     if port in _RELATION_PORTS:
         for phrase in (phrase for stage in parse_goal(text, condition=True) for phrase in stage):
-            yield from descriptions.in_relation(phrase, cell)
+            yield from open_names.in_relation(phrase, cell, own)
     elif port == "say":
-        yield from descriptions.in_sentence(text, cell)
+        yield from open_names.in_sentence(text, cell, own)
     elif port != "image":
-        yield from descriptions.in_name(text, cell)
+        yield from open_names.in_name(text, cell, own)

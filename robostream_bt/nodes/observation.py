@@ -9,8 +9,8 @@ from functools import partial
 from robostream_bt.engine import Input, Output, Status
 from robostream_bt.errors import InputError
 from robostream_bt.geometry import Pose
-from robostream_bt.goals.lexicon import EVERYDAY, NOUNS
 from robostream_bt.goals.naming import find
+from robostream_bt.language.lexicon import EVERYDAY, NOUNS
 from robostream_bt.memory import EventKind, Thing
 from robostream_bt.models.vision import OpenPerceiver
 from robostream_bt.nodes.bases import Instant, RobotCondition, Routine

@@ -70,7 +70,7 @@ def _value(argument: Argument, given: object, world: World, taken: list[str]) ->
     if argument.takes in (Takes.WORD, Takes.SNAPSHOT):
         raise InputError(f"{argument.name} cannot be '{text}'; {choices(text, allowed)}")
     try:
-        things = find_one(world, text).things
+        things = find_one(world, text, moved=not taken).things
     except InputError as error:
         if argument.takes is not Takes.DIRECTION:
             raise

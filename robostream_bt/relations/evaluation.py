@@ -42,11 +42,12 @@ def judge(known: Knowledge, name: str, *values: Thing | str, strictly: bool = Fa
     for thing in () if predicate.anywhere else things:
         if doubt := known.doubt(thing, roughly=predicate.structural):
             return Finding(None, doubt)
+        if thing.askew and not predicate.everyday:
+            return Finding(None, f"{known.the(thing)} leans on something, and its pose is only roughly known")
     try:
         if predicate.everyday and not strictly:
             return predicate.everyday(known, *values)
-        found = evaluate(world, relation) if all(map(known.has, things)) else None
-        found = _as_finding(predicate.test(world, *values)) if found is None else found
+        found = _as_finding((predicate.directly or predicate.test)(world, *values))
     except UndecidedError as undecided:
         return Finding(None, undecided.cause)
     outcome = {True: "holds", False: "does not hold", None: "cannot be told"}[found.holds]

@@ -10,7 +10,7 @@ from PIL.Image import Image
 
 from robostream_bt.errors import listing
 from robostream_bt.geometry import Kind
-from robostream_bt.memory import Relation, Thing, World, containers, whereabouts
+from robostream_bt.memory import Presence, Relation, Thing, World, containers, whereabouts
 
 #: Metres in each unit, by every spelling.
 UNITS = {
@@ -37,6 +37,7 @@ class Knowledge:
         pressed: the buttons that the run has pressed.
         picture: draws the camera's picture with the objects' ids, unless the run has dropped it.
         unit: in which lengths are told.
+        acting: objects are being chosen to act on, so one in the hand counts where it was last seen.
         assumed, rough: of a moment that is only imagined, what will hold, and the objects whose spots are
             not yet chosen.
     """
@@ -49,6 +50,7 @@ class Knowledge:
     pressed: frozenset[str] = frozenset()
     picture: Callable[[], Image | None] = lambda: None
     unit: str = "cm"
+    acting: bool = False
     assumed: frozenset[Relation] = frozenset()
     rough: frozenset[str] = frozenset()
 
@@ -75,7 +77,7 @@ class Knowledge:
 
     def doubt(self, thing: Thing, roughly: bool = False) -> str:
         """Why its pose is not known, if it is not. With ``roughly``, what it rests on is enough."""
-        if not thing.placed or thing.unsure:
+        if (not thing.placed or thing.unsure) and (not self.acting or thing.presence is Presence.LOST):
             return self.where(thing) + ", unless it stayed behind when the cup moved" * thing.unsure
         return f"cannot tell where {self.the(thing)} will be by then" * (
             thing.id in self.rough and not roughly

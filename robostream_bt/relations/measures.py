@@ -113,7 +113,8 @@ def measured(known: Knowledge, measure: str, thing: Thing, origin: Thing | None 
         return MEASURES[measure](known.world, thing)
     if origin.id == TABLE:
         return _bottom(known.world, thing)
-    return math.dist(thing.solid.center, origin.solid.center)
+    level = known.acting and not known.has(origin)  # the top of a tower is no nearer the camera than its foot
+    return math.dist(*(each.solid.center[: 2 if level else 3] for each in (thing, origin)))
 
 
 def figure(known: Knowledge, measure: str, thing: Thing, origin: Thing | None = None) -> str:

@@ -11,7 +11,18 @@ from robostream_bt.geometry import Array, Solid
 from robostream_bt.memory import Thing, World
 from robostream_bt.relations.finding import Finding
 from robostream_bt.relations.knowledge import Knowledge
-from robostream_bt.relations.measures import IN_LINE, SIDES, TIE, bearing, gap, gap_fact, relative, towards
+from robostream_bt.relations.measures import (
+    CAMERA,
+    IN_LINE,
+    ROBOT,
+    SIDES,
+    TIE,
+    bearing,
+    gap,
+    gap_fact,
+    relative,
+    towards,
+)
 from robostream_bt.relations.predicate import Predicate, Region
 
 #: The widest gap (m) between two outlines that is still ``near``.
@@ -25,12 +36,12 @@ _BESIDE = 0.025  # m between two objects that are put beside each other
 _OFF_LINE = 2 / 3  # what a metre off the line costs, against a metre of gap
 _FAR = 10.0  # m, beyond any table
 
-_TO = "[to | on | at | in] [the]"
+_TO = "[to | on | at] [the]"
 _SIDE_WORDINGS = {
     "left": ("left_of", (f"{_TO} left [[hand] side] of B", "(to | on | at) B's left [side]")),
     "right": ("right_of", (f"{_TO} right [[hand] side] of B", "(to | on | at) B's right [side]")),
-    "front": ("in_front_of", ("(in | (to | on | at | in) the) front of B",)),
-    "back": ("behind", ("(behind | in back of | (to | on | at | in) the (back | rear) of) B",)),
+    "front": ("in_front_of", ("(in | (to | at) the) front of B",)),
+    "back": ("behind", ("(behind | in back of | (to | at) the (back | rear) of) B",)),
 }
 
 
@@ -51,6 +62,8 @@ def _near_region(_: World, a: Thing, b: Thing) -> Region:
 
 
 def _said_near(known: Knowledge, a: Thing, b: Thing) -> Finding:
+    if b.id in (CAMERA, ROBOT):
+        return Finding(None, f"near {known.the(b)} has no measure; ask what is nearest to it")
     fact = f"{gap_fact(known, a, b)}, and near means {known.length(NEAR)} or less"
     return Finding(gap(a.solid, b.solid) <= NEAR, fact)
 

@@ -101,6 +101,7 @@ class Predicate:
         parameters: by letter, the arguments that are not just any object.
         aspect: what it says of A. With a region, that is its position.
         everyday: the test as a question or a description means it, which may be wider than a goal's.
+        directly: the test for "directly under" and the like, if that is narrower than ``test``.
         converse: what English says of B, such as ``"supports A"``.
         waits_for: further objects that must be in their place before it is brought about.
         direction: to the right and away in the camera's picture, if it puts A on a side of B.
@@ -122,6 +123,7 @@ class Predicate:
     parameters: Mapping[str, Parameter] = field(default_factory=dict)
     aspect: Aspect = Aspect.STATE
     everyday: Callable[..., Finding] | None = None
+    directly: Callable[..., bool] | None = None
     converse: str = ""
     waits_for: Callable[[World, Relation], tuple[str, ...]] = lambda world, relation: ()
     direction: tuple[int, int] | None = None
@@ -233,7 +235,7 @@ Predicates = Mapping[str, Predicate]
 
 
 def descriptive(form: str, meaning: str, everyday: Callable[..., Finding], **traits: Any) -> Predicate:
-    """A predicate that no skill brings about. Unless it is given a ``test``, its everyday one serves."""
+    """A predicate that no skill brings about, and whose everyday test is its only one."""
 
     def test(world: World, *things: Thing) -> Finding:
         try:
@@ -241,7 +243,7 @@ def descriptive(form: str, meaning: str, everyday: Callable[..., Finding], **tra
         except UndecidedError as undecided:
             return Finding(None, undecided.cause)
 
-    return Predicate(form, meaning, traits.pop("test", test), everyday=everyday, goal=False, **traits)
+    return Predicate(form, meaning, test, everyday=everyday, goal=False, **traits)
 
 
 def _read_form(form: str) -> tuple[str, tuple[str, ...]]:

@@ -11,9 +11,10 @@ from hypothesis import strategies as st
 
 from robostream_bt.errors import InputError
 from robostream_bt.goals import bind, parse_goal
-from robostream_bt.goals.english import patterns, read_sentence
-from robostream_bt.goals.english.clauses import GRAMMAR
 from robostream_bt.goals.goal import contradiction
+from robostream_bt.goals.instructions import read_sentence
+from robostream_bt.language import grammar
+from robostream_bt.language.instructions.rules import grammar_of
 from robostream_bt.relations import BUILT_IN
 from worlds import tower, world_of
 
@@ -36,7 +37,7 @@ PHRASES = st.builds(
 def spliced(draw):
     """The start of one sentence, perhaps a word, and the end of another."""
     first, second = (draw(st.sampled_from(SENTENCES)).split() for _ in range(2))
-    between = draw(st.lists(st.sampled_from(sorted(GRAMMAR.vocabulary)), max_size=1))
+    between = draw(st.lists(st.sampled_from(sorted(grammar_of({}).vocabulary)), max_size=1))
     cut, resume = draw(st.integers(0, len(first))), draw(st.integers(0, len(second)))
     return " ".join((*first[:cut], *between, *second[resume:]))
 
@@ -91,7 +92,7 @@ def test_no_word_is_passed_over(sentence, word, data):
 
 
 def test_a_sentence_with_too_many_readings_is_refused(monkeypatch):
-    monkeypatch.setattr(patterns, "MAX_EFFORT", 50_000)  # the real limit takes a second to reach
+    monkeypatch.setattr(grammar, "MAX_EFFORT", 50_000)  # the real limit takes a second to reach
     with pytest.raises(InputError, match="too many ways"):
         read_sentence("stack " + "the red on top, " * 55, WORLD)
 

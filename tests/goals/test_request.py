@@ -10,9 +10,8 @@ from PIL import Image
 from robostream_bt.errors import InputError
 from robostream_bt.geometry.camera import Frame
 from robostream_bt.goals import by_model
-from robostream_bt.goals.english import NotUnderstoodError
-from robostream_bt.goals.english.words import MAX_LENGTH, MAX_WORDS
 from robostream_bt.goals.request import GoalRequest, read_goal
+from robostream_bt.language.words import MAX_LENGTH, MAX_WORDS, NotUnderstoodError
 from robostream_bt.models.chat import ModelUnavailableError, Reply
 from robostream_bt.perception import Observation
 from worlds import world_of

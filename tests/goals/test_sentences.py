@@ -15,7 +15,8 @@ import pytest
 from kitchen import KITCHEN, MUG, kitchen
 from robostream_bt.errors import InputError
 from robostream_bt.geometry import Kind, Shape
-from robostream_bt.goals.english import NotUnderstoodError, read_sentence
+from robostream_bt.goals.instructions import read_sentence
+from robostream_bt.language.words import NotUnderstoodError
 from robostream_bt.memory import START, Relation
 from robostream_bt.planning import find_plan
 from robostream_bt.relations import holds

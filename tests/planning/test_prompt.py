@@ -7,7 +7,7 @@ import pytest
 from kitchen import IDS, kitchen
 from prompt_reader import Reader, sections_of
 from robostream_bt.errors import InputError
-from robostream_bt.goals.english import read_sentence
+from robostream_bt.goals.instructions import read_sentence
 from robostream_bt.memory import Relation
 from robostream_bt.planning import read_directive
 from robostream_bt.planning.history import Moment

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 
 from robostream_bt.errors import InputError
-from robostream_bt.goals.naming import find, inventory
-from robostream_bt.memory import World
+from robostream_bt.goals.naming import find
+from robostream_bt.memory import World, inventory
 from robostream_bt.runs.explanation.history import History, Look
 from robostream_bt.runs.explanation.words import name, names_in
 from robostream_bt.runs.scenes import recorded_world

@@ -34,7 +34,7 @@ class RegionArea(Area):
             solid = solid.moved(solid.pose.turned(wrap(heading - long_heading(solid), period(solid))))
         area = Area(self.surface, self.wish, self.turning and heading is None)
         spots = area.spots(world, replace(thing, solid=solid), crowded)
-        return (spot for spot in spots if crowded or holds(world.with_placed(thing.id, spot), self.wish))
+        return (spot for spot in spots if holds(world.with_placed(thing.id, spot), self.wish))
 
 
 def arguments_of(predicate: Predicate) -> list[Argument]:

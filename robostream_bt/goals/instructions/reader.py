@@ -1,0 +1,208 @@
+"""Acts out a sentence's clauses in turn, and gathers what they ask for into stages."""
+
+from __future__ import annotations
+
+import re
+from copy import copy
+from dataclasses import dataclass, replace
+
+from robostream_bt.errors import InputError
+from robostream_bt.geometry.colors import color_word
+from robostream_bt.goals import nouns
+from robostream_bt.goals.goal import Goal, Stage, contradiction
+from robostream_bt.goals.instructions.actions import act, in_hand
+from robostream_bt.goals.instructions.discourse import Discourse
+from robostream_bt.goals.instructions.reference import at_start, resolve
+from robostream_bt.goals.instructions.scene import Scene, subjects
+from robostream_bt.language.instructions.clauses import (
+    Clause,
+    Cover,
+    Open,
+    Press,
+    Put,
+    Stack,
+    Take,
+    Unstack,
+    Where,
+)
+from robostream_bt.language.instructions.sequence import ReadClause, read_clauses
+from robostream_bt.language.selector import Selector
+from robostream_bt.language.words import NotUnderstoodError, check_sentence
+from robostream_bt.memory import TABLE, Relation, World
+from robostream_bt.memory.catalogue import could_be_cup
+
+
+def read_sentence(text: str, world: World) -> Goal:
+    """The goal that an instruction sets. Its last stage holds all that should be true at the end.
+
+    Raises:
+        NotUnderstoodError: naming the words that the grammar cannot read.
+        InputError: if a name fits nothing or several things, or the instruction contradicts itself.
+    """
+    check_sentence(text)
+    parts = read_clauses(text, world)
+    talk = Discourse(world, Scene(world))
+    talk.assume_hollow(_cups_named(text, parts, world))
+    stages = _Stages(talk.scene)
+    last: Clause | None = None
+    for part in parts:
+        held, before = talk.held, last
+        talk, last, relations = _best_reading(talk, part)
+        if before and len(held) == 1 and not talk.held and all(map(talk.scene.has, relations)):
+            # "Pick it up and put it down" is not done by leaving it where it is.
+            talk.scene = stages.add(talk.scene, before, (Relation("held", held),), True)
+        talk.scene = stages.add(talk.scene, last, relations, part.waits or _is_apart(before, last))
+    if talk.held and isinstance(last, Take) and not last.keeps:
+        if not (last.lifts or (last.source and last.source.landmark == TABLE)):
+            raise _left_in_hand(talk)
+        stages.add(talk.scene, last, tuple(in_hand(talk)), True)
+    used = {name for stage in stages.all for relation in stage for name in relation.arguments}
+    snapshots = {name: places for name, places in talk.world.snapshots.items() if name not in world.snapshots}
+    return Goal(stages.all, talk.hollow & used, snapshots)
+
+
+@dataclass(frozen=True)
+class _Asked:
+    clause: Clause
+    relations: Stage
+
+
+class _Stages:
+    """Clauses joined by "and" share a stage, unless one undoes another."""
+
+    def __init__(self, scene: Scene) -> None:
+        self.all: tuple[Stage, ...] = ()
+        self._opening = scene  # as it was before the open stage
+        self._open: list[_Asked] = []
+
+    def add(self, scene: Scene, clause: Clause, relations: Stage, waits: bool) -> Scene:
+        """The scene after a clause, which joins the open stage or begins the next."""
+        after = scene.after(relations)
+        undone = [_Asked(a.clause, lost) for a in self._open if (lost := _undone(a.relations, after))]
+        if undone and self._was_on_the_way(undone, clause, relations, waits):
+            self._open = [
+                replace(a, relations=tuple(filter(after.facts.__contains__, a.relations))) for a in self._open
+            ]
+        elif undone and not waits and _is_meant_at_once(scene.world, undone, clause, relations):
+            together = (*(relation for asked in self._open for relation in asked.relations), *relations)
+            after = replace(
+                self._opening, world=replace(self._opening.world, snapshots=scene.world.snapshots)
+            )
+            after = after.after(_consistent(tuple(dict.fromkeys(together)), scene.world))
+        elif undone or waits:
+            self._opening, self._open = scene, []
+        if relations:
+            self.all = (*(self.all[:-1] if self._open else self.all), _consistent(after.facts, after.world))
+            self._open.append(_Asked(clause, relations))
+        return after
+
+    def _was_on_the_way(self, undone: list[_Asked], clause: Clause, relations: Stage, waits: bool) -> bool:
+        """In "take A off B and put it on C", A need not touch the table."""
+        kinds, world = (Take,) if waits else (Take, Unstack), self._opening.world
+        return (
+            isinstance(clause, Put | Stack)
+            and not _is_push(clause)
+            and all(isinstance(asked.clause, kinds) for asked in (self._open if waits else undone))
+            and not any(isinstance(asked.clause, Take) and asked.clause.keeps for asked in undone)
+            and all(subjects(world, asked.relations) <= subjects(world, relations) for asked in undone)
+            and not any(self._opening.has(r) for r in relations if r.name != "restored")
+        )
+
+
+def _is_push(clause: Clause | None) -> bool:
+    return isinstance(clause, Put) and clause.pushed
+
+
+def _is_apart(before: Clause | None, clause: Clause) -> bool:
+    """Whether a stage ends between them even at "and". A stage that pushes an object cannot lift it."""
+    operating = isinstance(before, Press | Open) or isinstance(clause, Press | Open)
+    return operating or (_is_push(clause) and not _is_push(before))
+
+
+def _undone(relations: Stage, scene: Scene) -> Stage:
+    lost = (relation for relation in relations if relation not in scene.facts)
+    return tuple(relation for relation in lost if relation.name != "uncovered" or not scene.has(relation))
+
+
+def _is_meant_at_once(world: World, undone: list[_Asked], clause: Clause, relations: Stage) -> bool:
+    """Places joined by "and" are to hold together, so "A on B and B on A" is a contradiction."""
+    lost = [relation for asked in undone for relation in asked.relations]
+    return (
+        all(
+            isinstance(c, Put) or (isinstance(c, Stack) and c.places)
+            for c in (clause, *(a.clause for a in undone))
+        )
+        and all(relation.name != "covers" for relation in (*lost, *relations))
+        and (
+            (isinstance(clause, Put) and clause.verbless)
+            or subjects(world, lost).isdisjoint(subjects(world, relations))
+        )
+    )
+
+
+def _best_reading(talk: Discourse, part: ReadClause) -> tuple[Discourse, Clause, Stage]:
+    """The first reading that fits the scene and asks for a change, or else the first that fits."""
+    fitting, errors = [], []
+    for clause in part.readings:
+        try:
+            fitting.append(_try(copy(talk), part, clause))
+        except InputError as error:
+            errors.append(error)
+    if not fitting:
+        raise type(errors[0])(f"in {part.text}: {errors[0]}")
+    return next(
+        (reading for reading in fitting if not all(map(reading[0].scene.has, reading[2]))), fitting[0]
+    )
+
+
+def _try(talk: Discourse, part: ReadClause, clause: Clause) -> tuple[Discourse, Clause, Stage]:
+    if part.topic and any(word in part.text.strip("'").split() for word in ("it", "its", "them")):
+        talk.note(resolve(talk, part.topic))
+    held = talk.held
+    relations = _consistent(tuple(dict.fromkeys(act(talk, clause))), talk.world)
+    placed = {id for relation in relations for id in relation.arguments}
+    if not set(held) <= (set(talk.recent[0].ids) if isinstance(clause, Take) else placed):
+        raise _left_in_hand(replace(talk, held=held))
+    if relations and relations[0].name != "held":
+        talk.held = ()
+    return talk, clause, relations
+
+
+def _consistent(relations: Stage, world: World) -> Stage:
+    if reason := contradiction(relations, world):
+        raise InputError(reason)
+    return relations
+
+
+def _left_in_hand(talk: Discourse) -> NotUnderstoodError:
+    names = " and ".join(map(talk.start.name, talk.held))
+    return NotUnderstoodError(f"cannot tell where to put {names} once it is picked up; say where it goes")
+
+
+def _hides(clause: Clause) -> bool:
+    """Whether it needs a cup that is upturned, which a mug is not."""
+    places = clause.places if isinstance(clause, Put) else ()
+    return isinstance(clause, Cover) or any(where.relation in ("over", "under") for where in places)
+
+
+def _cover_in(clause: Clause) -> Selector | None:
+    if isinstance(clause, Cover):
+        return clause.cup or Selector(noun="cup")
+    where = clause.places[0] if isinstance(clause, Put) else Where()
+    box = {"over": clause.things, "under": where.target}.get(where.relation)
+    return box if box and box.noun == "box" and not box.many else None
+
+
+def _cups_named(text: str, parts: list[ReadClause], world: World) -> list[str]:
+    """A cup looks like a block, and must not be taken for one in the clauses before it is named or used."""
+    described = {name for thing in world.things.values() if thing.names for name in thing.names.sought}
+    before = (word for word in re.findall(r"(\w+)\s+cup\b", text.lower()) if f"{word} cup" not in described)
+    names = [Selector(tuple(filter(None, [color_word(word)])), "cup") for word in before]
+    if not any(_hides(part.readings[0]) for part in parts):
+        names = [name for name in names if nouns.are_called_cups(world, name, at_start(world, name, None))]
+    for clause in (part.readings[0] for part in parts):
+        if (cup := _cover_in(clause)) and cup.is_description and not (cup.conditions or cup.parts):
+            names.append(cup)
+    could_cover = nouns.could_cover(list(world.things.values()))
+    found = (nouns.likely_cups(at_start(world, name, could_cover)) for name in names)
+    return [cups[0].id for cups in found if len(cups) == 1 and could_be_cup(cups[0].solid)]

@@ -1,0 +1,163 @@
+"""The objects that the colours, ids and noun of a selector fit."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+from robostream_bt.errors import InputError
+from robostream_bt.geometry import WALL, Kind
+from robostream_bt.geometry.colors import color_word
+from robostream_bt.geometry.symmetry import SAME_SIDE
+from robostream_bt.language import lexicon
+from robostream_bt.language.lexicon import NOUNS, Test
+from robostream_bt.language.selector import Selector
+from robostream_bt.memory import Thing, World, inventory, whereabouts
+from robostream_bt.memory.catalogue import could_be_cup
+from robostream_bt.memory.containers import lid_on
+from robostream_bt.relations.measures import SIZES
+from robostream_bt.relations.support import is_flat
+
+#: Nouns for which a goal makes do with any box, but a count must not.
+_EXACT = ("cube", "bar")
+
+
+class NothingFitsError(InputError):
+    """A name fits no object of the graph. A model may see what is meant."""
+
+
+def named(
+    world: World, selector: Selector, among: Sequence[Thing], fitting: Test | None = None, exact: bool = False
+) -> list[Thing]:
+    """Those that the words fit best. ``fitting`` narrows them to those that suit a role, if any do.
+
+    With ``exact``, nothing stands in for a kind that is not among them, as a block may for a cube.
+    """
+    words = selector.terms
+    things, rest = _by_model(
+        world, *_by_catalogue(world, list(world.things.values() if exact else among), words)
+    )
+    pointed_out = any(map(lexicon.is_qualifier, rest))
+    for word in sorted(rest, key=NOUNS.__contains__):
+        nameless = list(filter(lexicon.is_nameless, things)) if pointed_out and word in lexicon.BODIES else []
+        things = _narrow(world, things, word, fitting) or (nameless if len(nameless) == 1 else [])
+    things = list(filter(fitting, things)) or things
+    if not (exact or selector.many or selector.indefinite or selector.rankings):
+        # "The red block" is not the red cube beside it.
+        things = [thing for thing in things if thing.name == " ".join(words)] or things
+    if (
+        "cup" in rest
+        and not _are_mugs(things)
+        and all(each.measure not in SIZES for each in selector.rankings)
+    ):
+        described = len(rest) > 1 or selector.rankings
+        things = likely_cups([thing for thing in things if described or _looks_like_cup(world, thing)])
+    if exact and selector.noun in _EXACT:
+        things = list(filter(NOUNS[selector.noun][0], things))
+    ids = {thing.id for thing in things}
+    return [thing for thing in among if thing.id in ids]
+
+
+def are_called_cups(world: World, selector: Selector, things: list[Thing]) -> bool:
+    """Whether the selector takes them for upturned cups."""
+    words = selector.terms
+    return "cup" in words and _by_model(world, things, words)[1] == words and not _are_mugs(things)
+
+
+def is_loose(thing: Thing) -> bool:
+    """Whether it is an object to move, and no fixture, tray or marker."""
+    return not thing.fixed and not is_flat(thing)
+
+
+def are_twins(first: Thing, second: Thing) -> bool:
+    sides = zip(sorted(first.solid.shape.size), sorted(second.solid.shape.size), strict=True)
+    return (
+        first.name == second.name
+        and first.color == second.color
+        and all(abs(a - b) < SAME_SIDE for a, b in sides)
+    )
+
+
+def could_cover(things: Sequence[Thing]) -> Test:
+    """A test for what may be a cup that is wide enough to go over one of these."""
+    least = min((_width(thing) for thing in things), default=0.0) + 2 * WALL
+    return lambda cup: could_be_cup(cup.solid) and _width(cup) > least
+
+
+def _looks_like_cup(world: World, thing: Thing) -> bool:
+    """With no other word to go by, a box is a cup only if something here would go under it."""
+    others = (_width(other) for other in world.things.values() if not is_flat(other))
+    roomy = _width(thing) > min(others) + 2 * WALL + SAME_SIDE
+    return thing.solid.shape.round or thing.solid.shape.kind is Kind.CUP or roomy
+
+
+def likely_cups(things: list[Thing]) -> list[Thing]:
+    """A cup looks like a solid, so of several it is among the widest, and round if any of those is."""
+    widest = [thing for thing in things if _width(thing) > max(map(_width, things)) - 2 * SAME_SIDE]
+    return [thing for thing in widest if thing.solid.shape.round] or widest
+
+
+def which(world: World, name: str, things: Iterable[Thing]) -> InputError:
+    """The error for a name that fits several objects."""
+    options = "; ".join(f"{thing.name} {thing.id} {whereabouts(world, thing)}" for thing in things)
+    return InputError(
+        f"'{name}' fits several objects: {options}. Which one? Give its colour, its number or a word such "
+        "as left, top or small, or begin with 'any'"
+    )
+
+
+def _are_mugs(things: list[Thing]) -> bool:
+    return bool(things) and all(map(NOUNS["mug"][0], things))
+
+
+def _width(thing: Thing) -> float:
+    return min(thing.solid.shape.size[:2])
+
+
+def _by_catalogue(world: World, things: list[Thing], words: list[str]) -> tuple[list[Thing], list[str]]:
+    """The objects with the catalogue name that the words hold, if they hold one, and the other words."""
+    text = f" {' '.join(words)} "
+    for known in sorted(world.cell.objects, key=lambda known: -len(known.name)):
+        if f" {known.name} " in text:
+            named = [thing for thing in things if thing.name == known.name]
+            if named or not all(word in NOUNS or color_word(word) for word in known.name.split()):
+                return named, text.replace(f" {known.name} ", " ", 1).split()
+    return things, words
+
+
+def _by_model(world: World, things: list[Thing], words: list[str]) -> tuple[list[Thing], list[str]]:
+    """The objects that a model calls so, if the words need one and it has looked, and the other words."""
+    wanted, verdicts = lexicon.description(words), [t.names for t in world.things.values() if t.names]
+    if not (wanted and verdicts):
+        return things, words
+    named = [thing for thing in things if thing.names and wanted in thing.names.fitting]
+    if wanted in lexicon.EVERYDAY:
+        named = [thing for thing in things if thing in named or thing.solid.shape.noun == wanted]
+        if not named and (wanted in lexicon.POTS or not any(names.answers([wanted]) for names in verdicts)):
+            return things, words
+    elif wanted in NOUNS:
+        # Geometry keeps the word for the shapes that it knows, unless the real thing is there.
+        real = any(thing.solid.shape.kind is Kind.OTHER for thing in named)
+        if not real and _narrow(world, list(world.things.values()), wanted, None):
+            return things, words
+    elif not any(names.answers([wanted]) for names in verdicts):
+        raise NothingFitsError(
+            f"'{wanted}' was not yet known at the last look, so look again; {inventory(world)}"
+        )
+    return named, list(filter(lexicon.is_qualifier, words))
+
+
+def _narrow(world: World, things: list[Thing], word: str, fitting: Test | None) -> list[Thing]:
+    if lexicon.is_id(word):
+        return [thing for thing in things if thing.id == "#" + word.lstrip("#")]
+    if color := color_word(word):
+        return [thing for thing in things if thing.color == color]
+    if word not in NOUNS:
+        raise NothingFitsError(f"'{word}' is no colour, shape or known object; {inventory(world)}")
+    readings = [fit for test in NOUNS[word] if (fit := list(filter(test, things)))]
+    if word in lexicon.POTS and (lidded := [thing for thing in things if lid_on(world, thing)]):
+        readings.insert(0, [thing for thing in things if thing in lidded or NOUNS[word][0](thing)])
+    if word == "cup" and (mugs := list(filter(NOUNS["mug"][0], things))):
+        # A mug is likelier to be meant than a solid that only may be an upturned cup.
+        readings.insert(any(map(NOUNS["cup"][0], things)), mugs)
+    suited = [fit for fit in readings if fitting and any(map(fitting, fit))]
+    return next(iter(suited or readings), [])

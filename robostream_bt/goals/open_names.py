@@ -1,0 +1,41 @@
+"""The parts of a goal that only a model can judge, such as "cereal box" in "the left cereal box"."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from robostream_bt.goals.syntax import Phrase
+from robostream_bt.language.instructions.rules import grammar_of
+from robostream_bt.language.names import read_name
+from robostream_bt.language.open_nouns import sought, sought_in, with_open_nouns
+from robostream_bt.language.selector import Selector
+from robostream_bt.language.words import read_words
+from robostream_bt.memory import TABLE
+from robostream_bt.relations import BUILT_IN, Predicates
+from robostream_bt.robot import Cell
+
+
+def in_name(name: str, cell: Cell, own: Predicates) -> Iterator[str]:
+    """What to look for, if anything, so that this name can be resolved."""
+    word = " ".join(name.lower().split()).removeprefix("the ")
+    if word not in (TABLE, "all", "it") and not cell.place(word):
+        for selector in read_name(name, cell, own):
+            yield from _in_selector(selector, cell)
+
+
+def in_relation(phrase: Phrase, cell: Cell, own: Predicates) -> Iterator[str]:
+    predicate = BUILT_IN.get(phrase.relation)
+    for position, name in enumerate(phrase.names):
+        if predicate is None or predicate.parameter(position).word(cell, name) is None:
+            yield from in_name(name, cell, own)
+
+
+def in_sentence(text: str, cell: Cell, own: Predicates) -> Iterator[str]:
+    vocabulary = grammar_of(own).vocabulary
+    return sought_in(with_open_nouns(read_words(text, cell, vocabulary), vocabulary), cell)
+
+
+def _in_selector(selector: Selector, cell: Cell) -> Iterator[str]:
+    yield from sought(selector.noun, cell)
+    for part in selector.parts:
+        yield from _in_selector(part, cell)

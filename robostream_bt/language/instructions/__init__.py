@@ -1,0 +1,1 @@
+"""The grammar of instructions. ``sequence`` cuts a sentence into ``clauses``, and puts them in order."""

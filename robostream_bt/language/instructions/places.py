@@ -1,0 +1,134 @@
+"""The grammar of where things are to go, and of the mentions that only an instruction can make."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from robostream_bt.language.grammar import Rule, same
+from robostream_bt.language.instructions.clauses import Where
+from robostream_bt.language.noun_phrase import listed, pattern_of
+from robostream_bt.language.selector import IT, TAKEN_FROM, Condition, Ranking, Selector
+from robostream_bt.relations import BUILT_IN, Predicate
+
+FRAGMENTS = {
+    "MATCHING": """matching | corresponding | respective | (same | matching | like) (colour | coloured)
+        | colour (matched | matching)""",
+    "OWN_COLOUR": """(of | with | in | that has | having) (the | its | their | a) [own]
+            [same | matching | corresponding]
+            colour [as (it | itself | them | the <ignored:noun>)]
+        | (of | with) (matching | same) colour
+        | ((that | which) (matches | match) | matching) [(its | their) [own] colour | it | them [in colour]]
+        | (that | which) (is | are) the same colour [as it] | whose colour matches [it | its own]""",
+    "ON": "on | onto | on to | upon | atop | (on | onto | to) [the] top of",
+    "IN": "in | into | in to | inside [of] | within",
+    "OFF": "off [of] | from | out of | from (ON | IN) | (off | from) the top of",
+    "BELOW": "under | underneath | beneath | below",
+    "RESTING": "[currently | now] [sitting | standing | lying | resting | located]",
+    "WAS": """[originally | first] (was | were | stood | started [out] | began | came from | used to be
+            | belongs
+        | belong) [originally | before | at first | (at | in) the (start | beginning) | standing]""",
+    "ORIGINAL": "original | initial | starting | old | former | previous | start",
+    "POSITION": "place | places | position | positions | spot | spots | location | locations",
+    "HOME": """[to] where (it | they | you found (it | them)) [WAS]
+        | (to | IN | on | at) (its | their | the) [ORIGINAL] POSITION | in place
+        | (as | how | the way | to how | to the way) (it | they) WAS""",
+}
+
+
+def declared_rules(own: Sequence[Predicate]) -> Iterator[Rule]:
+    """A predicate with a region is a place to put something, and so is any of the user's own."""
+    for predicate in (*own, *(each for each in BUILT_IN.values() if each.region)):
+        for phrase in predicate.phrases:
+            pattern = f"[JUST] {pattern_of(phrase, 'targets', 'target')}"
+            yield Rule("beside", partial(_declared, predicate.name), pattern)
+
+
+def _declared(predicate: str, targets: tuple[Selector, ...] = ()) -> Where:
+    return Where(target=listed(targets) if targets else None, predicate=predicate)
+
+
+def _name(ignored: str = "", **fields: Any) -> Selector:
+    return Selector(**fields)
+
+
+def _next(**fields: Any) -> Selector:
+    """The next block is the top one of those that have not been spoken of."""
+    name = Selector(**fields)
+    return replace(name, rankings=(Ranking("level", word="next"), *name.rankings), other=True)
+
+
+def _of(target: Selector) -> Selector:
+    return Selector().that(Condition(TAKEN_FROM, (target,)))
+
+
+def _part_of(owner: Selector, noun: str) -> Selector | None:
+    """Such as "the pot's lid" or "the cabinet drawer"."""
+    return replace(_of(owner), noun=noun) if noun in ("lid", "drawer") else None
+
+
+def _formerly(spot: Selector) -> Selector:
+    return replace(spot, conditions=tuple(replace(each, past=True) for each in spot.conditions))
+
+
+RULES = (
+    Rule("its", lambda: IT, "its"),
+    Rule("towers", Selector, "<tower=> <plural=>"),
+    Rule("thing", lambda: IT, "it | that | this"),
+    Rule(
+        "thing",
+        Selector,
+        """([(all | both | each | each one) of] (them | those | these) [all | both | each] | both | they)
+            <pronoun=them> <plural=>""",
+    ),
+    Rule(
+        "thing",
+        Selector,
+        """([THE] [whole | entire | same | ORIGINAL <original=>] [<rankings+:adjective>] TOWER
+            [of (blocks | cubes)]
+        | [both [of] | all [of]] [THE] [two] (towers | stacks | piles | columns | pillars) <plural=>)
+            <tower=>""",
+    ),
+    Rule("thing", _part_of, "<owner:whole> 's <noun> | [the] <owner:whole> <noun>"),
+    Rule("whole", Selector, "(THE | <bare=>) {MODIFIER} <noun>"),
+    Rule(
+        "name",
+        Selector,
+        """((its | their) [own | respective] [MATCHING] | [ARTICLE] {MODIFIER} MATCHING)
+            {MODIFIER} HEAD <matching=>
+        | (all | it all | each | each one | whatever | what) <every=> | anything else <every=> <other=>""",
+    ),
+    Rule("name", _next, "[THE] (next | new top) {MODIFIER} HEAD"),
+    Rule("landmark", Selector, "you <landmark=robot>"),
+    Rule("qualifier", _name, "OWN_COLOUR <matching=>"),
+    Rule(
+        "qualifier", same, "(that's | is | [(that | which) IS | that's | is] (currently | now)) <value:spot>"
+    ),
+    Rule("qualifier", _formerly, "[that | which] (was | were) [originally] <spot>"),
+    Rule("qualifier", _of, "(of | from) <target>"),
+    Rule("targets", listed, "<items+:target> {AND <items+:thing>} | <items+:thing> and <items+:target>"),
+    Rule("source", same, "OFF (<value:target> | <value:surface>)"),
+    Rule("surface", Selector, "TABLE <landmark=table> | [the] <landmark:place>"),
+    Rule("table", Where, "(ON | to) TABLE <relation=on> <place=table>"),
+    Rule("where", same, "<value:beside>"),
+    Rule(
+        "where",
+        Where,
+        """[JUST] (
+            (ON | to) TABLE <relation=on> <place=table> | (ON | IN | to | at) [the] <place> <relation=on>
+            | [to | on | at] [the] (left <predicate=left_of> | right <predicate=right_of>) [[hand] side]
+            | (on | at | to) [the] [very] top <relation=top> | there <relation=there>
+            | (IN | on) the same POSITION <relation=there>
+            | (aside | away | [off] to (the | one) side | out of the way) <relation=aside>
+            | (ON <relation=on> | IN <relation=in> | (to | at) <relation=to> | BELOW <relation=under>
+                | (over [[the] top of] | above) <relation=over>) <target>
+            | (ON | over | across | spanning | bridging) [the tops of] <target:targets> <relation=across>
+            | (inside | in) <relation=inside>
+            | across [the] (top | tops) <target:towers> <relation=across>
+            | [to] where <target> (WAS | is [now]) <relation=instead>
+            | in (<target:its> [ORIGINAL] POSITION | [the] place of <target>) <relation=instead>
+        )""",
+    ),
+)

@@ -1,0 +1,313 @@
+"""The grammar of descriptions, such as "the second red cube from the left", in the notation of ``grammar``.
+
+What can be said of an object comes from the predicates' own wordings.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import fields, is_dataclass, replace
+from functools import partial
+from typing import Any, TypeVar
+
+from robostream_bt.language.grammar import Grammar, Rule, rule, same
+from robostream_bt.language.lexicon import COMPARATIVES, PLAIN, SUPERLATIVES
+from robostream_bt.language.selector import (
+    IS_A,
+    MORE_THAN,
+    NEARER_TO,
+    SAME_AS,
+    WITHIN,
+    Condition,
+    Ranking,
+    Selector,
+)
+from robostream_bt.memory import TABLE
+from robostream_bt.relations import BUILT_IN, Predicate, Predicates
+from robostream_bt.relations.knowledge import UNITS
+from robostream_bt.relations.orientation import POINTING
+
+T = TypeVar("T")
+
+_FRAGMENTS = {
+    "IS": "is | are",
+    "THE": "the | this | that | these | those | my",
+    "ARTICLE": """THE | (a | an | any | (one | any | any one | either) of THE | one <count:single>)
+            <indefinite=>
+        | another <indefinite=> <other=>
+        | (all | each | every | each one | every one | every single) [[of] THE] <every=>
+        | both [[of] THE] <every=> <count:double> | [all] the (rest | remainder) of the <every=> <other=>""",
+    "MODIFIER": """<words+:hue> [coloured] | <rankings+:adjective> | <count> | very | following
+        | (other | remaining | leftover) <other=> | <conditions+:quality>""",
+    "HEAD": """<noun> | <noun:nouns> <plural=> | one | ones <plural=> | <noun:stranger> | [<noun>] <words+:id>
+        | same (<noun> | one)
+        | (target | goal) (area | zone | marker | spot | position | location | square) <noun=target>""",
+    "TABLE": "[the] ((table | desk | counter) [top | surface] | tabletop | countertop | surface | ground)",
+    "CAMERA": "[the] (camera | viewer | observer) | me | us",
+    "TOWER": "tower | stack | pile | column | structure",
+    "AND": ", | and | , and | plus | as well as",
+    "EXCEPT": "[,] (except [for] | but [not] | apart from | other than)",
+    "TO": "to | on | at | in",
+    "WAY": """left <word=left> | right <word=right> | front <word=front> | (back | rear) <word=back>
+        | top <word=top> | bottom <word=bottom>""",
+    "JUST": "directly | right | just | straight | squarely | immediately",
+    "SET": """sitting | sits | sit | resting | rests | rest | placed | located | positioned | situated
+        | stacked | stored | kept | hiding | appears | appear | comes | seems""",
+    "POINTING": POINTING,
+    "ATTRIBUTE": """colour <detail=colour> | shape <detail=shape> | size <detail=size>
+        | height <detail=height> | width <detail=width> | length <detail=length>""",
+}
+_NAME = """
+    (ARTICLE | <bare=>) {MODIFIER} (HEAD | <words+:hue> <!head>)
+    THE [other <other=>] (<rankings+:adjective> [<count>] | <count> [<rankings+:adjective>])
+    ... <headless=> <!head>
+    another <indefinite=> <other=> | the (other | remaining) <other=>
+    [all] [the] (others | rest | remainder) <other=> <plural=> | everything [else <other=>] <every=>"""
+_COUNTED = "[THE] <rank> [<name> | one] from the WAY | THE <rank> <name> <order>"
+_LANDMARK = """
+    CAMERA <landmark=camera> | TABLE <landmark=table> | [the] <landmark:place>
+    the (robot | arm | (robot | arm) ['s] base | base of the (robot | arm)) <landmark=robot>"""
+_ORDER = """
+    ([<rank>] <word:most> | <word:more> <of_two=>)
+    ... ([[away] (to | from)] <origin:anchor> | [away | up] <!onward>)
+    ([<rank>] (most | farthest | furthest) | (more | farther | further) <of_two=>) [TO the] WAY
+    (<rank> [one] | number <rank:count>) from the WAY | [TO] the (far | very) WAY [[hand] side | end]
+    (TO the WAY [[hand] side] | (in | at) front <word=front>) <half=>
+    (on | at) [very] (top <word=top> | bottom <word=bottom>) <half=>
+    ((TO the | on) top <word=top> | TO the bottom <word=bottom>) of the TOWER <half=>
+    (in | at) the (middle | centre) <word=middle>
+    (on | at) the (leftmost <word=leftmost> | rightmost <word=rightmost>) [side]"""
+_SAME = """
+    [of | with | has | have] the same ATTRIBUTE as <others+:target>
+    as (tall <detail=height> | wide <detail=width> | long <detail=length> | (big | large) <detail=size>)
+    ... as <others+:target>"""
+_WITHIN = "(within | less than | (closer | nearer) than) <number> <unit> (of | from | to) <others+:anchor>"
+_NEARER = "<word:more> (to | from) <others+:anchor> than [it is] (to | from) <others+:anchor>"
+_FLANK = """
+    (left [side] | leftward | leftwards) <value=left>
+    (right [side] | rightward | rightwards) <value=right>"""
+_DEPTH = """
+    (front | forward | forwards) <value=front>
+    (back | backward | backwards | rear | behind | away [from CAMERA]) <value=back>"""
+_SIMPLE = """
+    [placed] <conditions+:quality> [<conditions+:grounded>] | <words+:hue> [coloured | in colour]
+    the <rankings+:order> | (has | have) the <rankings+:greatest>"""
+_GREATEST = """
+    ((greatest | largest | biggest) | (least | smallest) <sign=-1>)
+    ... (height <measure=height> | width <measure=width> | length <measure=length>
+    ... | (size | volume) <measure=size>)"""
+
+
+def grammar_with(rules: Iterable[Rule], fragments: Mapping[str, str], own: Sequence[Predicate]) -> Grammar:
+    """The noun phrase with the user's own predicates, and further rules that build on its rule ``thing``."""
+    if repeated := _FRAGMENTS.keys() & fragments.keys():
+        raise ValueError(f"the noun phrase has fragments of these names: {sorted(repeated)}")
+    declared = (each for predicate in (*own, *BUILT_IN.values()) for each in _rules_of(predicate))
+    return Grammar((*declared, *_RULES, *rules), {**_FRAGMENTS, **fragments})
+
+
+def pattern_of(phrase: str, field: str, noun_phrase: str) -> str:
+    """A predicate's wording as a pattern, in which each letter adds a selector to the field."""
+    phrase = re.sub(
+        r"^([^A-Z]*)[A-Z]+ and [A-Z]+([^A-Z]*)$", rf"\1<{field}+:two>\2", phrase.replace("-", " ")
+    )
+    phrase = re.sub(r"\b[A-Z]+'s", f"<{field}+:its>", phrase)
+    return re.sub(r"\b[A-Z]+\b", f"<{field}+:{noun_phrase}>", phrase)
+
+
+def preferring(own: Predicates, readings: Sequence[T]) -> list[T]:
+    """Where a user's wording also fits a built-in meaning, it is the user's that is meant."""
+    uses = [_uses(reading, own) if own else 0 for reading in readings]
+    return [reading for reading, count in zip(readings, uses, strict=True) if count == max(uses)]
+
+
+def ranking(word: str = "", measure: str = "", sign: int | str = 1, **fields: Any) -> Ranking | None:
+    plain = word in PLAIN and not fields.get("of_two")  # "the lower block" is that of a tower
+    measure, sign = (PLAIN if plain else COMPARATIVES | SUPERLATIVES)[word] if word else (measure, sign)
+    if "origin" in fields and measure != "distance":
+        return None
+    return Ranking(measure, int(sign), word=word, plain=plain, **fields)
+
+
+def listed(items: tuple[Selector, ...]) -> Selector:
+    """In "both the red and blue cubes", the last noun serves for all, and "both" counts the list."""
+    first, *rest = items
+    if len(items) == 2 and first.every and first.count == 2 and not first.plural:
+        first = replace(first, count=0, every=False)
+    last = items[-1]
+    members = tuple(
+        replace(item, noun=last.noun, plural=last.plural and not item.indefinite)
+        if item.is_description and (item.words or item.rankings) and not item.noun and last.noun
+        else item
+        for item in (first, *rest)
+    )
+    return Selector(listed=members) if rest else last
+
+
+def _uses(value: object, own: Predicates) -> int:
+    if isinstance(value, tuple):
+        return sum(_uses(each, own) for each in value)
+    if not is_dataclass(value):
+        return 0
+    name = value.name if isinstance(value, Condition) else getattr(value, "predicate", "")
+    return (name in own) + _uses(tuple(getattr(value, field.name) for field in fields(value)), own)
+
+
+def _rules_of(predicate: Predicate) -> Iterator[Rule]:
+    """A landmark may stand for an object only where a built-in test knows what to make of one."""
+    built_in, said = predicate.name in BUILT_IN, partial(Condition, predicate.name)
+    landmarks = built_in and (not predicate.structural or predicate.name == "on")
+    for phrase in predicate.phrases:
+        pattern = pattern_of(phrase, "others", "anchor" if landmarks else "target")
+        if predicate.arity == 1:
+            yield Rule("quality", said, pattern)
+        if predicate.arity > 1 or not built_in:
+            yield Rule("relation", said, f"[JUST <directly=>] {pattern}")
+    if predicate.converse:
+        yield Rule(
+            "relation", partial(said, converse=True), pattern_of(predicate.converse, "others", "target")
+        )
+
+
+def _qualified(
+    name: Selector, claims: tuple[Selector, ...] = (), excepted: Selector | None = None
+) -> Selector | None:
+    """Only the last of two claims may name another object, so that it is plain what each is said of."""
+    if any(claim.parts for claim in claims[:-1]):
+        return None
+    for claim in claims:
+        name = replace(
+            name.that(*claim.conditions),
+            words=claim.words + name.words,
+            noun=name.noun or claim.noun,
+            rankings=name.rankings + claim.rankings,
+            matching=name.matching or claim.matching,
+        )
+    return replace(name, excepted=excepted)
+
+
+def _counted(
+    rank: int, name: Selector | None = None, order: Ranking | None = None, word: str = ""
+) -> Selector | None:
+    if (name and not name.bare) or (order := order or ranking(word)) is None:
+        return None
+    name = name or Selector()
+    return replace(name, rankings=(replace(order, rank=rank, half=False), *name.rankings), bare=False)
+
+
+def _measured_from(name: Selector, origin: Selector, sign: str) -> Selector | None:
+    """As in "the nearest cube to the cup"."""
+    if [(each.measure, each.sign) for each in name.rankings[:1]] != [("distance", int(sign))]:
+        return None
+    return replace(name, rankings=(replace(name.rankings[0], origin=origin), *name.rankings[1:]))
+
+
+def _target(thing: Selector) -> Selector | None:
+    """To be "on the left" is not to be on the leftmost object."""
+    is_place = any(
+        each.plain and each.measure in ("across", "away", "level", "middle") for each in thing.rankings
+    )
+    return None if thing.headless and is_place and not thing.count else thing
+
+
+def _compared(order: Ranking, other: Selector) -> Condition | None:
+    return Condition(MORE_THAN, (other,), ranking=order) if order.of_two else None
+
+
+def _nearer(word: str, others: tuple[Selector, ...]) -> Condition | None:
+    measure, sign = COMPARATIVES[word]
+    return Condition(NEARER_TO, others[::-sign]) if measure == "distance" else None
+
+
+def _within(number: float, unit: str, others: tuple[Selector, ...]) -> Condition:
+    return Condition(WITHIN, others, number * UNITS[unit])
+
+
+def _negated(claim: Selector) -> Selector | None:
+    if claim.rankings or len(claim.conditions) + bool(claim.terms) != 1:
+        return None
+    condition = claim.conditions[0] if claim.conditions else Condition(IS_A, (claim,))
+    return Selector().that(replace(condition, negated=not condition.negated))
+
+
+def _joined(claims: tuple[Selector, ...]) -> Selector | None:
+    if any(claim.rankings or claim.terms for claim in claims):
+        return None
+    return Selector().that(*(condition for claim in claims for condition in claim.conditions))
+
+
+def _as_claim(thing: Selector) -> Selector | None:
+    return thing if thing.is_description and (thing.many or not thing.bare) else None
+
+
+def _kind(claim: Selector) -> Selector:
+    """In "the object that is a cube", the noun is one more condition."""
+    if not claim.noun:
+        return claim
+    return replace(claim, words=(), noun="").that(Condition(IS_A, (Selector(claim.words, claim.noun),)))
+
+
+def _constant(value: object) -> Callable[[], object]:
+    return lambda: value
+
+
+_ON_TABLE = Condition("on", (Selector(landmark=TABLE),))
+_RULES = (
+    Rule("single", _constant(1), ""),
+    Rule("double", _constant(2), ""),
+    Rule("onward", _constant(True), "[away] (to | from)"),
+    Rule("head", Selector, "HEAD"),
+    rule("adjective", ranking, "[<rank>] (<word:most> | [far] <word:plain>) | <word:more>"),
+    rule("order", ranking, _ORDER),
+    rule("name", Selector, _NAME),
+    rule("ranked", _counted, _COUNTED),
+    rule("ranked", _measured_from, "<name> [away] (to <sign=-1> | from <sign=1>) <origin:anchor>"),
+    Rule(
+        "thing",
+        _qualified,
+        "(<name> | <name:ranked>) [<claims+:qualifier> [<claims+:qualifier>]] [EXCEPT <excepted:things>]",
+    ),
+    rule("qualifier", same, "<value:spot>"),
+    rule("qualifier", _kind, "(that | which) [IS] <claim>"),
+    rule("target", _target, "<thing>"),
+    rule("landmark", Selector, _LANDMARK),
+    rule("anchor", same, "<value:target> | <value:landmark>"),
+    rule("its", same, "<value:thing> 's"),
+    rule("things", listed, "<items+:thing> {AND <items+:thing>}"),
+    rule("pair", listed, "<items+:anchor> and <items+:anchor>"),
+    rule("two", same, "<value:pair>"),
+    rule("two", lambda thing: thing if thing.many else None, "<thing>"),
+    rule(
+        "relation",
+        lambda place: Condition("on", (Selector(landmark=place),)),
+        "(in | inside | at) [the] <place>",
+    ),
+    rule(
+        "relation",
+        partial(Condition, "points"),
+        "POINTING [to | at | toward | towards] [the] <detail:direction>",
+    ),
+    rule("relation", partial(Condition, SAME_AS), _SAME),
+    rule("relation", _within, _WITHIN),
+    rule("relation", _compared, "<order> than <other:thing> [IS]"),
+    rule("relation", _nearer, _NEARER),
+    rule("direction", lambda ways: " ".join(ways), "[<ways+:depth> [and [to the]]] <ways+:flank>"),
+    rule(
+        "direction", same, "(up | upward | upwards) <value=up> | (down | downward | downwards) <value=down>"
+    ),
+    rule("direction", same, "<value:depth>"),
+    rule("flank", same, _FLANK),
+    rule("depth", same, _DEPTH),
+    rule("passing", Condition, "(stand <name=upright> | lie <name=lying>) <passing=>"),
+    rule("grounded", _constant(_ON_TABLE), "on TABLE"),
+    rule("greatest", ranking, _GREATEST),
+    rule("spot", Selector, "([SET] | <conditions+:passing>) (<conditions+:relation> | <rankings+:order>)"),
+    rule("spot", _constant(Selector().that(Condition("stacked"))), "in (the | a) TOWER"),
+    rule("simple", same, "<value:spot>"),
+    rule("simple", Selector, _SIMPLE),
+    rule("claim", same, "<value:simple>"),
+    rule("claim", _as_claim, "<thing>"),
+    rule("claim", _negated, "not <claim>"),
+    rule("claim", _joined, "[both] <claims+:simple> (and | but) <claims+:claim>"),
+)

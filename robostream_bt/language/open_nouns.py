@@ -1,0 +1,94 @@
+"""Where a model names objects, unknown words can be a noun: "the mug", "both cereal boxes"."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+
+from robostream_bt.language.lexicon import NOUNS, description
+from robostream_bt.language.words import Word, could_be_noun, is_unknown
+from robostream_bt.models.vision.vocabulary import GENERAL
+from robostream_bt.robot import Cell
+
+_OPENER = re.compile(
+    r"the|this|that|these|those|my|an?|any|one|another|all|each|every|both|other|remaining"
+    r"|upright|standing|lying|fallen|open|closed"
+)
+#: Words of the grammar that are also things.
+_ALSO_NOUNS = frozenset({"can", "stick"})
+#: Words that may follow a noun and change what is asked. A name that took one in would hide it.
+_NEVER = re.compile(
+    r"(some|any|no|else|every)(where|how)|twice|thrice|if|unless|until|till|while|because|or|nor|no|never"
+    r"|without|here|today|tomorrow|soon|maybe|perhaps|fast|slow|hard|half|halfway|part|against|through|past"
+    r"|beyond|outside|about|almost|also|\w+(wards?|ways|wise)"
+)
+#: Plural endings and what replaces them, the likeliest first.
+_PLURALS = (
+    (r"(x|ch|sh|ss)es$", r"\1"),
+    (r"(?<![su])s$", ""),
+    (r"ies$", "y"),
+    (r"ves$", "fe"),
+    (r"oes$", "o"),
+)
+
+
+def with_open_nouns(words: Sequence[Word], vocabulary: Collection[str]) -> list[Word]:
+    """The words, with each run that names a kind of object as one noun."""
+    joined: list[Word] = []
+    start = 0
+    while start < len(words):
+        end = _end_of_noun(words, start, vocabulary)
+        text = " ".join(word.text for word in words[start:end])
+        opened = bool(joined) and (
+            _OPENER.fullmatch(joined[-1].text)
+            or {"hue", "plain", "more", "most", "count"} & joined[-1].classes.keys()
+        )
+        if end > start and (opened or (text in GENERAL and text not in vocabulary)):
+            joined.append(Word(text, text, _classes(text)))
+            start = end
+        else:
+            joined.append(words[start])
+            start += 1
+    return joined
+
+
+def sought(noun: str, cell: Cell) -> Iterator[str]:
+    """What a segmenter's model must look for, if anything, for this noun to be resolved."""
+    if (wanted := description(noun.split())) and all(
+        f" {known.name} " not in f" {noun} " for known in cell.objects
+    ):
+        yield wanted
+
+
+def sought_in(words: Sequence[Word], cell: Cell) -> Iterator[str]:
+    for word in words:
+        yield from sought(str(word.classes.get("noun") or word.classes.get("nouns") or ""), cell)
+
+
+def _end_of_noun(words: Sequence[Word], start: int, vocabulary: Collection[str]) -> int:
+    """Past the free words, a last noun such as "box", and any "of water"; ``start`` if no word is free."""
+
+    def is_free(index: int) -> bool:
+        if index >= len(words) or _NEVER.fullmatch(text := words[index].text):
+            return False
+        return text in _ALSO_NOUNS or (is_unknown(words[index], vocabulary) and could_be_noun(text))
+
+    end = start
+    while is_free(end):
+        end += 1
+    if end < len(words) and {words[end].classes.get(kind) for kind in ("noun", "nouns")} & NOUNS.keys():
+        end += 1
+    if start < end < len(words) and words[end].text == "of" and is_free(end + 1):
+        end += 1
+        while is_free(end):
+            end += 1
+    return end if any(map(is_free, range(start, end))) else start
+
+
+def _classes(text: str) -> dict[str, str | float]:
+    head, of, rest = text.partition(" of ")
+    guesses = [re.sub(plural, ending, head) for plural, ending in _PLURALS if re.search(plural, head)]
+    if head in GENERAL or not guesses:
+        return {"noun": text}
+    singular = next((guess for guess in guesses if guess in GENERAL), guesses[0])
+    return {"nouns": singular + of + rest}
