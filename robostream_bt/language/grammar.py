@@ -67,13 +67,20 @@ class Grammar:
         return self._alternatives(deque([*_SYMBOL.findall(text), ")"]), ")")
 
     def _alternatives(self, symbols: deque[str], closing: str) -> Pattern:
-        options: list[list[Pattern]] = [[]]
+        options: list[tuple[str, list[Pattern]]] = [(symbols[0], [])]
         while (symbol := symbols.popleft()) != closing:
             if symbol == "|":
-                options.append([])
+                options.append((symbols[0], []))
             else:
-                options[-1].append(self._element(symbol, symbols))
-        return lambda parser, states: _pruned(s for parts in options for s in _follow(parts, parser, states))
+                options[-1][1].append(self._element(symbol, symbols))
+        led = [(first if first in self.vocabulary else "", parts) for first, parts in options]
+
+        def match(parser: Parser, states: list[State]) -> list[State]:
+            ahead = parser.spellings(states)  # most options begin with a word that is not there
+            found = [s for first, parts in led if first in ahead for s in _follow(parts, parser, states)]
+            return _pruned(found) if found[1:] else found
+
+        return match
 
     def _element(self, symbol: str, symbols: deque[str]) -> Pattern:
         if symbol in _CLOSING:
@@ -114,6 +121,11 @@ class Parser:
         self._effort += effort
         if self._effort > MAX_EFFORT:
             raise InputError("the sentence can be read in too many ways; say it in shorter sentences")
+
+    def spellings(self, states: list[State]) -> set[str]:
+        """The next word of each state, as it is written and in its dictionary form; and the empty one."""
+        ahead = [self._words[at] for at, _ in states if at < len(self._words)]
+        return {"", *(word.text for word in ahead), *(word.lemma for word in ahead)}
 
     def spells(self, text: str, at: int) -> bool:
         return self._note(at < len(self._words) and text in (self._words[at].text, self._words[at].lemma), at)

@@ -123,7 +123,7 @@ def preferring(own: Predicates, readings: Sequence[T]) -> list[T]:
 
 
 def ranking(word: str = "", measure: str = "", sign: int | str = 1, **fields: Any) -> Ranking | None:
-    plain = word in PLAIN and not fields.get("of_two")  # "the lower block" is that of a tower
+    plain = word in PLAIN and not (word in COMPARATIVES and "of_two" in fields)  # "lower" is both
     measure, sign = (PLAIN if plain else COMPARATIVES | SUPERLATIVES)[word] if word else (measure, sign)
     if "origin" in fields and measure != "distance":
         return None

@@ -1,11 +1,14 @@
 """Questions on an exact world."""
 
+import re
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
 from robostream_bt.errors import InputError
 from robostream_bt.geometry import Kind, Shape
+from robostream_bt.language.questions import readings
 from robostream_bt.memory import Presence
 from robostream_bt.queries import Knowledge, answer, read_wording
 from turned import MUG
@@ -152,3 +155,10 @@ def test_a_name_that_fits_nothing_or_several_is_refused():
 )
 def test_the_option_that_the_answer_bears_out_is_chosen(question, choice):
     assert asked(question).choice == choice
+
+
+def test_every_wording_that_the_benchmark_counts_as_known_is_read():
+    known = (Path(__file__).parents[2] / "benchmarks/questions.txt").read_text().split("\n\n")[1]
+    wordings = [re.sub(r"{\w+}", "blue mug", line.split(": ", 1)[1]) for line in known.splitlines()[1:]]
+    assert len(wordings) > 100
+    assert all(readings(read_wording(wording).plain, WORLD.cell, {}) for wording in wordings)
