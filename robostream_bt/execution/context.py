@@ -64,6 +64,7 @@ class Context:
         culprit: the path of the node that last gave the result a reason.
         looked_at: the driver's count of commands when the frame that memory last took in was asked for.
         earlier_commands: the driver's count of commands when this run of the session started.
+        topic, earlier_topic: the objects that this run's sentence was about, and those of the run before.
         frames: how many frames memory has taken in.
         bearings: how the table and the robot have looked in this process, to tell a bumped camera by.
         attended: whether someone may answer questions by command, as from the web page.
@@ -90,6 +91,8 @@ class Context:
     step: OpenStep | None = None
     looked_at: int | None = None
     earlier_commands: int = 0
+    topic: tuple[str, ...] = ()
+    earlier_topic: tuple[str, ...] = ()
     frames: int = 0
     bearings: Bearings | None = None
     operator: Operator | None = None

@@ -85,6 +85,7 @@ class Saver:
             grip_width=grip.width if grip else None,
             grip_signal=grip.signal if grip else 0.0,
             run=self._run,
+            earlier_topic=context.earlier_topic,
             library=LIBRARY_REVISION,
         )
 
@@ -114,6 +115,7 @@ def _take_up(
 ) -> None:
     vars(context.result).update(vars(result), run_dir=context.result.run_dir)
     context.memory.restore(saved.memory)
+    context.earlier_topic = saved.earlier_topic
     context.step = None if saved.step is None else from_data(OpenStep, saved.step)
     context.frames, context.driver.commands = saved.frames, saved.commands
     context.driver.seconds = result.robot_seconds

@@ -31,11 +31,13 @@ class Goal:
     Attributes:
         hollow: the objects that the goal treats as cups.
         snapshots: arrangements of its own that its ``restored`` relations refer to.
+        topic: the objects that its sentence was last about.
     """
 
     stages: tuple[Stage, ...]
     hollow: frozenset[str] = frozenset()
     snapshots: Mapping[str, Mapping[str, Thing]] = field(default_factory=dict)
+    topic: tuple[str, ...] = field(default=(), compare=False, kw_only=True)
 
     def text(self, world: World) -> str:
         return " then ".join(write_stage(world, stage) for stage in self.stages)

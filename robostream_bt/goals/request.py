@@ -45,15 +45,20 @@ class GoalRequest:
 
 
 def read_goal(
-    request: GoalRequest, world: World, observation: Observation, model: Model | None = None
+    request: GoalRequest,
+    world: World,
+    observation: Observation,
+    model: Model | None = None,
+    earlier: tuple[str, ...] = (),
 ) -> Goal:
     """The goal in terms of the objects now known. InputError says what was not understood.
 
     The model is asked only about a sentence that the grammar cannot read, or a picture of another scene.
+    ``earlier`` is the topic of the goal before.
     """
     if request.say is not None:
         try:
-            return read_sentence(request.say, world)
+            return read_sentence(request.say, world, earlier)
         except NotUnderstoodError:
             if model is None:
                 raise

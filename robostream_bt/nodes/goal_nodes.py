@@ -47,7 +47,9 @@ class ReadGoal(Routine):
             for id, cubes in flush_cubes(request.goal or request.say or "", memory.world).items():
                 context.tell(f"taking {memory.world.name(id)} for {len(cubes)} cubes that stand flush")
                 memory.split(id, cubes)
-            read = partial(read_goal, request, memory.world, memory.observation)
+            read = partial(
+                read_goal, request, memory.world, memory.observation, earlier=context.earlier_topic
+            )
             goal = yield from (
                 consult(context, context.model, "goal", read)
                 if context.model
@@ -57,6 +59,7 @@ class ReadGoal(Routine):
             return self.refuse_input(error)
         for id in sorted(id for id in goal.hollow if memory.world[id].solid.shape.kind is not Kind.CUP):
             context.tell(f"taking {memory.world.name(id)} for an upturned cup, which a camera cannot confirm")
+        context.topic = goal.topic
         memory.assume_hollow(goal.hollow)
         memory.set_completed_actions(())
         for name, arrangement in goal.snapshots.items():

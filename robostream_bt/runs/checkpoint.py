@@ -27,6 +27,7 @@ class Checkpoint:
         step: the step that was under way.
         frames, commands: how many memory had taken in, and the robot had been given.
         run: which of the session's it is of, from 1.
+        earlier_topic: the objects that the run before was about.
         library: the revision of the shipped trees, whose nodes are among those of ``tree``.
     """
 
@@ -40,6 +41,7 @@ class Checkpoint:
     grip_width: float | None
     grip_signal: float = 0.0
     run: int = 1
+    earlier_topic: tuple[str, ...] = ()
     format: int = FORMAT
     library: int = 1
 

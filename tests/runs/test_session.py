@@ -6,6 +6,7 @@ import pytest
 
 from robostream_bt import GoalRequest, InputError, Look, PlaceOn, ask, open_session, replay
 from robostream_bt.inspector.web.journal_index import JournalIndex
+from robostream_bt.nodes.goal_nodes import ReadGoal
 from robostream_bt.runs.explanation import explain
 from robostream_bt.runs.picture import draw_run
 from runs.support import SCENE, STACK, STACKED, fault, outcomes, records, resumed
@@ -36,7 +37,7 @@ def fetched(tmp_path_factory):
         journal = session.executive.journal
         first = session.run(goal=GoalRequest(say="hide the red cube with the cup"))
         journal.subscribe(crash_when_due)
-        second = session.prepare(goal=GoalRequest(say="put the red cube in the tray"))
+        second = session.prepare(goal=GoalRequest(say="put it on the tray"))
         second.execute()
     return folder, first, second
 
@@ -129,6 +130,21 @@ def test_bad_input_costs_neither_the_session_nor_its_memory(tmp_path):
     with pytest.raises(RuntimeError, match="closed"):
         session.run(Look())
     assert replay(tmp_path / "run", lambda: PlaceOn(object="blue cube", on="red cube")).divergence is None
+
+
+def test_a_pronoun_means_what_the_run_just_before_was_about_and_nothing_older(tmp_path):
+    def read(sentence):
+        result = session.run(ReadGoal(say=sentence, task="{task}"))
+        return result.reason or records(tmp_path / "run", "goal")[-1]["text"]
+
+    with session_in(tmp_path, WITH_TRAY) as session:
+        read("put the cubes in the tray")
+        assert read("put them on the table").count("cube, table)") == 2
+        assert "nothing before 'it'" in read("put it in the tray")
+        read("put the blue cube in the tray")
+        assert read("put the red cube on it") == "on(red cube, blue cube)"
+        session.run(Look())
+        assert "nothing before 'it'" in read("put it in the tray")
 
 
 def test_each_run_keeps_its_own_copy_of_a_tree_file(tmp_path):

@@ -50,6 +50,7 @@ class Discourse:
         clauses: for each clause so far, the groups that it mentioned, first the one that it was about.
         places: where things have been put or taken from, the latest last.
         held: what has been picked up and has yet to be given a place.
+        earlier: what the instruction before was about, for a pronoun that nothing in this one explains.
     """
 
     start: World
@@ -58,6 +59,7 @@ class Discourse:
     places: tuple[Destination, ...] = ()
     held: tuple[str, ...] = ()
     hollow: frozenset[str] = frozenset()
+    earlier: tuple[str, ...] = ()
 
     @property
     def world(self) -> World:
@@ -72,6 +74,11 @@ class Discourse:
     def mentioned(self) -> set[str]:
         return {id for group in self.recent if not group.implied for id in group.ids}
 
+    @property
+    def topic(self) -> tuple[str, ...]:
+        """What the last clause was about, unless that was a tower."""
+        return next((() if group.tower else group.ids for group in self.recent), ())
+
     def note(self, *groups: Group) -> None:
         self.clauses += (groups,)
 
@@ -83,10 +90,14 @@ class Discourse:
             ]
             if options:
                 return next((g for g in options if fitting and fitting(self.world[g.ids[-1]])), options[0])
+        if len(self.earlier) == 1 and self.earlier[0] not in taken:
+            return Group(self.earlier)
         raise NotUnderstoodError("nothing before 'it' says which object it is")
 
     def them(self, taken: Collection[str]) -> Group:
         """The latest objects that were spoken of together, or those of the clauses since."""
+        if not self.clauses and len(ids := tuple(id for id in self.earlier if id not in taken)) > 1:
+            return Group(ids)
         singles: dict[str, None] = {}
         for about, *_ in reversed(self.clauses):
             ids = tuple(id for id in about.ids if id not in taken)

@@ -32,8 +32,10 @@ from robostream_bt.memory import TABLE, Relation, World
 from robostream_bt.memory.catalogue import could_be_cup
 
 
-def read_sentence(text: str, world: World) -> Goal:
+def read_sentence(text: str, world: World, earlier: tuple[str, ...] = ()) -> Goal:
     """The goal that an instruction sets. Its last stage holds all that should be true at the end.
+
+    ``earlier`` is the topic of the instruction before, which "it" or "them" may mean.
 
     Raises:
         NotUnderstoodError: naming the words that the grammar cannot read.
@@ -41,7 +43,7 @@ def read_sentence(text: str, world: World) -> Goal:
     """
     check_sentence(text)
     parts = read_clauses(text, world)
-    talk = Discourse(world, Scene(world))
+    talk = Discourse(world, Scene(world), earlier=tuple(id for id in earlier if id in world.things))
     talk.assume_hollow(_cups_named(text, parts, world))
     stages = _Stages(talk.scene)
     last: Clause | None = None
@@ -58,7 +60,7 @@ def read_sentence(text: str, world: World) -> Goal:
         stages.add(talk.scene, last, tuple(in_hand(talk)), True)
     used = {name for stage in stages.all for relation in stage for name in relation.arguments}
     snapshots = {name: places for name, places in talk.world.snapshots.items() if name not in world.snapshots}
-    return Goal(stages.all, talk.hollow & used, snapshots)
+    return Goal(stages.all, talk.hollow & used, snapshots, topic=talk.topic)
 
 
 @dataclass(frozen=True)
