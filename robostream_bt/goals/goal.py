@@ -188,7 +188,12 @@ def _named(phrase: Phrase, position: int, world: World) -> naming.Match:
         role = parameter.role
         if parameter.hollow:
             role = nouns.could_cover(naming.find(world, phrase.names[position + 1]).things)
-        return naming.find_one(world, phrase.names[position], role, moved=not position)
+        return naming.find_one(
+            world,
+            phrase.names[position],
+            role,
+            besides=phrase.names[:position] + phrase.names[position + 1 :],
+        )
     except InputError as error:
         if parameter.words:
             raise InputError(f"{phrase} must end in {parameter.words}, or an object: {error}") from error

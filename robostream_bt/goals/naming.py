@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from robostream_bt.errors import InputError
-from robostream_bt.geometry import Kind
 from robostream_bt.goals import nouns, resolver
+from robostream_bt.goals.resolver import is_ranked_object
 from robostream_bt.language import lexicon
 from robostream_bt.language.lexicon import Test
 from robostream_bt.language.names import read_name
 from robostream_bt.language.selector import Selector
 from robostream_bt.memory import Thing, World, inventory
 from robostream_bt.relations.knowledge import Knowledge
+from robostream_bt.relations.support import is_tray
 
 
 @dataclass(frozen=True)
@@ -33,17 +35,21 @@ class Match:
     doubt: str = ""
 
 
-def find(world: World, name: str, fitting: Test | None = None, *, moved: bool = False) -> Match:
+def find(world: World, name: str, fitting: Test | None = None, *, besides: Sequence[str] = ()) -> Match:
     """The objects that fit, perhaps none. InputError if the name can be read in ways that disagree.
 
     Args:
         fitting: narrows them to those that suit a role, if any do.
-        moved: it names what is to be moved, so that "the largest object" is no tray or fixture.
+        besides: the other names of its relation or step, whose objects are not "the largest object".
     """
     matches, errors = [], []
     for selector in read_name(name, world.cell, world.predicates):
         try:
-            matches.append(_match(world, selector, fitting or ranked_objects(selector, moved)))
+            if is_ranked_object(selector):
+                taken = {things[0].id for other in besides if len(things := _plainly(world, other)) == 1}
+                matches.append(_match(world, selector, fitting or as_object(world, taken)))
+            else:
+                matches.append(_match(world, selector, fitting))
         except InputError as error:
             errors.append(error)
     if errors and not any(match.things for match in matches):
@@ -54,9 +60,9 @@ def find(world: World, name: str, fitting: Test | None = None, *, moved: bool = 
     return next(iter((*found.values(), *matches)), Match(()))
 
 
-def find_one(world: World, name: str, fitting: Test | None = None, *, moved: bool = False) -> Match:
+def find_one(world: World, name: str, fitting: Test | None = None, *, besides: Sequence[str] = ()) -> Match:
     """As ``find``, but an InputError unless one object fits, or any of several will do."""
-    match = find(world, name, fitting, moved=moved)
+    match = find(world, name, fitting, besides=besides)
     if not match.things:
         cause = (
             f"it is not known what fits '{name}': {match.doubt}"
@@ -71,11 +77,12 @@ def find_one(world: World, name: str, fitting: Test | None = None, *, moved: boo
     return match
 
 
-def ranked_objects(selector: Selector, moved: bool) -> Test | None:
-    """What counts as an object in "the smallest object": never a marker, which is only a patch."""
-    if not (selector.rankings and selector.noun in lexicon.GENERAL_NOUNS):
-        return None
-    return nouns.is_loose if moved else lambda thing: thing.solid.shape.kind is not Kind.MARKER
+def as_object(world: World, taken: Collection[str]) -> Test:
+    """What may be "the smallest object": no marker or fixture, no tray in use, and none of the ``taken``."""
+    return lambda thing: (
+        thing.id not in taken
+        and (nouns.is_loose(thing) or (is_tray(thing) and not (thing.fixed or world.resting_on(thing.id))))
+    )
 
 
 def require_known_ends(world: World, name: str, thing: Thing) -> None:
@@ -88,6 +95,14 @@ def require_known_ends(world: World, name: str, thing: Thing) -> None:
         raise InputError(
             f"{world.name(thing.id)} does not look like a {min(bodies)}, so its ends cannot be told apart"
         )
+
+
+def _plainly(world: World, name: str) -> tuple[Thing, ...]:
+    """Nothing for a word that names no object, such as a place."""
+    try:
+        return find(world, name).things
+    except InputError:
+        return ()
 
 
 def _match(world: World, selector: Selector, fitting: Test | None) -> Match:

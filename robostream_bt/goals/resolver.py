@@ -23,7 +23,7 @@ from robostream_bt.relations.finding import Finding, UndecidedError, all_of, any
 from robostream_bt.relations.knowledge import Knowledge
 from robostream_bt.relations.measures import CAMERA, ROBOT, SIZES, TIE, gap, landmark
 from robostream_bt.relations.position import BESIDE, NEAR
-from robostream_bt.relations.support import is_flat
+from robostream_bt.relations.support import is_flat, is_tray
 
 _PARTS = (DRAWER, "button base")
 _NEARBY = 3 * NEAR  # m
@@ -105,16 +105,24 @@ def candidates(
 
 def best_of(known: Knowledge, selector: Selector, found: Found) -> Found:
     """Those of the candidates that its rankings pick. In "the small cube on the left", small is a kind."""
-    wanted = selector.count or (0 if selector.many and not selector.listed else 1)
-    rankings = sorted(selector.rankings, key=lambda each: each.plain and each.measure in SIZES)[::-1]
-    for number, ranking in enumerate(rankings, 1):
-        origin = one(known, ranking.origin) if ranking.origin else None
-        if found.maybe:
-            raise UndecidedError(found.doubts[0], *found.maybe)
-        is_kind = ranking.plain and ranking.measure in SIZES and number < len(rankings)
-        things, tied, facts = ranked(known, found.things, ranking, origin, 0 if is_kind else wanted)
-        found = replace(found, things=things, tied=tied, facts=facts)
-    return found
+    best = _ranked_in_turn(known, selector, found)
+    others = [thing for thing in found.things if not is_tray(thing)]
+    if (
+        known.acting
+        and is_ranked_object(selector)
+        and not selector.many
+        and others
+        and any(map(is_tray, best.things))
+    ):
+        # "The largest object" may be an empty tray, or may be said only of what goes into trays.
+        rivals = _ranked_in_turn(known, selector, replace(found, things=others)).things
+        return replace(best, things=best.things + _without(rivals, best.things), tied=True)
+    return best
+
+
+def is_ranked_object(selector: Selector) -> bool:
+    """Whether it is such as "the smallest object", with no noun that says what kind."""
+    return bool(selector.rankings) and selector.noun in GENERAL_NOUNS
 
 
 def some(known: Knowledge, selector: Selector) -> list[Thing]:
@@ -187,6 +195,19 @@ def unseen_by(known: Knowledge, condition: Condition) -> str:
 def is_figure_of_speech(condition: Condition, thing: Thing) -> bool:
     """A block is said to lie or to stand somewhere, whichever way up it is."""
     return condition.passing and thing.name.endswith(("cube", "block"))
+
+
+def _ranked_in_turn(known: Knowledge, selector: Selector, found: Found) -> Found:
+    wanted = selector.count or (0 if selector.many and not selector.listed else 1)
+    rankings = sorted(selector.rankings, key=lambda each: each.plain and each.measure in SIZES)[::-1]
+    for number, ranking in enumerate(rankings, 1):
+        origin = one(known, ranking.origin) if ranking.origin else None
+        if found.maybe:
+            raise UndecidedError(found.doubts[0], *found.maybe)
+        is_kind = ranking.plain and ranking.measure in SIZES and number < len(rankings)
+        things, tied, facts = ranked(known, found.things, ranking, origin, 0 if is_kind else wanted)
+        found = replace(found, things=things, tied=tied, facts=facts)
+    return found
 
 
 def _ids(things: Sequence[Thing]) -> set[str]:

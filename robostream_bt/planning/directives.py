@@ -27,7 +27,8 @@ def read_directive(fields: Mapping[str, object], skills: Skills, world: World, s
         )
     values: list[str] = []
     for argument in skill.arguments:
-        values.append(_value(argument, given[argument.name], world, values))
+        others = [str(text)[:_LONGEST_VALUE] for key, text in given.items() if key != argument.name]
+        values.append(_value(argument, given[argument.name], world, values, others))
     if any(argument.takes is Takes.DIRECTION for argument in skill.arguments) and values[0] in world.things:
         require_known_ends(world, str(given[wanted[0]]), world[values[0]])
     return Directive(skill, tuple(values), source)
@@ -58,7 +59,7 @@ def wording(argument: Argument) -> str:
     return f"{', '.join(others)} or {last}" if others else last
 
 
-def _value(argument: Argument, given: object, world: World, taken: list[str]) -> str:
+def _value(argument: Argument, given: object, world: World, taken: list[str], others: list[str]) -> str:
     if not isinstance(given, str | int | float) or not str(given).strip() or len(str(given)) > _LONGEST_VALUE:
         raise InputError(f"{argument.name} must be one id or name")
     text = " ".join(str(given).lower().split())
@@ -70,7 +71,7 @@ def _value(argument: Argument, given: object, world: World, taken: list[str]) ->
     if argument.takes in (Takes.WORD, Takes.SNAPSHOT):
         raise InputError(f"{argument.name} cannot be '{text}'; {choices(text, allowed)}")
     try:
-        things = find_one(world, text, moved=not taken).things
+        things = find_one(world, text, besides=others).things
     except InputError as error:
         if argument.takes is not Takes.DIRECTION:
             raise

@@ -51,7 +51,7 @@ def judge(known: Knowledge, name: str, *values: Thing | str, strictly: bool = Fa
     except UndecidedError as undecided:
         return Finding(None, undecided.cause)
     outcome = {True: "holds", False: "does not hold", None: "cannot be told"}[found.holds]
-    return replace(found, fact=found.fact or f"{write(world, relation)} {outcome}")
+    return replace(found, fact=found.fact or f"the relation {write(world, relation)} {outcome}")
 
 
 def region_of(world: World, relation: Relation, solid: Solid) -> Region:

@@ -7,6 +7,7 @@ import pytest
 from robostream_bt.errors import InputError
 from robostream_bt.geometry import Kind, Pose, Shape, Solid
 from robostream_bt.geometry.shapes import Piece
+from robostream_bt.goals import bind, parse_goal
 from robostream_bt.goals.instructions import read_sentence
 from robostream_bt.goals.naming import find, find_one
 from robostream_bt.memory import Presence
@@ -132,6 +133,17 @@ def test_a_size_is_a_kind_and_a_side_chooses_among_that_kind():
 
 def test_a_marker_is_not_the_smallest_object():
     assert ids(world_of("green marker", "red cube", "blue bar"), "smallest object") == ["#2"]
+
+
+def test_an_empty_tray_may_be_the_largest_object_unless_it_is_where_that_goes():
+    world = world_of("white tray", "red cube", "blue bar")
+    with pytest.raises(InputError, match="Which one"):
+        read_sentence("pick up the largest object", world)
+    goals = (
+        bind(parse_goal("in(largest object, tray)"), world),
+        read_sentence("put the largest object in the tray", world),
+    )
+    assert [goal.text(world) for goal in goals] == ["in(blue bar, white tray)"] * 2
 
 
 def test_the_top_of_a_far_tower_is_not_the_nearest_to_the_camera():

@@ -11,7 +11,7 @@ from robostream_bt.goals import nouns, resolver
 from robostream_bt.goals.instructions.discourse import Discourse, Group
 from robostream_bt.goals.instructions.scene import Scene
 from robostream_bt.goals.instructions.towers import above, find_tower, towers
-from robostream_bt.goals.naming import ranked_objects
+from robostream_bt.goals.naming import as_object
 from robostream_bt.goals.nouns import is_loose
 from robostream_bt.language import lexicon
 from robostream_bt.language.selector import IS_A, IT, TAKEN_FROM, Condition, Ranking, Selector
@@ -132,7 +132,7 @@ def _candidates(talk: Discourse, name: Selector, role: Role, left_out: set[str])
     )
     left_out |= set(resolve(talk, name.excepted).ids) if name.excepted else set()
     holders = [(each, _holder(talk, each)) for each in name.conditions if _is_of_holder(each)]
-    bound, fitting = _bound(talk, name, role), _fitting(name, role)
+    bound, fitting = _bound(talk, name, role), _fitting(talk, name, role)
     for scene in scenes:
         among = [
             thing
@@ -154,12 +154,12 @@ def _candidates(talk: Discourse, name: Selector, role: Role, left_out: set[str])
     return [thing for thing in scene.world.things.values() if thing.id in ids]
 
 
-def _fitting(name: Selector, role: Role) -> lexicon.Test | None:
+def _fitting(talk: Discourse, name: Selector, role: Role) -> lexicon.Test | None:
     if name.other and name.several and not name.noun:  # "the rest" leaves out a cup
         return lexicon.NOUNS["block"][0]
-    if role.fitting or name.noun not in lexicon.GENERAL_NOUNS:
-        return role.fitting
-    return ranked_objects(name, role.moves) if name.noun and name.rankings else is_loose
+    if name.noun and resolver.is_ranked_object(name) and (role.moves or not role.fitting):
+        return as_object(talk.world, role.taken)
+    return role.fitting or (is_loose if name.noun in lexicon.GENERAL_NOUNS else None)
 
 
 def _bound(talk: Discourse, name: Selector, role: Role) -> Selector:
