@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     from robostream_bt.errors import ComponentError, InputError
     from robostream_bt.goals.request import GoalRequest
     from robostream_bt.nodes import RobotCondition, Routine
-    from robostream_bt.nodes.composing import skill_node
+    from robostream_bt.nodes.composition import skill_node
     from robostream_bt.runs.result import Result
 
 __all__ = [
@@ -55,7 +55,7 @@ __all__ = [
     "skill_node",
 ]
 
-_HOMES = ("errors", "engine", "nodes", "nodes.composing", "api")  # the lightest first
+_HOMES = ("errors", "engine", "nodes", "nodes.composition", "api")  # the lightest first
 
 
 def __getattr__(name: str) -> Any:

@@ -15,9 +15,9 @@ from robostream_bt.engine import Node, Registry, runnable_trees
 from robostream_bt.errors import InputError
 from robostream_bt.goals.syntax import RelationsReader, parse_goal
 from robostream_bt.nodes import NODES
-from robostream_bt.nodes.composing import TASK_NODES, skill_node
-from robostream_bt.nodes.composing.library import EXECUTIVE_TREE as EXECUTIVE_TREE
-from robostream_bt.nodes.composing.library import TREES
+from robostream_bt.nodes.composition import TASK_NODES, skill_node
+from robostream_bt.nodes.composition.library import EXECUTIVE_TREE as EXECUTIVE_TREE
+from robostream_bt.nodes.composition.library import TREES
 from robostream_bt.planning import Skill, Skills
 from robostream_bt.planning.grasp import GraspSampler
 from robostream_bt.relations import BUILT_IN, Predicate, Predicates

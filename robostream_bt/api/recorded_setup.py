@@ -13,7 +13,7 @@ from py_trees.behaviour import Behaviour
 from robostream_bt.catalogue import EXECUTIVE_TREE, node_registry
 from robostream_bt.engine import load_tree
 from robostream_bt.errors import InputError
-from robostream_bt.nodes.composing import Mission
+from robostream_bt.nodes.composition import Mission
 from robostream_bt.robot import Cell, load_cell
 from robostream_bt.runs.journal import FILE_NAME, Record
 from robostream_bt.runs.launch import LOOP, Launch, within

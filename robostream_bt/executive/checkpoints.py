@@ -16,7 +16,7 @@ from robostream_bt.goals import Goal
 from robostream_bt.goals.request import GoalRequest
 from robostream_bt.nodes import NODES, Context
 from robostream_bt.nodes.checks import CheckResult, Clearance
-from robostream_bt.nodes.composing.library import LIBRARY_REVISION, TREES
+from robostream_bt.nodes.composition.library import LIBRARY_REVISION, TREES
 from robostream_bt.nodes.observation import Glance
 from robostream_bt.nodes.planner_choice import Proposal
 from robostream_bt.nodes.step_lifecycle import OneStep

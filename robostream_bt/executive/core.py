@@ -20,7 +20,7 @@ from robostream_bt.executive.checkpoints import Saver, restore
 from robostream_bt.executive.ticker import Halted, Host, Ticker
 from robostream_bt.executive.tree_recorder import TreeRecorder
 from robostream_bt.goals.request import GoalRequest
-from robostream_bt.nodes.composing.library import nodes_of
+from robostream_bt.nodes.composition.library import nodes_of
 from robostream_bt.nodes.preview import PlanShown
 from robostream_bt.nodes.steadiness import CameraMoved
 from robostream_bt.robot import Backend

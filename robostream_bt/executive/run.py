@@ -15,7 +15,7 @@ from robostream_bt.errors import InputError
 from robostream_bt.executive.core import Executive
 from robostream_bt.goals import parse_goal
 from robostream_bt.goals.request import GoalRequest
-from robostream_bt.nodes.composing import Mission
+from robostream_bt.nodes.composition import Mission
 from robostream_bt.runs.checkpoint import Resumption
 from robostream_bt.runs.launch import Launch
 from robostream_bt.runs.result import Result, write_report

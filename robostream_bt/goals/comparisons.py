@@ -1,8 +1,8 @@
-"""Whether a condition is true of an object, given the others that it names."""
+"""Whether a constraint is true of an object, given the others that it names."""
 
 from __future__ import annotations
 
-from robostream_bt.language.selector import NEARER_TO, SAME_AS, WITHIN, Condition
+from robostream_bt.language.selector import NEARER_TO, SAME_AS, WITHIN, Constraint
 from robostream_bt.memory import Thing
 from robostream_bt.relations import predicate_of
 from robostream_bt.relations.evaluation import judge
@@ -26,24 +26,24 @@ def noun_of(thing: Thing) -> str:
     return thing.name.removeprefix(f"{thing.color} ")
 
 
-def finding_of(known: Knowledge, condition: Condition, thing: Thing, *others: Thing) -> Finding:
-    name, detail = condition.name, condition.detail
+def finding_of(known: Knowledge, constraint: Constraint, thing: Thing, *others: Thing) -> Finding:
+    name, detail = constraint.name, constraint.detail
     try:
         if name == SAME_AS:
             return _same(str(detail), known, thing, *others)
-        if condition.ranking:
-            return _more(condition.ranking.measure, condition.ranking.sign, known, thing, *others)
+        if constraint.ranking:
+            return _more(constraint.ranking.measure, constraint.ranking.sign, known, thing, *others)
         if name == WITHIN:
             return _within(float(detail), known, thing, *others)
         if name == NEARER_TO:
             return _nearer_to(known, thing, *others)
     except UndecidedError as undecided:
         return Finding(None, undecided.cause)
-    values = (*others, thing) if condition.converse else (thing, *(others or [str(detail)] * bool(detail)))
+    values = (*others, thing) if constraint.converse else (thing, *(others or [str(detail)] * bool(detail)))
     found = judge(known, name, *values)
-    if not (condition.directly and found):
+    if not (constraint.directly and found):
         return found
-    if predicate_of(known.world, name).direction and not condition.converse:
+    if predicate_of(known.world, name).direction and not constraint.converse:
         return _next_on_side(name, known, thing, *others)
     return Finding(judge(known, name, *values, strictly=True).holds if others else True, found.fact)
 

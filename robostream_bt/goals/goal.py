@@ -182,7 +182,7 @@ def _readings(phrase: Phrase, world: World, hollow: set[str]) -> Iterator[list[R
     yield [Relation(phrase.relation, ids) for ids in islice(product(*columns), _ATTEMPTS)]
 
 
-def _named(phrase: Phrase, position: int, world: World) -> naming.Match:
+def _named(phrase: Phrase, position: int, world: World) -> naming.Referents:
     parameter = predicate_of(world, phrase.relation).parameter(position)
     try:
         role = parameter.role

@@ -18,7 +18,7 @@ from robostream_bt.relations.support import is_tray
 
 
 @dataclass(frozen=True)
-class Match:
+class Referents:
     """The objects that fit a name.
 
     Attributes:
@@ -35,7 +35,7 @@ class Match:
     doubt: str = ""
 
 
-def find(world: World, name: str, fitting: Test | None = None, *, besides: Sequence[str] = ()) -> Match:
+def find(world: World, name: str, fitting: Test | None = None, *, besides: Sequence[str] = ()) -> Referents:
     """The objects that fit, perhaps none. InputError if the name can be read in ways that disagree.
 
     Args:
@@ -57,10 +57,12 @@ def find(world: World, name: str, fitting: Test | None = None, *, besides: Seque
     found = {tuple(thing.id for thing in match.things): match for match in matches if match.things}
     if len(found) > 1:
         raise nouns.which(world, name, map(world.__getitem__, dict.fromkeys(sum(found, ()))))
-    return next(iter((*found.values(), *matches)), Match(()))
+    return next(iter((*found.values(), *matches)), Referents(()))
 
 
-def find_one(world: World, name: str, fitting: Test | None = None, *, besides: Sequence[str] = ()) -> Match:
+def find_one(
+    world: World, name: str, fitting: Test | None = None, *, besides: Sequence[str] = ()
+) -> Referents:
     """As ``find``, but an InputError unless one object fits, or any of several will do."""
     match = find(world, name, fitting, besides=besides)
     if not match.things:
@@ -105,10 +107,10 @@ def _plainly(world: World, name: str) -> tuple[Thing, ...]:
         return ()
 
 
-def _match(world: World, selector: Selector, fitting: Test | None) -> Match:
+def _match(world: World, selector: Selector, fitting: Test | None) -> Referents:
     found = resolver.find(Knowledge(world, acting=True), selector, fitting=fitting)
     things = found.things
     twins = all(nouns.are_twins(things[0], other) for other in things[1:])
     hollow = nouns.are_called_cups(world, selector, things)
     doubt = found.doubts[0] if found.maybe else ""
-    return Match(tuple(things), selector.indefinite or twins, hollow, selector.several, doubt)
+    return Referents(tuple(things), selector.indefinite or twins, hollow, selector.several, doubt)

@@ -14,7 +14,7 @@ from robostream_bt.goals.comparisons import finding_of, noun_of
 from robostream_bt.goals.nouns import NothingFitsError
 from robostream_bt.goals.ranks import ranked
 from robostream_bt.language.lexicon import GENERAL_NOUNS, Test, is_id
-from robostream_bt.language.selector import IS_A, Condition, Selector
+from robostream_bt.language.selector import IS_A, Constraint, Selector
 from robostream_bt.language.words import NotUnderstoodError
 from robostream_bt.memory import TABLE, Presence, Thing, inventory
 from robostream_bt.relations import Predicate, predicates_of
@@ -82,23 +82,23 @@ def candidates(
         things = [thing for id, thing in listed.items() if among is None or id in _ids(among)]
     if selector.excepted:
         things = _without(things, some(known, selector.excepted))
-    found, conditions = Found(things), [_as_meant(known, selector, each) for each in selector.conditions]
-    nearest = [each for each in conditions if _means_the_nearest(known, selector, each)]
-    for condition in (
-        each for each in conditions if each not in nearest and not _is_idle(known, selector, each)
+    found, constraints = Found(things), [_as_meant(known, selector, each) for each in selector.constraints]
+    nearest = [each for each in constraints if _means_the_nearest(known, selector, each)]
+    for constraint in (
+        each for each in constraints if each not in nearest and not _is_idle(known, selector, each)
     ):
-        found = _sifted(known, found, condition, wordless=not selector.terms)
+        found = _sifted(known, found, constraint, wordless=not selector.terms)
     fits = _ids(
         _wholes(selector, nouns.named(known.world, selector, found.things + found.maybe, fitting, exact))
     )
     if found.maybe and fits.isdisjoint(_ids(found.things)):
         fits |= _ids(nouns.named(known.world, selector, found.things, fitting, exact))
     found.things, found.maybe = ([it for it in part if it.id in fits] for part in (found.things, found.maybe))
-    for condition in conditions:
+    for constraint in constraints:
         found = (
-            _nearest(known, found, condition)
-            if condition in nearest
-            else _strictest(known, selector, found, condition)
+            _nearest(known, found, constraint)
+            if constraint in nearest
+            else _strictest(known, selector, found, constraint)
         )
     return found
 
@@ -163,28 +163,28 @@ def two(known: Knowledge, selector: Selector) -> tuple[Thing, Thing]:
     return things[0], things[1]
 
 
-def judged(known: Knowledge, condition: Condition, things: Sequence[Thing]) -> list[Finding]:
-    """Whether the condition is true of each object."""
-    if condition.name == IS_A:
-        fits = _ids(nouns.named(known.world, condition.others[0], things, exact=True))
+def judged(known: Knowledge, constraint: Constraint, things: Sequence[Thing]) -> list[Finding]:
+    """Whether the constraint is true of each object."""
+    if constraint.name == IS_A:
+        fits = _ids(nouns.named(known.world, constraint.others[0], things, exact=True))
         findings = [Finding(thing.id in fits, f"it is {known.the(thing)}") for thing in things]
     else:
-        choices = _others(known, condition) if things else []
-        findings = [_against(known, condition, thing, choices) for thing in things]
+        choices = _others(known, constraint) if things else []
+        findings = [_against(known, constraint, thing, choices) for thing in things]
     return [
-        replace(it, holds=not it.holds) if condition.negated and it.holds is not None else it
+        replace(it, holds=not it.holds) if constraint.negated and it.holds is not None else it
         for it in findings
     ]
 
 
-def unseen_by(known: Knowledge, condition: Condition) -> str:
-    """Why an object that was never seen could meet the condition, if one could."""
-    predicate = _predicate(known, condition)
-    if condition.negated or condition.converse or not (predicate and predicate.conceals):
+def unseen_by(known: Knowledge, constraint: Constraint) -> str:
+    """Why an object that was never seen could meet the constraint, if one could."""
+    predicate = _predicate(known, constraint)
+    if constraint.negated or constraint.converse or not (predicate and predicate.conceals):
         return ""
-    if not condition.others:
+    if not constraint.others:
         return "" if known.of_run else "one frame cannot show what is hidden"
-    selector = condition.others[0]
+    selector = constraint.others[0]
     secrets = (
         known.secret(thing, hollow="cup" in selector.terms and thing.solid.shape.kind is not Kind.OTHER)
         for thing in some(known, selector)
@@ -192,9 +192,9 @@ def unseen_by(known: Knowledge, condition: Condition) -> str:
     return next(filter(None, secrets), "")
 
 
-def is_figure_of_speech(condition: Condition, thing: Thing) -> bool:
+def is_figure_of_speech(constraint: Constraint, thing: Thing) -> bool:
     """A block is said to lie or to stand somewhere, whichever way up it is."""
-    return condition.passing and thing.name.endswith(("cube", "block"))
+    return constraint.passing and thing.name.endswith(("cube", "block"))
 
 
 def _ranked_in_turn(known: Knowledge, selector: Selector, found: Found) -> Found:
@@ -218,68 +218,72 @@ def _without(things: Sequence[Thing], others: Sequence[Thing]) -> list[Thing]:
     return [thing for thing in things if thing.id not in _ids(others)]
 
 
-def _predicate(known: Knowledge, condition: Condition) -> Predicate | None:
-    return predicates_of(known.world).get(condition.name)
+def _predicate(known: Knowledge, constraint: Constraint) -> Predicate | None:
+    return predicates_of(known.world).get(constraint.name)
 
 
 def _wholes(selector: Selector, things: list[Thing]) -> list[Thing]:
     """Memory holds a cabinet's drawer and a button's base apart, but to a person each pair is one."""
     generic = not selector.listed and selector.noun in GENERAL_NOUNS and not any(map(is_id, selector.words))
-    if generic and (selector.rankings or (selector.many and not selector.conditions)):
+    if generic and (selector.rankings or (selector.many and not selector.constraints)):
         return [thing for thing in things if thing.solid.shape.noun not in _PARTS] or things
     return things
 
 
-def _others(known: Knowledge, condition: Condition) -> list[tuple[Thing, ...]]:
+def _others(known: Knowledge, constraint: Constraint) -> list[tuple[Thing, ...]]:
     """Each choice of the objects that it is said against."""
-    predicate = _predicate(known, condition)
-    if predicate and predicate.arity == 3 and len(condition.others) == 1:
-        return [two(known, condition.others[0])]
-    origin = condition.ranking and condition.ranking.origin
-    if condition.ranking and condition.ranking.measure == "distance":
+    predicate = _predicate(known, constraint)
+    if predicate and predicate.arity == 3 and len(constraint.others) == 1:
+        return [two(known, constraint.others[0])]
+    origin = constraint.ranking and constraint.ranking.origin
+    if constraint.ranking and constraint.ranking.measure == "distance":
         origin = origin or Selector(landmark=CAMERA)
-    selectors = (*condition.others, origin) if origin else condition.others
+    selectors = (*constraint.others, origin) if origin else constraint.others
     return list(product(*(find(known, it).things if it.indefinite else some(known, it) for it in selectors)))
 
 
 def _against(
-    known: Knowledge, condition: Condition, thing: Thing, choices: list[tuple[Thing, ...]]
+    known: Knowledge, constraint: Constraint, thing: Thing, choices: list[tuple[Thing, ...]]
 ) -> Finding:
     findings = [
-        finding_of(known, condition, thing, *others) for others in choices if thing.id not in _ids(others)
+        finding_of(known, constraint, thing, *others) for others in choices if thing.id not in _ids(others)
     ]
-    predicate = _predicate(known, condition)
-    of_any = (predicate and predicate.of_any) or any(other.indefinite for other in condition.others)
+    predicate = _predicate(known, constraint)
+    of_any = (predicate and predicate.of_any) or any(other.indefinite for other in constraint.others)
     truth = (any_of if of_any else all_of)(each.holds for each in findings) if findings else False
     return Finding(
         truth, next((each.fact for each in findings if each.holds is truth), "that is the object itself")
     )
 
 
-def _as_meant(known: Knowledge, selector: Selector, condition: Condition) -> Condition:
+def _as_meant(known: Knowledge, selector: Selector, constraint: Constraint) -> Constraint:
     """To move "the cubes on the marker" is to move their whole tower, and a cup over a cube is on it."""
-    if known.acting and condition.name == "on" and not (condition.converse or condition.others[0].landmark):
+    if (
+        known.acting
+        and constraint.name == "on"
+        and not (constraint.converse or constraint.others[0].landmark)
+    ):
         return replace(
-            condition, name="under", converse=True, directly=condition.directly or not selector.many
+            constraint, name="under", converse=True, directly=constraint.directly or not selector.many
         )
-    return condition
+    return constraint
 
 
-def _is_idle(known: Knowledge, selector: Selector, condition: Condition) -> bool:
+def _is_idle(known: Knowledge, selector: Selector, constraint: Constraint) -> bool:
     """In a question about many objects, "on the table" is said of a whole tower too."""
-    on_table = condition.name == "on" and condition.others[0].landmark == TABLE
+    on_table = constraint.name == "on" and constraint.others[0].landmark == TABLE
     loose = selector.many or selector.indefinite or bool(selector.rankings)
-    return on_table and loose and not (known.acting or condition.negated or condition.directly)
+    return on_table and loose and not (known.acting or constraint.negated or constraint.directly)
 
 
-def _sifted(known: Knowledge, found: Found, condition: Condition, wordless: bool) -> Found:
-    sifted = Found([], [], list(found.doubts), found.unseen or unseen_by(known, condition))
+def _sifted(known: Knowledge, found: Found, constraint: Constraint, wordless: bool) -> Found:
+    sifted = Found([], [], list(found.doubts), found.unseen or unseen_by(known, constraint))
     things, sure = (
         [it for it in found.things + found.maybe if it.presence is not Presence.LOST],
         _ids(found.things),
     )
-    for thing, finding in zip(things, judged(known, condition, things), strict=True):
-        holds = (condition.passing and wordless) or is_figure_of_speech(condition, thing) or finding.holds
+    for thing, finding in zip(things, judged(known, constraint, things), strict=True):
+        holds = (constraint.passing and wordless) or is_figure_of_speech(constraint, thing) or finding.holds
         if holds is None:
             sifted.doubts.append(finding.fact)
         if holds is not False:
@@ -287,20 +291,20 @@ def _sifted(known: Knowledge, found: Found, condition: Condition, wordless: bool
     return sifted
 
 
-def _strictest(known: Knowledge, selector: Selector, found: Found, condition: Condition) -> Found:
+def _strictest(known: Knowledge, selector: Selector, found: Found, constraint: Constraint) -> Found:
     """The cube "behind the cup" is not one that is far off to the side, if another is squarely behind."""
-    predicate = _predicate(known, condition)
+    predicate = _predicate(known, constraint)
     if (
         not predicate
         or selector.many
-        or condition.negated
+        or constraint.negated
         or not found.things
-        or any(it.many for it in condition.others)
+        or any(it.many for it in constraint.others)
     ):
         return found
-    if not (predicate.direction or (condition.others and not (selector.indefinite or selector.rankings))):
+    if not (predicate.direction or (constraint.others and not (selector.indefinite or selector.rankings))):
         return found
-    choices = [others for others in _others(known, condition) if all(map(known.has, others))]
+    choices = [others for others in _others(known, constraint) if all(map(known.has, others))]
     strictly = [
         thing
         for thing in found.things
@@ -308,7 +312,7 @@ def _strictest(known: Knowledge, selector: Selector, found: Found, condition: Co
             judge(
                 known,
                 predicate.name,
-                *((*others, thing) if condition.converse else (thing, *others)),
+                *((*others, thing) if constraint.converse else (thing, *others)),
                 strictly=True,
             )
             for others in choices
@@ -319,16 +323,16 @@ def _strictest(known: Knowledge, selector: Selector, found: Found, condition: Co
     return replace(found, things=strictly, maybe=[], facts=facts) if strictly else found
 
 
-def _means_the_nearest(known: Knowledge, selector: Selector, condition: Condition) -> bool:
+def _means_the_nearest(known: Knowledge, selector: Selector, constraint: Constraint) -> bool:
     definite = not (selector.many or selector.indefinite or selector.rankings)
-    return known.acting and definite and _predicate(known, condition) is BESIDE and not condition.negated
+    return known.acting and definite and _predicate(known, constraint) is BESIDE and not constraint.negated
 
 
-def _nearest(known: Knowledge, found: Found, condition: Condition) -> Found:
+def _nearest(known: Knowledge, found: Found, constraint: Constraint) -> Found:
     """The cube "next to the tray" may stand some way off, if all that could be meant stands farther."""
-    others = some(known, condition.others[0])
+    others = some(known, constraint.others[0])
     things = _without(found.things, others)
-    near = _sifted(known, replace(found, things=things), condition, wordless=False)
+    near = _sifted(known, replace(found, things=things), constraint, wordless=False)
     if near.things or near.maybe or not things:
         return near
     placed = [thing for thing in _without(known.world.placed, others) if not is_flat(thing)]

@@ -19,7 +19,7 @@ from robostream_bt.language.selector import (
     NEARER_TO,
     SAME_AS,
     WITHIN,
-    Condition,
+    Constraint,
     Ranking,
     Selector,
 )
@@ -39,7 +39,7 @@ _FRAGMENTS = {
         | (all | each | every | each one | every one | every single) [[of] THE] <every=>
         | both [[of] THE] <every=> <count:double> | [all] the (rest | remainder) of the <every=> <other=>""",
     "MODIFIER": """<words+:hue> [coloured] | <rankings+:adjective> | <count> | very | following
-        | (other | remaining | leftover) <other=> | <conditions+:quality>""",
+        | (other | remaining | leftover) <other=> | <constraints+:quality>""",
     "HEAD": """<noun> | <noun:nouns> <plural=> | one | ones <plural=> | <noun:stranger> | [<noun>] <words+:id>
         | same (<noun> | one)
         | (target | goal) (area | zone | marker | spot | position | location | square) <noun=target>""",
@@ -91,7 +91,7 @@ _DEPTH = """
     (front | forward | forwards) <value=front>
     (back | backward | backwards | rear | behind | away [from CAMERA]) <value=back>"""
 _SIMPLE = """
-    [placed] <conditions+:quality> [<conditions+:grounded>] | <words+:hue> [coloured | in colour]
+    [placed] <constraints+:quality> [<constraints+:grounded>] | <words+:hue> [coloured | in colour]
     the <rankings+:order> | (has | have) the <rankings+:greatest>"""
 _GREATEST = """
     ((greatest | largest | biggest) | (least | smallest) <sign=-1>)
@@ -150,13 +150,13 @@ def _uses(value: object, own: Predicates) -> int:
         return sum(_uses(each, own) for each in value)
     if not is_dataclass(value):
         return 0
-    name = value.name if isinstance(value, Condition) else getattr(value, "predicate", "")
+    name = value.name if isinstance(value, Constraint) else getattr(value, "predicate", "")
     return (name in own) + _uses(tuple(getattr(value, field.name) for field in fields(value)), own)
 
 
 def _rules_of(predicate: Predicate) -> Iterator[Rule]:
     """A landmark may stand for an object only where a built-in test knows what to make of one."""
-    built_in, said = predicate.name in BUILT_IN, partial(Condition, predicate.name)
+    built_in, said = predicate.name in BUILT_IN, partial(Constraint, predicate.name)
     landmarks = built_in and (not predicate.structural or predicate.name == "on")
     for phrase in predicate.phrases:
         pattern = pattern_of(phrase, "others", "anchor" if landmarks else "target")
@@ -178,7 +178,7 @@ def _qualified(
         return None
     for claim in claims:
         name = replace(
-            name.that(*claim.conditions),
+            name.that(*claim.constraints),
             words=claim.words + name.words,
             noun=name.noun or claim.noun,
             rankings=name.rankings + claim.rankings,
@@ -211,30 +211,30 @@ def _target(thing: Selector) -> Selector | None:
     return None if thing.headless and is_place and not thing.count else thing
 
 
-def _compared(order: Ranking, other: Selector) -> Condition | None:
-    return Condition(MORE_THAN, (other,), ranking=order) if order.of_two else None
+def _compared(order: Ranking, other: Selector) -> Constraint | None:
+    return Constraint(MORE_THAN, (other,), ranking=order) if order.of_two else None
 
 
-def _nearer(word: str, others: tuple[Selector, ...]) -> Condition | None:
+def _nearer(word: str, others: tuple[Selector, ...]) -> Constraint | None:
     measure, sign = COMPARATIVES[word]
-    return Condition(NEARER_TO, others[::-sign]) if measure == "distance" else None
+    return Constraint(NEARER_TO, others[::-sign]) if measure == "distance" else None
 
 
-def _within(number: float, unit: str, others: tuple[Selector, ...]) -> Condition:
-    return Condition(WITHIN, others, number * UNITS[unit])
+def _within(number: float, unit: str, others: tuple[Selector, ...]) -> Constraint:
+    return Constraint(WITHIN, others, number * UNITS[unit])
 
 
 def _negated(claim: Selector) -> Selector | None:
-    if claim.rankings or len(claim.conditions) + bool(claim.terms) != 1:
+    if claim.rankings or len(claim.constraints) + bool(claim.terms) != 1:
         return None
-    condition = claim.conditions[0] if claim.conditions else Condition(IS_A, (claim,))
-    return Selector().that(replace(condition, negated=not condition.negated))
+    constraint = claim.constraints[0] if claim.constraints else Constraint(IS_A, (claim,))
+    return Selector().that(replace(constraint, negated=not constraint.negated))
 
 
 def _joined(claims: tuple[Selector, ...]) -> Selector | None:
     if any(claim.rankings or claim.terms for claim in claims):
         return None
-    return Selector().that(*(condition for claim in claims for condition in claim.conditions))
+    return Selector().that(*(constraint for claim in claims for constraint in claim.constraints))
 
 
 def _as_claim(thing: Selector) -> Selector | None:
@@ -242,17 +242,17 @@ def _as_claim(thing: Selector) -> Selector | None:
 
 
 def _kind(claim: Selector) -> Selector:
-    """In "the object that is a cube", the noun is one more condition."""
+    """In "the object that is a cube", the noun is one more constraint."""
     if not claim.noun:
         return claim
-    return replace(claim, words=(), noun="").that(Condition(IS_A, (Selector(claim.words, claim.noun),)))
+    return replace(claim, words=(), noun="").that(Constraint(IS_A, (Selector(claim.words, claim.noun),)))
 
 
 def _constant(value: object) -> Callable[[], object]:
     return lambda: value
 
 
-_ON_TABLE = Condition("on", (Selector(landmark=TABLE),))
+_ON_TABLE = Constraint("on", (Selector(landmark=TABLE),))
 _RULES = (
     Rule("single", _constant(1), ""),
     Rule("double", _constant(2), ""),
@@ -280,15 +280,15 @@ _RULES = (
     rule("two", lambda thing: thing if thing.many else None, "<thing>"),
     rule(
         "relation",
-        lambda place: Condition("on", (Selector(landmark=place),)),
+        lambda place: Constraint("on", (Selector(landmark=place),)),
         "(in | inside | at) [the] <place>",
     ),
     rule(
         "relation",
-        partial(Condition, "points"),
+        partial(Constraint, "points"),
         "POINTING [to | at | toward | towards] [the] <detail:direction>",
     ),
-    rule("relation", partial(Condition, SAME_AS), _SAME),
+    rule("relation", partial(Constraint, SAME_AS), _SAME),
     rule("relation", _within, _WITHIN),
     rule("relation", _compared, "<order> than <other:thing> [IS]"),
     rule("relation", _nearer, _NEARER),
@@ -299,11 +299,11 @@ _RULES = (
     rule("direction", same, "<value:depth>"),
     rule("flank", same, _FLANK),
     rule("depth", same, _DEPTH),
-    rule("passing", Condition, "(stand <name=upright> | lie <name=lying>) <passing=>"),
+    rule("passing", Constraint, "(stand <name=upright> | lie <name=lying>) <passing=>"),
     rule("grounded", _constant(_ON_TABLE), "on TABLE"),
     rule("greatest", ranking, _GREATEST),
-    rule("spot", Selector, "([SET] | <conditions+:passing>) (<conditions+:relation> | <rankings+:order>)"),
-    rule("spot", _constant(Selector().that(Condition("stacked"))), "in (the | a) TOWER"),
+    rule("spot", Selector, "([SET] | <constraints+:passing>) (<constraints+:relation> | <rankings+:order>)"),
+    rule("spot", _constant(Selector().that(Constraint("stacked"))), "in (the | a) TOWER"),
     rule("simple", same, "<value:spot>"),
     rule("simple", Selector, _SIMPLE),
     rule("claim", same, "<value:simple>"),

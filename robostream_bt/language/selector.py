@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
-#: Conditions that compare, and are no predicate. Each has a space, which no predicate's name can have.
+#: Constraints that compare, and are no predicate. Each has a space, which no predicate's name can have.
 IS_A, SAME_AS, MORE_THAN, NEARER_TO = "is a", "the same as", "more than", "nearer to"
 WITHIN, TAKEN_FROM = "no farther than", "taken from"
 
@@ -35,7 +35,7 @@ class Ranking:
 
 
 @dataclass(frozen=True)
-class Condition:
+class Constraint:
     """A predicate or a comparison, said of one object and perhaps against others.
 
     Attributes:
@@ -92,7 +92,7 @@ class Selector:
 
     words: tuple[str, ...] = ()
     noun: str = ""
-    conditions: tuple[Condition, ...] = ()
+    constraints: tuple[Constraint, ...] = ()
     rankings: tuple[Ranking, ...] = ()
     listed: tuple[Selector, ...] = ()
     excepted: Selector | None = None
@@ -136,12 +136,12 @@ class Selector:
     @property
     def parts(self) -> tuple[Selector, ...]:
         """The selectors within it."""
-        rankings = (*self.rankings, *(each.ranking for each in self.conditions if each.ranking))
-        others = (other for condition in self.conditions for other in condition.others)
+        rankings = (*self.rankings, *(each.ranking for each in self.constraints if each.ranking))
+        others = (other for constraint in self.constraints for other in constraint.others)
         return (*self.listed, *others, *filter(None, (*(each.origin for each in rankings), self.excepted)))
 
-    def that(self, *conditions: Condition) -> Selector:
-        return replace(self, conditions=self.conditions + conditions)
+    def that(self, *constraints: Constraint) -> Selector:
+        return replace(self, constraints=self.constraints + constraints)
 
     def __str__(self) -> str:
         if self.listed or self.pronoun or self.landmark:
@@ -152,7 +152,7 @@ class Selector:
         before = ["other"] * self.other + ["matching"] * self.matching
         before += [str(each) for each in self.rankings if each.word and not each.origin]
         after = [each for each in self.rankings if each.origin or not each.word]
-        return " ".join(filter(None, map(str, (*before, *self.words, noun, *after, *self.conditions))))
+        return " ".join(filter(None, map(str, (*before, *self.words, noun, *after, *self.constraints))))
 
 
 IT = Selector(pronoun="it")

@@ -24,7 +24,7 @@ from robostream_bt.planning import read_directive
 from robostream_bt.planning.history import Interaction, Moment, anchors, object_row
 from robostream_bt.planning.instructions import DONE
 from robostream_bt.planning.prompt import Situation, ask_for_step
-from robostream_bt.planning.remaining_steps import Sequel
+from robostream_bt.planning.remaining_steps import RemainingSteps
 from robostream_bt.planning.reply import Fields, directive_fields
 from robostream_bt.runs.inbox import Waiting
 from robostream_bt.runs.result import Refused
@@ -59,21 +59,25 @@ class ReuseStep(Instant):
 
     def act(self) -> bool:
         task: Task = self.read("task")
-        sequel, task.sequel = task.sequel, None
-        if sequel is None or (surprise := self._surprise(task, sequel)):
-            self.feedback_message = "no step is left" if sequel is None else f"ask again: {surprise}"
+        remaining_steps, task.remaining_steps = task.remaining_steps, None
+        if remaining_steps is None or (surprise := self._surprise(task, remaining_steps)):
+            self.feedback_message = "no step is left" if remaining_steps is None else f"ask again: {surprise}"
             return False
-        return _propose(self, task, sequel.steps)
+        return _propose(self, task, remaining_steps.steps)
 
-    def _surprise(self, task: Task, sequel: Sequel) -> str | None:
+    def _surprise(self, task: Task, remaining_steps: RemainingSteps) -> str | None:
         context, steps, last = self.context, self.context.result.steps, self.context.last_step
-        if not (last and len(steps) == last.number == sequel.number and last.action == sequel.after):
+        if not (
+            last
+            and len(steps) == last.number == remaining_steps.number
+            and last.action == remaining_steps.after
+        ):
             return "the step before was not taken"
         if steps[-1].outcome != "ok" or not context.fresh:
             return steps[-1].reason or "the step before has not been looked at"
-        if surprise := sequel.surprise(context.memory.world, context.memory.log, last.expected):
+        if surprise := remaining_steps.surprise(context.memory.world, context.memory.log, last.expected):
             return surprise
-        idle = task.plan and task.left >= sequel.left
+        idle = task.plan and task.left >= remaining_steps.left
         return "the step before brought the goal no nearer" if idle else None
 
 
@@ -87,7 +91,7 @@ class AskModel(Routine):
 
     def run(self) -> Waiting[Status]:
         task: Task = self.read("task")
-        context, task.sequel = self.context, None
+        context, task.remaining_steps = self.context, None
         if context.model is None:
             return self.fail("no model is configured; give --endpoint, or --planner local")
         ask = partial(self._ask, _situation(context, task))
@@ -164,7 +168,9 @@ def _propose(node: RobotNode, task: Task, steps: Sequence[Fields]) -> bool:
     if steps[1:]:
         time = round(memory.observation.frame.time, 3)  # as the log has it
         action = {"skill": directive.skill.name} | directive.arguments
-        task.sequel = Sequel(tuple(steps[1:]), action, len(context.result.steps) + 1, time, task.left)
+        task.remaining_steps = RemainingSteps(
+            tuple(steps[1:]), action, len(context.result.steps) + 1, time, task.left
+        )
     node.write("proposal", proposal := Proposal(directive, world, task))
     node.feedback_message = str(proposal) + (f", then {len(steps) - 1} more" if steps[1:] else "")
     return True

@@ -10,7 +10,7 @@ from robostream_bt.goals.request import GoalRequest
 from robostream_bt.memory import World
 from robostream_bt.planning import Directive
 from robostream_bt.planning.history import History
-from robostream_bt.planning.remaining_steps import Sequel
+from robostream_bt.planning.remaining_steps import RemainingSteps
 
 HORIZON = 4  # stages, so that the time for a step does not grow with the length of the task
 #: A task may take this many steps, and this many more for each step of its first plan.
@@ -34,7 +34,7 @@ class Task:
         outages: the steps, since its last answer, at which the model gave none.
         hopeless: trying again cannot help.
         claimed: the model has said that a goal without stages is reached.
-        history, sequel: the past steps that the model is shown, and those to come that it has given.
+        history, remaining_steps: the past steps that the model is shown, and those to come that it has given.
     """
 
     request: GoalRequest
@@ -54,7 +54,7 @@ class Task:
     hopeless: bool = False
     claimed: bool = False
     history: History = field(default_factory=History)
-    sequel: Sequel | None = None
+    remaining_steps: RemainingSteps | None = None
 
     @property
     def remaining(self) -> tuple[Stage, ...]:

@@ -21,7 +21,7 @@ _FORESEEN = (
 
 
 @dataclass(frozen=True)
-class Sequel:
+class RemainingSteps:
     """What is to follow a directive.
 
     Attributes:

@@ -22,11 +22,11 @@ from robostream_bt.relations.measures import TIE, measured
 
 
 def mutual(known: Knowledge, query: Query) -> Answer:
-    things, (condition,) = some(known, replace(query.subject, plural=True)), query.claims[0].conditions
+    things, (constraint,) = some(known, replace(query.subject, plural=True)), query.claims[0].constraints
     if len(things) < 2:
         raise InputError(f"this needs two objects, but the question names only {known.the(*things)}")
     either_way = (
-        finding_of(known, condition, first, second) or finding_of(known, condition, second, first)
+        finding_of(known, constraint, first, second) or finding_of(known, constraint, second, first)
         for first, second in combinations(things, 2)
     )
     return yes_or_no(of_all(list(either_way)), *things)

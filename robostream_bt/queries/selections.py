@@ -8,7 +8,7 @@ from robostream_bt.geometry import Kind
 from robostream_bt.goals.nouns import NothingFitsError
 from robostream_bt.goals.resolver import Found, find, is_figure_of_speech, judged, some, unseen_by
 from robostream_bt.language.questions.query import Query
-from robostream_bt.language.selector import IS_A, Condition, Selector
+from robostream_bt.language.selector import IS_A, Constraint, Selector
 from robostream_bt.memory import Presence, Thing
 from robostream_bt.queries.answer import Answer, Status
 from robostream_bt.relations.finding import Finding, UndecidedError, all_of
@@ -73,8 +73,8 @@ def is_it(known: Knowledge, query: Query) -> Answer:
     try:
         things = some(known, query.subject)
     except NothingFitsError:
-        for condition in (condition for claim in query.claims for condition in claim.conditions):
-            if secret := unseen_by(known, condition):
+        for constraint in (constraint for claim in query.claims for constraint in claim.constraints):
+            if secret := unseen_by(known, constraint):
                 raise UndecidedError(f"no such object is in view, and {secret}") from None
         raise
     findings = [of_all([_claimed(known, claim, thing) for thing in things]) for claim in query.claims]
@@ -90,7 +90,7 @@ def is_it(known: Knowledge, query: Query) -> Answer:
 
 def _label(claim: Selector) -> str:
     """A word for a claim that was one of several, such as "upright", "left" or "red"."""
-    details = (str(each.detail or each.name).replace("_", " ") for each in claim.conditions)
+    details = (str(each.detail or each.name).replace("_", " ") for each in claim.constraints)
     halves = ("left" if each.sign < 0 else "right" for each in claim.rankings if each.measure == "across")
     return next(filter(None, (" ".join(claim.terms), *details, *halves)), "").removesuffix(" of")
 
@@ -129,9 +129,9 @@ def _claimed(known: Knowledge, claim: Selector, thing: Thing) -> Finding:
         side = any(each is thing for each in find(known, replace(claim, plural=True)).things)
         half = "left" if measured(known, "across", thing) < 0 else "right"
         return Finding(side, f"{known.the(thing)} is in the {half} half of the picture")
-    conditions = [Condition(IS_A, (claim,))] * bool(claim.terms)
-    conditions += [each for each in claim.conditions if not is_figure_of_speech(each, thing)]
-    return of_all([finding for condition in conditions for finding in judged(known, condition, [thing])])
+    constraints = [Constraint(IS_A, (claim,))] * bool(claim.terms)
+    constraints += [each for each in claim.constraints if not is_figure_of_speech(each, thing)]
+    return of_all([finding for constraint in constraints for finding in judged(known, constraint, [thing])])
 
 
 def of_all(findings: list[Finding]) -> Finding:

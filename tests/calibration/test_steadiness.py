@@ -8,7 +8,7 @@ from robostream_bt.engine import Action, Sequence, Status
 from robostream_bt.executive import Executive
 from robostream_bt.geometry import Pose
 from robostream_bt.nodes import RobotNode
-from robostream_bt.nodes.composing.library import Look
+from robostream_bt.nodes.composition.library import Look
 from robostream_bt.robot.ik import solve_ik
 from scenes import scene_of
 from worlds import PANDA, piece, tower

@@ -17,7 +17,7 @@ from robostream_bt.language import lexicon
 from robostream_bt.language.instructions.clauses import (
     Clause,
     Cover,
-    Open,
+    OpenOrClose,
     Press,
     Put,
     Restore,
@@ -65,7 +65,7 @@ def act(talk: Discourse, clause: Clause) -> list[Relation]:
             return turn(talk, clause)
         case Press():
             return press(talk, clause)
-        case Open():
+        case OpenOrClose():
             return open_or_close(talk, clause)
     assert_never(clause)
 
@@ -116,7 +116,7 @@ def _cover(talk: Discourse, clause: Cover) -> list[Relation]:
     ):
         return put(talk, Put(clause.cup, (Where("on", Selector.of(*group.ids)),)))
     if not clause.cup and all(lexicon.is_pot(talk.start, talk.world[id]) for id in group.ids):
-        return open_or_close(talk, Open(clause.things, "closed"))
+        return open_or_close(talk, OpenOrClose(clause.things, "closed"))
     cups: list[str] = []
     for thing in map(talk.world.things.__getitem__, group.ids):
         role = Role(nouns.could_cover([thing]), (*group.ids, *cups), thing.color)
@@ -141,7 +141,7 @@ def _is_covered_by_placing(talk: Discourse, thing: Thing, cover: Selector) -> bo
 def _uncover(talk: Discourse, clause: Uncover) -> list[Relation]:
     group = resolve(talk, clause.things, Role(lambda thing: bool(talk.world[thing.id].cover)))
     if all(lexicon.is_pot(talk.start, talk.world[id]) and not talk.world[id].cover for id in group.ids):
-        return open_or_close(talk, Open(clause.things, "open"))
+        return open_or_close(talk, OpenOrClose(clause.things, "open"))
     talk.note(group, *(Group((cup,)) for id in group.ids if (cup := talk.world[id].cover)))
     return [Relation("uncovered", (id,)) for id in group.ids]
 

@@ -62,7 +62,11 @@ def named_bases(talk: Discourse, places: tuple[Where, ...]) -> tuple[str, ...]:
     """What is plainly the destination, and so is none of "them", "the others" or "all the blocks"."""
     ids: tuple[str, ...] = ()
     for name in (where.target for where in places if not is_matching(where)):
-        if name and name.is_description and not (name.several or name.other or name.conditions or name.parts):
+        if (
+            name
+            and name.is_description
+            and not (name.several or name.other or name.constraints or name.parts)
+        ):
             things = at_start(talk.start, name, None if name.noun else nouns.is_loose)
             ids += tuple(thing.id for thing in things if len(things) == 1)
     return ids

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 
 from robostream_bt.geometry import Kind
-from robostream_bt.goals.instructions.scene import Scene
+from robostream_bt.goals.instructions.scene import ImaginedScene
 from robostream_bt.language.lexicon import Test
 from robostream_bt.language.words import NotUnderstoodError
 from robostream_bt.memory import World
@@ -54,7 +54,7 @@ class Discourse:
     """
 
     start: World
-    scene: Scene
+    scene: ImaginedScene
     clauses: tuple[tuple[Group, ...], ...] = ()
     places: tuple[Destination, ...] = ()
     held: tuple[str, ...] = ()

@@ -7,7 +7,7 @@ from robostream_bt.geometry.lids import misfit
 from robostream_bt.goals.instructions.discourse import Discourse, Group
 from robostream_bt.goals.instructions.reference import Role, resolve
 from robostream_bt.language import lexicon
-from robostream_bt.language.instructions.clauses import Open, Press
+from robostream_bt.language.instructions.clauses import OpenOrClose, Press
 from robostream_bt.language.lexicon import is_button
 from robostream_bt.language.words import NotUnderstoodError
 from robostream_bt.memory import Relation, Thing, World
@@ -22,7 +22,7 @@ def press(talk: Discourse, clause: Press) -> list[Relation]:
     return [Relation("pressed", (id,)) for id in group.ids]
 
 
-def open_or_close(talk: Discourse, clause: Open) -> list[Relation]:
+def open_or_close(talk: Discourse, clause: OpenOrClose) -> list[Relation]:
     def suits(thing: Thing) -> bool:
         if clause.by:
             return is_lid(thing) if clause.by == "lid" else is_drawer(thing)

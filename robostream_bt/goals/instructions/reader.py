@@ -13,11 +13,11 @@ from robostream_bt.goals.goal import Goal, Stage, contradiction
 from robostream_bt.goals.instructions.actions import act, in_hand
 from robostream_bt.goals.instructions.discourse import Discourse
 from robostream_bt.goals.instructions.reference import at_start, resolve
-from robostream_bt.goals.instructions.scene import Scene, subjects
+from robostream_bt.goals.instructions.scene import ImaginedScene, subjects
 from robostream_bt.language.instructions.clauses import (
     Clause,
     Cover,
-    Open,
+    OpenOrClose,
     Press,
     Put,
     Stack,
@@ -43,7 +43,7 @@ def read_sentence(text: str, world: World, earlier: tuple[str, ...] = ()) -> Goa
     """
     check_sentence(text)
     parts = read_clauses(text, world)
-    talk = Discourse(world, Scene(world), earlier=tuple(id for id in earlier if id in world.things))
+    talk = Discourse(world, ImaginedScene(world), earlier=tuple(id for id in earlier if id in world.things))
     talk.assume_hollow(_cups_named(text, parts, world))
     stages = _Stages(talk.scene)
     last: Clause | None = None
@@ -72,12 +72,12 @@ class _Asked:
 class _Stages:
     """Clauses joined by "and" share a stage, unless one undoes another."""
 
-    def __init__(self, scene: Scene) -> None:
+    def __init__(self, scene: ImaginedScene) -> None:
         self.all: tuple[Stage, ...] = ()
         self._opening = scene  # as it was before the open stage
         self._open: list[_Asked] = []
 
-    def add(self, scene: Scene, clause: Clause, relations: Stage, waits: bool) -> Scene:
+    def add(self, scene: ImaginedScene, clause: Clause, relations: Stage, waits: bool) -> ImaginedScene:
         """The scene after a clause, which joins the open stage or begins the next."""
         after = scene.after(relations)
         undone = [_Asked(a.clause, lost) for a in self._open if (lost := _undone(a.relations, after))]
@@ -117,11 +117,11 @@ def _is_push(clause: Clause | None) -> bool:
 
 def _is_apart(before: Clause | None, clause: Clause) -> bool:
     """Whether a stage ends between them even at "and". A stage that pushes an object cannot lift it."""
-    operating = isinstance(before, Press | Open) or isinstance(clause, Press | Open)
+    operating = isinstance(before, Press | OpenOrClose) or isinstance(clause, Press | OpenOrClose)
     return operating or (_is_push(clause) and not _is_push(before))
 
 
-def _undone(relations: Stage, scene: Scene) -> Stage:
+def _undone(relations: Stage, scene: ImaginedScene) -> Stage:
     lost = (relation for relation in relations if relation not in scene.facts)
     return tuple(relation for relation in lost if relation.name != "uncovered" or not scene.has(relation))
 
@@ -203,7 +203,7 @@ def _cups_named(text: str, parts: list[ReadClause], world: World) -> list[str]:
     if not any(_hides(part.readings[0]) for part in parts):
         names = [name for name in names if nouns.are_called_cups(world, name, at_start(world, name, None))]
     for clause in (part.readings[0] for part in parts):
-        if (cup := _cover_in(clause)) and cup.is_description and not (cup.conditions or cup.parts):
+        if (cup := _cover_in(clause)) and cup.is_description and not (cup.constraints or cup.parts):
             names.append(cup)
     could_cover = nouns.could_cover(list(world.things.values()))
     found = (nouns.likely_cups(at_start(world, name, could_cover)) for name in names)

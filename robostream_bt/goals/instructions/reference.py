@@ -9,12 +9,12 @@ from robostream_bt.errors import InputError
 from robostream_bt.geometry import Kind
 from robostream_bt.goals import nouns, resolver
 from robostream_bt.goals.instructions.discourse import Discourse, Group
-from robostream_bt.goals.instructions.scene import Scene
+from robostream_bt.goals.instructions.scene import ImaginedScene
 from robostream_bt.goals.instructions.towers import above, find_tower, towers
 from robostream_bt.goals.naming import as_object
 from robostream_bt.goals.nouns import is_loose
 from robostream_bt.language import lexicon
-from robostream_bt.language.selector import IS_A, IT, TAKEN_FROM, Condition, Ranking, Selector
+from robostream_bt.language.selector import IS_A, IT, TAKEN_FROM, Constraint, Ranking, Selector
 from robostream_bt.language.words import NotUnderstoodError
 from robostream_bt.memory import Relation, Thing, World, inventory
 from robostream_bt.memory.catalogue import could_be_cup
@@ -119,19 +119,19 @@ def _candidates(talk: Discourse, name: Selector, role: Role, left_out: set[str])
 
     "The top block" is the one at the start, unless nothing was stacked then.
     """
-    name = name.that(Condition(TAKEN_FROM, (role.source,))) if role.source else name
-    now, start = talk.scene, Scene(talk.start)
+    name = name.that(Constraint(TAKEN_FROM, (role.source,))) if role.source else name
+    now, start = talk.scene, ImaginedScene(talk.start)
     of_tower = any(part.tower and not part.original for part in name.parts)
     ranked_in = now if of_tower or (talk.clauses and not towers(talk.start)) else start
     scenes = (
         [start]
-        if any(each.past for each in name.conditions)
+        if any(each.past for each in name.constraints)
         else [now, start]
-        if name.conditions
+        if name.constraints
         else [ranked_in]
     )
     left_out |= set(resolve(talk, name.excepted).ids) if name.excepted else set()
-    holders = [(each, _holder(talk, each)) for each in name.conditions if _is_of_holder(each)]
+    holders = [(each, _holder(talk, each)) for each in name.constraints if _is_of_holder(each)]
     bound, fitting = _bound(talk, name, role), _fitting(talk, name, role)
     for scene in scenes:
         among = [
@@ -145,7 +145,7 @@ def _candidates(talk: Discourse, name: Selector, role: Role, left_out: set[str])
         if found.things and not (found.maybe and name.several):
             break
     by_distance = any(each.origin and not each.origin.landmark for each in name.rankings)
-    scene = scenes[0] if by_distance and name.conditions else now if by_distance else ranked_in
+    scene = scenes[0] if by_distance and name.constraints else now if by_distance else ranked_in
     found = resolver.Found([scene.world[thing.id] for thing in found.things])
     things = resolver.best_of(
         scene.known if by_distance else Knowledge(scene.world, acting=True), bound, found
@@ -174,7 +174,7 @@ def _bound(talk: Discourse, name: Selector, role: Role) -> Selector:
     def measured_from(ranking: Ranking) -> Ranking:
         return replace(ranking, origin=ranking.origin and ids(ranking.origin))
 
-    def said_of(each: Condition) -> Condition:
+    def said_of(each: Constraint) -> Constraint:
         fitting = is_tray if each.name == "in" and not each.converse else None
         others = tuple(ids(other, fitting) for other in each.others)
         return replace(each, others=others, ranking=each.ranking and measured_from(each.ranking))
@@ -184,31 +184,33 @@ def _bound(talk: Discourse, name: Selector, role: Role) -> Selector:
     return replace(
         name,
         words=(role.color, *name.words) if name.matching and role.color else name.words,
-        conditions=tuple(
-            it if it.name == IS_A else said_of(it) for it in name.conditions if not _is_of_holder(it)
+        constraints=tuple(
+            it if it.name == IS_A else said_of(it) for it in name.constraints if not _is_of_holder(it)
         ),
         rankings=tuple(map(measured_from, name.rankings)),
         excepted=None,
     )
 
 
-def _is_of_holder(condition: Condition) -> bool:
+def _is_of_holder(constraint: Constraint) -> bool:
     """Whether it says what the object is taken from, or that it is part of a tower that is mentioned."""
-    of_tower = condition.name in ("on", "in") and condition.others[0].tower
-    return condition.name == TAKEN_FROM or (of_tower and not (condition.converse or condition.negated))
+    of_tower = constraint.name in ("on", "in") and constraint.others[0].tower
+    return constraint.name == TAKEN_FROM or (of_tower and not (constraint.converse or constraint.negated))
 
 
-def _holder(talk: Discourse, condition: Condition) -> tuple[str, ...]:
-    (holder,) = condition.others
+def _holder(talk: Discourse, constraint: Constraint) -> tuple[str, ...]:
+    (holder,) = constraint.others
     return (holder.landmark,) if holder.landmark else resolve(talk, holder).ids
 
 
-def _is_in(scene: Scene, thing: Thing, condition: Condition, holder: tuple[str, ...], several: bool) -> bool:
+def _is_in(
+    scene: ImaginedScene, thing: Thing, constraint: Constraint, holder: tuple[str, ...], several: bool
+) -> bool:
     world = scene.world
     if holder[0] not in world.things:
         return scene.has(Relation("on", (thing.id, holder[0])))
     if len(holder) > 1 and thing.id in holder:
-        return condition.name != "on" or several or thing.id == holder[-1]
+        return constraint.name != "on" or several or thing.id == holder[-1]
     if cabinet := housing_of(world, thing):
         return cabinet.id in holder
     return any(world[id].cover == thing.id or thing.id in above(world, id) for id in holder)

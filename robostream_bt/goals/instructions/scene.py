@@ -21,7 +21,7 @@ _ELBOW_ROOM = 0.01  # m between objects that share a support
 
 
 @dataclass(frozen=True)
-class Scene:
+class ImaginedScene:
     """An imagined world. No planner has chosen free spots yet, so some objects have only a rough pose.
 
     Attributes:
@@ -51,7 +51,7 @@ class Scene:
         )
         return relation in self.facts or (placed and holds(self.world, relation))
 
-    def after(self, relations: Stage) -> Scene:
+    def after(self, relations: Stage) -> ImaginedScene:
         """The scene once the relations hold, and whatever stood in their way has been set aside."""
         change = _Change(self, relations)
         kept = [fact for fact in self.facts if fact not in relations and change.keeps(fact)]
@@ -60,7 +60,7 @@ class Scene:
         kept = [fact for fact in kept if fact.name != "pushed" or fact.arguments[0] in moved]
         world = replace(self.world, things=change.things)
         adrift = (self.adrift | change.travelled | change.turned) - set(change.poses)
-        return Scene(world, tuple(dict.fromkeys((*kept, *relations, *change.revealed()))), adrift)
+        return ImaginedScene(world, tuple(dict.fromkeys((*kept, *relations, *change.revealed()))), adrift)
 
 
 def subjects(world: World, relations: Iterable[Relation]) -> set[str]:
@@ -87,7 +87,7 @@ def standing_at(solid: Solid, x: float, y: float, bottom: float) -> Solid:
 class _Change:
     """What one set of relations does to a scene."""
 
-    def __init__(self, scene: Scene, relations: Stage) -> None:
+    def __init__(self, scene: ImaginedScene, relations: Stage) -> None:
         self._scene, self._world, self._relations = scene, scene.world, relations
         self._told = subjects(self._world, relations)
         self._shifted = subjects(self._world, (relation for relation in relations if not scene.has(relation)))

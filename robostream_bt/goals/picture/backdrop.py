@@ -116,7 +116,7 @@ def _fit_table(color: Array, on_table: Array) -> tuple[Array, float]:
 
 
 def _light(color: Array, now: Array, robot: Array) -> Array:
-    """The robot is the one thing that has the same paint and place in both frames."""
+    """The robot is the one thing that has the same albedo and place in both frames."""
     if robot.sum() >= _ROBOT_PIXELS:
         then, today = (np.percentile(image[:, robot], _ROBOT_TOP, axis=1) for image in (color, now))
         if min(brightness(then), brightness(today)) > _ROBOT_LEVEL:

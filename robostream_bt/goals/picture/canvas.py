@@ -11,11 +11,11 @@ import numpy as np
 from robostream_bt.geometry import Array, Kind, Solid
 from robostream_bt.geometry.surfaces import render_depth
 from robostream_bt.goals.picture.backdrop import heights
-from robostream_bt.goals.picture.evidence import DEPTH_TOLERANCE, WRONG, Evidence, opened
+from robostream_bt.goals.picture.evidence import DEPTH_TOLERANCE, WRONG, PixelEvidence, opened
 from robostream_bt.memory.contact import floor_of
 from robostream_bt.perception.images import Window, components, dilate
 
-#: One pixel's length of edge counts as much as this many pixels of paint.
+#: One pixel's length of edge counts as much as this many pixels of albedo.
 EDGE_WEIGHT = 3.0
 #: An edge of this strength is surely there.
 STRONG_EDGE = 0.55
@@ -38,7 +38,7 @@ class Canvas:
         creases: the pixels on or beside a drawn edge.
     """
 
-    evidence: Evidence
+    evidence: PixelEvidence
     solids: Mapping[str, Solid]
     labels: Array
     depth: Array
@@ -46,7 +46,7 @@ class Canvas:
     creases: Array
 
     @classmethod
-    def of(cls, evidence: Evidence, solids: Mapping[str, Solid]) -> Canvas:
+    def of(cls, evidence: PixelEvidence, solids: Mapping[str, Solid]) -> Canvas:
         size = evidence.backdrop.shape
         depth = np.full(size, _NOTHING, np.float32)
         canvas = cls(evidence, {}, np.zeros(size, np.int16), depth, evidence.backdrop, np.zeros(size, bool))
@@ -68,7 +68,7 @@ class Canvas:
         return Canvas.of(self.evidence, {id: solid for id, solid in self.solids.items() if id not in ids})
 
     def gain(self, id: str, solid: Solid) -> float:
-        """How many more pixels' paint and depth would be explained with this object added."""
+        """How many more pixels' albedo and depth would be explained with this object added."""
         window, _, front, misfit = self._layer(id, solid)
         return float((self.misfit[window] - misfit)[front].sum())
 
@@ -103,14 +103,14 @@ class Canvas:
 
     def _layer(self, id: str, solid: Solid) -> tuple[Window, Array, Array, Array]:
         """The object's window, and in that its depth, where it is in front, and its misfit."""
-        evidence, world, paint = self.evidence, self.evidence.world, self.evidence.paints[id]
+        evidence, world, albedo = self.evidence, self.evidence.world, self.evidence.albedos[id]
         window, depth = render_depth(solid, evidence.camera, world.camera)
         depth = np.minimum(depth, _NOTHING).astype(np.float32)
         height = heights(world, evidence.camera.rays[window], depth) + world.table_height
         level = (np.abs(height - solid.top) < _LEVEL) | (np.abs(height - floor_of(solid)) < _LEVEL)
-        misfit = np.where(level, paint.top[window], paint.side[window])
+        misfit = np.where(level, albedo.top[window], albedo.side[window])
         if solid.shape.kind is Kind.OTHER:  # It fills only some of the box around it.
-            misfit = np.minimum(paint.misfit[window], evidence.backdrop[window])
+            misfit = np.minimum(albedo.misfit[window], evidence.backdrop[window])
         else:
             measured = evidence.depth[window]
             misfit[(measured > 0) & (np.abs(measured - depth) > DEPTH_TOLERANCE)] = 1

@@ -20,13 +20,13 @@ from robostream_bt.perception.thresholds import GRAIN_ANGLE, SHADOW
 WRONG = 0.6
 #: Depths and heights agree within this distance (m): three deviations of noise, and the error of a fit.
 DEPTH_TOLERANCE = 0.014
-#: Another light and another shade turn a paint by up to this angle (rad); at twice it, it is another paint.
-_PAINT_ANGLE = 0.11
-#: The least, usual and greatest brightness of a face, over that of the paint.
+#: Another light and shade turn an albedo by up to this angle (rad); at twice it, it is another albedo.
+_ALBEDO_ANGLE = 0.11
+#: The least, usual and greatest brightness of a face, over that of the albedo.
 _TOP_LIGHT, _SIDE_LIGHT = (0.75, 1.0, 1.33), (0.42, 0.7, 1.3)
-#: The same for a top in shadow, and the misfit of that, so that a lit top of a darker paint is preferred.
+#: The same for a top in shadow, and the misfit of that, so that a lit top of a darker albedo is preferred.
 _SHADOW_LIGHT, _SHADOW_MISFIT = (0.42, 0.6, 0.75), 0.3
-#: Beyond those limits by this factor, it is another paint.
+#: Beyond those limits by this factor, it is another albedo.
 _OTHER_LIGHT = 1.3
 #: Within them, the misfit for each squared log of the departure from the usual. It tells white from grey.
 _UNUSUAL_LIGHT = 0.4
@@ -42,11 +42,11 @@ _MARGIN = 40
 
 
 @dataclass(frozen=True, eq=False)
-class Paint:
+class AlbedoFit:
     """How badly each pixel fits a level top and a side of one object, from 0 to 1.
 
     Attributes:
-        shadowed: where the colour is that of the paint in shadow.
+        shadowed: where the colour is that of the albedo in shadow.
     """
 
     top: Array
@@ -59,7 +59,7 @@ class Paint:
 
 
 @dataclass(frozen=True, eq=False)
-class Evidence:
+class PixelEvidence:
     """The part of a picture that has objects in it. Every image here has the size of that part.
 
     Attributes:
@@ -81,11 +81,11 @@ class Evidence:
     shaded: Array
     shadowed: Array
     edges: Array
-    paints: Mapping[str, Paint]
+    albedos: Mapping[str, AlbedoFit]
 
 
-def gather(picture: Frame, backdrop: Backdrop, world: World) -> Evidence:
-    """Weigh the pixels of a picture against the backdrop and the paint of every object."""
+def gather(picture: Frame, backdrop: Backdrop, world: World) -> PixelEvidence:
+    """Weigh the pixels of a picture against the backdrop and the albedo of every object."""
     height = heights(world, picture.intrinsics.rays, picture.depth)
     raised = (picture.depth > 0) & (height > DEPTH_TOLERANCE) & backdrop.on_table
     misfit = np.maximum(backdrop.misfit, raised)
@@ -104,7 +104,7 @@ def gather(picture: Frame, backdrop: Backdrop, world: World) -> Evidence:
     shaded = (paint_contrast(seen, table, GRAIN_ANGLE) < 1) & (light > SHADOW) & (light < 1) & ~raised[window]
     shadowed = opened(shaded & on_table & (light < _SHADOW_LIGHT[-1]))
     least = _CAMOUFLAGE * np.maximum(1 - misfit[window], shadowed) * on_table
-    return Evidence(
+    return PixelEvidence(
         world=world,
         camera=camera,
         color=color,
@@ -115,7 +115,7 @@ def gather(picture: Frame, backdrop: Backdrop, world: World) -> Evidence:
         shaded=shaded,
         shadowed=shadowed,
         edges=_edges(picture.color[window] / backdrop.light),
-        paints={id: _paint(color, thing.rgb, least) for id, thing in world.things.items()},
+        albedos={id: _albedo(color, thing.rgb, least) for id, thing in world.things.items()},
     )
 
 
@@ -134,10 +134,10 @@ def _around(mask: Array) -> Window:
     ]
 
 
-def _paint(color: Array, rgb: RGB, least: Array) -> Paint:
-    paint = np.array(rgb, np.float32)
-    tint = np.maximum(paint_contrast(color, paint, _PAINT_ANGLE) - 1, least)
-    light = np.log(brightness(color) / brightness(paint))
+def _albedo(color: Array, rgb: RGB, least: Array) -> AlbedoFit:
+    albedo = np.array(rgb, np.float32)
+    tint = np.maximum(paint_contrast(color, albedo, _ALBEDO_ANGLE) - 1, least)
+    light = np.log(brightness(color) / brightness(albedo))
 
     def misfit(limits: tuple[float, float, float]) -> Array:
         low, usual, high, other = np.log([*limits, _OTHER_LIGHT], dtype=np.float32)
@@ -145,7 +145,7 @@ def _paint(color: Array, rgb: RGB, least: Array) -> Paint:
         return np.minimum(tint + beyond + _UNUSUAL_LIGHT * np.square(light - usual), 1)
 
     in_shadow = misfit(_SHADOW_LIGHT) + _SHADOW_MISFIT
-    return Paint(np.minimum(misfit(_TOP_LIGHT), in_shadow), misfit(_SIDE_LIGHT), in_shadow < WRONG)
+    return AlbedoFit(np.minimum(misfit(_TOP_LIGHT), in_shadow), misfit(_SIDE_LIGHT), in_shadow < WRONG)
 
 
 def _edges(color: Array) -> Array:

@@ -50,8 +50,8 @@ def find_flaws(canvas: Canvas, slack: int = 0) -> list[Flaw]:
 def _unexplained(canvas: Canvas) -> Iterator[Flaw]:
     labels, count = components(opened(canvas.wrong & ~_shadows(canvas) & ~_fringes(canvas)), _SOMETHING)
     for patch in sorted((labels == number + 1 for number in range(count)), key=np.sum, reverse=True):
-        paint = paint_of(canvas.evidence.color[:, erode(patch)].T.clip(0, 255))
-        word = color_name(paint)
+        albedo = paint_of(canvas.evidence.color[:, erode(patch)].T.clip(0, 255))
+        word = color_name(albedo)
         known = any(thing.color == word for thing in canvas.evidence.world.things.values())
         verdict = f"no {word} object on the table accounts for" if known else "is not on the table now"
         if (dilate(patch, 2) & ~canvas.evidence.on_table).any():
@@ -71,8 +71,8 @@ def _shadows(canvas: Canvas) -> Array:
     """
     evidence = canvas.evidence
     shaded = canvas.wrong & evidence.shaded & (canvas.labels == 0)
-    for id in evidence.paints.keys() - canvas.solids.keys():
-        shaded &= evidence.paints[id].misfit > WRONG
+    for id in evidence.albedos.keys() - canvas.solids.keys():
+        shaded &= evidence.albedos[id].misfit > WRONG
     labels, _ = components(shaded, 1)
     sources = (canvas.labels > 0) | ~evidence.on_table | (evidence.shadowed & (evidence.backdrop < WRONG))
     return shaded & np.isin(labels, labels[dilate(sources, 3)])
@@ -91,14 +91,14 @@ def _ungrounded(canvas: Canvas, id: str, slack: int) -> Iterator[Flaw]:
 
 
 def _has_its_shape(canvas: Canvas, id: str, slack: int) -> bool:
-    """Whether the picture has edges along its outline, where it meets another paint, and none across it."""
+    """Whether the picture has edges along its outline, where it meets another albedo, and none across it."""
     evidence, shown, things = canvas.evidence, canvas.mask(id), canvas.evidence.world.things
     alike = [
         bool(could_be(np.array(things[other].rgb, np.float32), things[id].rgb)) for other in canvas.solids
     ]
-    other_paint = np.where(canvas.labels > 0, ~np.array([False, *alike])[canvas.labels], evidence.on_table)
+    other_albedo = np.where(canvas.labels > 0, ~np.array([False, *alike])[canvas.labels], evidence.on_table)
     camouflaged = (evidence.backdrop < WRONG) & (canvas.misfit < WRONG)
-    outline = shown & dilate(other_paint) & ~camouflaged
+    outline = shown & dilate(other_albedo) & ~camouflaged
     # A white side in shade makes hardly an edge on a grey table, but the table's own colour ends there.
     table_ends = find_boundaries(opened(evidence.backdrop < WRONG), mode="outer")
     gaps = np.sum(outline & ~dilate((np.abs(evidence.edges) > _FAINT_EDGE) | table_ends, 1 + slack))
@@ -116,7 +116,7 @@ def _shadow_edges(canvas: Canvas, id: str) -> Array:
     alone = sum(thing.color == world[id].color for thing in world.things.values()) == 1
     if alone and canvas.solids[id].shape.kind is Kind.TRAY:
         return shown
-    return dilate(canvas.evidence.paints[id].shadowed & shown, 2)
+    return dilate(canvas.evidence.albedos[id].shadowed & shown, 2)
 
 
 def _touches_its_like(canvas: Canvas, id: str) -> bool:

@@ -32,7 +32,7 @@ class Fitter:
 
     Attributes:
         level: the height of its underside.
-        paint: what covering each pixel would gain. Nothing is lost where the object may be hidden.
+        albedo: what covering each pixel would gain. Nothing is lost where the object may be hidden.
         edges: the picture's edges, less those that are not the object's to explain.
     """
 
@@ -41,7 +41,7 @@ class Fitter:
     figure: Figure
     level: float
     window: Window
-    paint: Array
+    albedo: Array
     edges: Array
 
     @classmethod
@@ -49,7 +49,7 @@ class Fitter:
         """For placements near the (N, 2) centres, of an object that is not on the canvas."""
         evidence, world = canvas.evidence, canvas.evidence.world
         window = _window(canvas, figure, level, centers)
-        misfit, bottom = evidence.paints[id].misfit[window], level - world.table_height
+        misfit, bottom = evidence.albedos[id].misfit[window], level - world.table_height
         beyond = np.abs(evidence.height[window] - bottom - figure.solid.height / 2) - figure.solid.height / 2
         misfit = np.maximum(misfit, (evidence.depth[window] > 0) & (beyond > DEPTH_TOLERANCE))
         higher = heights(world, evidence.camera.rays[window], canvas.depth[window]) > bottom + _ABOVE
@@ -79,16 +79,18 @@ class Fitter:
         return self._refine(placement[None], _FINE)[0]
 
     def scores(self, placements: Array, rough: bool = False) -> tuple[Array, Array]:
-        """What each placement gains in paint and in edges. Rough scores forgive a miss of a pixel or two."""
+        """What each placement gains in albedo and in edges. Rough scores forgive a miss of a pixel or two."""
         evidence = self.canvas.evidence
         seen = self.figure.project(placements, self.level, evidence.camera, evidence.world.camera)
         edges = box_sum(box_sum(self.edges)) / 40 if rough else self.edges
-        paint = self._sample(self.paint, seen.face_pixels, seen.areas > 0, rough)
+        albedo = self._sample(self.albedo, seen.face_pixels, seen.areas > 0, rough)
         met = (self._sample(edges, seen.edge_pixels, seen.lengths > 0, rough) * seen.normals.conj()).real
-        return (paint * seen.areas).sum(axis=1), EDGE_WEIGHT * (np.maximum(met, 0) * seen.lengths).sum(axis=1)
+        return (albedo * seen.areas).sum(axis=1), EDGE_WEIGHT * (np.maximum(met, 0) * seen.lengths).sum(
+            axis=1
+        )
 
     def gain(self, placement: Array) -> float:
-        """The score of one placement, with its paint and depth judged from a full rendering."""
+        """The score of one placement, with its albedo and depth judged from a full rendering."""
         return self.canvas.gain(self.id, self.solid(placement)) + float(self.scores(placement[None])[1][0])
 
     def solid(self, placement: Array) -> Solid:

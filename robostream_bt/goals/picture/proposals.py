@@ -27,21 +27,21 @@ _SAME = 0.006
 
 
 @dataclass(frozen=True, eq=False)
-class Proposal:
+class PoseGuess:
     """An object at a place, and how many more pixels it explains there."""
 
     id: str
     solid: Solid
     gain: float
 
-    def is_variant_of(self, other: Proposal) -> bool:
+    def is_variant_of(self, other: PoseGuess) -> bool:
         """Whether it only slides or turns the other."""
         return self.id == other.id and abs(self.solid.center[2] - other.solid.center[2]) < SAME_SIDE
 
 
-def propose(canvas: Canvas, id: str, ways: list[Figure], patch: Array) -> list[Proposal]:
+def propose(canvas: Canvas, id: str, ways: list[Figure], patch: Array) -> list[PoseGuess]:
     """For each way up and each height at which the object could stand, its best places on the patch."""
-    found: list[Proposal] = []
+    found: list[PoseGuess] = []
     pixels = np.argwhere(patch)[:, ::-1]
     for figure in ways:
         for level, ground in _levels(canvas, figure):
@@ -58,7 +58,7 @@ def propose(canvas: Canvas, id: str, ways: list[Figure], patch: Array) -> list[P
                 gain = fitter.gain(placement)
                 gain *= 1.0 if figure is ways[0] else _TURNED_OVER
                 gain *= 1.0 if is_balanced(canvas, solid) else _UNBALANCED
-                found.append(Proposal(id, solid, gain))
+                found.append(PoseGuess(id, solid, gain))
     return found
 
 

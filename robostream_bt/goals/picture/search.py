@@ -13,17 +13,17 @@ import numpy as np
 
 from robostream_bt.geometry import Array, Kind
 from robostream_bt.goals.picture.canvas import Canvas
-from robostream_bt.goals.picture.evidence import WRONG, Evidence, opened
+from robostream_bt.goals.picture.evidence import WRONG, PixelEvidence, opened
 from robostream_bt.goals.picture.figure import figures
 from robostream_bt.goals.picture.flaws import Flaw, find_flaws
-from robostream_bt.goals.picture.proposals import Proposal, propose
+from robostream_bt.goals.picture.proposals import PoseGuess, propose
 from robostream_bt.goals.picture.refinement import polished
 from robostream_bt.perception.images import components, dilate
 
-#: The fewest pixels of one paint that are worth explaining, and the least gain that places an object.
+#: The fewest pixels of one albedo that are worth explaining, and the least gain that places an object.
 _LEAST_PATCH, _LEAST_GAIN = 20, 60.0
-#: An object is tried on a patch if its paint fits this share of it.
-_PAINT_SHARE = 0.4
+#: An object is tried on a patch if its albedo fits this share of it.
+_ALBEDO_SHARE = 0.4
 #: A proposal is worth revisiting if it gains this share of what the chosen one does.
 _RIVAL = 0.6
 #: How many other arrangements are built to mend a flawed or incomplete one, and to test a doubtful one.
@@ -49,7 +49,7 @@ class _Draft:
     shelved: Array
     rivals: tuple[_Rival, ...] = ()
 
-    def choosing(self, proposal: Proposal) -> _Draft:
+    def choosing(self, proposal: PoseGuess) -> _Draft:
         return replace(self, canvas=self.canvas.adding(proposal.id, proposal.solid))
 
 
@@ -59,7 +59,7 @@ class _Rival:
 
     before: _Draft
     patch: Array
-    proposal: Proposal | None
+    proposal: PoseGuess | None
     merit: float
 
     def draft(self) -> _Draft:
@@ -68,7 +68,7 @@ class _Rival:
         return self.before.choosing(self.proposal)
 
 
-def explain(evidence: Evidence, shadows_last: bool = False) -> tuple[Canvas, list[Flaw]]:
+def explain(evidence: PixelEvidence, shadows_last: bool = False) -> tuple[Canvas, list[Flaw]]:
     """The best arrangement found, and what is still wrong with it.
 
     With ``shadows_last``, what may be a shadow gets only the objects that are left over. On a grey table, a
@@ -99,13 +99,13 @@ def _implicated(rivals: list[_Rival], canvas: Canvas, found: list[Flaw]) -> list
 
 
 def _doubts(canvas: Canvas) -> Array:
-    """Where a flawless arrangement may still be wrong: stray edges, and the paint of a missing object."""
-    paints = [canvas.evidence.paints[id].misfit < WRONG for id in _unplaced(canvas)]
-    return np.any([canvas.stray_edges, *(opened(paint & (canvas.labels > 0)) for paint in paints)], axis=0)
+    """Where a flawless arrangement may still be wrong: stray edges, and the albedo of a missing object."""
+    albedos = [canvas.evidence.albedos[id].misfit < WRONG for id in _unplaced(canvas)]
+    return np.any([canvas.stray_edges, *(opened(albedo & (canvas.labels > 0)) for albedo in albedos)], axis=0)
 
 
 def _complete(draft: _Draft) -> _Draft:
-    """Place whatever else the picture shows: first by its paint, then by any trace that is left."""
+    """Place whatever else the picture shows: first by its albedo, then by any trace that is left."""
     while (patch := _next_patch(draft)) is not None:
         draft = _answer(draft, patch)
     while True:
@@ -122,7 +122,7 @@ def _answer(draft: _Draft, patch: Array) -> _Draft:
     proposals = [
         proposal
         for id in _unplaced(canvas)
-        if np.mean(canvas.evidence.paints[id].misfit[patch] < WRONG) > _PAINT_SHARE
+        if np.mean(canvas.evidence.albedos[id].misfit[patch] < WRONG) > _ALBEDO_SHARE
         for proposal in propose(canvas, id, figures(world[id].solid), patch)
         if proposal.gain > _LEAST_GAIN
     ]
@@ -139,11 +139,11 @@ def _answer(draft: _Draft, patch: Array) -> _Draft:
 
 
 def _next_patch(draft: _Draft) -> Array | None:
-    """The lowest patch in the picture that is unexplained and has the paint of an unplaced object."""
+    """The lowest patch in the picture that is unexplained and has the albedo of an unplaced object."""
     canvas, lowest, patch = draft.canvas, -1, None
     open_ = canvas.wrong & ~draft.shelved
     for id in _unplaced(canvas):
-        labels, count = components(opened(open_ & (canvas.evidence.paints[id].misfit < WRONG)), _LEAST_PATCH)
+        labels, count = components(opened(open_ & (canvas.evidence.albedos[id].misfit < WRONG)), _LEAST_PATCH)
         if count and (last := int(np.flatnonzero(labels)[-1])) > lowest:
             lowest, patch = last, labels == labels.flat[last]
     return patch
@@ -161,4 +161,4 @@ def _traces(canvas: Canvas) -> Iterator[Array]:
 
 
 def _unplaced(canvas: Canvas) -> list[str]:
-    return [id for id in canvas.evidence.paints if id not in canvas.solids]
+    return [id for id in canvas.evidence.albedos if id not in canvas.solids]

@@ -27,7 +27,7 @@ _SIDES = np.array([(1.0, 0, 0), (-1, 0, 0), (0, 1, 0), (0, -1, 0)])
 _ROUGH, _FINE = 0.008, 0.002
 #: A longer object is not ruled out if no more than this many of its pixels would have shown.
 _UNNOTICED = 15
-#: An unexplained patch speaks of an object if this many of its pixels have that paint.
+#: An unexplained patch speaks of an object if this many of its pixels have that albedo.
 _TELLING = 20
 
 
@@ -39,7 +39,7 @@ def resized(canvas: Canvas, observation: Observation) -> Iterator[World]:
     """
     world = canvas.evidence.world
     for thing in sorted(world.placed, key=lambda thing: -thing.solid.radius):
-        painted = opened(canvas.evidence.paints[thing.id].misfit < WRONG)
+        painted = opened(canvas.evidence.albedos[thing.id].misfit < WRONG)
         unexplained = painted & canvas.wrong
         if not _may_be_longer(thing, observation) or unexplained.sum() < _TELLING:
             continue

@@ -20,13 +20,13 @@ _NEVER = 1e6
 
 
 def share_out(canvas: Canvas) -> dict[str, Solid]:
-    """The pictured solid of each object: by paint where that differs, and else so that the fewest move."""
-    world, paints = canvas.evidence.world, canvas.evidence.paints
+    """The pictured solid of each object: by albedo where that differs, and else so that the fewest move."""
+    world, albedos = canvas.evidence.world, canvas.evidence.albedos
 
     def misfit(id: str, place: str) -> float:
         if not _same_shape(world[id].solid, world[place].solid):
             return _NEVER
-        return float(paints[id].misfit[canvas.mask(place)].mean())
+        return float(albedos[id].misfit[canvas.mask(place)].mean())
 
     solids = _assign(world, canvas.solids, misfit)
     return _assign(world, solids, lambda id, place: _effort(world, solids, id, place))
@@ -57,10 +57,10 @@ def _effort(world: World, solids: Mapping[str, Solid], id: str, place: str) -> f
 
 
 def _are_twins(first: Thing, second: Thing) -> bool:
-    same_paint = could_be(np.array(first.rgb, np.float32), second.rgb) and not other_shade(
+    same_albedo = could_be(np.array(first.rgb, np.float32), second.rgb) and not other_shade(
         first.rgb, second.rgb
     )
-    return first.color == second.color and bool(same_paint) and _same_shape(first.solid, second.solid)
+    return first.color == second.color and bool(same_albedo) and _same_shape(first.solid, second.solid)
 
 
 def _same_shape(first: Solid, second: Solid) -> bool:

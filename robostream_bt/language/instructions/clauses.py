@@ -141,7 +141,7 @@ class Press:
 
 
 @dataclass(frozen=True)
-class Open:
+class OpenOrClose:
     """``state`` is "open" or "closed". With ``by``, the words suit only a "lid", or a drawer's "sliding"."""
 
     things: Selector
@@ -157,4 +157,4 @@ class Likewise:
     verbless: bool = False
 
 
-Clause = Put | Take | Stack | Unstack | Swap | Cover | Uncover | Restore | Turn | Press | Open
+Clause = Put | Take | Stack | Unstack | Swap | Cover | Uncover | Restore | Turn | Press | OpenOrClose

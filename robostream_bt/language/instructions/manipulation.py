@@ -9,7 +9,7 @@ from robostream_bt.language.instructions.clauses import (
     UNSAID,
     Clause,
     Cover,
-    Open,
+    OpenOrClose,
     Press,
     Put,
     Take,
@@ -51,7 +51,7 @@ def _pushed(clause: Clause, ignored: Selector | None = None) -> Clause | None:
 
 def _hold(things: Selector) -> Take | None:
     """To hold something "next to the plate" or "over the pot" is more than to hold it."""
-    placed = any(it.others and it.name not in ("on", "in", TAKEN_FROM) for it in things.conditions)
+    placed = any(it.others and it.name not in ("on", "in", TAKEN_FROM) for it in things.constraints)
     return None if placed else Take(things, lifts=True, keeps=True)
 
 
@@ -60,8 +60,8 @@ def _push_down(things: Selector) -> Press | None:
     return None if things.noun not in ("", "button") else Press(things)
 
 
-def _open(things: Selector, state: str, ignored: str = "", by: str = "") -> Open:
-    return Open(things, state, by)
+def _open(things: Selector, state: str, ignored: str = "", by: str = "") -> OpenOrClose:
+    return OpenOrClose(things, state, by)
 
 
 RULES = (

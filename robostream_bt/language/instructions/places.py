@@ -10,7 +10,7 @@ from typing import Any
 from robostream_bt.language.grammar import Rule, same
 from robostream_bt.language.instructions.clauses import Where
 from robostream_bt.language.noun_phrase import listed, pattern_of
-from robostream_bt.language.selector import IT, TAKEN_FROM, Condition, Ranking, Selector
+from robostream_bt.language.selector import IT, TAKEN_FROM, Constraint, Ranking, Selector
 from robostream_bt.relations import BUILT_IN, Predicate
 
 FRAGMENTS = {
@@ -61,7 +61,7 @@ def _next(**fields: Any) -> Selector:
 
 
 def _of(target: Selector) -> Selector:
-    return Selector().that(Condition(TAKEN_FROM, (target,)))
+    return Selector().that(Constraint(TAKEN_FROM, (target,)))
 
 
 def _part_of(owner: Selector, noun: str) -> Selector | None:
@@ -70,7 +70,7 @@ def _part_of(owner: Selector, noun: str) -> Selector | None:
 
 
 def _formerly(spot: Selector) -> Selector:
-    return replace(spot, conditions=tuple(replace(each, past=True) for each in spot.conditions))
+    return replace(spot, constraints=tuple(replace(each, past=True) for each in spot.constraints))
 
 
 RULES = (

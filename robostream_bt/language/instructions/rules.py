@@ -22,7 +22,7 @@ from robostream_bt.language.instructions.clauses import (
     Where,
 )
 from robostream_bt.language.noun_phrase import grammar_with
-from robostream_bt.language.selector import IT, TAKEN_FROM, Condition, Selector
+from robostream_bt.language.selector import IT, TAKEN_FROM, Constraint, Selector
 from robostream_bt.relations import Predicate, Predicates
 
 _FRAGMENTS = {
@@ -90,7 +90,7 @@ def _bridge(piers: tuple[Selector, ...], beam: Selector | None = None) -> Put:
 
 def _layer(things: Selector, level: str = "next", on: Selector | None = None) -> Layer | None:
     """Among a tower's layers, "green on red" says where green goes, not where it is."""
-    placed = any(condition.name == "on" for condition in things.conditions)
+    placed = any(constraint.name == "on" for constraint in things.constraints)
     return None if placed and level == "next" else Layer(things, level, on)
 
 
@@ -99,7 +99,7 @@ def _put(**fields: Any) -> Put | None:
     clause = Put(**fields)
     first = (clause.things.listed or (clause.things,))[0]
     return (
-        None if clause.verbless and first.bare and any(not it.others for it in first.conditions) else clause
+        None if clause.verbless and first.bare and any(not it.others for it in first.constraints) else clause
     )
 
 
@@ -180,7 +180,7 @@ _RULES = (
         | PICK (up <things> | <things> [up]) <source>
         | (clear [off | out] | empty [out]) <things:contents> <off=>""",
     ),
-    Rule("contents", lambda thing: Selector(every=True).that(Condition(TAKEN_FROM, (thing,))), "<thing>"),
+    Rule("contents", lambda thing: Selector(every=True).that(Constraint(TAKEN_FROM, (thing,))), "<thing>"),
     Rule(
         "action",
         lambda items: Swap(Selector(listed=items)),

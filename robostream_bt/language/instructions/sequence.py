@@ -11,7 +11,7 @@ from robostream_bt.language.instructions.clauses import (
     Clause,
     Cover,
     Likewise,
-    Open,
+    OpenOrClose,
     Press,
     Put,
     Stack,
@@ -28,7 +28,7 @@ from robostream_bt.memory import World, inventory
 from robostream_bt.relations import Predicates
 
 _SHOWN = 8  # words that a message quotes
-_Repeatable = Put | Cover | Take | Uncover | Turn | Press | Open
+_Repeatable = Put | Cover | Take | Uncover | Turn | Press | OpenOrClose
 _BREAKS = frozenset({"stop", "then", "first", "after", "before"})
 
 

@@ -12,7 +12,7 @@ from robostream_bt.language.grammar import Rule, rule, same
 from robostream_bt.language.lexicon import COMPARATIVES, PLAIN, SUPERLATIVES
 from robostream_bt.language.noun_phrase import listed, pattern_of
 from robostream_bt.language.questions.query import Query
-from robostream_bt.language.selector import IS_A, MORE_THAN, Condition, Ranking, Selector
+from robostream_bt.language.selector import IS_A, MORE_THAN, Constraint, Ranking, Selector
 from robostream_bt.relations import BUILT_IN, Predicate
 from robostream_bt.relations.manipulation import ARM
 
@@ -46,10 +46,10 @@ def _which(
     if among and not (among.many or among.listed):
         return None  # as in "on top of the cube", which is no choice among cubes
     subject = replace(among, plural=True) if among else name or Selector()
-    if among and name and (name.conditions or name.rankings):
+    if among and name and (name.constraints or name.rankings):
         return None
     if among and name and name.terms:
-        subject = subject.that(Condition(IS_A, (name,)))
+        subject = subject.that(Constraint(IS_A, (name,)))
     several = bool(name and name.many)
     if claim is None and not (several or subject.rankings):
         return None
@@ -70,7 +70,7 @@ def gapped_rules(own: Sequence[Predicate]) -> Iterator[Rule]:
 def _from_its_end(
     name: str, other: Selector, which: Selector | None = None, converse: bool = False
 ) -> Query | None:
-    return _which(which, claim=Selector().that(Condition(name, (other,), converse=converse)))
+    return _which(which, claim=Selector().that(Constraint(name, (other,), converse=converse)))
 
 
 def _nearest(
@@ -89,19 +89,19 @@ def _is(subject: Selector, claims: tuple[Selector, ...]) -> Query | None:
 
 
 def _this_or_that(subject: Selector, names: tuple[str, ...], other: Selector) -> Query:
-    return Query("is", subject, tuple(Selector().that(Condition(name, (other,))) for name in names))
+    return Query("is", subject, tuple(Selector().that(Constraint(name, (other,))) for name in names))
 
 
 def _more_or_less(subject: Selector, words: tuple[str, ...], other: Selector) -> Query:
-    compared = (Condition(MORE_THAN, (other,), word, Ranking(*COMPARATIVES[word])) for word in words)
-    return Query("is", subject, tuple(Selector().that(condition) for condition in compared))
+    compared = (Constraint(MORE_THAN, (other,), word, Ranking(*COMPARATIVES[word])) for word in words)
+    return Query("is", subject, tuple(Selector().that(constraint) for constraint in compared))
 
 
 def _mutual(subject: Selector, name: str, detail: str = "") -> Query:
-    return Query("mutual", subject, (Selector().that(Condition(name, detail=detail)),))
+    return Query("mutual", subject, (Selector().that(Constraint(name, detail=detail)),))
 
 
-def _of_each_other(subject: Selector, relation: Condition) -> Query | None:
+def _of_each_other(subject: Selector, relation: Constraint) -> Query | None:
     if relation.others != (_EACH_OTHER,):
         return None
     return Query("mutual", subject, (Selector().that(replace(relation, others=())),))
@@ -162,7 +162,7 @@ _ROW = """
 RULES = (
     rule("question", _which, _WHICH),
     rule("question", partial(_which, _ALL), "what ((do | can) you see | is there)"),
-    rule("question", partial(_which, claim=Selector().that(Condition("held"))), "what DO ARM hold"),
+    rule("question", partial(_which, claim=Selector().that(Constraint("held"))), "what DO ARM hold"),
     rule("question", _which, "IS <among:either> <claim>"),
     rule("question", _from_its_end, _FROM_ITS_END),
     rule("question", _nearest, _NEAREST),

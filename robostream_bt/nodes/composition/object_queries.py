@@ -10,7 +10,7 @@ from robostream_bt.goals.naming import find
 from robostream_bt.goals.syntax import RelationsReader
 from robostream_bt.memory import Presence, Thing, World
 from robostream_bt.nodes.bases import RobotCondition, RobotNode
-from robostream_bt.nodes.composing.relations import first_unmet
+from robostream_bt.nodes.composition.relations import first_unmet
 
 CANDIDATE = "it"
 

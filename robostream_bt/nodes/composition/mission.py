@@ -9,7 +9,7 @@ from robostream_bt.engine.context import Context as TreeContext
 from robostream_bt.errors import InputError
 from robostream_bt.nodes import NODES
 from robostream_bt.nodes.bases import RobotNode
-from robostream_bt.nodes.composing.library import TREES, Look
+from robostream_bt.nodes.composition.library import TREES, Look
 
 
 class Mission(RobotNode, Sequence):

@@ -13,7 +13,7 @@ from robostream_bt.errors import choices
 from robostream_bt.goals.naming import find
 from robostream_bt.memory import Relation, World
 from robostream_bt.nodes.bases import Instant
-from robostream_bt.nodes.composing.library import TaskMacro, call, look_if_stale
+from robostream_bt.nodes.composition.library import TaskMacro, call, look_if_stale
 from robostream_bt.nodes.planner_choice import PROPOSAL, Proposal
 from robostream_bt.nodes.step_lifecycle import OneStep
 from robostream_bt.planning import Argument, Directive, Skill, Takes, read_directive

@@ -18,8 +18,8 @@ from robostream_bt.engine import (
 from robostream_bt.memory import EventKind
 from robostream_bt.memory.events import OUTSIDE
 from robostream_bt.nodes.bases import RobotCondition
-from robostream_bt.nodes.composing.library import TaskMacro, call
-from robostream_bt.nodes.composing.operator import Fail
+from robostream_bt.nodes.composition.library import TaskMacro, call
+from robostream_bt.nodes.composition.operator import Fail
 
 #: A hand that only passes before the camera hides things, and changes none.
 _CHANGES = (EventKind.APPEARED, EventKind.MOVED_UNEXPECTEDLY, EventKind.DISAPPEARED)

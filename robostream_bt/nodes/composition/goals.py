@@ -10,7 +10,7 @@ from robostream_bt.engine import Action, Input, Node, Sequence, Status
 from robostream_bt.engine.templates import KEY
 from robostream_bt.memory import START
 from robostream_bt.nodes.bases import RobotNode
-from robostream_bt.nodes.composing.library import TaskMacro, look_if_stale, nodes_of
+from robostream_bt.nodes.composition.library import TaskMacro, look_if_stale, nodes_of
 from robostream_bt.nodes.goal_nodes import ReadGoal
 
 _USUAL_SNAPSHOT = "remembered"

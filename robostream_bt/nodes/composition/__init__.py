@@ -1,0 +1,35 @@
+"""The nodes that tasks are written in. Each is an XML tag and a Python class alike."""
+
+from robostream_bt.nodes.composition.goals import Achieve, RememberScene, RestoreScene
+from robostream_bt.nodes.composition.library import Look, TaskMacro
+from robostream_bt.nodes.composition.mission import Mission
+from robostream_bt.nodes.composition.object_queries import FindObject, FindObjects, ForEachObject
+from robostream_bt.nodes.composition.operator import AskOperator, Fail, Tell
+from robostream_bt.nodes.composition.relations import Holds
+from robostream_bt.nodes.composition.steps import skill_node
+from robostream_bt.nodes.composition.wait_until import WaitForChange
+
+TASK_NODES = (
+    *(Achieve, Look, RememberScene, RestoreScene),
+    *(Holds, FindObject, FindObjects, ForEachObject),
+    *(WaitForChange, AskOperator, Tell, Fail),
+)
+
+__all__ = [
+    "TASK_NODES",
+    "Achieve",
+    "AskOperator",
+    "Fail",
+    "FindObject",
+    "FindObjects",
+    "ForEachObject",
+    "Holds",
+    "Look",
+    "Mission",
+    "RememberScene",
+    "RestoreScene",
+    "TaskMacro",
+    "Tell",
+    "WaitForChange",
+    "skill_node",
+]
