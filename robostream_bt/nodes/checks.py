@@ -14,7 +14,7 @@ from robostream_bt.nodes.planner_choice import Proposal
 from robostream_bt.nodes.questions import approval
 from robostream_bt.planning import Directive, Refusal, check
 from robostream_bt.planning.agenda import is_met
-from robostream_bt.planning.line_of_sight import without_trip_home
+from robostream_bt.planning.line_of_sight import clear_of_objects, clear_of_work_area, ends_empty_at_home
 from robostream_bt.planning.motion import MotionPlan, NoMotionError, PlanningState, plan_directive
 from robostream_bt.runs.inbox import Waiting
 from robostream_bt.runs.result import Refused
@@ -67,13 +67,16 @@ def clear(context: Context, proposal: Proposal, state: PlanningState, commands: 
     world, directive, skill = proposal.world, proposal.directive, proposal.directive.skill
     motions = plan_directive(context.motion, state, directive)
     after = skill.effect(world, directive)
-    if skill.unfinished is None and _another_follows(proposal, after):
-        motions = without_trip_home(context.motion, state, motions)
+    if skill.unfinished is None and ends_empty_at_home(state, motions):
+        if _another_follows(proposal, after):
+            motions = clear_of_objects(context.motion, state, motions)
+        elif world.robot.parks_nearby:
+            motions = clear_of_work_area(context.motion, state, motions)
     return Clearance(proposal, motions, after, tuple(skill.expected(world, directive)), commands)
 
 
 def _another_follows(proposal: Proposal, after: World) -> bool:
-    """Whether the goal will still want a step. If not, the arm goes home, and the last look sees all."""
+    """Whether the goal will still want a step. If not, the last look must see all of the work area."""
     task = proposal.task
     return task is not None and len(task.plan) > 1 and not all(is_met(after, s) for s in task.remaining)
 

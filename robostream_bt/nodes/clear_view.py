@@ -9,7 +9,9 @@ from robostream_bt.memory import Cstg, EventKind, Thing
 from robostream_bt.nodes.bases import RobotCondition
 from robostream_bt.nodes.observation import Glance
 from robostream_bt.nodes.withdraw import Withdraw
-from robostream_bt.planning.line_of_sight import hides, hides_work_area, is_home
+from robostream_bt.planning import Program
+from robostream_bt.planning.line_of_sight import clear_of_work_area, hides, hides_work_area, is_home
+from robostream_bt.planning.motion import MotionPlan, PlanningState
 from robostream_bt.runs.inbox import Waiting
 
 _SURPRISES = (EventKind.APPEARED, EventKind.DISAPPEARED, EventKind.MOVED_UNEXPECTEDLY, EventKind.COLLIDED)
@@ -49,7 +51,7 @@ class ViewSuffices(RobotCondition):
 
 
 class LeaveView(Withdraw):
-    """Withdraw, if the arm hides some of the work area. Memory does not take in the frame that it goes by.
+    """Withdraw until the work area is in view. Memory does not take in the frame that it goes by.
 
     It stays in a run that only plans, and if the gripper holds something that the run does not know of.
     """
@@ -74,4 +76,7 @@ class LeaveView(Withdraw):
                 yield from context.driver.release("open the fingers again", before.width)
             elif load:
                 return self.fail(f"the gripper holds {load} that the run does not know of")
-        return (yield from self.go_home(memory))
+        return (yield from self.withdraw(memory))
+
+    def plan(self, state: PlanningState, program: Program) -> MotionPlan:
+        return clear_of_work_area(self.context.motion, state, super().plan(state, program))

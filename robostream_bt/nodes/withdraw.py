@@ -15,8 +15,8 @@ from robostream_bt.memory import TABLE, Cstg
 from robostream_bt.nodes.bases import Routine
 from robostream_bt.nodes.questions import approval
 from robostream_bt.nodes.step_lifecycle import note_slip
-from robostream_bt.planning import Lift, Move, Open, Phase
-from robostream_bt.planning.motion import PlanningState, plan_program
+from robostream_bt.planning import Lift, Move, Open, Phase, Program
+from robostream_bt.planning.motion import MotionPlan, PlanningState, plan_program
 from robostream_bt.robot import MotionError
 from robostream_bt.runs.inbox import Waiting
 
@@ -43,21 +43,22 @@ class Withdraw(Routine):
         note_slip(self)
         if not (self.read("approved") or context.driver.locked or (yield from self.consent())):
             return self.fail("the operator did not let the arm withdraw")
-        return (yield from self.go_home(context.memory))
+        return (yield from self.withdraw(context.memory))
 
     def consent(self) -> Waiting[bool]:
         context = self.context
         return context.step is not None or (yield from approval(context, "Raise the arm and take it home"))
 
-    def go_home(self, memory: Cstg) -> Waiting[Status]:
+    def plan(self, state: PlanningState, program: Program) -> MotionPlan:
+        return plan_program(self.context.motion, state, program)
+
+    def withdraw(self, memory: Cstg) -> Waiting[Status]:
         context = self.context
         yield from context.driver.settle()
         state = context.planning_state(memory.world)
         program = tuple(way_out(state, memory))
         try:
-            plan = yield from context.inbox.call(
-                "motion planning", partial(plan_program, context.motion, state, program)
-            )
+            plan = yield from context.inbox.call("motion planning", partial(self.plan, state, program))
             yield from Execution(context, state).run(plan)
         except (MotionError, Mishap) as error:
             context.tell(f"the arm could not withdraw: {error}")

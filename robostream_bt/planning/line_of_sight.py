@@ -40,18 +40,28 @@ def hides(state: PlanningState, solid: Solid) -> bool:
     return _hides(state, _points_of([solid]), _FRINGE)
 
 
-def without_trip_home(planner: MotionPlanner, state: PlanningState, plan: MotionPlan) -> MotionPlan:
-    """The plan with the least last motion that leaves in view every object, and where the moved ones were.
+def ends_empty_at_home(state: PlanningState, plan: MotionPlan) -> bool:
+    *_, end = states_along(state, plan)
+    return isinstance(last := plan.program[-1], Move) and last.pose is None and end.world.held is None
 
-    A plan that does not end at home, or ends with something held, stays as it is.
-    """
+
+def clear_of_objects(planner: MotionPlanner, state: PlanningState, plan: MotionPlan) -> MotionPlan:
+    """In place of the plan's trip home, the least motion that shows every object, and where any was."""
     *_, done, _ = states_along(state, plan)
-    last, before, after = plan.program[-1], state.world, done.world
-    if not isinstance(last, Move) or last.pose is not None or after.held is not None:
-        return plan
-    left = [thing.solid for thing in before.placed if thing.solid is not after[thing.id].solid]
-    points = _points_of([*left, *(thing.solid for thing in after.placed)])
-    points = points[~_in_the_way(replace(done, positions=after.robot.home), points, _PLANNED_FRINGE)]
+    left = [thing.solid for thing in state.world.placed if thing.solid is not done.world[thing.id].solid]
+    return _cut_short(planner, plan, done, _points_of([*left, *(thing.solid for thing in done.world.placed)]))
+
+
+def clear_of_work_area(planner: MotionPlanner, state: PlanningState, plan: MotionPlan) -> MotionPlan:
+    """In place of the plan's trip home, the least motion that shows every object and all of the work area."""
+    *_, done, _ = states_along(state, plan)
+    objects = _points_of(thing.solid for thing in done.world.placed)
+    return _cut_short(planner, plan, done, np.vstack([objects, work_area_points(done.world.cell)]))
+
+
+def _cut_short(planner: MotionPlanner, plan: MotionPlan, done: PlanningState, points: Array) -> MotionPlan:
+    """``done`` is the state before the trip home. What is hidden even at home does not count."""
+    points = points[~_in_the_way(replace(done, positions=done.world.robot.home), points, _PLANNED_FRINGE)]
     if not _in_the_way(done, points, _PLANNED_FRINGE).any():
         return MotionPlan(plan.program[:-1], plan.trajectories[:-1])
     for pose in islice(_clear_poses(done, points), _POSES_PLANNED):
@@ -63,13 +73,12 @@ def without_trip_home(planner: MotionPlanner, state: PlanningState, plan: Motion
 
 
 def _clear_poses(state: PlanningState, points: Array) -> Iterator[Pose]:
-    """Nearest first: above the tool, and aside from there, with the hand turned as it is."""
+    """Nearest first: above the tool, aside from there, and at home; each with the hand turned as it is."""
     world, tool = state.world, state.tool
     hand, space = world.robot.hand(state.width), world.cell.workspace
-    for offset in _OFFSETS:
-        pose = tool.shifted(offset)
-        if space is not None and not space.holds(pose.position):
-            continue
+    near = (pose for pose in map(tool.shifted, _OFFSETS) if space is None or space.holds(pose.position))
+    home = replace(state, positions=world.robot.home).tool
+    for pose in (*near, replace(tool, position=home.position)):
         moved = (part.moved(pose @ part.pose) for part in hand)
         if occluded(points, world.camera.position, moved, _PLANNED_FRINGE).any():
             continue  # the hand alone is quicker to test

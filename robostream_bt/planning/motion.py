@@ -15,7 +15,15 @@ from robostream_bt.geometry import Array, Kind, Pose, Solid
 from robostream_bt.memory import Presence, World
 from robostream_bt.planning.program import Grip, Lift, Move, Open, Phase, Program, Stroke
 from robostream_bt.planning.skill import Directive
-from robostream_bt.robot import Blender, BlendRequest, MotionError, MotionPlanner, MotionRequest, Trajectory
+from robostream_bt.robot import (
+    Blender,
+    BlendRequest,
+    MotionError,
+    MotionPlanner,
+    MotionRequest,
+    Robot,
+    Trajectory,
+)
 
 _PROGRAMS_TRIED = 12
 _CLEARLY_QUICKER = 0.2  # s
@@ -72,17 +80,13 @@ class MotionPlan:
     program: Program
     trajectories: tuple[Trajectory | None, ...]
 
-    @property
-    def duration(self) -> float:
-        return sum(trajectory.duration for trajectory in self.trajectories if trajectory)
-
 
 def plan_directive(planner: MotionPlanner, state: PlanningState, directive: Directive) -> MotionPlan:
     """The first of the skill's programs whose every motion can be planned.
 
     If the next one differs only in how the hand is turned, it is taken where it is clearly quicker.
     """
-    reasons = []
+    reasons, robot = [], state.world.robot
     programs = islice(directive.skill.programs(state.world, directive), _PROGRAMS_TRIED)
     for program in programs:
         try:
@@ -93,9 +97,19 @@ def plan_directive(planner: MotionPlanner, state: PlanningState, directive: Dire
         with suppress(MotionError):
             if (rival := next(programs, None)) is not None and _only_turned(program, rival):
                 other = plan_program(planner, state, rival)
-                return other if other.duration < plan.duration - _CLEARLY_QUICKER else plan
+                return other if _cost(robot, other) < _cost(robot, plan) - _CLEARLY_QUICKER else plan
         return plan
     raise NoMotionError(reasons[0] if reasons else "the skill offers no way to do it")
+
+
+def _cost(robot: Robot, plan: MotionPlan) -> float:
+    """Its seconds of motion. A trip home counts half, as it is often cut short; or not at all, if always."""
+    homeward = 0.0 if robot.parks_nearby else 0.5
+    return sum(
+        trajectory.duration * (homeward if isinstance(phase, Move) and phase.pose is None else 1)
+        for phase, trajectory in zip(plan.program, plan.trajectories, strict=True)
+        if trajectory is not None
+    )
 
 
 def _only_turned(first: Program, second: Program) -> bool:

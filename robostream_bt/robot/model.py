@@ -32,6 +32,7 @@ class Robot:
         home: joint positions that leave the work area in the camera's view.
         finger_zero, finger_sign: the driver's reading of the first finger where the pads meet, and which way
             it counts as they part.
+        parks_nearby: whether its work ends at the nearest pose that leaves that area in view.
     """
 
     name: str
@@ -43,6 +44,7 @@ class Robot:
     prefix: str = ""
     finger_zero: float = 0.0
     finger_sign: float = 1.0
+    parks_nearby: bool = False
 
     @cached_property
     def chain(self) -> tuple[Joint, ...]:

@@ -87,7 +87,16 @@ def _arm(document: _File, urdf: Urdf) -> Robot:
         cause = "the arm has no <collision> or <visual> shapes, so it cannot be kept from hitting things"
         raise urdf.link_elements[base].error(cause)
     home = _home(document, moving)
-    return Robot(document.path.stem, links, tuple(kept.values()), file.tool.link, (), home, file.prefix)
+    return Robot(
+        document.path.stem,
+        links,
+        tuple(kept.values()),
+        file.tool.link,
+        (),
+        home,
+        file.prefix,
+        parks_nearby=file.park == "nearby",
+    )
 
 
 def _moving(document: _File, urdf: Urdf, base: str) -> list[Joint]:

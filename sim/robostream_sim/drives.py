@@ -91,9 +91,11 @@ class ArmDrive:
         else:
             self._velocity = self._velocity * _BRAKING ** (self._period / CONTROL_PERIOD)
             self._target = self._target + self._velocity * self._period
-            still = np.abs(self._servos.speeds()).max() < _AT_REST
             patience = _SETTLING_ON_CONTACT if self._ending is Outcome.CONTACT else _SETTLING
-            if still or self._servos.time() - self._since > patience:
+            if (
+                self._is_still(self._servos.speeds(), self._target, self._servos.positions())
+                or self._servos.time() - self._since > patience
+            ):
                 self._outcome, self._velocity = self._ending, self._velocity * 0
         self._servos.command(self._target, self._velocity)
 
@@ -109,6 +111,9 @@ class ArmDrive:
             self._target, self._velocity = trajectory.at(elapsed + self._period / 2)
             if elapsed >= trajectory.duration:
                 self._end(Outcome.ARRIVED)
+
+    def _is_still(self, speeds: Array, target: Array, positions: Array) -> bool:
+        return bool(np.abs(speeds).max() < _AT_REST)
 
     def _is_behind(self, target: Array, positions: Array) -> bool:
         return bool(np.abs(target - positions).max() > _TRACKING_LIMIT)

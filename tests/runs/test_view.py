@@ -2,12 +2,14 @@
 
 import math
 from contextlib import closing
+from importlib.resources import files
 
 import numpy as np
 import pytest
 
 from robostream_bt import PlaceOn, open_run, replay
 from robostream_bt.geometry import Pose
+from robostream_bt.planning.line_of_sight import hides_work_area
 from robostream_bt.robot.ik import solve_ik
 from robostream_sim.embedded.backend import EmbeddedBackend
 from robostream_sim.scene import given_scene
@@ -58,6 +60,18 @@ def test_the_arm_goes_home_only_after_the_last_step(tmp_path):
     assert replay(tmp_path / "run").identical
 
 
+def test_a_robot_that_parks_nearby_ends_clear_of_the_work_area_and_not_at_home(tmp_path):
+    shipped = files("robostream_bt.robot").joinpath("descriptions/panda.yaml").read_text()
+    (robot := tmp_path / "arm.yaml").write_text(shipped.replace("franka.urdf", "franka") + "park: nearby\n")
+    run = record_run(tmp_path, goal=STACK, robot=robot)
+    assert (fault(run, STACKED), labels(tmp_path / "run")[-1], is_home(run)) == (
+        None,
+        "clear the view",
+        False,
+    )
+    assert not hides_work_area(run.executive.context.planning_state())
+
+
 def test_robot_seconds_run_from_the_first_motion_to_the_end_of_the_last(hiding):
     began = records(hiding / "run", "intent")[0]["time"]
     ended = [
@@ -81,7 +95,7 @@ def test_an_arm_that_starts_in_the_way_gets_out_of_it_and_looks_again(in_the_way
     run = run_on(in_the_way, tmp_path / "run", **job)
     assert (outcomes(run), fault(run, STACKED)) == (["ok"], None)
     done = labels(tmp_path / "run")
-    assert done.index("return home") < done.index("move above blue cube")
+    assert done.index("clear the view") < done.index("move above blue cube")
 
 
 def test_a_goals_first_memory_is_of_the_whole_scene(in_the_way, tmp_path):
@@ -101,7 +115,7 @@ def test_a_run_that_is_halted_on_its_way_out_of_the_view_is_resumed(tmp_path):
     def get_in_the_way_then_halt(run, record):
         if record["type"] == "start":
             block_view(run.executive.context.backend)
-        if record.get("label") == "return home":
+        if record.get("label") == "clear the view":
             run.executive.halt()
 
     record_run(tmp_path, goal=STACK, listen=get_in_the_way_then_halt)

@@ -12,6 +12,7 @@ from robostream_sim.outside.contract import Setup, State
 
 _LEARNING = 3.0  # 1/s at which a lasting error, such as the sag under gravity, is made good
 _MAX_TRIM = 0.012  # m or rad
+_THERE, _CREEPING = (0.002, 0.025), (0.012, 0.15)  # m and rad; m/s and rad/s
 _STRAYED = (0.03, 0.3)  # m and rad by which the hand may be off its path
 
 
@@ -83,6 +84,14 @@ class OutsideArm(ArmDrive):
             return super()._is_behind(target, positions)
         error = _twist(*map(self._robot.tool_pose, (positions, target)))
         return bool(np.any(np.linalg.norm(error.reshape(2, 3), axis=1) > _STRAYED))
+
+    def _is_still(self, speeds: Array, target: Array, positions: Array) -> bool:
+        """A soft controller creeps towards its target for long, and nothing need wait for that."""
+        error = np.linalg.norm(_twist(*map(self._robot.tool_pose, (positions, target))).reshape(2, 3), axis=1)
+        twist = np.linalg.norm((self._robot.jacobian(positions)[1] @ speeds).reshape(2, 3), axis=1)
+        return super()._is_still(speeds, target, positions) or bool(
+            np.all((error < _THERE) & (twist < _CREEPING))
+        )
 
     def _within_the_controllers_speed(self, trajectory: Trajectory) -> Trajectory:
         """The same path, slowed only where the hand would be too fast."""

@@ -29,7 +29,7 @@ def goal_postures(robot: Robot, request: MotionRequest, is_clear: Callable[[Arra
         return
     dead_ends = []
     for posture in postures(robot, request.goal):
-        nearest = unwound(robot, posture, (request.start + robot.home) / 2)
+        nearest = unwound(robot, posture, (3 * request.start + robot.home) / 4)
         if _leads_on(robot, nearest, request.onward, is_clear):
             yield nearest
         else:
