@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from robostream_bt.geometry import Kind, Piece, Pose, Shape, Solid
 from robostream_bt.geometry.cabinet import Cabinet
+from robostream_bt.geometry.cavities import floor_of
 from robostream_bt.geometry.colors import PALETTE
 from robostream_bt.memory import START, TABLE, Thing
-from robostream_bt.memory.contact import floor_of
 from robostream_skills import standing
 from worlds import id_of, piece
 

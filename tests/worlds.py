@@ -5,9 +5,9 @@ from dataclasses import replace
 from itertools import pairwise
 
 from robostream_bt.geometry import Kind, Pose, Shape, Solid
+from robostream_bt.geometry.cavities import floor_of
 from robostream_bt.geometry.colors import PALETTE
 from robostream_bt.memory import START, Thing, World
-from robostream_bt.memory.contact import floor_of
 from robostream_bt.robot import Cell, load_robot
 from robostream_sim.layout import CAMERA_POSE, INTRINSICS
 from robostream_sim.scene import resting

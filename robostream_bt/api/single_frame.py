@@ -8,8 +8,7 @@ import numpy as np
 
 from robostream_bt.geometry import Frame, Solid
 from robostream_bt.models.vision import OpenPerceiver, open_perceiver
-from robostream_bt.perception import GeometricSegmenter, Observation
-from robostream_bt.perception.segmentation.robot import WithoutArm
+from robostream_bt.perception import Observation
 from robostream_bt.robot import Cell, load_cell, load_robot
 from robostream_bt.settings import Settings
 
@@ -34,8 +33,7 @@ def perceive_frame(
 ) -> Observation:
     """What is joined to ``arm`` is left out with it. A segmenter's model looks for ``words``."""
     arm = () if frame.camera_to_base is None else tuple(arm)
-    segmenter = WithoutArm(GeometricSegmenter(), arm) if arm else None
-    perceiver = open_perceiver(settings, cell.table_height, segmenter, cell.meshes)
+    perceiver = open_perceiver(settings, cell.table_height, meshes=cell.meshes)
     if isinstance(perceiver, OpenPerceiver):
         return perceiver.identify(frame, words, arm)
     return perceiver.observe(frame, arm)

@@ -21,7 +21,9 @@ def grip(progress: Progress, phase: Grip) -> Waiting[None]:
     context, name = progress.context, progress.state.world.name(phase.object)
     _confirm_pose(progress, phase)
     now = yield from context.driver.grasp(phase.label, context.settings.grip_force)
-    if cause := context.end_effector.missed(now, name, phase.width, context.settings.grip_tolerance):
+    if cause := context.end_effector.missed(
+        now, name, phase.width, context.settings.grip_tolerance + phase.doubt
+    ):
         yield from context.driver.release("open the fingers again", progress.state.width)
         raise Mishap("missed", cause)
     opening, progress.state = progress.state.width, progress.here.after(phase)

@@ -67,6 +67,11 @@ class Shape:
         object.__setattr__(self, "size", tuple(float(side) for side in self.size))
         object.__setattr__(self, "round", bool(self.round) or self.kind is Kind.CYLINDER)
 
+    @property
+    def is_rough(self) -> bool:
+        """Whether it only stands around the points of an object whose form is not known."""
+        return self.kind is Kind.OTHER and not self.noun
+
     @cached_property
     def vertices(self) -> Array:
         """Corners of the convex hull, with a circle drawn as a polygon."""

@@ -21,7 +21,7 @@ _MOSTLY = 0.5  # share of that place's pixels that decides whether it is empty o
 def old_place(kept: Recollection) -> dict[str, Expectation]:
     """Where the held object must no longer be, until that has been seen."""
     held = (track for track in kept.tracks.values() if track.presence is Presence.HELD and not kept.vacated)
-    return {track.id + _LEFT: Expectation(track.solid, track.rgb) for track in held}
+    return {track.id + _LEFT: track.expectation for track in held}
 
 
 def judge_hold(kept: Recollection, observation: Observation, tool: Pose | None) -> None:

@@ -7,7 +7,8 @@ from collections.abc import Mapping
 import shapely
 
 from robostream_bt.geometry import WALL, Kind, Solid
-from robostream_bt.geometry.cabinet import CABINET, DRAWER, basin_of
+from robostream_bt.geometry.cabinet import CABINET, DRAWER
+from robostream_bt.geometry.cavities import cavities, cavity_at
 
 TABLE = "table"
 #: The gap or overlap (m) between two fitted faces that still counts as touching.
@@ -15,22 +16,20 @@ TOUCHING = 0.007
 _LEAST_CONTACT = 0.08  # share of the smaller outline that must overlap for one to bear the other
 
 
-def floor_of(solid: Solid) -> float:
-    """The height at which things rest on a solid, or in it if it is a tray."""
-    return solid.bottom + WALL if solid.shape.kind is Kind.TRAY else solid.top
-
-
 def is_over(upper: Solid, lower: Solid) -> bool:
     """Whether the first one's centre lies within the second one's outline."""
     return bool(shapely.contains_xy(lower.footprint, *upper.center[:2]))
 
 
-def contains(tray: Solid, solid: Solid) -> bool:
-    """Whether the solid stands on the floor of the tray."""
-    if tray.shape.kind is not Kind.TRAY or abs(solid.bottom - floor_of(tray)) >= TOUCHING:
+def contains(vessel: Solid, solid: Solid) -> bool:
+    """Whether the solid stands in one of the vessel's cavities."""
+    if not cavities(vessel) or solid.shape.kind is Kind.MARKER or solid.radius >= vessel.radius:
         return False
-    basin = basin_of(tray)
-    return solid.shape.kind is not Kind.MARKER and solid.radius < basin.radius and is_over(solid, basin)
+    if (cavity := cavity_at(vessel, *solid.center[:2])) is None:
+        return False
+    # A free form's floor is seldom flat, so a thing may come to rest anywhere well below its rim.
+    highest = cavity.floor if vessel.shape.kind is Kind.TRAY else (cavity.floor + cavity.rim) / 2
+    return cavity.floor - TOUCHING < solid.bottom < highest + TOUCHING
 
 
 def encloses(cup: Solid, solid: Solid) -> bool:

@@ -17,6 +17,7 @@ from robostream_bt.memory.events import Event, EventKind
 from robostream_bt.memory.graph import graph_of
 from robostream_bt.memory.identity import PLANNED
 from robostream_bt.memory.narration import sentence
+from robostream_bt.memory.occupancy import fused
 from robostream_bt.memory.recollection import Recollection, Viewpoint
 from robostream_bt.memory.track import Track
 from robostream_bt.memory.tracker import Revision
@@ -122,8 +123,8 @@ class Cstg:
         things = self._world.things
         planned = self.action.planned if self.action and self.action.release else {}
         return (
-            {id + PLANNED: Expectation(solid, things[id].rgb) for id, solid in planned.items()}
-            | {thing.id: Expectation(thing.solid, thing.rgb) for thing in self._world.placed}
+            {id + PLANNED: replace(things[id].expectation, solid=solid) for id, solid in planned.items()}
+            | {thing.id: thing.expectation for thing in self._world.placed}
             | old_place(self._kept)
         )
 
@@ -137,6 +138,7 @@ class Cstg:
         revision = Revision(self._kept.tracks, self._world, observation, self.action, self._window)
         self._observation, self.in_view = observation, revision.found
         self._kept.view = Viewpoint.of(observation)
+        self._kept.occupied = fused(self._kept.occupied, observation)
         action, self.action = self.action, None
         judge_hold(self._kept, observation, tool)
         if action is not None:

@@ -12,17 +12,18 @@ from robostream_bt.memory import contact
 from robostream_bt.memory.containers import is_furniture
 from robostream_bt.memory.track import Track
 from robostream_bt.memory.world import TABLE, Presence, Thing, World
+from robostream_bt.perception.thresholds import FURNITURE
 
 
 def related(world: World, thing: Thing) -> Thing:
-    """The object with its supports and its cover. Furniture is fixed."""
+    """The object with its supports and its cover. Furniture, and what is as large, is fixed."""
     if not thing.placed:
         return thing
     near = {other.id: other.solid for other in world.around(thing.solid) if other.id != thing.id}
     cups = (id for id, solid in near.items() if contact.encloses(solid, thing.solid))
     cover = next(cups, None) if thing.presence is Presence.HIDDEN else None
     supports = contact.supports(thing.solid, near, world.table_height)
-    fixed = thing.fixed or is_furniture(thing)
+    fixed = thing.fixed or is_furniture(thing) or max(thing.solid.shape.size) > FURNITURE
     return replace(thing, supports=supports, cover=cover, hidden_by=cover or thing.hidden_by, fixed=fixed)
 
 

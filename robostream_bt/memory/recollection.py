@@ -8,6 +8,7 @@ from typing import Annotated
 from pydantic import AliasChoices, Field
 
 from robostream_bt.geometry import Intrinsics, Pose
+from robostream_bt.geometry.space import OccupiedSpace
 from robostream_bt.memory.action import Action, Touch
 from robostream_bt.memory.events import Event
 from robostream_bt.memory.hand_eye import HandEye
@@ -41,7 +42,7 @@ class Recollection:
     Attributes:
         moves_at: each track's count of moves at each snapshot.
         grip: the tool's pose in the frame of the held object.
-        completed_actions, aloft: the World's.
+        completed_actions, aloft, occupied: the World's.
         vacated: the held object's old place has been seen empty.
         finds: for each object that was first seen when a drawer or a pot was opened, that container.
     """
@@ -60,3 +61,4 @@ class Recollection:
     aloft: bool = False
     vacated: bool = False
     finds: dict[str, str] = field(default_factory=dict)
+    occupied: OccupiedSpace = field(default_factory=OccupiedSpace)

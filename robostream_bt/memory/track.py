@@ -14,7 +14,7 @@ from robostream_bt.geometry.surfaces import signed_distance
 from robostream_bt.geometry.symmetry import is_upright, period, posture, same_place, same_way_up, turn_between
 from robostream_bt.memory.world import Presence
 from robostream_bt.perception.names import Names
-from robostream_bt.perception.tokens import Token
+from robostream_bt.perception.tokens import Expectation, Token
 
 #: A fit this far (m, rad) from the window's estimate is a move. Sensor noise stays well below both.
 MOVE_DISTANCE = 0.006
@@ -23,6 +23,7 @@ MOVE_ANGLE = math.radians(12)
 _PARTIAL_DOUBT = 2.0
 #: Whole views whose sizes differ by more than this (m) show it lying another way, or are of another thing.
 _SIZE_CHANGE = 0.007
+_ROUGHLY = 0.11  # share of its length by which a primitive may miss a carton or a bottle
 
 
 @dataclass(eq=False)
@@ -39,6 +40,7 @@ class Track:
         askew: whether it has lost its ``usual`` shape since it moved, as a cube does that leans on something.
         resting: how many of the latest tokens were taken where it is now.
         names: what a model calls it. They outlast the window, as a model sees few of the frames.
+        plain: whether it has been of one colour in most of the window.
     """
 
     id: str
@@ -58,14 +60,28 @@ class Track:
     unsure: bool = False
     resting: int = 1
     names: Names | None = None
+    plain: bool = True
 
     @classmethod
     def begin(cls, id: str, token: Token, window: int) -> Track:
         looks = token.color, token.rgb, token.evidence
         solid, hollow = token.solid, token.solid.shape.kind is Kind.CUP
         return cls(
-            id, window, [token], solid, solid.shape, token.whole, *looks, hollow=hollow, names=token.names
+            id,
+            window,
+            [token],
+            solid,
+            solid.shape,
+            token.whole,
+            *looks,
+            hollow=hollow,
+            names=token.names,
+            plain=token.plain,
         )
+
+    @property
+    def expectation(self) -> Expectation:
+        return Expectation(self.solid, self.rgb, self.plain)
 
     def observe(self, token: Token, handled: bool = False) -> bool:
         """Take in a token, and say whether it shows that the object has moved."""
@@ -86,6 +102,7 @@ class Track:
         if self.usual.pieces or self.solid.shape.pieces or self.solid.shape.noun:
             # A few boxes can pass for a block that leans on something.
             leans = self.usual.kind is not Kind.OTHER and not self.solid.shape.noun and not first_measure
+            leans &= not _same_bulk(self.usual, self.solid)
             self.askew = _has_lost(self.usual, self.solid.shape) or (leans and (moved or self.askew))
             self.usual = self.usual if self.askew else self.solid.shape
         elif token.whole:
@@ -104,8 +121,7 @@ class Track:
     def _unblurred(self, token: Token) -> Token:
         """A shapeless view, as high as a known primitive and centred on it, has taken in a neighbour."""
         known, seen = self.solid, token.solid
-        shapeless = seen.shape.kind is Kind.OTHER and not seen.shape.noun
-        if not (shapeless and self.measured and self.moves) or known.shape.kind is Kind.OTHER:
+        if not (seen.shape.is_rough and self.measured and self.moves) or known.shape.kind is Kind.OTHER:
             return token
         stayed = signed_distance(known, token.centroid[None])[0] < MOVE_DISTANCE
         level = abs(seen.top - known.top) < MOVE_DISTANCE / 2
@@ -133,6 +149,7 @@ class Track:
     def _update_looks(self) -> None:
         self.color = Counter(token.color for token in self.tokens).most_common(1)[0][0]
         self.rgb = tuple(np.median([token.rgb for token in self.tokens], axis=0).astype(int).tolist())
+        self.plain = 2 * sum(token.plain for token in self.tokens) > len(self.tokens)
         self.evidence = np.mean([token.evidence for token in self.tokens], axis=0)
 
     def _has_left(self, token: Token) -> bool:
@@ -206,6 +223,13 @@ def _same_solid(first: Shape, second: Shape) -> bool:
     """Whether they can be one object on different sides."""
     sides = zip(sorted(first.size), sorted(second.size), strict=True)
     return _as_seen(first) is _as_seen(second) and all(abs(a - b) < _SIZE_CHANGE for a, b in sides)
+
+
+def _same_bulk(known: Shape, seen: Solid) -> bool:
+    """Whether a long thing that is only roughly a primitive takes the same room, and so does not lean."""
+    slack = _ROUGHLY * max(known.size)
+    sides = zip(sorted(known.size), sorted(seen.shape.size), strict=True)
+    return slack > _SIZE_CHANGE and all(abs(old - new) < slack for old, new in sides)
 
 
 def _same_outline(first: Shape, second: Shape) -> bool:

@@ -21,7 +21,7 @@ from robostream_bt.memory.passengers import in_container, under_cup
 from robostream_bt.memory.track import Track
 from robostream_bt.memory.world import Presence, Thing, World
 from robostream_bt.perception.sightings import look
-from robostream_bt.perception.tokens import Expectation, Observation, Sighting, Token
+from robostream_bt.perception.tokens import Observation, Sighting, Token
 
 #: An object this near (m, rad) to where an action was to put it has moved as planned.
 PLANNED_DISTANCE = 0.015
@@ -151,7 +151,7 @@ class Revision:
     def _sighting_at(self, track: Track) -> Sighting:
         """What the frame shows at a place where perception was not told to look."""
         seen = self._observation
-        return look(seen.frame, seen.camera_pose, {track.id: Expectation(track.solid, track.rgb)})[track.id]
+        return look(seen.frame, seen.camera_pose, {track.id: track.expectation})[track.id]
 
     def _hide_or_lose(self, was: Thing, sighting: Sighting | None) -> Iterator[Change]:
         track = self._tracks[was.id]

@@ -13,8 +13,10 @@ import numpy as np
 
 from robostream_bt.geometry import Array, Intrinsics, Pose, Solid
 from robostream_bt.geometry.colors import RGB
+from robostream_bt.geometry.space import OccupiedSpace
 from robostream_bt.memory import contact
 from robostream_bt.perception.names import Names
+from robostream_bt.perception.tokens import Expectation
 from robostream_bt.robot import Cell, Robot
 
 TABLE = contact.TABLE
@@ -44,6 +46,7 @@ class Thing:
         askew: it leans on something, so that its solid is only a rough guide for grasping it.
         unsure: it is taken to be under its cup, but may have stayed in another hidden place.
         names: what a model calls it, once one has seen it.
+        plain: it has its colour all over, and is not printed.
     """
 
     id: str
@@ -59,6 +62,12 @@ class Thing:
     askew: bool = False
     unsure: bool = False
     names: Names | None = None
+    plain: bool = True
+
+    @property
+    def expectation(self) -> Expectation:
+        """What a camera should find of it."""
+        return Expectation(self.solid, self.rgb, self.plain)
 
     @property
     def placed(self) -> bool:
@@ -92,6 +101,7 @@ class World:
         aloft: the held object was well clear of its place at the last look.
         predicates: the user's own ``relations.Predicate``s, by name.
         grasp_sampler: the user's own ``planning.grasp.GraspSampler``, if they have chosen one.
+        occupied: the space that is taken by what is no object, such as a wall.
     """
 
     things: Mapping[str, Thing]
@@ -108,6 +118,7 @@ class World:
     aloft: bool = False
     predicates: Mapping[str, Any] = field(default_factory=dict)
     grasp_sampler: Any = None
+    occupied: OccupiedSpace = field(default_factory=OccupiedSpace)
 
     def __getitem__(self, id: str) -> Thing:
         return self.things[id]

@@ -30,6 +30,7 @@ def recall(kept: Recollection, view: Viewpoint, robot: Robot, cell: Cell) -> Wor
             askew=track.askew,
             unsure=track.unsure,
             names=track.names,
+            plain=track.plain,
         )
     world = World(things, robot, cell, view.camera, view.intrinsics, view.table_height)
     moved = {id for id, track in kept.tracks.items() if track.moves}
@@ -43,6 +44,7 @@ def recall(kept: Recollection, view: Viewpoint, robot: Robot, cell: Cell) -> Wor
         offset=kept.hand_eye.offset,
         completed_actions=kept.completed_actions,
         aloft=kept.aloft,
+        occupied=kept.occupied,
     )
 
 

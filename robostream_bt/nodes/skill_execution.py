@@ -7,7 +7,7 @@ from functools import partial
 from robostream_bt.engine import Input, Status
 from robostream_bt.execution.context import OpenStep
 from robostream_bt.execution.program_runner import Execution, Mishap
-from robostream_bt.geometry import Kind, Solid
+from robostream_bt.geometry import Solid
 from robostream_bt.memory import Action, Presence, World
 from robostream_bt.memory.action_effects import LIFTED
 from robostream_bt.nodes.bases import Instant, RobotCondition, Routine
@@ -20,7 +20,7 @@ from robostream_bt.runs.inbox import Waiting
 from robostream_bt.runs.result import Step
 
 _GONE = 0.3  # share of an object's pixels seen empty at which it has left its place
-_BOX_GONE = 0.8  # the same where only the box around it is known, much of which was always empty
+_BOX_GONE = 0.8  # the same where only boxes around it are known, much of which were always empty
 
 
 class RunSkill(Routine):
@@ -122,11 +122,11 @@ class WatchScene(Routine):
         things = [
             world[id] for id in sorted(ids) if id not in touched and world[id].presence is Presence.SEEN
         ]
-        return {thing.id: Expectation(thing.solid, thing.rgb) for thing in things}
+        return {thing.id: thing.expectation for thing in things}
 
 
 def _gone(solid: Solid) -> float:
-    return _BOX_GONE if solid.shape.kind is Kind.OTHER and not solid.shape.pieces else _GONE
+    return _BOX_GONE if solid.shape.is_rough else _GONE
 
 
 class ConfirmEffect(Instant):

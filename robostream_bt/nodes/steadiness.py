@@ -51,7 +51,7 @@ class CheckCamera(Instant):
     def _standing(self, world: World | None) -> list[Expectation]:
         action = self.context.memory.action
         return [
-            Expectation(thing.solid, thing.rgb)
+            thing.expectation
             for thing in (world.placed if world else ())
             if thing.presence is Presence.SEEN
             and thing.supports == (TABLE,)

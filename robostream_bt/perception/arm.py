@@ -7,8 +7,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from robostream_bt.geometry import Array, Frame, Intrinsics, Pose, Shape, Solid
-from robostream_bt.geometry.surfaces import render_depth, signed_distance
-from robostream_bt.perception.thresholds import ARM_MARGIN, BASE_BULGE, BASE_RADIUS
+from robostream_bt.geometry.surfaces import render_depth
+from robostream_bt.perception.thresholds import ARM_MARGIN
 
 _COARSENESS = 2  # The margin is wider than this many pixels, so a finer image would show nothing more.
 
@@ -43,10 +43,3 @@ def padded(link: Solid) -> Solid:
 def hides(arm_depth: Array, measured: Array) -> Array:
     """Where a ray meets the arm (``arm_depth`` is finite) and nothing was measured in front of it."""
     return (measured >= arm_depth) | ((measured == 0) & np.isfinite(arm_depth))
-
-
-def on_base(points: Array, arm: Sequence[Solid]) -> bool:
-    """Whether nearly all the points cling to the robot's base, where it could grasp nothing."""
-    base = [link for link in arm if np.hypot(*link.center[:2]) < BASE_RADIUS]
-    gaps = [signed_distance(link, points) for link in base]
-    return bool(base and np.mean(np.min(gaps, axis=0) < BASE_BULGE) > 0.9)

@@ -10,6 +10,7 @@ from robostream_bt.geometry import Array
 from robostream_bt.geometry.colors import RGB
 from robostream_bt.perception import thresholds
 
+_FEW = 0.1  # of an object's pixels
 #: The hue in degrees at which each word ends.
 _HUES = (
     (14, "red"),
@@ -49,7 +50,26 @@ def could_be(colors: Array, paint: Array | RGB, angle: float = thresholds.RECALL
     reference = np.asarray(paint, np.float32)
     ratio = brightness(colors) / brightness(reference)
     lit_alike = (ratio < thresholds.MAX_SHADING) & (ratio > 1 / thresholds.MAX_SHADING)
+    if colors.size and colors.ndim >= reference.ndim and colors.max() >= thresholds.CLIPPED:
+        colors = _unclipped(colors, reference)
     return lit_alike & (paint_contrast(colors, reference, angle) < 1)
+
+
+def could_be_pairs(colors: Array, angle: float) -> Array:
+    """For (3, N) colours, a symmetric matrix of which could be one paint."""
+    ratio = brightness(colors)[:, None] / brightness(colors)
+    lit_alike = np.maximum(ratio, ratio.T) < thresholds.MAX_SHADING
+    return lit_alike & (paint_contrast(colors[:, :, None], colors[:, None], angle) < 1)
+
+
+def _unclipped(colors: Array, paint: Array) -> Array:
+    """With each clipped channel as bright as the others say that it would be, were the colour this paint."""
+    clipped, paint = (
+        colors >= thresholds.CLIPPED,
+        paint.reshape(*paint.shape, *[1] * (colors.ndim - paint.ndim)),
+    )
+    gain = np.sum(colors * ~clipped, axis=0) / (np.sum(paint * ~clipped, axis=0) + 1)
+    return np.where(clipped, np.maximum(colors, np.minimum(gain, thresholds.MAX_SHADING) * paint), colors)
 
 
 def is_tinted(color: Array, table: Array) -> Array:
@@ -78,6 +98,14 @@ def other_shade(first: RGB, second: RGB) -> bool:
 
 def paint_of(colors: Array) -> RGB:
     """The paint of an object with these (N, 3) colours: that of its best-lit part, short of highlights."""
+    clipped = colors.max(axis=1) >= thresholds.CLIPPED
+    if _FEW < clipped.mean() < 1 - _FEW:  # Clipping changes the hue, which the rest still show.
+        shaded = np.array(paint_of(colors[~clipped]), np.float32)
+        if could_be(colors[clipped].T, shaded).mean() > 0.5:
+            red, green, blue = (
+                round(level) for level in shaded * (thresholds.CLIPPED - 1) / max(shaded.max(), 1)
+            )
+            return red, green, blue
     order = np.argsort(colors.sum(axis=1))
     lit = colors[order[int(0.75 * len(order)) : int(0.95 * len(order)) + 1]]
     red, green, blue = (int(level) for level in np.sort(lit, axis=0)[len(lit) // 2])

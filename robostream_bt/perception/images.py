@@ -33,6 +33,13 @@ def erode(mask: Array, pixels: int = 1) -> Array:
     return ~dilate(~mask, pixels)
 
 
+def opened(mask: Array) -> Array:
+    """Without the lines that are one pixel wide."""
+    blocks = np.zeros_like(mask)
+    blocks[1:, 1:] = mask[1:, 1:] & mask[1:, :-1] & mask[:-1, 1:] & mask[:-1, :-1]
+    return mask & dilate(blocks)
+
+
 def blur(image: Array, known: Array) -> Array:
     """A weighted mean of the known values in each 5×5 neighbourhood; NaN where there are none."""
     weight = box_sum(box_sum(known.astype(np.float32)))

@@ -12,26 +12,30 @@ from robostream_bt.geometry import WALL, Array, Frame, Solid
 from robostream_bt.geometry.colors import RGB
 from robostream_bt.geometry.symmetry import is_upright
 from robostream_bt.perception import thresholds
-from robostream_bt.perception.arm import on_base
 from robostream_bt.perception.bodies.body_search import with_bodies
+from robostream_bt.perception.bodies.free_form import free_form, with_fragments_joined
 from robostream_bt.perception.bodies.recall import recalled
 from robostream_bt.perception.chromaticity import brightness, color_name, is_tinted
 from robostream_bt.perception.encoder import AppearanceEncoder, Encoder
 from robostream_bt.perception.fitting.alignment import Fit, Measured
-from robostream_bt.perception.fitting.choice import bounding_box, canonical
+from robostream_bt.perception.fitting.choice import canonical
 from robostream_bt.perception.furniture.cabinets import Cabinets
 from robostream_bt.perception.furniture.pots import LiddedPots, with_pots
-from robostream_bt.perception.images import pixels_by_label, thinned
+from robostream_bt.perception.images import thinned
 from robostream_bt.perception.objects.albedo import paints
 from robostream_bt.perception.objects.assembly import assemble
 from robostream_bt.perception.objects.completion import completed, squared
 from robostream_bt.perception.objects.glimpses import with_glimpses
-from robostream_bt.perception.objects.items import Item
+from robostream_bt.perception.objects.heaps import with_faces_joined
+from robostream_bt.perception.objects.known_places import at_known_places
 from robostream_bt.perception.objects.model_masks import regrouped, with_overlooked
+from robostream_bt.perception.objects.pieces import pieces_of
 from robostream_bt.perception.objects.recognition import Match, recognize
+from robostream_bt.perception.objects.robot_parts import without_robot
 from robostream_bt.perception.objects.specialists import Specialist, claimed, unanswered
 from robostream_bt.perception.objects.support import settle
 from robostream_bt.perception.objects.verdicts import sighting_of
+from robostream_bt.perception.obstacles import occupied_space
 from robostream_bt.perception.segmentation.relief import has_thickness
 from robostream_bt.perception.segmentation.segmenter import GeometricSegmenter, Segmenter
 from robostream_bt.perception.tokens import Expectation, Observation, Token
@@ -81,8 +85,11 @@ class Perceiver:
             BlindFrame: if the frame has no usable depth or shows no table.
         """
         view = View.of(frame, arm, self._table_height)
-        pieces, overlooked = with_overlooked(self._segmenter.segment(view), masks)
-        assembled = assemble(_pieces(view, pieces, arm))
+        labels, overlooked = with_overlooked(self._segmenter.segment(view), masks)
+        pieces = with_faces_joined(pieces_of(view, labels, expected, overlooked))
+        placed, strange = at_known_places(pieces, expected)
+        strange = [piece for piece in without_robot(strange, arm, placed) if view.is_on_table(piece.pixels)]
+        assembled = assemble(strange, placed)
         items = regrouped(assembled, masks)
         single = set(items) - set(assembled)
         found, items = claimed(items, expected, self._specialists)
@@ -103,13 +110,10 @@ class Perceiver:
         sightings = {
             key: sighting_of(key, known, view, labels, tokens, keys) for key, known in expected.items()
         }
-        return Observation(frame, view.camera_pose, view.table.height, labels, tokens, sightings)
-
-
-def _pieces(view: View, masks: Array, arm: Sequence[Solid]) -> list[Item]:
-    occupied = masks * ~view.arm
-    found = (Item.of(view, occupied, pixels) for pixels in pixels_by_label(occupied))
-    return [item for item in found if item is not None and not on_base(item.patch.points, arm)]
+        occupied = occupied_space(view, labels, [token.solid for token in tokens], arm)
+        return Observation(
+            frame, view.camera_pose, view.table.height, labels, tokens, sightings, occupied, tuple(arm)
+        )
 
 
 def _is_object(match: Match, overlooked: Array) -> bool:
@@ -117,15 +121,22 @@ def _is_object(match: Match, overlooked: Array) -> bool:
     item, fit, table = match.item, match.fit, match.item.view.table
     if match.key is not None:
         return True
-    if item.is_speck or not item.view.is_on_table(item.pixels):
+    sunken = item.patch.top - table.height < table.height - item.patch.bottom - thresholds.CONTACT
+    if item.is_speck or sunken:
         return False
-    if item.patch.top > table.height + thresholds.RAISED or overlooked.take(item.pixels).mean() > 0.5:
+    color, rise = np.array(item.rgb, np.float32), item.patch.top - table.height
+    # What is narrow, low and of the table's colour is the foot of a wall, or a ripple.
+    ripple = rise < 2 * thresholds.RAISED and min(fit.solid.shape.size[:2]) < thresholds.DEPTH_STEP
+    if overlooked.take(item.pixels).mean() > 0.5 or (
+        rise > thresholds.RAISED and not (ripple and not is_tinted(color, table.rgb))
+    ):
         return True
-    color = np.array(item.rgb, np.float32)
     # A shadow takes on the colour of what casts it, but it is dark and has no crisp outline all round.
-    crisp = fit.measured.sides or brightness(color) * thresholds.SHEEN > brightness(table.rgb)
+    # So is a patch of grain or gloss, but a camera that could measure a marker's thickness finds none there.
+    bright = brightness(color) * thresholds.SHEEN > brightness(table.rgb)
+    crisp = fit.measured.sides or (bright and item.patch.noise > thresholds.MARKER_THICKNESS)
     if not fit.explains and item.patch.top > table.height + 2 * WALL and item.extent > thresholds.BEHIND:
-        return item.plain and bool(is_tinted(color, table.rgb))  # as low as a spoon
+        return item.plain and item.is_raised and bool(is_tinted(color, table.rgb))  # as low as a spoon
     wide = min(fit.solid.shape.size[:2]) >= thresholds.MIN_WIDTH
     if not (fit.explains and wide):
         return False
@@ -136,13 +147,12 @@ def _finished(matches: list[Match], view: View) -> list[Match]:
     """With what cannot be seen filled in, lowest first."""
     matches = [squared(match) for match in matches]
     shaped = [match if match.remembered or match.fit.explains else _shapeless(match) for match in matches]
-    settled = settle(shaped, view.table.height)
+    settled = settle(with_fragments_joined(shaped), view.table.height)
     return with_pots([completed(match, settled) for match in settled])
 
 
 def _shapeless(match: Match) -> Match:
-    box = bounding_box(match.item.patch, match.item.view.table.height)
-    return replace(match, fit=Fit(box, match.fit.misfit, match.fit.cost, Measured()))
+    return replace(match, fit=Fit(free_form(match.item), match.fit.misfit, match.fit.cost, Measured()))
 
 
 def _token(match: Match, evidence: Array, rgb: RGB) -> Token:
@@ -161,4 +171,5 @@ def _token(match: Match, evidence: Array, rgb: RGB) -> Token:
         rgb=rgb,
         pixels=len(item.pixels),
         whole=match.fit.whole,
+        plain=item.patch.evenness > thresholds.EVEN_SHARE,
     )

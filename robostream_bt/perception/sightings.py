@@ -104,13 +104,16 @@ def _classified(
     pixels, depth, on_arm = samples
     measured = clean_depth(frame.depth.take(pixels))
     colors = frame.color.reshape(-1, 3)[pixels].astype(np.float32)
-    painted, deviation = could_be(colors.T, known.rgb), noise * depth**2
-    tolerance = thresholds.PRESENCE_TOLERANCE + 2 * deviation
+    solid, deviation = known.solid, noise * depth**2
+    by_color = known.plain or solid.height < thresholds.RAISED
+    painted = could_be(colors.T, known.rgb) if by_color else np.ones(len(pixels), bool)
+    rough = not known.plain or solid.shape.is_rough
+    tolerance = (thresholds.RAISED if rough else thresholds.PRESENCE_TOLERANCE) + 2 * deviation
     # Another colour only just in front is more likely something that rests on it than something in its place.
     blocked = on_arm | ((measured > 0) & (measured < depth - np.where(painted, tolerance, deviation)))
     seen = (measured > 0) & ~blocked
     present = seen & painted & (measured <= depth + tolerance)
-    if np.count_nonzero(present) >= _MIN_SAMPLES:
+    if by_color and np.count_nonzero(present) >= _MIN_SAMPLES:
         climb = frame.intrinsics.rays.reshape(-1, 3)[pixels[present]] @ camera_pose.rotation[2]
         on_top = camera_pose.position[2] + depth[present] * climb > known.solid.top - 1e-4
         shown = paint_of(colors[present])

@@ -4,18 +4,23 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import shapely
+from scipy import ndimage
 from scipy.spatial.transform import Rotation
 
 from robostream_bt.errors import InputError
 from robostream_bt.geometry import Array, Frame, Pose
 from robostream_bt.perception import thresholds
-from robostream_bt.perception.images import components, dilate
+from robostream_bt.perception.images import components, dilate, thinned
 
 _SAMPLES_ACROSS = 80
-_TRIALS = 120
+_GLIMPSE = 0.004  # the share of the picture that a surface must fill if it is at the declared height
+_PART_CELL, _PART_CELLS = 0.07, 150  # m; a gap of three such cells parts two tables
+_SURFACES = 4  # level ones that are considered, the largest first
+_TRIALS, _SPAN = 80, 5  # planes that are tried, and the samples between the three points of each
 
 
 class BlindFrame(InputError):
@@ -30,7 +35,7 @@ class Table:
         camera_pose: the optical frame, in a frame in which the table is level.
         height: z of the table top.
         outline: the convex outline of the visible top, in x and y.
-        rgb: its median colour.
+        rgb: its main colour.
         noise: the deviation of a depth reading at 1 m, measured on it. It grows with the square of depth.
     """
 
@@ -40,17 +45,20 @@ class Table:
     rgb: Array
     noise: float
 
-    def covers(self, points: Array) -> Array:
-        """Whether each (..., 2) point lies over the outline."""
+    def inset(self, points: Array) -> Array:
+        """How far each (..., 2) point lies within the outline; negative outside it."""
         outline = shapely.geometry.polygon.orient(self.outline.simplify(thresholds.RAISED))
         corners = np.array(outline.exterior.coords)
         inward = np.diff(corners, axis=0)[:, ::-1] * (-1, 1)
+        inward /= np.linalg.norm(inward, axis=1, keepdims=True)
         margins = inward @ points.reshape(-1, 2).T - np.sum(inward * corners[:-1], axis=1)[:, None]
-        return (margins.min(axis=0) >= 0).reshape(points.shape[:-1])
+        return margins.min(axis=0).reshape(points.shape[:-1])
 
 
 def find_table(frame: Frame, declared_height: float | None) -> Table:
-    """The largest plane in the frame; with a calibration, the largest level one.
+    """The level surface that the work stands on: the one at the declared height, if there is one.
+
+    Otherwise it is the largest plane in the picture, unless a table stands on that.
 
     Without a calibration the origin is the point of the table below the camera, with x towards the camera's
     back, so that +y is to the right in the picture as it is for a camera that faces the robot.
@@ -66,21 +74,37 @@ def find_table(frame: Frame, declared_height: float | None) -> Table:
     if read.sum() < needed:
         raise BlindFrame(f"only {read.mean():.1%} of the pixels have a depth; is the camera covered?")
     cloud = (frame.intrinsics.rays[grid] * depth[..., None]).astype(float)
-    plane = _best_plane(cloud[read], frame.camera_to_base, declared_height, needed)
+    calibration = frame.camera_to_base
+    largest = _largest_plane(cloud, read, calibration)
+    surfaces = _level_surfaces(cloud, read, largest, step / abs(frame.intrinsics.fx))
+    plane = np.append(largest[:3], _work_surface(surfaces, calibration, declared_height, depth.size))
     for _ in range(3):
         top = _areas(read & (np.abs(cloud @ plane[:3] + plane[3]) < thresholds.TABLE_BAND))
-        if top.sum() < needed:
-            raise _no_table(frame.camera_to_base)
+        if top.sum() < _GLIMPSE * depth.size:
+            raise _no_table(calibration)
         plane = _refit(cloud[top])
     pose, height = _levelled(plane, frame.camera_to_base, declared_height)
     points = cloud[top]
     # The distance from the plane is the depth error times plane[3] / depth.
     errors = np.abs(points @ plane[:3] + plane[3]) / (plane[3] * points[:, 2])
-    outline = shapely.convex_hull(shapely.linestrings(pose.apply(points)[:, :2]))
+    outline = shapely.convex_hull(shapely.linestrings(_main_part(pose.apply(points)[:, :2])))
     if not isinstance(outline, shapely.Polygon):
         raise _no_table(frame.camera_to_base)
-    rgb = np.median(frame.color[grid][top], axis=0).astype(np.float32)
-    return Table(pose, height, outline, rgb, 1.48 * float(np.median(errors)))
+    return Table(
+        pose,
+        height,
+        outline,
+        _main_color(frame.color[grid][top].astype(np.float32)),
+        1.48 * float(np.median(errors)),
+    )
+
+
+def _main_color(colors: Array) -> Array:
+    """The median of a table of one colour. That of a table of two would be neither."""
+    samples = thinned(colors, 80)
+    alike = np.abs(samples[:, None] - samples).max(axis=2) < thresholds.TABLE_SHADES
+    commonest = alike[alike.sum(axis=1).argmax()]
+    return np.median(colors if commonest.mean() > thresholds.EVEN_SHARE else samples[commonest], axis=0)
 
 
 def _no_table(calibration: Pose | None) -> BlindFrame:
@@ -89,25 +113,85 @@ def _no_table(calibration: Pose | None) -> BlindFrame:
     return BlindFrame("no level table is in view; is the camera blocked, or camera_to_base wrong?")
 
 
-def _best_plane(points: Array, calibration: Pose | None, height: float | None, needed: float) -> Array:
-    """RANSAC. A plane is a unit normal towards the camera, and the camera's distance from it."""
-    first, second, third = points[np.random.default_rng(0).integers(len(points), size=(3, _TRIALS))]
+def _largest_plane(cloud: Array, read: Array, calibration: Pose | None) -> Array:
+    """RANSAC, among level planes if there is a calibration.
+
+    A plane is a unit normal towards the camera, and the camera's distance from it.
+    """
+    corners = np.s_[:-_SPAN, :-_SPAN], np.s_[_SPAN:, :-_SPAN], np.s_[:-_SPAN, _SPAN:]
+    usable = np.all([read[corner] for corner in corners], axis=0)
+    first, second, third = (cloud[corner][usable] for corner in corners)
     normals = np.cross(second - first, third - first)
-    lengths = np.linalg.norm(normals, axis=1)
-    planes = np.column_stack([normals, -np.sum(normals * first, axis=1)])[lengths > 0]
-    planes *= (np.sign(planes[:, 3]) / lengths[lengths > 0])[:, None]
+    planes = np.column_stack([normals, -np.sum(normals * first, axis=1)])
+    planes *= (np.sign(planes[:, 3]) / np.linalg.norm(normals, axis=1).clip(1e-12))[:, None]
     if calibration is not None:
-        up = calibration.rotation[2]
-        planes = planes[planes[:, :3] @ up > math.cos(thresholds.MAX_TABLE_TILT)]
-        if height is not None:
-            declared = np.append(up, calibration.position[2] - height)
-            near = points[np.abs(points @ up + declared[3]) < thresholds.MAX_TABLE_SHIFT]
-            if len(near) >= max(needed, len(points) / 5):  # It wins even over a larger floor.
-                return _refit(near)
+        planes = planes[planes[:, :3] @ calibration.rotation[2] > math.cos(thresholds.MAX_TABLE_TILT)]
     if not len(planes):
         raise _no_table(calibration)
+    planes, points = thinned(planes, _TRIALS), cloud[read]
     votes = (np.abs(points[::3] @ planes[:, :3].T + planes[:, 3]) < thresholds.TABLE_BAND).sum(axis=0)
-    return planes[votes.argmax()]
+    plane = planes[votes.argmax()]
+    for _ in range(2):
+        top = _areas(read & (np.abs(cloud @ plane[:3] + plane[3]) < thresholds.TABLE_BAND))
+        plane = _refit(cloud[top]) if top.any() else plane
+    return plane
+
+
+class _Surface(NamedTuple):
+    distance: float  # below the camera
+    samples: int
+    area: float
+
+
+def _level_surfaces(cloud: Array, read: Array, largest: Array, cell: float) -> list[_Surface]:
+    """Those parallel to the largest plane, the largest in the picture first. ``cell`` is a sample's angle."""
+    below = np.where(read, -cloud @ largest[:3], np.nan)
+    steps = np.maximum(np.abs(np.diff(below, axis=0)[:, :-1]), np.abs(np.diff(below, axis=1)[:-1]))
+    distances, surfaces = np.sort(below[:-1, :-1][steps < thresholds.TABLE_BAND]), list[_Surface]()
+    while len(distances) > _GLIMPSE * read.size and len(surfaces) < _SURFACES:
+        counts = np.searchsorted(distances, distances + thresholds.TABLE_BAND) - np.arange(len(distances))
+        distance = float(distances[counts.argmax() + counts.max() // 2])
+        top = _areas(np.abs(below - distance) < thresholds.TABLE_BAND)
+        area = float(np.sum(cloud[top, 2] ** 3)) * cell**2 / max(abs(distance), cell)
+        surfaces.append(_Surface(distance, int(top.sum()), area))
+        distances = distances[np.abs(distances - distance) > 2 * thresholds.TABLE_BAND]
+    return sorted(surfaces, key=lambda surface: -surface.samples)
+
+
+def _work_surface(
+    surfaces: list[_Surface], calibration: Pose | None, height: float | None, samples: int
+) -> float:
+    """Its distance below the camera."""
+    declared = math.inf if calibration is None or height is None else calibration.position[2] - height
+    named = [
+        surface
+        for surface in surfaces
+        if abs(surface.distance - declared) < thresholds.DECLARED_HEIGHT_ERROR
+        and surface.samples >= _GLIMPSE * samples
+    ]
+    if named and (height or named[0].area < thresholds.FLOOR_AREA):  # Zero is also where floors are.
+        return named[0].distance
+    wide = [surface for surface in surfaces if surface.samples >= thresholds.MIN_TABLE_SHARE * samples]
+    if not wide:
+        raise _no_table(calibration)
+    ground = (named or wide)[0].distance
+    legs = thresholds.TABLE_LEGS
+    tables = (s.distance for s in wide if s.area > thresholds.TABLE_AREA and ground - s.distance > legs)
+    distance = next(tables, ground)
+    if height and distance > declared + legs:
+        raise BlindFrame(
+            f"no surface is in view at the cell's height, only a floor {distance - declared:.2f} m lower"
+        )
+    return distance
+
+
+def _main_part(points: Array) -> Array:
+    """Of (N, 2) points on a plane, without those of another table of the same height."""
+    cells = ((points - points.min(axis=0)) / _PART_CELL).astype(int).clip(max=_PART_CELLS)
+    taken = np.zeros(cells.max(axis=0) + 1, bool)
+    taken[*cells.T] = True
+    parts = ndimage.label(dilate(taken))[0][*cells.T]
+    return points[parts == np.bincount(parts).argmax()]
 
 
 def _refit(points: Array) -> Array:

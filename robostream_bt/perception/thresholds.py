@@ -14,7 +14,25 @@ MIN_TABLE_SHARE = 0.03
 #: A plane that the calibration tilts by more than this is not the table.
 MAX_TABLE_TILT = math.radians(8)
 #: A table this near to its declared height is at that height, and the calibration is off.
-MAX_TABLE_SHIFT = 0.015
+MAX_TABLE_SHIFT = 0.006
+#: A surface this near to the declared height is the one that is meant, whatever else is larger.
+DECLARED_HEIGHT_ERROR = 0.05
+#: A surface of this area (m²), and this far above the largest, is a table on a floor.
+TABLE_AREA, TABLE_LEGS = 0.12, 0.3
+#: One of this area is a floor, if a table stands on it.
+FLOOR_AREA = 1.0
+#: What stands this near to the visible table may be on it, as the wall of a bin is.
+TABLE_EDGE = 0.03
+#: What is longer than this is a wall or the room's furniture.
+ROOM_SIZE = 1.3
+#: What runs this far along the table's edge, and is no higher than this, is its lip.
+LIP_LENGTH, LIP_HEIGHT = 0.4, 0.025
+#: Colours within so many levels of each other are shades of one table top.
+TABLE_SHADES = 40.0
+#: A colour that is found on this share of the table's tiles is its pattern,
+PATTERN_SPREAD = 0.35
+#: and so is a flat patch that is longer than this.
+MARKER_SIZE = 0.35
 #: Surfaces further apart than this are not one heap, of which a part may reach past the visible table.
 HEAP_GAP = 0.03
 #: Added to the measured depth noise, for the warp and quantisation that averaging leaves.
@@ -24,14 +42,21 @@ NOISE_FLOOR = 0.0005
 
 #: How far outside its modelled shape the arm may appear, through calibration error and flying pixels.
 ARM_MARGIN = 0.007
-#: A real robot's base bulges out of its modelled shapes by up to this much,
-BASE_BULGE = 0.035
-#: and is made of the shapes whose centres are this near to its first axis.
+#: A real robot bulges out of its modelled shapes by up to this much.
+BULGE = 0.035
+#: Its base is made of the shapes whose centres are this near to its first axis.
 BASE_RADIUS = 0.1
-#: Where the joint positions are unknown, a piece this far above anything that could carry it may be the arm,
-AFLOAT = 0.012
-#: and is, if it comes this near to another piece of the arm. One link may hide the start of the next.
-LINK_GAP = 0.05
+#: What ends this far above the table hangs in the air, unless something hides its foot.
+AFLOAT = 0.025
+#: What hangs this near to a piece of the arm is the arm too. One link may hide the start of the next.
+LINK_GAP = 0.08
+#: The underside of a ball or a bowl is out of sight, so only what is this far up is seen to hover.
+HOVERING = 0.07
+#: What leaves the top of the picture above this height, and is narrower than this, is an arm or a post.
+POST = 0.3
+
+#: What is further than this from the base is out of any arm's way.
+REACH = 1.5
 
 # Splitting by geometry
 
@@ -67,8 +92,12 @@ COLOR_NOISE = 7.0
 NEUTRAL = 0.2
 #: A surface is plain if even paints cover this share of it. On any other, colour is print and splits nothing.
 PLAIN_SHARE = 0.93
+#: It is of one colour, but for grain or wear, from this share.
+EVEN_SHARE = 0.75
 #: A surface with this many marks in the middle of it is printed, however even the rest is.
 PRINT_MARKS = 3
+#: So is one of more regions than a tall tower has, such as wood with a strong grain.
+PRINT_REGIONS = 12
 #: So is one with paint edges on this share of it. A tower of the smallest cubes has them on a third.
 PRINT_EDGES = 0.45
 #: No shadow is darker than this share of the lit table, and no sheen brighter than the second.
@@ -79,6 +108,28 @@ EDGE_SHADING = 1.85
 GRAIN_ANGLE = math.radians(8)
 #: Bare table in even light stays within this factor of its median brightness.
 GRAIN_SHADING = 1.1
+
+#: A channel at this level is clipped, and may truly be any brighter.
+CLIPPED = 250
+
+# Joining
+
+#: Two pieces touch where their depths differ by less than this across their border.
+TOUCH = 0.014
+#: A border is an object's own edge if the surface falls away by this slope on both sides.
+RIDGE_SLOPE = 0.45
+#: A plain block is an object of its own from this width, and a printed one from the second.
+PLAIN_BLOCK, PRINTED_BLOCK = 0.015, 0.025
+#: A thinner one must be this wide.
+SLAB = 0.04
+#: So is a piece of any form that shows a square of this side, unless its neighbour has its colour,
+BULKY_PIECE = 0.055
+#: and a lump that shows a square of this side, and stands on the table or on something much broader.
+LUMP = 0.03
+#: Up to this size, a heap of many irregular pieces is one thing.
+TOY_SIZE = 0.2
+#: A wall is no thicker than this.
+WALL_WIDTH = 0.026
 
 # Shapes
 
@@ -115,6 +166,9 @@ SLENDER = 0.021
 NECK, KNOB = 0.024, 0.036
 #: What is wider than this, low, and has a knob is a pot with its lid on rather than a bottle.
 POT = 0.068
+
+#: Nothing is larger than this that an arm might move.
+FURNITURE = 0.35
 
 # Expectations
 

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from robostream_bt.geometry import Array, Frame, Pose, Solid
 from robostream_bt.geometry.colors import RGB
+from robostream_bt.geometry.space import OccupiedSpace
 from robostream_bt.geometry.symmetry import Posture, pointing, posture
 from robostream_bt.perception.names import Names
 
@@ -26,6 +27,7 @@ class Token:
         pixels: the size of the mask.
         whole: whether enough of it is in view for the fitted size to be trusted.
         names: what a model calls it, if one looked at this frame.
+        plain: whether it has that colour all over.
     """
 
     evidence: Array
@@ -38,6 +40,7 @@ class Token:
     pixels: int
     whole: bool
     names: Names | None = None
+    plain: bool = True
 
     @property
     def posture(self) -> Posture | None:
@@ -52,10 +55,15 @@ class Token:
 
 @dataclass(frozen=True, eq=False)
 class Expectation:
-    """An object that memory knows, at the pose where it should be now."""
+    """An object that memory knows, at the pose where it should be now.
+
+    Attributes:
+        plain: whether it has that colour all over. If not, it is known by its depth.
+    """
 
     solid: Solid
     rgb: RGB
+    plain: bool = True
 
 
 @dataclass(frozen=True)
@@ -86,6 +94,8 @@ class Observation:
         table_height: z of the table top.
         labels: (height, width), with ``i + 1`` on the mask of ``tokens[i]`` and 0 elsewhere.
         sightings: one for each expectation, under the same key.
+        occupied: what stands or hangs above the table, and is neither a token nor the robot.
+        arm: the robot's shapes, as they were given.
     """
 
     frame: Frame
@@ -94,3 +104,5 @@ class Observation:
     labels: Array
     tokens: tuple[Token, ...]
     sightings: Mapping[str, Sighting]
+    occupied: OccupiedSpace = field(default_factory=OccupiedSpace)
+    arm: tuple[Solid, ...] = ()

@@ -7,15 +7,16 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-from scipy import ndimage
 
 from robostream_bt.geometry import Array, Frame, Pose, Solid
 from robostream_bt.perception.arm import arm_mask
 from robostream_bt.perception.images import Window
+from robostream_bt.perception.room import on_the_table
 from robostream_bt.perception.table import BlindFrame, Table, find_table
-from robostream_bt.perception.thresholds import HEAP_GAP, NOISE_FLOOR, RAISED
+from robostream_bt.perception.thresholds import NOISE_FLOOR, RAISED
 
 _SAMPLES_ACROSS = 160
+_SURE = 3.5  # deviations of depth noise
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,19 +71,20 @@ class View:
         return np.s_[self.step // 2 :: self.step, self.step // 2 :: self.step]
 
     @cached_property
-    def over_table(self) -> Array:
-        """On the coarse grid: what is over the visible table, and all of any heap that largely is."""
+    def coarse_points(self) -> Array:
+        """On the coarse grid, in the base frame."""
         depth = self.frame.depth[self.grid]
-        height = self.elevation + depth * self.climb[self.grid]
-        above = (depth > 0) & (height > -RAISED)
-        points = self.camera_pose.apply(self.frame.intrinsics.rays[self.grid] * depth[..., None])
-        inside = above & self.table.covers(points[..., :2])
-        raised = above & (height > RAISED)
-        for axis in (0, 1):
-            raised &= np.abs(np.gradient(depth, axis=axis)) < HEAP_GAP
-        heaps, count = ndimage.label(raised)
-        shares = np.bincount(heaps[raised], inside[raised], count + 1) / np.bincount(heaps.ravel()).clip(1)
-        return inside | (shares > 0.25)[heaps]
+        return self.camera_pose.apply(self.frame.intrinsics.rays[self.grid] * depth[..., None])
+
+    def least_height(self, depth: Array) -> Array:
+        """From which a reading at this depth is plainly above the table."""
+        return np.maximum(RAISED, depth * np.float32(_SURE * self.table.noise * self.elevation))
+
+    @cached_property
+    def over_table(self) -> Array:
+        """On the coarse grid: the visible table, and what stands on it."""
+        depth = self.frame.depth[self.grid]
+        return on_the_table(self.table, depth, self.coarse_points, self.least_height(depth))
 
     def is_on_table(self, pixels: Array) -> bool:
         """Whether these pixels show something on the table rather than beyond it."""

@@ -207,12 +207,13 @@ def _lines(pose: Pose | None, phases: Program) -> Iterator[Pose]:
 
 
 def _obstacles(world: World) -> dict[str, Solid]:
-    """Every remembered object, hidden or not, and the cell's keep-outs, where the arm will find them."""
+    """Every remembered object, occupied space and the cell's keep-outs, where the arm will find them."""
     solids = {
         world.name(thing.id): thing.solid.moved(thing.solid.pose.shifted(-world.offset))
         for thing in world.placed
         if thing.solid.shape.kind is not Kind.MARKER
     }
+    solids |= {f"an obstacle at {box.center.round(2).tolist()}": box for box in world.occupied.boxes}
     return solids | {
         f"keep-out {n} ({zone.name})": zone.solid for n, zone in enumerate(world.cell.keep_out, 1)
     }

@@ -88,12 +88,14 @@ class Grip:
 
     Attributes:
         carries: whether the object is then held. A handle is not: it stays part of its place.
+        doubt: by how much more than usual (m) the width may be off, as the object's shape is rough.
     """
 
     label: str
     object: str
     width: float
     carries: bool = True
+    doubt: float = 0.0
 
 
 @dataclass(frozen=True)

@@ -71,7 +71,7 @@ def landmark(world: World, name: str) -> Thing:
     if name == TABLE:
         solid = Solid(_TABLE_TOP, Pose.at((0, 0, world.table_height - _TABLE_TOP.size[2] / 2)))
     elif place := world.cell.place(name):
-        solid = Solid(_POINT, Pose.at((*place.at, world.table_height)))
+        solid = Solid(_POINT, Pose.at((*place.at[:2], place.height(world.table_height))))
     else:
         solid = Solid(_POINT, Pose.at(world.camera.position if name == CAMERA else (0, 0, 0)))
     return Thing(name, "robot's base" if name == ROBOT else name, "", (0, 0, 0), solid)

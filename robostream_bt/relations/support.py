@@ -6,6 +6,7 @@ import math
 from collections.abc import Iterator
 
 from robostream_bt.geometry import Kind
+from robostream_bt.geometry.cavities import cavities
 from robostream_bt.geometry.pose import wrap
 from robostream_bt.geometry.symmetry import long_heading, period, same_place
 from robostream_bt.memory import START, TABLE, Relation, Thing, World, containers
@@ -23,7 +24,8 @@ PLACE_ANGLE = math.radians(7)
 
 
 def is_tray(thing: Thing) -> bool:
-    return thing.solid.shape.kind is Kind.TRAY
+    """Whether things can be put in it."""
+    return bool(cavities(thing.solid))
 
 
 def is_flat(thing: Thing) -> bool:
@@ -48,8 +50,10 @@ def _on(world: World, upper: Thing, lower: Thing | str) -> bool:
     solid, turn = upper.solid, 0.0
     if place.yaw is not None and period(solid):
         turn = wrap(long_heading(solid) - math.radians(place.yaw), period(solid))
-    grounded = solid.bottom < world.table_height + 0.01
-    there = math.dist((solid.center - world.offset)[:2], place.at) <= PLACE_DISTANCE
+    grounded = abs(solid.bottom - place.height(world.table_height)) < 0.01
+    there = math.dist((solid.center - world.offset)[:2], place.at[:2]) <= PLACE_DISTANCE
+    if place.size is not None:
+        there = place.holds(solid.vertices - world.offset, PLACE_DISTANCE)
     return grounded and there and abs(turn) <= PLACE_ANGLE
 
 
@@ -129,6 +133,9 @@ def _beneath(world: World, thing: Thing) -> Iterator[Thing]:
             yield from _beneath(world, world[id])
 
 
+#: "The largest box" to put somewhere is not the bin that it stands in.
+_MOVED = Parameter(role=lambda thing: not thing.fixed)
+
 PREDICATES = (
     Predicate(
         "on(A, B)",
@@ -136,7 +143,10 @@ PREDICATES = (
         _on,
         wording="(on | upon | atop | on [the] top of) B",
         converse="(supporting | supports | support) A | (has | have | with) A on (it | top [of it])",
-        parameters={"B": Parameter(lambda cell, text: text if text == TABLE or cell.place(text) else None)},
+        parameters={
+            "A": _MOVED,
+            "B": Parameter(lambda cell, text: text if text == TABLE or cell.place(text) else None),
+        },
         aspect=Aspect.SUPPORT,
         everyday=_said_on,
         waits_for=before_shutting,
@@ -145,11 +155,11 @@ PREDICATES = (
     ),
     Predicate(
         "in(A, B)",
-        "A stands in the tray B",
+        "A stands in B, a tray or anything else that is hollow",
         lambda world, a, b: contains(b.solid, a.solid),
         wording="(in | inside [of] | within | contained in) B",
         converse="(containing | contains | contain | holds) A | (has | have | with) A (in | inside) it",
-        parameters={"B": Parameter(role=is_tray)},
+        parameters={"A": _MOVED, "B": Parameter(role=is_tray)},
         aspect=Aspect.SUPPORT,
         everyday=_said_in,
         structural=True,

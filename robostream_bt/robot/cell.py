@@ -47,6 +47,12 @@ def _in_metres(size: tuple[float, float, float]) -> tuple[float, float, float]:
     return size
 
 
+def _point(numbers: tuple[float, ...]) -> tuple[float, ...]:
+    if len(numbers) not in (2, 3):
+        raise ValueError("a number is missing" if len(numbers) < 2 else "give [x, y] or [x, y, height]")
+    return numbers
+
+
 Name = Annotated[str, BeforeValidator(_lower), Field(pattern=r"^\w[\w -]*$", max_length=60)]
 ColorWord = Annotated[str, AfterValidator(_known_color)]
 ShapeWord = Annotated[Literal["box", "cylinder", "prism", "cup", "tray", "marker"], BeforeValidator(_lower)]
@@ -89,16 +95,24 @@ class Volume(Schema):
 
 
 class Place(Schema):
-    """A named spot on the table, with a heading in degrees if that matters.
+    """A named spot, with a heading in degrees if that matters.
 
     Attributes:
+        at: x and y, and the height of its surface if that is not the table.
         size: its extent along x and y, if anywhere within that will do.
     """
 
     name: Name
-    at: tuple[Metres, Metres]
+    at: Annotated[tuple[Metres, ...], AfterValidator(_point)]
     size: tuple[_Length, _Length] | None = None
     yaw: float | None = None
+
+    def height(self, table_height: float) -> float:
+        return (*self.at, table_height)[2]
+
+    def holds(self, points: Array, slack: float = 0.0) -> bool:
+        """Whether all of the points are over it, or within ``slack`` of that."""
+        return bool(np.all(np.abs(points[:, :2] - self.at[:2]) <= np.array(self.size or (0, 0)) / 2 + slack))
 
 
 class KnownObject(Schema):

@@ -37,7 +37,8 @@ def test_a_tilted_calibration_is_levelled_on_the_table(shot):
 
 
 @pytest.mark.parametrize(
-    ("error", "declared", "reported"), [(0.01, 0, 0), (0.05, 0, 0.05), (0.01, None, 0.01)]
+    ("error", "declared", "reported"),
+    [(0.004, 0, 0), (0.012, 0, 0.012), (0.05, 0, 0.05), (0.004, None, 0.004)],
 )
 def test_only_a_table_near_its_declared_height_is_shifted_there(shot, error, declared, reported):
     frame = calibrated(shot, shot.frame.camera_to_base.shifted((0, 0, error)))

@@ -8,11 +8,12 @@ from dataclasses import dataclass, replace
 import networkx as nx
 
 from robostream_bt.geometry import WALL, Kind, Solid
+from robostream_bt.geometry.cavities import floor_of
 from robostream_bt.geometry.symmetry import outline
 from robostream_bt.goals.goal import Stage
 from robostream_bt.goals.instructions.persistence import stays_open_or_closed, stays_turned
 from robostream_bt.memory import TABLE, Relation, Thing, World
-from robostream_bt.memory.contact import TOUCHING, encloses, floor_of
+from robostream_bt.memory.contact import TOUCHING, encloses
 from robostream_bt.memory.containers import is_lid
 from robostream_bt.relations import Aspect, holds, predicate_of
 from robostream_bt.relations.knowledge import Knowledge
@@ -140,7 +141,8 @@ class _Change:
             self.poses[subject] = was.solid
             self._rest(subject, was.supports)
         elif relation.name == "on" and (place := self._world.cell.place(others[0])):
-            self.poses[subject] = standing_at(self._world[subject].solid, *place.at, self._world.table_height)
+            (x, y, *_), floor = place.at, place.height(self._world.table_height)
+            self.poses[subject] = standing_at(self._world[subject].solid, x, y, floor)
             self._rest(subject, (TABLE,))
         elif self._aspect(relation) is Aspect.SUPPORT:
             self._rest(subject, tuple(others))

@@ -9,10 +9,10 @@ from functools import cached_property
 import numpy as np
 
 from robostream_bt.geometry import Array, Kind, Solid
+from robostream_bt.geometry.cavities import floor_of
 from robostream_bt.geometry.surfaces import render_depth
 from robostream_bt.goals.picture.backdrop import heights
 from robostream_bt.goals.picture.evidence import DEPTH_TOLERANCE, WRONG, PixelEvidence, opened
-from robostream_bt.memory.contact import floor_of
 from robostream_bt.perception.images import Window, components, dilate
 
 #: One pixel's length of edge counts as much as this many pixels of albedo.

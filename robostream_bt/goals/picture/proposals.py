@@ -9,12 +9,12 @@ import numpy as np
 import shapely
 
 from robostream_bt.geometry import Array, Kind, Pose, Solid
+from robostream_bt.geometry.cavities import floor_of
 from robostream_bt.geometry.symmetry import SAME_SIDE, same_place
 from robostream_bt.goals.picture.canvas import Canvas
 from robostream_bt.goals.picture.figure import Figure
 from robostream_bt.goals.picture.physics import bears_loads, is_balanced, is_possible
 from robostream_bt.goals.picture.pose_fit import GRID, Fitter
-from robostream_bt.memory import contact
 
 #: An object's centre is sought up to this share of its radius beyond the patch, and beyond its support.
 _REACH = 0.6
@@ -70,13 +70,13 @@ def _levels(canvas: Canvas, figure: Figure) -> Iterator[tuple[float, shapely.Geo
     for floors in _by_height(canvas.solids):
         ground = shapely.union_all([solid.footprint for solid in floors])
         # A beam may be found before its second pier.
-        yield contact.floor_of(floors[0]), ground.buffer(_REACH * figure.solid.radius)
+        yield floor_of(floors[0]), ground.buffer(_REACH * figure.solid.radius)
 
 
 def _by_height(solids: Mapping[str, Solid]) -> list[list[Solid]]:
     groups: list[list[Solid]] = []
-    for solid in sorted(filter(bears_loads, solids.values()), key=contact.floor_of, reverse=True):
-        if not groups or contact.floor_of(groups[-1][0]) - contact.floor_of(solid) > SAME_SIDE / 2:
+    for solid in sorted(filter(bears_loads, solids.values()), key=floor_of, reverse=True):
+        if not groups or floor_of(groups[-1][0]) - floor_of(solid) > SAME_SIDE / 2:
             groups.append([])
         groups[-1].append(solid)
     return groups

@@ -8,6 +8,7 @@ from itertools import product
 import numpy as np
 
 from robostream_bt.geometry import WALL, Array, Solid
+from robostream_bt.geometry.cavities import floor_of
 from robostream_bt.geometry.symmetry import same_place, turn_between
 from robostream_bt.goals.picture.canvas import Canvas
 from robostream_bt.goals.picture.figure import DENSE, Figure
@@ -77,7 +78,7 @@ def _set_down(canvas: Canvas, solid: Solid) -> Solid:
     """Moved along the line of sight, which leaves it where it is in the picture, until it touches."""
     world = canvas.evidence.world
     names = contact.supports(solid, canvas.solids, world.table_height)
-    floors = [contact.floor_of(canvas.solids[name]) for name in names if name in canvas.solids]
+    floors = [floor_of(canvas.solids[name]) for name in names if name in canvas.solids]
     if not floors:
         return solid
     sight = world.camera.position - solid.center

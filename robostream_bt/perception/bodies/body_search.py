@@ -9,6 +9,7 @@ import numpy as np
 import shapely
 
 from robostream_bt.geometry import Kind, Solid
+from robostream_bt.geometry.cavities import floor_of
 from robostream_bt.geometry.surfaces import signed_distance
 from robostream_bt.geometry.symmetry import is_upright
 from robostream_bt.perception import thresholds
@@ -31,7 +32,6 @@ from robostream_bt.perception.objects.assembly import groups
 from robostream_bt.perception.objects.items import Item
 from robostream_bt.perception.objects.recognition import Expected, Match, is_near
 from robostream_bt.perception.objects.specialists import keyed, unanswered, without
-from robostream_bt.perception.objects.support import surface_of
 
 _FULL = 0.85  # the share of its volume from which pieces fill a box
 _OWN = 0.7  # the share of its points on an expected primitive from which it is that
@@ -160,10 +160,10 @@ def _floor(item: Item, others: Sequence[Solid]) -> float | None:
     under = [
         solid
         for solid in others
-        if surface_of(solid) < bottom + thresholds.CONTACT and shapely.contains_xy(solid.footprint, *middle)
+        if floor_of(solid) < bottom + thresholds.CONTACT and shapely.contains_xy(solid.footprint, *middle)
     ]
-    support = max(under, key=surface_of, default=None)
-    level = item.view.table.height if support is None else surface_of(support)
+    support = max(under, key=floor_of, default=None)
+    level = item.view.table.height if support is None else floor_of(support)
     if support is not None and support.shape.kind not in (Kind.TRAY, Kind.MARKER):
         return None  # Its top is hidden, and is better told from the body's bottom.
     return None if item.touches_arm and bottom > level + thresholds.NEAR else level

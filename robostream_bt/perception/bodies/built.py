@@ -74,10 +74,10 @@ def built_fits(cloud: Cloud, limit: float) -> Iterator[tuple[Form, Residuals]]:
 def _carvings(whole: _Cell) -> Iterator[list[_Cell]]:
     cells, halves = [whole], {whole: _halves(whole)}
     yield cells
-    while len(cells) < _MAX_PIECES:
+    for _ in range(_MAX_PIECES - 1):
         savings = {cell: cell.volume - sum(half.volume for half in halves[cell]) for cell in cells}
         cut = max(cells, key=savings.__getitem__)
-        if savings[cut] < _WORTH_A_CUT * sum(cell.volume for cell in cells):
+        if len(halves[cut]) < 2 or savings[cut] < _WORTH_A_CUT * sum(cell.volume for cell in cells):
             return
         cells = [*(cell for cell in cells if cell is not cut), *halves[cut]]
         halves |= {half: _halves(half) for half in halves[cut]}

@@ -14,9 +14,10 @@ from robostream_bt.geometry.surfaces import signed_distance
 from robostream_bt.perception import thresholds
 from robostream_bt.perception.bodies.body_fit import GOOD, POOR, in_view
 from robostream_bt.perception.bodies.cloud import Cloud, span
+from robostream_bt.perception.bodies.free_form import completed_form
 from robostream_bt.perception.bodies.masks import united
 from robostream_bt.perception.chromaticity import could_be, other_shade
-from robostream_bt.perception.fitting.alignment import Fit, align
+from robostream_bt.perception.fitting.alignment import Fit, Measured, align
 from robostream_bt.perception.objects.items import Item
 from robostream_bt.perception.objects.recognition import Expected, Match, as_known, is_near
 from robostream_bt.perception.objects.specialists import without
@@ -24,6 +25,7 @@ from robostream_bt.perception.sightings import compare
 from robostream_bt.perception.tokens import Expectation
 
 _OWN = 0.7  # the share of a piece's points that are at a body if it is a piece of it
+_MOST_PIECES = 8  # of a body that is fitted to each frame
 _HEADINGS = 24
 _TRIES = 4  # of the poses that a search finds, best first
 #: Pitch and roll that bring each of a body's six sides down.
@@ -49,6 +51,23 @@ def _doubt(match: Match, expected: Expected) -> float:
 def _at_its_place(items: list[Item], key: str, expected: Expected) -> Match | None:
     known = expected[key]
     near = [item for item in items if is_near(item, known)]
+    exact = len(known.solid.pieces) <= _MOST_PIECES and max(known.solid.shape.size) < thresholds.BODY_SIZE
+    return (_fitted(items, near, key, known) if exact else None) or _as_it_was(near, key, known)
+
+
+def _as_it_was(near: list[Item], key: str, known: Expectation) -> Match | None:
+    """A free form is too rough to be fitted. It is where it should be if the camera finds it there."""
+    own = [item for item in near if _share_within(item, known.solid, thresholds.RAISED) > _OWN]
+    if known.solid.shape.noun or not own:
+        return None
+    union = own[0].joined(own[1:])
+    seen = compare(union.view, known).sighting()
+    if seen.absent > max(seen.present, thresholds.MAX_MISFIT):
+        return None
+    return Match(union, Fit(completed_form(union, known.solid), 0.0, POOR, Measured()), key, remembered=True)
+
+
+def _fitted(items: list[Item], near: list[Item], key: str, known: Expectation) -> Match | None:
     solid, tried = known.solid, list[Item]()
     # Pieces are gathered loosely at first, and then by whether they lie on the body as it was fitted.
     for reach in (thresholds.NEAR * 0.75, thresholds.CONTACT):
@@ -71,7 +90,7 @@ def _share_within(item: Item, solid: Solid, reach: float) -> float:
 def missing_like(item: Item, expected: Expected) -> list[Solid]:
     """One of each shape among the expected bodies of the item's paint."""
     color = np.array(item.rgb, np.float32)
-    bodies = (known for known in expected.values() if known.solid.shape.pieces)
+    bodies = (known for known in expected.values() if 0 < len(known.solid.shape.pieces) <= _MOST_PIECES)
     alike = (known for known in bodies if could_be(color, known.rgb) and not other_shade(item.rgb, known.rgb))
     return list({known.solid.shape: known.solid for known in alike}.values())
 

@@ -32,6 +32,7 @@ class Patch:
         pixel_size: metres across a pixel here.
         rgb: its main colour, where that is best lit.
         plain: whether that is its paint all over.
+        evenness: the share of it that has that colour.
     """
 
     pixels: Array
@@ -48,6 +49,7 @@ class Patch:
     pixel_size: float
     rgb: RGB
     plain: bool
+    evenness: float
 
 
 def sample(view: View, labels: Array, pixels: Array) -> Patch | None:
@@ -111,6 +113,7 @@ def sample(view: View, labels: Array, pixels: Array) -> Patch | None:
         pixel_size=distance / abs(view.frame.intrinsics.fx),
         rgb=rgb,
         plain=plain,
+        evenness=plain_share,
     )
 
 

@@ -12,7 +12,7 @@ from robostream_bt.geometry.colors import RGB
 from robostream_bt.perception.chromaticity import could_be, paint_of
 from robostream_bt.perception.fitting.residuals import residuals
 from robostream_bt.perception.objects.items import Item
-from robostream_bt.perception.thresholds import MAX_SHADING, PAINT_ANGLE, SIDE_LIGHT
+from robostream_bt.perception.thresholds import CLIPPED, MAX_SHADING, PAINT_ANGLE, SIDE_LIGHT
 
 _SKYWARD = 0.85  # the least z of a normal that gets a top's light
 _PARALLEL = 0.93  # the least cosine between two normals that get the same light
@@ -38,7 +38,10 @@ def paints(objects: Sequence[tuple[Item, Solid]]) -> list[RGB]:
     ]
     normals = np.concatenate([np.empty((0, 3)), *(normals for normals, _ in lit)])
     gains = np.concatenate([np.empty(0), *(gains for _, gains in lit)])
-    return [surface.paint or _unshaded(surface, normals, gains) for surface in surfaces]
+    return [
+        surface.paint or max(_unshaded(surface, normals, gains), item.rgb, key=sum)
+        for surface, (item, _) in zip(surfaces, objects, strict=True)
+    ]
 
 
 def _surface(item: Item, solid: Solid) -> _Surface:
@@ -46,7 +49,7 @@ def _surface(item: Item, solid: Solid) -> _Surface:
     normals = found.normals[: found.depth_count : 3] @ solid.pose.rotation.T
     colors = item.view.colors(item.patch.readings[::3])
     skyward = (normals[:, 2] > _SKYWARD) & could_be(colors.T, item.rgb, PAINT_ANGLE)
-    if not item.plain:
+    if not item.plain or np.mean(colors.max(axis=1) >= CLIPPED) > 1 / 7:
         return _Surface(colors, normals, item.rgb)
     enough = skyward.sum() >= max(_MIN_SAMPLES, len(normals) / 7)
     return _Surface(colors, normals, paint_of(colors[skyward]) if enough else None)

@@ -5,55 +5,55 @@ A segmenter cuts a tray at every inner corner, a mug at its rim, and anything at
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
-from itertools import combinations
 
 import numpy as np
-from scipy.sparse import csgraph
 from scipy.spatial.distance import cdist
 
-from robostream_bt.geometry import Array, Kind
+from robostream_bt.geometry import Kind
 from robostream_bt.perception import thresholds
-from robostream_bt.perception.chromaticity import could_be
+from robostream_bt.perception.chromaticity import could_be_pairs
+from robostream_bt.perception.objects.borders import Borders, linked_groups
+from robostream_bt.perception.objects.heaps import whole_objects
 from robostream_bt.perception.objects.items import Item
 from robostream_bt.perception.objects.joins import lit_alike, reunited
 from robostream_bt.perception.objects.stacks import redrawn
 from robostream_bt.perception.objects.vessels import as_vessel
 
+_MOST_PIECES = 10  # of one colour that are sorted into objects by fitting shapes to them
+_MOST_TRIALS = 10  # unions that are fitted in one search for pairs
 
-def assemble(pieces: list[Item]) -> list[Item]:
-    """The objects that the pieces make up."""
+
+def assemble(pieces: list[Item], known: list[Item]) -> list[Item]:
+    """The objects that the pieces make up, beside and with those that are ``known`` to be objects."""
     if not pieces:
-        return []
-    items = [item for group in groups(_paired(pieces, as_vessel)) for item in redrawn(_resolve(group))]
-    return _with_deep_trays(_paired(items, reunited))
+        return known
+    sorted_out = (_sorted_out(group) for group in groups(_paired(pieces, as_vessel)))
+    items = whole_objects([*known, *(item for group in sorted_out for item in group)], known)
+    new = _with_deep_trays(_paired([item for item in items if item not in known], reunited))
+    return [*(item for item in items if item in known), *new]
 
 
 def groups(pieces: list[Item], gap: float = thresholds.BEHIND) -> list[list[Item]]:
-    """Plain pieces of one paint that touch, within a gap in depth. Fragments of print are left out."""
-    touching, plain = _touching(pieces), np.array([piece.plain for piece in pieces])
-    small = np.array([piece.area for piece in pieces]) < thresholds.FRAGMENT**2
-    fragment = small & (touching & ~plain & ~small).any(axis=1)
-    paints = np.array([piece.rgb for piece in pieces], np.float32).T
-    alike = np.array([could_be(paints, piece.rgb, thresholds.PAINT_ANGLE) for piece in pieces])
-    linked = touching & (alike | alike.T) & plain & plain[:, None]
+    """Plain pieces of one colour that touch in the picture, within a gap in depth."""
+    if len(pieces) < 2:
+        return [pieces] * len(pieces)
+    plain = np.array([piece.plain for piece in pieces])
+    colors = np.array([piece.rgb for piece in pieces], np.float32).T
+    alike = could_be_pairs(colors, thresholds.PAINT_ANGLE)
+    linked = (Borders.of(pieces).length > 0) & alike & plain & plain[:, None]
     for first, second in np.argwhere(np.triu(linked, 1)):
         linked[first, second] = linked[second, first] = _distance(pieces[first], pieces[second]) < gap
-    count, group = csgraph.connected_components(linked, directed=False)
-    members = (np.flatnonzero((group == number) & ~fragment) for number in range(count))
-    return [[pieces[index] for index in indices] for indices in members if len(indices)]
+    return [[pieces[index] for index in group] for group in linked_groups(linked)]
 
 
-def _touching(pieces: list[Item]) -> Array:
-    """A symmetric matrix of which pieces are neighbours."""
-    index = np.full(pieces[0].occupied.shape, -1, np.int16)
-    for number, piece in enumerate(pieces):
-        index.put(piece.pixels, number)
-    pixels = np.concatenate([piece.pixels for piece in pieces])
-    touching = np.zeros((len(pieces) + 1,) * 2, bool)
-    for step in (1, pieces[0].occupied.shape[1]):
-        touching[index.take(pixels), index.take(pixels + step, mode="clip")] = True
-    return (touching | touching.T)[:-1, :-1]
+def _sorted_out(group: list[Item]) -> list[Item]:
+    """The objects among pieces of one colour, unless they are too many or too large for primitives."""
+    if len(group) < 2 or len(group) > _MOST_PIECES:
+        return group
+    extent = np.ptp(np.vstack([piece.patch.points[::10] for piece in group]), axis=0).max()
+    return group if extent > thresholds.BODY_SIZE else redrawn(_resolve(group))
 
 
 def _distance(first: Item, second: Item) -> float:
@@ -62,12 +62,12 @@ def _distance(first: Item, second: Item) -> float:
 
 def _with_deep_trays(items: list[Item]) -> list[Item]:
     """Join the near and far parts of a basket, whose near wall hides more than ``BEHIND`` of its floor."""
-    plain = [item for item in items if item.plain]
+    plain = [item for item in items if item.plain and item.extent < 1.5 * thresholds.BODY_SIZE]
     if len(plain) < 2 or all(item.is_speck or item.fit.explains for item in plain):
         return items
     for group in groups(plain, thresholds.HIDDEN_LENGTH):
         wide = sum(item.area for item in group) > thresholds.HIDDEN_LENGTH**2
-        if wide and len(group) > 1 and not all(item.fit.explains for item in group):
+        if wide and 1 < len(group) <= _MOST_PIECES and not all(item.fit.explains for item in group):
             joined = _resolve(group)
             if any(i not in group and i.fit.explains and i.fit.solid.shape.kind is Kind.TRAY for i in joined):
                 items = [*(item for item in items if item not in group), *joined]
@@ -102,10 +102,26 @@ def _without_marker(group: list[Item]) -> list[Item]:
 
 
 def _paired(items: list[Item], join: Callable[[Item, Item], Item | None]) -> list[Item]:
-    """Join pairs until no more will."""
-    tried: set[tuple[Item, Item]] = set()
-    while pair := next((pair for pair in combinations(items, 2) if pair not in tried), None):
-        tried.add(pair)
-        if union := join(*pair):
-            items = [union, *(item for item in items if item not in pair)]
-    return items
+    """Join pairs of one height that are near each other, the largest first, until no more will."""
+    waiting, done, trials = sorted(items, key=lambda item: item.area), [], _MOST_TRIALS + len(items)
+    while waiting:
+        item = waiting.pop()
+        for other in [other for other in reversed(waiting) if _are_level_neighbours(item, other)][:trials]:
+            trials -= 1
+            if union := join(item, other):
+                waiting.remove(other)
+                waiting.append(union)
+                break
+        else:
+            done.append(item)
+    return done
+
+
+def _are_level_neighbours(first: Item, second: Item) -> bool:
+    if abs(first.patch.top - second.patch.top) > thresholds.DEPTH_STEP or not (
+        first.is_raised or second.plain
+    ):
+        return False
+    longest = max(first.extent, second.extent)
+    apart = math.dist(first.patch.points[0], second.patch.points[0]) - first.extent - second.extent
+    return longest < 1.5 * thresholds.BODY_SIZE and apart < thresholds.HIDDEN_LENGTH

@@ -92,4 +92,4 @@ def _is_clear(box: Solid, others: list[Solid]) -> bool:
 
 
 def _absent(match: Match, solid: Solid) -> float:
-    return compare(match.item.view, Expectation(solid, match.item.rgb)).sighting().absent
+    return compare(match.item.view, Expectation(solid, match.item.rgb, match.item.plain)).sighting().absent

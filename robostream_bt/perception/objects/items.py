@@ -16,7 +16,7 @@ from robostream_bt.perception.fitting.choice import fit_shape
 from robostream_bt.perception.fitting.patch import Patch, sample
 from robostream_bt.perception.fitting.residuals import outline_gaps, residuals
 from robostream_bt.perception.images import outvoted
-from robostream_bt.perception.thresholds import DEPTH_STEP, MAX_MISFIT, MIN_WIDTH
+from robostream_bt.perception.thresholds import DEPTH_STEP, LIFTED, MAX_MISFIT, MIN_WIDTH, RAISED
 from robostream_bt.perception.view import View
 
 
@@ -63,6 +63,12 @@ class Item:
     def is_speck(self) -> bool:
         """Whether it is too small to be a new object."""
         return self.area < MIN_WIDTH**2
+
+    @cached_property
+    def is_raised(self) -> bool:
+        """Whether it is higher than a marker or a shadow."""
+        table = self.view.table.height
+        return self.patch.top > table + RAISED or float(np.median(self.patch.points[:, 2])) > table + LIFTED
 
     @cached_property
     def extent(self) -> float:

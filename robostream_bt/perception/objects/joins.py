@@ -8,7 +8,7 @@ from robostream_bt.geometry import Array, Kind, Solid
 from robostream_bt.geometry.surfaces import raycast
 from robostream_bt.perception import thresholds
 from robostream_bt.perception.chromaticity import brightness, could_be
-from robostream_bt.perception.fitting.residuals import residuals
+from robostream_bt.perception.fitting.residuals import placed
 from robostream_bt.perception.images import thinned
 from robostream_bt.perception.objects.items import Item
 
@@ -51,11 +51,15 @@ def gap_between(first: Item, second: Item) -> Array | None:
     return line if np.count_nonzero(bare) <= SEAM else None
 
 
-def lit_alike(first: Item, second: Item, solid: Solid) -> bool:
-    """False if the same face of the solid is much brighter in one piece, as with white beside grey."""
+def lit_alike(first: Item, second: Item, solid: Solid, other: Solid | None = None) -> bool:
+    """False if parallel faces are much brighter in one piece, as with white beside grey.
+
+    Both lie on the solid, unless the second is given its own.
+    """
     if first is second or solid.shape.kind in (Kind.TRAY, Kind.CUP) or not (first.plain and second.plain):
         return True
-    normals = [residuals(solid, item.patch).normals[: len(item.patch.depths) : 4] for item in (first, second)]
+    pairs = (first, solid), (second, other or solid)
+    normals = [placed(shape, item.patch).normals[: len(item.patch.depths) : 4] for item, shape in pairs]
     light = [brightness(item.view.colors(item.patch.readings[::4]).T) for item in (first, second)]
     ratios = np.log(light[0][:, None] / light[1])[normals[0] @ normals[1].T > 0.95]
     smaller = min(map(len, light))

@@ -85,11 +85,18 @@ def recognize(items: list[Item], expected: Expected, single: Iterable[Item] = ()
 
 
 def is_near(item: Item, known: Expectation) -> bool:
-    if np.linalg.norm(item.patch.points[0] - known.solid.center) > item.extent + max(known.solid.shape.size):
-        return False
-    if not could_be(np.array(item.rgb, np.float32), known.rgb) or outshines(item.rgb, known.rgb):
+    if not could_show(item, known):
         return False
     return bool(np.mean(signed_distance(known.solid, item.patch.points[::3]) < thresholds.NEAR) > 0.05)
+
+
+def could_show(item: Item, known: Expectation) -> bool:
+    """Whether it is within reach of the object, and of its colour if that is one all over."""
+    if math.dist(item.patch.points[0], known.solid.center) > item.extent + max(known.solid.shape.size):
+        return False
+    if not known.plain:
+        return True
+    return bool(could_be(np.array(item.rgb, np.float32), known.rgb)) and not outshines(item.rgb, known.rgb)
 
 
 def _best_known(item: Item, candidates: Expected) -> Match | None:
@@ -186,7 +193,11 @@ def _resembles(item: Item, known: Expectation) -> bool:
         return False
     ratios = np.abs(np.log(_extents(fit.solid) / _extents(solid)))
     near = _distance(fit.solid, solid) <= thresholds.NEAR
-    return near and ratios.max() < np.log(thresholds.LIKE_SIZE) and not outshines(known.rgb, item.rgb)
+    return (
+        near
+        and ratios.max() < np.log(thresholds.LIKE_SIZE)
+        and not (known.plain and outshines(known.rgb, item.rgb))
+    )
 
 
 def _distance(first: Solid, second: Solid) -> float:

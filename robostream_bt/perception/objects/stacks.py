@@ -16,6 +16,7 @@ from robostream_bt.perception.objects.items import Item
 
 _CAP = 0.012  # m from the top down, which belong to the topmost object alone
 _MAX_LAYERS = 4
+_INEXACT = 2.4  # the cost of a fit
 
 
 def unstack(item: Item, layers: int = _MAX_LAYERS) -> list[Item]:
@@ -26,6 +27,8 @@ def unstack(item: Item, layers: int = _MAX_LAYERS) -> list[Item]:
     for upper, rest in _cuts(item):
         *first, last = _shared([upper, rest], [upper.fit.solid, rest.fit.solid])
         parts = [*first, *unstack(last, layers - 1)]
+        if len(parts) > 1 and is_one_piece(parts[0].fit, parts[1].fit):
+            continue
         if all(part.plain for part in parts) and all(
             part.fit.explains and part.fit.cost < item.fit.cost / thresholds.PLAINLY_BETTER for part in parts
         ):
@@ -33,6 +36,14 @@ def unstack(item: Item, layers: int = _MAX_LAYERS) -> list[Item]:
             if _cost(best) < thresholds.PLAINLY_BETTER:
                 break
     return best
+
+
+def is_one_piece(first: Fit, second: Fit) -> bool:
+    """Whether two fits of one colour are too poor to be two blocks, or have no ledge between them."""
+    if Kind.TRAY in (first.solid.shape.kind, second.solid.shape.kind):
+        return False
+    ledge = first.solid.footprint.hausdorff_distance(second.solid.footprint)
+    return bool(ledge < thresholds.CONTACT) or max(first.cost, second.cost) > _INEXACT
 
 
 def redrawn(items: list[Item]) -> list[Item]:

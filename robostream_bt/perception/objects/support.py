@@ -8,8 +8,9 @@ import shapely
 
 from robostream_bt.geometry import WALL, Kind, Solid
 from robostream_bt.geometry.cabinet import basin_of
+from robostream_bt.geometry.cavities import cavities, floor_of
 from robostream_bt.perception.objects.recognition import Match
-from robostream_bt.perception.thresholds import CONTACT, DEPTH_STEP
+from robostream_bt.perception.thresholds import AFLOAT, CONTACT, DEPTH_STEP
 
 
 def settle(matches: list[Match], table_height: float) -> list[Match]:
@@ -28,16 +29,13 @@ def settle(matches: list[Match], table_height: float) -> list[Match]:
 
 def _is_ground(solid: Solid, table_height: float) -> bool:
     """Markers and trays on the table come first, however low the things on them are."""
-    return solid.shape.kind in (Kind.MARKER, Kind.TRAY) and solid.bottom < table_height + CONTACT
-
-
-def surface_of(solid: Solid) -> float:
-    """The height at which things rest on it, or in it."""
-    return solid.bottom + WALL if solid.shape.kind is Kind.TRAY else solid.top
+    if solid.shape.kind in (Kind.MARKER, Kind.TRAY):
+        return solid.bottom < table_height + CONTACT
+    return solid.bottom < table_height + AFLOAT and bool(cavities(solid))
 
 
 def _is_under(lower: Solid, upper: Solid) -> bool:
-    if surface_of(lower) > upper.bottom + min(DEPTH_STEP, upper.height / 2):
+    if floor_of(lower) > upper.bottom + min(DEPTH_STEP, upper.height / 2):
         return False
     shared = shapely.intersection(basin_of(lower).footprint, upper.footprint).area
     return bool(shared > 0.15 * min(lower.footprint.area, upper.footprint.area))
@@ -56,12 +54,12 @@ def _raised_to(lower: Match, upper: Match) -> Match:
 def _lowered(match: Match, supports: list[Solid], table_height: float) -> Match:
     """Stand it on the highest support, unless it was seen to hang in the air."""
     fit, solid = match.fit, match.fit.solid
-    level = max([table_height, *map(surface_of, supports)])
+    level = max([table_height, *map(floor_of, supports)])
     gap = solid.bottom - level
     if match.remembered or not _stretches(solid, gap):
         moved = solid.moved(solid.pose.shifted((0, 0, -gap)))
         return replace(match, fit=replace(fit, solid=moved)) if abs(gap) < CONTACT else match
-    in_tray = any(lower.shape.kind is Kind.TRAY and solid.bottom < lower.top for lower in supports)
+    in_tray = any(cavities(lower) and solid.bottom < lower.top for lower in supports)
     # The lowest millimetres are the hardest to tell from what they stand on.
     rests = in_tray or gap < (DEPTH_STEP if match.key is None else CONTACT)
     if not rests and (fit.measured.bottom or match.item.touches_arm):
@@ -74,13 +72,22 @@ def _stretches(solid: Solid, by: float) -> bool:
     upright = solid.pose.rotation[2, 2] > 0.999
     return (
         upright
-        and not solid.shape.pieces
+        and (not solid.shape.pieces or _is_free_form(solid))
         and solid.shape.kind is not Kind.MARKER
         and solid.height + by > WALL
     )
 
 
+def _is_free_form(solid: Solid) -> bool:
+    """Whether it is made of boxes that all rise from its underside."""
+    pieces = solid.pieces if solid.shape.pieces and not solid.shape.noun else ()
+    return bool(pieces) and all(p.shape.kind is Kind.BOX and p.bottom < solid.bottom + 1e-4 for p in pieces)
+
+
 def stretched(solid: Solid, bottom: float, top: float) -> Solid:
+    if solid.shape.pieces:
+        pieces = (stretched(piece, bottom, min(max(piece.top, bottom + WALL), top)) for piece in solid.pieces)
+        return Solid.of_pieces(list(pieces), solid.pose.rotation)
     x, y, _ = solid.shape.size
     pose = solid.pose.shifted((0, 0, (bottom + top) / 2 - solid.center[2]))
     return Solid(replace(solid.shape, size=(x, y, top - bottom)), pose)

@@ -38,7 +38,7 @@ def sighting_of(
             (blocked if encloses and keys[index] not in (key, None) else absent)[mistaken] = True
             present &= ~mistaken
     own = keys.index(key) if key in keys else None
-    if own is not None and other_shade(tokens[own].rgb, known.rgb):
+    if own is not None and known.plain and other_shade(tokens[own].rgb, known.rgb):
         own = None
     blocker = int(np.bincount(shown[blocked & (shown != own)] + 1, minlength=1).argmax()) - 1
     return Comparison(seen.pixels, present, blocked, absent).sighting(blocker if blocker >= 0 else None, own)
@@ -47,4 +47,6 @@ def sighting_of(
 def _may_be(token: Token, known: Expectation, claimed: bool) -> bool:
     """A token that another key has claimed may still be this object, given twice, if it has its size."""
     sizes = np.subtract(sorted(token.solid.shape.size), sorted(known.solid.shape.size))
-    return not other_shade(token.rgb, known.rgb) and (not claimed or np.abs(sizes).max() < CONTACT)
+    return not (known.plain and other_shade(token.rgb, known.rgb)) and (
+        not claimed or np.abs(sizes).max() < CONTACT
+    )

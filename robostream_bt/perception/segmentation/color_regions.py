@@ -54,6 +54,9 @@ class Coats:
         printed |= self._mark_counts(bodies, body_count) >= thresholds.PRINT_MARKS
         edges = np.bincount(bodies[self.paint_edges], minlength=body_count + 1)
         printed |= edges > thresholds.PRINT_EDGES * np.bincount(bodies[bodies > 0], minlength=body_count + 1)
+        coated = np.flatnonzero((self.labels > 0) & (bodies > 0))[::3]
+        pairs = np.unique(bodies.take(coated) * (self.count + 1) + self.labels.take(coated))
+        printed |= np.bincount(pairs // (self.count + 1), minlength=body_count + 1) > thresholds.PRINT_REGIONS
         printed[0] = False
         return printed
 

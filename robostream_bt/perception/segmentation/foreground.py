@@ -11,8 +11,9 @@ from scipy import ndimage
 from robostream_bt.geometry import WALL, Array
 from robostream_bt.perception import thresholds
 from robostream_bt.perception.chromaticity import brightness, is_tinted
-from robostream_bt.perception.images import Window, blur, box_sum, components, dilate, erode
+from robostream_bt.perception.images import Window, blur, box_sum, components, dilate, erode, opened
 from robostream_bt.perception.segmentation.relief import Relief
+from robostream_bt.perception.segmentation.table_pattern import TablePattern
 from robostream_bt.perception.view import View
 
 
@@ -48,22 +49,21 @@ def clusters(view: View) -> Iterator[Cluster]:
     color = _channels(view.frame.color[view.grid])
     height = view.elevation + view.frame.depth[view.grid] * view.climb[view.grid]
     relief = Relief.of(view, color, height)
-    found = _coarse_foreground(view, color, height) | relief.floors | relief.sheets
+    raised = view.over_table & (height > view.least_height(view.frame.depth[view.grid]))
+    tinted = view.over_table & ~raised & _stands_out(color, box_sum(height) / 9, view.table.rgb)
+    pattern = TablePattern.of(view, tinted & ~relief.floors, raised)
+    patches = tinted & ~pattern.shows(view.frame.color[view.grid])
+    found = components(raised | patches, 2)[0] > 0
+    found = dilate(raised | opened(found) | relief.floors, 2) & found | relief.floors | relief.sheets
     groups, _ = ndimage.label(dilate(found, 2))
     for index, (rows, columns) in enumerate(ndimage.find_objects(groups), 1):
         window = np.s_[rows.start * step : rows.stop * step, columns.start * step : columns.stop * step]
         own = (groups[rows, columns] == index).repeat(step, axis=0).repeat(step, axis=1)
         arm = view.arm[window]
-        yield _cut_out(relief, (rows, columns), window, arm | ~own[: arm.shape[0], : arm.shape[1]])
+        yield _cut_out(relief, pattern, (rows, columns), window, arm | ~own[: arm.shape[0], : arm.shape[1]])
 
 
-def _coarse_foreground(view: View, color: Array, height: Array) -> Array:
-    raised = height > thresholds.RAISED
-    tinted = _stands_out(color, box_sum(height) / 9, view.table.rgb)
-    return components(view.over_table & (raised | tinted), 2)[0] > 0
-
-
-def _cut_out(relief: Relief, cells: Window, window: Window, foreign: Array) -> Cluster:
+def _cut_out(relief: Relief, pattern: TablePattern, cells: Window, window: Window, foreign: Array) -> Cluster:
     view = relief.view
     measured, climb = view.frame.depth[window], view.climb[window]
     read = measured > 0
@@ -71,10 +71,12 @@ def _cut_out(relief: Relief, cells: Window, window: Window, foreign: Array) -> C
     height = view.elevation + depth * climb
     # Smoothing spreads a tall object over the table beside it, which the reading itself gives away.
     on_table = read & (view.elevation + measured * climb < thresholds.RAISED / 2)
-    raised = (height > thresholds.RAISED) & ~on_table & ~foreign
+    raised = (height > view.least_height(depth)) & ~on_table & ~foreign
     # Where depth is missing over a wide area, colour alone does not make an object.
     lifted = relief.lifted(cells, np.nan_to_num(height), read) & ~foreign
-    low = _stands_out(color, height, view.table.rgb) | lifted | relief.sheeted(cells, color)
+    low = _stands_out(color, height, view.table.rgb)
+    low &= (height > thresholds.RAISED / 2) | ~pattern.shows(view.frame.color[window])
+    low |= lifted | relief.sheeted(cells, color)
     low &= (height > -thresholds.RAISED) & ~foreign
     skirt = dilate(dilate(raised, 4) & (height > thresholds.RAISED / 4))
     if lifted.any():

@@ -5,10 +5,8 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable
 
-import shapely
-
 from robostream_bt.geometry import Kind, Solid
-from robostream_bt.geometry.cabinet import basin_of
+from robostream_bt.geometry.cavities import cavity_at
 from robostream_bt.memory import TABLE, Relation, Thing, World
 from robostream_bt.memory.contact import TOUCHING
 from robostream_bt.memory.containers import is_closed, is_drawer
@@ -122,8 +120,6 @@ def no_room(
     return set_aside(world, crowd, f"the hand has no room to {purpose} beside {listing(world, crowd)}")
 
 
-def _is_inside(hand: Grasp, tray: Solid) -> bool:
-    """Then to move the tray would be no help."""
-    return tray.shape.kind is Kind.TRAY and shapely.contains_xy(
-        basin_of(tray).footprint, *hand.pose.position[:2]
-    )
+def _is_inside(hand: Grasp, vessel: Solid) -> bool:
+    """Then to move the vessel would be no help."""
+    return cavity_at(vessel, *hand.pose.position[:2]) is not None

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from robostream_bt.geometry import WALL, Kind, Solid
+from robostream_bt.geometry.cavities import floor_of
 from robostream_bt.geometry.symmetry import outline, turn_between
 from robostream_bt.memory import TABLE, Relation, Thing, World
-from robostream_bt.memory.contact import encloses, floor_of
+from robostream_bt.memory.contact import encloses
 from robostream_bt.planning import Argument, Directive, Precondition, Refusal
 from robostream_skills.placement.carry_skill import Destinations, carrying_skill, set_aside
 from robostream_skills.placement.place import DISTINCT

@@ -8,9 +8,9 @@ import numpy as np
 
 from robostream_bt.geometry import WALL, Array, Solid
 from robostream_bt.geometry.cabinet import Cabinet
+from robostream_bt.geometry.cavities import floor_of
 from robostream_bt.geometry.symmetry import period, turn_between
 from robostream_bt.memory import Relation, Thing, World
-from robostream_bt.memory.contact import floor_of
 from robostream_bt.memory.containers import cabinet_of, contents, lid_on, state_of
 from robostream_bt.planning import Directive, Precondition, Refusal
 from robostream_skills.placement.spot_scores import GAP, gaps

@@ -27,6 +27,7 @@ _LOWERING = 0.07  # m/s
 _APPROACHING = 0.15  # m/s
 _CLOSE = 0.006  # m to a neighbour within which the calibration's error can make an edge catch on it
 _PROBE = 0.003  # m by which an object, or the hand, is then shifted
+_ROUGH = 0.4  # share of its width by which a rough shape may be wider or narrower than it seems
 _SHORT = 0.002  # m short of a grasp at which a bump still leaves a hold
 _TIPPED = 0.003  # m: an error along the table becomes one of height when an object is tipped
 
@@ -57,7 +58,7 @@ def pick_up(world: World, thing: Thing, grasp: Grasp, higher: float = 0.0) -> Pr
             _SHORT * (1 + grasp.tilted),
             _sidesteps(world, thing, grasp),
         ),
-        Grip(f"grip {name}", thing.id, grasp.width),
+        Grip(f"grip {name}", thing.id, grasp.width, doubt=_ROUGH * grasp.width * solid.shape.is_rough),
         Lift(f"lift {name}", rise + higher, touching),
     )
 

@@ -5,15 +5,18 @@ from __future__ import annotations
 import math
 
 import numpy as np
+import shapely
 
-from robostream_bt.geometry import WALL, Kind
+from robostream_bt.geometry import Kind, Solid
+from robostream_bt.geometry.cavities import cavities, cavity_at
 from robostream_bt.geometry.pose import wrap
 from robostream_bt.geometry.symmetry import is_upright, long_heading, outline, period, turn_between
 from robostream_bt.memory import TABLE, Relation, World
-from robostream_bt.memory.contact import TOUCHING, is_over
+from robostream_bt.memory.contact import TOUCHING
 from robostream_bt.memory.containers import cabinet_of
 from robostream_bt.planning import Argument, Directive, Precondition, Refusal, Takes
 from robostream_bt.relations import holds
+from robostream_bt.robot.cell import Place
 from robostream_skills.placement.beam_span import across, spans
 from robostream_skills.placement.carry_skill import Destinations, carrying_skill, set_aside
 from robostream_skills.placement.drawer_spots import OPENED, drawer_spots
@@ -43,7 +46,7 @@ DISTINCT = Precondition("known", distinct)
 def bears_weight(world: World, directive: Directive) -> Refusal | None:
     for base in (world[id] for id in directive.values[1:] if id in world.things):
         name = world.name(base.id)
-        if not has_flat_top(base.solid):
+        if not (has_flat_top(base.solid) or cavities(base.solid)):
             lying = "" if is_upright(base.solid) else "lies on its side, so it "
             return Refusal(f"{name} {lying}has no flat top", (base.id,))
         if base.cover:
@@ -57,18 +60,13 @@ def bears_weight(world: World, directive: Directive) -> Refusal | None:
 
 def _fits_tray(world: World, directive: Directive) -> Refusal | None:
     thing, tray = (world.things.get(id) for id in directive.values)
-    if (
-        thing is None
-        or tray is None
-        or (tray.solid.shape.kind is not Kind.TRAY and directive.skill is PLACE_ON)
-    ):
+    if thing is None or tray is None or (directive.skill is PLACE_ON and not _takes_inside(tray.solid)):
         return None
-    if tray.solid.shape.kind is not Kind.TRAY:
-        why = "no tray, pot or drawer" if tray.solid.shape.pieces else "not open above"
-        return Refusal(f"{world.name(tray.id)} is {why}, so nothing can be put in it", (tray.id,))
-    inner, needed = sorted(side - 2 * WALL for side in outline(tray.solid)), sorted(outline(thing.solid))
-    if tray.solid.shape.round:
-        needed = [2 * thing.solid.radius] * 2
+    if not (hollows := cavities(tray.solid)):
+        return Refusal(f"{world.name(tray.id)} is not open above, so nothing can be put in it", (tray.id,))
+    widest = max(hollows, key=lambda cavity: cavity.opening.area).opening.minimum_rotated_rectangle
+    inner = sorted(np.linalg.norm(np.diff(shapely.get_coordinates(widest)[:3], axis=0), axis=1))
+    needed = [2 * thing.solid.radius] * 2 if tray.solid.shape.round else sorted(outline(thing.solid))
     if all(side + 2 * GAP <= room for side, room in zip(needed, inner, strict=True)):
         return None
     needs, has = (f"{long * 1000:.0f} × {short * 1000:.0f} mm" for short, long in (needed, inner))
@@ -76,18 +74,34 @@ def _fits_tray(world: World, directive: Directive) -> Refusal | None:
     return Refusal(f"{world.name(thing.id)} needs {sizes}", (thing.id, tray.id))
 
 
+def _takes_inside(solid: Solid) -> bool:
+    """Whether to put a thing on it is to put it in, as with a plate."""
+    return (bool(cavities(solid)) and not has_flat_top(solid)) or solid.shape.kind is Kind.TRAY
+
+
+def _at_place(world: World, solid: Solid, place: Place) -> Destinations:
+    """A place may lie in a tray or a bin."""
+    turn = 0.0
+    if place.yaw is not None and period(solid):
+        turn = wrap(math.radians(place.yaw) - long_heading(solid), period(solid))
+    spot = standing(solid, np.array(place.at[:2]) + world.offset[:2], place.height(world.table_height), turn)
+    around = (
+        thing for thing in world.around(spot) if thing.solid is not solid and spot.bottom < thing.solid.top
+    )
+    vessel = next((thing for thing in around if cavity_at(thing.solid, *spot.center[:2])), None)
+    if place.size is not None and place.yaw is None:
+        return [Area(vessel.id if vessel else TABLE, place=place)]
+    cavity = vessel and cavity_at(vessel.solid, *spot.center[:2])
+    return [standing(spot, spot.center, cavity.floor) if cavity else spot]
+
+
 def _on_or_in(world: World, directive: Directive) -> Destinations:
     solid, surface = world[directive.values[0]].solid, directive.values[1]
     if place := world.cell.place(surface):
-        turn = 0.0
-        if place.yaw is not None and period(solid):
-            turn = wrap(math.radians(place.yaw) - long_heading(solid), period(solid))
-        spot = standing(solid, np.array(place.at) + world.offset[:2], world.table_height, turn)
-        trays = [t for t in world.around(spot) if t.solid.shape.kind is Kind.TRAY and is_over(spot, t.solid)]
-        return [standing(spot, spot.center, trays[0].solid.bottom + WALL)] if trays else [spot]
+        return _at_place(world, solid, place)
     if surface != TABLE and (cabinet := cabinet_of(world, world[surface])):
         return drawer_spots(world, world[directive.values[0]], world[surface], cabinet) or [Area(surface)]
-    if surface == TABLE or world[surface].solid.shape.kind is Kind.TRAY:
+    if surface == TABLE or _takes_inside(world[surface].solid) or directive.skill is PLACE_IN:
         return [Area(surface)]
     base = world[surface].solid
     centered = standing(solid, base.center, base.top, turn_between(solid, base))
@@ -116,7 +130,7 @@ PLACE_ON = carrying_skill(
 
 PLACE_IN = carrying_skill(
     "place_in",
-    "Put an object in a tray, a pot or an open drawer.",
+    "Put an object in a tray, a bowl, a bin, an open drawer or anything else that is open above.",
     [_OBJECT, Argument("in")],
     destinations=_on_or_in,
     expected=lambda world, directive: [Relation("in", directive.values)],

@@ -105,7 +105,7 @@ def _reserved(world: World, thing: Thing) -> list[Solid]:
         remembered
         + wanted_lanes(world, thing)
         + [
-            thing.solid.moved(Pose(np.append(place.at, 0.0), thing.solid.pose.rotation))
+            thing.solid.moved(Pose(np.append(place.at[:2], 0.0), thing.solid.pose.rotation))
             for place in world.cell.places
         ]
     )

@@ -3,18 +3,22 @@
 from __future__ import annotations
 
 import math
+from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
+import shapely
 
 from robostream_bt.geometry import WALL, Array, Kind, Pose, Solid
+from robostream_bt.geometry.cavities import cavities, cavity_at, floor_of
 from robostream_bt.geometry.pose import wrap
 from robostream_bt.geometry.symmetry import outline, period, turn_between
 from robostream_bt.memory import TABLE, Relation, Thing, World
-from robostream_bt.memory.contact import floor_of
 from robostream_bt.memory.containers import is_lid, runways
 from robostream_bt.robot.area import work_area
+from robostream_bt.robot.cell import Place
+from robostream_skills.grasping.sampler import in_reach
 from robostream_skills.placement import spot_scores
 from robostream_skills.placement.spot_scores import GAP, gaps
 
@@ -23,6 +27,7 @@ _CRAMMED = 0.45  # share of a tray's floor from which it has not
 _SHALLOW = 0.035  # m: beside a higher wall the fingers need the room that packing would save
 _TABLE_GRID, _SURFACE_GRID = 0.015, 0.004
 _DISTINCT = 0.02  # m between two spots that are both offered
+_PER_OFF_MIDDLE = 100.0  # what a metre from the middle of a place counts against a spot
 _OFFERED = 12
 _OUTSIDE = 0.07  # m
 
@@ -39,11 +44,13 @@ class Area:
 
     Attributes:
         turning: whether the thing may be turned to line up with the surface.
+        place: a named place with a size, within which it must lie.
     """
 
     surface: str = TABLE
     wish: Relation | None = None
     turning: bool = True
+    place: Place | None = None
 
     def spots(self, world: World, thing: Thing, crowded: bool = False) -> Iterator[Solid]:
         """The thing at each good spot, best first. With ``crowded``, as if movable objects were not there.
@@ -56,7 +63,8 @@ class Area:
 
     def _spots(self, world: World, thing: Thing, crowded: bool, outside: float) -> Iterator[Solid]:
         base = None if self.surface == TABLE else world[self.surface]
-        height = world.table_height if base is None else floor_of(base.solid)
+        level = world.table_height if self.place is None else self.place.height(world.table_height)
+        height = level if base is None else floor_of(base.solid)
         others = [
             t for t in world.placed if t.id not in (thing.id, self.surface) and t.solid.top > height - GAP
         ]
@@ -73,13 +81,18 @@ class Area:
         options = []
         for turn in _turns(thing.solid, base) if self.turning else [0.0]:
             solid = standing(thing.solid, np.zeros(2), height, turn)
-            if base is None:
+            if self.place is not None:
+                points = _points_within(world, _region(world, self.place, base), solid)
+            elif base is None:
                 points = _table_points(world, solid, outside)
+            elif base.solid.shape.kind is not Kind.TRAY and (hollows := cavities(base.solid)):
+                level_floors = (cavity for cavity in hollows if abs(cavity.floor - height) < GAP)
+                points = np.vstack([_points_within(world, cavity.opening, solid) for cavity in level_floors])
             else:
                 points = _surface_points(base.solid, solid, [world[id].solid for id in company | inside])
             if self.wish is not None:
                 points = spot_scores.within(world, self.wish, solid, points)
-            elif base is None and thing.placed and thing.supports == (TABLE,):
+            elif base is None and self.place is None and thing.placed and thing.supports == (TABLE,):
                 points = points[gaps(points, solid, [thing.solid])[0] > GAP]  # to be set aside is to leave
             clearances = gaps(points, solid, obstacles)
             free = (clearances > GAP).all(axis=0)
@@ -87,7 +100,9 @@ class Area:
             scores = spot_scores.for_room(clearances[:, free]) + spot_scores.for_intent(
                 world, thing, solid, points
             )
-            if base is None:
+            if self.place is not None:
+                scores -= _PER_OFF_MIDDLE * np.linalg.norm(points - self.place.at[:2], axis=1)
+            elif base is None:
                 scores += spot_scores.on_table(world, thing, solid, points, self.wish)
             else:
                 scores += spot_scores.on_surface(
@@ -141,6 +156,33 @@ def _surface_points(base: Solid, solid: Solid, sharing: list[Solid]) -> Array:
     if base.shape.round:
         points = points[np.linalg.norm(points, axis=1) + solid.radius <= base.radius - inset]
     return points @ axes.T + base.center[:2]
+
+
+def _region(world: World, place: Place, vessel: Thing | None) -> shapely.Geometry:
+    """The place, as far as it lies within the walls of the vessel that it is in."""
+    middle, half = np.array(place.at[:2]) + world.offset[:2], np.array(place.size) / 2
+    region, cavity = (
+        shapely.box(*(middle - half), *(middle + half)),
+        vessel and cavity_at(vessel.solid, *middle),
+    )
+    return region.intersection(cavity.opening) if cavity else region
+
+
+def _points_within(world: World, region: shapely.Geometry, solid: Solid) -> Array:
+    """Where the solid lies wholly within the region, and the arm can put it."""
+    inner = region.buffer(-GAP)
+    if inner.is_empty:
+        return np.empty((0, 2))
+    points = _grid(np.array(inner.bounds[:2]), np.array(inner.bounds[2:]), _SURFACE_GRID)
+    corners = points[:, None] + (shapely.get_coordinates(solid.footprint) - solid.center[:2])
+    points = points[shapely.contains_xy(inner, corners[..., 0], corners[..., 1]).all(axis=1)]
+    points = points[np.argsort(np.linalg.norm(points, axis=1))]
+
+    def is_too_far(point: Array) -> bool:
+        further = point * (1 + GAP / np.linalg.norm(point))
+        return not in_reach(world.robot, np.append(further, solid.center[2]))
+
+    return points[: bisect_left(points, True, key=is_too_far)]
 
 
 def _best_distinct(points: Array, scores: Array) -> Iterator[int]:

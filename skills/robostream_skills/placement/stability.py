@@ -11,6 +11,7 @@ from robostream_bt.geometry import Array, Kind, Solid
 from robostream_bt.geometry.mass import center_of_mass
 from robostream_bt.geometry.symmetry import SAME_SIDE, is_upright
 from robostream_bt.memory import TABLE, Thing, World
+from robostream_bt.memory.contact import contains
 
 #: How far inside its support polygon (m) each load's centre must be, for the error of fitting and placing.
 MARGIN = 0.004
@@ -41,7 +42,9 @@ def first_to_tip(world: World, id: str) -> Thing | None:
         blocks = [
             world[s]
             for s in thing.supports
-            if s != TABLE and world[s].solid.shape.kind not in (Kind.MARKER, Kind.TRAY)
+            if s != TABLE
+            and world[s].solid.shape.kind not in (Kind.MARKER, Kind.TRAY)
+            and not contains(world[s].solid, thing.solid)
         ]
         if not blocks:
             continue

@@ -55,7 +55,7 @@ def exact_aim(world: World, relation: Relation) -> Solid | None:
     elif (place := world.cell.place(where)) is None:
         center = world[where].solid.center[:2]
     else:
-        center = np.array(place.at) + world.offset[:2]
+        center = np.array(place.at[:2]) + world.offset[:2]
         if place.yaw is not None and period(solid):
             turn = wrap(math.radians(place.yaw) - long_heading(solid), period(solid))
     return solid.moved(Pose(np.append(center, solid.center[2]), solid.pose.rotation).turned(turn))

@@ -16,7 +16,12 @@ _WIDEST = 0.08
 
 _GOALS = {"Lift": "held(red cube)", "Stack": "on(red cube, green cube)"}
 #: What a person would call the things to sort, in the order of their compartments.
-_GROCERIES = {"milk": "white box", "bread": "smallest object", "cereal": "largest box", "can": "red can"}
+_GROCERIES = {
+    "milk": "white object",
+    "bread": "smallest object",
+    "cereal": "largest box",
+    "can": "red can",
+}
 
 
 class Simulator:

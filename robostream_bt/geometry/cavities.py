@@ -1,0 +1,57 @@
+"""The hollows of a body that are open above, and so can hold things: a tray's, a bowl's, a bin's."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import shapely
+
+from robostream_bt.geometry.cabinet import basin_of
+from robostream_bt.geometry.shapes import WALL, Kind, Solid
+
+_SEAM = 0.004  # m between two parts of a wall that is still no gap
+_NARROWEST, _SHALLOWEST = 0.02, 0.006  # m
+_WALLED = 0.7  # the share of its edge that runs along walls
+_LEVEL = 0.7  # the share of a body's height at which its openings are measured
+
+
+@dataclass(frozen=True, eq=False)
+class Cavity:
+    """An opening as seen from above, and the heights of its floor and its rim."""
+
+    opening: shapely.Polygon
+    floor: float
+    rim: float
+
+
+@lru_cache(maxsize=1024)
+def cavities(solid: Solid) -> tuple[Cavity, ...]:
+    """As it stands now. A bin has one for each compartment, and most things have none."""
+    if solid.shape.kind is Kind.TRAY:
+        basin = basin_of(solid)
+        return (Cavity(basin.footprint.buffer(-WALL, join_style="mitre"), basin.bottom + WALL, basin.top),)
+    if not solid.shape.pieces or solid.height < _SHALLOWEST:
+        return ()
+    level = solid.bottom + _LEVEL * solid.height
+    high = [part.footprint for part in solid.parts if part.top > level]
+    walls = shapely.union_all(shapely.buffer(high, _SEAM, join_style="mitre"))
+    found = []
+    for hole in shapely.get_parts(walls.convex_hull.difference(walls)):
+        walled = hole.exterior.intersection(walls.buffer(_SEAM / 4)).length >= _WALLED * hole.exterior.length
+        if walled and not (middle := hole.buffer(_SEAM - _NARROWEST / 2)).is_empty:
+            middle = middle.representative_point()
+            floors = (part.top for part in solid.parts if part.footprint.contains(middle))
+            opening = hole.buffer(_SEAM, join_style="mitre")
+            found.append(Cavity(opening, max(floors, default=solid.bottom), solid.top))
+    return tuple(cavity for cavity in found if cavity.rim - cavity.floor >= _SHALLOWEST)
+
+
+def floor_of(solid: Solid) -> float:
+    """The height at which things rest on a solid, or in it if it is hollow."""
+    return next((cavity.floor for cavity in cavities(solid)), solid.top)
+
+
+def cavity_at(solid: Solid, x: float, y: float) -> Cavity | None:
+    """The one whose opening is over this point."""
+    return next((cavity for cavity in cavities(solid) if shapely.contains_xy(cavity.opening, x, y)), None)

@@ -1,0 +1,81 @@
+"""How the pieces of a picture meet: across a gap in depth, in contact, or along a ridge."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import csgraph
+
+from robostream_bt.geometry import Array
+from robostream_bt.perception.objects.items import Item
+from robostream_bt.perception.thresholds import BEHIND, RIDGE_SLOPE, TOUCH
+
+_SEAM = 3  # pixels between the two sides of a border, so that a line without depth does not hide it
+_FLANK = 4  # pixels to either side over which the surface is seen to fall away
+_FEWEST = 4  # pairs of pixels; fewer may be flying ones
+
+
+@dataclass(frozen=True, eq=False)
+class Borders:
+    """Symmetric matrices over the pieces, which count pairs of pixels across each border.
+
+    Attributes:
+        length: all of them.
+        close: those less than ``BEHIND`` apart in depth, as where one part of a thing hides another.
+        contact: those that touch.
+        ridge: those at which the surface falls away on both sides, as it does at an object's own edge.
+        smooth: those across which the surface runs on, so that only colour parts them.
+    """
+
+    length: Array
+    close: Array
+    contact: Array
+    ridge: Array
+    smooth: Array
+
+    @classmethod
+    def of(cls, items: Sequence[Item]) -> Borders:
+        view, count = items[0].view, len(items)
+        depth, width = view.frame.depth, view.arm.shape[1]
+        owner = np.full(depth.size, -1, np.int16)
+        for number, item in enumerate(items):
+            owner[item.pixels] = number
+        pixels = np.concatenate([item.pixels for item in items])
+        steps = np.repeat([1, width], len(pixels))
+        here = np.tile(pixels, 2)
+        own, other = owner.take(here), owner.take(here + _SEAM * steps, mode="clip")
+        across = (other >= 0) & (other != own)
+        here, steps, own, other = here[across], steps[across], own[across], other[across]
+        line = here + np.array([[-_FLANK], [0], [_SEAM], [_SEAM + _FLANK]]) * steps
+        before, near, far, after = depth.take(line, mode="clip")
+        gap = np.where((near > 0) & (far > 0), np.abs(near - far), np.inf)
+        contact = gap < TOUCH * np.maximum(near, 1)
+        flanked = (owner.take(line[0], mode="clip") == own) & (owner.take(line[3], mode="clip") == other)
+        fall = (before - near + after - far) / 2 * abs(view.frame.intrinsics.fx) / _FLANK
+        ridge = contact & flanked & (before > 0) & (after > 0) & (fall > RIDGE_SLOPE * near)
+        smooth = contact & (before > 0) & (after > 0) & (fall > -RIDGE_SLOPE * near)
+        pairs = own.astype(int) * count + other
+        tallies = (
+            np.bincount(pairs[which], minlength=count**2).reshape(count, count)
+            for which in (np.s_[:], gap < BEHIND, contact, ridge, smooth)
+        )
+        return cls(*(tally + tally.T for tally in tallies))
+
+    @property
+    def touching(self) -> Array:
+        return self.contact >= _FEWEST
+
+
+def linked_groups(links: Array) -> list[Array]:
+    """The indices of each set that a symmetric matrix of links connects."""
+    count, group = csgraph.connected_components(links, directed=False)
+    return [np.flatnonzero(group == number) for number in range(count)]
+
+
+def united(items: Sequence[Item], links: Array) -> list[Item]:
+    """One item for each linked group."""
+    if not links.any():
+        return list(items)
+    return [items[first].joined(items[other] for other in rest) for first, *rest in linked_groups(links)]

@@ -1,0 +1,241 @@
+"""What hangs together is one object, unless there is good evidence of several.
+
+The segmenter cuts at every fold and every change of colour. A cut stands where each side could be an
+object by itself: a block of exact shape, a bulky piece, or a lump that has its own footing.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+
+import numpy as np
+import shapely
+
+from robostream_bt.geometry import Array, Kind
+from robostream_bt.geometry.surfaces import signed_distance
+from robostream_bt.perception import thresholds
+from robostream_bt.perception.chromaticity import could_be, could_be_pairs
+from robostream_bt.perception.objects.borders import Borders, linked_groups, united
+from robostream_bt.perception.objects.items import Item
+from robostream_bt.perception.objects.joins import lit_alike
+from robostream_bt.perception.objects.recognition import interpenetrate
+from robostream_bt.perception.objects.stacks import is_one_piece
+
+_ROUNDS = 2  # In the second, what was joined in the first is judged as a whole.
+_MOSTLY = 0.7  # share of a border
+_ON = 0.8  # share of a piece's points
+_ALONG_A_RIDGE = 0.45  # share of a border
+_BUSY = 3  # So many specks in a row are print or detail, and no glimpses of other objects.
+_POOR = 3.0  # the cost of a fit that only just explains its mask
+_ROUGH_FIT = 0.35  # the misfit up to which a fit says where an object's faces are
+_MINOR = 0.25  # share of a neighbour's area below which a piece is a detail of it
+_BROADER = 2.5  # times the area of what it bears, from which a thing is a support
+_PLANAR = 0.0015  # m, the deviation of a single face's points from their plane
+
+
+def with_faces_joined(pieces: list[Item]) -> list[Item]:
+    """Joins what needs no fit to be seen as one: faces that meet in a ridge, prints, and runs of specks."""
+    if len(pieces) < 2:
+        return pieces
+    borders, raised = Borders.of(pieces), np.array([piece.is_raised for piece in pieces])
+    touching = borders.touching & raised & raised[:, None]
+    links = np.zeros_like(touching)
+    for first, second in np.argwhere(np.triu(touching & (borders.ridge > _ALONG_A_RIDGE * borders.length))):
+        lower, upper = sorted((first, second), key=lambda index: pieces[index].patch.top)
+        # A thin lid also meets its pot near an edge, but it goes on into a knob.
+        above = (pieces[index] for index in np.flatnonzero(touching[upper]) if index != lower)
+        goes_on = any(
+            _alike(piece, pieces[upper]) and piece.patch.bottom > pieces[lower].patch.top for piece in above
+        )
+        links[first, second] = _alike(pieces[lower], pieces[upper]) or (
+            _is_one_face(pieces[upper]) and not goes_on
+        )
+    small = np.array([piece.area < thresholds.FRAGMENT**2 for piece in pieces])
+    for run in linked_groups(touching & small & small[:, None]):
+        links[run[0], run[1:]] |= len(run) >= _BUSY
+    smooth = touching & (borders.smooth > _MOSTLY * borders.length)
+    for surface in linked_groups(smooth):
+        if np.count_nonzero(small[surface]) >= 2 * _BUSY:  # a print
+            links[surface[0], surface[1:]] = True
+    colors = np.array([piece.rgb for piece in pieces], np.float32).T
+    for shades in linked_groups(smooth & could_be_pairs(colors, thresholds.RECALL_ANGLE)):
+        links[shades[0], shades[1:]] |= len(shades) > _BUSY  # grain, or shadows
+    return united(pieces, links)
+
+
+def whole_objects(items: list[Item], known: Collection[Item] = ()) -> list[Item]:
+    """Joins each item that is no object by itself to its neighbours. The ``known`` ones are objects."""
+    for _ in range(_ROUNDS):
+        if len(items) < 2 or not (links := _Neighbours(items, known).links()).any():
+            break
+        items = united(items, links)
+    return items
+
+
+class _Neighbours:
+    """The items of one picture. Arrays have an entry for each, and matrices one for each pair."""
+
+    def __init__(self, items: list[Item], known: Collection[Item]) -> None:
+        self.items, self.borders = items, Borders.of(items)
+        self.raised, self.known, self.areas = (
+            np.array([of(item) for item in items])
+            for of in (lambda item: item.is_raised, known.__contains__, lambda item: item.area)
+        )
+        both = self.raised & self.raised[:, None]
+        self.touching, self.close = self.borders.touching & both, (self.borders.close > 0) & both
+        beside = zip(items, self.known, self.close.any(axis=1), strict=True)
+        self.blocks = np.array(
+            [bool(is_known or (near and _is_block(item))) for item, is_known, near in beside]
+        )
+        self.loose = self.raised & ~self.blocks & (self.areas < thresholds.BULKY_PIECE**2)
+
+    def links(self) -> Array:
+        links = self.touching & self.loose & self.loose[:, None]
+        for heap in linked_groups(self.touching):
+            links[heap[0], heap[1:]] |= self._is_one_irregular_thing(heap)
+        for first, second in np.argwhere(
+            np.triu(self.touching & ~links & ~self.known & ~self.known[:, None])
+        ):
+            links[first, second] = self._are_parts(first, second)
+        for larger, smaller in np.argwhere(self.close & (self.areas[:, None] > self.areas) & ~self.known):
+            links[larger, smaller] |= self.areas[smaller] < self.areas[larger] / 2 and self._is_face(
+                smaller, larger
+            )
+        for group in linked_groups(links):
+            if self.loose[group].all() and (host := self._host(group)) is not None:
+                links[group[0], host] = True
+        return links
+
+    def _is_one_irregular_thing(self, heap: Array) -> bool:
+        """Whether it is small and has many parts, of which a few are like blocks only by chance."""
+        if np.count_nonzero(self.loose[heap]) < _BUSY or self.known[heap].any():
+            return False
+        points = np.vstack([self.items[index].patch.points[::10] for index in heap])
+        small = np.linalg.norm(np.ptp(points, axis=0)) < thresholds.TOY_SIZE
+        return bool(small and self.areas[heap] @ self.loose[heap] > _MINOR * self.areas[heap].sum())
+
+    def _are_parts(self, first: int, second: int) -> bool:
+        one, other = self.items[first], self.items[second]
+        if self.blocks[first] and self.blocks[second]:
+            solids = [one.fit.solid, other.fit.solid]
+            crossing = not any(solid.shape.kind is Kind.TRAY for solid in solids) and interpenetrate(solids)
+            # Those of one colour that cross are left to the search for bodies of several pieces.
+            same_color = _evenly_alike(one, other) and lit_alike(one, other, *solids)
+            if is_one_piece(one.fit, other.fit) if same_color else crossing:
+                return True
+        elif _evenly_alike(one, other) and not self._stands_in(one, other):
+            return True
+        printed = min(one.patch.evenness, other.patch.evenness) < thresholds.EVEN_SHARE
+        smooth = self.borders.smooth[first, second] > _MOSTLY * self.borders.length[first, second]
+        return bool(printed and smooth) or _share_a_rim(one, other)
+
+    def _is_face(self, part: int, whole: int) -> bool:
+        """Whether it lies on the other's shape, as a print does, or a face in other light or seen edge on."""
+        host, points = self.items[whole], self.items[part].patch.points[::2]
+        if host.is_speck or host.extent > thresholds.BODY_SIZE or host.fit.misfit > _ROUGH_FIT:
+            return False
+        if host.fit.solid.shape.kind is Kind.TRAY or (
+            self.known[whole] and host.plain and not _alike(host, self.items[part])
+        ):
+            return False
+        return bool(np.mean(np.abs(signed_distance(host.fit.solid, points)) < thresholds.CONTACT) > _ON)
+
+    def _stands_in(self, first: Item, second: Item) -> bool:
+        """Whether one is a well seen block, and the other is far larger."""
+        small, large = sorted((first, second), key=lambda item: item.area)
+        return (
+            bool(self.blocks[self.items.index(small)])
+            and small.fit.whole
+            and large.area > _BROADER * small.area
+        )
+
+    def _host(self, group: Array) -> int | None:
+        """The item that a group of loose ones is a part of, if it is no object itself."""
+        touches = self.touching[group].any(axis=0)
+        touches[group] = False
+        borders = (
+            self.borders.contact[group] * touches
+            if touches.any()
+            else self.borders.close[group] * self.raised
+        )
+        borders[:, group] = 0
+        if not borders.any():
+            return None
+        index = int(borders.sum(axis=0).argmax())
+        parts = [self.items[number] for number in group]
+        return index if self._belongs(parts, index, touches=bool(touches.any())) else None
+
+    def _belongs(self, parts: list[Item], index: int, touches: bool) -> bool:
+        host, main = self.items[index], max(parts, key=lambda part: part.area)
+        area, points = sum(part.area for part in parts), np.vstack([part.patch.points for part in parts])
+        minor, stranger = area < _MINOR * host.area, not _alike(main, host)
+        if self.known[index] and ((host.plain and stranger) or not minor):
+            return False
+        if self.blocks[index] and host.plain and main.plain and stranger:
+            # Among plain blocks, another colour is another block, however little of it shows.
+            return (
+                touches and minor and host.fit.solid.shape.kind is not Kind.TRAY and area < thresholds.LUMP**2
+            )
+        grounded = points[:, 2].min() < host.view.table.height + thresholds.RAISED + thresholds.CONTACT
+        if area < thresholds.LUMP**2:
+            return touches or (minor and not (stranger and grounded and area > thresholds.FRAGMENT**2))
+        outline = shapely.linestrings(host.patch.points[:, :2]).convex_hull.buffer(-thresholds.DEPTH_STEP)
+        borne = host.area > _BROADER * area and shapely.contains_xy(
+            outline, *np.median(points[:, :2], axis=0)
+        )
+        return touches and not (grounded or (borne and stranger))
+
+
+def _is_block(item: Item) -> bool:
+    """Whether a primitive explains it, and it is large enough to be handled by itself."""
+    if item.area < (thresholds.FRAGMENT if item.plain else thresholds.PRINTED_BLOCK) ** 2:
+        return False
+    fit = item.fit
+    thickness, width, _ = sorted(fit.solid.shape.size)
+    slab = width > thresholds.SLAB
+    large = slab or thickness >= (thresholds.PLAIN_BLOCK if item.plain else thresholds.PRINTED_BLOCK)
+    return fit.explains and fit.cost < _POOR and large
+
+
+def _share_a_rim(first: Item, second: Item) -> bool:
+    """Whether both are thin walls of one height, as the sides of a bin or the two faces of a bowl are."""
+    level = abs(first.patch.top - second.patch.top) < thresholds.RAISED
+    strangers = first.plain and second.plain and not _alike(first, second)
+    return level and not strangers and _has_thin_top(first) and _has_thin_top(second)
+
+
+def _has_thin_top(item: Item) -> bool:
+    """Whether it rises to an edge, or to a ring of them, and not to a face or a point."""
+    view, patch = item.view, item.patch
+    height = patch.top - patch.bottom
+    if height < thresholds.DEPTH_STEP:
+        return False
+    crest = patch.points[patch.points[:, 2] > patch.top - min(thresholds.RAISED, height / 3), :2]
+    length = float(np.hypot(*np.ptp(crest, axis=0)))
+    slant = float(np.abs(view.climb.take(item.pixels[len(item.pixels) // 2])).clip(0.2))
+    area = item.area * np.mean(patch.points[:, 2] > patch.top - thresholds.CONTACT) / slant
+    return length > 2 * thresholds.WALL_WIDTH and bool(area < _sides(crest) * length * thresholds.WALL_WIDTH)
+
+
+def _sides(crest: Array) -> float:
+    """How many times its own length a crest may be, if it goes round an empty middle."""
+    middle = (crest.min(axis=0) + crest.max(axis=0)) / 2
+    radii = np.linalg.norm(crest - middle, axis=1)
+    return 3.0 if np.mean(radii < radii.max() / 3) < 0.03 else 1.0
+
+
+def _is_one_face(item: Item) -> bool:
+    offsets = item.patch.points - item.patch.points.mean(axis=0)
+    return bool(np.linalg.eigvalsh(offsets.T @ offsets / len(offsets))[0] < _PLANAR**2)
+
+
+def _alike(first: Item, second: Item) -> bool:
+    """Whether their main colours may be one, in different light."""
+    colors = [np.array(item.rgb, np.float32) for item in (first, second)]
+    return bool(could_be(colors[0], colors[1]) or could_be(colors[1], colors[0]))
+
+
+def _evenly_alike(first: Item, second: Item) -> bool:
+    """Whether both are of one and the same colour nearly all over."""
+    even = min(first.patch.evenness, second.patch.evenness) > thresholds.EVEN_SHARE
+    return even and _alike(first, second)

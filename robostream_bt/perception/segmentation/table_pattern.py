@@ -1,0 +1,54 @@
+"""The colours that a table has besides its main one: those of a cloth, of tiles, or of its grain."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import ndimage
+
+from robostream_bt.geometry import Array
+from robostream_bt.perception.images import dilate, opened
+from robostream_bt.perception.thresholds import MARKER_SIZE, PATTERN_SPREAD
+from robostream_bt.perception.view import View
+
+_LEVELS = 16  # of each channel
+_TILE = 16  # cells of the coarse grid
+_FEWEST = 20  # cells; less is no pattern, however it is spread
+
+
+@dataclass(frozen=True, eq=False)
+class TablePattern:
+    """``known`` is true for each bin of colours that belongs to the pattern; None for a plain table."""
+
+    known: Array | None
+
+    @classmethod
+    def of(cls, view: View, tinted: Array, raised: Array) -> TablePattern:
+        """A marker is small and alone. A pattern is spread over the table, or comes in large patches."""
+        flat = tinted & ~dilate(raised)
+        if np.count_nonzero(flat) < _FEWEST:
+            return cls(None)
+        bins = _bins(view.frame.color[view.grid])
+        rows, columns = np.indices(flat.shape) // _TILE
+        tiles = rows * (columns.max() + 1) + columns
+        found = np.unique(bins[flat] + tiles[flat] * _LEVELS**3) % _LEVELS**3
+        table_tiles = np.count_nonzero(np.bincount(tiles[view.over_table & ~raised]))
+        known = np.bincount(found, minlength=_LEVELS**3) > max(PATTERN_SPREAD * table_tiles, 4)
+        patches, _ = ndimage.label(opened(flat & ~known[bins]))
+        for patch in np.flatnonzero(np.bincount(patches.ravel())[1:] > _FEWEST) + 1:
+            own = patches == patch
+            if np.hypot(*np.ptp(view.coarse_points[own][:, :2], axis=0)) > MARKER_SIZE:
+                known |= np.bincount(bins[own], minlength=_LEVELS**3) > _FEWEST / 4
+        if not known.any():
+            return cls(None)
+        return cls(ndimage.maximum_filter(known.reshape((_LEVELS,) * 3), 3).ravel())
+
+    def shows(self, color: Array) -> Array:
+        """Where a uint8 image has one of its colours."""
+        return np.zeros(color.shape[:-1], bool) if self.known is None else self.known.take(_bins(color))
+
+
+def _bins(color: Array) -> Array:
+    red, green, blue = np.moveaxis(color // (256 // _LEVELS), -1, 0).astype(np.intp)
+    return (red * _LEVELS + green) * _LEVELS + blue
