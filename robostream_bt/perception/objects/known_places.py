@@ -10,7 +10,7 @@ from robostream_bt.perception.objects.items import Item
 from robostream_bt.perception.objects.recognition import Expected, could_show
 from robostream_bt.perception.tokens import Expectation
 
-_OWN = 0.9  # the share of a piece's points that lie on an object if it is a piece of it
+_OWN = 0.8  # the share of a piece's points that lie on or in an object if it is a piece of it
 
 
 def at_known_places(pieces: list[Item], expected: Expected) -> tuple[list[Item], list[Item]]:
@@ -28,6 +28,5 @@ def at_known_places(pieces: list[Item], expected: Expected) -> tuple[list[Item],
 
 
 def _share_on(piece: Item, known: Expectation) -> float:
-    gaps = signed_distance(known.solid, piece.patch.points[::4])
-    rough = known.solid.shape.is_rough
-    return float(np.mean(gaps < thresholds.RAISED if rough else np.abs(gaps) < thresholds.CONTACT))
+    reach = thresholds.RAISED if known.solid.shape.is_rough else thresholds.CONTACT
+    return float(np.mean(signed_distance(known.solid, piece.patch.points[::4]) < reach))

@@ -13,6 +13,8 @@ from robostream_sim.outside.contract import Setup, State
 _LEARNING = 3.0  # 1/s at which a lasting error, such as the sag under gravity, is made good
 _MAX_TRIM = 0.012  # m or rad
 _THERE, _CREEPING = (0.002, 0.025), (0.012, 0.15)  # m and rad; m/s and rad/s
+_WAITING, _SLOWEST = (0.25, 0.6), 0.1  # the lags between which the clock slows down, and to what rate
+_GENTLY = 3.0  # 1/s by which that rate may change
 _STRAYED = (0.03, 0.3)  # m and rad by which the hand may be off its path
 
 
@@ -70,20 +72,32 @@ class Servos:
 
 
 class OutsideArm(ArmDrive):
-    """Where the simulator chooses the joints' positions, only the hand is held to the path."""
+    """Only the hand is held to the path, as the simulator may choose the joints' positions."""
 
     def __init__(self, servos: Servos, robot: Robot, setup: Setup) -> None:
-        self._robot, self._setup = robot, setup
+        self._robot, self._setup, self._rate = robot, setup, 1.0
         super().__init__(servos, setup.period)
 
     def execute(self, trajectory: Trajectory, contact_limit: float | None = None) -> None:
+        self._rate = 1.0
         super().execute(self._within_the_controllers_speed(trajectory), contact_limit)
 
+    def _follow(self, trajectory: Trajectory) -> None:
+        """The path's clock waits for an arm that cannot keep up, so that it stays on the checked path."""
+        rate = float(np.interp(self._lag(self._target, self._servos.positions()), _WAITING, (1.0, _SLOWEST)))
+        self._rate += float(np.clip(rate - self._rate, -_GENTLY * self._period, _GENTLY * self._period))
+        self._since += self._period * (1 - self._rate)
+        super()._follow(trajectory)
+        self._velocity = self._velocity * self._rate
+
     def _is_behind(self, target: Array, positions: Array) -> bool:
-        if self._setup.control == "joints":
-            return super()._is_behind(target, positions)
-        error = _twist(*map(self._robot.tool_pose, (positions, target)))
-        return bool(np.any(np.linalg.norm(error.reshape(2, 3), axis=1) > _STRAYED))
+        return self._lag(target, positions) > 1
+
+    def _lag(self, target: Array, positions: Array) -> float:
+        """As a share of the most that is allowed."""
+        due = target + self._velocity * self._period / 2  # The target is for the middle of a period.
+        error = _twist(*map(self._robot.tool_pose, (positions, due)))
+        return float(np.max(np.linalg.norm(error.reshape(2, 3), axis=1) / _STRAYED))
 
     def _is_still(self, speeds: Array, target: Array, positions: Array) -> bool:
         """A soft controller creeps towards its target for long, and nothing need wait for that."""

@@ -4,7 +4,7 @@ urdf: franka
 tool: {link: hand, offset: [0, 0, 0.1057]}
 gripper: {stroke: 0.08, finger: [0.021, 0.016, 0.04], palm: [0.063, 0.204, 0.09], speed: 0.16}
 home: [0, -35, 0, -135, 0, 100, 45]
-limits:  # the wrist's motors run out of torque above about 1.15 rad/s
-  joint5: [-2.8973, 2.8973, 1.7]
-  joint6: [-0.0175, 3.7525, 1.7]
-  joint7: [-2.8973, 2.8973, 1.7]
+limits:  # the wrist's motors run out of torque at higher speeds
+  joint5: [-2.8973, 2.8973, 2.0]
+  joint6: [-0.0175, 3.7525, 2.0]
+  joint7: [-2.8973, 2.8973, 2.0]
