@@ -4,7 +4,7 @@ from __future__ import annotations
 
 RGB = tuple[int, int, int]
 
-#: A typical sRGB paint for each word.
+#: A typical sRGB colour for each word.
 PALETTE: dict[str, RGB] = {
     "red": (205, 40, 40),
     "orange": (240, 135, 25),

@@ -25,7 +25,7 @@ _PER_METRE = 0.3
 _PER_EVIDENCE = 0.1
 _WAS_HIDDEN = 0.4  # an object whose place is seen empty is likelier to be the one that moved
 _NEVER = 1e6
-_DARK = 10  # levels added to each channel, so that the noise in a black paint is not taken for hue
+_DARK = 10  # levels added to each channel, so that the noise in a black surface is not taken for hue
 
 
 def identify(

@@ -1,4 +1,4 @@
-"""Telling paint from light. Light scales a colour, so a paint is a direction in RGB."""
+"""Telling a surface's colour from the light on it. Light scales RGB, and keeps its chromaticity."""
 
 from __future__ import annotations
 
@@ -25,8 +25,8 @@ _HUES = (
 )
 
 
-def paint_contrast(first: Array, second: Array, angle: float = thresholds.PAINT_ANGLE) -> Array:
-    """How far two colours are from being one paint, where 1 is the limit. Channels are the first axis."""
+def chromatic_contrast(first: Array, second: Array, angle: float = thresholds.CHROMATICITY_ANGLE) -> Array:
+    """How far two colours (channels first) are from having one chromaticity, where 1 is the limit."""
     (r1, g1, b1), (r2, g2, b2) = first, second
     power1, power2 = r1 * r1 + g1 * g1 + b1 * b1, r2 * r2 + g2 * g2 + b2 * b2
     product = power1 * power2
@@ -45,62 +45,62 @@ def is_neutral(color: Array) -> Array:
     return weakest > (1 - thresholds.NEUTRAL) * brightness(color)
 
 
-def could_be(colors: Array, paint: Array | RGB, angle: float = thresholds.RECALL_ANGLE) -> Array:
-    """Whether each colour (channels first) could be this paint in some light."""
-    reference = np.asarray(paint, np.float32)
+def could_be(colors: Array, surface: Array | RGB, angle: float = thresholds.RECALL_ANGLE) -> Array:
+    """Whether each colour (channels first) could be the surface's in some light."""
+    reference = np.asarray(surface, np.float32)
     ratio = brightness(colors) / brightness(reference)
     lit_alike = (ratio < thresholds.MAX_SHADING) & (ratio > 1 / thresholds.MAX_SHADING)
     if colors.size and colors.ndim >= reference.ndim and colors.max() >= thresholds.CLIPPED:
         colors = _unclipped(colors, reference)
-    return lit_alike & (paint_contrast(colors, reference, angle) < 1)
+    return lit_alike & (chromatic_contrast(colors, reference, angle) < 1)
 
 
 def could_be_pairs(colors: Array, angle: float) -> Array:
-    """For (3, N) colours, a symmetric matrix of which could be one paint."""
+    """For (3, N) colours, a symmetric matrix of which could be one surface's."""
     ratio = brightness(colors)[:, None] / brightness(colors)
     lit_alike = np.maximum(ratio, ratio.T) < thresholds.MAX_SHADING
-    return lit_alike & (paint_contrast(colors[:, :, None], colors[:, None], angle) < 1)
+    return lit_alike & (chromatic_contrast(colors[:, :, None], colors[:, None], angle) < 1)
 
 
-def _unclipped(colors: Array, paint: Array) -> Array:
-    """With each clipped channel as bright as the others say that it would be, were the colour this paint."""
-    clipped, paint = (
+def _unclipped(colors: Array, surface: Array) -> Array:
+    """With each clipped channel as bright as the others say that it would be, were this the surface."""
+    clipped, surface = (
         colors >= thresholds.CLIPPED,
-        paint.reshape(*paint.shape, *[1] * (colors.ndim - paint.ndim)),
+        surface.reshape(*surface.shape, *[1] * (colors.ndim - surface.ndim)),
     )
-    gain = np.sum(colors * ~clipped, axis=0) / (np.sum(paint * ~clipped, axis=0) + 1)
-    return np.where(clipped, np.maximum(colors, np.minimum(gain, thresholds.MAX_SHADING) * paint), colors)
+    gain = np.sum(colors * ~clipped, axis=0) / (np.sum(surface * ~clipped, axis=0) + 1)
+    return np.where(clipped, np.maximum(colors, np.minimum(gain, thresholds.MAX_SHADING) * surface), colors)
 
 
 def is_tinted(color: Array, table: Array) -> Array:
     """Where the colour (channels first) is one that neither grain, shadow nor sheen gives the table."""
     light = brightness(color) / brightness(table)
-    other_paint = paint_contrast(color, table, thresholds.GRAIN_ANGLE) > 1
-    return other_paint | (light < thresholds.SHADOW) | (light > thresholds.SHEEN)
+    other_color = chromatic_contrast(color, table, thresholds.GRAIN_ANGLE) > 1
+    return other_color | (light < thresholds.SHADOW) | (light > thresholds.SHEEN)
 
 
 def differs_faintly(color: Array, table: Array) -> Array:
     """Where the colour (channels first) is not the evenly lit table's. It may be a shadow's."""
     light = np.abs(np.log(brightness(color) / brightness(table)))
-    return (light > np.log(thresholds.GRAIN_SHADING)) | (paint_contrast(color, table) > 1)
+    return (light > np.log(thresholds.GRAIN_SHADING)) | (chromatic_contrast(color, table) > 1)
 
 
 def outshines(first: RGB, second: RGB) -> bool:
-    """Whether the first is a lighter paint than the second, as white is than grey and orange than brown."""
+    """Whether the first is a lighter colour than the second, as white is than grey and orange than brown."""
     ratio = brightness(np.array(first)) / brightness(np.array(second))
     return bool(ratio > thresholds.OTHER_SHADE) and color_name(first) != color_name(second)
 
 
 def other_shade(first: RGB, second: RGB) -> bool:
-    """Whether two colours of equally lit surfaces differ too much in brightness to be one paint."""
+    """Whether two colours of equally lit surfaces differ too much in brightness to be one."""
     return outshines(first, second) or outshines(second, first)
 
 
-def paint_of(colors: Array) -> RGB:
-    """The paint of an object with these (N, 3) colours: that of its best-lit part, short of highlights."""
+def color_of(colors: Array) -> RGB:
+    """The colour of an object with these (N, 3) pixels: that of its best-lit part, short of highlights."""
     clipped = colors.max(axis=1) >= thresholds.CLIPPED
     if _FEW < clipped.mean() < 1 - _FEW:  # Clipping changes the hue, which the rest still show.
-        shaded = np.array(paint_of(colors[~clipped]), np.float32)
+        shaded = np.array(color_of(colors[~clipped]), np.float32)
         if could_be(colors[clipped].T, shaded).mean() > 0.5:
             red, green, blue = (
                 round(level) for level in shaded * (thresholds.CLIPPED - 1) / max(shaded.max(), 1)
@@ -112,19 +112,19 @@ def paint_of(colors: Array) -> RGB:
     return red, green, blue
 
 
-def main_paint(colors: Array) -> tuple[RGB, float]:
-    """The paint that most of these (N, 3) colours have, and the share that has the best-lit one."""
-    paint = paint_of(colors)
-    share = float(could_be(colors.T, paint).mean())
+def main_color(colors: Array) -> tuple[RGB, float]:
+    """The colour that most of these (N, 3) pixels have, and the share that has the best-lit one."""
+    best_lit = color_of(colors)
+    share = float(could_be(colors.T, best_lit).mean())
     if share > thresholds.PLAIN_SHARE:
-        return paint, share
+        return best_lit, share
     channels = colors.T
-    alike = paint_contrast(channels[:, ::5, None], channels[:, None], thresholds.RECALL_ANGLE) < 1
-    return paint_of(colors[alike[alike.sum(axis=1).argmax()]]), share
+    alike = chromatic_contrast(channels[:, ::5, None], channels[:, None], thresholds.RECALL_ANGLE) < 1
+    return color_of(colors[alike[alike.sum(axis=1).argmax()]]), share
 
 
 def color_name(rgb: RGB) -> str:
-    """The one of the twelve colour words that a person would use for this paint."""
+    """The one of the twelve colour words that a person would use for it."""
     turn, saturation, value = colorsys.rgb_to_hsv(*(level / 255 for level in rgb))
     if saturation < thresholds.NEUTRAL or saturation * value < 0.08:
         return "black" if value < 0.25 else "grey" if value < 0.66 else "white"

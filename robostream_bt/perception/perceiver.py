@@ -22,7 +22,7 @@ from robostream_bt.perception.fitting.choice import canonical
 from robostream_bt.perception.furniture.cabinets import Cabinets
 from robostream_bt.perception.furniture.pots import LiddedPots, with_pots
 from robostream_bt.perception.images import thinned
-from robostream_bt.perception.objects.albedo import paints
+from robostream_bt.perception.objects.albedo import albedos
 from robostream_bt.perception.objects.assembly import assemble
 from robostream_bt.perception.objects.completion import completed, squared
 from robostream_bt.perception.objects.glimpses import with_glimpses
@@ -104,7 +104,7 @@ class Perceiver:
         for number, match in enumerate(matches, 1):
             labels.put(match.item.pixels, number)
         evidence = self._encoder.encode(frame.color, labels, len(matches))
-        colors = paints([(match.item, match.fit.solid) for match in matches])
+        colors = albedos([(match.item, match.fit.solid) for match in matches])
         tokens = tuple(_token(*parts) for parts in zip(matches, evidence, colors, strict=True))
         keys = [match.key for match in matches]
         sightings = {
@@ -157,7 +157,7 @@ def _shapeless(match: Match) -> Match:
 
 def _token(match: Match, evidence: Array, rgb: RGB) -> Token:
     item, solid = match.item, match.fit.solid
-    rgb = match.paint or rgb
+    rgb = match.rgb or rgb
     points = item.view.points(thinned(item.pixels, 2000)).T.copy()
     return Token(
         evidence=evidence,

@@ -12,7 +12,7 @@ from robostream_bt.geometry.colors import RGB
 from robostream_bt.geometry.surfaces import raycast, render_depth
 from robostream_bt.perception import thresholds
 from robostream_bt.perception.arm import hides, padded
-from robostream_bt.perception.chromaticity import could_be, differs_faintly, outshines, paint_of
+from robostream_bt.perception.chromaticity import color_of, could_be, differs_faintly, outshines
 from robostream_bt.perception.images import erode, thinned
 from robostream_bt.perception.tokens import Expectation, Sighting
 from robostream_bt.perception.view import View, clean_depth
@@ -106,17 +106,17 @@ def _classified(
     colors = frame.color.reshape(-1, 3)[pixels].astype(np.float32)
     solid, deviation = known.solid, noise * depth**2
     by_color = known.plain or solid.height < thresholds.RAISED
-    painted = could_be(colors.T, known.rgb) if by_color else np.ones(len(pixels), bool)
+    alike = could_be(colors.T, known.rgb) if by_color else np.ones(len(pixels), bool)
     rough = not known.plain or solid.shape.is_rough
     tolerance = (thresholds.RAISED if rough else thresholds.PRESENCE_TOLERANCE) + 2 * deviation
     # Another colour only just in front is more likely something that rests on it than something in its place.
-    blocked = on_arm | ((measured > 0) & (measured < depth - np.where(painted, tolerance, deviation)))
+    blocked = on_arm | ((measured > 0) & (measured < depth - np.where(alike, tolerance, deviation)))
     seen = (measured > 0) & ~blocked
-    present = seen & painted & (measured <= depth + tolerance)
+    present = seen & alike & (measured <= depth + tolerance)
     if by_color and np.count_nonzero(present) >= _MIN_SAMPLES:
         climb = frame.intrinsics.rays.reshape(-1, 3)[pixels[present]] @ camera_pose.rotation[2]
         on_top = camera_pose.position[2] + depth[present] * climb > known.solid.top - 1e-4
-        shown = paint_of(colors[present])
+        shown = color_of(colors[present])
         too_dark = lit and on_top.mean() > 0.25 and outshines(known.rgb, shown)  # a side may be dark anyway
         if too_dark or outshines(shown, known.rgb) or _is_bare_table(frame, camera_pose, known.solid, shown):
             present[:] = False

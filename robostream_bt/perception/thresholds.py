@@ -84,13 +84,13 @@ BEHIND = 0.04
 
 # Splitting by colour
 
-#: Two colours are one paint under different light if they point this nearly the same way in RGB,
-PAINT_ANGLE = math.radians(5)
+#: Two colours are one surface's under different light if they point this nearly the same way in RGB,
+CHROMATICITY_ANGLE = math.radians(5)
 #: or if sensor noise of this many levels makes up the difference.
 COLOR_NOISE = 7.0
 #: Below this saturation a colour is white, grey or black.
 NEUTRAL = 0.2
-#: A surface is plain if even paints cover this share of it. On any other, colour is print and splits nothing.
+#: A surface is plain if even colours cover this share of it. Any other is printed, and colour parts nothing.
 PLAIN_SHARE = 0.93
 #: It is of one colour, but for grain or wear, from this share.
 EVEN_SHARE = 0.75
@@ -98,7 +98,7 @@ EVEN_SHARE = 0.75
 PRINT_MARKS = 3
 #: So is one of more regions than a tall tower has, such as wood with a strong grain.
 PRINT_REGIONS = 12
-#: So is one with paint edges on this share of it. A tower of the smallest cubes has them on a third.
+#: So is one with colour edges on this share of it. A tower of the smallest cubes has them on a third.
 PRINT_EDGES = 0.45
 #: No shadow is darker than this share of the lit table, and no sheen brighter than the second.
 SHADOW, SHEEN = 0.35, 1.3
@@ -153,7 +153,7 @@ MARKER_THICKNESS = 0.001
 MIN_WIDTH = 0.015
 #: An object may go on this far behind what hides it,
 HIDDEN_LENGTH = 0.08
-#: and does if that accounts for this many more pixels of its paint than it covers of anything else.
+#: and does if that accounts for this many more pixels of its colour than it covers of anything else.
 GLIMPSE = 8
 
 # Bodies of several pieces
@@ -178,11 +178,11 @@ NEAR = 0.020
 KNOWN_MISFIT = 0.18
 #: A surface is at its expected depth within this distance, beyond twice the depth noise.
 PRESENCE_TOLERANCE = 0.003
-#: A paint may seem to change by this angle from one view to the next.
+#: A colour may seem to change by this angle from one view to the next.
 RECALL_ANGLE = math.radians(9)
 #: Light alone changes a surface's brightness by no more than this factor.
 MAX_SHADING = 2.6
-#: Two colour words are two paints if their brightness differs by this factor in the same light.
+#: Two colour words are two colours if their brightness differs by this factor in the same light.
 OTHER_SHADE = 1.45
 #: The light on an upright face as a share of that on a top, where no other object shows it.
 SIDE_LIGHT = 0.65

@@ -23,7 +23,7 @@ class Token:
         time: seconds on the backend's clock.
         solid: the fitted shape and pose, which is what gets grasped.
         color: one of the twelve colour words.
-        rgb: the paint, with shading taken out as far as possible.
+        rgb: the colour, with shading taken out as far as possible.
         pixels: the size of the mask.
         whole: whether enough of it is in view for the fitted size to be trusted.
         names: what a model calls it, if one looked at this frame.

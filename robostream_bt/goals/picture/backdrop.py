@@ -10,7 +10,7 @@ from robostream_bt.geometry import Array, Frame
 from robostream_bt.geometry.surfaces import render_depth
 from robostream_bt.memory import World
 from robostream_bt.perception import Observation
-from robostream_bt.perception.chromaticity import brightness, could_be, paint_contrast
+from robostream_bt.perception.chromaticity import brightness, chromatic_contrast, could_be
 from robostream_bt.perception.images import components, dilate, erode
 
 #: A reading this near (m) to the table's plane is on it, even at the far edge, where depth is noisy.
@@ -59,7 +59,7 @@ def find_backdrop(picture: Frame, world: World, observation: Observation) -> Bac
     change = np.clip(_length(color - now * light[:, None, None]) / (_TABLE_SPREAD * spread) - 1, 0, 1)
     misfit = np.where(on_table & ~objects, np.minimum(misfit, change), misfit)
     shown, was = color[:, ~on_table] / light[:, None], now[:, ~on_table]
-    neutral = paint_contrast(shown, np.full(3, 128, np.float32), _NEUTRAL) < 1
+    neutral = chromatic_contrast(shown, np.full(3, 128, np.float32), _NEUTRAL) < 1
     unchanged = could_be(shown, was) & ~objects[~on_table]
     blurred = erode(dilate(on_table, 2 * _FRINGE))[~on_table] & _is_blend(shown, table[:, ~on_table], light)
     misfit[~on_table] *= ~(neutral | unchanged | blurred)

@@ -12,7 +12,7 @@ from robostream_bt.geometry import Array, Frame, Intrinsics
 from robostream_bt.geometry.colors import RGB
 from robostream_bt.goals.picture.backdrop import Backdrop, heights, smoothed
 from robostream_bt.memory import World
-from robostream_bt.perception.chromaticity import brightness, paint_contrast
+from robostream_bt.perception.chromaticity import brightness, chromatic_contrast
 from robostream_bt.perception.images import Window, dilate, erode
 from robostream_bt.perception.thresholds import GRAIN_ANGLE, SHADOW
 
@@ -101,7 +101,9 @@ def gather(picture: Frame, backdrop: Backdrop, world: World) -> PixelEvidence:
     seen, table = smoothed(picture.color[window]), backdrop.table[:, rows, columns]
     color, on_table = seen / backdrop.light[:, None, None], backdrop.on_table[window]
     light = brightness(seen) / brightness(table)
-    shaded = (paint_contrast(seen, table, GRAIN_ANGLE) < 1) & (light > SHADOW) & (light < 1) & ~raised[window]
+    shaded = (
+        (chromatic_contrast(seen, table, GRAIN_ANGLE) < 1) & (light > SHADOW) & (light < 1) & ~raised[window]
+    )
     shadowed = opened(shaded & on_table & (light < _SHADOW_LIGHT[-1]))
     least = _CAMOUFLAGE * np.maximum(1 - misfit[window], shadowed) * on_table
     return PixelEvidence(
@@ -136,7 +138,7 @@ def _around(mask: Array) -> Window:
 
 def _albedo(color: Array, rgb: RGB, least: Array) -> AlbedoFit:
     albedo = np.array(rgb, np.float32)
-    tint = np.maximum(paint_contrast(color, albedo, _ALBEDO_ANGLE) - 1, least)
+    tint = np.maximum(chromatic_contrast(color, albedo, _ALBEDO_ANGLE) - 1, least)
     light = np.log(brightness(color) / brightness(albedo))
 
     def misfit(limits: tuple[float, float, float]) -> Array:

@@ -13,7 +13,7 @@ from robostream_bt.goals.picture.canvas import Canvas
 from robostream_bt.goals.picture.evidence import WRONG, opened
 from robostream_bt.goals.picture.physics import is_balanced, is_possible
 from robostream_bt.goals.picture.refinement import is_determined
-from robostream_bt.perception.chromaticity import color_name, could_be, paint_of
+from robostream_bt.perception.chromaticity import color_name, color_of, could_be
 from robostream_bt.perception.images import components, dilate, erode
 
 #: An unexplained patch of this many pixels is something. The smallest object takes up six times as many.
@@ -50,7 +50,7 @@ def find_flaws(canvas: Canvas, slack: int = 0) -> list[Flaw]:
 def _unexplained(canvas: Canvas) -> Iterator[Flaw]:
     labels, count = components(opened(canvas.wrong & ~_shadows(canvas) & ~_fringes(canvas)), _SOMETHING)
     for patch in sorted((labels == number + 1 for number in range(count)), key=np.sum, reverse=True):
-        albedo = paint_of(canvas.evidence.color[:, erode(patch)].T.clip(0, 255))
+        albedo = color_of(canvas.evidence.color[:, erode(patch)].T.clip(0, 255))
         word = color_name(albedo)
         known = any(thing.color == word for thing in canvas.evidence.world.things.values())
         verdict = f"no {word} object on the table accounts for" if known else "is not on the table now"

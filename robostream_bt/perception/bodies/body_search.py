@@ -1,4 +1,4 @@
-"""Decide which touching pieces of one paint are one body, and which are objects of their own."""
+"""Decide which touching pieces of one colour are one body, and which are objects of their own."""
 
 from __future__ import annotations
 
@@ -83,7 +83,7 @@ def _bodies(parts: list[Match], scraps: list[Item], others: list[Match], missing
 
 
 def _garbles(body: Match, sought: Expected) -> bool:
-    """Whether it is only an expected primitive, whose mask has taken in some of a neighbour of its paint."""
+    """Whether it is only an expected primitive, whose mask has taken in some of a neighbour of its colour."""
     solid = body.fit.solid
     if not solid.shape.pieces or solid.shape.noun:
         return False

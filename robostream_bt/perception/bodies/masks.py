@@ -11,12 +11,12 @@ from robostream_bt.perception.chromaticity import could_be, is_tinted
 from robostream_bt.perception.images import dilate
 from robostream_bt.perception.objects.items import Item
 
-_REACH = 10  # pixels from the pieces within which a scrap of their paint is theirs
+_REACH = 10  # pixels from the pieces within which a scrap of their colour is theirs
 _THIN_AREA, _MOSTLY = 0.05**2, 0.7  # m², and a share of the pixels
 
 
 def united(pieces: Sequence[Item], others: Sequence[Item]) -> Item:
-    """The pieces as one, with the scraps of their paint beside them that none of the ``others`` has."""
+    """The pieces as one, with the scraps of their colour beside them that none of the ``others`` has."""
     first = max(pieces, key=lambda piece: len(piece.pixels))
     view, mask = first.view, np.zeros(first.occupied.shape, bool)
     mask.put(np.concatenate([piece.pixels for piece in pieces]), True)
@@ -26,15 +26,15 @@ def united(pieces: Sequence[Item], others: Sequence[Item]) -> Item:
     for other in others:
         free.put(other.pixels, False)
     color = np.moveaxis(view.frame.color[window], -1, 0).astype(np.float32)
-    painted = could_be(color, first.rgb) & (is_tinted(color, view.table.rgb) | (first.occupied[window] > 0))
-    scraps = painted & free[window]
+    alike = could_be(color, first.rgb) & (is_tinted(color, view.table.rgb) | (first.occupied[window] > 0))
+    scraps = alike & free[window]
     for _ in range(_REACH):
         mask[window] |= dilate(mask[window]) & scraps
     return as_plain(first.remasked(np.flatnonzero(mask)) or first)
 
 
 def is_mottled(item: Item) -> bool:
-    """Whether it is small and of one paint but for its edges, which the lens mixes with what is behind."""
+    """Whether it is small and of one colour but for its edges, which the lens mixes with what is behind."""
     small = item.area < _THIN_AREA
     return small and could_be(item.view.colors(item.pixels).T, item.rgb).mean() > _MOSTLY
 

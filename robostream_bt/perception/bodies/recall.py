@@ -88,7 +88,7 @@ def _share_within(item: Item, solid: Solid, reach: float) -> float:
 
 
 def missing_like(item: Item, expected: Expected) -> list[Solid]:
-    """One of each shape among the expected bodies of the item's paint."""
+    """One of each shape among the expected bodies of the item's colour."""
     color = np.array(item.rgb, np.float32)
     bodies = (known for known in expected.values() if 0 < len(known.solid.shape.pieces) <= _MOST_PIECES)
     alike = (known for known in bodies if could_be(color, known.rgb) and not other_shade(item.rgb, known.rgb))

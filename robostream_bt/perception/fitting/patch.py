@@ -9,7 +9,7 @@ import numpy as np
 from robostream_bt.geometry import Array
 from robostream_bt.geometry.colors import RGB
 from robostream_bt.perception import thresholds
-from robostream_bt.perception.chromaticity import brightness, main_paint, paint_contrast
+from robostream_bt.perception.chromaticity import brightness, chromatic_contrast, main_color
 from robostream_bt.perception.images import blur, dilate, erode, thinned
 from robostream_bt.perception.view import View
 
@@ -31,7 +31,7 @@ class Patch:
         noise: the deviation of a depth reading here, in metres.
         pixel_size: metres across a pixel here.
         rgb: its main colour, where that is best lit.
-        plain: whether that is its paint all over.
+        plain: whether that is its colour all over.
         evenness: the share of it that has that colour.
     """
 
@@ -85,7 +85,7 @@ def sample(view: View, labels: Array, pixels: Array) -> Patch | None:
 
     unmixed = np.flatnonzero(core)  # The lens mixes the outermost pixels with their neighbours.
     colors = view.colors(flat(thinned(unmixed, _MAX_POINTS // 2) if len(unmixed) >= 10 else chosen))
-    rgb, plain_share = main_paint(colors)
+    rgb, plain_share = main_color(colors)
     plain = plain_share > thresholds.PLAIN_SHARE
     sparsity = 1 if plain else _PRINTED_SPARSITY
 
@@ -144,5 +144,5 @@ def _ends_there(view: View, labels: Array, inside: Array, outside: Array, own: A
     # Without a step in depth, only a step in colour can have put the outline in the right place.
     own_color, other_color = view.colors(within).T, view.colors(near).T
     shading = np.abs(brightness(own_color) - brightness(other_color))
-    distinct = (paint_contrast(own_color, other_color) > 1) | (shading > 2 * thresholds.COLOR_NOISE)
+    distinct = (chromatic_contrast(own_color, other_color) > 1) | (shading > 2 * thresholds.COLOR_NOISE)
     return (behind | ((bare | lower) & distinct)) & ~view.arm.take(outside)

@@ -10,7 +10,7 @@ from robostream_bt.geometry import Array, Kind, Shape
 from robostream_bt.geometry.cabinet import CABINET, Cabinet, houses
 from robostream_bt.geometry.colors import RGB
 from robostream_bt.geometry.surfaces import signed_distance
-from robostream_bt.perception.chromaticity import could_be, paint_of
+from robostream_bt.perception.chromaticity import color_of, could_be
 from robostream_bt.perception.fitting.alignment import Fit, Measured
 from robostream_bt.perception.furniture.cabinet_fit import measure
 from robostream_bt.perception.furniture.cloud import ON_FACE, Cloud
@@ -36,29 +36,29 @@ class Cabinets:
         if (top := find_top(view, own)) is None:
             return []
         level = own.pixels[np.abs(own.z - view.table.height - top.height) < ON_FACE]
-        paint = paint_of(view.colors(thinned(level, _SAMPLES)))
+        rgb = color_of(view.colors(thinned(level, _SAMPLES)))
         # An open drawer's front may be in another group or, where it is seen edge on, in no mask at all.
         pixels = np.flatnonzero(view.elevation + view.frame.depth * view.climb > ON_FACE)
-        painted = Cloud.of(view, pixels[could_be(view.colors(pixels).T, paint)])
-        keys, known = _known(top, paint, expected)
-        if (cabinet := measure(painted, top, known)) is None:
+        same_color = Cloud.of(view, pixels[could_be(view.colors(pixels).T, rgb)])
+        keys, known = _known(top, rgb, expected)
+        if (cabinet := measure(same_color, top, known)) is None:
             return []
-        masks = [mask for mask in pixels_by_label(occupied) if _is_part(group[0], mask, cabinet, paint)]
+        masks = [mask for mask in pixels_by_label(occupied) if _is_part(group[0], mask, cabinet, rgb)]
         whole = Item.of(view, occupied, np.sort(np.concatenate(masks))) if masks else None
         solids = cabinet.housing, cabinet.drawer
         parts = whole.shared_out(solids) if whole else [None, None]
         return [
-            Match(part, Fit(solid, 0.0, 1.0, Measured(True, True, True)), key, remembered=True, paint=paint)
+            Match(part, Fit(solid, 0.0, 1.0, Measured(True, True, True)), key, remembered=True, rgb=rgb)
             for part, solid, key in zip(parts, solids, keys, strict=True)
             if part and all(parts)
         ]
 
 
-def _known(top: Top, paint: RGB, expected: Expected) -> tuple[tuple[str | None, ...], Cabinet | None]:
+def _known(top: Top, rgb: RGB, expected: Expected) -> tuple[tuple[str | None, ...], Cabinet | None]:
     """The keys of the housing and the drawer that are expected under this top, and that cabinet."""
     corners = top.frame.shifted((0, 0, top.height)).apply(Shape(Kind.BOX, (top.depth, top.width, 0)).vertices)
     for key, housing in expected.items():
-        if housing.solid.shape.noun != CABINET or not could_be(np.array(paint, np.float32), housing.rgb):
+        if housing.solid.shape.noun != CABINET or not could_be(np.array(rgb, np.float32), housing.rgb):
             continue
         there = np.abs(signed_distance(housing.solid, corners)).max() < NEAR
         for other, drawer in expected.items() if there else ():
@@ -67,11 +67,11 @@ def _known(top: Top, paint: RGB, expected: Expected) -> tuple[tuple[str | None, 
     return (None, None), None
 
 
-def _is_part(neighbour: Item, mask: Array, cabinet: Cabinet, paint: RGB) -> bool:
+def _is_part(neighbour: Item, mask: Array, cabinet: Cabinet, rgb: RGB) -> bool:
     """Whether a mask shows the cabinet, and not something beside it, on it or in its drawer."""
     view, samples = neighbour.view, thinned(mask, _SAMPLES)
     points = view.points(samples)
-    if not len(points) or could_be(view.colors(samples).T, paint).mean() < _OWN:
+    if not len(points) or could_be(view.colors(samples).T, rgb).mean() < _OWN:
         return False
     gaps = np.minimum(signed_distance(cabinet.housing, points), signed_distance(cabinet.drawer, points))
     return bool(np.mean(gaps < 1.5 * ON_FACE) > _OWN)

@@ -1,4 +1,4 @@
-"""Take the shading out of an object's colour. Paint is reported as it looks on a level top."""
+"""Take the shading out of an object's colour. It is reported as it looks on a level top."""
 
 from __future__ import annotations
 
@@ -9,10 +9,10 @@ import numpy as np
 
 from robostream_bt.geometry import Array, Solid
 from robostream_bt.geometry.colors import RGB
-from robostream_bt.perception.chromaticity import could_be, paint_of
+from robostream_bt.perception.chromaticity import color_of, could_be
 from robostream_bt.perception.fitting.residuals import residuals
 from robostream_bt.perception.objects.items import Item
-from robostream_bt.perception.thresholds import CLIPPED, MAX_SHADING, PAINT_ANGLE, SIDE_LIGHT
+from robostream_bt.perception.thresholds import CHROMATICITY_ANGLE, CLIPPED, MAX_SHADING, SIDE_LIGHT
 
 _SKYWARD = 0.85  # the least z of a normal that gets a top's light
 _PARALLEL = 0.93  # the least cosine between two normals that get the same light
@@ -21,25 +21,25 @@ _MIN_SAMPLES = 6
 
 @dataclass(frozen=True, eq=False)
 class _Surface:
-    """Samples of one object: colours, normals in the base frame, and its paint if its top is in view."""
+    """Samples of one object: colours, normals in the base frame, and its albedo if its top is in view."""
 
     colors: Array
     normals: Array
-    paint: RGB | None
+    albedo: RGB | None
 
 
-def paints(objects: Sequence[tuple[Item, Solid]]) -> list[RGB]:
-    """The paint of each. Where only sides are in view, the other objects show how such sides are lit."""
+def albedos(objects: Sequence[tuple[Item, Solid]]) -> list[RGB]:
+    """The albedo of each. Where only sides are in view, the other objects show how such sides are lit."""
     surfaces = [_surface(item, solid) for item, solid in objects]
     lit = [
-        (surface.normals, surface.colors.sum(axis=1) / sum(surface.paint))
+        (surface.normals, surface.colors.sum(axis=1) / sum(surface.albedo))
         for surface, (item, _) in zip(surfaces, objects, strict=True)
-        if surface.paint and sum(surface.paint) > 0 and item.plain
+        if surface.albedo and sum(surface.albedo) > 0 and item.plain
     ]
     normals = np.concatenate([np.empty((0, 3)), *(normals for normals, _ in lit)])
     gains = np.concatenate([np.empty(0), *(gains for _, gains in lit)])
     return [
-        surface.paint or max(_unshaded(surface, normals, gains), item.rgb, key=sum)
+        surface.albedo or max(_unshaded(surface, normals, gains), item.rgb, key=sum)
         for surface, (item, _) in zip(surfaces, objects, strict=True)
     ]
 
@@ -48,11 +48,11 @@ def _surface(item: Item, solid: Solid) -> _Surface:
     found = residuals(solid, item.patch)
     normals = found.normals[: found.depth_count : 3] @ solid.pose.rotation.T
     colors = item.view.colors(item.patch.readings[::3])
-    skyward = (normals[:, 2] > _SKYWARD) & could_be(colors.T, item.rgb, PAINT_ANGLE)
+    skyward = (normals[:, 2] > _SKYWARD) & could_be(colors.T, item.rgb, CHROMATICITY_ANGLE)
     if not item.plain or np.mean(colors.max(axis=1) >= CLIPPED) > 1 / 7:
         return _Surface(colors, normals, item.rgb)
     enough = skyward.sum() >= max(_MIN_SAMPLES, len(normals) / 7)
-    return _Surface(colors, normals, paint_of(colors[skyward]) if enough else None)
+    return _Surface(colors, normals, color_of(colors[skyward]) if enough else None)
 
 
 def _unshaded(surface: _Surface, normals: Array, gains: Array) -> RGB:
@@ -61,8 +61,10 @@ def _unshaded(surface: _Surface, normals: Array, gains: Array) -> RGB:
     known = counts >= _MIN_SAMPLES
     if known.sum() >= _MIN_SAMPLES:
         gain = np.clip(parallel[known] @ gains / counts[known], 1 / MAX_SHADING, 1)
-        paint = np.median(surface.colors[known] / gain[:, None], axis=0)
+        albedo = np.median(surface.colors[known] / gain[:, None], axis=0)
     else:
-        paint = np.median(surface.colors / np.interp(surface.normals[:, 2:], (0, 1), (SIDE_LIGHT, 1)), axis=0)
-    red, green, blue = (round(level) for level in paint * min(1.0, 255 / max(paint.max(), 1)))
+        albedo = np.median(
+            surface.colors / np.interp(surface.normals[:, 2:], (0, 1), (SIDE_LIGHT, 1)), axis=0
+        )
+    red, green, blue = (round(level) for level in albedo * min(1.0, 255 / max(albedo.max(), 1)))
     return red, green, blue

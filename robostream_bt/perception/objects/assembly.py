@@ -41,7 +41,7 @@ def groups(pieces: list[Item], gap: float = thresholds.BEHIND) -> list[list[Item
         return [pieces] * len(pieces)
     plain = np.array([piece.plain for piece in pieces])
     colors = np.array([piece.rgb for piece in pieces], np.float32).T
-    alike = could_be_pairs(colors, thresholds.PAINT_ANGLE)
+    alike = could_be_pairs(colors, thresholds.CHROMATICITY_ANGLE)
     linked = (Borders.of(pieces).length > 0) & alike & plain & plain[:, None]
     for first, second in np.argwhere(np.triu(linked, 1)):
         linked[first, second] = linked[second, first] = _distance(pieces[first], pieces[second]) < gap
@@ -92,7 +92,7 @@ def _resolve(group: list[Item]) -> list[Item]:
 
 
 def _without_marker(group: list[Item]) -> list[Item]:
-    """A marker and the one object of its paint that touches it in the picture, if that is what these are."""
+    """A marker and the one object of its colour that touches it in the picture, if that is what these are."""
     flat = min(group, key=lambda piece: piece.patch.top)
     first, *others = (piece for piece in group if piece is not flat)
     if not (flat.fit.explains and flat.fit.solid.shape.kind is Kind.MARKER):

@@ -29,7 +29,7 @@ def extended(solid: Solid, side: Array, extra: float) -> Solid:
 
 
 def with_glimpses(matches: list[Match]) -> list[Match]:
-    """Each new box or tray with an unseen side moved out to where its paint shows again."""
+    """Each new box or tray with an unseen side moved out to where its colour shows again."""
     if not matches:
         return matches
     taken, found = matches[0].item.view.arm.copy(), []
@@ -47,23 +47,23 @@ def with_glimpses(matches: list[Match]) -> list[Match]:
 def _followed(match: Match, side: Array, taken: Array) -> Match | None:
     item, solid = match.item, match.fit.solid
     hull = Solid(Shape(Kind.BOX, solid.shape.size), solid.pose)
-    pixels, painted = _beyond(item, hull, side, taken)
-    if np.count_nonzero(painted) < thresholds.GLIMPSE:
+    pixels, alike = _beyond(item, hull, side, taken)
+    if np.count_nonzero(alike) < thresholds.GLIMPSE:
         return None
     rays, extras = item.view.rays(pixels), np.arange(_STEP, thresholds.HIDDEN_LENGTH, _STEP)
     covered = np.isfinite([raycast(extended(hull, side, extra), item.patch.eye, rays) for extra in extras])
-    scores = covered @ np.where(painted, 1, -1)
+    scores = covered @ np.where(alike, 1, -1)
     best = int(scores.argmax())
     if scores[best] < thresholds.GLIMPSE:
         return None
-    union = item.remasked(np.union1d(item.pixels, pixels[covered[best] & painted])) or item
+    union = item.remasked(np.union1d(item.pixels, pixels[covered[best] & alike])) or item
     floor = floor_under(union.patch, item.view.table.height)
     fit = align(extended(solid, side, extras[best]), union.patch, resize=True, floor=floor)
     return replace(match, item=union, fit=fit) if fit.explains else None
 
 
 def _beyond(item: Item, hull: Solid, side: Array, taken: Array) -> tuple[Array, Array]:
-    """The pixels in which a longer object would show, and which of them have its paint and depth."""
+    """The pixels in which a longer object would show, and which of them have its colour and depth."""
     view, longest = item.view, extended(hull, side, thresholds.HIDDEN_LENGTH)
     (rows, columns), depth = render_depth(longest, view.frame.intrinsics, view.camera_pose)
     row, column = np.nonzero(np.isfinite(depth))
@@ -73,8 +73,8 @@ def _beyond(item: Item, hull: Solid, side: Array, taken: Array) -> tuple[Array, 
     clear = own | ~(taken.take(pixels) | ((reading > 0) & (reading < surface - thresholds.BEHIND)))
     pixels = pixels[clear]
     colors = view.colors(pixels).T
-    painted = own[clear] | (could_be(colors, item.rgb) & is_tinted(colors, view.table.rgb))
-    if np.count_nonzero(painted & ~own[clear]) < thresholds.GLIMPSE and item.fit.explains:
-        return pixels[:0], painted[:0]
+    alike = own[clear] | (could_be(colors, item.rgb) & is_tinted(colors, view.table.rgb))
+    if np.count_nonzero(alike & ~own[clear]) < thresholds.GLIMPSE and item.fit.explains:
+        return pixels[:0], alike[:0]
     beyond = np.isinf(raycast(hull, item.patch.eye, view.rays(pixels)))
-    return pixels[beyond], painted[beyond]
+    return pixels[beyond], alike[beyond]

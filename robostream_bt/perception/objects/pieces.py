@@ -9,7 +9,7 @@ import numpy as np
 from robostream_bt.geometry import Array
 from robostream_bt.geometry.surfaces import signed_distance
 from robostream_bt.perception import thresholds
-from robostream_bt.perception.chromaticity import brightness, could_be, paint_contrast
+from robostream_bt.perception.chromaticity import brightness, chromatic_contrast, could_be
 from robostream_bt.perception.images import pixels_by_label, thinned
 from robostream_bt.perception.objects.items import Item
 from robostream_bt.perception.objects.recognition import Expected
@@ -74,9 +74,9 @@ def _may_be_flat(mask: _Mask, labels: Array, raised: Array, expected: Expected) 
     inside, steps = inside[thinned(rim, _SAMPLES)], steps[thinned(rim, _SAMPLES)]
     within, beyond = (np.clip(inside + offset * steps, 0, labels.size - 1) for offset in (-1, _ACROSS))
     here, there = view.colors(within).T, view.colors(beyond).T
-    if np.mean(raised.take(beyond) & could_be(there, color, thresholds.PAINT_ANGLE)) > _FLOOR:
+    if np.mean(raised.take(beyond) & could_be(there, color, thresholds.CHROMATICITY_ANGLE)) > _FLOOR:
         return bool(np.ptp(mask.points, axis=0).max() < thresholds.MARKER_SIZE)
     bare = (labels.take(beyond) == 0) & ~view.arm.take(beyond)
     step = np.abs(np.log(brightness(here) / brightness(there))) > np.log(_FAINTEST)
-    crisp = step | (paint_contrast(here, there) > 1)
+    crisp = step | (chromatic_contrast(here, there) > 1)
     return bool(bare.mean() > _BARE and crisp[bare].mean() > _CRISP)

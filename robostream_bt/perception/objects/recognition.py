@@ -34,14 +34,14 @@ class Match:
     Attributes:
         key: of the expectation that it answers, if any.
         remembered: whether the shape is memory's or a specialist's, and only the pose is this view's.
-        paint: its colour, if a specialist knows that better than the item's own pixels tell it.
+        rgb: its colour, if a specialist knows that better than the item's own pixels tell it.
     """
 
     item: Item
     fit: Fit
     key: str | None = None
     remembered: bool = False
-    paint: RGB | None = None
+    rgb: RGB | None = None
 
 
 def recognize(items: list[Item], expected: Expected, single: Iterable[Item] = ()) -> list[Match]:

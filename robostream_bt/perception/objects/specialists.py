@@ -19,7 +19,7 @@ class Specialist(Protocol):
     """Knows some objects by their form, such as a piece of furniture or a user's mesh."""
 
     def claim(self, group: Sequence[Item], expected: Expected) -> list[Match]:
-        """The objects among touching items of one paint, or none. The pixels that it leaves go to others.
+        """The objects among touching items of one colour, or none. The pixels that it leaves go to others.
 
         A match that is ``remembered`` keeps its shape and its own frame. One with no key gets that of an
         expected object of its shape and place.

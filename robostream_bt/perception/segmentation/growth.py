@@ -10,7 +10,7 @@ import numpy as np
 from scipy.sparse import csgraph, csr_matrix
 
 from robostream_bt.geometry import Array
-from robostream_bt.perception.chromaticity import brightness, paint_contrast
+from robostream_bt.perception.chromaticity import brightness, chromatic_contrast
 from robostream_bt.perception.thresholds import DEPTH_STEP, SHEEN
 
 UNDECIDED = -1
@@ -65,4 +65,4 @@ def _edge_cost(here: Array, there: Array, color: Array, depth: Array, plain: Arr
     step = np.abs(depth.take(here) - depth.take(there)) / DEPTH_STEP
     # A small step is mostly noise, which must not drown a faint edge in colour.
     step = np.nan_to_num(step * np.minimum(step, 1), nan=_UNKNOWN_STEP)
-    return 1e-6 + step + plain.take(here) * (paint_contrast(near, far) + shading / 2)
+    return 1e-6 + step + plain.take(here) * (chromatic_contrast(near, far) + shading / 2)

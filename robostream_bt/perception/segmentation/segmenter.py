@@ -8,7 +8,7 @@ import numpy as np
 
 from robostream_bt.geometry import Array
 from robostream_bt.perception.images import components, dilate, erode
-from robostream_bt.perception.segmentation.color_regions import Coats
+from robostream_bt.perception.segmentation.color_regions import ColorRegions
 from robostream_bt.perception.segmentation.creases import folds
 from robostream_bt.perception.segmentation.foreground import Cluster, clusters
 from robostream_bt.perception.segmentation.growth import UNDECIDED, grow
@@ -32,7 +32,7 @@ class Segmenter(Protocol):
 
 
 class GeometricSegmenter:
-    """Cuts along hollow folds and steps in depth, and between the paints of plain objects."""
+    """Cuts along hollow folds and steps in depth, and between the colours of plain objects."""
 
     def segment(self, view: View) -> Array:
         seeds = np.zeros(view.arm.shape, np.int32)
@@ -61,29 +61,29 @@ def _seeds(cluster: Cluster, focal_length: float) -> tuple[Array, Array]:
     """The sure pixels of each object with ``UNDECIDED`` around them, and the area of printed objects."""
     hollows, ridges = folds(cluster.depth, focal_length)
     bodies, body_count = components(erode(cluster.raised) & cluster.read & ~hollows, MIN_PIXELS // 2)
-    coats = Coats.of(cluster.color, cluster.mask, flat=cluster.raised & ~ridges)
-    printed, coated = coats.printed(bodies, body_count).take(bodies), coats.labels > 0
+    regions = ColorRegions.of(cluster.color, cluster.mask, flat=cluster.raised & ~ridges)
+    printed, uniform = regions.printed(bodies, body_count).take(bodies), regions.labels > 0
 
-    # A plain body is cut by its coats; a printed one stays whole.
-    seeds, count = components((bodies > 0) & coated & ~printed, MIN_PIXELS // 3)
+    # A plain body is cut by its regions; a printed one stays whole.
+    seeds, count = components((bodies > 0) & uniform & ~printed, MIN_PIXELS // 3)
     seeds[printed] = bodies[printed] + count
     count += body_count
     printed = dilate(printed, 4 * _FRINGE) if printed.any() else printed
-    coated &= ~printed
+    uniform &= ~printed
 
     # Markers and the floors of trays.
-    flats, flat_count = components(erode(coated & ~cluster.raised, _FRINGE), MIN_PIXELS // 3)
+    flats, flat_count = components(erode(uniform & ~cluster.raised, _FRINGE), MIN_PIXELS // 3)
     seeds[flats > 0] = flats[flats > 0] + count
     count += flat_count
 
-    # A coat too narrow to hold either, such as a sliver of a hidden object, is a seed by itself.
-    seeded = np.bincount(coats.labels[(seeds > 0) | printed], minlength=coats.count + 1) > 0
-    slivers = coated & ~seeded.take(coats.labels)
-    seeds[slivers] = coats.labels[slivers] + count
+    # A region too narrow to hold either, such as a sliver of a hidden object, is a seed by itself.
+    seeded = np.bincount(regions.labels[(seeds > 0) | printed], minlength=regions.count + 1) > 0
+    slivers = uniform & ~seeded.take(regions.labels)
+    seeds[slivers] = regions.labels[slivers] + count
 
     reach = np.where(printed, cluster.raised & cluster.read, dilate(cluster.mask, _FRINGE) | cluster.skirt)
     # A floor goes on up to its wall, even if that is so thin and streaked that it was taken for print.
-    floors = np.bincount(coats.labels[flats > 0], minlength=coats.count + 1) > 0
-    reach |= dilate(floors.take(coats.labels) & (coats.labels > 0), _FRINGE)
+    floors = np.bincount(regions.labels[flats > 0], minlength=regions.count + 1) > 0
+    reach |= dilate(floors.take(regions.labels) & (regions.labels > 0), _FRINGE)
     seeds[(seeds == 0) & reach & ~cluster.foreign] = UNDECIDED
     return seeds, printed

@@ -13,7 +13,7 @@ import numpy as np
 from robostream_bt.geometry import Array
 from robostream_bt.geometry.colors import RGB
 from robostream_bt.memory import START
-from robostream_bt.perception.chromaticity import could_be, outshines, paint_of
+from robostream_bt.perception.chromaticity import color_of, could_be, outshines
 from robostream_bt.perception.frames import read_color, read_depth
 from robostream_bt.perception.images import erode, thinned
 from robostream_sim.benchmark.chrono.actions import Action
@@ -106,7 +106,7 @@ def _shows(pixels: Array, mask: Array, paint: RGB) -> bool:
     rows, columns = (mask * pixels.shape[:2]).astype(int).T
     colors = pixels[rows, columns].astype(np.float32)
     fitting = could_be(colors.T, paint)
-    return bool(fitting.mean() > _IN_PLACE) and not outshines(paint_of(colors[fitting]), paint)
+    return bool(fitting.mean() > _IN_PLACE) and not outshines(color_of(colors[fitting]), paint)
 
 
 @lru_cache(maxsize=1024)
