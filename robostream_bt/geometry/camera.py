@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -35,10 +36,13 @@ class Intrinsics:
         ahead = points[:, 2] > 1e-3
         if not ahead.all():
             return slice(0, self.height * bool(ahead.any())), slice(0, self.width)
-        pixels, size = self.project(points), (self.width, self.height)
-        left, top = np.clip(np.floor(pixels.min(axis=0)) - margin, 0, size).astype(int)
-        right, bottom = np.clip(np.ceil(pixels.max(axis=0)) + margin + 1, 0, size).astype(int)
-        return slice(top, bottom), slice(left, right)
+        columns, rows = self.project(points).T.tolist()
+        return _covering(rows, margin, self.height), _covering(columns, margin, self.width)
+
+
+def _covering(places: list[float], margin: int, size: int) -> slice:
+    ends = math.floor(min(places)) - margin, math.ceil(max(places)) + margin + 1
+    return slice(*(min(max(end, 0), size) for end in ends))
 
 
 @lru_cache(maxsize=8)

@@ -38,8 +38,9 @@ def cavities(solid: Solid) -> tuple[Cavity, ...]:
     walls = shapely.union_all(shapely.buffer(high, _SEAM, join_style="mitre"))
     found = []
     for hole in shapely.get_parts(walls.convex_hull.difference(walls)):
-        walled = hole.exterior.intersection(walls.buffer(_SEAM / 4)).length >= _WALLED * hole.exterior.length
-        if walled and not (middle := hole.buffer(_SEAM - _NARROWEST / 2)).is_empty:
+        if (middle := hole.buffer(_SEAM - _NARROWEST / 2)).is_empty:
+            continue
+        if hole.exterior.intersection(walls.buffer(_SEAM / 4)).length >= _WALLED * hole.exterior.length:
             middle = middle.representative_point()
             floors = (part.top for part in solid.parts if part.footprint.contains(middle))
             opening = hole.buffer(_SEAM, join_style="mitre")

@@ -30,7 +30,12 @@ class Pose:
         cos, sin = math.cos(yaw), math.sin(yaw)
         rotation = np.array([[cos, -sin, 0.0], [sin, cos, 0.0], [0.0, 0.0, 1.0]])
         if pitch or roll:
-            rotation = rotation @ Rotation.from_euler("xy", [roll, pitch]).as_matrix()
+            cos_p, sin_p, cos_r, sin_r = math.cos(pitch), math.sin(pitch), math.cos(roll), math.sin(roll)
+            rotation = rotation @ [
+                [cos_p, sin_p * sin_r, sin_p * cos_r],
+                [0.0, cos_r, -sin_r],
+                [-sin_p, cos_p * sin_r, cos_p * cos_r],
+            ]
         return cls(np.array(position, dtype=float), rotation)
 
     @classmethod

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import StrEnum
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import product
 from typing import Any
 
@@ -77,13 +77,7 @@ class Shape:
         """Corners of the convex hull, with a circle drawn as a polygon."""
         if self.pieces:
             return np.vstack([piece.solid.vertices for piece in self.pieces])
-        unit: Any = list(product((-1, 1), repeat=3))
-        if self.round:
-            angles = np.arange(_FACETS) * math.tau / _FACETS
-            unit = [(math.cos(angle), math.sin(angle), z) for z in (-1, 1) for angle in angles]
-        elif self.kind is Kind.PRISM:
-            unit = [(x, y, z) for x, z in ((-1, -1), (1, -1), (0, 1)) for y in (-1, 1)]
-        return np.array(unit) * self.size / 2
+        return _corners(self.kind, self.round) * self.size
 
     @cached_property
     def parts(self) -> tuple[Solid, ...]:
@@ -108,6 +102,17 @@ class Shape:
         )
 
 
+@cache
+def _corners(kind: Kind, round: bool) -> Array:
+    """Of a primitive of unit size."""
+    if round:
+        angles = np.arange(_FACETS) * math.tau / _FACETS
+        return np.array([(math.cos(angle), math.sin(angle), z) for z in (-1, 1) for angle in angles]) / 2
+    if kind is Kind.PRISM:
+        return np.array([(x, y, z) for x, z in ((-1, -1), (1, -1), (0, 1)) for y in (-1, 1)]) / 2
+    return np.array(list(product((-1, 1), repeat=3))) / 2
+
+
 @dataclass(frozen=True, eq=False)
 class Solid:
     """A shape at a pose, in a frame whose z points up."""
@@ -116,7 +121,7 @@ class Solid:
     pose: Pose
 
     def moved(self, pose: Pose) -> Solid:
-        return replace(self, pose=pose)
+        return Solid(self.shape, pose)
 
     @property
     def center(self) -> Array:

@@ -36,7 +36,7 @@ def signed_distance(solid: Solid, points: Array) -> Array:
     if shape.round:
         side = np.hypot(local[:, 0], local[:, 1]) - half[0]
     elif shape.kind is Kind.PRISM:
-        normals, offsets = _planes(shape)
+        normals, offsets = _roof_planes(shape)
         side = (local @ normals.T - offsets).max(axis=1)
     else:
         side = np.maximum(np.abs(local[:, 0]) - half[0], np.abs(local[:, 1]) - half[1])
@@ -49,9 +49,9 @@ def signed_distance(solid: Solid, points: Array) -> Array:
 def raycast(solid: Solid, origin: Array, directions: Array) -> Array:
     """For each of the (N, 3) directions, the multiple of it at which the ray meets the solid, or inf."""
     solid = as_tray(solid) if shows_inside(solid, origin) else solid
-    start, along = solid.pose.local(origin), directions @ solid.pose.rotation
+    start, along = solid.pose.local(origin), solid.pose.rotation.T @ directions.T
     if solid.shape.pieces:
-        return np.min([raycast(piece.solid, start, along) for piece in solid.shape.pieces], axis=0)
+        return np.min([raycast(piece.solid, start, along.T) for piece in solid.shape.pieces], axis=0)
     enter, leave = _span(solid.shape, start, along)
     if solid.shape.kind is Kind.TRAY:
         x, y, z = solid.shape.size
@@ -65,35 +65,41 @@ def render_depth(solid: Solid, camera: Intrinsics, camera_pose: Pose) -> tuple[t
     """The part of the image that the solid can cover, and its depth there (inf beside it)."""
     window = camera.window(camera_pose.local(solid.vertices))
     rays = camera.rays[window]
-    depth = raycast(solid, camera_pose.position, rays.reshape(-1, 3) @ camera_pose.rotation.T)
+    depth = raycast(solid.moved(camera_pose.inverse() @ solid.pose), np.zeros(3), rays.reshape(-1, 3))
     return window, depth.reshape(rays.shape[:2])
 
 
-def _planes(shape: Shape) -> tuple[Array, Array]:
-    """Outward normals and offsets of the flat faces."""
-    x, y, z = shape.size
-    if shape.round:
-        return np.array([[0, 0, 1.0], [0, 0, -1]]), np.array([z, z]) / 2
-    if shape.kind is Kind.PRISM:
-        out, up = np.array([z, x / 2]) / np.hypot(z, x / 2)
-        normals = np.array([[out, 0, up], [-out, 0, up], [0, 1, 0], [0, -1, 0], [0, 0, -1]])
-        return normals, np.array([up * z, up * z, y, y, z]) / 2
-    return np.vstack([np.eye(3), -np.eye(3)]), np.array([x, y, z, x, y, z]) / 2
+def _roof_planes(prism: Shape) -> tuple[Array, Array]:
+    """Outward normals and offsets of its faces."""
+    x, y, z = prism.size
+    out, up = np.array([z, x / 2]) / np.hypot(z, x / 2)
+    normals = np.array([[out, 0, up], [-out, 0, up], [0, 1, 0], [0, -1, 0], [0, 0, -1]])
+    return normals, np.array([up * z, up * z, y, y, z]) / 2
 
 
 def _span(shape: Shape, start: Array, along: Array) -> tuple[Array, Array]:
-    """Where rays enter and leave the convex hull; they miss it where the first exceeds the second."""
-    normals, offsets = _planes(shape)
-    rate = normals @ along.T
-    rate[np.abs(rate) < 1e-12] = 1e-12
-    crossing = (offsets - normals @ start)[:, None] / rate
-    enter = np.where(rate < 0, crossing, -np.inf).max(axis=0)
-    leave = np.where(rate > 0, crossing, np.inf).min(axis=0)
+    """Where (3, N) rays enter and leave the convex hull; they miss it where the first exceeds the second."""
+    if shape.kind is Kind.PRISM and not shape.round:
+        normals, offsets = _roof_planes(shape)
+        rate = _not_zero(normals @ along)
+        crossing = (offsets - normals @ start)[:, None] / rate
+        return np.where(rate < 0, crossing, -np.inf).max(axis=0), np.where(rate > 0, crossing, np.inf).min(
+            axis=0
+        )
+    axes = np.s_[2:] if shape.round else np.s_[:]  # those along which it lies between two flat faces
+    half, offset = np.array(shape.size)[axes, None] / 2, start[axes, None]
+    slowness = 1 / _not_zero(along[axes])
+    low, high = (-half - offset) * slowness, (half - offset) * slowness
+    enter, leave = np.minimum(low, high).max(axis=0), np.maximum(low, high).min(axis=0)
     if shape.round:
-        a = np.maximum(along[:, 0] ** 2 + along[:, 1] ** 2, 1e-18)
-        b = along[:, :2] @ start[:2]
+        a = np.maximum(along[0] ** 2 + along[1] ** 2, 1e-18)
+        b = start[:2] @ along[:2]
         square = b**2 - a * (start[:2] @ start[:2] - (shape.size[0] / 2) ** 2)
         root = np.sqrt(np.maximum(square, 0))
         enter = np.maximum(enter, (-b - root) / a)
         leave = np.where(square > 0, np.minimum(leave, (root - b) / a), -np.inf)
     return enter, leave
+
+
+def _not_zero(rates: Array) -> Array:
+    return np.where(np.abs(rates) < 1e-12, 1e-12, rates)

@@ -10,6 +10,7 @@ from scipy import ndimage
 from robostream_bt.geometry import Array
 
 Window = tuple[slice, slice]
+_CROSS = ndimage.generate_binary_structure(2, 1)
 
 
 def box_sum(image: Array) -> Array:
@@ -17,9 +18,13 @@ def box_sum(image: Array) -> Array:
     rows = image.copy()
     rows[1:] += image[:-1]
     rows[:-1] += image[1:]
-    total = rows.copy()
-    total[:, 1:] += rows[:, :-1]
-    total[:, :-1] += rows[:, 1:]
+    if rows.shape[1] < 2:
+        return rows
+    # One run over the flattened image is far quicker than one for each row. It spoils the outer columns.
+    total, flat = rows.copy(), rows.ravel()
+    total.ravel()[1:-1] += flat[:-2]
+    total.ravel()[1:-1] += flat[2:]
+    total[:, 0], total[:, -1] = rows[:, 0] + rows[:, 1], rows[:, -1] + rows[:, -2]
     return total
 
 
@@ -47,18 +52,32 @@ def blur(image: Array, known: Array) -> Array:
     return box_sum(box_sum(image * known)) / weight
 
 
+def bounds(mask: Array, margin: int) -> Window:
+    """The window around all that is true in a mask, of which there must be some."""
+    rows, columns = np.flatnonzero(mask.any(axis=1)), np.flatnonzero(mask.any(axis=0))
+    return np.s_[
+        max(rows[0] - margin, 0) : rows[-1] + margin + 1,
+        max(columns[0] - margin, 0) : columns[-1] + margin + 1,
+    ]
+
+
 def components(mask: Array, min_pixels: int) -> tuple[Array, int]:
     """The connected parts of at least this size, numbered from 1, and how many they are."""
-    labels, count = ndimage.label(mask)
-    kept = np.bincount(labels[mask], minlength=count + 1) >= max(min_pixels, 1)
-    return (np.cumsum(kept, dtype=np.int32) * kept).take(labels), int(kept.sum())
+    labels = np.zeros(mask.shape, np.int32)
+    if np.count_nonzero(mask) < max(min_pixels, 1):
+        return labels, 0
+    ndimage.label(mask, _CROSS, labels)
+    own = labels[mask]
+    kept = np.bincount(own) >= max(min_pixels, 1)
+    labels[mask] = (kept.cumsum(dtype=np.int32) * kept).take(own)
+    return labels, int(np.count_nonzero(kept))
 
 
 def pixels_by_label(labels: Array) -> list[Array]:
     """The flat indices of each label above 0 that occurs, in the order of the labels."""
     pixels = np.flatnonzero(labels.ravel() > 0)
     values = labels.take(pixels)
-    order = np.argsort(values, kind="stable")
+    order = np.argsort(values.astype(np.min_scalar_type(values.max(initial=0))), kind="stable")
     return np.split(pixels[order], np.flatnonzero(np.diff(values[order])) + 1) if len(pixels) else []
 
 

@@ -18,7 +18,7 @@ _FEWEST = 3  # cells of the coarse grid in one voxel; fewer may be flying pixels
 
 def occupied_space(view: View, labels: Array, solids: Sequence[Solid], arm: Sequence[Solid]) -> OccupiedSpace:
     """``labels`` are the masks of the objects, and ``solids`` their shapes."""
-    depth, points = view.frame.depth[view.grid], view.coarse_points
+    depth, points = view.coarse_depth, view.coarse_points
     raised = (depth > 0) & (points[..., 2] > view.table.height + 2 * view.least_height(depth))
     if not (strange := opened(raised & ~dilate(labels[view.grid] > 0) & ~view.arm[view.grid])).any():
         return OccupiedSpace()

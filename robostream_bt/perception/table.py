@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 import numpy as np
 import shapely
-from scipy import ndimage
 from scipy.spatial.transform import Rotation
 
 from robostream_bt.errors import InputError
@@ -20,6 +19,7 @@ _SAMPLES_ACROSS = 80
 _GLIMPSE = 0.004  # the share of the picture that a surface must fill if it is at the declared height
 _PART_CELL, _PART_CELLS = 0.07, 150  # m; a gap of three such cells parts two tables
 _SURFACES = 4  # level ones that are considered, the largest first
+_SETTLED = 0.002  # the share of a plane's samples that may change without moving it
 _TRIALS, _SPAN = 80, 5  # planes that are tried, and the samples between the three points of each
 
 
@@ -51,7 +51,8 @@ class Table:
         corners = np.array(outline.exterior.coords)
         inward = np.diff(corners, axis=0)[:, ::-1] * (-1, 1)
         inward /= np.linalg.norm(inward, axis=1, keepdims=True)
-        margins = inward @ points.reshape(-1, 2).T - np.sum(inward * corners[:-1], axis=1)[:, None]
+        margins = inward.astype(np.float32) @ points.reshape(-1, 2).T.astype(np.float32)
+        margins -= np.sum(inward * corners[:-1], axis=1).astype(np.float32)[:, None]
         return margins.min(axis=0).reshape(points.shape[:-1])
 
 
@@ -73,21 +74,20 @@ def find_table(frame: Frame, declared_height: float | None) -> Table:
     needed = max(thresholds.MIN_TABLE_SHARE * depth.size, 3)
     if read.sum() < needed:
         raise BlindFrame(f"only {read.mean():.1%} of the pixels have a depth; is the camera covered?")
-    cloud = (frame.intrinsics.rays[grid] * depth[..., None]).astype(float)
+    cloud = (np.moveaxis(frame.intrinsics.rays[grid], -1, 0) * depth).astype(float, order="C")
     calibration = frame.camera_to_base
     largest = _largest_plane(cloud, read, calibration)
     surfaces = _level_surfaces(cloud, read, largest, step / abs(frame.intrinsics.fx))
     plane = np.append(largest[:3], _work_surface(surfaces, calibration, declared_height, depth.size))
-    for _ in range(3):
-        top = _areas(read & (np.abs(cloud @ plane[:3] + plane[3]) < thresholds.TABLE_BAND))
-        if top.sum() < _GLIMPSE * depth.size:
-            raise _no_table(calibration)
-        plane = _refit(cloud[top])
+    plane, top = _settled(plane, cloud, read, 3)
+    if np.count_nonzero(top) < _GLIMPSE * depth.size:
+        raise _no_table(calibration)
     pose, height = _levelled(plane, frame.camera_to_base, declared_height)
-    points = cloud[top]
+    points = _where(cloud, top)
     # The distance from the plane is the depth error times plane[3] / depth.
-    errors = np.abs(points @ plane[:3] + plane[3]) / (plane[3] * points[:, 2])
-    outline = shapely.convex_hull(shapely.linestrings(_main_part(pose.apply(points)[:, :2])))
+    errors = np.abs(plane[:3] @ points + plane[3]) / (plane[3] * points[2])
+    places = pose.rotation[:2] @ points + pose.position[:2, None]
+    outline = shapely.convex_hull(shapely.linestrings(_main_part(places).T))
     if not isinstance(outline, shapely.Polygon):
         raise _no_table(frame.camera_to_base)
     return Table(
@@ -102,7 +102,8 @@ def find_table(frame: Frame, declared_height: float | None) -> Table:
 def _main_color(colors: Array) -> Array:
     """The median of a table of one colour. That of a table of two would be neither."""
     samples = thinned(colors, 80)
-    alike = np.abs(samples[:, None] - samples).max(axis=2) < thresholds.TABLE_SHADES
+    channels = samples.T.copy()
+    alike = np.abs(channels[:, :, None] - channels[:, None]).max(axis=0) < thresholds.TABLE_SHADES
     commonest = alike[alike.sum(axis=1).argmax()]
     return np.median(colors if commonest.mean() > thresholds.EVEN_SHARE else samples[commonest], axis=0)
 
@@ -118,23 +119,42 @@ def _largest_plane(cloud: Array, read: Array, calibration: Pose | None) -> Array
 
     A plane is a unit normal towards the camera, and the camera's distance from it.
     """
-    corners = np.s_[:-_SPAN, :-_SPAN], np.s_[_SPAN:, :-_SPAN], np.s_[:-_SPAN, _SPAN:]
+    corners = np.s_[..., :-_SPAN, :-_SPAN], np.s_[..., _SPAN:, :-_SPAN], np.s_[..., :-_SPAN, _SPAN:]
     usable = np.all([read[corner] for corner in corners], axis=0)
-    first, second, third = (cloud[corner][usable] for corner in corners)
-    normals = np.cross(second - first, third - first)
-    planes = np.column_stack([normals, -np.sum(normals * first, axis=1)])
-    planes *= (np.sign(planes[:, 3]) / np.linalg.norm(normals, axis=1).clip(1e-12))[:, None]
+    first, second, third = (_where(cloud[corner], usable) for corner in corners)
+    normals = np.cross(second - first, third - first, axis=0)
+    planes = np.vstack([*normals, -np.einsum("ij,ij->j", normals, first)])
+    planes *= np.sign(planes[3]) / np.linalg.norm(planes[:3], axis=0).clip(1e-12)
+    tried = np.arange(planes.shape[1])
     if calibration is not None:
-        planes = planes[planes[:, :3] @ calibration.rotation[2] > math.cos(thresholds.MAX_TABLE_TILT)]
-    if not len(planes):
+        tried = tried[calibration.rotation[2] @ planes[:3] > math.cos(thresholds.MAX_TABLE_TILT)]
+    if not len(tried):
         raise _no_table(calibration)
-    planes, points = thinned(planes, _TRIALS), cloud[read]
-    votes = (np.abs(points[::3] @ planes[:, :3].T + planes[:, 3]) < thresholds.TABLE_BAND).sum(axis=0)
-    plane = planes[votes.argmax()]
-    for _ in range(2):
-        top = _areas(read & (np.abs(cloud @ plane[:3] + plane[3]) < thresholds.TABLE_BAND))
-        plane = _refit(cloud[top]) if top.any() else plane
-    return plane
+    planes, points = planes[:, thinned(tried, _TRIALS)].T, _where(cloud, read)[:, ::3]
+    gaps = planes.astype(np.float32) @ np.vstack([points, np.ones(points.shape[1])], dtype=np.float32)
+    votes = (np.abs(gaps) < thresholds.TABLE_BAND).sum(axis=1, dtype=np.int16)
+    return _settled(planes[votes.argmax()], cloud, read, 2)[0]
+
+
+def _settled(plane: Array, cloud: Array, read: Array, rounds: int) -> tuple[Array, Array]:
+    """The plane, refitted at most so many times to the samples on it, and those samples."""
+    near = top = np.zeros_like(read)
+    for _ in range(rounds):
+        before, near = near, read & (np.abs(_along(plane[:3], cloud) + plane[3]) < thresholds.TABLE_BAND)
+        if np.count_nonzero(near != before) <= _SETTLED * np.count_nonzero(before):
+            break
+        top = _areas(near)
+        plane = _refit(_where(cloud, top)) if top.any() else plane
+    return plane, top
+
+
+def _along(direction: Array, cloud: Array) -> Array:
+    """A cloud is (3, rows, columns), in the optical frame."""
+    return (direction @ cloud.reshape(3, -1)).reshape(cloud.shape[1:])
+
+
+def _where(cloud: Array, mask: Array) -> Array:
+    return cloud.reshape(3, -1).compress(mask.ravel(), axis=1)
 
 
 class _Surface(NamedTuple):
@@ -145,14 +165,14 @@ class _Surface(NamedTuple):
 
 def _level_surfaces(cloud: Array, read: Array, largest: Array, cell: float) -> list[_Surface]:
     """Those parallel to the largest plane, the largest in the picture first. ``cell`` is a sample's angle."""
-    below = np.where(read, -cloud @ largest[:3], np.nan)
+    below = np.where(read, -_along(largest[:3], cloud), np.nan)
     steps = np.maximum(np.abs(np.diff(below, axis=0)[:, :-1]), np.abs(np.diff(below, axis=1)[:-1]))
     distances, surfaces = np.sort(below[:-1, :-1][steps < thresholds.TABLE_BAND]), list[_Surface]()
     while len(distances) > _GLIMPSE * read.size and len(surfaces) < _SURFACES:
         counts = np.searchsorted(distances, distances + thresholds.TABLE_BAND) - np.arange(len(distances))
         distance = float(distances[counts.argmax() + counts.max() // 2])
         top = _areas(np.abs(below - distance) < thresholds.TABLE_BAND)
-        area = float(np.sum(cloud[top, 2] ** 3)) * cell**2 / max(abs(distance), cell)
+        area = float(np.sum(cloud[2][top] ** 3)) * cell**2 / max(abs(distance), cell)
         surfaces.append(_Surface(distance, int(top.sum()), area))
         distances = distances[np.abs(distances - distance) > 2 * thresholds.TABLE_BAND]
     return sorted(surfaces, key=lambda surface: -surface.samples)
@@ -186,25 +206,27 @@ def _work_surface(
 
 
 def _main_part(points: Array) -> Array:
-    """Of (N, 2) points on a plane, without those of another table of the same height."""
-    cells = ((points - points.min(axis=0)) / _PART_CELL).astype(int).clip(max=_PART_CELLS)
-    taken = np.zeros(cells.max(axis=0) + 1, bool)
-    taken[*cells.T] = True
-    parts = ndimage.label(dilate(taken))[0][*cells.T]
-    return points[parts == np.bincount(parts).argmax()]
+    """Of (2, N) points on a plane, without those of another table of the same height."""
+    cells = ((points - points.min(axis=1, keepdims=True)) / _PART_CELL).astype(int).clip(max=_PART_CELLS)
+    taken = np.zeros(cells.max(axis=1) + 1, bool)
+    taken[*cells] = True
+    parts = components(dilate(taken), 1)[0][*cells]
+    return points.compress(parts == np.bincount(parts).argmax(), axis=1)
 
 
 def _refit(points: Array) -> Array:
     """Least squares in inverse depth, which is linear in the pixel and has even noise."""
-    rays, inverse_depth = points / points[:, 2:], 1 / points[:, 2]
-    slope = np.linalg.lstsq(rays.T @ rays, rays.T @ inverse_depth, rcond=None)[0]
+    rays, inverse_depth = points / points[2], 1 / points[2]
+    slope = np.linalg.lstsq(rays @ rays.T, rays @ inverse_depth, rcond=None)[0]
     return np.append(-slope, 1) / np.linalg.norm(slope)
 
 
 def _areas(mask: Array) -> Array:
     """The mask without its lines, which are where the table's plane cuts through walls and other things."""
     blocks = mask[1:, 1:] & mask[1:, :-1] & mask[:-1, 1:] & mask[:-1, :-1]
-    return mask & dilate(np.pad(components(blocks, 3)[0] > 0, (0, 1)))
+    wide = np.zeros_like(mask)
+    wide[:-1, :-1] = components(blocks, 3)[0] > 0
+    return mask & dilate(wide)
 
 
 def _levelled(plane: Array, calibration: Pose | None, declared: float | None) -> tuple[Pose, float]:

@@ -44,7 +44,8 @@ class View:
         frame = replace(frame, depth=clean_depth(frame.depth))
         table = find_table(frame, table_height)
         hidden = arm_mask(frame, table.camera_pose, arm)
-        return cls(replace(frame, depth=frame.depth * ~hidden), table, hidden)
+        frame.depth[hidden] = 0
+        return cls(frame, table, hidden)
 
     @property
     def camera_pose(self) -> Pose:
@@ -71,10 +72,17 @@ class View:
         return np.s_[self.step // 2 :: self.step, self.step // 2 :: self.step]
 
     @cached_property
+    def coarse_depth(self) -> Array:
+        return self.frame.depth[self.grid].copy()
+
+    @cached_property
     def coarse_points(self) -> Array:
         """On the coarse grid, in the base frame."""
-        depth = self.frame.depth[self.grid]
-        return self.camera_pose.apply(self.frame.intrinsics.rays[self.grid] * depth[..., None])
+        local = np.multiply(
+            np.moveaxis(self.frame.intrinsics.rays[self.grid], -1, 0), self.coarse_depth, order="C"
+        )
+        points = self.camera_pose.rotation @ local.reshape(3, -1) + self.camera_pose.position[:, None]
+        return np.moveaxis(points.reshape(local.shape), 0, -1)
 
     def least_height(self, depth: Array) -> Array:
         """From which a reading at this depth is plainly above the table."""
@@ -83,7 +91,7 @@ class View:
     @cached_property
     def over_table(self) -> Array:
         """On the coarse grid: the visible table, and what stands on it."""
-        depth = self.frame.depth[self.grid]
+        depth = self.coarse_depth
         return on_the_table(self.table, depth, self.coarse_points, self.least_height(depth))
 
     def is_on_table(self, pixels: Array) -> bool:
@@ -95,7 +103,8 @@ class View:
 
     def rays(self, pixels: Array) -> Array:
         """Directions in the base frame, each as long as a metre of depth."""
-        return self.frame.intrinsics.rays.reshape(-1, 3).take(pixels, axis=0) @ self.camera_pose.rotation.T
+        local = self.frame.intrinsics.rays.reshape(-1, 3).take(pixels, axis=0)
+        return (self.camera_pose.rotation @ local.T).T  # whose x, y and z each lie together in memory
 
     def points(self, pixels: Array) -> Array:
         """The measured points in the base frame, of those pixels that have a depth."""
@@ -116,5 +125,7 @@ class View:
 
 
 def clean_depth(depth: Array) -> Array:
-    """As float32, with 0 for every way in which drivers say 'no reading'."""
-    return np.where(np.isfinite(depth) & (depth > 0), depth, 0).astype(np.float32, copy=False)
+    """A float32 copy, with 0 for every way in which drivers say 'no reading'."""
+    cleaned = depth.astype(np.float32, order="C")
+    cleaned[~((cleaned >= 0) & (cleaned < np.inf))] = 0
+    return cleaned

@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from robostream_bt.perception.chromaticity import could_be, is_tinted
-from robostream_bt.perception.images import dilate
+from robostream_bt.perception.images import bounds, dilate
 from robostream_bt.perception.objects.items import Item
 
 _REACH = 10  # pixels from the pieces within which a scrap of their colour is theirs
@@ -20,8 +20,7 @@ def united(pieces: Sequence[Item], others: Sequence[Item]) -> Item:
     first = max(pieces, key=lambda piece: len(piece.pixels))
     view, mask = first.view, np.zeros(first.occupied.shape, bool)
     mask.put(np.concatenate([piece.pixels for piece in pieces]), True)
-    rows, columns = np.flatnonzero(mask.any(axis=1)), np.flatnonzero(mask.any(axis=0))
-    window = tuple(slice(max(line[0] - _REACH, 0), line[-1] + _REACH + 1) for line in (rows, columns))
+    window = bounds(mask, _REACH)
     free = ~view.arm
     for other in others:
         free.put(other.pixels, False)

@@ -7,6 +7,7 @@ Nothing tilts, so what starts level stays exactly level.
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -71,14 +72,14 @@ def align(start: Solid, patch: Patch, resize: bool, floor: float | None = None) 
         resize: whether its size is unknown too.
         floor: the z at which its bottom is known to be, if it is.
     """
-    solid, basis = start, _basis(start, resize)
+    solid, basis = start, _basis(start.shape.kind, start.shape.round, resize)
     found, travelled = residuals(solid, patch), np.zeros(7)
     patience, stalled = (2, _STALLED) if patch.plain else (1, _STALLED_PRINTED)
     for iteration in range(_ITERATIONS):
         rows, targets = _evidence(solid, found, leniency=max(1.0, 4.0 / 2**iteration))
         prior_rows, prior_targets = _priors(solid, patch, found, travelled, resize, floor)
-        system = np.concatenate([rows, prior_rows]) @ basis
-        step = basis @ np.linalg.solve(system.T @ system, system.T @ np.concatenate([targets, prior_targets]))
+        curvature = basis.T @ (rows.T @ rows + prior_rows.T @ prior_rows) @ basis
+        step = basis @ np.linalg.solve(curvature, (targets @ rows + prior_targets @ prior_rows) @ basis)
         length = float(np.abs(step).max())
         step *= min(1.0, _MAX_STEP / max(length, 1e-9))
         solid, travelled = _stepped(solid, step), travelled + step
@@ -96,13 +97,14 @@ def align(start: Solid, patch: Patch, resize: bool, floor: float | None = None) 
     return Fit(solid, found.misfit, found.cost, measured, unseen)
 
 
-def _basis(solid: Solid, resize: bool) -> Array:
+@cache
+def _basis(kind: Kind, round: bool, resize: bool) -> Array:
     """Columns that span the changes which the shape allows."""
-    changes, shape = np.eye(7), solid.shape
+    changes = np.eye(7)
     columns = [changes[0], changes[1], changes[2], changes[6]]
     if resize:
-        columns += [changes[3] + changes[4]] if shape.round else [changes[3], changes[4]]
-        columns += [] if shape.kind is Kind.MARKER else [changes[5]]
+        columns += [changes[3] + changes[4]] if round else [changes[3], changes[4]]
+        columns += [] if kind is Kind.MARKER else [changes[5]]
     return np.column_stack(columns)
 
 
@@ -111,11 +113,12 @@ def _evidence(solid: Solid, found: Residuals, leniency: float) -> tuple[Array, A
     errors = found.gaps / found.deviations
     weights = found.used / (found.deviations * (1 + (errors / (3 * leniency)) ** 2))
     x, y, z = solid.pose.rotation[2] / _LEVER
-    swing = found.points @ np.array([[0, z, -y], [-z, 0, x], [y, -x, 0]])
-    rows = np.empty((len(weights), 7))
-    rows[:, :3], rows[:, 3:6] = found.normals, found.normals * found.points / solid.shape.size
-    rows[:, 6] = 0 if _spins_freely(solid) else dots(swing, found.normals)
-    return rows * weights[:, None], found.gaps * weights
+    points, normals = found.points.T, found.normals.T
+    rows = np.zeros((7, len(weights)))
+    rows[:3], rows[3:6] = normals, normals * points / np.array(solid.shape.size)[:, None]
+    if not _spins_freely(solid):
+        rows[6] = dots(np.array([[0, -z, y], [z, 0, -x], [-y, x, 0]]) @ points, normals)
+    return (rows * weights).T, found.gaps * weights
 
 
 def _priors(
@@ -134,7 +137,7 @@ def _priors(
         # A side that faces the camera and is not seen touches something, and ends where the pixels end.
         outward, half = _SIDES[:, :3], _SIDES[:, 3:6] @ solid.shape.size
         facing = outward @ solid.pose.local(patch.eye) > half
-        spare = half[facing] - (outward[facing] @ found.points.take(on_surface, axis=0).T).max(axis=1)
+        spare = half[facing] - (outward[facing] @ found.points.T.take(on_surface, axis=1)).max(axis=1)
         rows.append(_SIDES[facing] / _WRAP_DEVIATION)
         targets.append((patch.pixel_size / 2 - spare) / _WRAP_DEVIATION)
     return np.concatenate(rows), np.concatenate(targets)
@@ -143,14 +146,16 @@ def _priors(
 def _fixed_sides(solid: Solid, patch: Patch, found: Residuals, basis: Array, floor: float | None) -> Array:
     """Which sides the evidence alone pins down. An outline against something in front does not count."""
     # Nor does a depth so near to an edge that it may belong to either face.
-    inset = np.array(solid.shape.size) / 2 - np.abs(found.points[: found.depth_count])
-    mid_face = np.count_nonzero(inset < 2 * patch.pixel_size, axis=1) < 2
-    certain = np.concatenate([mid_face, patch.free]) & ~found.wrong
-    rows = _evidence(solid, found, leniency=1.0)[0][certain]
+    inset = np.array(solid.shape.size)[:, None] / 2 - np.abs(found.points.T[:, : found.depth_count])
+    mid_face = (inset < 2 * patch.pixel_size).sum(axis=0) < 2
+    rows = _evidence(solid, found, leniency=1.0)[0].T * (
+        np.concatenate([mid_face, patch.free]) & ~found.wrong
+    )
+    information, sides = rows @ rows.T, _SIDES @ basis
     if floor is not None:
-        rows = np.vstack([rows, _bottom_row(solid) / _FIXED])
-    system, sides = rows @ basis, _SIDES @ basis
-    covariance = np.linalg.inv(system.T @ system + np.eye(basis.shape[1]))
+        grounded = _bottom_row(solid) / _FIXED
+        information += grounded[:, None] * grounded
+    covariance = np.linalg.inv(basis.T @ information @ basis + np.eye(basis.shape[1]))
     return np.einsum("ij,jk,ik->i", sides, covariance, sides) < thresholds.TRUSTED_SIZE**2
 
 

@@ -10,7 +10,6 @@ import numpy as np
 
 from robostream_bt.geometry import Array, Solid
 from robostream_bt.perception.fitting.patch import Patch
-from robostream_bt.perception.fitting.polytope import dots
 from robostream_bt.perception.fitting.residuals import Residuals, combined, placed
 from robostream_bt.perception.thresholds import MAX_MISFIT
 
@@ -96,7 +95,7 @@ def _derivatives(form: Form, changes: Array, found: Residuals) -> tuple[Array, A
         own = owners == index
         unit = np.linalg.solve(frame[:, :3], (points[own] - frame[:, 3]).T).T
         moves = np.column_stack([unit, np.ones(len(unit))]) @ changes[:, index].transpose(0, 2, 1)
-        rows[own] = dots(moves, normals[own]).T
+        rows[own] = np.einsum("npk,pk->pn", moves, normals[own])
     return rows[:-1], rows[-1]
 
 

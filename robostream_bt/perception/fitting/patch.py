@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from robostream_bt.perception.images import blur, dilate, erode, thinned
 from robostream_bt.perception.view import View
 
 _MAX_DEPTHS, _MAX_OUTLINE, _MAX_POINTS = 400, 140, 300
+_PROBES = np.array([[-1], [2], [3]])  # pixels outwards from the outline
 _PRINTED_SPARSITY = 2  # A printed object departs from its shape by more than further samples could resolve.
 
 
@@ -51,6 +52,17 @@ class Patch:
     plain: bool
     evenness: float
 
+    def interior(self, step: int = 1) -> Patch:
+        """With one depth in ``step``, and no outline."""
+        return replace(
+            self,
+            readings=self.readings[::step],
+            rays=self.rays[::step],
+            depths=self.depths[::step],
+            outline=self.outline[:0],
+            free=self.free[:0],
+        )
+
 
 def sample(view: View, labels: Array, pixels: Array) -> Patch | None:
     """The patch of these pixels, or None if too few have a depth. ``labels`` is above 0 on any object."""
@@ -67,8 +79,7 @@ def sample(view: View, labels: Array, pixels: Array) -> Patch | None:
         return None
 
     def flat(local: Array) -> Array:
-        row, column = np.divmod(local, depth.shape[1])
-        return (row + top) * width + column + left
+        return local + local // depth.shape[1] * (width - depth.shape[1]) + (top * width + left)
 
     # Smoothing is trusted only where it agrees with the reading, which it does not across a step.
     smooth = blur(depth, read)
@@ -123,15 +134,16 @@ def _border(mask: Array, limit: int) -> tuple[Array, Array]:
     across = np.flatnonzero(flat[1:] != flat[:-1])
     across = across[across % width < width - 1]
     down = np.flatnonzero(flat[width:] != flat[:-width])
-    pairs = np.column_stack([np.concatenate([across, down]), np.concatenate([across + 1, down + width])])
-    first, second = thinned(pairs, limit).T
+    chosen = thinned(np.arange(len(across) + len(down)), limit)
+    first = np.concatenate([across, down]).take(chosen)
+    second = first + np.where(chosen < len(across), 1, width)
     return np.where(flat[first], first, second), np.where(flat[first], second, first)
 
 
 def _ends_there(view: View, labels: Array, inside: Array, outside: Array, own: Array, bottom: float) -> Array:
     """Whether what lies outside cannot hide the object: it is further off, or lower than all of it."""
     depth = view.frame.depth
-    within, near, far = np.clip(inside + (outside - inside) * np.array([[-1], [2], [3]]), 0, depth.size - 1)
+    within, near, far = (inside + (outside - inside) * _PROBES).clip(0, depth.size - 1)
     probe = np.where(depth.take(near) > 0, near, far)
     beyond, height = depth.take(probe), view.heights(probe)
     behind = beyond > own + thresholds.DEPTH_STEP

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -45,7 +45,18 @@ class Residuals:
 
     def carried(self, pose: Pose) -> Residuals:
         """In the frame in which the solid has this pose."""
-        return replace(self, points=pose.apply(self.points), normals=self.normals @ pose.rotation.T)
+        points = pose.rotation @ self.points.T + pose.position[:, None]
+        normals = pose.rotation @ self.normals.T
+        return Residuals(
+            self.gaps,
+            points.T,
+            normals.T,
+            self.deviations,
+            self.used,
+            self.wrong,
+            self.depth_count,
+            self.owners,
+        )
 
     @property
     def misfit(self) -> float:
@@ -56,8 +67,8 @@ class Residuals:
     @property
     def hollow(self) -> bool:
         """Whether a good share of the depths lie on surfaces that face inwards, as only a tray has."""
-        inwards = (dots(self.normals, self.points) < 0) & ~self.wrong
-        return bool(inwards[: self.depth_count].mean() > thresholds.MAX_MISFIT)
+        inwards = (dots(self.normals.T, self.points.T) < 0) & ~self.wrong
+        return bool(np.count_nonzero(inwards[: self.depth_count]) > thresholds.MAX_MISFIT * self.depth_count)
 
     @cached_property
     def cost(self) -> float:
@@ -77,27 +88,32 @@ def residuals(solid: Solid, patch: Patch) -> Residuals:
     slack = thresholds.FORM_ERROR * (max(width - thresholds.BLOCK_SIZE, 0) if patch.plain else length)
     margin = thresholds.OUTLINE_TOLERANCE * patch.pixel_size + slack
 
-    rays = patch.rays @ solid.pose.rotation
+    to_local = solid.pose.rotation.T
+    rays = to_local @ patch.rays.T
     reach, normals = hull.entries(rays)
-    on_solid = hull.contains(hull.eye + rays * reach[:, None], margin)
+    points = hull.eye + rays * reach
+    on_solid = hull.contains(points, margin)
     if solid.shape.kind is Kind.TRAY:
         reach, normals = hull.through_opening(rays, reach, normals, patch.depths)
+        points = hull.eye + rays * reach
     approach = -dots(normals, rays)
-    depth_gaps = (reach - patch.depths) * approach
-    depth_deviations = patch.noise * np.maximum(approach, _GRAZING) + slack / 2
-    depth_wrong = ~on_solid | (np.abs(depth_gaps) > 2 * depth_deviations + thresholds.SURFACE_TOLERANCE)
+    gaps = (reach - patch.depths) * approach
+    deviations = patch.noise * np.maximum(approach, _GRAZING) + slack / 2
+    wrong = ~on_solid | (np.abs(gaps) > 2 * deviations + thresholds.SURFACE_TOLERANCE)
+    if not len(patch.outline):
+        return Residuals(gaps, points.T, normals.T, deviations, on_solid, wrong, len(gaps))
 
-    edge_gaps, edge_points, edge_normals = hull.silhouette(patch.outline @ solid.pose.rotation)
+    edge_gaps, edge_points, edge_normals = hull.silhouette(to_local @ patch.outline.T)
     binding = patch.free | (edge_gaps > 0)
     edge_deviations = np.full(len(edge_gaps), _OUTLINE_NOISE * patch.pixel_size + slack / 2)
     return Residuals(
-        np.concatenate([depth_gaps, edge_gaps]),
-        np.concatenate([hull.eye + rays * reach[:, None], edge_points]),
-        np.concatenate([normals, edge_normals]),
-        np.concatenate([depth_deviations, edge_deviations]),
+        np.concatenate([gaps, edge_gaps]),
+        np.concatenate([points, edge_points], axis=1).T,
+        np.concatenate([normals, edge_normals], axis=1).T,
+        np.concatenate([deviations, edge_deviations]),
         np.concatenate([on_solid, binding]),
-        np.concatenate([depth_wrong, binding & (np.abs(edge_gaps) > margin)]),
-        len(rays),
+        np.concatenate([wrong, binding & (np.abs(edge_gaps) > margin)]),
+        len(gaps),
     )
 
 
@@ -111,15 +127,16 @@ def combined(each: Sequence[Residuals]) -> Residuals:
     count, rows = each[0].depth_count, np.arange(len(each[0].gaps))
     gaps, used = np.array([one.gaps for one in each]), np.array([one.used for one in each])
     owners = np.where(rows < count, np.abs(gaps) + ~used, gaps).argmin(axis=0)
-    fields = zip(*((one.points, one.normals, one.deviations, one.wrong) for one in each), strict=True)
-    points, normals, deviations, wrong = (np.array(field)[owners, rows] for field in fields)
-    return Residuals(
-        gaps[owners, rows], points, normals, deviations, used[owners, rows], wrong, count, owners
+    chosen = owners * len(rows) + rows
+    fields = ((one.gaps, one.points.T, one.normals.T, one.deviations, one.used, one.wrong) for one in each)
+    gaps, points, normals, deviations, used, wrong = (
+        np.concatenate(field, axis=-1).take(chosen, axis=-1).T for field in zip(*fields, strict=True)
     )
+    return Residuals(gaps, points, normals, deviations, used, wrong, count, owners)
 
 
 def outline_gaps(solid: Solid, eye: Array, rays: Array) -> Array:
     """Metres by which each ray from ``eye`` passes outside the solid's silhouette."""
     if solid.shape.pieces:
         return np.min([outline_gaps(piece, eye, rays) for piece in solid.pieces], axis=0)
-    return Hull.of(solid, eye).silhouette(rays @ solid.pose.rotation)[0]
+    return Hull.of(solid, eye).silhouette(solid.pose.rotation.T @ rays.T)[0]

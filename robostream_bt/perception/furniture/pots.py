@@ -19,6 +19,8 @@ class LiddedPots:
     """Finds an expected lid on an expected pot of its own colour. No edge in the picture parts the two."""
 
     def claim(self, group: Sequence[Item], expected: Expected) -> list[Match]:
+        if not any(known.solid.shape.noun == LID for known in expected.values()):
+            return []
         near = {key: known for key, known in expected.items() if any(is_near(item, known) for item in group)}
         for (lid_key, lid), (pot_key, pot) in permutations(near.items(), 2):
             if lid.solid.shape.noun == LID and closes(lid.solid, pot.solid):

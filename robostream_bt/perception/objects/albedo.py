@@ -45,12 +45,14 @@ def albedos(objects: Sequence[tuple[Item, Solid]]) -> list[RGB]:
 
 
 def _surface(item: Item, solid: Solid) -> _Surface:
-    found = residuals(solid, item.patch)
-    normals = found.normals[: found.depth_count : 3] @ solid.pose.rotation.T
-    colors = item.view.colors(item.patch.readings[::3])
-    skyward = (normals[:, 2] > _SKYWARD) & could_be(colors.T, item.rgb, CHROMATICITY_ANGLE)
-    if not item.plain or np.mean(colors.max(axis=1) >= CLIPPED) > 1 / 7:
+    if not item.plain:
+        return _Surface(np.empty((0, 3)), np.empty((0, 3)), item.rgb)
+    patch = item.patch.interior(3)
+    normals = residuals(solid, patch).normals @ solid.pose.rotation.T
+    colors = item.view.colors(patch.readings)
+    if np.mean(colors.max(axis=1) >= CLIPPED) > 1 / 7:
         return _Surface(colors, normals, item.rgb)
+    skyward = (normals[:, 2] > _SKYWARD) & could_be(colors.T, item.rgb, CHROMATICITY_ANGLE)
     enough = skyward.sum() >= max(_MIN_SAMPLES, len(normals) / 7)
     return _Surface(colors, normals, color_of(colors[skyward]) if enough else None)
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import csgraph
+from scipy.cluster.hierarchy import DisjointSet
 
 from robostream_bt.geometry import Array
 from robostream_bt.perception.objects.items import Item
@@ -43,11 +43,11 @@ class Borders:
         for number, item in enumerate(items):
             owner[item.pixels] = number
         pixels = np.concatenate([item.pixels for item in items])
-        steps = np.repeat([1, width], len(pixels))
-        here = np.tile(pixels, 2)
-        own, other = owner.take(here), owner.take(here + _SEAM * steps, mode="clip")
-        across = (other >= 0) & (other != own)
-        here, steps, own, other = here[across], steps[across], own[across], other[across]
+        own = owner.take(pixels)
+        other = owner.take(pixels + _SEAM * np.array([[1], [width]]), mode="clip").ravel()
+        across = np.flatnonzero((other >= 0) & (other != np.tile(own, 2)))
+        down, index = np.divmod(across, len(pixels))
+        here, steps, own, other = pixels[index], np.where(down, width, 1), own[index], other[across]
         line = here + np.array([[-_FLANK], [0], [_SEAM], [_SEAM + _FLANK]]) * steps
         before, near, far, after = depth.take(line, mode="clip")
         gap = np.where((near > 0) & (far > 0), np.abs(near - far), np.inf)
@@ -70,8 +70,10 @@ class Borders:
 
 def linked_groups(links: Array) -> list[Array]:
     """The indices of each set that a symmetric matrix of links connects."""
-    count, group = csgraph.connected_components(links, directed=False)
-    return [np.flatnonzero(group == number) for number in range(count)]
+    groups = DisjointSet(range(len(links)))
+    for first, second in np.argwhere(links).tolist():
+        groups.merge(first, second)
+    return [np.array(sorted(group)) for group in groups.subsets()]
 
 
 def united(items: Sequence[Item], links: Array) -> list[Item]:

@@ -82,8 +82,7 @@ class Item:
 
     def lies_on(self, solid: Solid) -> bool:
         """Whether the solid accounts for its depths. Its outline may be a cut, and says nothing."""
-        found = residuals(solid, self.patch)
-        return bool(found.wrong[: found.depth_count].mean() <= 2 * MAX_MISFIT)
+        return residuals(solid, self.patch.interior()).misfit <= 2 * MAX_MISFIT
 
     def joined(self, others: Iterable[Item]) -> Item:
         extra = [other.pixels for other in others]

@@ -59,7 +59,7 @@ def lit_alike(first: Item, second: Item, solid: Solid, other: Solid | None = Non
     if first is second or solid.shape.kind in (Kind.TRAY, Kind.CUP) or not (first.plain and second.plain):
         return True
     pairs = (first, solid), (second, other or solid)
-    normals = [placed(shape, item.patch).normals[: len(item.patch.depths) : 4] for item, shape in pairs]
+    normals = [placed(shape, item.patch.interior(4)).normals for item, shape in pairs]
     light = [brightness(item.view.colors(item.patch.readings[::4]).T) for item in (first, second)]
     ratios = np.log(light[0][:, None] / light[1])[normals[0] @ normals[1].T > 0.95]
     smaller = min(map(len, light))

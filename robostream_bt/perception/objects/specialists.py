@@ -50,8 +50,10 @@ def without(items: list[Item], matches: Sequence[Match]) -> list[Item]:
     """The items, less the pixels of the matches."""
     if not matches:
         return items
-    taken = np.concatenate([match.item.pixels for match in matches])
-    return [rest for item in items if (rest := item.remasked(item.pixels[~np.isin(item.pixels, taken)]))]
+    free = np.ones(matches[0].item.occupied.size, bool)
+    for match in matches:
+        free[match.item.pixels] = False
+    return [rest for item in items if (rest := item.remasked(item.pixels[free.take(item.pixels)]))]
 
 
 def keyed(match: Match, expected: Expected) -> Match:

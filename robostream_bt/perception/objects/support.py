@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import replace
 
 import shapely
@@ -35,6 +36,8 @@ def _is_ground(solid: Solid, table_height: float) -> bool:
 
 
 def _is_under(lower: Solid, upper: Solid) -> bool:
+    if math.dist(lower.center[:2], upper.center[:2]) > lower.radius + upper.radius:
+        return False
     if floor_of(lower) > upper.bottom + min(DEPTH_STEP, upper.height / 2):
         return False
     shared = shapely.intersection(basin_of(lower).footprint, upper.footprint).area

@@ -47,9 +47,9 @@ def clusters(view: View) -> Iterator[Cluster]:
     """The groups of objects on the table, found on a coarse grid and then cut out in full detail."""
     step = view.step
     color = _channels(view.frame.color[view.grid])
-    height = view.elevation + view.frame.depth[view.grid] * view.climb[view.grid]
+    height = view.elevation + view.coarse_depth * view.climb[view.grid]
     relief = Relief.of(view, color, height)
-    raised = view.over_table & (height > view.least_height(view.frame.depth[view.grid]))
+    raised = view.over_table & (height > view.least_height(view.coarse_depth))
     tinted = view.over_table & ~raised & _stands_out(color, box_sum(height) / 9, view.table.rgb)
     pattern = TablePattern.of(view, tinted & ~relief.floors, raised)
     patches = tinted & ~pattern.shows(view.frame.color[view.grid])
@@ -73,7 +73,7 @@ def _cut_out(relief: Relief, pattern: TablePattern, cells: Window, window: Windo
     on_table = read & (view.elevation + measured * climb < thresholds.RAISED / 2)
     raised = (height > view.least_height(depth)) & ~on_table & ~foreign
     # Where depth is missing over a wide area, colour alone does not make an object.
-    lifted = relief.lifted(cells, np.nan_to_num(height), read) & ~foreign
+    lifted = relief.lifted(cells, height, read) & ~foreign
     low = _stands_out(color, height, view.table.rgb)
     low &= (height > thresholds.RAISED / 2) | ~pattern.shows(view.frame.color[window])
     low |= lifted | relief.sheeted(cells, color)

@@ -23,7 +23,7 @@ def grow(seeds: Array, color: Array, depth: Array, plain: Array) -> Array:
     Args:
         seeds: (height, width) labels.
         color: (height, width, 3).
-        depth: (height, width) metres, with NaN where unknown.
+        depth: (height, width) metres, with 0 where unknown.
         plain: (height, width), true where an edge in colour is evidence of an edge between objects.
     """
     undecided = np.flatnonzero(seeds.ravel() == UNDECIDED)
@@ -60,9 +60,12 @@ def grow(seeds: Array, color: Array, depth: Array, plain: Array) -> Array:
 
 def _edge_cost(here: Array, there: Array, color: Array, depth: Array, plain: Array) -> Array:
     """Each kind of difference between neighbours, in units of what would make an edge on its own."""
-    near, far = (color.reshape(-1, 3).take(side, axis=0).T.astype(np.float32) for side in (here, there))
+    near, far = (
+        color.reshape(-1, 3).take(side, axis=0).T.astype(np.float32, order="C") for side in (here, there)
+    )
     shading = np.abs(np.log(brightness(near) / brightness(far))) / np.log(SHEEN)
-    step = np.abs(depth.take(here) - depth.take(there)) / DEPTH_STEP
+    own, other = depth.take(here), depth.take(there)
+    step = np.abs(own - other) / DEPTH_STEP
     # A small step is mostly noise, which must not drown a faint edge in colour.
-    step = np.nan_to_num(step * np.minimum(step, 1), nan=_UNKNOWN_STEP)
+    step = np.where((own > 0) & (other > 0), step * np.minimum(step, 1), _UNKNOWN_STEP)
     return 1e-6 + step + plain.take(here) * (chromatic_contrast(near, far) + shading / 2)

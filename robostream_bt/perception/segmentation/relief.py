@@ -12,7 +12,7 @@ import numpy as np
 from robostream_bt.geometry import Array
 from robostream_bt.perception import thresholds
 from robostream_bt.perception.chromaticity import differs_faintly
-from robostream_bt.perception.images import Window, blur, components, dilate, erode, thinned
+from robostream_bt.perception.images import Window, blur, bounds, components, dilate, erode, thinned
 from robostream_bt.perception.view import View
 
 _SPREAD = 2  # pixels by which averaging may carry a height past its object
@@ -54,7 +54,7 @@ class Relief:
         if not self.floors[cells].any():
             return np.zeros(read.shape, bool)
         # Capped, so that a tall thing spreads no further than a low one.
-        mean = blur(np.clip(height, -thresholds.RAISED, 2.5 * self.level), read)
+        mean = blur(np.clip(np.where(read, height, 0), -thresholds.RAISED, 2.5 * self.level), read)
         return erode(mean > self.level, _SPREAD)
 
     def sheeted(self, cells: Window, color: Array) -> Array:
@@ -69,7 +69,9 @@ def has_thickness(view: View, pixels: Array) -> bool:
     """Whether these pixels are higher than the table around them, by more than noise accounts for."""
     mask = np.zeros(view.arm.shape, bool)
     mask.put(pixels, True)
-    around = np.flatnonzero(dilate(mask, 4 * _SPREAD) & ~dilate(mask, _SPREAD))
+    window = bounds(mask, 4 * _SPREAD)
+    mask[window] = dilate(mask[window], 4 * _SPREAD) & ~dilate(mask[window], _SPREAD)
+    around = np.flatnonzero(mask)
     heights = (view.heights(part) - view.table.height for part in (pixels, around))
     inner, outer = (part[np.abs(part) < thresholds.RAISED] for part in heights)
     if min(len(inner), len(outer)) < thresholds.MIN_PIXELS:

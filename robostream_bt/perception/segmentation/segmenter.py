@@ -7,7 +7,7 @@ from typing import Protocol
 import numpy as np
 
 from robostream_bt.geometry import Array
-from robostream_bt.perception.images import components, dilate, erode
+from robostream_bt.perception.images import bounds, components, dilate, erode
 from robostream_bt.perception.segmentation.color_regions import ColorRegions
 from robostream_bt.perception.segmentation.creases import folds
 from robostream_bt.perception.segmentation.foreground import Cluster, clusters
@@ -44,17 +44,27 @@ class GeometricSegmenter:
             plain[cluster.window] |= (found != 0) & ~printed
             lifted[cluster.window] |= cluster.lifted & ~printed
             count += max(int(found.max()), 0)
-        depth = np.where(view.frame.depth > 0, view.frame.depth, np.float32(np.nan))
-        labels = grow(seeds, view.frame.color, depth, plain)
-        # A low wall holds no seed, and goes to the table if that is nearer in colour than its own floor is.
-        if np.count_nonzero(lost := lifted & (labels == 0)) >= MIN_PIXELS:
-            walls, _ = components(lost, MIN_PIXELS // 3)
-            labels = grow(np.where(walls > 0, walls + count, seeds), view.frame.color, depth, plain)
-        # A mask with too few readings to stand alone goes to its neighbours.
-        masked = np.flatnonzero(labels.ravel() > 0)
-        readings = np.bincount(labels.take(masked), view.frame.depth.take(masked) > 0)
-        labels.put(masked[readings[labels.take(masked)] < MIN_PIXELS], UNDECIDED)
-        return parted_by_depth(grow(labels, view.frame.color, depth, plain), view.frame.depth, plain)
+        if (marked := seeds != 0).any():
+            window = bounds(marked, 1)
+            crops = (
+                image[window].copy() for image in (seeds, view.frame.color, view.frame.depth, plain, lifted)
+            )
+            seeds[window] = _grown(*crops)
+        return seeds
+
+
+def _grown(seeds: Array, color: Array, depth: Array, plain: Array, lifted: Array) -> Array:
+    """The masks that the seeds grow into."""
+    labels = grow(seeds, color, depth, plain)
+    # A low wall holds no seed, and goes to the table if that is nearer in colour than its own floor is.
+    if np.count_nonzero(lost := lifted & (labels == 0)) >= MIN_PIXELS:
+        walls, _ = components(lost, MIN_PIXELS // 3)
+        labels = grow(np.where(walls > 0, walls + seeds.max(), seeds), color, depth, plain)
+    # A mask with too few readings to stand alone goes to its neighbours.
+    masked = np.flatnonzero(labels.ravel() > 0)
+    readings = np.bincount(labels.take(masked), depth.take(masked) > 0)
+    labels.put(masked[readings[labels.take(masked)] < MIN_PIXELS], UNDECIDED)
+    return parted_by_depth(grow(labels, color, depth, plain), depth, plain)
 
 
 def _seeds(cluster: Cluster, focal_length: float) -> tuple[Array, Array]:
@@ -83,7 +93,8 @@ def _seeds(cluster: Cluster, focal_length: float) -> tuple[Array, Array]:
 
     reach = np.where(printed, cluster.raised & cluster.read, dilate(cluster.mask, _FRINGE) | cluster.skirt)
     # A floor goes on up to its wall, even if that is so thin and streaked that it was taken for print.
-    floors = np.bincount(regions.labels[flats > 0], minlength=regions.count + 1) > 0
-    reach |= dilate(floors.take(regions.labels) & (regions.labels > 0), _FRINGE)
+    if flat_count:
+        floors = np.bincount(regions.labels[flats > 0], minlength=regions.count + 1) > 0
+        reach |= dilate(floors.take(regions.labels) & (regions.labels > 0), _FRINGE)
     seeds[(seeds == 0) & reach & ~cluster.foreign] = UNDECIDED
     return seeds, printed
