@@ -89,6 +89,7 @@ def main() -> None:
         print_row(name, results[-1])
     print_row("mean", np.mean(results, axis=0))
     print_row("median", np.median(results, axis=0))
+    print_row("worst", np.column_stack([np.min(results, axis=0)[:, 0], np.max(results, axis=0)[:, 1]]))
 
 
 if __name__ == "__main__":

@@ -99,7 +99,9 @@ def other_shade(first: RGB, second: RGB) -> bool:
 def color_of(colors: Array) -> RGB:
     """The colour of an object with these (N, 3) pixels: that of its best-lit part, short of highlights."""
     clipped = colors.max(axis=1) >= thresholds.CLIPPED
-    if _FEW < clipped.mean() < 1 - _FEW:  # Clipping changes the hue, which the rest still show.
+    if (
+        _FEW < np.count_nonzero(clipped) / len(clipped) < 1 - _FEW
+    ):  # Clipping changes the hue, which the rest still show.
         shaded = np.array(color_of(colors[~clipped]), np.float32)
         if could_be(colors[clipped].T, shaded).mean() > 0.5:
             red, green, blue = (
@@ -115,10 +117,10 @@ def color_of(colors: Array) -> RGB:
 def main_color(colors: Array) -> tuple[RGB, float]:
     """The colour that most of these (N, 3) pixels have, and the share that has the best-lit one."""
     best_lit = color_of(colors)
-    share = float(could_be(colors.T, best_lit).mean())
+    channels = colors.T
+    share = float(could_be(channels, best_lit).mean())
     if share > thresholds.PLAIN_SHARE:
         return best_lit, share
-    channels = colors.T
     alike = chromatic_contrast(channels[:, ::5, None], channels[:, None], thresholds.RECALL_ANGLE) < 1
     return color_of(colors[alike[alike.sum(axis=1).argmax()]]), share
 

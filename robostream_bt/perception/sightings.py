@@ -103,7 +103,7 @@ def _classified(
     """``lit``: whether a top is in the light, as it is not while the arm works above it."""
     pixels, depth, on_arm = samples
     measured = clean_depth(frame.depth.take(pixels))
-    colors = frame.color.reshape(-1, 3)[pixels].astype(np.float32)
+    colors = frame.color.reshape(-1, 3).take(pixels, axis=0).astype(np.float32, order="F")
     solid, deviation = known.solid, noise * depth**2
     by_color = known.plain or solid.height < thresholds.RAISED
     alike = could_be(colors.T, known.rgb) if by_color else np.ones(len(pixels), bool)

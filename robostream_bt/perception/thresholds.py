@@ -74,6 +74,8 @@ CREASE_ANGLE = math.radians(25)
 CREASE_REACH = 4
 #: Fewer pixels than this are no evidence of anything.
 MIN_PIXELS = 30
+#: Only so many of a frame's pieces are looked at, the largest first. The rest stay occupied space.
+MOST_PIECES = 120
 #: Beside a printed object, a piece smaller than a square of this side is a fragment of its edge.
 FRAGMENT = 0.02
 #: A step in depth this high is an edge between two surfaces, not noise.

@@ -117,7 +117,7 @@ class View:
         return np.where(depth > 0, self.camera_pose.position[2] + depth * self.climb.take(pixels), np.nan)
 
     def colors(self, pixels: Array) -> Array:
-        return self.frame.color.reshape(-1, 3).take(pixels, axis=0).astype(np.float32)
+        return self.frame.color.reshape(-1, 3).take(pixels, axis=0).astype(np.float32, order="F")
 
     def noise(self, depth: float) -> float:
         """The deviation of a reading at this depth."""

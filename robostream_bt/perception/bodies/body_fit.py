@@ -26,19 +26,24 @@ from robostream_bt.perception.tokens import Expectation
 #: A fit of this cost leaves little but noise, and ends the search. One of the second is no fit.
 GOOD, POOR = 1.35, 2.0
 _TRIES = 3  # of the guesses, best first
+_SPARSITY = 3  # of the samples by which guesses are ranked
 _USELESS = 8.0  # the cost of a guess that refining will not save
 _HOPELESS = 3.5  # Nor does it lower a cost by more than this factor.
 _LEAST_SHOWN = 5  # samples that a body must get right where any one of its pieces is wrong
 _PER_PIECE = 1.03  # the factor by which each further piece must lower the cost
 
 
-def fit_body(cloud: Cloud) -> Fit | None:
-    """The body of several pieces that explains the mask, if any does. One with a noun is preferred."""
+def fit_body(cloud: Cloud, any_form: bool = True) -> Fit | None:
+    """The body of several pieces that explains the mask, if any does. One with a noun is preferred.
+
+    Args:
+        any_form: whether to build one of boxes and cylinders if no known form fits, which costs most.
+    """
     fits: list[Fit] = []
     for cost, start in _guesses(cloud):
         if cost < _limit(fits) and not _is_settled(fits):
             fits += _explaining(*refined(start, cloud.patch, cloud.floor), cloud)
-    for form, found in () if _is_settled(fits) else built_fits(cloud, _limit(fits)):
+    for form, found in built_fits(cloud, _limit(fits)) if any_form and not _is_settled(fits) else ():
         fits += _explaining(form, found, cloud)
         if found.cost < GOOD:
             break
@@ -62,9 +67,9 @@ def in_view(fit: Fit, item: Item) -> Fit:
 
 def _guesses(cloud: Cloud) -> list[tuple[float, Form]]:
     """The best few with their costs, best first, and not all of one family."""
-    starts = []
+    starts, patch = [], cloud.patch.sparse(_SPARSITY)
     for family in (turned_forms, handled_forms, spooned_forms, toppled_forms):
-        costed = [(form.against(cloud.patch).cost, form) for form in family(cloud)]
+        costed = [(form.against(patch).cost, form) for form in family(cloud)]
         starts += sorted(costed, key=itemgetter(0))[: _TRIES - 1]
     return sorted(starts, key=itemgetter(0))[:_TRIES]
 

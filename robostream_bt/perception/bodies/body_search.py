@@ -35,6 +35,8 @@ from robostream_bt.perception.objects.specialists import keyed, unanswered, with
 
 _FULL = 0.85  # the share of its volume from which pieces fill a box
 _OWN = 0.7  # the share of its points on an expected primitive from which it is that
+_MOST_SEARCHES = 12  # in one frame. What is left keeps its primitives, or becomes a free form.
+_MOST_FAILURES = 2  # After so many searches in vain, only the forms that have a noun are tried.
 _BETTER = 0.85  # the share of a primitive's cost that a body must stay under
 
 
@@ -42,6 +44,7 @@ def with_bodies(matches: list[Match], items: list[Item], expected: Expected) -> 
     """With one match in place of those that make up each body. Some ``items`` are too slight for one."""
     pieces = {as_plain(match.item): match for match in matches if may_be_a_piece(match)}
     scraps = [as_plain(item) for item in without(items, matches) if is_raised(item)] if pieces else []
+    searches = failures = 0
     for group in groups([*pieces, *scraps]) if pieces else ():
         members = [pieces[item] for item in group if item in pieces]
         loose = [item for item in group if item not in pieces]
@@ -50,8 +53,10 @@ def with_bodies(matches: list[Match], items: list[Item], expected: Expected) -> 
             sought = unanswered(expected, others)
             missing = missing_like(parts[0].item, sought)
             suspect = loose or (missing and parts[0].key is None) or is_doubtful(parts)
-            searched = suspect and not any(map(is_bulky, parts))
-            found = _bodies(parts, loose, others, missing) if searched else []
+            found = []
+            if suspect and searches < _MOST_SEARCHES and not any(map(is_bulky, parts)):
+                found = _bodies(parts, loose, others, missing, any_form=failures < _MOST_FAILURES)
+                searches, failures = searches + 1, failures + (not found)
             found = [one for one in found if not _garbles(one, sought)]
             if found := found or _knobbed(parts):
                 matches = [*others, *(keyed(one, sought) for one in found)]
@@ -59,10 +64,12 @@ def with_bodies(matches: list[Match], items: list[Item], expected: Expected) -> 
     return matches
 
 
-def _bodies(parts: list[Match], scraps: list[Item], others: list[Match], missing: list[Solid]) -> list[Match]:
+def _bodies(
+    parts: list[Match], scraps: list[Item], others: list[Match], missing: list[Solid], any_form: bool
+) -> list[Match]:
     union = united([*(part.item for part in parts), *scraps], [other.item for other in others])
     cloud = Cloud(union, _floor(union, [other.fit.solid for other in others]))
-    fit, rival = fit_body(cloud), _cost_apart(parts)
+    fit, rival = fit_body(cloud, any_form), _cost_apart(parts)
     if fit is None and len(parts) > 1:
         whole = as_assembled([part.fit.solid for part in parts], union)
         fit = whole if whole.solid.shape.noun and whole.explains and whole.cost < POOR else None

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -37,12 +38,12 @@ class _Cell:
     points: Array
     base: float
 
-    @property
+    @cached_property
     def corners(self) -> Array:
         low, high = span(self.points)
         return np.array([(*low[:2], self.base), high])
 
-    @property
+    @cached_property
     def volume(self) -> float:
         return float(np.prod(np.diff(self.corners, axis=0) + CONTACT))
 
@@ -53,14 +54,14 @@ def built_fits(cloud: Cloud, limit: float) -> Iterator[tuple[Form, Residuals]]:
     Args:
         limit: the cost from which a first guess is not worth refining.
     """
-    origin, patch = cloud.points.mean(axis=0) * (1, 1, 0), cloud.patch
+    origin, patch, sparse = cloud.points.mean(axis=0) * (1, 1, 0), cloud.patch, cloud.patch.sparse(2)
     starts = {
         heading: list(_carvings(_Cell(Pose.at(origin, heading).local(cloud.points), cloud.base)))
         for heading in cloud.headings[:3]
     }
     heading = min(starts, key=lambda heading: sum(cell.volume for cell in starts[heading][:3][-1]))
     for cells in starts[heading][1:]:
-        start = _styled(patch, origin, heading, [_extents(cell, patch) for cell in cells])
+        start = _styled(sparse, origin, heading, [_extents(cell, patch) for cell in cells])
         if start.against(patch).cost < limit:
             form, found = refined(start, patch, cloud.floor)
             # Which pieces are round is clearer once they are in place.
@@ -86,16 +87,17 @@ def _carvings(whole: _Cell) -> Iterator[list[_Cell]]:
 
 def _halves(cell: _Cell) -> list[_Cell]:
     """The two cells of least volume into which a plane cuts it; itself if it is too small."""
+    if len(cell.points) <= 2 * _LEAST_POINTS:
+        return [cell]
     offers = []
     for axis in range(3):
-        points = cell.points[np.argsort(cell.points[:, axis])]
-        if len(points) <= 2 * _LEAST_POINTS:
-            return [cell]
+        columns = cell.points.T.take(np.argsort(cell.points[:, axis]), axis=1)
+        points = columns.T
         volumes = []
-        for run, upper in ((points, False), (points[::-1], axis == 2)):
-            low, high = np.minimum.accumulate(run), np.maximum.accumulate(run)
-            low[:, 2] = low[:, 2] if upper else cell.base
-            volumes.append(np.prod(high - low + CONTACT, axis=1))
+        for run, upper in ((columns, False), (columns[:, ::-1], axis == 2)):
+            low, high = np.fmin.accumulate(run, axis=1), np.fmax.accumulate(run, axis=1)
+            low[2] = low[2] if upper else cell.base
+            volumes.append(np.prod(high - low + CONTACT, axis=0))
         cut = _LEAST_POINTS + int((volumes[0] + volumes[1][::-1])[_LEAST_POINTS:-_LEAST_POINTS].argmin())
         base = span(points[:cut, 2])[1] if axis == 2 else cell.base
         offers.append([_Cell(points[:cut], cell.base), _Cell(points[cut:], float(base))])

@@ -94,8 +94,9 @@ def fallen_guesses(patch: Patch, floor: float) -> list[Solid]:
 
 def is_flat(patch: Patch, table_height: float) -> bool:
     """Whether it is nearer to a marker's height than a tray's floor is, and has no walls."""
-    low = float(np.median(patch.points[:, 2])) < table_height + (MARKER_THICKNESS + WALL) / 2
-    return low and patch.top < table_height + RAISED
+    if patch.top >= table_height + RAISED:
+        return False
+    return float(np.median(patch.points[:, 2])) < table_height + (MARKER_THICKNESS + WALL) / 2
 
 
 def rectangle(patch: Patch) -> Rectangle:

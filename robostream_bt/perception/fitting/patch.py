@@ -52,15 +52,17 @@ class Patch:
     plain: bool
     evenness: float
 
-    def interior(self, step: int = 1) -> Patch:
-        """With one depth in ``step``, and no outline."""
+    def sparse(self, step: int) -> Patch:
+        """With one in ``step`` of its depths and of its outline, which is enough to rank guesses by."""
         return replace(
-            self,
-            readings=self.readings[::step],
-            rays=self.rays[::step],
-            depths=self.depths[::step],
-            outline=self.outline[:0],
-            free=self.free[:0],
+            self.interior(step), outline=self.outline[::step].copy(), free=self.free[::step].copy()
+        )
+
+    def interior(self, step: int = 1) -> Patch:
+        """With one in ``step`` of its depths, and no outline."""
+        readings, rays, depths = (values[::step].copy() for values in (self.readings, self.rays, self.depths))
+        return replace(
+            self, readings=readings, rays=rays, depths=depths, outline=self.outline[:0], free=self.free[:0]
         )
 
 

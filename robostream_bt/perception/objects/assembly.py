@@ -14,6 +14,7 @@ from scipy.spatial.distance import cdist
 from robostream_bt.geometry import Kind
 from robostream_bt.perception import thresholds
 from robostream_bt.perception.chromaticity import could_be_pairs
+from robostream_bt.perception.fitting.guesses import is_flat
 from robostream_bt.perception.objects.borders import Borders, linked_groups
 from robostream_bt.perception.objects.heaps import whole_objects
 from robostream_bt.perception.objects.items import Item
@@ -95,7 +96,7 @@ def _without_marker(group: list[Item]) -> list[Item]:
     """A marker and the one object of its colour that touches it in the picture, if that is what these are."""
     flat = min(group, key=lambda piece: piece.patch.top)
     first, *others = (piece for piece in group if piece is not flat)
-    if not (flat.fit.explains and flat.fit.solid.shape.kind is Kind.MARKER):
+    if not (is_flat(flat.patch, flat.view.table.height) and flat.fit.explains):
         return []
     rest = first.joined(others) if others else first
     return [flat, rest] if rest.fit.explains else []

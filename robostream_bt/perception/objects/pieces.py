@@ -37,6 +37,8 @@ def pieces_of(view: View, labels: Array, expected: Expected, vouched: Array) -> 
             or _may_be_flat(mask, labels, raised, expected)
         ):
             kept.append(mask.pixels)
+    if len(kept) > thresholds.MOST_PIECES:
+        kept = sorted(kept, key=len, reverse=True)[: thresholds.MOST_PIECES]
     occupied = np.zeros_like(labels)
     for pixels in kept:
         occupied.put(pixels, labels.take(pixels))

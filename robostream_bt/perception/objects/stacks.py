@@ -26,16 +26,20 @@ def unstack(item: Item, layers: int = _MAX_LAYERS) -> list[Item]:
     best = [item]
     for upper, rest in _cuts(item):
         *first, last = _shared([upper, rest], [upper.fit.solid, rest.fit.solid])
+        if not all(_is_layer(part, item) for part in first):
+            continue
         parts = [*first, *unstack(last, layers - 1)]
         if len(parts) > 1 and is_one_piece(parts[0].fit, parts[1].fit):
             continue
-        if all(part.plain for part in parts) and all(
-            part.fit.explains and part.fit.cost < item.fit.cost / thresholds.PLAINLY_BETTER for part in parts
-        ):
+        if all(_is_layer(part, item) for part in parts):
             best = min(best, parts, key=_cost)
             if _cost(best) < thresholds.PLAINLY_BETTER:
                 break
     return best
+
+
+def _is_layer(part: Item, whole: Item) -> bool:
+    return part.plain and part.fit.explains and part.fit.cost < whole.fit.cost / thresholds.PLAINLY_BETTER
 
 
 def is_one_piece(first: Fit, second: Fit) -> bool:

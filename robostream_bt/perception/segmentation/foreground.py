@@ -56,9 +56,11 @@ def clusters(view: View) -> Iterator[Cluster]:
     found = components(raised | patches, 2)[0] > 0
     found = dilate(raised | opened(found) | relief.floors, 2) & found | relief.floors | relief.sheets
     groups, _ = ndimage.label(dilate(found, 2))
-    for index, (rows, columns) in enumerate(ndimage.find_objects(groups), 1):
+    boxes, sizes = ndimage.find_objects(groups), np.bincount(groups[found])[1:]
+    for index in np.sort(np.argsort(-sizes, kind="stable")[: thresholds.MOST_PIECES]):
+        rows, columns = boxes[index]
         window = np.s_[rows.start * step : rows.stop * step, columns.start * step : columns.stop * step]
-        own = (groups[rows, columns] == index).repeat(step, axis=0).repeat(step, axis=1)
+        own = (groups[rows, columns] == index + 1).repeat(step, axis=0).repeat(step, axis=1)
         arm = view.arm[window]
         yield _cut_out(relief, pattern, (rows, columns), window, arm | ~own[: arm.shape[0], : arm.shape[1]])
 
