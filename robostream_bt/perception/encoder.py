@@ -49,7 +49,7 @@ class AppearanceEncoder:
         for label in range(1, count + 1):
             own = pixels[values == label]
             own = own[selected_patches(own, labels.shape)[patch_of(own, labels.shape)]]
-            evidence.append(_histogram(color.reshape(-1, 3)[thinned(own, _MAX_SAMPLES)] / 255))
+            evidence.append(_histogram(color.reshape(-1, 3).take(thinned(own, _MAX_SAMPLES), axis=0) / 255))
         return evidence
 
 

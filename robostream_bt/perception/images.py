@@ -47,7 +47,7 @@ def opened(mask: Array) -> Array:
 
 def blur(image: Array, known: Array) -> Array:
     """A weighted mean of the known values in each 5×5 neighbourhood; NaN where there are none."""
-    weight = box_sum(box_sum(known.astype(np.float32)))
+    weight = box_sum(box_sum(known.astype(np.uint8))).astype(np.float32)
     weight[weight == 0] = np.nan
     return box_sum(box_sum(image * known)) / weight
 
