@@ -10,6 +10,7 @@ import numpy as np
 
 from robostream_bt.geometry import Array, Kind, Shape, Solid
 from robostream_bt.geometry.colors import RGB
+from robostream_bt.geometry.mass import volume
 from robostream_bt.geometry.surfaces import signed_distance
 from robostream_bt.geometry.symmetry import is_upright, period, posture, same_place, same_way_up, turn_between
 from robostream_bt.memory.world import Presence
@@ -229,7 +230,8 @@ def _same_bulk(known: Shape, seen: Solid) -> bool:
     """Whether a long thing that is only roughly a primitive takes the same room, and so does not lean."""
     slack = _ROUGHLY * max(known.size)
     sides = zip(sorted(known.size), sorted(seen.shape.size), strict=True)
-    return slack > _SIZE_CHANGE and all(abs(old - new) < slack for old, new in sides)
+    filled = sum(map(volume, seen.parts)) > (1 - _ROUGHLY) ** 3 * volume(Solid(known, seen.pose))
+    return filled and slack > _SIZE_CHANGE and all(abs(old - new) < slack for old, new in sides)
 
 
 def _same_outline(first: Shape, second: Shape) -> bool:
