@@ -123,7 +123,7 @@ class _Neighbours:
             same_color = _evenly_alike(one, other) and lit_alike(one, other, *solids)
             if is_one_piece(one.fit, other.fit) if same_color else crossing:
                 return True
-        elif _evenly_alike(one, other) and not self._stands_in(one, other):
+        elif _evenly_alike(one, other) and not self._stands_in(first, second):
             return True
         printed = min(one.patch.evenness, other.patch.evenness) < thresholds.EVEN_SHARE
         smooth = self.borders.smooth[first, second] > _MOSTLY * self.borders.length[first, second]
@@ -140,13 +140,13 @@ class _Neighbours:
             return False
         return bool(np.mean(np.abs(signed_distance(host.fit.solid, points)) < thresholds.CONTACT) > _ON)
 
-    def _stands_in(self, first: Item, second: Item) -> bool:
+    def _stands_in(self, first: int, second: int) -> bool:
         """Whether one is a well seen block, and the other is far larger."""
-        small, large = sorted((first, second), key=lambda item: item.area)
-        return (
-            bool(self.blocks[self.items.index(small)])
-            and small.fit.whole
-            and large.area > _BROADER * small.area
+        small, large = sorted((first, second), key=lambda index: self.areas[index])
+        return bool(
+            self.blocks[small]
+            and self.items[small].fit.whole
+            and self.areas[large] > _BROADER * self.areas[small]
         )
 
     def _host(self, group: Array) -> int | None:

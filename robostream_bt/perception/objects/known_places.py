@@ -18,9 +18,10 @@ def at_known_places(pieces: list[Item], expected: Expected) -> tuple[list[Item],
     owned: dict[str, list[Item]] = {}
     others = []
     for piece in pieces:
-        shares = {key: _share_on(piece, known) for key, known in expected.items() if could_show(piece, known)}
+        candidates = expected.items() if piece.is_raised else ()
+        shares = {key: _share_on(piece, known) for key, known in candidates if could_show(piece, known)}
         owners = [key for key, share in shares.items() if share > _OWN]
-        if owners and piece.is_raised:
+        if owners:
             owned.setdefault(max(owners, key=shares.__getitem__), []).append(piece)
         else:
             others.append(piece)

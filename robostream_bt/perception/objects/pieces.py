@@ -72,8 +72,8 @@ def _may_be_flat(mask: _Mask, labels: Array, raised: Array, expected: Expected) 
     width, own = labels.shape[1], labels.flat[pixels[0]]
     steps = np.repeat([1, -1, width, -width], len(pixels))
     inside = np.tile(pixels, 4)
-    rim = np.flatnonzero(labels.take(inside + steps, mode="clip") != own)
-    inside, steps = inside[thinned(rim, _SAMPLES)], steps[thinned(rim, _SAMPLES)]
+    rim = thinned(np.flatnonzero(labels.take(inside + steps, mode="clip") != own), _SAMPLES)
+    inside, steps = inside[rim], steps[rim]
     within, beyond = (np.clip(inside + offset * steps, 0, labels.size - 1) for offset in (-1, _ACROSS))
     here, there = view.colors(within).T, view.colors(beyond).T
     if np.mean(raised.take(beyond) & could_be(there, color, thresholds.CHROMATICITY_ANGLE)) > _FLOOR:

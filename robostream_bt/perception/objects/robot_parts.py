@@ -33,7 +33,8 @@ def without_robot(pieces: list[Item], arm: Sequence[Solid], known: Collection[It
     heaps = _heaps(raised)
     robot = [heap for heap in heaps if heap.comes_from_outside or heap.clings_to(arm)]
     if arm:
-        robot += [heap for heap in heaps if heap not in robot and heap.is_grey and heap.hovers(heaps, known)]
+        bearers = [*heaps, *(_Heap([item]) for item in known)]
+        robot += [heap for heap in heaps if heap not in robot and heap.is_grey and heap.hovers(bearers)]
     for link in robot:  # The list grows as it is read.
         robot += [heap for heap in heaps if heap not in robot and heap.continues(link)]
     dropped = {piece for heap in robot for piece in heap.without_furniture(arm)}
@@ -118,12 +119,11 @@ class _Heap:
         standing = {piece for heap in _heaps(away) if not heap.is_afloat for piece in heap.pieces}
         return [piece for piece in self.pieces if piece not in standing]
 
-    def hovers(self, heaps: list[_Heap], known: Collection[Item]) -> bool:
+    def hovers(self, others: list[_Heap]) -> bool:
         """Whether the camera sees through under it, and nothing lower is near enough to carry it."""
         bottom = self.heights[0]
         if bottom < thresholds.HOVERING or not (bottom > thresholds.POST * 0.8 or self._is_open_below):
             return False
-        others = (*heaps, *(_Heap([item]) for item in known))
         return not any(
             other.heights[0] < thresholds.HOVERING and self._gap(other) < thresholds.LINK_GAP
             for other in others

@@ -68,7 +68,7 @@ class Servos:
     def _towards(self, positions: Array) -> Array:
         if self._setup.control == "joints":
             return positions - self._positions
-        return _twist(*map(self._robot.tool_pose, (self._positions, positions)))
+        return _twist(self._robot, self._positions, positions)
 
 
 class OutsideArm(ArmDrive):
@@ -96,13 +96,12 @@ class OutsideArm(ArmDrive):
     def _lag(self, target: Array, positions: Array) -> float:
         """As a share of the most that is allowed."""
         due = target + self._velocity * self._period / 2  # The target is for the middle of a period.
-        error = _twist(*map(self._robot.tool_pose, (positions, due)))
-        return float(np.max(np.linalg.norm(error.reshape(2, 3), axis=1) / _STRAYED))
+        return float(np.max(_magnitudes(_twist(self._robot, positions, due)) / _STRAYED))
 
     def _is_still(self, speeds: Array, target: Array, positions: Array) -> bool:
         """A soft controller creeps towards its target for long, and nothing need wait for that."""
-        error = np.linalg.norm(_twist(*map(self._robot.tool_pose, (positions, target))).reshape(2, 3), axis=1)
-        twist = np.linalg.norm((self._robot.jacobian(positions)[1] @ speeds).reshape(2, 3), axis=1)
+        error = _magnitudes(_twist(self._robot, positions, target))
+        twist = _magnitudes(self._robot.jacobian(positions)[1] @ speeds)
         return super()._is_still(speeds, target, positions) or bool(
             np.all((error < _THERE) & (twist < _CREEPING))
         )
@@ -118,7 +117,13 @@ class OutsideArm(ArmDrive):
         return Trajectory(times, trajectory.positions, trajectory.velocities / excess[:, None])
 
 
-def _twist(start: Pose, end: Pose) -> Array:
-    """The shift, and the rotation vector, along the base frame's axes."""
+def _magnitudes(twist: Array) -> Array:
+    """Of its linear part and of its angular part."""
+    return np.linalg.norm(twist.reshape(2, 3), axis=1)
+
+
+def _twist(robot: Robot, positions: Array, target: Array) -> Array:
+    """The hand's shift and rotation vector between two postures, along the base frame's axes."""
+    start, end = robot.tool_pose(positions), robot.tool_pose(target)
     turn = Rotation.from_matrix(end.rotation @ start.rotation.T).as_rotvec()
     return np.concatenate([end.position - start.position, turn])
