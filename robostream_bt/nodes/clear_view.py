@@ -36,7 +36,8 @@ class WorkAreaInView(RobotCondition):
 class ViewSuffices(RobotCondition):
     """The arm hides no remembered object, nor any of the work area if the last look had a surprise.
 
-    What has come, gone or moved by itself may be anywhere, and need not be all that has.
+    What has come, gone or moved by itself may be anywhere, and need not be all that has. What seems to
+    have moved may be a bumped camera's doing, which the robot shows only when it is at home.
     """
 
     def check(self) -> bool:
@@ -45,9 +46,11 @@ class ViewSuffices(RobotCondition):
             self.feedback_message = f"the arm hides {memory.world.name(thing.id)}"
             return False
         latest = round(memory.observation.frame.time, 3)
-        surprise = next((e for e in memory.log if e.time >= latest and e.kind in _SURPRISES), None)
-        self.feedback_message = surprise.text if surprise else ""
-        return surprise is None or not hides_work_area(context.planning_state())
+        surprises = [event for event in memory.log if event.time >= latest and event.kind in _SURPRISES]
+        self.feedback_message = surprises[0].text if surprises else ""
+        if any(event.kind is EventKind.MOVED_UNEXPECTEDLY for event in surprises):
+            return is_home(context.backend.robot, context.inbox.arm.positions)
+        return not surprises or not hides_work_area(context.planning_state())
 
 
 class LeaveView(Withdraw):
