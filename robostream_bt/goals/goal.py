@@ -193,6 +193,7 @@ def _named(phrase: Phrase, position: int, world: World) -> naming.Referents:
             phrase.names[position],
             role,
             besides=phrase.names[:position] + phrase.names[position + 1 :],
+            moved=parameter.moved,
         )
     except InputError as error:
         if parameter.words:

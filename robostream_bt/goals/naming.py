@@ -35,21 +35,25 @@ class Referents:
     doubt: str = ""
 
 
-def find(world: World, name: str, fitting: Test | None = None, *, besides: Sequence[str] = ()) -> Referents:
+def find(
+    world: World, name: str, fitting: Test | None = None, *, besides: Sequence[str] = (), moved: bool = False
+) -> Referents:
     """The objects that fit, perhaps none. InputError if the name can be read in ways that disagree.
 
     Args:
         fitting: narrows them to those that suit a role, if any do.
         besides: the other names of its relation or step, whose objects are not "the largest object".
+        moved: without a role, narrows them to those that are not fixed, if any are.
     """
     matches, errors = [], []
     for selector in read_name(name, world.cell, world.predicates):
         try:
             if is_ranked_object(selector):
                 taken = {things[0].id for other in besides if len(things := _plainly(world, other)) == 1}
-                matches.append(_match(world, selector, fitting or as_object(world, taken)))
+                usual: Test | None = as_object(world, taken)
             else:
-                matches.append(_match(world, selector, fitting))
+                usual = (lambda thing: not thing.fixed) if moved else None
+            matches.append(_match(world, selector, fitting or usual))
         except InputError as error:
             errors.append(error)
     if errors and not any(match.things for match in matches):
@@ -61,10 +65,10 @@ def find(world: World, name: str, fitting: Test | None = None, *, besides: Seque
 
 
 def find_one(
-    world: World, name: str, fitting: Test | None = None, *, besides: Sequence[str] = ()
+    world: World, name: str, fitting: Test | None = None, *, besides: Sequence[str] = (), moved: bool = False
 ) -> Referents:
     """As ``find``, but an InputError unless one object fits, or any of several will do."""
-    match = find(world, name, fitting, besides=besides)
+    match = find(world, name, fitting, besides=besides, moved=moved)
     if not match.things:
         cause = (
             f"it is not known what fits '{name}': {match.doubt}"

@@ -71,6 +71,7 @@ class Parameter:
         default: the word that stands if the argument is left out.
         role: what an object is like that can take this part. It decides between namesakes.
         hollow: the object is taken for an upturned cup, wide enough for the next argument.
+        moved: the object is to be moved, so one that is fixed is the last to be meant.
     """
 
     word: Callable[[Cell, str], str | None] = lambda cell, text: None
@@ -78,6 +79,7 @@ class Parameter:
     default: str = ""
     role: Callable[[Thing], bool] | None = None
     hollow: bool = False
+    moved: bool = False
 
 
 @dataclass(frozen=True, eq=False)

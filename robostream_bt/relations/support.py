@@ -134,7 +134,7 @@ def _beneath(world: World, thing: Thing) -> Iterator[Thing]:
 
 
 #: "The largest box" to put somewhere is not the bin that it stands in.
-_MOVED = Parameter(role=lambda thing: not thing.fixed)
+_MOVED = Parameter(moved=True)
 
 PREDICATES = (
     Predicate(
