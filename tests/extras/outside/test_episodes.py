@@ -1,0 +1,37 @@
+"""One episode in each of the real simulators, from the command line."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+COMMAND = Path(sys.executable).with_name("robostream")
+
+
+def robostream(*arguments):
+    done = subprocess.run([COMMAND, *arguments], capture_output=True, text=True, timeout=500, check=False)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+@pytest.fixture(scope="module", params=["robosuite/Lift", "ogbench/cube-single"])
+def result(request, tmp_path_factory):
+    return json.loads(robostream("run", request.param, "--out", tmp_path_factory.mktemp("run"), "--json"))
+
+
+def test_the_simulators_own_check_bears_out_the_claim_of_success(result):
+    assert (result["status"], result["judged"], result["late"]) == ("success", True, False)
+    assert 0 < result["simulator_steps"] <= result["step_limit"]
+
+
+def test_the_run_is_explained(result):
+    explanation = robostream("explain", result["run_dir"])
+    assert "The run succeeded" in explanation
+    assert "red cube" in explanation
+
+
+def test_the_run_replays_without_its_simulator(result, tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
+    assert robostream("replay", result["run_dir"]).startswith("Identical")
