@@ -101,9 +101,10 @@ class Executive:
             context.result.seconds = dict(context.inbox.seconds, total=time.perf_counter() - started)
             result = replace(context.result, steps=context.result.steps[context.result.earlier_steps :])
             culprit = context.culprit if result.status == "failure" else None
+            self._flush()  # storing the last frames may drop others
+            context.camera.note_dropped()
             self.journal.write("end", result=result.to_json(), node=culprit)
-            with suppress(ComponentError):  # a full disk has ended the run already, and its reason says so
-                self.journal.sync()
+            self._flush()
         return result
 
     def command(self, command: str, argument: str = "") -> None:
@@ -119,6 +120,10 @@ class Executive:
         self._closed = True
         self.journal.close()
         self.context.motion.close()
+
+    def _flush(self) -> None:
+        with suppress(ComponentError):  # a full disk has ended the run already, and its reason says so
+            self.journal.sync()
 
     def _note(self, record: Record) -> None:
         if record["type"] == "intent":

@@ -48,13 +48,17 @@ class RecordedCamera:
     def take(self, camera: str | None = None) -> Waiting[tuple[Frame, str]]:
         """A new frame of that camera or the first, and its folder in the run directory. Raises InputError."""
         camera = self.rig.resolve(camera)
-        if dropped := self._quota.take_dropped():
-            self._journal.write("dropped", frames=dropped)
+        self.note_dropped()
         self.count, self._glimpses = self.count + 1, 0
         folder = frame_folder(self.count)
         capture = partial(self._capture, camera, folder)
         frame = yield from self._inbox.fetch("camera", capture, partial(_note, folder), self._recall)
         return frame, folder
+
+    def note_dropped(self) -> None:
+        """Record the frames that the quota has deleted since the last time."""
+        if dropped := self._quota.take_dropped():
+            self._journal.write("dropped", frames=dropped)
 
     def keep_labels(self, folder: str, labels: Array) -> None:
         self._keep(f"{folder}/labels.png", lambda path: write_png(labels.astype(np.uint16), path))

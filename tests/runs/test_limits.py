@@ -93,7 +93,11 @@ def test_the_quota_drops_the_oldest_frames_and_nothing_else(tmp_path):
     record_run(tmp_path, goal=HIDE, disk_quota=2.5)
     run = tmp_path / "run"
     assert sum(path.stat().st_size for path in run.rglob("*") if path.is_file()) < 2.6e6
-    assert records(run, "dropped")[0]["frames"][0] == "frames/00001"
+    dropped = [name for record in records(run, "dropped") for name in record["frames"]]
+    taken = [record["picture"] for record in records(run, "glimpse")]
+    taken += [record["frame"] for record in records(run, "scene")]
+    assert dropped[0] == "frames/00001"
+    assert [name for name in taken if (run / name).exists() == (name in dropped)] == []
     assert (run / records(run, "scene")[-1]["frame"] / "labels.png").is_file()
     assert records(run, "end")[0]["result"]["status"] == "success"
 
