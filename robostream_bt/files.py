@@ -99,19 +99,24 @@ def read_document(path: str | Path, schema: type[T]) -> Document[T]:
     try:
         return Document(schema.model_validate(data), Path(path), lines)
     except pydantic.ValidationError as invalid:
-        problem = invalid.errors()[0]
-        location, message = problem["loc"], problem["msg"].removeprefix("Value error, ")
-        if isinstance(inner := problem.get("ctx", {}).get("error"), _KeyProblem):
-            location = (*location, inner.key)
-        elif problem["type"] == "missing":
-            message = "this is required" if isinstance(location[-1], str) else "a number is missing"
-        elif problem["input"] is None:
-            message = "it has no value"
-        elif not isinstance(problem["input"], dict) and problem["type"] != "value_error":
-            message += f", not {str(problem['input'])[:60]!r}"
-        name = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in location)
-        cause = f"{name.lstrip('.')}: {message[0].lower()}{message[1:]}" if name else message
+        location, cause = first_problem(invalid)
         raise InputError(cause, path, _line(lines, location)) from None
+
+
+def first_problem(invalid: pydantic.ValidationError) -> tuple[Location, str]:
+    """Where the first wrong value is, and a cause that starts with its name."""
+    problem = invalid.errors()[0]
+    location, message = problem["loc"], problem["msg"].removeprefix("Value error, ")
+    if isinstance(inner := problem.get("ctx", {}).get("error"), _KeyProblem):
+        location = (*location, inner.key)
+    elif problem["type"] == "missing":
+        message = "this is required" if isinstance(location[-1], str) else "a number is missing"
+    elif problem["input"] is None:
+        message = "it has no value"
+    elif not isinstance(problem["input"], dict) and problem["type"] != "value_error":
+        message += f", not {str(problem['input'])[:60]!r}"
+    name = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in location)
+    return location, f"{name.lstrip('.')}: {message[0].lower()}{message[1:]}" if name else message
 
 
 def _line(lines: dict[Location, int], location: Sequence[str | int]) -> int:

@@ -60,6 +60,11 @@ def named_tasks() -> dict[str, NamedTask]:
     return {name: task for tasks in task_groups().values() for name, task in tasks.items()}
 
 
+def world_task(scene: str | Path | None) -> WorldTask | None:
+    """The task that is named in the place of a scene file, for its world alone."""
+    return task if scene and isinstance(task := find_task(str(scene)), WorldTask) else None
+
+
 def find_task(name: str) -> NamedTask | None:
     """A listed task in any letter case, or one that a group knows without listing it."""
     for tasks in task_groups().values():

@@ -20,7 +20,7 @@ from robostream_bt.robot import Backend
 from robostream_bt.runs.journal import FILE_NAME, Journal, unused_directory
 from robostream_bt.runs.result import Result
 from robostream_bt.settings import Settings, load_settings
-from robostream_bt.tasks import NamedTask, WorldTask, find_task, named_tasks
+from robostream_bt.tasks import NamedTask, WorldTask, find_task, named_tasks, world_task
 
 #: The name of a task or example, the path of an XML file, the root of a tree, or None for a goal alone.
 Runnable = str | Path | Behaviour | None
@@ -55,7 +55,8 @@ def open_session(
             and the ``config`` file.
     """
     with ExitStack() as stack:
-        executive, _ = _connect(stack, load_settings(settings, config), _world(scene), out, connected)
+        world = world_task(scene) or scene
+        executive, _ = _connect(stack, load_settings(settings, config), world, out, connected)
         executive.context.operator = operator
         yield Session(executive)
 
@@ -86,7 +87,8 @@ def open_run(
     if isinstance(what, str) and (example := examples().get(what.lower())):
         name, what, scene = what.lower(), example.tree, scene or example.scene
         chosen = chosen.model_copy(update={"cell": chosen.cell or (example.cell and str(example.cell))})
-    task, world = _named_task(what), _world(scene)
+    task = _named_task(what)
+    world: object = world_task(scene) or scene
     if isinstance(task, WorldTask) and (scene or connected):
         raise InputError(f"'{what}' brings its own simulator and scene; leave out --scene")
     if what is None and goal is None:
@@ -129,10 +131,6 @@ def _remove_if_unused(directory: Path) -> None:
     """Of a run that never began, in a directory that was made for it."""
     if not any(directory.glob(f"{FILE_NAME}*")):
         shutil.rmtree(directory, ignore_errors=True)
-
-
-def _world(scene: str | Path | None) -> object:
-    return task if scene and isinstance(task := find_task(str(scene)), WorldTask) else scene
 
 
 def _named_task(what: Runnable) -> NamedTask | None:

@@ -21,6 +21,7 @@ from robostream_bt.relations import Predicates
 from robostream_bt.robot import load_robot
 from robostream_bt.runs.journal import FILE_NAME as JOURNAL
 from robostream_bt.settings import Settings, load_settings
+from robostream_bt.tasks import world_task
 
 _SNAPSHOT = ("color.png", "depth.png", "camera.json")
 
@@ -41,7 +42,7 @@ def ask(
         source: a run's directory, a snapshot's, or a frame. With None, the backend takes a frame.
         options: those of a multiple-choice question, unless the question lists them.
         step: ask of a run as it was after this step; 0 is its start.
-        scene: a scene file, for a simulator to take the frame of.
+        scene: a scene file or an outside simulator's task, for a simulator to take the frame of.
         settings: any of Settings, such as ``endpoint``, ``cell``, ``segmenter`` or ``plugins``. A run's
             own plugins are loaded only if they are named here.
 
@@ -71,7 +72,9 @@ def _from_frame(
 ) -> Knowledge:
     cell = cell_of(settings)
     if source is None:
-        with closing(open_backend(settings, scene)) as backend:
+        world = task.open(settings) if (task := world_task(scene)) else None
+        cell = world.cell if world and not settings.cell else cell
+        with closing(world.backend if world else open_backend(settings, scene)) as backend:
             robot, frame = backend.robot, backend.camera.capture()
             arm = robot.solids(backend.arm.state().positions, backend.gripper.state().width)
     else:

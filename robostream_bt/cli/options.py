@@ -31,7 +31,8 @@ ConfigOption = Annotated[
     Path | None, Option(metavar="FILE", help="Settings file; robostream.yaml by default, if it is here.")
 ]
 SceneOption = Annotated[
-    Path | None, Option(metavar="FILE", help="A scene file, for a simulator.", rich_help_panel=CELL_PANEL)
+    Path | None,
+    Option(metavar="FILE", help="A scene file, or an outside simulator's task.", rich_help_panel=CELL_PANEL),
 ]
 ChangesOption = Annotated[
     list[str] | None,

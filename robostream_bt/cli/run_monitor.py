@@ -69,7 +69,7 @@ def drive(opening: AbstractContextManager[Run], directory: Path, wanted: ViewOpt
             picture = picture or (None if executive.journal.failure else draw_run(directory))
         for note in run.report.get("notes", ()):
             console.print(Text(printable(note)), soft_wrap=True)
-        summarise(result, picture, console)
+        summarise(result, picture, console, getattr(executive.context.backend, "resumable", True))
         if wanted.as_json:
             print(json.dumps(run.report), flush=True)
         elif url and has_terminal() and sys.stdout.isatty() and result.status != "halted":
@@ -79,7 +79,7 @@ def drive(opening: AbstractContextManager[Run], directory: Path, wanted: ViewOpt
     raise typer.Exit(result.exit_status)
 
 
-def summarise(result: Result, picture: Path | None, console: Console) -> None:
+def summarise(result: Result, picture: Path | None, console: Console, resumable: bool = True) -> None:
     steps = _counted(len(result.steps))
     if result.status == "success":
         console.print(Text.assemble((f"Success in {steps}: ", "bold green"), _GROUNDS[result.verified]))
@@ -92,7 +92,8 @@ def summarise(result: Result, picture: Path | None, console: Console) -> None:
         Console(stderr=True).print(words, soft_wrap=True)
     lines = [f"Run directory: {result.run_dir}", *([f"Picture: {picture}"] if picture else [])]
     if result.steps and result.status != "success":
-        lines.append("Ask why with 'robostream explain', or carry on with 'robostream resume'.")
+        resuming = ", or carry on with 'robostream resume'" * resumable
+        lines.append(f"Ask why with 'robostream explain'{resuming}.")
     console.print(Text("\n".join(lines)), soft_wrap=True)
 
 

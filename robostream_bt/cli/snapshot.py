@@ -16,6 +16,7 @@ from robostream_bt.cli.flags import ROBOT, Flags, with_flags
 from robostream_bt.errors import InputError
 from robostream_bt.perception import write_frame
 from robostream_bt.settings import load_settings
+from robostream_bt.tasks import world_task
 
 
 @with_flags(*ROBOT)
@@ -39,7 +40,8 @@ def snapshot(
 ) -> None:
     """Save one frame of a camera, for 'perceive' or as a goal image."""
     if realsense is None:
-        with closing(open_backend(load_settings(flags, config), scene)) as opened:
+        settings, task = load_settings(flags, config), world_task(scene)
+        with closing(task.open(settings).backend if task else open_backend(settings, scene)) as opened:
             frame = CameraRig.of(opened).capture(camera)
     elif scene or camera or "backend" in flags:
         raise InputError("--realsense opens the camera alone; leave out --scene, --camera and --backend")

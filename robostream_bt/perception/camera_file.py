@@ -11,7 +11,7 @@ import numpy as np
 from pydantic import Field
 
 from robostream_bt.files import Document, Schema, read_document
-from robostream_bt.geometry import Intrinsics, Pose
+from robostream_bt.geometry import Array, Intrinsics, Pose
 
 _MAX_SIDE = 8192  # pixels
 _MAX_DISTANCE = 20.0  # m from the robot's base to its camera
@@ -73,7 +73,14 @@ def write_camera(camera: CameraFile, path: Path) -> None:
 def _calibration(document: Document[_CameraFile]) -> Pose | None:
     if document.content.camera_to_base is None:
         return None
-    matrix = np.array(document.content.camera_to_base)
+    try:
+        return camera_pose(np.array(document.content.camera_to_base))
+    except ValueError as error:
+        raise document.error(f"camera_to_base: {error}", "camera_to_base") from None
+
+
+def camera_pose(matrix: Array) -> Pose:
+    """From a 4×4 matrix. Raises ValueError if no camera can have it."""
     rotation, position = matrix[:3, :3], matrix[:3, 3]
     if np.abs(matrix[3] - (0, 0, 0, 1)).max() > _ROUNDING:
         cause = "the last row must be 0, 0, 0, 1; is the matrix transposed?"
@@ -86,4 +93,4 @@ def _calibration(document: Document[_CameraFile]) -> Pose | None:
     else:
         left, _, right = np.linalg.svd(rotation)
         return Pose(position, left @ right)
-    raise document.error(f"camera_to_base: {cause}", "camera_to_base")
+    raise ValueError(cause)

@@ -84,7 +84,7 @@ class Gripper(Protocol):
 
 
 class Backend(Protocol):
-    """A robot or simulator.
+    """A robot or simulator. One whose world ends with it may say ``resumable = False``.
 
     Attributes:
         lockstep: whether time passes only in ``advance``, so that the world waits while the executive thinks.

@@ -10,7 +10,7 @@ import pydantic
 from rcl_interfaces.msg import ParameterDescriptor, SetParametersResult
 
 from robostream_bt.errors import InputError, choices
-from robostream_bt.files import Schema
+from robostream_bt.files import Schema, first_problem
 from robostream_bt.ros.config import RosConfig, anchored, load_config
 from robostream_bt.settings import Settings, load_settings
 
@@ -93,8 +93,5 @@ def _validated(schema: type[Schema], values: Mapping[str, Any]) -> Any:
     try:
         return schema(**{name: value for name, value in values.items() if value is not None})
     except pydantic.ValidationError as invalid:
-        problem = invalid.errors()[0]
-        message = problem["msg"].removeprefix("Value error, ")
-        raise InputError(
-            f"the parameter {problem['loc'][0]}: {message}" if problem["loc"] else message
-        ) from None
+        location, cause = first_problem(invalid)
+        raise InputError(f"the parameter {cause}" if location else cause) from None

@@ -23,7 +23,7 @@ class RemoteBackend(abc.ABC):
         record: the truth, for judges.
     """
 
-    hardware, motion = False, "builtin"
+    hardware, motion, resumable = False, "builtin", False
     lockstep: bool
     _settling: ClassVar[float]  # s for a new scene to come to rest
     _lock: threading.Lock

@@ -8,7 +8,7 @@ and NumPy arrays, on a socket that only the parent has the other end of.
 
 from __future__ import annotations
 
-import importlib
+import importlib.util
 import io
 import os
 import pickle
@@ -28,6 +28,8 @@ class _Packer(pickle.Pickler):
     def persistent_id(self, value: Any) -> Any:
         if not type(value).__module__.startswith("numpy"):
             return None
+        if value.dtype.hasobject:
+            raise TypeError("it gave an array of Python objects, and not of numbers")
         return value.dtype.str, value.shape, value.tobytes()
 
 
@@ -57,7 +59,12 @@ def _simulator(adapter: Path) -> Any:
     sys.modules[_PACKAGE] = package = types.ModuleType(_PACKAGE)
     package.__path__ = [str(adapter.parent)]
     sys.path[:] = [*(entry for entry in sys.path if entry != str(Path(__file__).parent)), *package.__path__]
-    return importlib.import_module(f"{_PACKAGE}.{adapter.stem}").Simulator()
+    spec: Any = importlib.util.spec_from_file_location(
+        f"{_PACKAGE}.{adapter.stem.replace('.', '_')}", adapter
+    )
+    sys.modules[spec.name] = module = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module.Simulator()
 
 
 def _report(error: BaseException, adapter: Path, loaded: bool) -> dict[str, Any]:

@@ -14,14 +14,17 @@ from pydantic import Field
 from robostream_bt.errors import ComponentError, InputError
 from robostream_bt.files import Schema
 from robostream_bt.geometry import Frame
+from robostream_bt.goals.request import GoalRequest
 from robostream_bt.robot import BackendOptions, load_robot
 from robostream_sim.bridge.process import SimulatorProcess
 from robostream_sim.outside.arm import OutsideArm, Servos
-from robostream_sim.outside.contract import Picture, Setup, State, ask
+from robostream_sim.outside.contract import Picture, Setup, State, Verdict, ask, refusal
 from robostream_sim.outside.gripper import OutsideGripper
 from robostream_sim.pace import Pace
 
 NAME = "outside"
+
+_PAST_A_LIMIT = 0.5  # rad or m by which a joint may be beyond its limit before its unit is doubted
 
 
 class OutsideSettings(Schema):
@@ -46,9 +49,10 @@ class OutsideBackend:
 
     Attributes:
         robot_name: the shipped robot or the robot file that the adapter names.
+        request: the task's goal, if it has one.
     """
 
-    hardware, motion = False, "builtin"
+    hardware, motion, resumable = False, "builtin", False
 
     def __init__(self, adapter: Adapter, task: str, seed: int, realtime: bool, patience: float) -> None:
         self._name, self._lock, self.lockstep = adapter.name, threading.Lock(), not realtime
@@ -56,11 +60,10 @@ class OutsideBackend:
         self._process = SimulatorProcess(adapter.name, patience, adapter.remedy)
         try:
             self._process.start(adapter.python, adapter.file, os.environ)
-            self.setup = ask(self._process, Setup, "reset", task, seed)
-            beside = adapter.file.parent / self.setup.robot
-            self.robot_name = str(beside) if beside.is_file() else self.setup.robot
-            self.robot = load_robot(self.robot_name)
+            self._reset(task, seed, adapter.file.parent)
             state = self._state()
+            self._check_units(state)
+            self._passes()  # so that a fault in it costs no episode
             self._servos = Servos(self.robot, self.setup, state)
             self.arm = OutsideArm(self._servos, self.robot, self.setup)
             self.gripper, self.camera = OutsideGripper(state.width, self.setup.period), self
@@ -94,7 +97,7 @@ class OutsideBackend:
         """With the simulator's own verdict, unless its process has ended the run."""
         try:
             with self._lock:
-                judged = bool(self._process.call("success"))
+                judged = self._passes()
         except ComponentError:
             if result.get("status") == "success":
                 raise
@@ -109,6 +112,16 @@ class OutsideBackend:
     def close(self) -> None:
         self._process.close()
 
+    def _reset(self, task: str, seed: int, folder: Path) -> None:
+        self.setup = setup = ask(self._process, Setup, "reset", task, seed)
+        beside = folder / setup.robot
+        self.robot_name = str(beside) if beside.is_file() else setup.robot
+        try:
+            self.robot = load_robot(self.robot_name)
+            self.request = GoalRequest(setup.goal, setup.say) if setup.goal or setup.say else None
+        except InputError as error:
+            raise error if error.file else refusal(self._process, "reset", error) from None
+
     def _step(self) -> None:
         self.arm.control()
         self._process.call("step", self._servos.action(), self.gripper.wanted)
@@ -116,16 +129,27 @@ class OutsideBackend:
         self.gripper.measure(state.width)
         self._steps += 1
         if self._steps == self.setup.step_limit:
-            self._unmet_at_limit = not self._process.call("success")
+            self._unmet_at_limit = not self._passes()
 
     def _state(self) -> State:
         state, count = ask(self._process, State, "state"), len(self.robot.arm_joints)
         if len(state.joints) != count:
-            cause = (
-                f"state() gave {len(state.joints)} joints, and the arm of '{self.setup.robot}' has {count}"
-            )
-            raise ComponentError(f"{self._process.adapter}: {cause}")
+            cause = f"{len(state.joints)} joints, and the arm of '{self.setup.robot}' has {count}"
+            raise refusal(self._process, "state", cause)
         return state
+
+    def _check_units(self, state: State) -> None:
+        for joint, position in zip(self.robot.arm_joints, state.joints, strict=True):
+            if not joint.lower - _PAST_A_LIMIT < position < joint.upper + _PAST_A_LIMIT:
+                limits = f"its limits of {joint.lower:.3g} to {joint.upper:.3g}"
+                cause = f"joints: '{joint.name}' is at {position:.4g}, beyond {limits}; give radians"
+                raise refusal(self._process, "state", cause)
+        if state.width > 2 * (widest := self.robot.max_width):
+            cause = f"width: it is {state.width:.4g}, and the gripper opens to {widest:.3g}; give metres"
+            raise refusal(self._process, "state", cause)
+
+    def _passes(self) -> bool:
+        return ask(self._process, Verdict, "success").root
 
 
 def open_backend(options: BackendOptions) -> NoReturn:

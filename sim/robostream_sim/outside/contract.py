@@ -6,17 +6,34 @@ from typing import Annotated, Any, Literal, Self, TypeVar
 
 import numpy as np
 import pydantic
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, RootModel, model_validator
 
 from robostream_bt.errors import ComponentError
-from robostream_bt.files import Schema
+from robostream_bt.files import Schema, first_problem
 from robostream_bt.geometry import Frame, Intrinsics, Pose
+from robostream_bt.perception.camera_file import camera_pose
 from robostream_bt.robot import Cell
 from robostream_sim.bridge.process import SimulatorProcess
 
-_Listed = BeforeValidator(lambda value: np.asarray(value).tolist())
+_FURTHEST = 10.0  # m; a picture with nothing nearer is in another unit
+
 _Positive = Annotated[float, Field(gt=0)]
-_Row = tuple[float, float, float, float]
+
+
+def _numbers(words: str, *shape: int) -> BeforeValidator:
+    """A list or an array of that shape; without one, of any length."""
+
+    def listed(value: object) -> Any:
+        array = np.asarray(value)
+        if array.shape != (shape or (array.size,)):
+            raise ValueError(f"give {words}, not something of shape {array.shape}")
+        return array.tolist()
+
+    return BeforeValidator(listed)
+
+
+def _rigid(rows: list[list[float]]) -> list[list[float]]:
+    return camera_pose(np.array(rows)).matrix.tolist()
 
 
 class Setup(Schema):
@@ -45,13 +62,19 @@ class Setup(Schema):
     max_speed: _Positive | None = None
     max_turn_rate: _Positive | None = None
 
+    @model_validator(mode="after")
+    def _one_goal(self) -> Self:
+        if self.goal and self.say:
+            raise ValueError("give either 'goal', as relations, or 'say', as a sentence")
+        return self
+
 
 class State(Schema):
     """From ``state()``: the arm's joints, the opening between the fingers, and the force at the wrist."""
 
-    joints: Annotated[tuple[float, ...], _Listed]
+    joints: Annotated[tuple[float, ...], _numbers("a number for each joint")]
     width: float
-    force: Annotated[tuple[float, float, float], _Listed]
+    force: Annotated[tuple[float, ...], _numbers("[x, y, z]", 3)]
 
 
 class Picture(Schema):
@@ -59,17 +82,19 @@ class Picture(Schema):
 
     color: Any
     depth: Any
-    intrinsics: Annotated[tuple[_Positive, _Positive, float, float], _Listed]
-    camera_to_base: Annotated[tuple[_Row, _Row, _Row, _Row], _Listed]
+    intrinsics: Annotated[tuple[_Positive, _Positive, float, float], _numbers("[fx, fy, cx, cy]", 4)]
+    camera_to_base: Annotated[list[list[float]], _numbers("a 4×4 matrix", 4, 4), AfterValidator(_rigid)]
 
     @model_validator(mode="after")
     def _aligned(self) -> Self:
         color, depth = np.asarray(self.color), np.asarray(self.depth)
-        if depth.ndim != 2 or depth.dtype.kind != "f":
+        if depth.ndim != 2 or not depth.size or depth.dtype.kind != "f":
             raise ValueError(f"depth must be rows of metres, not {depth.dtype} of shape {depth.shape}")
         if color.shape != (*depth.shape, 3) or color.dtype != np.uint8:
             wanted = f"uint8 of shape {(*depth.shape, 3)}"
             raise ValueError(f"color must be {wanted}, not {color.dtype} of shape {color.shape}")
+        if _FURTHEST < (nearest := depth.min(where=depth > 0, initial=np.inf)) < np.inf:
+            raise ValueError(f"depth must be in metres, and its nearest reading is {nearest:.0f}")
         return self
 
     def frame(self, time: float) -> Frame:
@@ -78,7 +103,11 @@ class Picture(Schema):
         return Frame(self.color, depth, lens, Pose.from_matrix(self.camera_to_base), time)
 
 
-T = TypeVar("T", bound=Schema)
+class Verdict(RootModel[bool]):
+    """From ``success()``."""
+
+
+T = TypeVar("T", bound=pydantic.BaseModel)
 
 
 def ask(process: SimulatorProcess, schema: type[T], method: str, *arguments: object) -> T:
@@ -86,8 +115,9 @@ def ask(process: SimulatorProcess, schema: type[T], method: str, *arguments: obj
     try:
         return schema.model_validate(process.call(method, *arguments))
     except pydantic.ValidationError as invalid:
-        problem = invalid.errors()[0]
-        keys = (*problem["loc"], getattr(problem.get("ctx", {}).get("error"), "key", ""))
-        cause = [".".join(map(str, keys)).strip("."), problem["msg"].removeprefix("Value error, ")]
-        where = f"{process.adapter}: what {method}() gave"
-        raise ComponentError(": ".join(filter(None, [where, *cause]))) from None
+        raise refusal(process, method, first_problem(invalid)[1]) from None
+
+
+def refusal(process: SimulatorProcess, method: str, cause: object) -> ComponentError:
+    """For an answer that breaks the contract."""
+    return ComponentError(f"{process.adapter}: what {method}() gave: {cause}")

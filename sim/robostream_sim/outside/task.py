@@ -12,7 +12,6 @@ from pathlib import Path
 
 from robostream_bt.errors import InputError
 from robostream_bt.files import read_document, read_text
-from robostream_bt.goals.request import GoalRequest
 from robostream_bt.settings import Settings
 from robostream_bt.tasks import TaskWorld
 from robostream_sim.outside.backend import NAME, Adapter, OutsideBackend, OutsideSettings
@@ -33,13 +32,8 @@ class OutsideTask:
         file = settings.backend_config
         own = read_document(file, OutsideSettings).content if file else OutsideSettings()
         backend = OutsideBackend(self.adapter(), self.name, settings.seed, settings.realtime, own.patience)
-        setup, chosen = backend.setup, {"backend": NAME, "robot": backend.robot_name}
-        try:
-            request = GoalRequest(setup.goal, setup.say) if setup.goal or setup.say else None
-        except InputError:
-            backend.close()
-            raise
-        return TaskWorld(backend, settings.model_copy(update=chosen), setup.cell, request)
+        chosen = settings.model_copy(update={"backend": NAME, "robot": backend.robot_name})
+        return TaskWorld(backend, chosen, backend.setup.cell, backend.request)
 
 
 class _OwnTasks(dict[str, OutsideTask]):
@@ -52,12 +46,14 @@ class _OwnTasks(dict[str, OutsideTask]):
 
 
 def _users_adapter(file: Path) -> Adapter:
-    """It runs in the Python that its first line names after ``#!``, or else in ours."""
+    """It runs in the Python that its ``#!`` line names, from its own folder, or else in ours."""
     first = read_text(file).partition("\n")[0]
     try:
         python = shlex.split(first[2:]) if first.startswith("#!") else []
     except ValueError as error:
         raise InputError(f"cannot read the command after '#!': {error}", file, 1) from None
+    if python and "/" in python[0]:  # not resolved, as a venv's Python is a link
+        python[0] = str(file.absolute().parent / Path(python[0]).expanduser())
     remedy = "Its first line can name the Python that has the simulator, as in #!/opt/sim/bin/python"
     return Adapter(file.stem, file.absolute(), python or [sys.executable], remedy)
 
