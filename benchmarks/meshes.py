@@ -63,7 +63,7 @@ def seen(solids: Sequence[Solid], models: Sequence[Model], seed: int = 0) -> tup
     objects = tuple(SceneObject(f"o{n}", solid, PALETTE[colors[n]]) for n, solid in enumerate(solids))
     backend = EmbeddedBackend(Scene(objects), robot, seed)
     frame = replace(backend.camera.capture(), camera_to_base=CAMERA_POSE)
-    observation = Perceiver(specialists=[MeshFinder(models)]).observe(
+    observation = Perceiver(shape_estimators=[MeshFinder(models)]).observe(
         frame, robot.solids(robot.home, robot.max_width)
     )
     return backend.record.start.solids[objects[-1].name], [token.solid for token in observation.tokens]

@@ -18,6 +18,7 @@ from robostream_bt.nodes import NODES
 from robostream_bt.nodes.composition import TASK_NODES, skill_node
 from robostream_bt.nodes.composition.library import EXECUTIVE_TREE as EXECUTIVE_TREE
 from robostream_bt.nodes.composition.library import TREES
+from robostream_bt.perception import Detector, ShapeEstimator
 from robostream_bt.planning import Skill, Skills
 from robostream_bt.planning.grasp import GraspSampler
 from robostream_bt.relations import BUILT_IN, Predicate, Predicates
@@ -95,24 +96,15 @@ def load_skills(modules: Iterable[str] = ()) -> Skills:
 
 def load_end_effector(settings: Settings, robot: Robot) -> EndEffector:
     name = settings.end_effector
-    return (_part(EndEffector, "end_effectors", name, settings.plugins) if name else ParallelGripper)(robot)
+    return (plugins.part(EndEffector, "end_effectors", name, settings.plugins) if name else ParallelGripper)(
+        robot
+    )
 
 
 def load_grasp_sampler(settings: Settings) -> GraspSampler | None:
     """None for the skills' own."""
     name = settings.grasp_sampler
-    return _part(GraspSampler, "grasp_samplers", name, settings.plugins)() if name else None
-
-
-def _part(seam: type, group: str, name: str, modules: Iterable[str]) -> type:
-    """The class of that name in one of the modules, or else the entry point's."""
-    own = (found for module in modules if (found := getattr(plugins.import_module(module), name, None)))
-    if (part := next(own, None)) is None and name not in plugins.names(group):
-        raise InputError(f"'{name}' is no class of a --plugin, and no entry point in robostream.{group}")
-    part = part or plugins.load(group, name)
-    if lacking := [method for method in vars(seam) if not (method.startswith("_") or hasattr(part, method))]:
-        raise InputError(f"'{name}' cannot be the {seam.__name__}: it lacks {', '.join(lacking)}")
-    return part
+    return plugins.part(GraspSampler, "grasp_samplers", name, settings.plugins)() if name else None
 
 
 def node_registry(modules: Iterable[str] = ()) -> Registry:
@@ -156,7 +148,7 @@ def _declarations(modules: Iterable[str]) -> list[Declaration]:
     for name in modules:
         module = plugins.import_module(name)
         if not (declared := list(_offered(module))) and not any(map(_is_part, vars(module).values())):
-            kinds = "no Skill and no node class, nor a Predicate, an EndEffector or a GraspSampler"
+            kinds = "no Skill and no node class, nor a Predicate, nor a class that a setting can name"
             raise InputError(f"this plugin declares {kinds}", name)
         found += declared
     for group in ("predicates", "skills", "nodes"):
@@ -184,7 +176,8 @@ def _offered(offer: object) -> Iterator[Declaration]:
 
 
 def _is_part(value: object) -> bool:
-    return isinstance(value, type) and issubclass(value, EndEffector | GraspSampler)
+    seams = EndEffector, GraspSampler, Detector, ShapeEstimator
+    return isinstance(value, type) and any(not plugins.lacking(value, seam) for seam in seams)
 
 
 def _is_own_predicate(value: object) -> bool:

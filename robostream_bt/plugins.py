@@ -7,6 +7,7 @@ import importlib.util
 import sys
 import traceback
 import zlib
+from collections.abc import Iterable
 from importlib.metadata import entry_points
 from pathlib import Path
 from types import ModuleType
@@ -38,6 +39,22 @@ def load(group: str, name: str) -> Any:
 
 def load_all(group: str) -> list[Any]:
     return [load(group, name) for name in names(group)]
+
+
+def part(seam: type, group: str, name: str, modules: Iterable[str]) -> Any:
+    """The class for a Protocol that has this name in one of the modules, or else the entry point's."""
+    own = (found for module in modules if (found := getattr(import_module(module), name, None)))
+    if (chosen := next(own, None)) is None and name not in names(group):
+        raise InputError(f"'{name}' is no class of a --plugin, and no entry point in robostream.{group}")
+    chosen = chosen or load(group, name)
+    if missing := lacking(chosen, seam):
+        raise InputError(f"'{name}' cannot be the {seam.__name__}: it lacks {', '.join(missing)}")
+    return chosen
+
+
+def lacking(offer: type, seam: type) -> list[str]:
+    """The members of a Protocol that a class does not have."""
+    return [member for member in vars(seam) if not (member.startswith("_") or hasattr(offer, member))]
 
 
 def import_module(name: str) -> ModuleType:

@@ -47,6 +47,8 @@ class Settings(Schema):
     segmenter: Annotated[Literal["geometric", "sam2", "sam3"], _Word] = "geometric"
     segmenter_model: str | None = None
     naming_model: str | None = None
+    detector: str | None = None
+    shape_estimator: str | None = None
 
     planner: Annotated[Literal["search", "endpoint", "local"] | None, _Word] = None
     endpoint: str | None = None

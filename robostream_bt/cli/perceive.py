@@ -31,7 +31,7 @@ from robostream_bt.settings import Settings, load_settings
 _SHOWN_NAMES = 3
 
 
-@with_flags("segmenter", "device", "cell")
+@with_flags("segmenter", "device", "cell", "plugins")
 def perceive(
     color: Annotated[Path, typer.Argument(help="The colour image.")],
     depth: Annotated[Path, typer.Argument(help="Depth aligned to it: 16-bit PNG, float TIFF or .npy.")],
@@ -88,7 +88,7 @@ def _words(given: list[str], settings: Settings) -> list[str]:
         for name in text.split(",")
     )
     words = list(dict.fromkeys(filter(None, names)))
-    if words and settings.segmenter == "geometric":
+    if words and settings.segmenter == "geometric" and not settings.detector:
         raise InputError("--find needs a model that knows names: add --segmenter sam2 or --segmenter sam3")
     if not words and settings.segmenter == "sam3":
         raise InputError("sam3 finds only what it is told to: add, for example, --find 'mug, cereal box'")

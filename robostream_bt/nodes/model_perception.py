@@ -43,13 +43,13 @@ def identify(
     if is_obstructed(seen) or not (news or _has_unnamed(seen, things, asked.words)):
         return seen
     words = list(asked.words)
-    if perceiver.outliner.needs_words:
+    if perceiver.detector.needs_words:
         words += [word for word in (yield from _listed(context, frame, asked)) if word not in words]
 
     def with_model() -> Observation:
         outlines = context.inbox.outside(
             "segmenter",
-            partial(perceiver.outliner.outline, seen, words),
+            partial(perceiver.detector.outline, seen, words),
             lambda found: [outline.to_json() for outline in found],
             lambda stored: [Outline.from_json(fields) for fields in stored],
             {"words": words},

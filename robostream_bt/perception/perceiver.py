@@ -13,6 +13,7 @@ from robostream_bt.geometry.colors import RGB
 from robostream_bt.geometry.symmetry import is_upright
 from robostream_bt.perception import thresholds
 from robostream_bt.perception.bodies.body_search import with_bodies
+from robostream_bt.perception.bodies.covers import recalled_with_covers, with_pots
 from robostream_bt.perception.bodies.free_form import free_form, with_fragments_joined
 from robostream_bt.perception.bodies.recall import recalled
 from robostream_bt.perception.chromaticity import brightness, color_name, is_tinted
@@ -20,10 +21,10 @@ from robostream_bt.perception.encoder import AppearanceEncoder, Encoder
 from robostream_bt.perception.fitting.alignment import Fit, Measured
 from robostream_bt.perception.fitting.choice import canonical
 from robostream_bt.perception.furniture.cabinets import Cabinets
-from robostream_bt.perception.furniture.pots import LiddedPots, with_pots
 from robostream_bt.perception.images import thinned
 from robostream_bt.perception.objects.albedo import albedos
 from robostream_bt.perception.objects.assembly import assemble
+from robostream_bt.perception.objects.claims import claimed, unanswered, without
 from robostream_bt.perception.objects.completion import completed, squared
 from robostream_bt.perception.objects.glimpses import with_glimpses
 from robostream_bt.perception.objects.heaps import with_faces_joined
@@ -32,17 +33,17 @@ from robostream_bt.perception.objects.model_masks import regrouped, with_overloo
 from robostream_bt.perception.objects.pieces import pieces_of
 from robostream_bt.perception.objects.recognition import Match, recognize
 from robostream_bt.perception.objects.robot_parts import without_robot
-from robostream_bt.perception.objects.specialists import Specialist, claimed, unanswered
 from robostream_bt.perception.objects.support import settle
 from robostream_bt.perception.objects.verdicts import sighting_of
 from robostream_bt.perception.obstacles import occupied_space
 from robostream_bt.perception.segmentation.relief import has_thickness
 from robostream_bt.perception.segmentation.segmenter import GeometricSegmenter, Segmenter
+from robostream_bt.perception.shape_estimator import ShapeEstimator
 from robostream_bt.perception.tokens import Expectation, Observation, Token
 from robostream_bt.perception.view import View
 
-#: The specialists that every perceiver has, after any that it is given.
-BUILT_IN: tuple[Specialist, ...] = (Cabinets(), LiddedPots())
+#: The shape estimators that every perceiver has, after any that it is given.
+BUILT_IN: tuple[ShapeEstimator, ...] = (Cabinets(),)
 
 
 class Perceiver:
@@ -52,7 +53,7 @@ class Perceiver:
         segmenter: by default a :class:`GeometricSegmenter`.
         encoder: by default an :class:`AppearanceEncoder`.
         table_height: z of the table top in metres, or None to take it from each frame.
-        specialists: recognisers that are asked first, in this order.
+        shape_estimators: are asked before primitives are fitted, in this order.
     """
 
     def __init__(
@@ -60,12 +61,12 @@ class Perceiver:
         segmenter: Segmenter | None = None,
         encoder: Encoder | None = None,
         table_height: float | None = 0.0,
-        specialists: Sequence[Specialist] = (),
+        shape_estimators: Sequence[ShapeEstimator] = (),
     ) -> None:
         self._segmenter = segmenter or GeometricSegmenter()
         self._encoder = encoder or AppearanceEncoder()
         self._table_height = table_height
-        self._specialists = (*specialists, *BUILT_IN)
+        self._estimators = (*shape_estimators, *BUILT_IN)
 
     def observe(
         self,
@@ -92,8 +93,9 @@ class Perceiver:
         assembled = assemble(strange, placed)
         items = regrouped(assembled, masks)
         single = set(items) - set(assembled)
-        found, items = claimed(items, expected, self._specialists)
-        known, items = recalled(items, unanswered(expected, found))
+        found, items = claimed(items, expected, self._estimators)
+        found += (covered := recalled_with_covers(items, unanswered(expected, found)))
+        known, items = recalled(without(items, covered), unanswered(expected, found))
         primitives = {
             key: one for key, one in unanswered(expected, found).items() if not one.solid.shape.pieces
         }

@@ -14,8 +14,8 @@ from robostream_bt.memory import Cstg
 from robostream_bt.models.chat import ModelUnavailableError, Reply
 from robostream_bt.models.vision.cache import cached_embeddings
 from robostream_bt.models.vision.object_list import MAX_NAMES, list_objects
-from robostream_bt.models.vision.sam2 import Sam2Outliner
-from robostream_bt.models.vision.sam3 import Sam3Outliner
+from robostream_bt.models.vision.sam2 import Sam2Detector
+from robostream_bt.models.vision.sam3 import Sam3Detector
 from robostream_bt.models.vision.siglip import fitting
 from robostream_bt.models.vision.vocabulary import GENERAL
 from robostream_bt.perception.outlines import Outline
@@ -52,8 +52,8 @@ def passes(monkeypatch):
         names = [CALLED[token.color] for token in seen.tokens]
         return [Outline(seen.labels == n, (name,)) for n, name in enumerate(names, 1) if name in words]
 
-    for outliner in (Sam2Outliner, Sam3Outliner):
-        monkeypatch.setattr(outliner, "outline", outline)
+    for detector in (Sam2Detector, Sam3Detector):
+        monkeypatch.setattr(detector, "outline", outline)
     return asked
 
 

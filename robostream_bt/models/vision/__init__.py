@@ -4,17 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from robostream_bt import plugins
 from robostream_bt.cameras.libraries import open3d
-from robostream_bt.models.vision.perceiver import OpenPerceiver, Outliner
-from robostream_bt.models.vision.sam2 import Sam2Outliner
-from robostream_bt.models.vision.sam3 import Sam3Outliner
+from robostream_bt.errors import InputError
+from robostream_bt.models.vision.perceiver import OpenPerceiver
+from robostream_bt.models.vision.sam2 import Sam2Detector
+from robostream_bt.models.vision.sam3 import Sam3Detector
 from robostream_bt.models.vision.siglip import Namer
-from robostream_bt.perception import Perceiver, Segmenter
+from robostream_bt.perception import Detector, Perceiver, Segmenter, ShapeEstimator
 from robostream_bt.perception.meshes import MeshFinder, Model
 from robostream_bt.robot.cell import KnownObject
 from robostream_bt.settings import Settings
 
-__all__ = ["OpenPerceiver", "Outliner", "open_perceiver"]
+__all__ = ["OpenPerceiver", "open_perceiver"]
 
 
 def open_perceiver(
@@ -29,17 +31,23 @@ def open_perceiver(
         segmenter: finds its pieces, in place of the geometric one.
         meshes: the catalogue's entries that have one.
     """
-    specialists = [_finder(meshes)] if meshes else []
-    if settings.segmenter == "geometric":
-        return Perceiver(segmenter, table_height=table_height, specialists=specialists)
-    outliner: Outliner = (
-        Sam3Outliner(settings.segmenter_model, settings.device)
-        if settings.segmenter == "sam3"
-        else Sam2Outliner(
-            Namer(settings.naming_model, settings.device), settings.segmenter_model, settings.device
-        )
-    )
-    return OpenPerceiver(outliner, segmenter, table_height, specialists)
+    estimators: list[ShapeEstimator] = [_finder(meshes)] if meshes else []
+    if name := settings.shape_estimator:
+        estimators.insert(0, plugins.part(ShapeEstimator, "shape_estimators", name, settings.plugins)())
+    if (detector := _detector(settings)) is None:
+        return Perceiver(segmenter, table_height=table_height, shape_estimators=estimators)
+    return OpenPerceiver(detector, segmenter, table_height, estimators)
+
+
+def _detector(settings: Settings) -> Detector | None:
+    if settings.detector and settings.segmenter != "geometric":
+        raise InputError(f"the segmenter {settings.segmenter} is a detector too; leave it or 'detector' out")
+    if settings.detector:
+        return plugins.part(Detector, "detectors", settings.detector, settings.plugins)()
+    model, device = settings.segmenter_model, settings.device
+    if settings.segmenter == "sam2":
+        return Sam2Detector(Namer(settings.naming_model, device), model, device)
+    return Sam3Detector(model, device) if settings.segmenter == "sam3" else None
 
 
 def _finder(meshes: Sequence[KnownObject]) -> MeshFinder:

@@ -18,8 +18,8 @@ SETTING = "segmenter_model"
 _BATCH = 8  # boxes decoded at once, each of which takes about 50 MB
 
 
-class Sam2Outliner:
-    """An Outliner that names every object, whatever words it is given."""
+class Sam2Detector:
+    """A Detector that names every object, whatever words it is given."""
 
     needs_words = False
 

@@ -19,8 +19,8 @@ DEFAULT_MODEL = "facebook/sam3"
 CONFIDENCE = 0.5
 
 
-class Sam3Outliner:
-    """An Outliner that finds what the words name, and nothing else."""
+class Sam3Detector:
+    """A Detector that finds what the words name, and nothing else."""
 
     needs_words = True
 

@@ -29,9 +29,9 @@ from robostream_bt.perception.bodies.nouns import is_knob
 from robostream_bt.perception.bodies.recall import as_turned, missing_like
 from robostream_bt.perception.fitting.alignment import Fit
 from robostream_bt.perception.objects.assembly import groups
+from robostream_bt.perception.objects.claims import keyed, unanswered, without
 from robostream_bt.perception.objects.items import Item
 from robostream_bt.perception.objects.recognition import Expected, Match, is_near
-from robostream_bt.perception.objects.specialists import keyed, unanswered, without
 
 _FULL = 0.85  # the share of its volume from which pieces fill a box
 _OWN = 0.7  # the share of its points on an expected primitive from which it is that

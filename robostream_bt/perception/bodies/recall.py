@@ -18,9 +18,9 @@ from robostream_bt.perception.bodies.free_form import completed_form
 from robostream_bt.perception.bodies.masks import united
 from robostream_bt.perception.chromaticity import could_be, other_shade
 from robostream_bt.perception.fitting.alignment import Fit, Measured, align
+from robostream_bt.perception.objects.claims import without
 from robostream_bt.perception.objects.items import Item
 from robostream_bt.perception.objects.recognition import Expected, Match, as_known, is_near
-from robostream_bt.perception.objects.specialists import without
 from robostream_bt.perception.sightings import compare
 from robostream_bt.perception.tokens import Expectation
 

@@ -1,8 +1,6 @@
-"""The specialist for cabinets: which pixels to measure and to claim, and what expectations they answer."""
+"""The shape estimator for cabinets: which pixels to measure, and what expectations they answer."""
 
 from __future__ import annotations
-
-from collections.abc import Sequence
 
 import numpy as np
 
@@ -11,13 +9,13 @@ from robostream_bt.geometry.cabinet import CABINET, Cabinet, houses
 from robostream_bt.geometry.colors import RGB
 from robostream_bt.geometry.surfaces import signed_distance
 from robostream_bt.perception.chromaticity import color_of, could_be
-from robostream_bt.perception.fitting.alignment import Fit, Measured
 from robostream_bt.perception.furniture.cabinet_fit import measure
 from robostream_bt.perception.furniture.cloud import ON_FACE, Cloud
 from robostream_bt.perception.furniture.top import LOWEST, NARROWEST, Top, find_top
 from robostream_bt.perception.images import pixels_by_label, thinned
 from robostream_bt.perception.objects.items import Item
-from robostream_bt.perception.objects.recognition import Expected, Match
+from robostream_bt.perception.objects.recognition import Expected
+from robostream_bt.perception.shape_estimator import Cluster, Estimate
 from robostream_bt.perception.thresholds import NEAR
 
 _OWN = 0.6  # share of a mask's points that lie on the cabinet if the mask is a part of it
@@ -25,9 +23,10 @@ _SAMPLES = 150
 
 
 class Cabinets:
-    """Finds a cabinet by its level top and by the handle on a face below it, and gives two matches."""
+    """Finds a cabinet by its level top and by the handle on a face below it, and gives two objects."""
 
-    def claim(self, group: Sequence[Item], expected: Expected) -> list[Match]:
+    def estimate(self, cluster: Cluster, expected: Expected) -> list[Estimate]:
+        group = cluster.items
         view, occupied = group[0].view, group[0].occupied
         tall = [item for item in group if item.plain and item.patch.top > view.table.height + LOWEST]
         if sum(item.area for item in tall) < NARROWEST**2:
@@ -48,7 +47,7 @@ class Cabinets:
         solids = cabinet.housing, cabinet.drawer
         parts = whole.shared_out(solids) if whole else [None, None]
         return [
-            Match(part, Fit(solid, 0.0, 1.0, Measured(True, True, True)), key, remembered=True, rgb=rgb)
+            Estimate(solid, part, key, rgb)
             for part, solid, key in zip(parts, solids, keys, strict=True)
             if part and all(parts)
         ]

@@ -11,13 +11,12 @@ from robostream_bt.geometry import Pose, Solid
 from robostream_bt.geometry.surfaces import signed_distance
 from robostream_bt.perception import thresholds
 from robostream_bt.perception.chromaticity import color_name
-from robostream_bt.perception.fitting.alignment import Fit, Measured
 from robostream_bt.perception.meshes.evidence import Evidence, evidence
 from robostream_bt.perception.meshes.model import Model
 from robostream_bt.perception.meshes.registration import levelled, refined, spun, starts
 from robostream_bt.perception.objects.items import Item
-from robostream_bt.perception.objects.recognition import Expected, Match, is_near
-from robostream_bt.perception.objects.specialists import without
+from robostream_bt.perception.objects.recognition import Expected, is_near
+from robostream_bt.perception.shape_estimator import Cluster, Estimate
 
 _TRIES = 6  # poses that are refined, of each search
 _ALONE = 2  # of a group's items, the largest that are also tried by themselves
@@ -30,22 +29,25 @@ _SMALLEST = 0.3  # share of the mesh's middle side that an item must span
 
 
 class MeshFinder:
-    """A specialist. What it claims has the model's shape, with the catalogue's name for its noun."""
+    """A shape estimator. What it finds has the model's shape, with the catalogue's name for its noun."""
 
     def __init__(self, models: Sequence[Model]) -> None:
         self._models = models
 
-    def claim(self, group: Sequence[Item], expected: Expected) -> list[Match]:
-        largest = sorted(group, key=lambda item: -len(item.pixels))[:_ALONE]
-        union = group[0].joined(group[1:])
-        for item in dict.fromkeys([_with_appendages(union), union, *largest]):
+    def estimate(self, cluster: Cluster, expected: Expected) -> list[Estimate]:
+        largest = sorted(cluster.items, key=lambda item: -len(item.pixels))[:_ALONE]
+        for item in dict.fromkeys([_with_appendages(cluster.whole), cluster.whole, *largest]):
             offers = [(found, model) for model in self._models if (found := _found(model, item, expected))]
             if offers:
                 found, model = min(offers, key=lambda offer: offer[0].cost)
-                fit = Fit(Solid(model.shape, found.pose), found.misfit, 1.0, Measured(True, True, True))
-                match = Match(item.remasked(found.pixels) or item, fit, remembered=True)
-                rest = without(list(group), [match])
-                return [match, *(self.claim(rest, expected) if rest else ())]
+                own = item.remasked(found.pixels) or item
+                rest = list(
+                    filter(
+                        None, (one.remasked(np.setdiff1d(one.pixels, own.pixels)) for one in cluster.items)
+                    )
+                )
+                others = self.estimate(Cluster(rest), expected) if rest else []
+                return [Estimate(Solid(model.shape, found.pose), own), *others]
         return []
 
 

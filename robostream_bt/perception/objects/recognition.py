@@ -33,8 +33,8 @@ class Match:
 
     Attributes:
         key: of the expectation that it answers, if any.
-        remembered: whether the shape is memory's or a specialist's, and only the pose is this view's.
-        rgb: its colour, if a specialist knows that better than the item's own pixels tell it.
+        remembered: whether the shape is memory's or an estimator's, and only the pose is this view's.
+        rgb: its colour, if an estimator knows that better than the item's own pixels tell it.
     """
 
     item: Item

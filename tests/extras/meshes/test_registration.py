@@ -85,7 +85,7 @@ def test_a_curved_object_of_two_colours_is_one_token_at_its_pose():
         INTRINSICS,
         CAMERA_POSE,
     )
-    (token,) = Perceiver(specialists=[MeshFinder([hook])]).observe(frame).tokens
+    (token,) = Perceiver(shape_estimators=[MeshFinder([hook])]).observe(frame).tokens
     assert is_at(token.solid, Solid(hook.shape, pose))
 
 

@@ -56,7 +56,7 @@ def shot():
 
 def test_each_word_gives_the_masks_that_the_models_own_path_gives(perceiver, shot, folder, monkeypatch):
     monkeypatch.setattr(sam3, "CONFIDENCE", 0.0)
-    outlines = perceiver.outliner.outline(shot.observe(), ["mug", "cereal box"])
+    outlines = perceiver.detector.outline(shot.observe(), ["mug", "cereal box"])
     model = transformers.Sam3Model.from_pretrained(folder)
     processor = transformers.AutoProcessor.from_pretrained(folder)
     for word in ("mug", "cereal box"):

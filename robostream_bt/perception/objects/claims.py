@@ -1,44 +1,44 @@
-"""The seam for recognisers that know one kind of thing better than the fitting of primitives does."""
+"""Which pixels and which expectations the matches so far have taken, beginning with the estimators'."""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Protocol
 
 import numpy as np
 
+from robostream_bt.perception.fitting.alignment import Fit, Measured
 from robostream_bt.perception.objects.assembly import groups
 from robostream_bt.perception.objects.items import Item
 from robostream_bt.perception.objects.recognition import Expected, Match
+from robostream_bt.perception.shape_estimator import Cluster, Estimate, ShapeEstimator
 from robostream_bt.perception.thresholds import NEAR
 
 
-class Specialist(Protocol):
-    """Knows some objects by their form, such as a piece of furniture or a user's mesh."""
-
-    def claim(self, group: Sequence[Item], expected: Expected) -> list[Match]:
-        """The objects among touching items of one colour, or none. The pixels that it leaves go to others.
-
-        A match that is ``remembered`` keeps its shape and its own frame. One with no key gets that of an
-        expected object of its shape and place.
-        """
-        ...
-
-
 def claimed(
-    items: list[Item], expected: Expected, specialists: Sequence[Specialist]
+    items: list[Item], expected: Expected, estimators: Sequence[ShapeEstimator]
 ) -> tuple[list[Match], list[Item]]:
-    """What the first specialist to claim any of each group makes of it, and the items that are left."""
-    if not (items and specialists):
-        return [], items
+    """What the first estimator that knows anything of each cluster makes of it, and the items left."""
     matches: list[Match] = []
-    for group in groups(items):
+    for cluster in map(Cluster, groups(items)):
         free = unanswered(expected, matches)
-        for match in next(filter(None, (one.claim(group, free) for one in specialists)), []):
+        estimates = next(filter(None, (one.estimate(cluster, free) for one in estimators)), ())
+        for match in _matches(cluster, estimates):
             matches.append(keyed(match, unanswered(expected, matches)))
     return matches, without(items, matches)
+
+
+def _matches(cluster: Cluster, estimates: Sequence[Estimate]) -> list[Match]:
+    masks = [estimate.item for estimate in estimates]
+    if not all(masks):
+        shares = cluster.whole.shared_out([estimate.solid for estimate in estimates])
+        masks = [own or share for own, share in zip(masks, shares, strict=True)]
+    return [
+        Match(mask, Fit(one.solid, 0.0, 1.0, Measured(True, True, True)), one.key, True, one.rgb)
+        for one, mask in zip(estimates, masks, strict=True)
+        if mask
+    ]
 
 
 def unanswered(expected: Expected, matches: Sequence[Match]) -> Expected:

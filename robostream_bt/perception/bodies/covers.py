@@ -2,33 +2,35 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import replace
-from itertools import permutations
+from itertools import permutations, product
 
 from robostream_bt.geometry import Kind
 from robostream_bt.geometry.lids import LID, closes, misfit
 from robostream_bt.geometry.symmetry import is_upright
+from robostream_bt.perception.objects.assembly import groups
+from robostream_bt.perception.objects.claims import unanswered
 from robostream_bt.perception.objects.items import Item
 from robostream_bt.perception.objects.recognition import Expected, Match, is_near, recognize
 from robostream_bt.perception.objects.support import stretched
 from robostream_bt.perception.thresholds import DEPTH_STEP
 
 
-class LiddedPots:
-    """Finds an expected lid on an expected pot of its own colour. No edge in the picture parts the two."""
-
-    def claim(self, group: Sequence[Item], expected: Expected) -> list[Match]:
-        if not any(known.solid.shape.noun == LID for known in expected.values()):
-            return []
-        near = {key: known for key, known in expected.items() if any(is_near(item, known) for item in group)}
-        for (lid_key, lid), (pot_key, pot) in permutations(near.items(), 2):
-            if lid.solid.shape.noun == LID and closes(lid.solid, pot.solid):
-                whole = group[0].joined(group[1:])
-                found = recognize([whole], {lid_key: lid, pot_key: pot}, single=[whole])
-                if {match.key for match in found} == {lid_key, pot_key}:
-                    return found
-        return []
+def recalled_with_covers(items: list[Item], expected: Expected) -> list[Match]:
+    """Each expected lid on an expected vessel of its own colour. No edge in the picture parts the two."""
+    pairs = [
+        {lid_key: lid, key: vessel}
+        for (lid_key, lid), (key, vessel) in permutations(expected.items(), 2)
+        if lid.solid.shape.noun == LID and closes(lid.solid, vessel.solid)
+    ]
+    matches: list[Match] = []
+    for group, pair in product(groups(items) if pairs else (), pairs):
+        free = unanswered(pair, matches) == pair
+        if free and all(any(is_near(item, known) for item in group) for known in pair.values()):
+            whole = group[0].joined(group[1:])
+            found = recognize([whole], pair, single=[whole])
+            matches += found if {match.key for match in found} == pair.keys() else []
+    return matches
 
 
 def with_pots(matches: list[Match]) -> list[Match]:
