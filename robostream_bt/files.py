@@ -82,6 +82,8 @@ def read_text(path: str | Path, max_bytes: int = MAX_BYTES) -> str:
         raise InputError(f"cannot read the file: {error.strerror}", path) from None
     if len(raw) > max_bytes:
         raise InputError(f"the file is larger than the limit of {max_bytes:,} bytes", path)
+    if not raw:  # the decoder would log a warning
+        return ""
     decoded = UnicodeDammit(raw, user_encodings=_ENCODINGS)
     text = decoded.unicode_markup
     if text is None or "\0" in text or decoded.original_encoding == _ENCODINGS[-1]:

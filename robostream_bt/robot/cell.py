@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
+from unicodedata import normalize
 
 import numpy as np
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
@@ -33,7 +34,7 @@ def _known_color(text: str) -> str:
 
 
 def _lower(value: Any) -> Any:
-    return " ".join(value.lower().split()) if isinstance(value, str) else value
+    return " ".join(normalize("NFC", value).lower().split()) if isinstance(value, str) else value
 
 
 def _unit(value: Any) -> Any:

@@ -49,8 +49,8 @@ def _urdf(document: _File) -> Urdf:
     """With the file's limits in place of its own."""
     file, folder = document.content, document.path.parent
     path = folder / Path(file.urdf.replace("\\", "/")).expanduser()
-    if not path.is_file() and file.urdf in {shipped.stem for shipped in _SHIPPED.glob("*.urdf")}:
-        path = _SHIPPED / f"{file.urdf}.urdf"
+    if not path.is_file():
+        path = {shipped.stem: shipped for shipped in _SHIPPED.glob("*.urdf")}.get(file.urdf.lower(), path)
     if not path.is_file():
         raise document.error(f"there is no file {path}; the path starts at this file's folder", "urdf")
     urdf = read_urdf(path, {name: folder / Path(place).expanduser() for name, place in file.packages.items()})

@@ -65,7 +65,7 @@ class RobotFile(Schema):
     ] = ()
     gripper: GripperSizes | None = None
     home: tuple[float, ...]
-    park: Literal["home", "nearby"] = "home"
+    park: Annotated[Literal["home", "nearby"], BeforeValidator(lambda value: str(value).lower())] = "home"
     limits: dict[str, tuple[float, float, Annotated[float, Field(gt=0)]]] = Field(default_factory=dict)
 
     @model_validator(mode="after")

@@ -38,6 +38,11 @@ def test_a_file_as_people_save_it_reads_as_a_clean_one(tmp_path, saved):
     assert read(tmp_path, saved) == read(tmp_path, CELL)
 
 
+def test_a_place_may_have_a_height_a_size_and_an_accent_as_macos_stores_it(tmp_path):
+    cell = read(tmp_path, "places: [{name: Entre\u0301e, at: [0.4, 0.2, 0.06], size: [0.1, 0.2]}]")
+    assert (cell.place("entrée").height(0.0), cell.place("entrée").size) == (0.06, (0.1, 0.2))
+
+
 @pytest.mark.parametrize("text", ["é", "a: €\n", "name: cafŽs\n", "# 20 °\nformat: 1\n", "ab"])
 @pytest.mark.parametrize(
     ("mark", "encoding"),
@@ -61,6 +66,8 @@ def test_bytes_that_are_no_text_are_refused(tmp_path, raw):
         ("table_height", "table_hight", r":2: .*did you mean 'table_height'"),
         ("0.0\n", ".nan\n", r":2: table_height: .*finite"),
         ("[0.5, 0.1]", "[0.5]", r":4: places\[0\].at.*missing"),
+        ("[0.5, 0.1]", "[0.5, 0.1, 0, 0]", r":4: places\[0\].at: give \[x, y\] or \[x, y, height\]"),
+        ("yaw: 90", "size: [120, 80]", r":4: places\[0\].size\[0\]: .* less than or equal to 5"),
         ("slot 3", "table", r":4: the name 'table' is taken"),
         ("grey", "gery", r":6: .*did you mean 'grey'"),
         ("0.07, 0.07, 0.07", "70, 70, 70", r":6: .*metres"),

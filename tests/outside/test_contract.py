@@ -54,7 +54,8 @@ def test_a_faulty_robot_file_beside_the_adapter_is_named_with_its_line(tmp_path)
 
 def test_the_task_and_the_seed_reach_an_adapter_of_any_name_that_prints(tmp_path):
     reset = "Simulator.reset = lambda _, task, n: print('hello') or SETUP | {'goal': f'on({task}, slot {n})'}"
-    with opened(toy(tmp_path, reset, "my sim-1.2.py") / "Cup", seed=7) as backend:
+    (folder := tmp_path / "sim.py").mkdir()
+    with opened(toy(folder, reset, "my sim-1.2.py") / "Cup", seed=7) as backend:
         assert backend.request.goal == "on(Cup, slot 7)"
 
 

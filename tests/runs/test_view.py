@@ -62,7 +62,7 @@ def test_the_arm_goes_home_only_after_the_last_step(tmp_path):
 
 def test_a_robot_that_parks_nearby_ends_clear_of_the_work_area_and_not_at_home(tmp_path):
     shipped = files("robostream_bt.robot").joinpath("descriptions/panda.yaml").read_text()
-    (robot := tmp_path / "arm.yaml").write_text(shipped.replace("franka.urdf", "franka") + "park: nearby\n")
+    (robot := tmp_path / "arm.yaml").write_text(shipped.replace("franka.urdf", "Franka") + "park: Nearby\n")
     run = record_run(tmp_path, goal=STACK, robot=robot)
     assert (fault(run, STACKED), labels(tmp_path / "run")[-1], is_home(run)) == (
         None,

@@ -40,9 +40,10 @@ class _OwnTasks(dict[str, OutsideTask]):
     """Lists none, and knows any ``FILE.py`` or ``FILE.py/TASK``."""
 
     def __missing__(self, name: str) -> OutsideTask:
-        if not (match := re.fullmatch(r"(.+?\.py)(?:/(.*))?", name)):
-            raise KeyError(name)
-        return OutsideTask(partial(_users_adapter, Path(match[1]).expanduser()), match[2] or "")
+        for end in re.finditer(r"(?<=\.py)(/|$)", name):
+            if not (file := Path(name[: end.start()]).expanduser()).is_dir():
+                return OutsideTask(partial(_users_adapter, file), name[end.end() :])
+        raise KeyError(name)
 
 
 def _users_adapter(file: Path) -> Adapter:
