@@ -83,12 +83,13 @@ class Simulator:
         cx, cy, count = (WIDTH - 1) / 2, (HEIGHT - 1) / 2, WIDTH * HEIGHT
         v, u = np.indices((HEIGHT, WIDTH))
         rays = np.dstack([(u - cx) / FOCAL, (v - cy) / FOCAL, np.ones(u.shape)]) @ pose[:3, :3].T
-        hit, depth = np.empty(count, np.int32), np.empty(count)
+        hit, depth, normals = np.empty(count, np.int32), np.empty(count), np.empty(3 * count)
         mujoco.mj_multiRay(
-            self.model, self.data, camera.xpos, rays.ravel(), None, True, -1, hit, depth, None, count, 10
+            self.model, self.data, camera.xpos, rays.ravel(), None, True, -1, hit, depth, normals, count, 10
         )
+        light = 255 * (0.6 + 0.4 * normals.reshape(-1, 3) @ [[0.4], [0.2], [0.89]])
         return {
-            "color": (self.model.geom_rgba[hit, :3] * 255).astype(np.uint8).reshape(HEIGHT, WIDTH, 3),
+            "color": (self.model.geom_rgba[hit, :3] * light).astype(np.uint8).reshape(HEIGHT, WIDTH, 3),
             "depth": depth.clip(0).reshape(HEIGHT, WIDTH),
             "intrinsics": [FOCAL, FOCAL, cx, cy],
             "camera_to_base": pose,

@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, Literal
+
+from robostream_bt.runs.untrusted import kept_file
 
 FORMAT = 1
 REPORT_FILE = "result.json"
@@ -76,6 +79,15 @@ def write_report(report: dict[str, Any], directory: Path) -> None:
     """Keep what ``--json`` prints, if there is room. The journal has all of it but a simulator's truth."""
     with suppress(OSError):
         (directory / REPORT_FILE).write_text(json.dumps(report), encoding="utf-8")
+
+
+def read_notes(directory: Path, result: Mapping[str, Any]) -> list[str]:
+    """What the backend added to the result in an ``end`` record, such as a simulator's own verdict."""
+    with suppress(OSError, ValueError, LookupError, TypeError, RecursionError):
+        file = kept_file(directory, REPORT_FILE)
+        if file and (kept := json.loads(file.read_bytes()))["seconds"] == result["seconds"]:  # the same run's
+            return [str(note) for note in kept["notes"]]
+    return []
 
 
 def read_report(result: Result) -> dict[str, Any]:

@@ -21,10 +21,11 @@ def robostream(*arguments):
     return CliRunner().invoke(build_app(), list(map(str, arguments)), catch_exceptions=False)
 
 
-def test_it_succeeds_by_its_own_check_and_replays(tmp_path):
+def test_it_succeeds_by_its_own_check_is_explained_and_replays(tmp_path):
     assert run(str(EXAMPLE), seed=3, out=tmp_path).status == "success"
     result = json.loads((tmp_path / "result.json").read_text())
     assert (result["judged"], result["late"], result["step_limit"]) == (True, False, 1000)
+    assert "small_simulator's own check passes" in robostream("explain", tmp_path).output
     assert replay(tmp_path).identical
 
 

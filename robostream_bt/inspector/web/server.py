@@ -27,6 +27,7 @@ from robostream_bt.inspector.web.access import HEADERS, Gate
 from robostream_bt.inspector.web.journal_index import JournalIndex
 from robostream_bt.inspector.web.launch import is_private
 from robostream_bt.runs import remote
+from robostream_bt.runs.result import read_notes
 
 _STORY_PAGE = 2000  # entries in one answer
 _COMMAND_BYTES = 65_536
@@ -155,6 +156,7 @@ class Inspector:
             "time": now.time,
             "story": len(self._history.story),
             "question_line": now.question_line,
+            "notes": read_notes(self._directory, now.latest.get("end", {}).get("result", {})),
         } | {kind: now.latest.get(kind) for kind in ("goal", "control", "end")}
 
 

@@ -14,6 +14,7 @@ from robostream_bt.runs.explanation.steps import name_node
 from robostream_bt.runs.explanation.trails import surprises
 from robostream_bt.runs.explanation.words import chooser, fate, refusal, seconds, sentence, the, titled
 from robostream_bt.runs.journal import Record
+from robostream_bt.runs.result import read_notes
 
 _GROUNDS = {
     "observed": "The goal was seen to hold.",
@@ -51,6 +52,8 @@ def explain_outcome(history: History) -> Explanation:
         _failure(account, history.latest["end"], decisive)
     else:
         _unended(account, status)
+    for note in read_notes(history.directory, history.latest.get("end", {}).get("result", {})):
+        account.say(note)
     _setbacks(account, decisive)
     account.list("Earlier runs", _earlier_runs(history))
     return account.explanation

@@ -17,6 +17,7 @@ from robostream_sim.outside.backend import NAME as OUTSIDE
 
 _Z = 1.96  # for 95%
 _FAILURES_SHOWN = 12
+_WIDEST_COLUMN = 28  # so that an adapter's long path leaves room for the figures
 
 
 def wilson(successes: int, episodes: int) -> tuple[float, float]:
@@ -94,7 +95,7 @@ def as_table(summary: dict[str, Any]) -> Group:
     effort = ("late", "steps") if outside else ("moves/least",)
     table = Table("task", "successes", "95% CI", *effort, "failures", title=Text(title), title_justify="left")
     for column in table.columns[:-1]:
-        column.no_wrap = True
+        column.no_wrap, column.max_width = True, _WIDEST_COLUMN
     for name, row in (*summary["tasks"].items(), ("all", summary)):
         if row is summary:
             table.add_section()

@@ -29,7 +29,7 @@ def test_the_simulators_own_check_bears_out_the_claim_of_success(result):
 def test_the_run_is_explained(result):
     explanation = robostream("explain", result["run_dir"])
     assert "The run succeeded" in explanation
-    assert "red cube" in explanation
+    assert "own check passes" in explanation
 
 
 def test_the_run_replays_without_its_simulator(result, tmp_path, monkeypatch):

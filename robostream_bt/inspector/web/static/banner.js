@@ -17,8 +17,8 @@ export function bannerView(session) {
   return () => {
     const { run, trouble } = session;
     const { question, paused, at } = run?.control ?? {};
-    if (!hasChanged(run?.state, trouble?.message, run?.question_line, question, paused, at, hasToken()))
-      return;
+    const shown = [run?.state, run?.notes, trouble?.message, run?.question_line, question, paused, at];
+    if (!hasChanged(...shown, hasToken())) return;
     const [color, title, text, ...actions] = message(session) ?? [];
     banner.dataset.tone = color;
     fill(banner, title && [html("p", html("strong", title), " ", text), actions]);
@@ -62,7 +62,7 @@ function ending(session) {
       result.reason,
     ],
   }[result.status];
-  const words = [text, node && [" (at ", nodeLink(session, node), ")"]];
+  const words = [text, node && [" (at ", nodeLink(session, node), ")"], session.run.notes.map((note) => ` ${note}`)];
   const why = html("fieldset", html("button", { onclick: () => showExplanation(session) }, "Ask why"));
   return [tone({ type: "end", ...result }), title, words, result.status === "failure" && why];
 }
