@@ -157,9 +157,9 @@ def scored(seen: Observation, true: Solid) -> tuple[bool, float, float]:
     if not (alone and describe("", solid.shape) == describe("", true.shape)):
         return False, math.nan, math.nan
     heading, wanted = pointing(solid), pointing(true)
-    known = true.shape.noun and heading is not None and wanted is not None
+    known = true.shape.label and heading is not None and wanted is not None
     turn = abs(math.degrees(wrap((heading or 0) - (wanted or 0), period(true)))) if known else math.nan
-    right = posture(solid) is posture(true) if true.shape.noun else bool(posture(solid))
+    right = posture(solid) is posture(true) if true.shape.label else bool(posture(solid))
     return right, 1000 * math.dist(solid.center, true.center), turn
 
 

@@ -9,11 +9,11 @@ import sys
 import numpy as np
 
 from robostream_bt.geometry import Pose, Solid
-from robostream_bt.geometry.cabinet import CABINET, DRAWER, Cabinet
 from robostream_bt.geometry.colors import PALETTE
+from robostream_bt.geometry.joints import CLOSED_GAP
 from robostream_bt.geometry.pose import wrap
-from robostream_bt.memory.containers import CLOSED_GAP
-from robostream_bt.perception import Perceiver
+from robostream_bt.perception import Perceiver, label_of
+from robostream_bt.perception.housings.housed_tray import HousedTray
 from robostream_bt.robot import Robot, load_robot
 from robostream_sim.embedded.backend import EmbeddedBackend
 from robostream_sim.layout import CAMERA_POSE
@@ -24,7 +24,7 @@ _SMALLEST, _LARGEST = (0.1, 0.1, 0.06), (0.18, 0.18, 0.1)
 _FACING = math.radians(70)
 
 
-def trial(seed: int, robot: Robot) -> tuple[float, float, Cabinet | None]:
+def trial(seed: int, robot: Robot) -> tuple[float, float, HousedTray | None]:
     """How far the drawer is out, its heading, and what perception makes of it."""
     random = np.random.default_rng(seed)
     depth, width, height = random.uniform(_SMALLEST, _LARGEST)
@@ -36,9 +36,9 @@ def trial(seed: int, robot: Robot) -> tuple[float, float, Cabinet | None]:
     scene = Scene(drawer.objects("drawer", room, PALETTE[random.choice(list(PALETTE))]))
     frame = EmbeddedBackend(scene, robot, seed).camera.capture()
     tokens = Perceiver().observe(frame, robot.solids(robot.home, robot.max_width)).tokens
-    solids = {token.solid.shape.noun: token.solid for token in tokens}
-    found = len(tokens) == 2 and solids.keys() == {CABINET, DRAWER}
-    return drawer.out, heading, Cabinet(solids[CABINET], solids[DRAWER]) if found else None
+    solids = {label_of(token.solid.shape): token.solid for token in tokens}
+    found = len(tokens) == 2 and solids.keys() == {"cabinet", "drawer"}
+    return drawer.out, heading, HousedTray(solids["cabinet"], solids["drawer"]) if found else None
 
 
 def main(frames: int = 150) -> None:

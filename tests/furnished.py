@@ -4,10 +4,12 @@ import math
 from dataclasses import replace
 
 from robostream_bt.geometry import Kind, Piece, Pose, Shape, Solid
-from robostream_bt.geometry.cabinet import Cabinet
 from robostream_bt.geometry.cavities import floor_of
 from robostream_bt.geometry.colors import PALETTE
 from robostream_bt.memory import START, TABLE, Thing
+from robostream_bt.memory.joints import with_joints
+from robostream_bt.perception import describe
+from robostream_bt.perception.housings.housed_tray import HousedTray
 from robostream_skills import standing
 from worlds import id_of, piece
 
@@ -35,7 +37,7 @@ LID = {"name": "lid", "shape": "lid", "size": [0.126, 0.126, 0.03], "color": "ye
 
 def cabinet(out=0.0, at=(0.4, 0.0), yaw=0.0, height=0.075):
     """15 cm deep and 14 cm wide, with a front of 8 mm and a handle of 32 mm."""
-    closed = Cabinet.build(
+    closed = HousedTray.build(
         Pose.at((*at, 0), math.radians(yaw)),
         housing=((-0.075, -0.07, 0), (0.075, 0.07, height)),
         tray=((-0.065, -0.062, 0.007), (0.075, 0.062, 0.04)),
@@ -48,14 +50,17 @@ def cabinet(out=0.0, at=(0.4, 0.0), yaw=0.0, height=0.075):
 def with_drawer(world, inside=None, out=0.0, **placement):
     """With a brown drawer, and with the object of this name near the front of it."""
     made, things = cabinet(out, **placement), dict(world.things)
-    for solid in (made.housing, made.drawer):
-        id, name = f"#{len(things) + 1}", f"brown {solid.shape.noun}"
+    for solid in (made.housing, made.part):
+        id, name = f"#{len(things) + 1}", describe("brown", solid.shape)
         things[id] = Thing(id, name, "brown", PALETTE["brown"], solid, (TABLE,), fixed=True)
-    world = replace(world, things=things)
+    world = replace(world, things=with_joints(things, world.cell))
     if inside:
-        thing, spot = world[id_of(world, inside)], made.front.center - 0.075 * made.axis
+        thing, spot = (
+            world[id_of(world, inside)],
+            made.front.center - 0.075 * made.housing.pose.rotation[:, 0],
+        )
         world = world.with_placed(
-            thing.id, standing(thing.solid, spot, floor_of(made.drawer), made.housing.yaw)
+            thing.id, standing(thing.solid, spot, floor_of(made.part), made.housing.yaw)
         )
     return replace(world, snapshots={START: world.things})
 
@@ -63,7 +68,7 @@ def with_drawer(world, inside=None, out=0.0, **placement):
 def lid(name="yellow lid", across=0.126, **placement):
     plate = Solid(Shape(Kind.CYLINDER, (across, across, 0.004)), Pose.at((0, 0, -0.012)))
     knob = Solid(Shape(Kind.CYLINDER, (0.02, 0.02, 0.024)), Pose.at((0, 0, 0.002)))
-    shape = Shape(Kind.OTHER, (across, across, 0.028), pieces=(Piece.of(plate), Piece.of(knob)), noun="lid")
+    shape = Shape(Kind.OTHER, (across, across, 0.028), pieces=(Piece.of(plate), Piece.of(knob)), framed=True)
     return piece(name, shape=shape, **placement)
 
 

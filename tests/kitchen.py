@@ -2,15 +2,19 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from robostream_bt.geometry import Kind, Pose, Shape
-from robostream_bt.geometry.cabinet import Cabinet
+from robostream_bt.geometry.joints import Joint
 from robostream_bt.memory import START
+from robostream_bt.memory.joints import with_joints
+from robostream_bt.perception.housings.housed_tray import HousedTray
 from robostream_sim.scene.forms import form
 from worlds import piece, world_of
 
 MUG, LID = form("mug", (0.085, 0.06, 0.07)), form("lid", (0.096, 0.096, 0.03))
-BUTTON = Shape(Kind.CYLINDER, (0.035, 0.035, 0.012), noun="button")
-_CABINET = Cabinet.build(
+BUTTON = Shape(Kind.CYLINDER, (0.035, 0.035, 0.012))
+_CABINET = HousedTray.build(
     Pose.at((0.76, 0.2, 0)),
     housing=((-0.07, -0.07, 0), (0.07, 0.07, 0.07)),
     tray=((-0.06, -0.06, 0.005), (0.07, 0.06, 0.055)),
@@ -34,7 +38,7 @@ KITCHEN = {
     "cyan": piece("cyan button", shape=BUTTON, at=(0.7, -0.2)),
     "marker": piece("green marker", at=(0.7, 0.0)),
     "cabinet": piece("purple cabinet", shape=_CABINET.housing.shape, at=(0.76, 0.2)),
-    "drawer": piece("purple drawer", shape=_CABINET.drawer.shape, at=(0.76, 0.2)),
+    "drawer": piece("purple drawer", shape=_CABINET.part.shape, at=(0.76, 0.2)),
 }
 IDS = {name: f"#{number}" for number, name in enumerate(KITCHEN, 1)}
 
@@ -44,5 +48,10 @@ def kitchen():
     world = world_of(*KITCHEN.values())
     lid, rim = world[IDS["lid"]].solid, world[IDS["pot"]].solid.top
     world = world.with_placed(IDS["lid"], lid.moved(lid.pose.shifted((0, 0, rim - lid.bottom))))
-    world = world.with_placed(IDS["drawer"], _CABINET.drawer)
-    return replace(world, snapshots={START: world.things})
+    world = world.with_placed(IDS["drawer"], _CABINET.part)
+    things = with_joints(world.things, world.cell)
+    for cap in (world[IDS["yellow"]], world[IDS["cyan"]]):
+        things[cap.id] = replace(
+            cap, joint=Joint(np.array([0, 0, -1.0]), 0.004, cap.solid.center, sprung=True)
+        )
+    return replace(world, things=things, snapshots={START: things})

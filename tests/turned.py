@@ -18,7 +18,7 @@ def body(noun, *parts):
     corners = np.vstack([solid.vertices for solid in solids])
     middle = (corners.min(axis=0) + corners.max(axis=0)) / 2
     pieces = tuple(Piece.of(solid.moved(solid.pose.shifted(-middle))) for solid in solids)
-    return Shape(Kind.OTHER, tuple(np.ptp(corners, axis=0)), pieces=pieces, noun=noun)
+    return Shape(Kind.OTHER, tuple(np.ptp(corners, axis=0)), pieces=pieces, label=noun, framed=True)
 
 
 ROD = Shape(Kind.CYLINDER, (0.035, 0.035, 0.08))

@@ -24,6 +24,7 @@ from robostream_bt.perception import (
     Token,
     describe,
     draw_labels,
+    label_of,
     read_frame,
 )
 from robostream_bt.settings import Settings, load_settings
@@ -123,6 +124,7 @@ def _token_json(token: Token) -> dict[str, Any]:
         "color": token.color,
         "rgb": token.rgb,
         **token.solid.to_json(),
+        **({"noun": label} if (label := label_of(token.solid.shape)) else {}),
         "whole": token.whole,
         "pixels": token.pixels,
         **({"names": token.names.fitting} if token.names else {}),

@@ -7,7 +7,6 @@ from functools import lru_cache
 
 import shapely
 
-from robostream_bt.geometry.cabinet import basin_of
 from robostream_bt.geometry.shapes import WALL, Kind, Solid
 
 _SEAM = 0.004  # m between two parts of a wall that is still no gap
@@ -46,6 +45,12 @@ def cavities(solid: Solid) -> tuple[Cavity, ...]:
             opening = hole.buffer(_SEAM, join_style="mitre")
             found.append(Cavity(opening, max(floors, default=solid.bottom), solid.top))
     return tuple(cavity for cavity in found if cavity.rim - cavity.floor >= _SHALLOWEST)
+
+
+def basin_of(solid: Solid) -> Solid:
+    """A tray without the front and the handle that it may have. Any other solid is itself."""
+    trays = (piece for piece in solid.pieces if piece.shape.kind is Kind.TRAY)
+    return next(trays, solid) if solid.shape.kind is Kind.TRAY else solid
 
 
 def floor_of(solid: Solid) -> float:

@@ -5,8 +5,6 @@ from __future__ import annotations
 from robostream_bt.geometry.shapes import WALL, Solid
 from robostream_bt.geometry.symmetry import is_upright
 
-#: The noun of a plate with a knob.
-LID = "lid"
 _OVERHANG = 0.03  # m by which a vessel's own lid may be wider than it
 _SEATED = 0.005  # m between a lid's underside and the rim that it rests on
 _CHINK = 0.002  # m of the opening that may seem to show beside a lid, by the error of the two fits

@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 import shapely
+from pydantic import model_validator
 
 from robostream_bt.geometry.pose import Array, Pose
 
@@ -54,14 +55,23 @@ class Shape:
         size: the outer extent along its own x, y and z.
         round: whether it is circular about z. A cylinder always is; a cup, tray or marker may be.
         pieces: what it is made of, if it is no primitive and more is known than the box around it.
-        noun: what people call such a body, such as "mug", if that is known.
+        label: what its maker calls it, such as a catalogue's name for a mesh. Only naming reads it.
+        framed: whether its form fixes its own axes, with +z its top and +x its front.
     """
 
     kind: Kind
     size: tuple[float, float, float]
     round: bool = False
     pieces: tuple[Piece, ...] = ()
-    noun: str = ""
+    label: str = ""
+    framed: bool = False
+
+    @model_validator(mode="before")
+    @classmethod
+    def _of_first_release(cls, stored: Any) -> Any:
+        """Checkpoints of release 0.1.0 have a noun, which said both."""
+        noun = stored.get("noun") if isinstance(stored, dict) else None
+        return stored | {"label": noun, "framed": True} if noun else stored
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "size", tuple(float(side) for side in self.size))
@@ -70,7 +80,7 @@ class Shape:
     @property
     def is_rough(self) -> bool:
         """Whether it only stands around the points of an object whose form is not known."""
-        return self.kind is Kind.OTHER and not self.noun
+        return self.kind is Kind.OTHER and not self.framed
 
     @cached_property
     def vertices(self) -> Array:
@@ -171,23 +181,28 @@ class Solid:
         return tuple(piece.moved(self.pose @ piece.pose) for piece in own) or (self,)
 
     @classmethod
-    def of_pieces(cls, pieces: Sequence[Solid], axes: Array, noun: str = "", round: bool = False) -> Solid:
+    def of_pieces(
+        cls, pieces: Sequence[Solid], axes: Array, *, framed: bool = False, round: bool = False
+    ) -> Solid:
         """One body of these primitives. The columns of ``axes`` are its own x, y and z."""
         corners = np.vstack([piece.vertices for piece in pieces]) @ axes
         low, high = corners.min(axis=0), corners.max(axis=0)
         pose = Pose(axes @ (low + high) / 2, axes)
         own = tuple(Piece.of(piece.moved(pose.inverse() @ piece.pose)) for piece in pieces)
-        return cls(Shape(Kind.OTHER, tuple(high - low), round, own, noun), pose)
+        return cls(Shape(Kind.OTHER, tuple(high - low), round, own, framed=framed), pose)
 
     def to_json(self) -> dict[str, Any]:
         shape = self.shape
         size = [round(side, 5) for side in shape.size]
         data = {"shape": shape.kind.value, "size": size, "round": shape.round, "pose": self.pose.to_list()}
-        more = {"pieces": [piece.solid.to_json() for piece in shape.pieces], "noun": shape.noun}
-        return data | {key: value for key, value in more.items() if value}
+        more = {"pieces": [piece.solid.to_json() for piece in shape.pieces], "noun": shape.label}
+        framed = {"framed": shape.framed} if shape.framed or shape.label else {}
+        return data | {key: value for key, value in more.items() if value} | framed
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> Solid:
         pieces = tuple(Piece.of(cls.from_json(piece)) for piece in data.get("pieces", ()))
-        shape = Shape(Kind(data["shape"]), tuple(data["size"]), data["round"], pieces, data.get("noun", ""))
+        label = data.get("noun", "")
+        framed = data.get("framed", bool(label))
+        shape = Shape(Kind(data["shape"]), tuple(data["size"]), data["round"], pieces, label, framed)
         return cls(shape, Pose.from_list(data["pose"]))

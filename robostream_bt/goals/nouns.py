@@ -131,7 +131,7 @@ def _by_model(world: World, things: list[Thing], words: list[str]) -> tuple[list
         return things, words
     named = [thing for thing in things if thing.names and wanted in thing.names.fitting]
     if wanted in lexicon.EVERYDAY:
-        named = [thing for thing in things if thing in named or thing.solid.shape.noun == wanted]
+        named = [thing for thing in things if thing in named or thing.label == wanted]
         if not named and (wanted in lexicon.POTS or not any(names.answers([wanted]) for names in verdicts)):
             return things, words
     elif wanted in NOUNS:

@@ -7,7 +7,7 @@ import numpy as np
 from robostream_bt.goals.nouns import is_loose
 from robostream_bt.language.selector import Ranking
 from robostream_bt.language.words import NotUnderstoodError
-from robostream_bt.memory import Presence, Thing, containers
+from robostream_bt.memory import Presence, Thing
 from robostream_bt.relations.finding import UndecidedError
 from robostream_bt.relations.knowledge import Knowledge
 from robostream_bt.relations.measures import (
@@ -36,7 +36,7 @@ def ranked(
     """The ``wanted`` number of them, or with 0 all that tie; whether more tie; and the deciding facts."""
     if ranking.measure == "distance":
         origin = origin or landmark(known.world, CAMERA)
-    own = {each.id for each in (origin, origin and containers.housing_of(known.world, origin)) if each}
+    own = {origin.id, origin.joint and origin.joint.parent} if origin else set()
     things = [thing for thing in things if thing.id not in own and thing.presence is not Presence.LOST]
     skips_held = things[2:] and ranking.measure not in SIZES and not known.acting
     held = [thing for thing in things if skips_held and thing.presence is Presence.HELD]

@@ -8,7 +8,6 @@ from itertools import product
 
 from robostream_bt.errors import InputError
 from robostream_bt.geometry import Kind
-from robostream_bt.geometry.cabinet import DRAWER
 from robostream_bt.goals import nouns
 from robostream_bt.goals.comparisons import finding_of, noun_of
 from robostream_bt.goals.nouns import NothingFitsError
@@ -25,7 +24,7 @@ from robostream_bt.relations.measures import CAMERA, ROBOT, SIZES, TIE, gap, lan
 from robostream_bt.relations.position import BESIDE, NEAR
 from robostream_bt.relations.support import is_flat, is_tray
 
-_PARTS = (DRAWER, "button base")
+_PARTS = ("drawer", "button base")
 _NEARBY = 3 * NEAR  # m
 _CLEARLY_NEARER = 1.5  # times the nearest one's gap, within which another could be meant as well
 
@@ -226,7 +225,7 @@ def _wholes(selector: Selector, things: list[Thing]) -> list[Thing]:
     """Memory holds a cabinet's drawer and a button's base apart, but to a person each pair is one."""
     generic = not selector.listed and selector.noun in GENERAL_NOUNS and not any(map(is_id, selector.words))
     if generic and (selector.rankings or (selector.many and not selector.constraints)):
-        return [thing for thing in things if thing.solid.shape.noun not in _PARTS] or things
+        return [thing for thing in things if not thing.name.endswith(_PARTS)] or things
     return things
 
 

@@ -9,7 +9,7 @@ from typing import Any
 from robostream_bt.geometry.symmetry import Posture, period, pointing, posture
 from robostream_bt.language import lexicon
 from robostream_bt.memory import Relation, Thing, World
-from robostream_bt.memory.containers import can_open, is_drawer, shut_in, state_of
+from robostream_bt.memory.containers import can_open, opens_on_joint, shut_in, state_of
 from robostream_bt.relations import holds, predicates_of
 from robostream_bt.relations.measures import SIDES
 from robostream_bt.relations.support import is_flat
@@ -43,7 +43,7 @@ def condition(world: World, thing: Thing) -> Row:
         row["posture"] = stands if stands is not Posture.UPRIGHT or _is_body(thing) else None
         ways = SIDES if heading(thing) else ()
         row["points"] = [way for way in ways if holds(world, Relation("points", (thing.id, way)))]
-        if can_open(thing) and (is_drawer(thing) or lexicon.is_pot(world, thing)):
+        if can_open(thing) and (opens_on_joint(thing) or lexicon.is_pot(world, thing)):
             row["is"] = state_of(world, thing)
         row["shut in"] = container and container.id
     return {"state": thing.presence, "on": thing.supports} | {
@@ -60,4 +60,4 @@ def heading(thing: Thing) -> Row:
 
 
 def _is_body(thing: Thing) -> bool:
-    return thing.solid.shape.noun in lexicon.BODIES
+    return thing.label in lexicon.BODIES

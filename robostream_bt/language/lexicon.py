@@ -13,7 +13,7 @@ from robostream_bt.geometry import Kind
 from robostream_bt.geometry.colors import color_word
 from robostream_bt.memory import Thing, World
 from robostream_bt.memory.catalogue import could_be_cup
-from robostream_bt.memory.containers import is_drawer, lid_on
+from robostream_bt.memory.containers import lid_on, opens_on_joint
 from robostream_bt.relations.support import is_tray
 
 Test = Callable[[Thing], bool]
@@ -25,18 +25,21 @@ def _is(*kinds: Kind) -> Test:
 
 def _plain(*kinds: Kind) -> Test:
     """A button is no cylinder, nor a cabinet a box, to someone who sees it."""
-    return lambda thing: thing.solid.shape.kind in kinds and not thing.solid.shape.noun
+    return lambda thing: thing.solid.shape.kind in kinds and not _is_more(thing)
+
+
+def _is_more(thing: Thing) -> bool:
+    return bool(thing.label or thing.children)
 
 
 def _known_as(noun: str) -> Test:
-    return lambda thing: thing.solid.shape.noun == noun
+    return lambda thing: thing.label == noun
 
 
 def _called(word: str) -> Test:
     return lambda thing: thing.name.split()[-1] == word
 
 
-is_button = _known_as("button")
 is_cylinder = _plain(Kind.CYLINDER)
 #: Whether it is no primitive, and perception has no word for it.
 is_nameless = _plain(Kind.OTHER)
@@ -99,7 +102,7 @@ NOUNS: dict[str, tuple[Test, ...]] = {
     "box": (lambda thing: _plain(Kind.BOX, Kind.CUP)(thing) or _is_boxy(thing), _is(Kind.TRAY)),
     "cup": (
         _is(Kind.CUP),
-        lambda thing: could_be_cup(thing.solid) and not thing.solid.shape.noun,
+        lambda thing: could_be_cup(thing.solid) and not _is_more(thing),
         _plain(Kind.CYLINDER),  # one that has fallen over with its mouth away from the camera
     ),
     "cylinder": (lambda thing: thing.solid.shape.round and _plain(Kind.CYLINDER, Kind.CUP)(thing), _is_round),
@@ -118,7 +121,7 @@ NOUNS: dict[str, tuple[Test, ...]] = {
     "bowl": (_tray(deep=True, round=True), _plain(Kind.TRAY)),
     **dict.fromkeys(POTS, (_tray(deep=True, round=True), _tray(deep=True))),
     **{noun: (_known_as(noun),) for noun in (*BODIES, "button", "drawer")},
-    **dict.fromkeys(("cabinet", "cupboard"), (_known_as("cabinet"), is_drawer)),
+    **dict.fromkeys(("cabinet", "cupboard"), (_known_as("cabinet"), opens_on_joint)),
     **dict.fromkeys(("can", "tin"), (lambda thing: is_cylinder(thing) or _is_round(thing),)),
     **dict.fromkeys(("marker", "target", "patch", "mat", "pad"), (_is(Kind.MARKER),)),
     **dict.fromkeys(GENERAL_NOUNS[1:], (lambda thing: True,)),

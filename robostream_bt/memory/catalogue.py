@@ -28,15 +28,17 @@ def recognise(track: Track, cell: Cell) -> tuple[str, Solid]:
         known, listed = primitives[misfits.index(min(misfits))]
         return known.name, Solid(_as_measured(listed, solid.shape), solid.pose)
     shape = track.usual if track.askew else solid.shape
-    if any(shape.noun == known.name for known in cell.meshes):
-        return shape.noun, solid
-    return (f"{track.color} cup" if track.hollow and not shape.noun else describe(track.color, shape)), solid
+    if any(shape.label == known.name for known in cell.meshes):
+        return shape.label, solid
+    return (
+        f"{track.color} cup" if track.hollow and not shape.framed else describe(track.color, shape)
+    ), solid
 
 
 def _as_cup(track: Track) -> Solid:
     """A hollow object as a cup, whichever way up it is."""
     solid, shape = track.solid, track.solid.shape
-    if shape.noun or shape.kind not in (Kind.BOX, Kind.CYLINDER, Kind.TRAY):
+    if shape.framed or shape.kind not in (Kind.BOX, Kind.CYLINDER, Kind.TRAY):
         return solid
     pose, closed = solid.pose, track.tokens[-1].centroid - solid.center
     if shape.kind is Kind.TRAY:

@@ -7,8 +7,8 @@ from collections.abc import Mapping
 import shapely
 
 from robostream_bt.geometry import WALL, Kind, Solid
-from robostream_bt.geometry.cabinet import CABINET, DRAWER
 from robostream_bt.geometry.cavities import cavities, cavity_at
+from robostream_bt.geometry.forms import BodyForm, form_of
 
 TABLE = "table"
 #: The gap or overlap (m) between two fitted faces that still counts as touching.
@@ -43,14 +43,21 @@ def encloses(cup: Solid, solid: Solid) -> bool:
     )
 
 
+def is_built_in(solid: Solid) -> bool:
+    """Whether it is a housing or the tray that slides in one. They stand on the table as one fixture."""
+    return form_of(solid.shape) in (BodyForm.HOUSING, BodyForm.FRONTED_TRAY)
+
+
 def supports(solid: Solid, others: Mapping[str, Solid], table_height: float) -> tuple[str, ...]:
     """The names of what the solid rests on or in; none if nothing known is under it."""
-    if solid.shape.noun in (CABINET, DRAWER):
+    if is_built_in(solid):
         return (TABLE,)
     bearing = [name for name, other in others.items() if contains(other, solid)]
     bearing = bearing or [name for name, other in others.items() if _bears(other, solid)]
     # A drawer's front may be as high as its cabinet, but what stands on the cabinet does not slide with it.
-    bearing = [name for name in bearing if others[name].shape.noun != DRAWER] or bearing
+    bearing = [
+        name for name in bearing if form_of(others[name].shape) is not BodyForm.FRONTED_TRAY
+    ] or bearing
     blocks = [name for name in bearing if others[name].shape.kind is not Kind.MARKER]
     if bearing:
         return tuple(blocks or bearing[:1])

@@ -1,66 +1,75 @@
-"""Drawers and lidded vessels: whether they are open, and what they hold."""
+"""What opens on a joint or by its lid: whether it is open, and what it holds."""
 
 from __future__ import annotations
 
 import math
 
-from robostream_bt.geometry import Kind, Solid
-from robostream_bt.geometry.cabinet import CABINET, DRAWER, Cabinet, houses
-from robostream_bt.geometry.lids import LID, closes
+import numpy as np
+
+from robostream_bt.geometry import WALL, Kind, Pose, Solid
+from robostream_bt.geometry.cavities import cavities
+from robostream_bt.geometry.forms import BodyForm, form_of
+from robostream_bt.geometry.joints import Joint
+from robostream_bt.geometry.lids import closes
 from robostream_bt.memory.contact import TOUCHING, contains
 from robostream_bt.memory.world import Thing, World
 
-#: A drawer is open from this share of its cabinet's depth, and closed within this distance (m).
-OPEN_SHARE = 0.52
-CLOSED_GAP = 0.003
-_HAND_ROOM = 0.038  # m from a cabinet within which a hand cannot come down on a thing
+_HAND_ROOM = 0.038  # m from a housing within which a hand cannot come down on a thing
 
 
-def is_drawer(thing: Thing) -> bool:
-    return thing.solid.shape.noun == DRAWER
+def opens_on_joint(thing: Thing) -> bool:
+    """Whether it slides or turns, and stays where it is left. A fronted tray does, if its housing is lost."""
+    return not thing.joint.sprung if thing.joint else form_of(thing.solid.shape) is BodyForm.FRONTED_TRAY
 
 
-def is_furniture(thing: Thing) -> bool:
-    return thing.solid.shape.noun in (CABINET, DRAWER)
+def is_sprung(thing: Thing) -> bool:
+    return thing.joint is not None and thing.joint.sprung
 
 
 def is_lid(thing: Thing) -> bool:
-    return thing.solid.shape.noun == LID
+    """Whether it has the form to close a vessel: a plate with a grip on top."""
+    return form_of(thing.solid.shape) is BodyForm.KNOBBED_PLATE
 
 
 def is_vessel(thing: Thing) -> bool:
     """Whether it is open above, so that a lid could close it."""
-    return thing.solid.shape.kind is Kind.TRAY and not is_drawer(thing)
+    return thing.solid.shape.kind is Kind.TRAY and not opens_on_joint(thing)
 
 
 def can_open(thing: Thing) -> bool:
     """Whether ``open`` and ``closed`` can be said of it."""
-    return thing.solid.shape.kind is Kind.TRAY
+    return opens_on_joint(thing) or is_vessel(thing)
 
 
-def cabinet_of(world: World, drawer: Thing) -> Cabinet | None:
-    """None unless it is a drawer, and its housing is known."""
-    housing = housing_of(world, drawer)
-    return Cabinet(housing.solid, drawer.solid) if housing else None
-
-
-def housing_of(world: World, drawer: Thing) -> Thing | None:
-    others = world.placed if is_drawer(drawer) else ()
-    return next((other for other in others if houses(other.solid, drawer.solid)), None)
-
-
-def drawer_of(world: World, thing: Thing) -> Thing | None:
-    """The drawer of a cabinet. A drawer's is itself."""
-    if is_drawer(thing):
+def opening_part(world: World, thing: Thing) -> Thing | None:
+    """Itself if it opens on a joint, or else the one such part that is mounted on it."""
+    if opens_on_joint(thing):
         return thing
-    others = world.placed if is_furniture(thing) else ()
-    return next((other for other in others if houses(thing.solid, other.solid)), None)
+    parts = [world[id] for id in thing.children if world[id].placed and opens_on_joint(world[id])]
+    return parts[0] if len(parts) == 1 else None
+
+
+def slide_of(thing: Thing) -> Joint | None:
+    """Its joint, if it slides open and shut."""
+    return thing.joint if thing.joint and thing.joint.slides and opens_on_joint(thing) else None
+
+
+def sliding_cavity(thing: Thing) -> Joint | None:
+    """Its joint, if it also has a cavity. That is taken to be out of reach as far as it is slid in."""
+    return slide_of(thing) if thing.joint and cavities(thing.solid) else None
+
+
+def mouth_of(joint: Joint, part: Solid) -> tuple[Pose, float]:
+    """A level frame where a sliding cavity comes out, with +x outwards; and its width."""
+    corners = np.array(cavities(part)[0].opening.exterior.coords)
+    x, y, _ = joint.frame.local(np.column_stack([corners, np.zeros(len(corners))])).T
+    middle = Pose.at((x.max() + WALL - joint.position(part), (y.min() + y.max()) / 2, 0))
+    return joint.frame @ middle, float(np.ptp(y))
 
 
 def runways(world: World) -> list[Solid]:
-    """The space before each cabinet that its drawer, and the hand at its handle, will need."""
-    cabinets = filter(None, (cabinet_of(world, thing) for thing in world.placed))
-    return [cabinet.ahead(0.0, cabinet.travel + cabinet.nose + _HAND_ROOM) for cabinet in cabinets]
+    """The space that each sliding part, and the hand at its handle, will need."""
+    return [joint.runway(thing.solid, _HAND_ROOM) for thing in world.placed if (joint := slide_of(thing))]
 
 
 def lid_on(world: World, vessel: Thing) -> Thing | None:
@@ -79,16 +88,16 @@ def lid_on(world: World, vessel: Thing) -> Thing | None:
 
 
 def is_open(world: World, thing: Thing) -> bool:
-    """A cabinet is as its drawer is."""
-    if cabinet := _certain_cabinet(world, thing):
-        return cabinet.out >= OPEN_SHARE * cabinet.depth
+    """A housing is as its part is."""
+    if part := opening_part(world, thing):
+        return part.certain and part.joint is not None and part.joint.is_open(part.solid)
     return is_vessel(thing) and lid_on(world, thing) is None
 
 
 def is_closed(world: World, thing: Thing) -> bool:
     """A drawer that is part open, or a vessel with its lid half on, is neither this nor open."""
-    if cabinet := _certain_cabinet(world, thing):
-        return cabinet.out <= CLOSED_GAP
+    if part := opening_part(world, thing):
+        return part.certain and part.joint is not None and part.joint.is_closed(part.solid)
     lid = lid_on(world, thing)
     return lid is not None and lid.certain and closes(lid.solid, thing.solid)
 
@@ -119,21 +128,17 @@ def opened_to_show(before: World | None, world: World, thing: Thing) -> Thing | 
     return next((container for container in shut if contains(container.solid, thing.solid)), None)
 
 
-def _certain_cabinet(world: World, thing: Thing) -> Cabinet | None:
-    drawer = drawer_of(world, thing)
-    return cabinet_of(world, drawer) if drawer and drawer.certain else None
-
-
 def _shut_away(world: World) -> dict[str, Thing]:
     shut = {}
     for container in filter(can_open, world.placed):
-        cabinet, lid = cabinet_of(world, container), lid_on(world, container)
-        for thing in contents(world, container) if cabinet or lid else ():
-            if cabinet is None or _is_too_far_in(cabinet, thing):
+        joint, lid = sliding_cavity(container), lid_on(world, container)
+        for thing in contents(world, container) if joint or lid else ():
+            if joint is None or _is_too_far_in(joint, container.solid, thing.solid):
                 shut[thing.id] = container
     return shut
 
 
-def _is_too_far_in(cabinet: Cabinet, thing: Thing) -> bool:
-    cramped = cabinet.beyond(thing.solid.center) < _HAND_ROOM and not cabinet.is_right_out
-    return bool(cramped or cabinet.beyond(thing.solid.vertices).min() < 0)
+def _is_too_far_in(joint: Joint, part: Solid, solid: Solid) -> bool:
+    mouth, _ = mouth_of(joint, part)
+    cramped = mouth.local(solid.center)[0] < _HAND_ROOM and not joint.is_at_limit(part)
+    return bool(cramped or mouth.local(solid.vertices)[:, 0].min() < 0)

@@ -9,7 +9,6 @@ import networkx as nx
 import numpy as np
 
 from robostream_bt.memory import contact
-from robostream_bt.memory.containers import is_furniture
 from robostream_bt.memory.track import Track
 from robostream_bt.memory.world import TABLE, Presence, Thing, World
 from robostream_bt.perception.thresholds import FURNITURE
@@ -23,7 +22,7 @@ def related(world: World, thing: Thing) -> Thing:
     cups = (id for id, solid in near.items() if contact.encloses(solid, thing.solid))
     cover = next(cups, None) if thing.presence is Presence.HIDDEN else None
     supports = contact.supports(thing.solid, near, world.table_height)
-    fixed = thing.fixed or is_furniture(thing) or max(thing.solid.shape.size) > FURNITURE
+    fixed = thing.fixed or contact.is_built_in(thing.solid) or max(thing.solid.shape.size) > FURNITURE
     return replace(thing, supports=supports, cover=cover, hidden_by=cover or thing.hidden_by, fixed=fixed)
 
 

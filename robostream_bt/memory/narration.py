@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from robostream_bt.memory.contact import contains
-from robostream_bt.memory.containers import is_drawer, shut_in, state_of
+from robostream_bt.memory.containers import opens_on_joint, shut_in, state_of
 from robostream_bt.memory.events import EventKind
 from robostream_bt.memory.world import TABLE, Presence, Thing, World
 
@@ -14,7 +14,7 @@ def whereabouts(world: World, thing: Thing) -> str:
         return "in the gripper" if thing.presence is Presence.HELD else "nowhere in view"
     if thing.askew:
         return "leaning on something"
-    if is_drawer(thing):
+    if opens_on_joint(thing):
         return state_of(world, thing)
     if container := shut_in(world, thing):
         name, state = world.name(container.id), state_of(world, container)

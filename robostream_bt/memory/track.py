@@ -10,6 +10,7 @@ import numpy as np
 
 from robostream_bt.geometry import Array, Kind, Shape, Solid
 from robostream_bt.geometry.colors import RGB
+from robostream_bt.geometry.forms import share_a_frame
 from robostream_bt.geometry.mass import volume
 from robostream_bt.geometry.surfaces import signed_distance
 from robostream_bt.geometry.symmetry import is_upright, period, posture, same_place, same_way_up, turn_between
@@ -98,11 +99,11 @@ class Track:
         self.measured |= token.whole
         self.moves += moved
         self.solid = self._estimate()
-        if handled and token.whole and not self.usual.noun and token.solid.shape.kind is not Kind.OTHER:
+        if handled and token.whole and not self.usual.framed and token.solid.shape.kind is not Kind.OTHER:
             self.usual = token.solid.shape if self.usual.pieces else self.usual  # Those were a poor view.
-        if self.usual.pieces or self.solid.shape.pieces or self.solid.shape.noun:
+        if self.usual.pieces or self.solid.shape.pieces or self.solid.shape.framed:
             # A few boxes can pass for a block that leans on something.
-            leans = self.usual.kind is not Kind.OTHER and not self.solid.shape.noun and not first_measure
+            leans = self.usual.kind is not Kind.OTHER and not self.solid.shape.framed and not first_measure
             leans &= not _same_bulk(self.usual, self.solid)
             self.askew = _has_lost(self.usual, self.solid.shape) or (leans and (moved or self.askew))
             self.usual = self.usual if self.askew else self.solid.shape
@@ -136,7 +137,7 @@ class Track:
         if _has_lost(known.shape, seen.shape):
             stayed = signed_distance(known, token.centroid[None])[0] < MOVE_DISTANCE and not token.whole
             return replace(token, solid=known) if stayed else token
-        same_frame = seen.shape.noun and seen.shape.noun == known.shape.noun
+        same_frame = share_a_frame(seen.shape, known.shape)
         poorer = self.measured and not token.whole
         return replace(token, solid=known.moved(seen.pose)) if same_frame and poorer else token
 
@@ -144,7 +145,7 @@ class Track:
         """Whether what looked solid now shows an open top, as a cup does the other way up."""
         seen, closed = token.solid.shape, Kind.CYLINDER if token.solid.shape.round else Kind.BOX
         return (
-            seen.kind is Kind.TRAY and not seen.noun and _same_solid(self.usual, replace(seen, kind=closed))
+            seen.kind is Kind.TRAY and not seen.framed and _same_solid(self.usual, replace(seen, kind=closed))
         )
 
     def _update_looks(self) -> None:
@@ -184,7 +185,7 @@ class Track:
         resting = self.tokens[-self.resting :]
         views = [token.solid for token in resting if token.whole] or [token.solid for token in resting]
         shape = resting[-1].solid.shape
-        if shape.pieces or shape.noun:
+        if shape.pieces or shape.framed:
             # Perception carries a body's shape from view to view, and only its pose is measured anew.
             same = [token.solid for token in resting if token.solid.shape == shape]
             alike = [view for view in same if same_place(view, same[-1], MOVE_DISTANCE, MOVE_ANGLE)]
@@ -206,12 +207,12 @@ class Track:
             axis=0,
         )
         kind = _as_seen(now.shape) if is_upright(now) else now.shape.kind
-        return Shape(kind, tuple(size), now.shape.round)
+        return replace(now.shape, kind=kind, size=tuple(size), pieces=(), framed=False)
 
 
 def _has_lost(known: Shape, seen: Shape) -> bool:
     """Whether less is seen of a body's form than is known."""
-    return bool((known.pieces and not seen.pieces) or (known.noun and not seen.noun))
+    return bool((known.pieces and not seen.pieces) or (known.framed and not seen.framed))
 
 
 def _as_seen(shape: Shape) -> Kind:

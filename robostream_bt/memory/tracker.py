@@ -14,7 +14,7 @@ from robostream_bt.geometry.symmetry import same_place
 from robostream_bt.memory import contact
 from robostream_bt.memory.action import Action
 from robostream_bt.memory.catalogue import could_be_cup
-from robostream_bt.memory.containers import is_drawer, lid_on
+from robostream_bt.memory.containers import lid_on, opens_on_joint
 from robostream_bt.memory.events import INITIAL_SCENE, OUTSIDE, EventKind
 from robostream_bt.memory.identity import PLANNED, identify
 from robostream_bt.memory.passengers import in_container, under_cup
@@ -120,7 +120,7 @@ class Revision:
 
     def _account_for_unseen(self, before: World) -> Iterator[Change]:
         # A drawer that the arm pulled may have stayed, and then so has what is in it.
-        handled = (id for id in self._planned if id in self.found and is_drawer(self._before[id]))
+        handled = (id for id in self._planned if id in self.found and opens_on_joint(self._before[id]))
         moved = {id: self._tracks[id].solid for id in (*self._moved_by, *handled)}
         for id, was in self._before.items():
             track, action = self._tracks[id], self._action
@@ -138,7 +138,7 @@ class Revision:
                 sighting = self._observation.sightings.get(id + PLANNED) if action.release else None
                 if _may_be_there(sighting):
                     # A drawer may have stopped anywhere on its way, so it is only where it is seen.
-                    track.assume(self._planned[id], unsure=is_drawer(was))
+                    track.assume(self._planned[id], unsure=opens_on_joint(was))
                     yield self._move(was, track.solid)
             elif was.placed and was.cover and (solid := under_cup(was, before, moved, self._planned)):
                 # If its old place cannot be seen either, only lifting the cup can tell where it is.

@@ -13,9 +13,10 @@ import numpy as np
 
 from robostream_bt.geometry import Array, Intrinsics, Pose, Solid
 from robostream_bt.geometry.colors import RGB
+from robostream_bt.geometry.joints import Joint
 from robostream_bt.geometry.space import OccupiedSpace
 from robostream_bt.memory import contact
-from robostream_bt.perception.names import Names
+from robostream_bt.perception.names import Names, joint_labels, label_of
 from robostream_bt.perception.tokens import Expectation
 from robostream_bt.robot import Cell, Robot
 
@@ -47,6 +48,8 @@ class Thing:
         unsure: it is taken to be under its cup, but may have stayed in another hidden place.
         names: what a model calls it, once one has seen it.
         plain: it has its colour all over, and is not printed.
+        joint: how it moves, if it is a part that slides or turns.
+        children: the ids of the parts that slide or turn on it.
     """
 
     id: str
@@ -63,6 +66,13 @@ class Thing:
     unsure: bool = False
     names: Names | None = None
     plain: bool = True
+    joint: Joint | None = None
+    children: tuple[str, ...] = ()
+
+    @property
+    def label(self) -> str:
+        """The word for its joint or its form, such as "button" or "mug". Only naming reads it."""
+        return joint_labels(self.joint)[0] if self.joint else label_of(self.solid.shape)
 
     @property
     def expectation(self) -> Expectation:

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import replace
 
-from robostream_bt.memory.buttons import with_buttons
 from robostream_bt.memory.catalogue import recognise
 from robostream_bt.memory.graph import related
+from robostream_bt.memory.joints import with_joints
 from robostream_bt.memory.recollection import Recollection, Viewpoint
 from robostream_bt.memory.world import Thing, World
 from robostream_bt.robot import Cell, Robot
@@ -34,7 +34,7 @@ def recall(kept: Recollection, view: Viewpoint, robot: Robot, cell: Cell) -> Wor
         )
     world = World(things, robot, cell, view.camera, view.intrinsics, view.table_height)
     moved = {id for id, track in kept.tracks.items() if track.moves}
-    things = with_buttons({id: related(world, thing) for id, thing in things.items()}, moved)
+    things = with_joints({id: related(world, thing) for id, thing in things.items()}, cell, moved)
     _refine_snapshots(kept, things)
     return replace(
         world,
@@ -53,7 +53,12 @@ def _refine_snapshots(kept: Recollection, things: Mapping[str, Thing]) -> None:
         # Until an object moves, each new view of it is a better view of where it was.
         unmoved = [id for id, count in moves.items() if kept.tracks[id].moves == count and things[id].placed]
         kept.snapshots[name] = kept.snapshots[name] | {
-            id: replace(was, solid=things[id].solid, supports=was.supports or things[id].supports)
+            id: replace(
+                was,
+                solid=things[id].solid,
+                joint=things[id].joint,
+                supports=was.supports or things[id].supports,
+            )
             for id in unmoved
             for was in [kept.snapshots[name][id]]
         }

@@ -3,7 +3,7 @@
 from robostream_bt.perception.detector import Detector
 from robostream_bt.perception.encoder import AppearanceEncoder, Encoder
 from robostream_bt.perception.frames import read_frame, write_frame
-from robostream_bt.perception.names import Names, describe
+from robostream_bt.perception.names import Names, describe, label_of
 from robostream_bt.perception.outlines import Outline
 from robostream_bt.perception.perceiver import Perceiver
 from robostream_bt.perception.picture import draw_labels
@@ -34,6 +34,7 @@ __all__ = [
     "View",
     "describe",
     "draw_labels",
+    "label_of",
     "look",
     "read_frame",
     "write_frame",

@@ -6,11 +6,26 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from robostream_bt.geometry import Kind, Shape
+from robostream_bt.geometry.forms import BodyForm, form_of
+from robostream_bt.geometry.joints import Joint
 
 _CUBE = 1.2  # A box is a cube up to this ratio of its longest side to its shortest,
 _BAR = 1.9  # and a bar from this ratio of its longest side to the next.
 _POT = 0.4  # A round tray is a pot from this ratio of its height to its width.
 _BETTER_VIEW = 1.5  # A view with this many times the pixels overrules what a model said of an earlier one.
+
+_LABELS = {
+    BodyForm.HANDLED_VESSEL: "mug",
+    BodyForm.KNOBBED_PLATE: "lid",
+    BodyForm.NECKED: "bottle",
+    BodyForm.TAPERED: "carrot",
+    BodyForm.HEADED: "spoon",
+    BodyForm.FRONTED_TRAY: "drawer",
+    BodyForm.HOUSING: "cabinet",
+    None: "",
+}
+#: For each label, the word for the end that points.
+FRONTS = {"mug": "handle", "spoon": "bowl", "carrot": "tip", "bottle": "neck"}
 
 
 @dataclass(frozen=True)
@@ -39,10 +54,20 @@ class Names:
         return Names((*self.fitting, *fitting), (*self.sought, *fresh), self.pixels)
 
 
+def label_of(shape: Shape) -> str:
+    """The label that it was given, or else the word for its form. A primitive has neither."""
+    return shape.label or _LABELS[form_of(shape)]
+
+
+def joint_labels(joint: Joint) -> tuple[str, str]:
+    """The words for the part that moves, and for its parent."""
+    return ("button", "button base") if joint.sprung else ("drawer" if joint.slides else "door", "cabinet")
+
+
 def describe(color: str, shape: Shape) -> str:
     """A colour word and a noun, such as 'red cube', 'white bar', 'blue mug' or 'grey object'."""
-    if shape.noun or shape.kind is Kind.OTHER:
-        return f"{color} {shape.noun or 'object'}"
+    if (label := label_of(shape)) or shape.kind is Kind.OTHER:
+        return f"{color} {label or 'object'}"
     if shape.kind is Kind.TRAY and shape.round and shape.size[2] > _POT * shape.size[0]:
         return f"{color} pot"
     if shape.kind is not Kind.BOX:

@@ -13,14 +13,14 @@ from robostream_bt.geometry.colors import RGB
 from robostream_bt.geometry.symmetry import is_upright
 from robostream_bt.perception import thresholds
 from robostream_bt.perception.bodies.body_search import with_bodies
-from robostream_bt.perception.bodies.covers import recalled_with_covers, with_pots
+from robostream_bt.perception.bodies.covers import recalled_with_covers, with_vessels_under_covers
 from robostream_bt.perception.bodies.free_form import free_form, with_fragments_joined
 from robostream_bt.perception.bodies.recall import recalled
 from robostream_bt.perception.chromaticity import brightness, color_name, is_tinted
 from robostream_bt.perception.encoder import AppearanceEncoder, Encoder
 from robostream_bt.perception.fitting.alignment import Fit, Measured
 from robostream_bt.perception.fitting.choice import canonical
-from robostream_bt.perception.furniture.cabinets import Cabinets
+from robostream_bt.perception.housings.estimator import HousedTrays
 from robostream_bt.perception.images import thinned
 from robostream_bt.perception.objects.albedo import albedos
 from robostream_bt.perception.objects.assembly import assemble
@@ -43,7 +43,7 @@ from robostream_bt.perception.tokens import Expectation, Observation, Token
 from robostream_bt.perception.view import View
 
 #: The shape estimators that every perceiver has, after any that it is given.
-BUILT_IN: tuple[ShapeEstimator, ...] = (Cabinets(),)
+BUILT_IN: tuple[ShapeEstimator, ...] = (HousedTrays(),)
 
 
 class Perceiver:
@@ -150,7 +150,7 @@ def _finished(matches: list[Match], view: View) -> list[Match]:
     matches = [squared(match) for match in matches]
     shaped = [match if match.remembered or match.fit.explains else _shapeless(match) for match in matches]
     settled = settle(with_fragments_joined(shaped), view.table.height)
-    return with_pots([completed(match, settled) for match in settled])
+    return with_vessels_under_covers([completed(match, settled) for match in settled])
 
 
 def _shapeless(match: Match) -> Match:

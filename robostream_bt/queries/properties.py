@@ -101,10 +101,10 @@ def tower(known: Knowledge, _: Query) -> Answer:
 
 def opening(known: Knowledge, query: Query) -> Answer:
     thing = one(known, query.subject)
-    drawer = containers.drawer_of(known.world, thing) or thing
-    if (cabinet := containers.cabinet_of(known.world, drawer)) is None:
+    drawer = containers.opening_part(known.world, thing) or thing
+    if (joint := containers.slide_of(drawer)) is None:
         raise UndecidedError(f"{known.the(thing)} is not seen to be a drawer", thing)
-    out = 0.0 if containers.is_closed(known.world, drawer) else round(cabinet.out, 4)
+    out = 0.0 if containers.is_closed(known.world, drawer) else round(joint.position(drawer.solid), 4)
     return Answer(said(f"{known.the(drawer)} is {known.length(out)} out"), "length", out, (drawer,))
 
 

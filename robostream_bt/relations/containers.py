@@ -8,14 +8,14 @@ from functools import partial
 from robostream_bt.geometry import Kind
 from robostream_bt.memory import Relation, Thing, World
 from robostream_bt.memory.containers import (
-    cabinet_of,
     can_open,
     contents,
-    drawer_of,
     is_closed,
     is_lid,
     is_open,
     is_vessel,
+    opening_part,
+    slide_of,
     state_of,
 )
 from robostream_bt.relations.finding import Finding
@@ -38,7 +38,7 @@ def _shuts(world: World, relation: Relation) -> str | None:
     lidded = relation.name == "on" and first and last and is_lid(first) and is_vessel(last)
     if last is None or not (lidded or relation.name == "closed"):
         return None
-    return (drawer_of(world, last) or last).id
+    return (opening_part(world, last) or last).id
 
 
 def _shuts_it(world: World, opened: Relation, other: Relation) -> bool:
@@ -48,16 +48,16 @@ def _shuts_it(world: World, opened: Relation, other: Relation) -> bool:
 def _said_closed(closed: bool, known: Knowledge, thing: Thing) -> Finding:
     """A drawer that is part open is open to a person, though not yet to a goal."""
     world = known.world
-    box = drawer_of(world, thing) or thing
+    box = opening_part(world, thing) or thing
     if not can_open(box):
         return Finding(None, f"{known.the(thing)} is not seen to be a drawer or a vessel")
-    state, cabinet = state_of(world, box), cabinet_of(world, box)
-    out = f", {known.length(cabinet.out)} out" if cabinet and state != "closed" else ""
+    state, joint = state_of(world, box), slide_of(box)
+    out = f", {known.length(joint.position(box.solid))} out" if joint and state != "closed" else ""
     return Finding((state == "closed") == closed, f"{known.the(box)} is {state}{out}")
 
 
 def _empty(known: Knowledge, thing: Thing) -> Finding:
-    box = drawer_of(known.world, thing) or thing
+    box = opening_part(known.world, thing) or thing
     if inside := contents(known.world, box) + known.world.under(box.id):
         return Finding(False, f"{known.the(box)} holds {known.the(*inside)}")
     if secret := known.secret(box, hollow=box.solid.shape.kind in (Kind.BOX, Kind.CYLINDER)):

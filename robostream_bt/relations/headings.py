@@ -8,12 +8,11 @@ from robostream_bt.geometry import Array, Kind
 from robostream_bt.geometry.pose import wrap
 from robostream_bt.geometry.symmetry import Posture, period, pointing, posture
 from robostream_bt.memory import TABLE, Thing, World
+from robostream_bt.perception.names import FRONTS
 from robostream_bt.relations.finding import Finding, UndecidedError
 from robostream_bt.relations.knowledge import Knowledge
 from robostream_bt.relations.measures import towards
 
-#: The ends that point, by noun.
-ENDS = {"mug": "handle", "spoon": "bowl", "carrot": "tip", "bottle": "neck"}
 #: Headings closer than this (rad) are the same: the tolerance that goals promise.
 SAME_WAY = math.radians(15)
 #: The ways in the camera's picture, in turn, an eighth of a circle apart.
@@ -69,7 +68,7 @@ def told(known: Knowledge, thing: Thing) -> str:
     ways, it = ways_of(known, thing), known.the(thing)
     if len(ways) > 1:
         return f"{it} lies from {ways[0]} to {ways[1]}, and its ends are alike"
-    end = ENDS.get(thing.solid.shape.noun)
+    end = FRONTS.get(thing.label)
     return f"{it} points to the {ways[0]}" + (f" with its {end}" if end else "")
 
 

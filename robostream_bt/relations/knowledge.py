@@ -87,7 +87,7 @@ class Knowledge:
         """Why it is not known what is in or under a thing, if it is not. ``hollow``: it was called a cup."""
         world = self.world
         lidded = (each for each in world.placed if containers.lid_on(world, each) is thing)
-        box = next(lidded, None) or containers.drawer_of(world, thing) or thing
+        box = next(lidded, None) or containers.opening_part(world, thing) or thing
         if box.id in self.looked_into:
             return ""
         cause = "the run has not seen" if self.of_run else "one frame cannot show"

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from robostream_bt.memory import TABLE, Presence, Relation, Thing, World
-from robostream_bt.memory.buttons import BUTTON
+from robostream_bt.memory.containers import is_sprung
 from robostream_bt.relations import position, support
 from robostream_bt.relations.finding import Finding
 from robostream_bt.relations.knowledge import Knowledge
@@ -52,7 +52,7 @@ PREDICATES = (
         "the button A has been pressed since the stage began",
         lambda world, a: Relation("pressed", (a.id,)) in world.completed_actions,
         wording=("pressed", "pushed down"),
-        parameters={"A": Parameter(role=lambda thing: thing.solid.shape.noun == BUTTON)},
+        parameters={"A": Parameter(role=is_sprung)},
         aspect=Aspect.ACTION,
         everyday=_said_pressed,
         anywhere=True,

@@ -59,6 +59,9 @@ def _on(world: World, upper: Thing, lower: Thing | str) -> bool:
 
 def _restored(world: World, now: Thing, snapshot: str) -> bool:
     was = world.snapshots[snapshot].get(now.id)
+    if was is not None and was.joint and now.joint:  # What was shut in had a guessed size and centre.
+        change = now.joint.position(now.solid) - was.joint.position(was.solid)
+        return abs(change) * now.joint.lever <= PLACE_DISTANCE
     if was is None or not same_place(now.solid, was.solid, PLACE_DISTANCE, PLACE_ANGLE):
         return False
     return not was.supports or _footing(world, now.supports) == _footing(world, was.supports)
@@ -84,7 +87,7 @@ def _said_on(known: Knowledge, thing: Thing, other: Thing) -> Finding:
 
 def _said_in(known: Knowledge, thing: Thing, other: Thing) -> Finding:
     """On what stands in it, or under it if it is a cup, is in it too."""
-    box = containers.drawer_of(known.world, other) or other
+    box = containers.opening_part(known.world, other) or other
     inside = {each.id for each in containers.contents(known.world, box)}
     return Finding(thing.id in inside or thing.cover == other.id, known.where(thing))
 

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 from unicodedata import normalize
@@ -15,6 +17,7 @@ from robostream_bt.errors import InputError, choices
 from robostream_bt.files import Schema, read_document
 from robostream_bt.geometry import Array, Kind, Pose, Shape, Solid
 from robostream_bt.geometry.colors import PALETTE, color_word
+from robostream_bt.geometry.joints import Joint
 from robostream_bt.geometry.mesh_file import read_mesh
 
 if TYPE_CHECKING:
@@ -24,6 +27,7 @@ MAX_ENTRIES = 200
 MAX_MESHES = 20  # each is tried on every new object
 #: The least and the greatest length (m) of a mesh. Beyond them its unit is most likely mistaken.
 MESH_SIZES = (0.015, 0.5)
+_LEAST_LEVER = 0.02  # m
 _UNITS = {"m": 1.0, "cm": 0.01, "mm": 0.001, "in": 0.0254}
 
 
@@ -59,6 +63,7 @@ ColorWord = Annotated[str, AfterValidator(_known_color)]
 ShapeWord = Annotated[Literal["box", "cylinder", "prism", "cup", "tray", "marker"], BeforeValidator(_lower)]
 Size = Annotated[tuple[float, float, float], AfterValidator(_in_metres)]
 Metres = Annotated[float, Field(ge=-5, le=5)]
+_Point = tuple[Metres, Metres, Metres]
 _Length = Annotated[float, Field(gt=0, le=5)]
 
 
@@ -116,6 +121,59 @@ class Place(Schema):
         return bool(np.all(np.abs(points[:, :2] - self.at[:2]) <= np.array(self.size or (0, 0)) / 2 + slack))
 
 
+class Handle(Schema):
+    """The box to grip, with its joint closed.
+
+    Attributes:
+        size: how far it stands out, its width between the fingers, and its height.
+        yaw: the way that it stands out, in degrees. By default that of the joint's axis.
+    """
+
+    at: _Point
+    size: Size
+    yaw: float | None = None
+
+
+class KnownJoint(Schema):
+    """How a catalogue entry moves, in the base frame.
+
+    Attributes:
+        at: the object's centre when it is closed, or at rest.
+        axis: the way that it slides open; or, with a ``pivot`` on it, the axis about which it turns open.
+        range: in metres, or in degrees if it turns.
+    """
+
+    at: _Point
+    axis: tuple[float, float, float]
+    range: Annotated[float, Field(gt=0, lt=360)]
+    pivot: _Point | None = None
+    handle: Handle | None = None
+    sprung: bool = False
+
+    @property
+    def geometry(self) -> Joint:
+        axis = np.array(self.axis) / np.linalg.norm(self.axis)
+        joint = Joint(axis, self.range, np.array(self.at), sprung=self.sprung)
+        if self.pivot is not None:
+            joint = replace(joint, travel=math.radians(self.range), pivot=np.array(self.pivot))
+        if (grip := self.handle) is None:
+            return joint
+        yaw = math.atan2(axis[1], axis[0]) if grip.yaw is None else math.radians(grip.yaw)
+        return replace(joint, handle=Solid(Shape(Kind.BOX, grip.size), Pose.at(grip.at, yaw)))
+
+    @model_validator(mode="after")
+    def _possible(self) -> Self:
+        if not 0 < math.hypot(*self.axis) < math.inf:
+            raise ValueError("'axis' is a direction, such as [1, 0, 0]")
+        if self.pivot is None and self.range > 1:
+            raise ValueError(
+                "a sliding joint's 'range' is in metres, at most 1; one that turns needs a 'pivot'"
+            )
+        if self.geometry.lever < _LEAST_LEVER:
+            raise ValueError("the angle is told from the object's centre, so 'at' must be 2 cm off the axis")
+        return self
+
+
 class KnownObject(Schema):
     """A catalogue entry. A seen object of this form, and of this colour if one is given, takes its name.
 
@@ -132,6 +190,7 @@ class KnownObject(Schema):
     mesh: Annotated[str, Field(min_length=1, max_length=1000)] | None = None
     units: Annotated[Literal["m", "cm", "mm", "in"], BeforeValidator(_unit)] = "m"
     scale: Annotated[float, Field(gt=0)] = 1.0
+    joint: KnownJoint | None = None
 
     @property
     def geometry(self) -> Shape | None:

@@ -9,7 +9,8 @@ from robostream_bt.geometry import Kind, Pose, Solid
 from robostream_bt.geometry.symmetry import is_upright, posture
 from robostream_bt.goals.rows import condition
 from robostream_bt.memory import Presence, Relation, Thing, World, whereabouts
-from robostream_bt.memory.containers import is_drawer
+from robostream_bt.memory.containers import opens_on_joint
+from robostream_bt.memory.joints import with_joints
 from robostream_bt.perception import Names
 from robostream_bt.robot import Cell
 from robostream_bt.runs.journal import Record
@@ -35,6 +36,7 @@ def recorded_things(world: World, in_view: Mapping[str, int]) -> list[Record]:
             "label": in_view.get(id, -1) + 1,
         }
         | thing.solid.to_json()
+        | ({"noun": thing.label, "framed": thing.solid.shape.framed} if thing.label else {})
         | ({"names": thing.names.fitting} if thing.names else {})
         for id, thing in world.things.items()
     ]
@@ -48,7 +50,7 @@ def _state(world: World, thing: Thing) -> list[str]:
     words = [
         "tilted" if tilted else has_a_top and row.get("posture", "").replace("_", " "),
         row.get("points") and f"pointing {' and '.join(row['points'])}",
-        not is_drawer(thing) and row.get("is"),
+        not opens_on_joint(thing) and row.get("is"),
         row.get("lifted clear") and "lifted clear",
         Relation("pressed", (thing.id,)) in world.completed_actions and "pressed",
         Relation("pushed", (thing.id,)) in world.completed_actions and "pushed",
@@ -61,6 +63,7 @@ def recorded_world(scene: Record, cell: Cell, names: Mapping[str, str] | None = 
     things = {
         each["id"]: _thing(each, (names or {}).get(each["id"], each["name"])) for each in scene["things"]
     }
+    things = with_joints(things, cell, moved={id for id, thing in things.items() if not thing.fixed})
     unused: Any = None
     return World(things, unused, cell, Pose.from_list(scene["camera"]), unused, cell.table_height)
 

@@ -9,7 +9,7 @@ from robostream_bt.catalogue import load_skills, node_registry
 from robostream_bt.errors import InputError
 from robostream_bt.geometry import Kind, Shape
 from robostream_bt.goals import bind, parse_goal
-from robostream_bt.memory.buttons import with_buttons
+from robostream_bt.memory.joints import with_joints
 from robostream_bt.planning import NoPlanError, Stroke, check, find_plan, read_directive
 from robostream_bt.planning.instructions import answer_schema
 from robostream_bt.robot import Cell
@@ -46,7 +46,7 @@ def buttons(*colors):
         [piece("black block", shape=BASE), piece(f"{c} cylinder", "black block", shape=CAP)] for c in colors
     )
     world = world_of(*(part for pair in pairs for part in pair))
-    return replace(world, things=with_buttons(world.things))
+    return replace(world, things=with_joints(world.things, Cell()))
 
 
 @pytest.mark.parametrize(
@@ -175,7 +175,7 @@ def test_a_disc_that_was_put_on_a_dark_block_is_no_button():
     things = world_of(
         piece("black block", shape=BASE), piece("red cylinder", "black block", shape=CAP)
     ).things
-    assert with_buttons(things, moved={"#2"}) == things
+    assert with_joints(things, Cell(), moved={"#2"}) == things
 
 
 def test_a_button_is_never_picked_up():
@@ -186,7 +186,7 @@ def test_a_button_is_never_picked_up():
 @pytest.mark.parametrize(("base", "shape"), [("black block", None), ("white block", CAP)])
 def test_a_tall_cylinder_or_a_bright_base_makes_no_button(base, shape):
     things = world_of(piece(base, shape=BASE), piece("red cylinder", base, shape=shape)).things
-    assert with_buttons(things) == things
+    assert with_joints(things, Cell()) == things
 
 
 @pytest.mark.parametrize(

@@ -107,5 +107,7 @@ def test_a_mug_is_the_cup_only_where_no_upturned_cup_is_known():
 
 @pytest.mark.parametrize(("name", "found"), [("red mug", ["#1"]), ("mug", []), ("blue mug", [])])
 def test_a_colour_singles_out_a_body_that_perception_has_no_word_for(name, found):
-    world = world_of(piece("red object", shape=replace(MUG, noun="")), "red cube", "blue cylinder")
+    world = world_of(
+        piece("red object", shape=replace(MUG, label="", framed=False)), "red cube", "blue cylinder"
+    )
     assert ids(world, name) == found

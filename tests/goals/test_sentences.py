@@ -154,6 +154,6 @@ def test_a_sentence_that_does_not_fit_the_scene_is_the_users_to_mend(scene, sent
 
 
 def test_a_body_that_is_a_mug_only_by_the_users_word_has_no_handle_to_aim():
-    world = world_of(piece("red object", shape=replace(MUG, noun="")))
+    world = world_of(piece("red object", shape=replace(MUG, label="", framed=False)))
     with pytest.raises(InputError, match="does not look like a mug"):
         read_sentence("Turn the red mug to point left", world)

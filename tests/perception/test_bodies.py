@@ -92,11 +92,11 @@ def test_the_pieces_follow_the_true_surface(scene, known):
     assert np.quantile(gaps, 0.9) < 0.002
 
 
-@pytest.mark.parametrize(("scene", "known"), [each for each in EACH if each.values[1].solid.shape.noun])
+@pytest.mark.parametrize(("scene", "known"), [each for each in EACH if each.values[1].solid.shape.label])
 def test_a_token_says_how_it_stands_and_points(scene, known):
     token, heading = token_at(first_look(scene)[1], known), pointing(known.solid)
     assert token.posture is posture(known.solid)
-    if known.solid.shape.noun != "lid":
+    if known.solid.shape.label != "lid":
         assert (token.heading is None) == (heading is None)
         assert abs(wrap((token.heading or 0) - (heading or 0))) < math.radians(3)
 

@@ -234,7 +234,7 @@ def test_a_cylinder_is_stood_up_and_laid_back_in_the_simulator():
 
 
 def test_a_body_that_is_only_called_a_mug_is_not_taken_to_be_upright():
-    world = scene(replace(MUG, noun=""))
+    world = scene(replace(MUG, label="", framed=False))
     with pytest.raises(InputError, match="does not look like a mug"):
         bind(parse_goal("upright(red mug)"), world)
     with pytest.raises(InputError, match="does not look like a mug"):

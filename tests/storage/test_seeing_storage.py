@@ -7,12 +7,12 @@ import pytest
 
 from furnished import CUBE, DRAWER, LID, POT_ENTRY, cabinet
 from robostream_bt.geometry import Kind, Pose, Shape, Solid
-from robostream_bt.geometry.cabinet import Cabinet
 from robostream_bt.geometry.colors import PALETTE
+from robostream_bt.geometry.forms import front_and_handle
 from robostream_bt.geometry.pose import wrap
 from robostream_bt.memory import Action, Cstg, Presence, Relation, Touch, whereabouts
-from robostream_bt.memory.containers import cabinet_of
-from robostream_bt.perception import Perceiver
+from robostream_bt.perception import Perceiver, label_of
+from robostream_bt.perception.housings.housed_tray import HousedTray
 from robostream_bt.relations import holds
 from robostream_bt.robot import Cell
 from robostream_sim.benchmark.suites import SUITES
@@ -33,8 +33,9 @@ def names(world):
     return sorted(thing.name for thing in world.things.values())
 
 
-def measured(world) -> Cabinet:
-    return cabinet_of(world, world[id_of(world, "brown drawer")])
+def measured(world) -> HousedTray:
+    part = world[id_of(world, "brown drawer")]
+    return HousedTray(world[part.joint.parent].solid, part.solid)
 
 
 def where(world, name):
@@ -69,15 +70,16 @@ def test_a_drawer_that_is_five_millimetres_out_is_not_closed(scene, yaw):
 def test_a_closed_drawer_is_seen_however_its_edge_falls_between_rows_of_pixels(seed):
     frame = EmbeddedBackend(SUITES["short-horizon"]["open-drawer"].scene(seed), PANDA, seed).camera.capture()
     tokens = Perceiver().observe(frame, PANDA.solids(PANDA.home, 0.08)).tokens
-    assert {"cabinet", "drawer"} <= {token.solid.shape.noun for token in tokens}
+    assert {"cabinet", "drawer"} <= {label_of(token.solid.shape) for token in tokens}
 
 
 def test_a_cabinet_of_another_make_is_measured_too():
     made = cabinet(out=0.06, yaw=25)
-    bodies = (SceneObject(s.shape.noun, s, PALETTE["brown"], Mount()) for s in (made.housing, made.drawer))
+    bodies = (SceneObject(label_of(s.shape), s, PALETTE["brown"], Mount()) for s in (made.housing, made.part))
     found = measured(remember(Scene(tuple(bodies))).world)
     assert found.out == pytest.approx(made.out, abs=0.002)
-    assert found.handle.shape.size[:2] == pytest.approx(made.handle.shape.size[:2], abs=0.004)
+    handle, true = (front_and_handle(one.part)[1].shape.size[:2] for one in (found, made))
+    assert handle == pytest.approx(true, abs=0.004)
 
 
 def test_a_box_with_a_block_against_it_is_no_cabinet():

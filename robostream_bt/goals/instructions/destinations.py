@@ -12,7 +12,7 @@ from robostream_bt.language import lexicon
 from robostream_bt.language.instructions.clauses import Where
 from robostream_bt.language.words import NotUnderstoodError
 from robostream_bt.memory import TABLE, Thing, World
-from robostream_bt.memory.containers import is_drawer, is_lid, lid_on
+from robostream_bt.memory.containers import is_lid, lid_on, opens_on_joint
 from robostream_bt.relations import predicate_of
 from robostream_bt.relations.position import BESIDE
 from robostream_bt.relations.support import is_flat, is_tray
@@ -76,7 +76,7 @@ def _relation(world: World, where: Where, thing: Thing, target: Thing) -> str:
     word = where.relation
     if word in ("on", "over", "to") and is_lid(thing) and lexicon.is_pot(world, target):
         return "on"
-    if word == "on" and (is_drawer(target) or lid_on(world, target)):
+    if word == "on" and (opens_on_joint(target) or lid_on(world, target)):
         raise NotUnderstoodError(f"cannot understand '{where}': say in it, or on its lid or cabinet")
     if word in ("on", "in", "to", "sorted", "over") and is_flat(target):
         return "in" if is_tray(target) else "on"

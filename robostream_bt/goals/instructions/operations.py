@@ -8,15 +8,14 @@ from robostream_bt.goals.instructions.discourse import Discourse, Group
 from robostream_bt.goals.instructions.reference import Role, resolve
 from robostream_bt.language import lexicon
 from robostream_bt.language.instructions.clauses import OpenOrClose, Press
-from robostream_bt.language.lexicon import is_button
 from robostream_bt.language.words import NotUnderstoodError
 from robostream_bt.memory import Relation, Thing, World
-from robostream_bt.memory.containers import can_open, drawer_of, is_drawer, is_lid, lid_on
+from robostream_bt.memory.containers import can_open, is_lid, is_sprung, lid_on, opening_part, opens_on_joint
 
 
 def press(talk: Discourse, clause: Press) -> list[Relation]:
-    talk.note(group := resolve(talk, clause.things, Role(is_button)))
-    if others := [talk.start.name(id) for id in group.ids if not is_button(talk.world[id])]:
+    talk.note(group := resolve(talk, clause.things, Role(is_sprung)))
+    if others := [talk.start.name(id) for id in group.ids if not is_sprung(talk.world[id])]:
         ways = f"to push it, say where to; to press it anyway, give the goal pressed({others[0]})"
         raise NotUnderstoodError(f"{others[0]} is no button; {ways}")
     return [Relation("pressed", (id,)) for id in group.ids]
@@ -25,8 +24,8 @@ def press(talk: Discourse, clause: Press) -> list[Relation]:
 def open_or_close(talk: Discourse, clause: OpenOrClose) -> list[Relation]:
     def suits(thing: Thing) -> bool:
         if clause.by:
-            return is_lid(thing) if clause.by == "lid" else is_drawer(thing)
-        return is_drawer(thing) or lexicon.is_pot(talk.start, thing)
+            return is_lid(thing) if clause.by == "lid" else opens_on_joint(thing)
+        return opens_on_joint(thing) or lexicon.is_pot(talk.start, thing)
 
     group = resolve(talk, clause.things, Role(suits))
     things = [talk.world[id] for id in group.ids]
@@ -48,7 +47,7 @@ def _opened_by(talk: Discourse, thing: Thing) -> str:
     world, name = talk.start, talk.start.name(thing.id)
     if can_open(thing):
         return thing.id
-    if drawer := drawer_of(world, thing):
+    if drawer := opening_part(world, thing):
         return drawer.id
     if not is_lid(thing):
         raise InputError(f"{name} is no drawer and takes no lid, so it cannot be opened or closed")

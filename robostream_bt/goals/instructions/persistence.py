@@ -14,7 +14,7 @@ POSTURES = tuple(posture.value for posture in Posture)
 
 def stays_turned(fact: Relation, thing: Thing, relations: Stage) -> bool:
     ending = {"restored", "held", *(POSTURES if fact.name in POSTURES else ("points",))}
-    if fact.name == "points" and thing.solid.shape.noun != "mug":  # only a mug points as it stands
+    if fact.name == "points" and thing.label != "mug":  # only a mug points as it stands
         ending |= {"upright", "upside_down"}
     return not any(later.name in ending and later.arguments[0] == thing.id for later in relations)
 

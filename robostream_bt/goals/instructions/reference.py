@@ -18,7 +18,7 @@ from robostream_bt.language.selector import IS_A, IT, TAKEN_FROM, Constraint, Ra
 from robostream_bt.language.words import NotUnderstoodError
 from robostream_bt.memory import Relation, Thing, World, inventory
 from robostream_bt.memory.catalogue import could_be_cup
-from robostream_bt.memory.containers import housing_of, is_drawer
+from robostream_bt.memory.containers import opens_on_joint
 from robostream_bt.relations.finding import UndecidedError
 from robostream_bt.relations.knowledge import Knowledge
 from robostream_bt.relations.support import is_tray
@@ -61,7 +61,7 @@ def resolve(talk: Discourse, mention: Selector, role: Role = ANY_ROLE) -> Group:
     if mention.tower:
         group = find_tower(talk, mention, role.former)
     else:
-        fittings = (t.id for t in talk.world.things.values() if is_drawer(t) or lexicon.is_button(t))
+        fittings = (t.id for t in talk.world.things.values() if opens_on_joint(t) or t.joint)
         taken = (*role.taken, *(fittings if role.moves else ()))
         group = talk.them(taken) if mention.plural else talk.it(role.fitting, taken)
     if role.source and not _candidates(
@@ -211,8 +211,8 @@ def _is_in(
         return scene.has(Relation("on", (thing.id, holder[0])))
     if len(holder) > 1 and thing.id in holder:
         return constraint.name != "on" or several or thing.id == holder[-1]
-    if cabinet := housing_of(world, thing):
-        return cabinet.id in holder
+    if thing.joint and opens_on_joint(thing):
+        return thing.joint.parent in holder
     return any(world[id].cover == thing.id or thing.id in above(world, id) for id in holder)
 
 

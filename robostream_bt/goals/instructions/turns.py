@@ -82,7 +82,7 @@ def _asked(talk: Discourse, thing: Thing, orientation: Orientation, group: Group
     )
     points = Relation("points", (thing.id, direction))
     # What is round about its own axis points a level way only as it lies.
-    lies = thing.solid.shape.noun == "bottle" or lexicon.is_cylinder(thing)
+    lies = thing.label == "bottle" or lexicon.is_cylinder(thing)
     return [Relation("lying", (thing.id,)), points] if lies else [points]
 
 
@@ -92,7 +92,7 @@ def _posture(talk: Discourse, thing: Thing, orientation: Orientation) -> str:
         sign = _end(name, thing, orientation.part or "top", _UPRIGHT_ENDS)
         wanted = "righted" if (sign > 0) == (orientation.way == "up") else "upside_down"
     elif wanted == "over":
-        if now == Posture.LYING and thing.solid.shape.noun != "spoon":
+        if now == Posture.LYING and thing.label != "spoon":
             raise NotUnderstoodError(
                 f"{name} lies on its side; say whether it is to stand upright or on its top"
             )
@@ -102,7 +102,7 @@ def _posture(talk: Discourse, thing: Thing, orientation: Orientation) -> str:
     if wanted == "upside_down" and thing.solid.shape.kind in (Kind.BOX, Kind.CYLINDER):
         raise InputError(f"{name} looks the same upside down, so that could not be checked")
     if wanted == "righted":  # a spoon that is the right way up lies
-        return "lying" if thing.solid.shape.noun == "spoon" else "upright"
+        return "lying" if thing.label == "spoon" else "upright"
     return wanted
 
 
@@ -116,12 +116,12 @@ def _must_be_tipped(talk: Discourse, thing: Thing, leaning: str) -> bool:
     now = _posture_by_now(talk, thing)
     if leaning == "lying":
         return now != Posture.LYING and max(thing.solid.shape.size) > _TALL * min(outline(thing.solid))
-    could_fall = thing.solid.shape.noun in lexicon.BODIES
+    could_fall = thing.label in lexicon.BODIES
     return (now != Posture.UPRIGHT or could_fall) and not is_cup(thing)
 
 
 def _end(name: str, thing: Thing, part: str, ends: dict[str, dict[str, int]]) -> int:
-    if (sign := ends.get(thing.solid.shape.noun, {}).get(part)) is None:
+    if (sign := ends.get(thing.label, {}).get(part)) is None:
         raise NotUnderstoodError(f"cannot tell how {name} must stand for its {part} to point that way")
     return sign
 

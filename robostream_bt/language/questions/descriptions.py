@@ -9,7 +9,7 @@ from robostream_bt.language.lexicon import COMPARATIVES
 from robostream_bt.language.questions.query import Query
 from robostream_bt.language.questions.selections import query
 from robostream_bt.language.selector import Selector
-from robostream_bt.relations.headings import ENDS
+from robostream_bt.perception.names import FRONTS
 
 FRAGMENTS = {
     "WHAT_IS": "what IS | (give | measure | find | estimate | calculate | report) [me]",
@@ -27,7 +27,7 @@ FRAGMENTS = {
     "LOOKS": "colour <detail=colour> | shape <detail=shape>",
     "HEADING": "heading | direction",
     "AIMED": "[the (HEADING | orientation | orientations | directions | headings | [long] (axis | axes)) of]",
-    "END": " | ".join(f"{end} <noun={end}>" for end in ENDS.values()),
+    "END": " | ".join(f"{end} <noun={end}>" for end in FRONTS.values()),
 }
 _QUESTIONS = {
     "where": """
@@ -87,7 +87,7 @@ def _difference(word: str, subject: Selector, other: Selector) -> Query | None:
 
 def _owner(noun: str, owner: Selector) -> Selector | None:
     """The end that points stands for its owner."""
-    return owner if ENDS.get(owner.noun) == noun else None
+    return owner if FRONTS.get(owner.noun) == noun else None
 
 
 RULES = (

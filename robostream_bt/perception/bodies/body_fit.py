@@ -8,10 +8,10 @@ from operator import itemgetter
 import numpy as np
 
 from robostream_bt.geometry import Solid
+from robostream_bt.perception.bodies.body_frames import body_of
 from robostream_bt.perception.bodies.built import built_fits
 from robostream_bt.perception.bodies.cloud import Cloud
 from robostream_bt.perception.bodies.handled import handled_forms
-from robostream_bt.perception.bodies.nouns import body_of
 from robostream_bt.perception.bodies.spooned import spooned_forms
 from robostream_bt.perception.bodies.toppled import toppled_forms
 from robostream_bt.perception.bodies.turned import turned_forms
@@ -34,7 +34,7 @@ _PER_PIECE = 1.03  # the factor by which each further piece must lower the cost
 
 
 def fit_body(cloud: Cloud, any_form: bool = True) -> Fit | None:
-    """The body of several pieces that explains the mask, if any does. One with a noun is preferred.
+    """The body of several pieces that explains the mask, if any does. A framed one is preferred.
 
     Args:
         any_form: whether to build one of boxes and cylinders if no known form fits, which costs most.
@@ -91,12 +91,12 @@ def _limit(fits: list[Fit]) -> float:
 
 
 def _is_settled(fits: list[Fit]) -> bool:
-    return any(fit.cost < GOOD and _is_named(fit) for fit in fits)
+    return any(fit.cost < GOOD and _is_framed(fit) for fit in fits)
 
 
 def _handicapped(fit: Fit) -> float:
-    return fit.cost * _PER_PIECE ** len(fit.solid.pieces) / (PLAINLY_BETTER if _is_named(fit) else 1)
+    return fit.cost * _PER_PIECE ** len(fit.solid.pieces) / (PLAINLY_BETTER if _is_framed(fit) else 1)
 
 
-def _is_named(fit: Fit) -> bool:
-    return bool(fit.solid.shape.noun) or not fit.solid.shape.pieces
+def _is_framed(fit: Fit) -> bool:
+    return fit.solid.shape.framed or not fit.solid.shape.pieces

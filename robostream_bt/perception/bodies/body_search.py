@@ -10,10 +10,12 @@ import shapely
 
 from robostream_bt.geometry import Kind, Solid
 from robostream_bt.geometry.cavities import floor_of
+from robostream_bt.geometry.forms import BodyForm, form_of
 from robostream_bt.geometry.surfaces import signed_distance
 from robostream_bt.geometry.symmetry import is_upright
 from robostream_bt.perception import thresholds
 from robostream_bt.perception.bodies.body_fit import GOOD, POOR, as_assembled, fit_body
+from robostream_bt.perception.bodies.body_frames import is_knob
 from robostream_bt.perception.bodies.cloud import Cloud
 from robostream_bt.perception.bodies.doubts import (
     choices,
@@ -25,7 +27,6 @@ from robostream_bt.perception.bodies.doubts import (
 )
 from robostream_bt.perception.bodies.lidded import pot_and_lid
 from robostream_bt.perception.bodies.masks import as_plain, united
-from robostream_bt.perception.bodies.nouns import is_knob
 from robostream_bt.perception.bodies.recall import as_turned, missing_like
 from robostream_bt.perception.fitting.alignment import Fit
 from robostream_bt.perception.objects.assembly import groups
@@ -36,7 +37,7 @@ from robostream_bt.perception.objects.recognition import Expected, Match, is_nea
 _FULL = 0.85  # the share of its volume from which pieces fill a box
 _OWN = 0.7  # the share of its points on an expected primitive from which it is that
 _MOST_SEARCHES = 12  # in one frame. What is left keeps its primitives, or becomes a free form.
-_MOST_FAILURES = 2  # After so many searches in vain, only the forms that have a noun are tried.
+_MOST_FAILURES = 2  # After so many searches in vain, only the forms that fix a frame are tried.
 _BETTER = 0.85  # the share of a primitive's cost that a body must stay under
 
 
@@ -72,7 +73,7 @@ def _bodies(
     fit, rival = fit_body(cloud, any_form), _cost_apart(parts)
     if fit is None and len(parts) > 1:
         whole = as_assembled([part.fit.solid for part in parts], union)
-        fit = whole if whole.solid.shape.noun and whole.explains and whole.cost < POOR else None
+        fit = whole if whole.solid.shape.framed and whole.explains and whole.cost < POOR else None
     key = next((part.key for part in parts if part.key is not None), None)
     primitive = any(part.key and part.fit.solid.shape.kind is not Kind.OTHER for part in parts)
     known = None if primitive else as_turned(cloud, fit, missing)
@@ -81,9 +82,9 @@ def _bodies(
     # A body must beat a single primitive, and nearly match several. Another primitive must always beat them.
     joins = len(parts) > 1 and fit is not None and fit.solid.shape.pieces
     limit = thresholds.PLAINLY_BETTER * max(rival, GOOD) if joins else _BETTER * rival
-    if fit is None or fit.cost > limit or (primitive and not fit.solid.shape.noun):
+    if fit is None or fit.cost > limit or (primitive and not fit.solid.shape.framed):
         return []
-    if fit.solid.shape.pieces and not fit.solid.shape.noun and len(parts) > 1 and rival < fit.cost:
+    if fit.solid.shape.pieces and not fit.solid.shape.framed and len(parts) > 1 and rival < fit.cost:
         fit = min(fit, as_assembled([part.fit.solid for part in parts], union), key=lambda one: one.cost)
     both = pot_and_lid(union, fit) if key is None and fit.solid.shape.pieces else []
     return both or ([Match(union, fit, key, remembered=True)] if _is_one(fit, parts) else [])
@@ -92,7 +93,7 @@ def _bodies(
 def _garbles(body: Match, sought: Expected) -> bool:
     """Whether it is only an expected primitive, whose mask has taken in some of a neighbour of its colour."""
     solid = body.fit.solid
-    if not solid.shape.pieces or solid.shape.noun:
+    if not solid.shape.pieces or solid.shape.framed:
         return False
     near = (known.solid for known in sought.values() if is_near(body.item, known))
     alike = (known for known in near if known.shape.kind is not Kind.OTHER)
@@ -110,7 +111,7 @@ def _knobbed(parts: list[Match]) -> list[Match]:
         return []
     union = parts[0].item.joined(part.item for part in parts[1:])
     fit = as_assembled([*lower, knob], union)
-    if fit.solid.shape.noun == "lid" and _is_one(fit, parts):
+    if form_of(fit.solid.shape) is BodyForm.KNOBBED_PLATE and _is_one(fit, parts):
         return [Match(union, fit, remembered=True)]
     return pot_and_lid(union, fit)
 
@@ -123,15 +124,15 @@ def _cost_apart(parts: list[Match]) -> float:
 
 def _is_one(fit: Fit, parts: list[Match]) -> bool:
     """Whether a body that fits is likelier than blocks of one colour that touch."""
-    shape = fit.solid.shape
-    if shape.noun == "bottle":
+    shape, form = fit.solid.shape, form_of(fit.solid.shape)
+    if form is BodyForm.NECKED:
         return not _is_exact_stack(parts)
-    if shape.noun == "mug":
+    if form is BodyForm.HANDLED_VESSEL:
         return sum(is_block(part) and part.fit.cost < GOOD for part in parts) < 2
-    if shape.noun == "lid":
+    if form is BodyForm.KNOBBED_PLATE:
         dishes = (part.fit.solid for part in parts if part.fit.cost < GOOD)
         return not any(one.shape.kind is Kind.TRAY and one.height > thresholds.RAISED for one in dishes)
-    if shape.noun or not shape.pieces:
+    if shape.framed or not shape.pieces:
         return True
     return not (_is_one_box(fit.solid) or all(map(_stands_alone, parts)))
 

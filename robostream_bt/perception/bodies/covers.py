@@ -6,7 +6,8 @@ from dataclasses import replace
 from itertools import permutations, product
 
 from robostream_bt.geometry import Kind
-from robostream_bt.geometry.lids import LID, closes, misfit
+from robostream_bt.geometry.forms import BodyForm, form_of
+from robostream_bt.geometry.lids import closes, misfit
 from robostream_bt.geometry.symmetry import is_upright
 from robostream_bt.perception.objects.assembly import groups
 from robostream_bt.perception.objects.claims import unanswered
@@ -21,7 +22,7 @@ def recalled_with_covers(items: list[Item], expected: Expected) -> list[Match]:
     pairs = [
         {lid_key: lid, key: vessel}
         for (lid_key, lid), (key, vessel) in permutations(expected.items(), 2)
-        if lid.solid.shape.noun == LID and closes(lid.solid, vessel.solid)
+        if form_of(lid.solid.shape) is BodyForm.KNOBBED_PLATE and closes(lid.solid, vessel.solid)
     ]
     matches: list[Match] = []
     for group, pair in product(groups(items) if pairs else (), pairs):
@@ -33,9 +34,9 @@ def recalled_with_covers(items: list[Item], expected: Expected) -> list[Match]:
     return matches
 
 
-def with_pots(matches: list[Match]) -> list[Match]:
+def with_vessels_under_covers(matches: list[Match]) -> list[Match]:
     """Each box or cylinder that a lid of its size lies on is taken to be open above."""
-    lids = [match.fit.solid for match in matches if match.fit.solid.shape.noun == LID]
+    lids = [match.fit.solid for match in matches if form_of(match.fit.solid.shape) is BodyForm.KNOBBED_PLATE]
 
     def opened(match: Match) -> Match:
         solid = match.fit.solid

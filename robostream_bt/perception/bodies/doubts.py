@@ -26,7 +26,7 @@ def is_raised(item: Item) -> bool:
 def may_be_a_piece(match: Match) -> bool:
     """What was expected stays itself, unless it was shapeless, or round and may now show a handle."""
     item, shape = match.item, match.fit.solid.shape
-    if shape.pieces or shape.noun or item.extent > thresholds.BODY_SIZE or not is_raised(item):
+    if shape.pieces or shape.framed or item.extent > thresholds.BODY_SIZE or not is_raised(item):
         return False
     return match.key is None or shape.round or shape.kind is Kind.OTHER
 

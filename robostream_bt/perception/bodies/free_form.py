@@ -47,7 +47,7 @@ def completed_form(item: Item, known: Solid) -> Solid:
 
 def with_fragments_joined(matches: list[Match]) -> list[Match]:
     """A wall that is seen at a grazing angle touches nothing in the picture, but it lies under its rim."""
-    forms = [match for match in matches if match.fit.solid.shape.pieces and not match.fit.solid.shape.noun]
+    forms = [match for match in matches if match.fit.solid.shape.pieces and not match.fit.solid.shape.framed]
     for form in sorted(forms, key=lambda form: -form.item.area):
         if form not in matches:
             continue

@@ -6,14 +6,13 @@ import math
 from dataclasses import replace
 
 from robostream_bt.geometry import Kind, Solid
+from robostream_bt.geometry.forms import BodyForm, form_of
 from robostream_bt.geometry.symmetry import is_upright
-from robostream_bt.perception.bodies.nouns import body_of, is_knob
+from robostream_bt.perception.bodies.body_frames import body_of, is_knob
 from robostream_bt.perception.fitting.alignment import Fit
 from robostream_bt.perception.objects.items import Item
 from robostream_bt.perception.objects.recognition import Match
 from robostream_bt.perception.thresholds import CONTACT, DEPTH_STEP, KNOB, POT
-
-_PLATE = 0.005  # m: the thickness taken for a lid whose edge is flush with the pot
 
 
 def pot_and_lid(item: Item, fit: Fit) -> list[Match]:
@@ -22,7 +21,7 @@ def pot_and_lid(item: Item, fit: Fit) -> list[Match]:
     pot, plate = max(lower, key=lambda piece: piece.height), lower[-1]
     width, height = min(pot.shape.size[:2]), plate.top - fit.solid.bottom
     upright = all(is_upright(piece) and piece.shape.kind is not Kind.TRAY for piece in (pot, plate))
-    if fit.solid.shape.noun == "lid" or not (
+    if form_of(fit.solid.shape) is BodyForm.KNOBBED_PLATE or not (
         upright and width > POT and 2 * DEPTH_STEP < height < 1.2 * width
     ):
         return []
@@ -30,7 +29,7 @@ def pot_and_lid(item: Item, fit: Fit) -> list[Match]:
     made = math.dist(knob.center[:2], plate.center[:2]) < CONTACT / 2 and knob.top - plate.top < KNOB
     if not (made and is_knob([knob], plate, plate.top)):
         return []
-    seam = plate.bottom if plate.height < DEPTH_STEP else plate.top - _PLATE
+    seam = plate.bottom if plate.height < DEPTH_STEP else plate.top - CONTACT
     solids = [_between(pot, fit.solid.bottom, seam), body_of([_between(plate, seam, plate.top), knob])]
     parts = zip(item.shared_out(solids), solids, strict=True)
     found = [Match(part, replace(fit, solid=solid), remembered=True) for part, solid in parts if part]

@@ -10,6 +10,7 @@ from itertools import product
 import numpy as np
 
 from robostream_bt.geometry import Array, Pose, Solid
+from robostream_bt.geometry.forms import share_a_frame
 from robostream_bt.geometry.surfaces import signed_distance
 from robostream_bt.perception import thresholds
 from robostream_bt.perception.bodies.body_fit import GOOD, POOR, in_view
@@ -58,7 +59,7 @@ def _at_its_place(items: list[Item], key: str, expected: Expected) -> Match | No
 def _as_it_was(near: list[Item], key: str, known: Expectation) -> Match | None:
     """A free form is too rough to be fitted. It is where it should be if the camera finds it there."""
     own = [item for item in near if _share_within(item, known.solid, thresholds.RAISED) > _OWN]
-    if known.solid.shape.noun or not own:
+    if known.solid.shape.framed or not own:
         return None
     union = own[0].joined(own[1:])
     seen = compare(union.view, known).sighting()
@@ -112,8 +113,8 @@ def as_turned(cloud: Cloud, fresh: Fit | None, missing: list[Solid]) -> Fit | No
 
 
 def _starts(known: Solid, cloud: Cloud, fresh: Fit | None) -> list[Solid]:
-    """A noun fixes a body's own frame, so a fresh fit of that noun gives the pose. Otherwise search."""
-    if fresh is not None and known.shape.noun and fresh.solid.shape.noun == known.shape.noun:
+    """Where a form fixes a body's own frame, a fresh fit of that form gives the pose. Otherwise search."""
+    if fresh is not None and share_a_frame(known.shape, fresh.solid.shape):
         return [known.moved(fresh.solid.pose)]
     points = cloud.patch.points[::3]
     poses = list(_resting_poses(known, cloud))

@@ -8,7 +8,7 @@ from operator import itemgetter
 
 import numpy as np
 
-from robostream_bt.geometry import Kind, Pose, Shape, Solid
+from robostream_bt.geometry import Kind, Pose, Solid
 from robostream_bt.geometry.pose import wrap
 from robostream_bt.perception.fitting.alignment import Fit, align
 from robostream_bt.perception.fitting.guesses import (
@@ -114,7 +114,7 @@ def canonical(solid: Solid) -> Solid:
     A box has no top of its own, so whichever side is up becomes its z. What has a way up keeps it.
     """
     shape, rise = solid.shape, solid.pose.rotation[2]
-    if shape.pieces or shape.noun or (rise[2] < 0.5 and shape.kind not in (Kind.BOX, Kind.CYLINDER)):
+    if shape.pieces or shape.framed or (rise[2] < 0.5 and shape.kind not in (Kind.BOX, Kind.CYLINDER)):
         return solid
     if shape.round:
         lying = Pose.at(solid.center, wrap(solid.yaw, math.pi), math.pi / 2)
@@ -124,6 +124,6 @@ def canonical(solid: Solid) -> Solid:
     solid = Solid(replace(shape, size=(x, y, z)), Pose(solid.center, solid.pose.rotation[:, order]))
     if y > x and shape.kind is not Kind.PRISM:
         return Solid(
-            Shape(shape.kind, (y, x, z)), Pose.at(solid.center, wrap(solid.yaw + math.pi / 2, math.pi))
+            replace(shape, size=(y, x, z)), Pose.at(solid.center, wrap(solid.yaw + math.pi / 2, math.pi))
         )
     return replace(solid, pose=Pose.at(solid.center, wrap(solid.yaw, math.pi)))

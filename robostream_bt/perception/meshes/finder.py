@@ -29,7 +29,7 @@ _SMALLEST = 0.3  # share of the mesh's middle side that an item must span
 
 
 class MeshFinder:
-    """A shape estimator. What it finds has the model's shape, with the catalogue's name for its noun."""
+    """A shape estimator. What it finds has the model's shape, with the catalogue's name for its label."""
 
     def __init__(self, models: Sequence[Model]) -> None:
         self._models = models

@@ -73,7 +73,7 @@ class Model:
         hull = ConvexHull(mesh.vertices, qhull_options="QJ")
         outermost = hull.points[hull.vertices]
         corners = outermost[np.unique((_SPOKES @ outermost.T).argmax(axis=1))]
-        shape = Shape(Kind.OTHER, tuple(mesh.extents.round(5)), False, pieces, name)
+        shape = Shape(Kind.OTHER, tuple(mesh.extents.round(5)), False, pieces, name, framed=True)
         return cls(
             library, shape, color, scene, nearest, pitch, corners, _rests(hull, cells[filled].mean(axis=0))
         )

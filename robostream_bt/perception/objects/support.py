@@ -8,8 +8,7 @@ from dataclasses import replace
 import shapely
 
 from robostream_bt.geometry import WALL, Kind, Solid
-from robostream_bt.geometry.cabinet import basin_of
-from robostream_bt.geometry.cavities import cavities, floor_of
+from robostream_bt.geometry.cavities import basin_of, cavities, floor_of
 from robostream_bt.perception.objects.recognition import Match
 from robostream_bt.perception.thresholds import AFLOAT, CONTACT, DEPTH_STEP
 
@@ -83,7 +82,7 @@ def _stretches(solid: Solid, by: float) -> bool:
 
 def _is_free_form(solid: Solid) -> bool:
     """Whether it is made of boxes that all rise from its underside."""
-    pieces = solid.pieces if solid.shape.pieces and not solid.shape.noun else ()
+    pieces = solid.pieces if solid.shape.pieces and not solid.shape.framed else ()
     return bool(pieces) and all(p.shape.kind is Kind.BOX and p.bottom < solid.bottom + 1e-4 for p in pieces)
 
 

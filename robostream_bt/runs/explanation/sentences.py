@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 
 from robostream_bt.errors import listing
-from robostream_bt.geometry.cabinet import DRAWER
 from robostream_bt.memory import EventKind
 from robostream_bt.memory.events import INITIAL_SCENE
 from robostream_bt.runs.explanation.history import MOVES, History, RecordedEvent
@@ -93,9 +92,9 @@ def _deed(history: History, event: RecordedEvent, there: str) -> str:
     """What a step did to the object, as it had planned to."""
     things, it = history.looks[event.look].things, the(history, event.subject)
     now, was = things[event.subject], history.before(event)
-    if now.get("noun") == DRAWER:
+    if now.get("noun") == "drawer":
         return {"open": f"opened {it}", "closed": f"closed {it}"}.get(now["where"], f"left {it} {there}")
-    drawers = [id for id in now["supports"] if things.get(id, {}).get("noun") == DRAWER]
+    drawers = [id for id in now["supports"] if things.get(id, {}).get("noun") == "drawer"]
     if drawers and was["supports"] == now["supports"] and history.steps[event.step or 0].gripped != now["id"]:
         return f"slid {it} along in {the(history, drawers[0])}"
     if covered := [the(history, id) for id, thing in things.items() if thing["cover"] == event.subject]:

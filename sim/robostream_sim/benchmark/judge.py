@@ -50,7 +50,7 @@ def _acted_on(episode: Episode, truth: Truth) -> set[str]:
 
 def _rides(name: str, facts: Facts) -> bool:
     """Whether it lies in a drawer, after the start, and so has moved with that."""
-    drawers = (item.name for item in facts.scene.objects if item.solid.shape.noun == "drawer")
+    drawers = (item.name for item in facts.scene.objects if item.solid.shape.label == "drawer")
     return facts.now is not facts.truth.start and any(facts.holds(Phrase("in", (name, d))) for d in drawers)
 
 

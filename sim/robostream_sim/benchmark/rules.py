@@ -131,7 +131,7 @@ def _rise(solid: Solid) -> float:
 def _points(facts: Facts, name: str, word: str) -> bool:
     """With its longest side; a mug with its handle, which is along its x."""
     solid = facts[name]
-    axis = 0 if solid.shape.noun == "mug" else int(np.argmax(solid.shape.size))
+    axis = 0 if solid.shape.label == "mug" else int(np.argmax(solid.shape.size))
     return _cosine(solid, axis, facts.direction(word)) >= math.cos(ROTATION)
 
 

@@ -20,7 +20,9 @@ def assembled(parts: Sequence[Solid], noun: str = "") -> Solid:
     corners = np.vstack([part.vertices for part in parts])
     center = (corners.min(axis=0) + corners.max(axis=0)) / 2
     pieces = tuple(Piece.of(part.moved(part.pose.shifted(-center))) for part in parts)
-    return Solid(Shape(Kind.OTHER, tuple(np.ptp(corners, axis=0)), False, pieces, noun), Pose.at(center))
+    return Solid(
+        Shape(Kind.OTHER, tuple(np.ptp(corners, axis=0)), False, pieces, noun, bool(noun)), Pose.at(center)
+    )
 
 
 def form(noun: str, size: Size) -> Shape:

@@ -9,7 +9,7 @@ from robostream_bt.geometry import Kind, Solid
 from robostream_bt.geometry.cavities import cavity_at
 from robostream_bt.memory import TABLE, Relation, Thing, World
 from robostream_bt.memory.contact import TOUCHING
-from robostream_bt.memory.containers import is_closed, is_drawer
+from robostream_bt.memory.containers import is_closed, opens_on_joint
 from robostream_bt.planning import Refusal
 from robostream_bt.planning.grasp import Grasp
 from robostream_skills.grasping.free_grasps import free_grasps, possible_grasps
@@ -24,7 +24,9 @@ def set_aside(world: World, things: Iterable[Thing], reason: str) -> Refusal:
     ids = tuple(dict.fromkeys(thing.cover or thing.id for thing in things))
     aside = (Relation("on", (id, TABLE)) for id in ids if can_move(world[id]))
     shut = (
-        Relation("closed", (id,)) for id in ids if is_drawer(world[id]) and not is_closed(world, world[id])
+        Relation("closed", (id,))
+        for id in ids
+        if opens_on_joint(world[id]) and not is_closed(world, world[id])
     )
     return Refusal(reason, ids, (*aside, *shut))
 

@@ -1,1 +1,1 @@
-"""Skills for parts that slide: drawers and buttons."""
+"""Skills for parts on joints: sliding them open and shut, and pressing sprung ones."""

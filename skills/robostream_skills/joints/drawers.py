@@ -1,80 +1,91 @@
-"""Skills that open and close a drawer by its handle."""
+"""Skills that slide a joint open and shut by its handle."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
 
-from robostream_bt.geometry import Kind
+from robostream_bt.geometry import WALL, Kind
+from robostream_bt.geometry.cavities import basin_of
+from robostream_bt.geometry.joints import CLOSED_GAP, OPEN_SHARE
 from robostream_bt.memory import Relation, Thing, World
 from robostream_bt.memory.contact import TOUCHING
 from robostream_bt.memory.containers import (
-    CLOSED_GAP,
-    OPEN_SHARE,
-    cabinet_of,
-    drawer_of,
     is_closed,
-    is_drawer,
     is_lid,
     is_vessel,
+    opening_part,
+    opens_on_joint,
+    slide_of,
 )
 from robostream_bt.planning import Argument, Directive, Precondition, Refusal, Skill
 from robostream_skills.grasping.pick_checks import can_move, hand_free, listing, set_aside
 from robostream_skills.joints.handles import Slide
 
-_PAST_SHUT = 0.005  # m that the hand aims past where the drawer seems to be closed
-_MARGIN = 0.004  # m that a moving drawer keeps from other things
+_PAST_SHUT = 0.005  # m that the hand aims past where the part seems to be closed
+_LEVEL = 0.1  # the sine of the steepest slope along which the hand follows a part
+_MARGIN = 0.004  # m that a moving part keeps from other things
 _BRUSH = 0.001  # m by which two fitted outlines may overlap and still be side by side
 
 
 def _slide(state: str, world: World, directive: Directive) -> Slide:
     def work_out() -> Slide:
-        drawer = world[directive["drawer"]]
-        cabinet = cabinet_of(world, drawer)
-        assert cabinet is not None, "the first precondition sees to it"
+        part = world[directive["drawer"]]
+        joint = part.joint
+        assert joint is not None, "the first precondition sees to it"
         if state == "closed":
-            return Slide(world, drawer, cabinet, 0.0, _PAST_SHUT, _PAST_SHUT + 2 * CLOSED_GAP)
-        return Slide(world, drawer, cabinet, cabinet.travel, 0.0, cabinet.travel - OPEN_SHARE * cabinet.depth)
+            return Slide(world, part, joint, 0.0, _PAST_SHUT, _PAST_SHUT + 2 * CLOSED_GAP)
+        return Slide(world, part, joint, joint.travel, 0.0, (1 - OPEN_SHARE) * joint.travel)
 
     return world.memo(("slide", directive), work_out)
 
 
 def _slides(state: str, world: World, directive: Directive) -> Refusal | None:
     thing = world[directive["drawer"]]
-    name, cabinet = world.name(thing.id), cabinet_of(world, thing)
-    if cabinet is None:
+    name, joint = world.name(thing.id), thing.joint
+    if not opens_on_joint(thing):
         lid = "has no lid in view" if is_vessel(thing) else "takes no lid"
         reason = f"{name} is no drawer and {lid}, so it cannot be {'opened' if state == 'open' else state}"
-        reason = f"the cabinet of {name} is nowhere in view" if is_drawer(thing) else reason
-        return Refusal(reason, (thing.id,))
-    if state == "open" and cabinet.is_right_out:
-        return Refusal(f"{name} is already as far out as it goes", (thing.id,))
-    if state == "closed" and is_closed(world, thing):
-        return Refusal(f"{name} is already closed", (thing.id,))
-    return None
+    elif joint is None:
+        reason = f"the cabinet of {name} is nowhere in view"
+    elif state == "open" and joint.is_at_limit(thing.solid):
+        reason = f"{name} is already as far out as it goes"
+    elif state == "closed" and is_closed(world, thing):
+        reason = f"{name} is already closed"
+    elif not joint.slides:
+        reason = f"{name} turns on a hinge, and this skill only slides things"
+    elif abs(joint.axis[2]) > _LEVEL:
+        reason = f"{name} slides up or down, and this skill only slides things on the level"
+    elif joint.handle is None:
+        reason = f"{name} has no handle; give its joint one in the cell file"
+    else:
+        return None
+    return Refusal(reason, (thing.id,))
 
 
 def _low_enough(slide: Slide) -> Refusal | None:
+    """A housing's top is taken to be as thick as its base."""
     world, highest = slide.world, max(slide.load[1:], key=lambda thing: thing.solid.top, default=None)
-    if slide.opens or highest is None or (excess := highest.solid.top - slide.cabinet.ceiling) <= 0:
+    if slide.opens or highest is None or slide.joint.parent in (None, *slide.part.supports):
+        return None
+    housing = world[str(slide.joint.parent)].solid
+    ceiling = housing.top - max(basin_of(slide.part.solid).bottom - housing.bottom - WALL, WALL)
+    if (excess := highest.solid.top - ceiling) <= 0:
         return None
     names = f"{world.name(highest.id)} stands {max(excess * 1000, 1):.0f} mm too high"
-    return Refusal(f"{names} for {world.name(slide.drawer.id)} to close", (highest.id, slide.drawer.id))
+    return Refusal(f"{names} for {world.name(slide.part.id)} to close", (highest.id, slide.part.id))
 
 
 def _obstructs(slide: Slide, thing: Thing) -> bool:
-    """Whether it lies across the drawer, or stands where the drawer is going."""
-    cabinet, solid = slide.cabinet, thing.solid
-    if thing.id in slide.ids or solid is cabinet.housing or solid.shape.kind is Kind.MARKER:
+    """Whether it lies across the part, or stands where the part is going."""
+    part, solid = slide.part, thing.solid
+    if thing.id in (*slide.ids, *part.supports, slide.joint.parent) or solid.shape.kind is Kind.MARKER:
         return False
-    if slide.drawer.id in thing.supports:
+    if part.id in thing.supports:
         return True
-    if solid.bottom > cabinet.housing.top - TOUCHING:
+    if solid.bottom > part.solid.top - TOUCHING:
         return False
-    if not slide.opens:
-        return bool(cabinet.ahead(0.0, cabinet.out).footprint.buffer(-_BRUSH).intersects(solid.footprint))
-    path = cabinet.ahead(cabinet.out + _MARGIN, slide.out + cabinet.nose)
-    return bool(path.footprint.distance(solid.footprint) < _MARGIN)
+    return bool(slide.swept.buffer(_MARGIN if slide.opens else -_BRUSH).intersects(solid.footprint))
 
 
 def _way_free(slide: Slide) -> Refusal | None:
@@ -84,15 +95,15 @@ def _way_free(slide: Slide) -> Refusal | None:
         return None
     verb = "is" if len(blockers) == 1 else "are"
     return set_aside(
-        world, blockers, f"{listing(world, blockers)} {verb} in the way of {world.name(slide.drawer.id)}"
+        world, blockers, f"{listing(world, blockers)} {verb} in the way of {world.name(slide.part.id)}"
     )
 
 
 def _handle_in_reach(slide: Slide) -> Refusal | None:
     if next(slide.ways(), None):
         return None
-    world, ids = slide.world, (slide.drawer.id,)
-    handle = f"the handle of {world.name(slide.drawer.id)}"
+    world, ids = slide.world, (slide.part.id,)
+    handle = f"the handle of {world.name(slide.part.id)}"
     if not slide.grasps:
         return Refusal(f"{handle} is too wide or too short for the fingers", ids)
     crowds = [slide.crowd(grasp) for grasp in slide.grasps if not slide.keep_out(grasp)]
@@ -113,12 +124,11 @@ def _achieves(state: str, world: World, relation: Relation) -> tuple[str, ...] |
     if relation.name == state:
         # What no lid would help either is offered too, so that the refusal says why it cannot be done.
         lidded = is_vessel(thing) and any(map(is_lid, world.things.values()))
-        return None if lidded else ((drawer_of(world, thing) or thing).id,)
+        return None if lidded else ((opening_part(world, thing) or thing).id,)
     was = world.snapshots[relation.arguments[1]].get(thing.id)
-    then = was and cabinet_of(world, was)
-    return (
-        (thing.id,) if then and (then.is_right_out if state == "open" else then.out <= CLOSED_GAP) else None
-    )
+    if was is None or (joint := slide_of(was) or slide_of(thing)) is None:
+        return None
+    return (thing.id,) if (joint.is_at_limit if state == "open" else joint.is_closed)(was.solid) else None
 
 
 def _sliding_skill(name: str, summary: str, state: str) -> Skill:
@@ -133,7 +143,7 @@ def _sliding_skill(name: str, summary: str, state: str) -> Skill:
         (Argument("drawer"),),
         (
             Precondition("movable", partial(_slides, state)),
-            of_slide("hand free", lambda it: hand_free(it.world, it.drawer)),
+            of_slide("hand free", lambda it: hand_free(it.world, it.part)),
             of_slide("fits", _low_enough),
             of_slide("destination free", _way_free),
             of_slide("graspable", _handle_in_reach, costly=True),

@@ -1,4 +1,4 @@
-"""Grips on a drawer's handle, and the phases that slide the drawer with one."""
+"""Grips on a joint's handle, and the phases that slide its part with one."""
 
 from __future__ import annotations
 
@@ -8,9 +8,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+import shapely
 
 from robostream_bt.geometry import Array, Pose
-from robostream_bt.geometry.cabinet import Cabinet
+from robostream_bt.geometry.joints import Joint
+from robostream_bt.geometry.surfaces import signed_distance
 from robostream_bt.memory import Thing, World
 from robostream_bt.memory.containers import contents
 from robostream_bt.planning import Grip, Lift, Move, Open, Program, Stroke
@@ -19,18 +21,18 @@ from robostream_skills.grasping.hand import APPROACH, BUMP, SPARE_OPENING, Hand
 from robostream_skills.grasping.sampler import crowding, downward, enters_keep_out
 from robostream_skills.motion.reach import backed_off, reaches, strain
 
-_TILTS = (0, 12, 25, 40, 60)  # degrees by which the hand leans away from the cabinet, to keep its palm clear
+_TILTS = (0, 12, 25, 40, 60)  # degrees by which the hand leans away from the part, to keep its palm clear
 _BITE = 0.009  # m from the handle's tip, and at most below its top, that the tool point goes
 _OPENING = 0.024  # m wider than the handle that the fingers come in
 _CHECKED = 0.04  # m between the places on the way at which the hand's room is checked
-_STOP = 30.0  # N: the drawer has met its end stop or jammed. A grip 2 mm off centre alone can make 15.
+_STOP = 30.0  # N: the part has met its end stop or jammed. A grip 2 mm off centre alone can make 15.
 _APPROACHING, _SLIDING = 0.15, 0.07  # m/s
 _SHORT = 0.003  # m short of the grip at which a bump still leaves a hold
 
 
 @dataclass(frozen=True, eq=False)
 class Slide:
-    """A drawer's way from where it is until it is ``out`` so far.
+    """A part's way from where it is until it is ``out`` so far.
 
     Attributes:
         past: how much further the hand aims, so that it feels the end.
@@ -38,24 +40,30 @@ class Slide:
     """
 
     world: World
-    drawer: Thing
-    cabinet: Cabinet
+    part: Thing
+    joint: Joint
     out: float
     past: float
     slack: float
 
     @property
     def opens(self) -> bool:
-        return self.out > self.cabinet.out
+        return self.out > self.joint.position(self.part.solid)
 
     @cached_property
     def offset(self) -> Array:
-        return self.cabinet.axis * (self.out - self.cabinet.out)
+        return self.joint.axis * (self.out - self.joint.position(self.part.solid))
+
+    @cached_property
+    def swept(self) -> shapely.Geometry:
+        """The ground that the part passes over."""
+        ends = (np.vstack([piece.vertices, piece.vertices + self.offset]) for piece in self.part.solid.pieces)
+        return shapely.union_all([shapely.MultiPoint(corners[:, :2]).convex_hull for corners in ends])
 
     @cached_property
     def load(self) -> list[Thing]:
-        """The drawer and all that goes along with it."""
-        return [self.drawer, *contents(self.world, self.drawer)]
+        """The part and all that goes along with it."""
+        return [self.part, *contents(self.world, self.part)]
 
     @cached_property
     def ids(self) -> list[str]:
@@ -67,17 +75,20 @@ class Slide:
 
     @cached_property
     def grasps(self) -> list[Grasp]:
-        """Those with which the hand stays clear of the drawer's front, the most upright first."""
-        handle, robot = self.cabinet.handle, self.world.robot
-        length, width, height = handle.shape.size
-        if width + SPARE_OPENING > robot.max_width:
+        """Those with which the hand stays clear of the rest of the part, the most upright first."""
+        handle, robot = self.joint.handle_on(self.part.solid), self.world.robot
+        if handle is None or handle.shape.size[1] + SPARE_OPENING > robot.max_width:
             return []
+        length, width, height = handle.shape.size
+        rest = [
+            piece for piece in self.part.solid.pieces if signed_distance(piece, handle.center[None])[0] > 0
+        ]
         point = handle.pose.apply(np.array([length / 2 - _BITE, 0, max(height / 2 - _BITE, 0)]))
         upright = handle.pose.rotation.T @ downward(point, handle.yaw + math.pi / 2).rotation
         leans = (Pose.at((0, 0, 0), pitch=math.radians(tilt)).rotation for tilt in _TILTS)
         poses = (Pose(point, handle.pose.rotation @ lean @ upright) for lean in leans)
         grasps = (Grasp(pose, width, min(width + _OPENING, robot.max_width)) for pose in poses)
-        return [grasp for grasp in grasps if not Hand(robot, grasp).meets([self.cabinet.front])]
+        return [grasp for grasp in grasps if not Hand(robot, grasp).meets(rest)]
 
     def along(self, grasp: Grasp) -> list[Grasp]:
         """The hand at places on its way, from start to end."""
@@ -86,7 +97,7 @@ class Slide:
 
     def crowd(self, grasp: Grasp) -> list[Thing]:
         """What the hand would meet on its way."""
-        met = (thing for hand in self.along(grasp) for thing in crowding(self.world, hand, self.drawer.id))
+        met = (thing for hand in self.along(grasp) for thing in crowding(self.world, hand, self.part.id))
         return list({thing.id: thing for thing in met if thing.id not in self.ids}.values())
 
     def keep_out(self, grasp: Grasp) -> str | None:
@@ -101,14 +112,14 @@ class Slide:
                 yield from sorted(reached, key=lambda way: strain(self.world.robot, way.pose))
 
     def program(self, grasp: Grasp) -> Program:
-        name, own = self.world.name(self.drawer.id), frozenset({self.drawer.id})
+        name, own = self.world.name(self.part.id), frozenset({self.part.id})
         aim = self.offset * (1 + self.past / float(np.linalg.norm(self.offset)))
         x, y, z = -grasp.pose.rotation[:, 2]
         return (
             Open("open the fingers", grasp.opening),
             Move(f"move to the handle of {name}", backed_off(grasp.pose)),
             Move(f"reach for the handle of {name}", grasp.pose, True, _APPROACHING, own, BUMP, _SHORT),
-            Grip(f"grip the handle of {name}", self.drawer.id, grasp.width, carries=False),
+            Grip(f"grip the handle of {name}", self.part.id, grasp.width, carries=False),
             Stroke(
                 f"pull {name} open" if self.opens else f"push {name} shut",
                 grasp.pose.shifted(aim),

@@ -33,13 +33,16 @@ from robostream_skills.preconditions import CLEAR, HAND_EMPTY, REACHABLE, on_obj
 
 _HOVER = 0.03  # m above the top and its neighbours, where free motions start and end
 _DOUBT = 0.008  # m by which the top may be higher or lower than it looks
-_LEAST_TRAVEL, _MOST_TRAVEL = 0.002, 0.012  # m: less is the arm's own give, and more is no button
+_LEAST_TRAVEL, _MOST_TRAVEL = 0.002, 0.012  # m: less is the arm's own give, and more must be declared
 _TOUCH, _PRESS = 1.2, 15.0  # N
 _AGAIN = 0.003  # m above the first touch from which it feels again
+_DOWNWARD = math.cos(math.radians(15))
 _FEELING = 0.012  # m/s
 
 
 def _pressable(world: World, thing: Thing) -> Refusal | None:
+    if (joint := thing.joint) and joint.sprung and not (joint.slides and joint.axis[2] < -_DOWNWARD):
+        return Refusal(f"{world.name(thing.id)} does not give way downwards", (thing.id,))
     if has_flat_top(thing.solid) and thing.solid.shape.kind not in (Kind.TRAY, Kind.MARKER):
         return None
     return Refusal(f"{world.name(thing.id)} has no raised, flat top to press", (thing.id,))
@@ -71,6 +74,8 @@ def _programs(world: World, directive: Directive) -> Iterator[Program]:
     thing = world[directive["object"]]
     name, touching = world.name(thing.id), frozenset({thing.id, *thing.supports, TABLE})
     rise = max(other.solid.top for other in world.around(thing.solid, _HOVER)) - thing.solid.top + _HOVER
+    sprung = thing.joint.travel + _LEAST_TRAVEL if thing.joint and thing.joint.sprung else 0.0
+    travel = max(_MOST_TRAVEL, sprung)
     for tool in (hand.pose for hand in _hands(world, thing) if has_room(world, thing, hand)):
         feel = Stroke(
             f"feel for {name}",
@@ -93,7 +98,7 @@ def _programs(world: World, directive: Directive) -> Iterator[Program]:
             ),
             Stroke(
                 f"press {name}",
-                tool.shifted((0, 0, -_DOUBT - _MOST_TRAVEL)),
+                tool.shifted((0, 0, -_DOUBT - travel)),
                 _PRESS,
                 _FEELING,
                 touching,
@@ -104,7 +109,7 @@ def _programs(world: World, directive: Directive) -> Iterator[Program]:
                 must_feel=True,
                 presses=thing.id,
             ),
-            Lift(f"release {name}", rise + _DOUBT + _MOST_TRAVEL, touching),
+            Lift(f"release {name}", rise + _DOUBT + travel, touching),
             Move("return home"),
         )
 

@@ -13,13 +13,13 @@ from robostream_bt.geometry.pose import wrap
 from robostream_bt.geometry.symmetry import is_upright, long_heading, outline, period, turn_between
 from robostream_bt.memory import TABLE, Relation, World
 from robostream_bt.memory.contact import TOUCHING
-from robostream_bt.memory.containers import cabinet_of
+from robostream_bt.memory.containers import sliding_cavity
 from robostream_bt.planning import Argument, Directive, Precondition, Refusal, Takes
 from robostream_bt.relations import holds
 from robostream_bt.robot.cell import Place
 from robostream_skills.placement.beam_span import across, spans
 from robostream_skills.placement.carry_skill import Destinations, carrying_skill, set_aside
-from robostream_skills.placement.drawer_spots import OPENED, drawer_spots
+from robostream_skills.placement.cavity_spots import OPENED, cavity_spots
 from robostream_skills.placement.spot_scores import GAP
 from robostream_skills.placement.spots import Area, standing
 from robostream_skills.placement.stability import has_flat_top
@@ -99,8 +99,8 @@ def _on_or_in(world: World, directive: Directive) -> Destinations:
     solid, surface = world[directive.values[0]].solid, directive.values[1]
     if place := world.cell.place(surface):
         return _at_place(world, solid, place)
-    if surface != TABLE and (cabinet := cabinet_of(world, world[surface])):
-        return drawer_spots(world, world[directive.values[0]], world[surface], cabinet) or [Area(surface)]
+    if surface != TABLE and (joint := sliding_cavity(world[surface])):
+        return cavity_spots(world, world[directive.values[0]], world[surface], joint) or [Area(surface)]
     if surface == TABLE or _takes_inside(world[surface].solid) or directive.skill is PLACE_IN:
         return [Area(surface)]
     base = world[surface].solid

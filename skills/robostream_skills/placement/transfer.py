@@ -132,7 +132,7 @@ def candidates(world: World, thing: Thing, end: Solid) -> Iterator[Transfer]:
     turned = likenesses(end)
     yield from (Transfer(thing, grasp, like) for grasp in free_grasps(world, thing) for like in turned)
     for vessel in (other.solid for other in world.around(end) if contains(other.solid, end)):
-        deep = vessel.top > end.top - TOUCHING and not vessel.shape.noun
+        deep = vessel.top > end.top - TOUCHING and not vessel.shape.framed
         for fingers, grasp in product((False, True) if deep else (False,), free_grasps(world, thing)):
             if 0 < (drop := _to_clear(world, Transfer(thing, grasp, end), vessel.top, fingers)) <= _DROP:
                 yield from (Transfer(thing, grasp, like, drop) for like in turned)

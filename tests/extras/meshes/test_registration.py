@@ -28,7 +28,7 @@ def model(name):
 
 def matches(name, solids):
     true, found = seen(solids, [model(name)])
-    return true, [solid for solid in found if solid.shape.noun == name and solid.shape == model(name).shape]
+    return true, [solid for solid in found if solid.shape.label == name and solid.shape == model(name).shape]
 
 
 def is_at(found, true):

@@ -6,9 +6,9 @@ import numpy as np
 from scipy.ndimage import maximum_filter1d
 
 from robostream_bt.geometry import Array
-from robostream_bt.geometry.cabinet import Bounds
-from robostream_bt.perception.furniture.cloud import ON_FACE, Cloud, profile, settled
-from robostream_bt.perception.furniture.top import Top
+from robostream_bt.perception.housings.cloud import ON_FACE, Cloud, profile, settled
+from robostream_bt.perception.housings.housed_tray import Bounds
+from robostream_bt.perception.housings.top import Top
 from robostream_bt.perception.thresholds import MIN_PIXELS, RAISED
 
 #: The thickest (m) that a drawer's front may be.

@@ -1,4 +1,4 @@
-"""What a body is called and which way it faces, by rules of form."""
+"""Which way up a body is and which way it faces, where its form tells."""
 
 from __future__ import annotations
 
@@ -45,11 +45,11 @@ def body_of(pieces: Sequence[Solid]) -> Solid:
     """The pieces as one solid, with z up when it is upright and +x at its front."""
     if len(pieces) == 1:
         return pieces[0]
-    rules = (_mug, _lid, _spoon, _bottle_or_carrot)
-    return next(filter(None, (rule(pieces) for rule in rules)), None) or _nameless(pieces)
+    rules = (_handled_vessel, _knobbed_plate, _headed, _necked_or_tapered)
+    return next(filter(None, (rule(pieces) for rule in rules)), None) or _unframed(pieces)
 
 
-def _mug(pieces: Sequence[Solid]) -> Solid | None:
+def _handled_vessel(pieces: Sequence[Solid]) -> Solid | None:
     """A deep round vessel with a narrow handle that is shorter than the vessel is wide."""
     vessel, *handle = pieces
     across, _, height = vessel.shape.size
@@ -64,10 +64,10 @@ def _mug(pieces: Sequence[Solid]) -> Solid | None:
     beside = max(-low[2], high[2]) < height / 2 + thresholds.CONTACT
     if not (narrow and beside and low[0] > 0 and thresholds.RAISED < high[0] - across / 2 < across):
         return None
-    return Solid.of_pieces(pieces, vessel.pose.rotation, "mug")
+    return Solid.of_pieces(pieces, vessel.pose.rotation, framed=True)
 
 
-def _lid(pieces: Sequence[Solid]) -> Solid | None:
+def _knobbed_plate(pieces: Sequence[Solid]) -> Solid | None:
     """A thin plate with a knob on its middle."""
     plate, *others = sorted(pieces, key=lambda piece: -piece.footprint.area)
     knob = [piece for piece in others if piece.footprint.area < plate.footprint.area / 4]
@@ -77,7 +77,7 @@ def _lid(pieces: Sequence[Solid]) -> Solid | None:
     if not (knob and thin and plate.pose.rotation[2, 2] > _PARALLEL and is_knob(knob, plate, top)):
         return None
     round = all(piece.shape.round for piece in pieces)
-    return Solid.of_pieces(pieces, np.eye(3) if round else _long_axes(plate), "lid", round)
+    return Solid.of_pieces(pieces, np.eye(3) if round else _long_axes(plate), framed=True, round=round)
 
 
 def is_knob(pieces: Sequence[Solid], plate: Solid, level: float) -> bool:
@@ -91,7 +91,7 @@ def is_knob(pieces: Sequence[Solid], plate: Solid, level: float) -> bool:
     return bool(small and central and thresholds.CONTACT < high[2] - level < 0.6 * width)
 
 
-def _spoon(pieces: Sequence[Solid]) -> Solid | None:
+def _headed(pieces: Sequence[Solid]) -> Solid | None:
     """Low and long: a narrow handle, and at one end a bowl that is flat and no wider than it is long."""
     bowl = max(pieces, key=lambda piece: piece.footprint.area / piece.radius)
     shaft = max(pieces, key=lambda piece: piece.radius)
@@ -102,10 +102,10 @@ def _spoon(pieces: Sequence[Solid]) -> Solid | None:
     in_line = abs((bowl.center - shaft.center) @ axes[:, 1]) < width / 5
     if not (narrow and in_line and height < 0.7 * width and width < min(profile.length / 2, 1.4 * reach)):
         return None
-    return Solid.of_pieces(pieces, axes, "spoon")
+    return Solid.of_pieces(pieces, axes, framed=True)
 
 
-def _bottle_or_carrot(pieces: Sequence[Solid]) -> Solid | None:
+def _necked_or_tapered(pieces: Sequence[Solid]) -> Solid | None:
     """Round about one axis and narrow at one end. A bottle keeps its width to a neck; a carrot tapers."""
     thick = max(pieces, key=lambda piece: piece.shape.size[0])
     across, _, along = thick.pose.rotation.T
@@ -125,7 +125,7 @@ def _bottle_or_carrot(pieces: Sequence[Solid]) -> Solid | None:
     gradual = middling > 0.25 or (middling > 0.1 and (sags or (stepped and tip < 0.35)))
     tapers = gradual and profile.at(0.4) > 0.6 and tip < 0.75
     if abs(along[2]) < 0.5 and width > thresholds.MIN_WIDTH and tapers and profile.length > 2.4 * width:
-        return Solid.of_pieces(pieces, np.column_stack([along, np.cross(UP, along), UP]), "carrot")
+        return Solid.of_pieces(pieces, np.column_stack([along, np.cross(UP, along), UP]), framed=True)
     # With no shoulder, only a neck too thin for a block tells a bottle from a cylinder on another.
     sections = profile.widths[profile.stops - profile.starts > _SECTION] / width
     shoulder = np.any((sections > tip + 0.12) & (sections < 0.9))
@@ -135,14 +135,14 @@ def _bottle_or_carrot(pieces: Sequence[Solid]) -> Solid | None:
     if not (necked and profile.at(0.4) > 0.85 and profile.length > 1.25 * width):
         return None
     centred = [_on_axis(piece, thick) for piece in pieces]
-    return Solid.of_pieces(centred, np.column_stack([across, side, along]), "bottle", round=True)
+    return Solid.of_pieces(centred, np.column_stack([across, side, along]), framed=True, round=True)
 
 
 def _on_axis(piece: Solid, other: Solid) -> Solid:
     return piece.moved(Pose(other.pose.apply(other.pose.local(piece.center) * UP), other.pose.rotation))
 
 
-def _nameless(pieces: Sequence[Solid]) -> Solid:
+def _unframed(pieces: Sequence[Solid]) -> Solid:
     """As it stands, with +x along its length and away from its heavier end."""
     body = Solid.of_pieces(pieces, _long_axes(max(pieces, key=lambda piece: piece.radius)))
     x, y, _ = body.shape.size

@@ -7,21 +7,22 @@ from dataclasses import replace
 import numpy as np
 
 from robostream_bt.geometry import WALL, Pose
-from robostream_bt.geometry.cabinet import Bounds, Cabinet
-from robostream_bt.perception.furniture.cloud import ON_FACE, Cloud, commonest
-from robostream_bt.perception.furniture.front import EDGE_ON, THICKEST, fronts, gap_behind, handle_on, rim_of
-from robostream_bt.perception.furniture.top import Top
-from robostream_bt.perception.thresholds import MIN_PIXELS, RAISED
+from robostream_bt.perception.housings.cloud import ON_FACE, Cloud, commonest
+from robostream_bt.perception.housings.front import EDGE_ON, THICKEST, fronts, gap_behind, handle_on, rim_of
+from robostream_bt.perception.housings.housed_tray import Bounds, HousedTray
+from robostream_bt.perception.housings.top import Top
+from robostream_bt.perception.thresholds import DEPTH_STEP, MIN_PIXELS, RAISED
 
 #: What is taken for granted of a drawer until it has been seen open (m): the thickness of its front, the
-#: height of its floor, and how much narrower than the cabinet it is on each side. Its sides are half as high.
-_THICKNESS, _FLOOR, _INSET = 0.006, 0.012, 0.01
+#: height of its floor, and how much narrower than the cabinet it is on each side, each the least that depth
+#: could tell apart. Its sides are half as high.
+_THICKNESS, _FLOOR, _INSET = 2 * ON_FACE, WALL + RAISED, DEPTH_STEP
 _SIDE_BAND = 0.025  # m from the cabinet's side within which the drawer's side is
 _LEVEL_SHARE = 0.3  # of the points low in a drawer, which must be at one height for that to be its floor
 _SAME = 0.005  # m by which a cabinet may seem larger or smaller than before
 
 
-def measure(cloud: Cloud, top: Top, known: Cabinet | None) -> Cabinet | None:
+def measure(cloud: Cloud, top: Top, known: HousedTray | None) -> HousedTray | None:
     """The cabinet under this top, if it has a drawer. What the frame does not show of it is as ``known``."""
     options = (
         _facing(cloud, _narrowed(cloud, side), known) for side in top.turned() if _is_in_view(cloud, side)
@@ -38,7 +39,7 @@ def _is_in_view(cloud: Cloud, top: Top) -> bool:
     return bool(ahead > -EDGE_ON * abs(aside))
 
 
-def _facing(cloud: Cloud, top: Top, known: Cabinet | None) -> Cabinet | None:
+def _facing(cloud: Cloud, top: Top, known: HousedTray | None) -> HousedTray | None:
     """The cabinet, if its drawer is on the top's +x side."""
     local = cloud.seen_from(top.frame)
     handles = ((x, handle) for x in fronts(local, top) if (handle := handle_on(local, top, x)))
@@ -53,7 +54,7 @@ def _facing(cloud: Cloud, top: Top, known: Cabinet | None) -> Cabinet | None:
     tray = (back - (face - rear) + _INSET, -inner, floor - WALL), (back, inner, walls)
     board = (back, -half, floor - WALL), (front, half, rim_of(local, top, front))
     housing: Bounds = (rear, -half, 0.0), (face, half, top.height)
-    return Cabinet.build(top.frame, housing, tray, board, handle)
+    return HousedTray.build(top.frame, housing, tray, board, handle)
 
 
 def _narrowed(cloud: Cloud, top: Top) -> Top:
@@ -71,7 +72,7 @@ def _narrowed(cloud: Cloud, top: Top) -> Top:
 
 
 def _inside(
-    cloud: Cloud, top: Top, face: float, back: float, known: Cabinet | None
+    cloud: Cloud, top: Top, face: float, back: float, known: HousedTray | None
 ) -> tuple[float, float, float]:
     """The height of the drawer's floor, half its width, and the height of its sides."""
     floor, half, walls = _FLOOR, top.width / 2 - _INSET, top.height / 2
@@ -91,7 +92,7 @@ def _inside(
     return floor, half, max(walls, floor + RAISED)
 
 
-def _slid(cloud: Cloud, known: Cabinet) -> Cabinet | None:
+def _slid(cloud: Cloud, known: HousedTray) -> HousedTray | None:
     """The known cabinet with its drawer where the front is now, for a frame that shows too little else."""
     housing = known.housing
     top = Top(housing.pose.shifted((0, 0, -housing.height / 2)), *housing.shape.size)

@@ -10,7 +10,7 @@ import numpy as np
 import shapely
 
 from robostream_bt.geometry import Pose
-from robostream_bt.perception.furniture.cloud import ON_FACE, Cloud, commonest
+from robostream_bt.perception.housings.cloud import ON_FACE, Cloud, commonest
 from robostream_bt.perception.images import components, dilate, erode
 from robostream_bt.perception.thresholds import MIN_PIXELS
 from robostream_bt.perception.view import View

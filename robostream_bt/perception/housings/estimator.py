@@ -1,17 +1,18 @@
-"""The shape estimator for cabinets: which pixels to measure, and what expectations they answer."""
+"""The shape estimator for a tray in a housing: which pixels to measure, and what expectations they answer."""
 
 from __future__ import annotations
 
 import numpy as np
 
 from robostream_bt.geometry import Array, Kind, Shape
-from robostream_bt.geometry.cabinet import CABINET, Cabinet, houses
 from robostream_bt.geometry.colors import RGB
+from robostream_bt.geometry.forms import BodyForm, form_of, houses
 from robostream_bt.geometry.surfaces import signed_distance
 from robostream_bt.perception.chromaticity import color_of, could_be
-from robostream_bt.perception.furniture.cabinet_fit import measure
-from robostream_bt.perception.furniture.cloud import ON_FACE, Cloud
-from robostream_bt.perception.furniture.top import LOWEST, NARROWEST, Top, find_top
+from robostream_bt.perception.housings.cloud import ON_FACE, Cloud
+from robostream_bt.perception.housings.housed_tray import HousedTray
+from robostream_bt.perception.housings.housing_fit import measure
+from robostream_bt.perception.housings.top import LOWEST, NARROWEST, Top, find_top
 from robostream_bt.perception.images import pixels_by_label, thinned
 from robostream_bt.perception.objects.items import Item
 from robostream_bt.perception.objects.recognition import Expected
@@ -22,8 +23,8 @@ _OWN = 0.6  # share of a mask's points that lie on the cabinet if the mask is a 
 _SAMPLES = 150
 
 
-class Cabinets:
-    """Finds a cabinet by its level top and by the handle on a face below it, and gives two objects."""
+class HousedTrays:
+    """Finds a housing by its level top and by the handle on a face below it, and gives two objects."""
 
     def estimate(self, cluster: Cluster, expected: Expected) -> list[Estimate]:
         group = cluster.items
@@ -44,7 +45,7 @@ class Cabinets:
             return []
         masks = [mask for mask in pixels_by_label(occupied) if _is_part(group[0], mask, cabinet, rgb)]
         whole = Item.of(view, occupied, np.sort(np.concatenate(masks))) if masks else None
-        solids = cabinet.housing, cabinet.drawer
+        solids = cabinet.housing, cabinet.part
         parts = whole.shared_out(solids) if whole else [None, None]
         return [
             Estimate(solid, part, key, rgb)
@@ -53,24 +54,26 @@ class Cabinets:
         ]
 
 
-def _known(top: Top, rgb: RGB, expected: Expected) -> tuple[tuple[str | None, ...], Cabinet | None]:
+def _known(top: Top, rgb: RGB, expected: Expected) -> tuple[tuple[str | None, ...], HousedTray | None]:
     """The keys of the housing and the drawer that are expected under this top, and that cabinet."""
     corners = top.frame.shifted((0, 0, top.height)).apply(Shape(Kind.BOX, (top.depth, top.width, 0)).vertices)
     for key, housing in expected.items():
-        if housing.solid.shape.noun != CABINET or not could_be(np.array(rgb, np.float32), housing.rgb):
+        if form_of(housing.solid.shape) is not BodyForm.HOUSING or not could_be(
+            np.array(rgb, np.float32), housing.rgb
+        ):
             continue
         there = np.abs(signed_distance(housing.solid, corners)).max() < NEAR
         for other, drawer in expected.items() if there else ():
             if houses(housing.solid, drawer.solid):
-                return (key, other), Cabinet(housing.solid, drawer.solid)
+                return (key, other), HousedTray(housing.solid, drawer.solid)
     return (None, None), None
 
 
-def _is_part(neighbour: Item, mask: Array, cabinet: Cabinet, rgb: RGB) -> bool:
+def _is_part(neighbour: Item, mask: Array, cabinet: HousedTray, rgb: RGB) -> bool:
     """Whether a mask shows the cabinet, and not something beside it, on it or in its drawer."""
     view, samples = neighbour.view, thinned(mask, _SAMPLES)
     points = view.points(samples)
     if not len(points) or could_be(view.colors(samples).T, rgb).mean() < _OWN:
         return False
-    gaps = np.minimum(signed_distance(cabinet.housing, points), signed_distance(cabinet.drawer, points))
+    gaps = np.minimum(signed_distance(cabinet.housing, points), signed_distance(cabinet.part, points))
     return bool(np.mean(gaps < 1.5 * ON_FACE) > _OWN)

@@ -1,1 +1,0 @@
-"""Cabinets with a drawer, and vessels under a lid."""
