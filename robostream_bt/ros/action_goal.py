@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 import uuid
 from collections.abc import Callable
 from typing import Any
@@ -36,7 +37,6 @@ class ActionGoal:
 
     Attributes:
         result: the action's, once it is ``done``, unless it was rejected.
-        heard: when the server last answered or gave feedback, or else when the goal was made.
     """
 
     def __init__(
@@ -48,7 +48,7 @@ class ActionGoal:
         self.accepted = self.reporting = self.done = False
         self.status: int = GoalStatus.STATUS_UNKNOWN
         self.result: Any = None
-        self.heard = self._connection.now()
+        self._hear()
         identity = uuid.uuid4().bytes
         announce(identity)
         self._connection.soon(lambda: self._send(goal, identity))
@@ -65,6 +65,17 @@ class ActionGoal:
         self._cancel_wanted = True
         self._connection.soon(self._send_cancel)
 
+    def silence(self, now: float) -> float:
+        """The seconds since the server last answered or gave feedback, or else since the goal was made.
+
+        Both clocks must agree: simulated time stands still, and leaps when a busy process catches up with it.
+        """
+        ros_time, wall_time = self._heard
+        return min(now - ros_time, time.monotonic() - wall_time)
+
+    def _hear(self) -> None:
+        self._heard = self._connection.now(), time.monotonic()
+
     def _send(self, goal: Any, identity: bytes) -> None:
         if self._cancel_wanted:
             self.status, self.done = GoalStatus.STATUS_CANCELED, True
@@ -79,7 +90,8 @@ class ActionGoal:
             self._handle.cancel_goal_async()
 
     def _on_answer(self, answer: Any) -> None:
-        handle, self.heard = answer.result(), self._connection.now()
+        self._hear()
+        handle = answer.result()
         if not handle.accepted:
             self.done = True
             return
@@ -88,8 +100,9 @@ class ActionGoal:
         handle.get_result_async().add_done_callback(self._on_result)
 
     def _on_feedback(self, _: Any) -> None:
-        self.heard, self.reporting = self._connection.now(), True
+        self._hear()
+        self.reporting = True
 
     def _on_result(self, answer: Any) -> None:
         self.status, self.result = answer.result().status, answer.result().result
-        self.heard, self.done = self._connection.now(), True
+        self.done = True

@@ -121,7 +121,7 @@ class RosArm:
 
     def _watch(self, motion: _Motion, now: float) -> None:
         sent, config = motion.sent, self._config
-        silence = now - sent.heard
+        silence = sent.silence(now)
         if not sent.done and (sent.reporting or not sent.accepted) and silence > 2 * config.state_timeout:
             self._alarm.trip(
                 ComponentError(f"the controller {self.server.name} has been silent for {silence:.1f} s")

@@ -76,8 +76,8 @@ class RosGripper:
             if (sent := self._sent) is None:
                 return
             sample = self._joints.stamp, np.array(self._width)
-            if not sent.accepted and not sent.done and now - sent.heard > self._patience:
-                self._end(f"it has not answered for {now - sent.heard:.1f} s")
+            if not sent.accepted and not sent.done and sent.silence(now) > self._patience:
+                self._end(f"it has not answered for {sent.silence(now):.1f} s")
             elif self._joints.problem(now):
                 self._end(self._joints.problem(now))
             elif sent.done and self._settling.see(*sample) >= _SETTLED:
