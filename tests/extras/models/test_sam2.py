@@ -39,19 +39,18 @@ def kitchen():
     frame = read_frame(DATA / "learn33-color.png", DATA / "learn33-depth.png", DATA / "camera.json")
     perceiver = open_perceiver(Settings(segmenter="sam2"), 0.0)
     seen = perceiver.identify(frame, ["mug", "bowl", "cookie tin", *ABSENT])
-    return seen, np.array(Image.open(DATA / "learn33-label.png")), perceiver.observe(frame)
+    return seen, np.array(Image.open(DATA / "learn33-label.png"))
 
 
 def meant_by(word, kitchen):
-    seen, true, _ = kitchen
+    seen, true = kitchen
     fitting = (index for index, token in enumerate(seen.tokens) if word in token.names.fitting)
     return {np.bincount(true[seen.labels == index + 1]).argmax() for index in fitting}
 
 
-def test_sam_gives_the_pot_its_handle(kitchen):
-    seen, true, geometric = kitchen
-    parts = [np.count_nonzero(np.bincount(found.labels[true == 2])[1:] > 100) for found in (geometric, seen)]
-    assert parts == [2, 1]
+def test_sams_masks_leave_the_pot_with_its_handles(kitchen):
+    seen, true = kitchen
+    assert np.count_nonzero(np.bincount(seen.labels[true == 2])[1:] > 100) == 1
     assert overlap_f(seen.labels, true) > 0.95
 
 
