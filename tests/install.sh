@@ -20,6 +20,9 @@ python -m pip install -q "$(echo wheels/*.whl)[dask]" 'numpy==1.26.*' 'py_trees=
 echo "From a wheel, with NumPy 1.26 and py_trees 2.3:"
 robostream run stack-three --robot fr3 --out from-wheel | tail -n 3
 test -s from-wheel/run.png
+adapters=sim/robostream_sim/outside/adapters
+diff -r -x __pycache__ "$source/$adapters" "$VIRTUAL_ENV"/lib/python3*/site-packages/"${adapters#sim/}"
+robostream run "$source/examples/small_simulator.py" --out through-the-bridge | grep "own check passes"
 
 echo "On a Dask cluster:"
 python - <<'PYTHON'
