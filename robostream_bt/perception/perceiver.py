@@ -90,10 +90,10 @@ class Perceiver:
         pieces = with_faces_joined(pieces_of(view, labels, expected, overlooked))
         placed, strange = at_known_places(pieces, expected)
         strange = [piece for piece in without_robot(strange, arm, placed) if view.is_on_table(piece.pixels)]
-        assembled = assemble(strange, placed)
+        found = claimed(regrouped([*placed, *strange], masks), expected, self._estimators)
+        assembled = assemble(without(strange, found), without(placed, found))
         items = regrouped(assembled, masks)
         single = set(items) - set(assembled)
-        found, items = claimed(items, expected, self._estimators)
         found += (covered := recalled_with_covers(items, unanswered(expected, found)))
         known, items = recalled(without(items, covered), unanswered(expected, found))
         primitives = {

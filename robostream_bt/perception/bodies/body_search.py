@@ -17,6 +17,7 @@ from robostream_bt.perception import thresholds
 from robostream_bt.perception.bodies.body_fit import GOOD, POOR, as_assembled, fit_body
 from robostream_bt.perception.bodies.body_frames import is_knob
 from robostream_bt.perception.bodies.cloud import Cloud
+from robostream_bt.perception.bodies.covers import vessel_and_cover
 from robostream_bt.perception.bodies.doubts import (
     choices,
     is_block,
@@ -25,7 +26,6 @@ from robostream_bt.perception.bodies.doubts import (
     is_raised,
     may_be_a_piece,
 )
-from robostream_bt.perception.bodies.lidded import pot_and_lid
 from robostream_bt.perception.bodies.masks import as_plain, united
 from robostream_bt.perception.bodies.recall import as_turned, missing_like
 from robostream_bt.perception.fitting.alignment import Fit
@@ -86,7 +86,7 @@ def _bodies(
         return []
     if fit.solid.shape.pieces and not fit.solid.shape.framed and len(parts) > 1 and rival < fit.cost:
         fit = min(fit, as_assembled([part.fit.solid for part in parts], union), key=lambda one: one.cost)
-    both = pot_and_lid(union, fit) if key is None and fit.solid.shape.pieces else []
+    both = vessel_and_cover(union, fit) if key is None and fit.solid.shape.pieces else []
     return both or ([Match(union, fit, key, remembered=True)] if _is_one(fit, parts) else [])
 
 
@@ -113,7 +113,7 @@ def _knobbed(parts: list[Match]) -> list[Match]:
     fit = as_assembled([*lower, knob], union)
     if form_of(fit.solid.shape) is BodyForm.KNOBBED_PLATE and _is_one(fit, parts):
         return [Match(union, fit, remembered=True)]
-    return pot_and_lid(union, fit)
+    return vessel_and_cover(union, fit)
 
 
 def _cost_apart(parts: list[Match]) -> float:

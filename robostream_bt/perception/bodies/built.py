@@ -70,6 +70,9 @@ def built_fits(cloud: Cloud, limit: float) -> Iterator[tuple[Form, Residuals]]:
             changed = again.build != form.build
             other = refined(again, patch, cloud.floor) if changed else (form, found)
             yield min((form, found), other, key=lambda fit: fit[1].cost)
+            # A bar that is first taken for a rod is refined as one, and then no box fits in its place.
+            if isinstance(build := start.build, _Build) and (squared := build.without_rods) != build:
+                yield refined(replace(start, build=squared), patch, cloud.floor)
 
 
 def _carvings(whole: _Cell) -> Iterator[list[_Cell]]:
@@ -136,6 +139,11 @@ class _Build:
 
     origin: tuple[float, ...]
     styles: tuple[Style, ...]
+
+    @property
+    def without_rods(self) -> _Build:
+        """With a box for each piece that lies on its round side."""
+        return replace(self, styles=tuple(style if style[1][2] == 2 else _BOX for style in self.styles))
 
     def __call__(self, numbers: Array) -> list[Solid]:
         frame = Pose.at(self.origin, numbers[0] / LEVER)

@@ -20,14 +20,12 @@ _FILLET = 0.0055  # m: smoothing rounds a step into a section of its own, up to 
 _LEAST_POINTS = 3  # in a slice
 
 
-def turned_forms(cloud: Cloud) -> Iterator[Form]:
-    """First guesses, standing and lying."""
-    yield from _standing(cloud)
+def lying_forms(cloud: Cloud) -> Iterator[Form]:
     for heading in cloud.headings[:3]:
         yield from _lying(cloud, heading)
 
 
-def _standing(cloud: Cloud) -> Iterator[Form]:
+def standing_forms(cloud: Cloud) -> Iterator[Form]:
     points, top = cloud.points, span(cloud.points[:, 2])[1]
     axis = np.mean(span(points[points[:, 2] > top - CONTACT, :2]), axis=0)
     radii = np.linalg.norm(points[:, :2] - axis, axis=1)

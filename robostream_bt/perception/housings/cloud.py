@@ -73,7 +73,8 @@ def settled(values: Array, guess: float) -> float:
 def profile(positions: Array, values: Array, least: int) -> tuple[Array, Array]:
     """The mean position and median of the (N, k) values in each millimetre that has ``least`` of them."""
     bins = np.floor(positions / _BIN).astype(int)
-    numbers, counts = np.unique(bins, return_counts=True)
-    members = [bins == number for number in numbers[counts >= least]]
-    medians = np.array([np.median(values[member], axis=0) for member in members])
-    return np.array([positions[member].mean() for member in members]), medians.reshape(-1, values.shape[1])
+    _, members, counts = np.unique(bins, return_inverse=True, return_counts=True)
+    starts = np.cumsum(counts) - counts
+    ordered = np.column_stack([column[np.lexsort((column, bins))] for column in values.T])
+    medians = (ordered[starts + (counts - 1) // 2] + ordered[starts + counts // 2]) / 2
+    return (np.bincount(members, positions) / counts)[counts >= least], medians[counts >= least]

@@ -16,17 +16,15 @@ from robostream_bt.perception.shape_estimator import Cluster, Estimate, ShapeEst
 from robostream_bt.perception.thresholds import NEAR
 
 
-def claimed(
-    items: list[Item], expected: Expected, estimators: Sequence[ShapeEstimator]
-) -> tuple[list[Match], list[Item]]:
-    """What the first estimator that knows anything of each cluster makes of it, and the items left."""
+def claimed(items: list[Item], expected: Expected, estimators: Sequence[ShapeEstimator]) -> list[Match]:
+    """What the first estimator that knows anything of each cluster makes of it."""
     matches: list[Match] = []
     for cluster in map(Cluster, groups(items)):
         free = unanswered(expected, matches)
         estimates = next(filter(None, (one.estimate(cluster, free) for one in estimators)), ())
         for match in _matches(cluster, estimates):
             matches.append(keyed(match, unanswered(expected, matches)))
-    return matches, without(items, matches)
+    return matches
 
 
 def _matches(cluster: Cluster, estimates: Sequence[Estimate]) -> list[Match]:
