@@ -41,15 +41,20 @@ def brightness(color: Array) -> Array:
 
 def is_neutral(color: Array) -> Array:
     """Whether each colour (channels first) is white, grey or black, allowing for a tinted lamp."""
+    return _saturation(color) < thresholds.NEUTRAL
+
+
+def _saturation(color: Array) -> Array:
     weakest = np.minimum(np.minimum(color[0], color[1]), color[2]) + 2 * thresholds.COLOR_NOISE
-    return weakest > (1 - thresholds.NEUTRAL) * brightness(color)
+    return 1 - weakest / brightness(color)
 
 
 def could_be(colors: Array, surface: Array | RGB, angle: float = thresholds.RECALL_ANGLE) -> Array:
     """Whether each colour (channels first) could be the surface's in some light."""
     reference = np.asarray(surface, np.float32)
     ratio = brightness(colors) / brightness(reference)
-    lit_alike = (ratio < thresholds.MAX_SHADING) & (ratio > 1 / thresholds.MAX_SHADING)
+    vivid = np.maximum(_saturation(colors), _saturation(reference)) > thresholds.VIVID
+    lit_alike = np.maximum(ratio, 1 / ratio) < np.where(vivid, thresholds.HARD_SHADING, thresholds.MAX_SHADING)
     if colors.size and colors.ndim >= reference.ndim and colors.max() >= thresholds.CLIPPED:
         colors = _unclipped(colors, reference)
     return lit_alike & (chromatic_contrast(colors, reference, angle) < 1)
@@ -57,9 +62,8 @@ def could_be(colors: Array, surface: Array | RGB, angle: float = thresholds.RECA
 
 def could_be_pairs(colors: Array, angle: float) -> Array:
     """For (3, N) colours, a symmetric matrix of which could be one surface's."""
-    ratio = brightness(colors)[:, None] / brightness(colors)
-    lit_alike = np.maximum(ratio, ratio.T) < thresholds.MAX_SHADING
-    return lit_alike & (chromatic_contrast(colors[:, :, None], colors[:, None], angle) < 1)
+    alike = could_be(colors[:, :, None], colors[:, None], angle)
+    return alike | alike.T
 
 
 def _unclipped(colors: Array, surface: Array) -> Array:
@@ -69,7 +73,7 @@ def _unclipped(colors: Array, surface: Array) -> Array:
         surface.reshape(*surface.shape, *[1] * (colors.ndim - surface.ndim)),
     )
     gain = np.sum(colors * ~clipped, axis=0) / (np.sum(surface * ~clipped, axis=0) + 1)
-    return np.where(clipped, np.maximum(colors, np.minimum(gain, thresholds.MAX_SHADING) * surface), colors)
+    return np.where(clipped, np.maximum(colors, np.minimum(gain, thresholds.HARD_SHADING) * surface), colors)
 
 
 def is_tinted(color: Array, table: Array) -> Array:

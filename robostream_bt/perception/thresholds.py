@@ -92,6 +92,8 @@ CHROMATICITY_ANGLE = math.radians(5)
 COLOR_NOISE = 7.0
 #: Below this saturation a colour is white, grey or black.
 NEUTRAL = 0.2
+#: From this one it is a strong colour.
+VIVID = 0.5
 #: A surface is plain if even colours cover this share of it. Any other is printed, and colour parts nothing.
 PLAIN_SHARE = 0.93
 #: It is of one colour, but for grain or wear, from this share.
@@ -182,8 +184,10 @@ KNOWN_MISFIT = 0.18
 PRESENCE_TOLERANCE = 0.003
 #: A colour may seem to change by this angle from one view to the next.
 RECALL_ANGLE = math.radians(9)
-#: Light alone changes a surface's brightness by no more than this factor.
+#: Light alone changes a surface's brightness by no more than this factor,
 MAX_SHADING = 2.6
+#: or by this one between two sights of a strong colour, whose hue tells more than its brightness.
+HARD_SHADING = 6.0
 #: Two colour words are two colours if their brightness differs by this factor in the same light.
 OTHER_SHADE = 1.45
 #: The light on an upright face as a share of that on a top, where no other object shows it.

@@ -13,7 +13,7 @@ from robostream_bt.perception.arm import arm_mask
 from robostream_bt.perception.images import Window
 from robostream_bt.perception.room import on_the_table
 from robostream_bt.perception.table import BlindFrame, Table, find_table
-from robostream_bt.perception.thresholds import NOISE_FLOOR, RAISED
+from robostream_bt.perception.thresholds import LIFTED, NOISE_FLOOR, RAISED
 
 _SAMPLES_ACROSS = 160
 _SURE = 3.5  # deviations of depth noise
@@ -100,6 +100,11 @@ class View:
         height, width = self.over_table.shape
         coarse = np.minimum(rows // self.step, height - 1), np.minimum(columns // self.step, width - 1)
         return bool(self.over_table[coarse].mean() > 0.25)
+
+    def is_bare(self, pixels: Array) -> Array:
+        """Which of these pixels are plainly lower than anything that stands on the table."""
+        deviations = np.hypot(self.table.noise * self.frame.depth.take(pixels) ** 2, NOISE_FLOOR)
+        return self.heights(pixels) + 2 * deviations < self.table.height + LIFTED
 
     def rays(self, pixels: Array) -> Array:
         """Directions in the base frame, each as long as a metre of depth."""

@@ -65,7 +65,11 @@ def _standing_or_closed(patch: Patch, table_height: float, floor: float | None) 
         return _best(
             starts[1:] + _ranked(other_guesses(patch, common[0], table_height), patch), patch, floor, first
         )
-    return _best(starts + _ranked(other_guesses(patch, common[0], table_height), patch), patch, floor)
+    best = _best(starts + _ranked(other_guesses(patch, common[0], table_height), patch), patch, floor)
+    if best.explains or not patch.plain or best.solid.shape.kind is Kind.BOX:
+        return best
+    # In sharp depth, a box that is guessed a few millimetres off costs as much as a wrong shape.
+    return min(best, align(common[0], patch, resize=True, floor=floor), key=lambda fit: fit.cost)
 
 
 def _is_large(patch: Patch) -> bool:

@@ -50,8 +50,9 @@ def _surface(item: Item, solid: Solid) -> _Surface:
     patch = item.patch.interior(3)
     normals = residuals(solid, patch).normals @ solid.pose.rotation.T
     colors = item.view.colors(patch.readings)
-    if np.mean(colors.max(axis=1) >= CLIPPED) > 1 / 7:
+    if (clipped := colors.max(axis=1) >= CLIPPED).mean() > 1 / 7:
         return _Surface(colors, normals, item.rgb)
+    colors, normals = colors[~clipped], normals[~clipped]
     skyward = (normals[:, 2] > _SKYWARD) & could_be(colors.T, item.rgb, CHROMATICITY_ANGLE)
     enough = skyward.sum() >= max(_MIN_SAMPLES, len(normals) / 7)
     return _Surface(colors, normals, color_of(colors[skyward]) if enough else None)

@@ -70,13 +70,15 @@ def _grown(box: Solid, side: Array) -> Solid | None:
 
 
 def _under_load(box: Solid, side: Array, others: list[Solid]) -> Solid | None:
-    """With its middle under a load that it could not bear as it is. None if it has no such load."""
-    length = float(np.abs(side) @ box.shape.size)
+    """With its middle under a load that it could not bear even if square. None if it has no such load."""
+    length, square = float(np.abs(side) @ box.shape.size), _grown(box, side)
     for load in others:
         if abs(load.bottom - box.top) > CONTACT or not load.footprint.dwithin(box.footprint, CONTACT):
             continue
         bearers = [other for other in others if abs(load.bottom - other.top) < CONTACT]
         if any(other.footprint.intersects(load.footprint) for other in bearers):
+            continue
+        if square and square.footprint.buffer(-CONTACT / 2).contains(shapely.Point(load.center[:2])):
             continue
         offset = float(box.pose.local(load.center) @ side)
         if max(length / 2 - 2 * CONTACT, 2 * CONTACT) < offset < HIDDEN_LENGTH / 2:

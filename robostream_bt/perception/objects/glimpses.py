@@ -73,7 +73,8 @@ def _beyond(item: Item, hull: Solid, side: Array, taken: Array) -> tuple[Array, 
     clear = own | ~(taken.take(pixels) | ((reading > 0) & (reading < surface - thresholds.BEHIND)))
     pixels = pixels[clear]
     colors = view.colors(pixels).T
-    alike = own[clear] | (could_be(colors, item.rgb) & is_tinted(colors, view.table.rgb))
+    alike = could_be(colors, item.rgb) & is_tinted(colors, view.table.rgb) & ~view.is_bare(pixels)
+    alike |= own[clear]
     if np.count_nonzero(alike & ~own[clear]) < thresholds.GLIMPSE and item.fit.explains:
         return pixels[:0], alike[:0]
     beyond = np.isinf(raycast(hull, item.patch.eye, view.rays(pixels)))

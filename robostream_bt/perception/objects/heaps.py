@@ -93,10 +93,9 @@ class _Neighbours:
         links = self.touching & self.loose & self.loose[:, None]
         for heap in linked_groups(self.touching):
             links[heap[0], heap[1:]] |= self._is_one_irregular_thing(heap)
-        for first, second in np.argwhere(
-            np.triu(self.touching & ~links & ~self.known & ~self.known[:, None])
-        ):
-            links[first, second] = self._are_parts(first, second)
+        for first, second in np.argwhere(np.triu(self.close & ~links & ~self.known & ~self.known[:, None])):
+            meet = self.touching[first, second] or _are_stacked(self.items[first], self.items[second])
+            links[first, second] = meet and self._are_parts(first, second)
         for larger, smaller in np.argwhere(self.close & (self.areas[:, None] > self.areas) & ~self.known):
             links[larger, smaller] |= self.areas[smaller] < self.areas[larger] / 2 and self._is_face(
                 smaller, larger
@@ -195,6 +194,15 @@ def _is_block(item: Item) -> bool:
     slab = width > thresholds.SLAB
     large = slab or thickness >= (thresholds.PLAIN_BLOCK if item.plain else thresholds.PRINTED_BLOCK)
     return fit.explains and fit.cost < _POOR and large
+
+
+def _are_stacked(first: Item, second: Item) -> bool:
+    """Whether one begins over the other's top. Its overhang may hide where they meet."""
+    lower, upper = sorted((first.patch, second.patch), key=lambda patch: patch.top)
+    crest = lower.points[lower.points[:, 2] > lower.top - thresholds.DEPTH_STEP, :2]
+    above = shapely.linestrings(upper.points[:, :2]).convex_hull.buffer(thresholds.TOUCH)
+    level = abs(upper.bottom - lower.top) < thresholds.TOUCH
+    return level and bool(shapely.contains_xy(above, *crest.T).mean() > _ON)
 
 
 def _share_a_rim(first: Item, second: Item) -> bool:

@@ -19,6 +19,7 @@ _SAMPLES = 120
 _ACROSS = 3  # pixels beyond an outline at which the other side is looked at
 _BARE, _CRISP = 0.2, 0.7  # shares of an outline: against the bare table, and of that, a step in colour
 _FAINTEST = 1.07  # the least step in brightness
+_SPILT = 0.2  # share of a raised mask on the bare table, from which it has taken in a shadow
 _FLOOR = 0.3  # share of a floor's outline that lies against walls of its colour
 
 
@@ -57,6 +58,8 @@ class _Mask:
         points = view.points(thinned(pixels, _SAMPLES))
         heights = np.sort(points[:, 2]) - view.table.height if len(points) else np.zeros(1)
         middle, top = heights[len(heights) // 2], heights[len(heights) * 9 // 10]
+        if top > thresholds.RAISED and view.is_bare(thinned(pixels, _SAMPLES)).mean() > _SPILT:
+            pixels = pixels[~view.is_bare(pixels)]
         return cls(view, pixels, points, bool(middle > thresholds.LIFTED or top > thresholds.RAISED))
 
 

@@ -47,7 +47,8 @@ def is_one_piece(first: Fit, second: Fit) -> bool:
     if Kind.TRAY in (first.solid.shape.kind, second.solid.shape.kind):
         return False
     ledge = first.solid.footprint.hausdorff_distance(second.solid.footprint)
-    return bool(ledge < thresholds.CONTACT) or max(first.cost, second.cost) > _INEXACT
+    exact = max(first.misfit, second.misfit) < thresholds.MAX_MISFIT / 2
+    return bool(ledge < (thresholds.CONTACT if exact else thresholds.TOUCH)) or max(first.cost, second.cost) > _INEXACT
 
 
 def redrawn(items: list[Item]) -> list[Item]:

@@ -42,7 +42,7 @@ class GeometricSegmenter:
             found, printed = _seeds(cluster, abs(view.frame.intrinsics.fx))
             np.copyto(seeds[cluster.window], np.where(found > 0, found + count, found), where=found != 0)
             plain[cluster.window] |= (found != 0) & ~printed
-            lifted[cluster.window] |= cluster.lifted & ~printed
+            lifted[cluster.window] |= (cluster.lifted | erode(cluster.raised) & cluster.read) & ~printed
             count += max(int(found.max()), 0)
         if (marked := seeds != 0).any():
             window = bounds(marked, 1)
@@ -56,7 +56,7 @@ class GeometricSegmenter:
 def _grown(seeds: Array, color: Array, depth: Array, plain: Array, lifted: Array) -> Array:
     """The masks that the seeds grow into."""
     labels = grow(seeds, color, depth, plain)
-    # A low wall holds no seed, and goes to the table if that is nearer in colour than its own floor is.
+    # A low wall or a face seen edge on holds no seed, and goes to the table if that is nearest in colour.
     if np.count_nonzero(lost := lifted & (labels == 0)) >= MIN_PIXELS:
         walls, _ = components(lost, MIN_PIXELS // 3)
         labels = grow(np.where(walls > 0, walls + seeds.max(), seeds), color, depth, plain)
