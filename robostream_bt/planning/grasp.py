@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Protocol, runtime_checkable
 
 from robostream_bt.geometry import Pose
@@ -16,23 +16,27 @@ def is_tilted(tool: Pose) -> bool:
 
 @dataclass(frozen=True, eq=False)
 class Grasp:
-    """The tool's pose in the world, the object's width between the fingers, and how wide they open."""
+    """The tool's pose in the world, the object's width between the fingers, and how wide they open.
+
+    ``doubt`` is how much narrower the object may turn out, as it does if the fingers turn it.
+    """
 
     pose: Pose
     width: float
     opening: float
+    doubt: float = 0.0
 
     @property
     def tilted(self) -> bool:
         return is_tilted(self.pose)
 
     def lowered(self, by: float) -> Grasp:
-        return Grasp(self.pose.shifted((0, 0, -by)), self.width, self.opening)
+        return replace(self, pose=self.pose.shifted((0, 0, -by)))
 
     @property
     def exchanged(self) -> Grasp:
         """The same hold, with each finger where the other was."""
-        return Grasp(Pose(self.pose.position, self.pose.rotation * (-1, -1, 1)), self.width, self.opening)
+        return replace(self, pose=Pose(self.pose.position, self.pose.rotation * (-1, -1, 1)))
 
 
 @runtime_checkable

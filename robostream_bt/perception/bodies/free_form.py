@@ -131,6 +131,16 @@ def _without_inner(boxes: list[Solid]) -> list[Solid]:
     return kept
 
 
+def _are_hidden(item: Item, points: Array) -> Array:
+    """Which of the points lie behind the item's own surface."""
+    view = item.view
+    seen, size = view.camera_pose.local(points), np.array(view.arm.shape[::-1])
+    columns, rows = view.frame.intrinsics.project(seen).round().clip(0, size - 1).astype(int).T
+    pixels = rows * size[0] + columns
+    own = item.pixels.take(np.searchsorted(item.pixels, pixels), mode="clip") == pixels
+    return own & (view.frame.depth.take(pixels) < seen[:, 2])
+
+
 class _Grid:
     """The highest point in each cell, and how far its points reach along x and y; or NaN."""
 
@@ -151,17 +161,14 @@ class _Grid:
         if not empty.any():
             return
         nearest = ndimage.distance_transform_edt(empty, return_distances=False, return_indices=True)
-        tops = ndimage.maximum_filter(self.heights[*nearest], 3)[empty]
-        middles = self._origin + (np.argwhere(empty) + 0.5) * self._cell
-        view = item.view
-        seen = view.camera_pose.local(frame.apply(np.column_stack([middles, tops - thresholds.CONTACT])))
-        size = np.array(view.arm.shape[::-1])
-        columns, rows = view.frame.intrinsics.project(seen).round().clip(0, size - 1).astype(int).T
-        pixels = rows * size[0] + columns
-        own = item.pixels.take(np.searchsorted(item.pixels, pixels), mode="clip") == pixels
-        hidden = own & (view.frame.depth.take(pixels) < seen[:, 2])
-        self.heights[empty] = np.where(hidden, tops, np.nan)
-        self._low[:, empty] = self._high[:, empty] = np.where(hidden, middles.T, np.nan)
+        around, middles = self.heights[*nearest], self._origin + (np.argwhere(empty) + 0.5) * self._cell
+        heights = np.full(len(middles), np.nan)
+        for extreme in (ndimage.minimum_filter, ndimage.maximum_filter):
+            tops = extreme(around, 3)[empty]
+            hidden = _are_hidden(item, frame.apply(np.column_stack([middles, tops - thresholds.CONTACT])))
+            heights[hidden] = tops[hidden]
+        self.heights[empty] = heights
+        self._low[:, empty] = self._high[:, empty] = np.where(np.isnan(heights), np.nan, middles.T)
 
     def box(self, cells: Cells) -> Solid:
         low, high = (

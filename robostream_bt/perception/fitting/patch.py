@@ -159,4 +159,7 @@ def _ends_there(view: View, labels: Array, inside: Array, outside: Array, own: A
     own_color, other_color = view.colors(within).T, view.colors(near).T
     shading = np.abs(brightness(own_color) - brightness(other_color))
     distinct = (chromatic_contrast(own_color, other_color) > 1) | (shading > 2 * thresholds.COLOR_NOISE)
-    return (behind | ((bare | lower) & distinct)) & ~view.arm.take(outside)
+    # A face that is seen edge on may be too thin for the mask, and still shows in depth.
+    goes_on = (labels.take(outside) == 0) & (view.heights(outside) > view.table.height + thresholds.RAISED)
+    goes_on &= (depth.take(outside) < own + thresholds.BEHIND) & (depth.take(near) > 0)
+    return (behind | ((bare | lower) & distinct)) & ~(goes_on | view.arm.take(outside))

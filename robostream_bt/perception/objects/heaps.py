@@ -19,7 +19,7 @@ from robostream_bt.perception.objects.borders import Borders, linked_groups, uni
 from robostream_bt.perception.objects.items import Item
 from robostream_bt.perception.objects.joins import lit_alike
 from robostream_bt.perception.objects.recognition import interpenetrate
-from robostream_bt.perception.objects.stacks import is_one_piece
+from robostream_bt.perception.objects.stacks import is_exact, is_one_piece
 
 _ROUNDS = 2  # In the second, what was joined in the first is judged as a whole.
 _MOSTLY = 0.7  # share of a border
@@ -119,7 +119,8 @@ class _Neighbours:
             solids = [one.fit.solid, other.fit.solid]
             crossing = not any(solid.shape.kind is Kind.TRAY for solid in solids) and interpenetrate(solids)
             # Those of one colour that cross are left to the search for bodies of several pieces.
-            same_color = _evenly_alike(one, other) and lit_alike(one, other, *solids)
+            rough = not (is_exact(one.fit) and is_exact(other.fit)) and _are_stacked(one, other)
+            same_color = _evenly_alike(one, other) and (rough or lit_alike(one, other, *solids))
             if is_one_piece(one.fit, other.fit) if same_color else crossing:
                 return True
         elif _evenly_alike(one, other) and not self._stands_in(first, second):
@@ -133,9 +134,9 @@ class _Neighbours:
         host, points = self.items[whole], self.items[part].patch.points[::2]
         if host.is_speck or host.extent > thresholds.BODY_SIZE or host.fit.misfit > _ROUGH_FIT:
             return False
-        if host.fit.solid.shape.kind is Kind.TRAY or (
-            self.known[whole] and host.plain and not _alike(host, self.items[part])
-        ):
+        unlit = thresholds.MAX_SHADING * max(self.items[part].rgb) < max(host.rgb)  # so its hue says little
+        stranger = self.known[whole] and host.plain and not (unlit or _alike(host, self.items[part]))
+        if stranger or host.fit.solid.shape.kind is Kind.TRAY:
             return False
         return bool(np.mean(np.abs(signed_distance(host.fit.solid, points)) < thresholds.CONTACT) > _ON)
 

@@ -42,12 +42,16 @@ def _is_layer(part: Item, whole: Item) -> bool:
     return part.plain and part.fit.explains and part.fit.cost < whole.fit.cost / thresholds.PLAINLY_BETTER
 
 
+def is_exact(fit: Fit) -> bool:
+    return fit.misfit < thresholds.MAX_MISFIT / 2
+
+
 def is_one_piece(first: Fit, second: Fit) -> bool:
     """Whether two fits of one colour are too poor to be two blocks, or have no ledge between them."""
     if Kind.TRAY in (first.solid.shape.kind, second.solid.shape.kind):
         return False
     ledge = first.solid.footprint.hausdorff_distance(second.solid.footprint)
-    exact = max(first.misfit, second.misfit) < thresholds.MAX_MISFIT / 2
+    exact = is_exact(first) and is_exact(second)
     return bool(ledge < (thresholds.CONTACT if exact else thresholds.TOUCH)) or max(first.cost, second.cost) > _INEXACT
 
 

@@ -15,7 +15,7 @@ from robostream_bt.memory import Thing, World
 from robostream_bt.memory.contact import contains
 from robostream_bt.planning.grasp import Grasp, GraspSampler
 from robostream_skills.grasping.hand import Hand
-from robostream_skills.grasping.sampler import crowding, enters_keep_out, grasps
+from robostream_skills.grasping.sampler import crowding, enters_keep_out, grasps, oblique_grasps
 from robostream_skills.grasping.tilted_grasps import tipping_grasps
 from robostream_skills.motion.reach import reaches, stretch
 from robostream_skills.placement.resting_poses import Tip, tips
@@ -55,6 +55,8 @@ def _clear_of_walls_first(world: World, thing: Thing) -> list[Grasp]:
     def is_tight(grasp: Grasp) -> bool:
         return Hand(world.robot, replace(grasp, opening=grasp.opening + 2 * _WALL_ROOM)).meets(walls)
 
+    if walls and all(Hand(world.robot, grasp).meets(walls) for grasp in options):
+        options += list(oblique_grasps(world, solid, options))  # so that the palm lies along the wall
     return sorted(options, key=is_tight) if walls else options
 
 

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import product
 
 import numpy as np
 import shapely
@@ -21,6 +22,7 @@ from robostream_skills.motion.reach import home_heading
 
 _DEPTHS = (0.022, 0.008, 0.003)  # m below the object's top that the tool point goes, if there is room
 _LEAST_HEIGHT = 0.013  # m above the object's underside, so that the fingertips stay off its support
+_OBLIQUE = (15, -15, 30, -30)  # degrees
 _REACH_GRID = 0.005  # m: reach is solved for points rounded to this, and remembered
 
 
@@ -65,6 +67,17 @@ def grasps(world: World, solid: Solid) -> Iterator[Grasp]:
             for heading, width in sides:
                 pose = downward(np.append(solid.center[:2], height), heading)
                 yield Grasp(pose, width, min(width + extra, widest))
+
+
+def oblique_grasps(world: World, solid: Solid, square: Iterable[Grasp]) -> Iterator[Grasp]:
+    """The square grasps of a box turned aside, if it is small enough to turn between the fingers."""
+    corners, widest = solid.vertices[:, :2], world.robot.max_width
+    if solid.shape.pieces or not period(solid) or 2 * solid.radius + SPARE_OPENING > widest:
+        return
+    for turn, grasp in product(_OBLIQUE, square):
+        pose = grasp.pose.turned(math.radians(turn))
+        width = float(np.ptp(corners @ pose.rotation[:2, 1]))
+        yield Grasp(pose, width, min(width + grasp.opening - grasp.width, widest), width - grasp.width)
 
 
 def crowding(world: World, grasp: Grasp, ignored: str, floor: float = -math.inf) -> list[Thing]:
