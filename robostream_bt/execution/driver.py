@@ -49,6 +49,7 @@ class Driver:
         self._timed_until: float | None = None
         self._untimed = False
         self.grip: GripperState | None = None
+        self.slack = 0.0  # m by which what is gripped may settle between the fingers, and still be held
         self.maybe_loaded = True
 
     @property

@@ -26,6 +26,7 @@ def grip(progress: Progress, phase: Grip) -> Waiting[None]:
     ):
         yield from context.driver.release("open the fingers again", progress.state.width)
         raise Mishap("missed", cause)
+    context.driver.slack = max(now.width - phase.width + phase.doubt, 0.0) if phase.doubt else 0.0
     opening, progress.state = progress.state.width, progress.here.after(phase)
     if phase.carries:
         assert progress.state.world.grip is not None

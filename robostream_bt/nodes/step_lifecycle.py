@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import Any
 
 from robostream_bt.engine import Fallback, Sequence, Status
@@ -55,7 +56,11 @@ class RestartingFallback(Fallback):
 def slip(context: Context) -> str | None:
     """What to say if the gripper has lost what it took hold of."""
     grip = context.driver.grip
-    if grip is None or not context.end_effector.has_lost(grip, context.inbox.gripper):
+    if grip is None:
+        return None
+    if not context.end_effector.has_lost(
+        replace(grip, width=grip.width - context.driver.slack), context.inbox.gripper
+    ):
         return None
     world, touch = context.memory.world, context.memory.touch
     id = world.held.id if world.held else touch.handle if touch else None

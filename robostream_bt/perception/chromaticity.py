@@ -54,7 +54,9 @@ def could_be(colors: Array, surface: Array | RGB, angle: float = thresholds.RECA
     reference = np.asarray(surface, np.float32)
     ratio = brightness(colors) / brightness(reference)
     vivid = np.maximum(_saturation(colors), _saturation(reference)) > thresholds.VIVID
-    lit_alike = np.maximum(ratio, 1 / ratio) < np.where(vivid, thresholds.HARD_SHADING, thresholds.MAX_SHADING)
+    lit_alike = np.maximum(ratio, 1 / ratio) < np.where(
+        vivid, thresholds.HARD_SHADING, thresholds.MAX_SHADING
+    )
     if colors.size and colors.ndim >= reference.ndim and colors.max() >= thresholds.CLIPPED:
         colors = _unclipped(colors, reference)
     return lit_alike & (chromatic_contrast(colors, reference, angle) < 1)

@@ -52,7 +52,10 @@ def is_one_piece(first: Fit, second: Fit) -> bool:
         return False
     ledge = first.solid.footprint.hausdorff_distance(second.solid.footprint)
     exact = is_exact(first) and is_exact(second)
-    return bool(ledge < (thresholds.CONTACT if exact else thresholds.TOUCH)) or max(first.cost, second.cost) > _INEXACT
+    return (
+        bool(ledge < (thresholds.CONTACT if exact else thresholds.TOUCH))
+        or max(first.cost, second.cost) > _INEXACT
+    )
 
 
 def redrawn(items: list[Item]) -> list[Item]:

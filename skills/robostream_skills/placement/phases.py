@@ -58,7 +58,12 @@ def pick_up(world: World, thing: Thing, grasp: Grasp, higher: float = 0.0) -> Pr
             _SHORT * (1 + grasp.tilted),
             _sidesteps(world, thing, grasp),
         ),
-        Grip(f"grip {name}", thing.id, grasp.width, doubt=grasp.doubt + _ROUGH * grasp.width * solid.shape.is_rough),
+        Grip(
+            f"grip {name}",
+            thing.id,
+            grasp.width,
+            doubt=grasp.doubt + _ROUGH * grasp.width * solid.shape.is_rough,
+        ),
         Lift(f"lift {name}", rise + higher, touching),
     )
 
