@@ -1,0 +1,104 @@
+"""Depth and connectedness make objects, in light and on tables that the embedded simulator never shows."""
+
+import numpy as np
+import pytest
+
+from perception.ray_traced import BLUE, ORANGE, RED, WHITE, WOOD, chequered, grained, part, photograph, table
+from perception.scenes import names
+from robostream_bt.geometry import Kind
+from robostream_bt.geometry.cavities import cavities
+from robostream_bt.geometry.surfaces import signed_distance
+from robostream_bt.memory.occupancy import fused
+from robostream_bt.perception import Perceiver
+
+SLATE = (40, 50, 72)
+
+
+def seen_in(*parts, **light):
+    return Perceiver().observe(photograph(*parts, **light)[0])
+
+
+def overlap(mask, other):
+    return np.count_nonzero(mask & other) / np.count_nonzero(mask | other)
+
+
+@pytest.mark.parametrize("yaw", [3, 20, 50])
+def test_a_cube_with_a_clipped_top_and_dark_sides_is_one_cube_of_its_own_colour(yaw):
+    cubes = [part(paint, at=(0.5, y), yaw=yaw) for paint, y in ((RED, -0.15), (BLUE, 0.0), (ORANGE, 0.15))]
+    seen = seen_in(table(SLATE), *cubes, sun=1.35)
+    assert names(seen) == ["blue cube", "orange cube", "red cube"]
+    assert np.allclose([token.solid.shape.size for token in seen.tokens], 0.04, atol=0.002)
+
+
+@pytest.mark.parametrize("yaws", [(10, 40, 70), (60, 5, 35), (30, 80, 0)])
+def test_a_twisted_tower_is_its_cubes(yaws):
+    levels = zip((ORANGE, RED, BLUE), (0.5, 0.506, 0.5), yaws, strict=True)
+    cubes = [part(paint, at=(x, 0.1), bottom=0.04 * n, yaw=yaw) for n, (paint, x, yaw) in enumerate(levels)]
+    seen = seen_in(table(SLATE), *cubes, sun=1.35)
+    assert [token.color for token in seen.tokens] == ["orange", "red", "blue"]
+    for token, cube in zip(seen.tokens, cubes, strict=True):
+        assert token.solid.center == pytest.approx(cube.solid.center, abs=0.003)
+
+
+@pytest.mark.parametrize("paint", [grained(WOOD), chequered((200, 200, 200), (60, 90, 160), 0.05)])
+def test_a_tables_pattern_is_no_object(paint):
+    assert names(seen_in(table(paint), part(RED, yaw=20), sun=0.75)) == ["red cube"]
+
+
+@pytest.mark.parametrize("declared", [0.0, None])
+def test_the_floor_is_not_the_table_and_a_wall_is_no_object(declared):
+    small_table = part(WOOD, (0.45, 0.5, 0.04), bottom=-0.04)
+    floor, wall = part((120, 120, 125), (8, 8, 0.1), bottom=-0.8), part(WHITE, (0.1, 8, 3), (-1.5, 0), -0.7)
+    frame, owner = photograph(small_table, floor, wall, part(RED, yaw=20), sun=0.75)
+    assert np.count_nonzero(owner == 2) > np.count_nonzero(owner == 1)
+    seen = Perceiver(table_height=declared).observe(frame)
+    assert (names(seen), seen.table_height) == (["red cube"], pytest.approx(0, abs=0.002))
+
+
+def test_a_toy_of_many_colours_is_one_object():
+    toy = [
+        part(ORANGE, (0.05, 0.05, 0.045), kind=Kind.CYLINDER),
+        part(RED, (0.012, 0.03, 0.012), (0.5, 0.035), 0.02),
+        part(BLUE, (0.012, 0.03, 0.012), (0.5, -0.035), 0.02),
+        part(WHITE, (0.012, 0.012, 0.018), (0.51, 0.012), 0.045),
+        part(WHITE, (0.012, 0.012, 0.018), (0.51, -0.012), 0.045),
+    ]
+    frame, owner = photograph(table(SLATE), *toy, sun=0.75)
+    seen = Perceiver().observe(frame)
+    assert len(seen.tokens) == 1
+    assert overlap(seen.labels == 1, owner > 1) > 0.9
+
+
+def test_a_carton_with_an_overhanging_top_is_one_object():
+    body = part(WHITE, (0.04, 0.04, 0.1), yaw=10)
+    gable = part(WHITE, (0.046, 0.04, 0.025), bottom=0.1, yaw=10, kind=Kind.PRISM)
+    fin = part(WHITE, (0.005, 0.04, 0.014), bottom=0.12, yaw=10)
+    (token,) = seen_in(table(), body, gable, fin, ambient=0.45, sun=0.6).tokens
+    assert token.solid.top == pytest.approx(0.134, abs=0.008)
+
+
+def test_a_wooden_bin_is_hollow_and_what_is_in_it_is_an_object():
+    wood = grained((120, 85, 50))
+    walls = [part(wood, (0.02, 0.42, 0.07), (x, 0.0)) for x in (0.33, 0.67)]
+    walls += [part(wood, (0.36, 0.02, 0.07), (0.5, y)) for y in (-0.2, 0.2)]
+    seen = seen_in(table(), *walls, part(RED, at=(0.45, 0.03), yaw=20), sun=0.75)
+    cube, crate = sorted(seen.tokens, key=lambda token: token.pixels)
+    (cavity,) = cavities(crate.solid)
+    assert cavity.opening.contains(cube.solid.footprint)
+    assert cavity.opening.area == pytest.approx(0.32 * 0.38, rel=0.15)
+    assert (cavity.floor, cavity.rim) == pytest.approx((0.0, 0.07), abs=0.004)
+    assert all(signed_distance(crate.solid, wall.solid.center[None])[0] < 0.004 for wall in walls)
+
+
+def test_what_stands_beside_the_table_is_occupied_space_until_it_is_seen_to_be_gone():
+    post = part((90, 90, 95), (0.08, 0.08, 1.2), (-0.15, 0.3), -0.9)
+    floor, wall = part((120, 120, 125), (8, 8, 0.1), bottom=-1.0), part(WHITE, (0.1, 8, 3), (-2, 0), -0.9)
+    with_post = seen_in(table(), floor, wall, post)
+    assert with_post.tokens == ()
+    assert len(with_post.occupied.voxels) > 5
+    assert signed_distance(post.solid, with_post.occupied.centers).max() < 0.03
+    screened = seen_in(table(), floor, wall, part(RED, (0.02, 0.3, 0.4), (0.4, 0.18)))
+    assert {*map(tuple, fused(with_post.occupied, screened).voxels)} >= {
+        *map(tuple, with_post.occupied.voxels)
+    }
+    assert not len(fused(with_post.occupied, seen_in(table(), floor, wall)).voxels)

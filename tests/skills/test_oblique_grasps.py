@@ -1,0 +1,31 @@
+"""Beside a wall that the palm cannot pass, a small box is gripped askew."""
+
+import math
+
+from robostream_bt.geometry import Kind, Shape
+from robostream_skills.grasping.free_grasps import free_grasps
+from worlds import id_of, piece, world_of
+
+BIN = Shape(Kind.TRAY, (0.34, 0.34, 0.09))
+
+
+def grasps_of(name, y, shape=None):
+    crate = piece("brown tray", at=(0.5, 0.0), shape=BIN)
+    world = world_of(crate, piece(name, on="brown tray", at=(0.5, y), shape=shape, yaw=45))
+    return list(free_grasps(world, world[id_of(world, name)]))
+
+
+def test_a_cube_with_room_is_gripped_square():
+    grasps = grasps_of("red cube", 0.0)
+    assert grasps
+    assert all(grasp.doubt == 0 and math.isclose(grasp.width, 0.04) for grasp in grasps)
+
+
+def test_a_cube_beside_a_wall_is_gripped_askew_and_may_turn_square_in_the_fingers():
+    grasps = grasps_of("red cube", 0.095)
+    assert grasps
+    assert all(grasp.width > 0.045 and math.isclose(grasp.width - grasp.doubt, 0.04) for grasp in grasps)
+
+
+def test_a_bar_that_would_swing_round_is_not():
+    assert not grasps_of("red bar", 0.095, Shape(Kind.BOX, (0.1, 0.03, 0.04)))
