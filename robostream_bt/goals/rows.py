@@ -60,4 +60,4 @@ def heading(thing: Thing) -> Row:
 
 
 def _is_body(thing: Thing) -> bool:
-    return thing.label in lexicon.BODIES
+    return thing.solid.shape.framed and not thing.fixed

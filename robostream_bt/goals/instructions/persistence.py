@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Mapping
 
+from robostream_bt.geometry.forms import BodyForm, form_of
 from robostream_bt.geometry.symmetry import Posture
 from robostream_bt.goals.goal import Stage
 from robostream_bt.memory import Relation, Thing, World
@@ -14,7 +15,8 @@ POSTURES = tuple(posture.value for posture in Posture)
 
 def stays_turned(fact: Relation, thing: Thing, relations: Stage) -> bool:
     ending = {"restored", "held", *(POSTURES if fact.name in POSTURES else ("points",))}
-    if fact.name == "points" and thing.label != "mug":  # only a mug points as it stands
+    points_as_it_stands = form_of(thing.solid.shape) is BodyForm.HANDLED_VESSEL
+    if fact.name == "points" and not points_as_it_stands:
         ending |= {"upright", "upside_down"}
     return not any(later.name in ending and later.arguments[0] == thing.id for later in relations)
 

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 from robostream_bt.errors import InputError
 from robostream_bt.geometry import Kind
+from robostream_bt.geometry.forms import BodyForm, form_of
 from robostream_bt.geometry.pose import wrap
 from robostream_bt.geometry.symmetry import Posture, outline, period, pointing, posture
 from robostream_bt.goals.instructions.discourse import Discourse, Group
@@ -82,17 +83,18 @@ def _asked(talk: Discourse, thing: Thing, orientation: Orientation, group: Group
     )
     points = Relation("points", (thing.id, direction))
     # What is round about its own axis points a level way only as it lies.
-    lies = thing.label == "bottle" or lexicon.is_cylinder(thing)
+    lies = form_of(thing.solid.shape) is BodyForm.NECKED or lexicon.is_cylinder(thing)
     return [Relation("lying", (thing.id,)), points] if lies else [points]
 
 
 def _posture(talk: Discourse, thing: Thing, orientation: Orientation) -> str:
     name, now, wanted = talk.start.name(thing.id), _posture_by_now(talk, thing), orientation.posture
+    lies_face_up = form_of(thing.solid.shape) is BodyForm.HEADED  # as a spoon does that is the right way up
     if orientation.way:
         sign = _end(name, thing, orientation.part or "top", _UPRIGHT_ENDS)
         wanted = "righted" if (sign > 0) == (orientation.way == "up") else "upside_down"
     elif wanted == "over":
-        if now == Posture.LYING and thing.label != "spoon":
+        if now == Posture.LYING and not lies_face_up:
             raise NotUnderstoodError(
                 f"{name} lies on its side; say whether it is to stand upright or on its top"
             )
@@ -101,8 +103,8 @@ def _posture(talk: Discourse, thing: Thing, orientation: Orientation) -> str:
         return "upside_down" if wanted != "upside_down" and now != Posture.LYING else "upright"
     if wanted == "upside_down" and thing.solid.shape.kind in (Kind.BOX, Kind.CYLINDER):
         raise InputError(f"{name} looks the same upside down, so that could not be checked")
-    if wanted == "righted":  # a spoon that is the right way up lies
-        return "lying" if thing.label == "spoon" else "upright"
+    if wanted == "righted":
+        return "lying" if lies_face_up else "upright"
     return wanted
 
 
@@ -116,7 +118,7 @@ def _must_be_tipped(talk: Discourse, thing: Thing, leaning: str) -> bool:
     now = _posture_by_now(talk, thing)
     if leaning == "lying":
         return now != Posture.LYING and max(thing.solid.shape.size) > _TALL * min(outline(thing.solid))
-    could_fall = thing.label in lexicon.BODIES
+    could_fall = thing.solid.shape.framed and not thing.fixed
     return (now != Posture.UPRIGHT or could_fall) and not is_cup(thing)
 
 
