@@ -41,10 +41,10 @@ def brightness(color: Array) -> Array:
 
 def is_neutral(color: Array) -> Array:
     """Whether each colour (channels first) is white, grey or black, allowing for a tinted lamp."""
-    return _saturation(color) < thresholds.NEUTRAL
+    return saturation(color) < thresholds.NEUTRAL
 
 
-def _saturation(color: Array) -> Array:
+def saturation(color: Array) -> Array:
     weakest = np.minimum(np.minimum(color[0], color[1]), color[2]) + 2 * thresholds.COLOR_NOISE
     return 1 - weakest / brightness(color)
 
@@ -53,10 +53,10 @@ def could_be(colors: Array, surface: Array | RGB, angle: float = thresholds.RECA
     """Whether each colour (channels first) could be the surface's in some light."""
     reference = np.asarray(surface, np.float32)
     ratio = brightness(colors) / brightness(reference)
-    vivid = np.maximum(_saturation(colors), _saturation(reference)) > thresholds.VIVID
-    lit_alike = np.maximum(ratio, 1 / ratio) < np.where(
-        vivid, thresholds.HARD_SHADING, thresholds.MAX_SHADING
-    )
+    shading = np.maximum(ratio, 1 / ratio)
+    if not np.all(lit_alike := shading < thresholds.MAX_SHADING):
+        vivid = np.maximum(saturation(colors), saturation(reference)) > thresholds.VIVID
+        lit_alike = lit_alike | (vivid & (shading < thresholds.HARD_SHADING))
     if colors.size and colors.ndim >= reference.ndim and colors.max() >= thresholds.CLIPPED:
         colors = _unclipped(colors, reference)
     return lit_alike & (chromatic_contrast(colors, reference, angle) < 1)

@@ -32,6 +32,7 @@ from robostream_bt.perception.objects.known_places import at_known_places
 from robostream_bt.perception.objects.model_masks import regrouped, with_overlooked
 from robostream_bt.perception.objects.pieces import pieces_of
 from robostream_bt.perception.objects.recognition import Match, recognize
+from robostream_bt.perception.objects.reflections import without_reflections
 from robostream_bt.perception.objects.robot_parts import without_robot
 from robostream_bt.perception.objects.support import settle
 from robostream_bt.perception.objects.verdicts import sighting_of
@@ -100,7 +101,7 @@ class Perceiver:
             key: one for key, one in unanswered(expected, found).items() if not one.solid.shape.pieces
         }
         found += [*known, *recognize(items, primitives, single)]
-        objects = with_glimpses([match for match in found if _is_object(match, overlooked)])
+        objects = with_glimpses(without_reflections([one for one in found if _is_object(one, overlooked)]))
         matches = _finished(with_bodies(objects, items, expected), view)
         labels = np.zeros(view.arm.shape, np.int32)
         for number, match in enumerate(matches, 1):

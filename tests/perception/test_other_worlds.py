@@ -1,5 +1,7 @@
 """Depth and connectedness make objects, in light and on tables that the embedded simulator never shows."""
 
+from itertools import product
+
 import numpy as np
 import pytest
 
@@ -67,6 +69,24 @@ def test_a_toy_of_many_colours_is_one_object():
     seen = Perceiver().observe(frame)
     assert len(seen.tokens) == 1
     assert overlap(seen.labels == 1, owner > 1) > 0.9
+
+
+def test_bricks_of_two_strong_colours_that_touch_are_two_for_all_their_studs():
+    parts = []
+    for paint, y in (((220, 10, 10), 0.0), ((10, 10, 220), 0.064)):
+        parts.append(part(paint, (0.032, 0.063, 0.019), (0.5, y)))
+        for x, along in product((0.492, 0.508), (-0.024, -0.008, 0.008, 0.024)):
+            parts.append(part(paint, (0.01, 0.01, 0.007), (x, y + along), 0.019, kind=Kind.CYLINDER))
+    assert sorted(token.color for token in seen_in(table(), *parts, sun=0.75).tokens) == ["blue", "red"]
+
+
+@pytest.mark.parametrize(("y", "expected"), [(0.003, ["red cube"]), (0.12, ["red cube", "red marker"])])
+def test_a_patch_is_no_marker_where_a_glossy_table_mirrors_an_object(y, expected):
+    def glossy(points):
+        patch = (np.abs(points[:, :2] - (0.545, y)) < (0.014, 0.022)).all(axis=1, keepdims=True)
+        return np.where(patch, (200, 90, 100), SLATE)
+
+    assert names(seen_in(table(glossy), part(RED, (0.05, 0.05, 0.05)), sun=0.75)) == expected
 
 
 def test_a_carton_with_an_overhanging_top_is_one_object():

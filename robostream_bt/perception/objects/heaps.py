@@ -14,7 +14,7 @@ import shapely
 from robostream_bt.geometry import Array, Kind
 from robostream_bt.geometry.surfaces import signed_distance
 from robostream_bt.perception import thresholds
-from robostream_bt.perception.chromaticity import could_be, could_be_pairs
+from robostream_bt.perception.chromaticity import could_be, could_be_pairs, saturation
 from robostream_bt.perception.objects.borders import Borders, linked_groups, united
 from robostream_bt.perception.objects.items import Item
 from robostream_bt.perception.objects.joins import lit_alike
@@ -50,15 +50,16 @@ def with_faces_joined(pieces: list[Item]) -> list[Item]:
         links[first, second] = _alike(pieces[lower], pieces[upper]) or (
             _is_one_face(pieces[upper]) and not goes_on
         )
-    small = np.array([piece.area < thresholds.FRAGMENT**2 for piece in pieces])
-    for run in linked_groups(touching & small & small[:, None]):
+    small, alike = np.array([piece.area < thresholds.FRAGMENT**2 for piece in pieces]), _alike_pairs(pieces)
+    # A speck of a plain neighbour's strong colour is relief, such as a stud, and no print.
+    mark = small & ~(touching & alike & ~small & [*map(_is_vivid, pieces)]).any(axis=1)
+    for run in linked_groups(touching & small & small[:, None] & (alike | mark & mark[:, None])):
         links[run[0], run[1:]] |= len(run) >= _BUSY
     smooth = touching & (borders.smooth > _MOSTLY * borders.length)
     for surface in linked_groups(smooth):
-        if np.count_nonzero(small[surface]) >= 2 * _BUSY:  # a print
+        if np.count_nonzero(mark[surface]) >= 2 * _BUSY:  # a print
             links[surface[0], surface[1:]] = True
-    colors = np.array([piece.rgb for piece in pieces], np.float32).T
-    for shades in linked_groups(smooth & could_be_pairs(colors, thresholds.RECALL_ANGLE)):
+    for shades in linked_groups(smooth & alike):
         links[shades[0], shades[1:]] |= len(shades) > _BUSY  # grain, or shadows
     return united(pieces, links)
 
@@ -92,8 +93,11 @@ class _Neighbours:
     def links(self) -> Array:
         links = self.touching & self.loose & self.loose[:, None]
         for heap in linked_groups(self.touching):
-            links[heap[0], heap[1:]] |= self._is_one_irregular_thing(heap)
-        for first, second in np.argwhere(np.triu(self.close & ~links & ~self.known & ~self.known[:, None])):
+            links[np.ix_(heap, heap)] |= self._is_one_irregular_thing(heap)
+        links &= ~(apart := self._stand_apart())
+        for first, second in np.argwhere(
+            np.triu(self.close & ~links & ~apart & ~self.known & ~self.known[:, None])
+        ):
             meet = self.touching[first, second] or _are_stacked(self.items[first], self.items[second])
             links[first, second] = meet and self._are_parts(first, second)
         for larger, smaller in np.argwhere(self.close & (self.areas[:, None] > self.areas) & ~self.known):
@@ -104,6 +108,15 @@ class _Neighbours:
             if self.loose[group].all() and (host := self._host(group)) is not None:
                 links[group[0], host] = True
         return links
+
+    def _stand_apart(self) -> Array:
+        """Pairs from lumps of two strong colours, each of which stands on the table."""
+        footed, alike = np.zeros(len(self.items), bool), _alike_pairs(self.items)
+        for lump in linked_groups(self.touching & alike):
+            parts = [self.items[index] for index in lump]
+            low = min(part.patch.bottom - part.view.table.height for part in parts) < thresholds.TOUCH
+            footed[lump] = low and self.areas[lump].sum() > thresholds.LUMP**2 and all(map(_is_vivid, parts))
+        return footed & footed[:, None] & ~alike
 
     def _is_one_irregular_thing(self, heap: Array) -> bool:
         """Whether it is small and has many parts, of which a few are like blocks only by chance."""
@@ -242,6 +255,14 @@ def _alike(first: Item, second: Item) -> bool:
     """Whether their main colours may be one, in different light."""
     colors = [np.array(item.rgb, np.float32) for item in (first, second)]
     return bool(could_be(colors[0], colors[1]) or could_be(colors[1], colors[0]))
+
+
+def _alike_pairs(items: list[Item]) -> Array:
+    return could_be_pairs(np.array([item.rgb for item in items], np.float32).T, thresholds.RECALL_ANGLE)
+
+
+def _is_vivid(item: Item) -> bool:
+    return item.plain and bool(saturation(np.array(item.rgb)) > thresholds.VIVID)
 
 
 def _evenly_alike(first: Item, second: Item) -> bool:
