@@ -1,5 +1,6 @@
 """Depth and connectedness make objects, in light and on tables that the embedded simulator never shows."""
 
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
@@ -45,6 +46,12 @@ def test_a_twisted_tower_is_its_cubes(yaws):
 @pytest.mark.parametrize("paint", [grained(WOOD), chequered((200, 200, 200), (60, 90, 160), 0.05)])
 def test_a_tables_pattern_is_no_object(paint):
     assert names(seen_in(table(paint), part(RED, yaw=20), sun=0.75)) == ["red cube"]
+
+
+def test_no_square_of_a_cloth_is_a_marker_by_the_chance_of_noise():
+    frame, _ = photograph(table(chequered((225, 225, 220), (40, 130, 70), 0.03)), part(RED, yaw=20), sun=0.75)
+    noise = np.random.default_rng(0).normal(0, 0.003, frame.depth.shape) * frame.depth**2
+    assert names(Perceiver().observe(replace(frame, depth=frame.depth + noise))) == ["red cube"]
 
 
 @pytest.mark.parametrize("declared", [0.0, None])

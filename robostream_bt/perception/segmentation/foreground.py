@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import ndimage
@@ -52,7 +52,9 @@ def clusters(view: View) -> Iterator[Cluster]:
     raised = view.over_table & (height > view.least_height(view.coarse_depth))
     tinted = view.over_table & ~raised & _stands_out(color, box_sum(height) / 9, view.table.rgb)
     pattern = TablePattern.of(view, tinted & ~relief.floors, raised)
-    patches = tinted & ~pattern.shows(view.frame.color[view.grid])
+    patterned = pattern.shows(view.frame.color[view.grid])
+    # Of a pattern's many patches, some seem as thick as a marker by chance.
+    patches, relief = tinted & ~patterned, replace(relief, sheets=relief.sheets & ~patterned)
     found = components(raised | patches, 2)[0] > 0
     found = dilate(raised | opened(found) | relief.floors, 2) & found | relief.floors | relief.sheets
     groups, _ = ndimage.label(dilate(found, 2))
