@@ -14,6 +14,7 @@ from robostream_bt.planning import Grip, Move, Open
 from robostream_bt.runs.inbox import Waiting
 
 _POSE_ANGLE = math.radians(3)  # by which the tool may be turned from its place as the fingers close or open
+_CLEAR = 0.006  # m by which the fingers open at least, to let go
 _CENTRED, _YIELDS = 0.0003, 3  # m that a handle may drag the arm aside, and how often the arm gives way
 
 
@@ -53,7 +54,9 @@ def open_fingers(progress: Progress, phase: Open) -> Waiting[None]:
             until = context.inbox.clock() + phase.steadying
             while context.inbox.clock() < until:
                 yield
-        yield from context.driver.release(phase.label, phase.width)
+        # The object may be wider than it looked, and would then stay in the fingers.
+        clear = min(context.inbox.gripper.width + _CLEAR, progress.state.world.robot.max_width)
+        yield from context.driver.release(phase.label, max(phase.width, clear) if holding else phase.width)
     finally:
         # Once the fingers have been told to open, the object is let go, even if the step is halted.
         if context.driver.grip is None and context.memory.world.held is not None:

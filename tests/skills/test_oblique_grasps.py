@@ -9,9 +9,9 @@ from worlds import id_of, piece, world_of
 BIN = Shape(Kind.TRAY, (0.34, 0.34, 0.09))
 
 
-def grasps_of(name, y, shape=None):
-    crate = piece("brown tray", at=(0.5, 0.0), shape=BIN)
-    world = world_of(crate, piece(name, on="brown tray", at=(0.5, y), shape=shape, yaw=45))
+def grasps_of(name, y, shape=None, x=0.5, bin=BIN):
+    crate = piece("brown tray", at=(0.5, 0.0), shape=bin)
+    world = world_of(crate, piece(name, on="brown tray", at=(x, y), shape=shape, yaw=45))
     return list(free_grasps(world, world[id_of(world, name)]))
 
 
@@ -25,6 +25,12 @@ def test_a_cube_beside_a_wall_is_gripped_askew_and_may_turn_square_in_the_finger
     grasps = grasps_of("red cube", 0.095)
     assert grasps
     assert all(grasp.width > 0.045 and math.isclose(grasp.width - grasp.doubt, 0.04) for grasp in grasps)
+
+
+def test_in_a_corner_the_hand_is_rolled_to_lift_its_palm_over_a_wall():
+    grasps = grasps_of("red cube", 0.095, x=0.59, bin=Shape(Kind.TRAY, (0.34, 0.34, 0.08)))
+    assert grasps
+    assert all(grasp.tilted for grasp in grasps)
 
 
 def test_a_bar_that_would_swing_round_is_not():

@@ -24,6 +24,8 @@ def toppled_forms(cloud: Cloud) -> Iterator[Form]:
     crest, height = cloud.points[cloud.points[:, 2] > top - CONTACT / 2, :2], top - cloud.base
     if cloud.item.extent > 1.5 * BLOCK_SIZE or height < RAISED or not len(crest):
         return
+    if cloud.patch.bottom > top - height / 2:  # Any tall thing whose top is sloped would pass for one.
+        return
     along = np.array([math.cos(cloud.headings[0]), math.sin(cloud.headings[0])])
     first, last = span(cloud.points[:, :2] @ along)
     edge = crest.mean(axis=0) + along * ((first + last) / 2 - crest.mean(axis=0) @ along)

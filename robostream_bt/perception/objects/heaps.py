@@ -101,9 +101,7 @@ class _Neighbours:
             meet = self.touching[first, second] or _are_stacked(self.items[first], self.items[second])
             links[first, second] = meet and self._are_parts(first, second)
         for larger, smaller in np.argwhere(self.close & (self.areas[:, None] > self.areas) & ~self.known):
-            links[larger, smaller] |= self.areas[smaller] < self.areas[larger] / 2 and self._is_face(
-                smaller, larger
-            )
+            links[larger, smaller] |= self._is_face(smaller, larger)
         for group in linked_groups(links):
             if self.loose[group].all() and (host := self._host(group)) is not None:
                 links[group[0], host] = True
@@ -146,6 +144,8 @@ class _Neighbours:
         """Whether it lies on the other's shape, as a print does, or a face in other light or seen edge on."""
         host, points = self.items[whole], self.items[part].patch.points[::2]
         if host.is_speck or host.extent > thresholds.BODY_SIZE or host.fit.misfit > _ROUGH_FIT:
+            return False
+        if host.fit.explains and self.areas[part] > self.areas[whole] / 2:
             return False
         unlit = thresholds.MAX_SHADING * max(self.items[part].rgb) < max(host.rgb)  # so its hue says little
         stranger = self.known[whole] and host.plain and not (unlit or _alike(host, self.items[part]))

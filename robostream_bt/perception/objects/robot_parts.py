@@ -102,7 +102,9 @@ class _Heap:
         at_base = close & (np.hypot(*self.points[:, :2].T) < 2 * thresholds.BASE_RADIUS)
         return bool(
             close.mean() > _MOSTLY
-            or (at_base.any() and (self.heights[1] > thresholds.POST or self.heights[0] > thresholds.HOVERING))
+            or (
+                at_base.any() and (self.heights[1] > thresholds.POST or self.heights[0] > thresholds.HOVERING)
+            )
             or at_base.mean() > 0.5
         )
 

@@ -16,7 +16,7 @@ from robostream_bt.perception.objects.items import Item
 
 _CAP = 0.012  # m from the top down, which belong to the topmost object alone
 _MAX_LAYERS = 4
-_INEXACT = 2.4  # the cost of a fit
+_EXACT, _INEXACT = 1.7, 2.4  # costs of a fit
 
 
 def unstack(item: Item, layers: int = _MAX_LAYERS) -> list[Item]:
@@ -43,7 +43,7 @@ def _is_layer(part: Item, whole: Item) -> bool:
 
 
 def is_exact(fit: Fit) -> bool:
-    return fit.misfit < thresholds.MAX_MISFIT / 2
+    return fit.misfit < thresholds.MAX_MISFIT / 2 and fit.cost < _EXACT
 
 
 def is_one_piece(first: Fit, second: Fit) -> bool:

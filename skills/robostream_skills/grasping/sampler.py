@@ -22,7 +22,7 @@ from robostream_skills.motion.reach import home_heading
 
 _DEPTHS = (0.022, 0.008, 0.003)  # m below the object's top that the tool point goes, if there is room
 _LEAST_HEIGHT = 0.013  # m above the object's underside, so that the fingertips stay off its support
-_OBLIQUE = (15, -15, 30, -30)  # degrees
+_TURNS, _ROLLS = (0, 15, -15, 30, -30), (0, 12, -12)  # degrees
 _REACH_GRID = 0.005  # m: reach is solved for points rounded to this, and remembered
 
 
@@ -47,6 +47,8 @@ def widths(world: World, solid: Solid) -> list[tuple[float, float]]:
             if is_upright(solid) or abs(ridge[2]) < 0.2
             else []
         )
+    if solid.shape.is_rough:  # Its depth along the line of sight is a guess, and its width is seen.
+        return sorted(options, key=lambda option: -abs(math.sin(option[0] - sight)))
     if period(solid) < math.pi:
         return sorted(options, key=lambda option: abs(math.sin(option[0] - sight)))
     return sorted(options, key=lambda option: option[1])
@@ -70,13 +72,16 @@ def grasps(world: World, solid: Solid) -> Iterator[Grasp]:
 
 
 def oblique_grasps(world: World, solid: Solid, square: Iterable[Grasp]) -> Iterator[Grasp]:
-    """The square grasps of a box turned aside, if it is small enough to turn between the fingers."""
-    corners, widest = solid.vertices[:, :2], world.robot.max_width
+    """The square grasps of a box turned aside, if it is small enough to turn between the fingers.
+
+    Later ones are also rolled, which lifts one end of the palm over a wall.
+    """
+    corners, widest = solid.vertices, world.robot.max_width
     if solid.shape.pieces or not period(solid) or 2 * solid.radius + SPARE_OPENING > widest:
         return
-    for turn, grasp in product(_OBLIQUE, square):
-        pose = grasp.pose.turned(math.radians(turn))
-        width = float(np.ptp(corners @ pose.rotation[:2, 1]))
+    for (roll, turn), grasp in product(list(product(_ROLLS, _TURNS))[1:], square):
+        pose = grasp.pose.turned(math.radians(turn)) @ Pose.at((0, 0, 0), roll=math.radians(roll))
+        width = float(np.ptp(corners @ pose.rotation[:, 1]))
         yield Grasp(pose, width, min(width + grasp.opening - grasp.width, widest), width - grasp.width)
 
 
