@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, repeat
 from pathlib import Path
@@ -10,9 +10,11 @@ from typing import Any
 
 import pydantic
 
+from robostream_bt.engine import builtin
 from robostream_bt.engine.kinds import Action
 from robostream_bt.engine.model import CONDITIONS
 from robostream_bt.engine.node import Node
+from robostream_bt.engine.ports import key_in
 from robostream_bt.engine.registry import Registry
 from robostream_bt.engine.status import IDLE, RUNNING, Kind, Status
 from robostream_bt.engine.tree import Tree
@@ -129,6 +131,24 @@ class _ScriptedLeaf(Action):
         self._trace.append(f"{self.name}:HALTED")
 
 
+class _RunOnce(builtin.Sequence):
+    """Stands in for a parent that needs a robot. Its outputs are empty or zero."""
+
+    def __init__(self, outline: Outline, children: list[Node]) -> None:
+        conditions = {name: value for name, value in outline.settings.items() if name in CONDITIONS}
+        super().__init__(*children, name=outline.name, **conditions)
+        self._outputs = {
+            key: port.type() if port.type in (str, int, float, bool) else None
+            for name, port in outline.model.ports.items()
+            if port.writes and (key := key_in(outline.settings.get(name), name))
+        }
+
+    def on_tick(self) -> Status:
+        if self.state is not RUNNING:
+            self.blackboard.update(self._outputs)
+        return super().on_tick()
+
+
 class _Cast:
     """Hands out the scripted leaves. Leaves of one name draw on one script."""
 
@@ -140,10 +160,13 @@ class _Cast:
         self._scripts = {name: chain(script, repeat(script[-1])) for name, script in leaves.scripts.items()}
         self._names: set[str] = set()
 
-    def stand_in(self, outline: Outline) -> Node | None:
+    def stand_in(self, outline: Outline, build_child: Callable[[Outline], Node | None]) -> Node | None:
         model = outline.model
         if model.kind in (Kind.CONTROL, Kind.DECORATOR):
-            return None
+            if not self._registry.classes.get(model.node_id, Node).needs_services:
+                return None
+            children = [child for child in map(build_child, outline.children) if child is not None]
+            return _RunOnce(outline, children) if len(children) == len(outline.children) else None
         self._names |= {outline.name, model.node_id}
         key = outline.name if outline.name in self._scripts else model.node_id
         if key in self._scripts:

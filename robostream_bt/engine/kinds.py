@@ -6,6 +6,7 @@ import abc
 from typing import Any
 
 from py_trees.behaviour import Behaviour
+from py_trees.common import Status as PyStatus
 
 from robostream_bt.engine.adapter import as_node
 from robostream_bt.engine.node import Node
@@ -44,7 +45,7 @@ class Condition(Node):
 
     def on_tick(self) -> Status:
         answer: object = self.check()
-        if answer is None or isinstance(answer, Status):
+        if answer is None or isinstance(answer, Status | PyStatus):
             raise ValueError(f"check() returned {answer}, not True or False")
         return SUCCESS if answer else FAILURE
 

@@ -42,6 +42,7 @@ class Node(Behaviour):
     saved_attributes: ClassVar[tuple[str, ...]] = ()  # what ``save`` keeps; each must hold JSON data
     restarts_children: ClassVar[bool] = False  # whether a restore leaves all below it unstarted
     fills_text: ClassVar[bool] = False  # whether a text input may hold keys, as in "put {part} away"
+    needs_services: ClassVar[bool] = False  # whether it cannot run without them, as in a dry run
     origin: tuple[Path, int] | None = None  # its file and line, if it was loaded from XML
     children: list[Node]  # type: ignore[assignment]
 
@@ -140,9 +141,10 @@ class Node(Behaviour):
         try:
             status = wiring.verdict(self.state, self.blackboard) if wiring.scripts else None
             if status is None:
-                status = self.on_tick()
+                answer: Status | PyStatus = self.on_tick()
+                status = Status.__members__.get(answer.name, IDLE) if isinstance(answer, PyStatus) else answer
                 if status not in _RESULTS:
-                    raise ValueError(f"it returned {status!r}, not RUNNING, SUCCESS, FAILURE or SKIPPED")
+                    raise ValueError(f"it returned {answer!r}, not RUNNING, SUCCESS, FAILURE or SKIPPED")
                 self._tidy()
             elif self.state is RUNNING:
                 self.halt()

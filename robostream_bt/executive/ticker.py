@@ -10,6 +10,7 @@ from robostream_bt.nodes import Context
 from robostream_bt.runs.remote import CommandFile
 
 TICK_PERIOD = 0.05  # s
+_FREE_JOBS = 30  # in a row, for which a simulator in lockstep waits
 _STOPPING_TICKS = 100  # how long the end of a run waits for the arm to rest
 
 
@@ -37,6 +38,7 @@ class Ticker:
         """Tick until the tree ends, calling ``between`` after each other tick. Raises Halted."""
         context = self._context
         tree.intercept(self._before_node)
+        jobs_before = jobs_when_idle = context.inbox.jobs
         while True:
             self._collect()
             self._sit_out_pause()
@@ -44,7 +46,11 @@ class Ticker:
             if (status := tick(tree)) is not Status.RUNNING:
                 return status
             between()
-            self._let_time_pass(thinking=context.inbox.busy)
+            # A tree may start job after job for ever, and its timeouts must still run out.
+            restless = context.inbox.jobs > max(jobs_before, jobs_when_idle + _FREE_JOBS)
+            self._let_time_pass(thinking=context.inbox.busy and not restless)
+            jobs_before = context.inbox.jobs
+            jobs_when_idle = jobs_when_idle if context.inbox.busy else jobs_before
 
     def come_to_rest(self) -> None:
         context = self._context

@@ -13,7 +13,7 @@ from robostream_bt.runs.inbox import Waiting
 class RobotNode(Node):
     """A node that can reach the run's Context. Its text inputs may hold keys, as in ``on({part}, table)``."""
 
-    fills_text = True
+    fills_text = needs_services = True
 
     @property
     def context(self) -> Context:

@@ -70,6 +70,11 @@ class Inbox:
         """Whether a node is waiting for a job."""
         return bool(self._pending)
 
+    @property
+    def jobs(self) -> int:
+        """How many have been started."""
+        return self._jobs
+
     def clock(self) -> float:
         """The time that timeouts go by."""
         return self.now - self.idle

@@ -42,7 +42,7 @@ def test_a_script_has_the_value_of_its_last_statement(source, value):
         ("", "expected a value but found the end"),
         ("a := (1", r"expected '\)' but found the end, at column 8"),
         ("1 = 2", "only a key can be assigned to"),
-        ("a := 'open", "single quotes"),
+        ("a := 'open", "never closed"),
         ("{a} > 1", "without braces"),
         ("3foo", "not a number"),
         ("1e999", "not a number"),

@@ -15,7 +15,7 @@ MAX_NESTING = 48
 _TOKEN = re.compile(
     r"""(?P<number> 0[xX]\w* | [0-9]+ (?:\.(?!\.)[0-9]*)? (?:[eE][+-]?[0-9]+)? \w* )
       | (?P<name>   [@A-Za-z_][A-Za-z0-9_]* )
-      | (?P<text>   '[^']*' )
+      | (?P<text>   '[^']*' | "[^"]*" )
       | (?P<symbol> \.\. | && | \|\| | [=!<>:+\-*/]= | [-+*/&|^~!<>=?:();] )
       | (?P<stray>  \S )""",
     re.VERBOSE,
@@ -115,7 +115,7 @@ class _Parser:
                 raise self._error(f"{shown(text)} is not a number")
             return number
         if text in ("'", '"'):
-            raise self._error("text stands between two single quotes")
+            raise self._error("this quote is never closed")
         if text == "{":
             raise self._error("a script names a key without braces")
         raise self._unexpected("a value")

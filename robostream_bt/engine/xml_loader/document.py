@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import difflib
 import os
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from robostream_bt.engine.limits import MAX_INCLUDE_DEPTH
-from robostream_bt.engine.model import CHILD_COUNTS, NodeModel
+from robostream_bt.engine.model import AUTOREMAP, CHILD_COUNTS, CONDITIONS, NodeModel
 from robostream_bt.engine.status import Kind
 from robostream_bt.engine.values import shown
 from robostream_bt.engine.xml_loader.declarations import read_declarations
@@ -17,7 +18,7 @@ from robostream_bt.engine.xml_loader.problems import Problems
 from robostream_bt.errors import InputError, choices
 
 # Notes that Groot2 and BehaviorTree.CPP leave on an element. They have no effect on a run.
-EDITOR_NOTES = ("_description", "_uid", "_fullpath", "_fullPath")
+_OUR_ATTRIBUTES = (*CONDITIONS, AUTOREMAP.name)
 
 _SECTIONS = ("BehaviorTree", "TreeNodesModel", "include")
 
@@ -151,10 +152,16 @@ class _Reader:
     def _check_attributes(self, element: Element, valid: Collection[str]) -> None:
         refuse_text(element, self._problems)
         for name in element.attributes:
-            if name not in valid and name not in EDITOR_NOTES and not name.startswith(("xmlns", "xsi:")):
+            if name not in valid and not is_editor_note(name) and not name.startswith(("xmlns", "xsi:")):
                 self._problems.error(
                     f"<{element.tag}> has no attribute '{name}'; {choices(name, valid)}", element
                 )
+
+
+def is_editor_note(attribute: str) -> bool:
+    """Whether it is an editor's own, such as ``_collapsed``. One that is nearly ours is a misspelling."""
+    ours = [name.lower() for name in _OUR_ATTRIBUTES]
+    return attribute.startswith("_") and not difflib.get_close_matches(attribute.lower(), ours, cutoff=0.7)
 
 
 def _included_path(element: Element) -> Path:

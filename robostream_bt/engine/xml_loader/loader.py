@@ -19,7 +19,7 @@ from robostream_bt.engine.xml_loader.outline import Outline, Resolver
 from robostream_bt.engine.xml_loader.problems import Problem, Problems
 from robostream_bt.errors import InputError, choices
 
-StandIn = Callable[[Outline], Node | None]
+StandIn = Callable[[Outline, Callable[[Outline], Node | None]], Node | None]
 
 
 class MainTree(NamedTuple):
@@ -114,10 +114,10 @@ def read_main(
 
 
 def build(tree: MainTree, registry: Registry, problems: Problems, stand_in: StandIn | None = None) -> Node:
-    """The nodes of a checked tree. ``stand_in`` may give a node to take the place of any part."""
+    """The nodes of a checked tree. ``stand_in`` may build a node of its own for any part."""
 
     def built(part: Outline) -> Node | None:
-        if stand_in and (replacement := stand_in(part)):
+        if stand_in and (replacement := stand_in(part, built)):
             return replacement
         children = list(map(built, part.children))
         node_id, cls = part.model.node_id, registry.classes.get(part.model.node_id)
@@ -162,8 +162,9 @@ def _check(
     """Resolve every tree, then follow the keys through the main one, or through each that none calls."""
     if document.root is None:
         return
-    for tree_id in document.trees:
+    for tree_id in [main] if main and main in resolver.trees else document.trees:
         resolver.tree(tree_id)
+    resolver.spare_trees()
     if main is not None and main not in resolver.trees:
         problems.error(f"there is no tree '{main}' to run; {choices(main, document.trees)}", document.root)
         return

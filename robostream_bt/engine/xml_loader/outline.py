@@ -11,7 +11,7 @@ from robostream_bt.engine.model import AUTOREMAP, CHILD_COUNTS, NodeModel
 from robostream_bt.engine.ports import InOut
 from robostream_bt.engine.registry import Registry
 from robostream_bt.engine.status import Kind
-from robostream_bt.engine.xml_loader.document import EDITOR_NOTES, Definition, Document, refuse_text
+from robostream_bt.engine.xml_loader.document import Definition, Document, is_editor_note, refuse_text
 from robostream_bt.engine.xml_loader.elements import Element
 from robostream_bt.engine.xml_loader.problems import Problems
 from robostream_bt.errors import choices
@@ -77,6 +77,12 @@ class Resolver:
             self._calling.pop()
         return self._outlines[tree_id]
 
+    def spare_trees(self) -> None:
+        """Check the trees that have not been asked for. They never run, so their nodes may be unknown."""
+        self._allow_unknown = True
+        for tree_id in self.trees:
+            self.tree(tree_id)
+
     def _node(self, element: Element, depth: int) -> Outline:
         outline = self._resolved(element)
         if depth <= MAX_DEPTH and outline.model.kind is not Kind.SUBTREE:
@@ -100,7 +106,7 @@ class Resolver:
         refuse_text(element, self._problems)
         kind = _KINDS.get(element.tag)
         node_id = element.attributes.get("ID", "").strip() if kind else element.tag
-        not_ports = ("name", *EDITOR_NOTES, *(["ID"] if kind else []))
+        not_ports = ("name", *filter(is_editor_note, element.attributes), *(["ID"] if kind else []))
         settings = {name: value for name, value in element.attributes.items() if name not in not_ports}
         if not node_id:
             unknown = f"<{element.tag}> needs an ID"
