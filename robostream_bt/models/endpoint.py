@@ -7,6 +7,8 @@ import io
 import json
 import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from typing import Any
 
 import httpx
@@ -20,6 +22,7 @@ ATTEMPTS = 3
 MAX_REPLY_BYTES = 2_000_000
 _LONGEST_WAIT = 30.0  # s, whatever Retry-After asks for
 _CONNECTING = 10.0  # s
+_LEAST_SECRET = 6  # characters
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 _TOO_MUCH = (400, 413, 422)  # from a server that has answered before, these are about one question
 _PASSING = (408, 409, 425, 429)  # with 5xx, the statuses that are worth another attempt
@@ -66,13 +69,13 @@ class Endpoint:
                 raise ModelUnavailableError(f"{str(rejection).rpartition('; ')[0]}; {hint}") from None
             raise
         self._has_completed = True
-        return reply
+        return replace(reply, text=self._without_key(reply.text))
 
     def models(self) -> list[str]:
         """The names of the models that the server lists. Raises ComponentError if there are none."""
         detail = ""
         try:
-            if names := [str(model["id"]) for model in self._request("models")["data"]]:
+            if names := [self._without_key(str(model["id"])) for model in self._request("models")["data"]]:
                 return names
         except (_Rejected, LookupError, TypeError) as error:
             detail = f" ({error})" if isinstance(error, _Rejected) else ""
@@ -107,7 +110,7 @@ class Endpoint:
             except httpx.TimeoutException:
                 problem = f"it did not answer within {self._timeout:g} s"
             except httpx.HTTPError as error:
-                problem = f"the exchange broke off ({error})"
+                problem = f"the exchange broke off ({self._without_key(str(error))})"
             else:
                 self._has_answered = True
                 if response.is_success:
@@ -126,20 +129,36 @@ class Endpoint:
     def _exchange(self, path: str, body: dict[str, Any] | None) -> tuple[httpx.Response, bytes]:
         """One request, with a limit on the whole answer's time and size."""
         headers = {"Authorization": f"Bearer {self._key}"} if self._key else {}
-        deadline, data = time.monotonic() + self._timeout, b""
-        method, url = "POST" if body else "GET", f"{self.url}/{path}"
-        with self._client() as client, client.stream(method, url, json=body, headers=headers) as response:
-            for chunk in response.iter_bytes():
-                data += chunk
-                if time.monotonic() > deadline:
-                    raise httpx.ReadTimeout("the answer trickled")
-                if len(data) > MAX_REPLY_BYTES:
-                    raise httpx.ReadError(f"the answer is larger than {MAX_REPLY_BYTES:,} bytes")
-        return response, data
+        method, url, worker = "POST" if body else "GET", f"{self.url}/{path}", ThreadPoolExecutor(1)
+
+        def exchange() -> tuple[httpx.Response, bytes]:
+            data = b""
+            with client.stream(method, url, json=body, headers=headers) as response:
+                for chunk in response.iter_bytes():
+                    if len(data := data + chunk) > MAX_REPLY_BYTES:
+                        raise httpx.ReadError(f"the answer is larger than {MAX_REPLY_BYTES:,} bytes")
+            return response, data
+
+        # httpx times each read, and never the whole. Closing the client ends a worker that is still reading.
+        with self._client() as client:
+            try:
+                return worker.submit(exchange).result(self._timeout)
+            except TimeoutError:
+                raise httpx.ReadTimeout("the answer trickled") from None
+            finally:
+                worker.shutdown(wait=False)
+
+    def _without_key(self, text: str) -> str:
+        """A server may echo the key, and what it says is recorded. A short one is a stand-in, or a word."""
+        if len(self._key) >= _LEAST_SECRET:
+            escaped = json.dumps(self._key)[1:-1]
+            for form in (self._key, escaped, escaped.replace("/", "\\/")):
+                text = text.replace(form, "[key]")
+        return text
 
     def _client(self) -> httpx.Client:
         """A server on this machine is reached through no proxy."""
-        timeout = httpx.Timeout(self._timeout, connect=min(self._timeout, _CONNECTING))
+        timeout = httpx.Timeout(self._timeout, connect=min(self._timeout / 2, _CONNECTING))
         try:
             return httpx.Client(timeout=timeout, trust_env=httpx.URL(self.url).host not in _LOOPBACK)
         except (ImportError, ValueError) as error:
@@ -148,7 +167,7 @@ class Endpoint:
     def _complaint(self, response: httpx.Response, data: bytes) -> str:
         """Words for a passing failure. A lasting one is raised."""
         status, detail = response.status_code, " ".join(data.decode(errors="replace").split())
-        detail = (detail.replace(self._key, "[key]") if self._key else detail)[:300]
+        detail = self._without_key(detail)[:300]
         if status in _PASSING or status >= 500:
             return f"it answered {status} {detail}".rstrip()
         remedy = (

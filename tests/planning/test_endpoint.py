@@ -1,5 +1,8 @@
 import json
+import socketserver
 import threading
+import time
+from contextlib import suppress
 from unittest.mock import Mock
 
 import httpx
@@ -184,3 +187,32 @@ def test_one_question_that_is_too_long_is_an_outage_and_costs_no_schema():
 def test_a_proxy_is_not_used_for_a_server_on_this_machine(monkeypatch):
     monkeypatch.setenv("ALL_PROXY", "nonsense://127.0.0.1:1")
     assert ask(completion("direct"))[0].text == "direct"
+
+
+def test_a_key_that_the_server_echoes_reaches_neither_a_reply_nor_an_error():
+    key = "sk/0123456789"
+    echoed = completion(f"you sent {key}, or in JSON sk\\/0123456789")
+    assert ask(echoed, api_key=key)[0].text == "you sent [key], or in JSON [key]"
+    with pytest.raises(ComponentError, match=r"bad key \[key\]"):
+        ask((401, {}, f"bad key {key}".encode()), api_key=key)
+
+
+def test_the_timeout_covers_headers_that_trickle():
+    class Trickling(socketserver.BaseRequestHandler):
+        def handle(self):
+            with suppress(OSError):
+                self.request.sendall(b"HTTP/1.1 200 OK\r\nX-Slow: ")
+                for _ in range(500):
+                    self.request.sendall(b"a")
+                    time.sleep(0.01)
+
+    with socketserver.ThreadingTCPServer(("127.0.0.1", 0), Trickling) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        endpoint = Endpoint(
+            f"http://127.0.0.1:{server.server_address[1]}", "any", timeout=0.3, sleep=lambda _: None
+        )
+        try:
+            with pytest.raises(ModelUnavailableError, match=r"within 0\.3 s"):
+                endpoint.ask(QUESTION)
+        finally:
+            server.shutdown()
