@@ -126,12 +126,22 @@ def _line(lines: dict[Location, int], location: Sequence[str | int]) -> int:
     return next(lines[key[:end]] for end in range(len(key), -1, -1) if key[:end] in lines)
 
 
+class _Loader(yaml.SafeLoader):
+    """Leaves 045 and 1:30 as text for the schema to read. YAML 1.1 makes 37 and 90 of them."""
+
+    def resolve(self, kind: type[yaml.Node], value: str, implicit: tuple[bool, bool]) -> str:
+        if kind is yaml.ScalarNode and re.fullmatch(r"[-+]?(0[\d_]+|[\d_]+(:[\d._]+)+)", value):
+            return self.DEFAULT_SCALAR_TAG
+        return super().resolve(kind, value, implicit)  # type: ignore[no-untyped-call]
+
+
 def _parse(text: str, path: Path, lines: dict[Location, int]) -> Any:
     # Tabs and no-break spaces arrive by copy and paste, and YAML takes neither for a space.
     text = text.replace("\u00a0", " ").replace("\t", "  ")
+    text = re.sub(r"\n---\s*\Z", "\n", text)  # with which `ros2 topic echo` ends a message
     try:
         _check_nesting(text, path)
-        loader = yaml.SafeLoader(text)
+        loader = _Loader(text)
         root = loader.get_single_node()
         if root is None:
             return None

@@ -6,7 +6,7 @@ import math
 from pathlib import Path
 from typing import Any
 
-from PIL import Image, ImageOps
+from PIL import Image
 
 from robostream_bt.errors import InputError
 from robostream_bt.goals import rows
@@ -15,6 +15,7 @@ from robostream_bt.goals.syntax import parse_goal
 from robostream_bt.memory import Presence, Thing, World
 from robostream_bt.models.chat import Model, Part, Question, Reply, json_objects, section
 from robostream_bt.perception import Observation, draw_labels
+from robostream_bt.perception.frames import read_color
 
 #: How often an answer that cannot be used is sent back with the reason.
 CORRECTIONS = 2
@@ -65,11 +66,7 @@ def read_picture(path: str | Path, world: World, observation: Observation, model
 
 def wanted_picture(path: str | Path) -> tuple[Part, ...]:
     """A goal picture as a model is shown it: under a heading, the right way up, and not too large."""
-    try:
-        with Image.open(path) as file:
-            picture = ImageOps.exif_transpose(file).convert("RGB")
-    except (OSError, Image.DecompressionBombError) as error:
-        raise InputError(f"cannot read the picture: {error}", path) from error
+    picture = Image.fromarray(read_color(path, upright=True))
     picture.thumbnail(_PICTURE_SIZE)
     return "# The wanted arrangement\n", picture
 

@@ -6,8 +6,9 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 
-from PIL import Image, ImageOps
+from PIL import Image
 
+from robostream_bt.errors import InputError
 from robostream_bt.execution.context import Context
 from robostream_bt.geometry import Frame, Solid
 from robostream_bt.memory import Presence, Thing
@@ -20,6 +21,7 @@ from robostream_bt.nodes.bases import RobotNode
 from robostream_bt.nodes.mentions import Mentions, mentions_around
 from robostream_bt.perception import Observation
 from robostream_bt.perception.continuity import has_news, is_obstructed, still_masks
+from robostream_bt.perception.frames import read_color
 from robostream_bt.perception.outlines import Outline
 from robostream_bt.runs.inbox import Waiting
 
@@ -95,7 +97,7 @@ def _listed(context: Context, frame: Frame, asked: Mentions) -> Waiting[list[str
 def _pictures(paths: Sequence[str]) -> list[Image.Image]:
     pictures = []
     for path in paths:  # ReadGoal says what is wrong with one that cannot be read.
-        with suppress(OSError, ValueError, Image.DecompressionBombError), Image.open(path) as file:
-            pictures.append(ImageOps.exif_transpose(file).convert("RGB"))
+        with suppress(InputError):
+            pictures.append(Image.fromarray(read_color(path, upright=True)))
             pictures[-1].thumbnail(_PICTURE_SIZE)
     return pictures

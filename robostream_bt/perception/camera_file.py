@@ -5,15 +5,16 @@ from __future__ import annotations
 import json
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import numpy as np
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from robostream_bt.files import Document, Schema, read_document
 from robostream_bt.geometry import Array, Intrinsics, Pose
 
 _MAX_SIDE = 8192  # pixels
+_MAX_PIXELS = 13_000_000  # Perceiving such a frame takes about a gigabyte.
 _MAX_DISTANCE = 20.0  # m from the robot's base to its camera
 _ROUNDING = 0.01  # how far from orthonormal a rotation typed with few decimals may be
 
@@ -28,17 +29,38 @@ class _CameraFile(Schema):
     fy: Annotated[float, Field(gt=0)]
     cx: float
     cy: float
-    depth_scale: Annotated[float, Field(gt=0)]
+    depth_scale: Annotated[float, Field(gt=0)] | None
     camera_to_base: tuple[Row, Row, Row, Row] | None = None
     name: str | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_camera_info(cls, data: Any) -> Any:
+        """ROS's calibration file or its CameraInfo message. Its rectified images have the projection P."""
+        given = {str(key).lower(): value for key, value in data.items()}
+        if not {"camera_matrix", "k"} & given.keys():
+            return data
+        matrices = (given.get(key) for key in ("projection_matrix", "p", "camera_matrix", "k"))
+        lists = (matrix.get("data") if isinstance(matrix, dict) else matrix for matrix in matrices)
+        numbers = next((one for one in lists if isinstance(one, list) and any(one)), [])
+        if len(numbers) not in (9, 12):
+            raise ValueError("this camera_info has no 3×3 or 3×4 matrix; has the camera been calibrated?")
+        row = len(numbers) // 3
+        own = {key: given[key] for key in ("depth_scale", "camera_to_base") if key in given}
+        sides = {side: given.get(f"image_{side}", given.get(side)) for side in ("width", "height")}
+        lens = {"fx": numbers[0], "cx": numbers[2], "fy": numbers[row + 1], "cy": numbers[row + 2]}
+        return {"depth_scale": None} | own | sides | lens
 
 
 @dataclass(frozen=True)
 class CameraFile:
-    """What a camera file says. ``depth_scale`` is metres for each unit of the depth image."""
+    """What a camera file says. ``depth_scale`` is metres for each unit of the depth image.
+
+    ROS's files have none: there, integers are millimetres and floats are metres.
+    """
 
     intrinsics: Intrinsics
-    depth_scale: float
+    depth_scale: float | None
     camera_to_base: Pose | None = None
     name: str | None = None
 
@@ -47,6 +69,9 @@ def read_camera(path: str | Path) -> CameraFile:
     """Raises :class:`InputError` with the line of any value that no camera can have."""
     document = read_document(path, _CameraFile)
     file = document.content
+    if file.width * file.height > _MAX_PIXELS:
+        cause = f"{file.width}×{file.height} is more than the limit of {_MAX_PIXELS:,} pixels for a frame"
+        raise document.error(f"{cause}; scale the images down", "width")
     for key, focal_length in (("fx", file.fx), ("fy", file.fy)):
         if not file.width / 10 < focal_length < file.width * 20:
             cause = f"{key}: {focal_length:g} is no focal length in pixels for an image {file.width} wide"

@@ -7,13 +7,15 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from PIL import Image, UnidentifiedImageError
+from PIL import Image, ImageOps, UnidentifiedImageError
 
 from robostream_bt.errors import InputError
 from robostream_bt.geometry import Array, Frame, Pose
 from robostream_bt.perception.camera_file import CameraFile, read_camera, write_camera
 from robostream_bt.perception.table import BlindFrame
 from robostream_bt.perception.view import clean_depth
+
+MAX_IMAGE_BYTES, MAX_IMAGE_PIXELS = 100_000_000, 52_000_000
 
 _NEAREST, _FURTHEST = 0.1, 5.0  # m, between which the median depth of a tabletop view lies
 _UNITS = {1.0: "metres", 0.001: "millimetres", 0.0001: "tenths of a millimetre"}
@@ -35,7 +37,8 @@ def read_frame(color_path: str | Path, depth_path: str | Path, camera_path: str 
     if raw.shape != (camera.intrinsics.height, camera.intrinsics.width):
         size = f"{camera.intrinsics.width}×{camera.intrinsics.height}"
         raise InputError(f"the camera is {size} but the images are {_size(raw)}", camera_path)
-    depth = _in_metres(raw, camera.depth_scale, depth_path, camera_path)
+    scale = camera.depth_scale or (1.0 if raw.dtype.kind == "f" else _MILLIMETRE)
+    depth = _in_metres(raw, scale, depth_path, camera_path)
     return Frame(color, depth, camera.intrinsics, camera.camera_to_base, camera_name=camera.name)
 
 
@@ -73,7 +76,7 @@ def read_written(folder: Path) -> Frame:
     raw = read_depth(folder / "depth.png")
     if not raw.shape == color.shape[:2] == (camera.intrinsics.height, camera.intrinsics.width):
         raise InputError("the frame's images and its camera file differ in size", folder)
-    depth = clean_depth(raw * camera.depth_scale)
+    depth = clean_depth(raw * (camera.depth_scale or _MILLIMETRE))
     return Frame(color, depth, camera.intrinsics, camera.camera_to_base, camera_name=camera.name)
 
 
@@ -82,10 +85,19 @@ def _millimetres(depth: Array) -> Array:
     return np.where(millimetres > np.iinfo(np.uint16).max, 0, millimetres).astype(np.uint16)
 
 
-def _open(path: str | Path) -> Image.Image:
+def _check_bytes(path: str | Path) -> None:
+    if Path(path).stat().st_size > MAX_IMAGE_BYTES:
+        raise InputError(f"the file is larger than the limit of {MAX_IMAGE_BYTES:,} bytes", path)
+
+
+def _open(path: str | Path, upright: bool = False) -> Image.Image:
     try:
+        _check_bytes(path)
         with Image.open(path) as image:
-            return image.copy()
+            if image.width * image.height > MAX_IMAGE_PIXELS:
+                cause = f"{image.width}×{image.height} is more than the limit of {MAX_IMAGE_PIXELS:,} pixels"
+                raise InputError(f"{cause}; scale it down", path)
+            return ImageOps.exif_transpose(image) if upright else image.copy()
     except UnidentifiedImageError:
         raise InputError("this is not an image file", path) from None
     except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
@@ -94,8 +106,9 @@ def _open(path: str | Path) -> Image.Image:
         ) from None
 
 
-def read_color(path: str | Path) -> Array:
-    image = _open(path)
+def read_color(path: str | Path, upright: bool = False) -> Array:
+    """With ``upright``, a photo is turned as its EXIF tag says."""
+    image = _open(path, upright)
     if image.mode.startswith(("I", "F")):
         raise InputError("this looks like a depth image; the colour image comes first", path)
     return np.array(image.convert("RGB"))
@@ -117,6 +130,7 @@ def read_depth(path: str | Path) -> Array:
 
 def _read_array(path: str | Path) -> Array:
     try:
+        _check_bytes(path)
         # Mapping the file checks its header against its length before any memory is claimed.
         return np.array(np.lib.format.open_memmap(path, mode="r"))
     except OSError as error:

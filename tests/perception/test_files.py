@@ -1,16 +1,18 @@
 """Frames on disk, and the command that reads them."""
 
 import json
+from dataclasses import astuple
 
 import numpy as np
 import pytest
 import typer
-from PIL import Image
+from PIL import ExifTags, Image
 from typer.testing import CliRunner
 
 from perception.scenes import shoot, thing, tower
 from robostream_bt.cli.perceive import perceive
 from robostream_bt.errors import InputError
+from robostream_bt.goals.picture.image_file import load_picture
 from robostream_bt.perception import read_frame, write_frame
 
 SIZE = (480, 640)
@@ -175,3 +177,54 @@ def test_an_output_that_cannot_be_written_is_bad_input(written, tmp_path):
 def test_words_need_a_model_and_sam3_needs_words(written, options, remedy):
     with pytest.raises(InputError, match=remedy):
         run(written, *options)
+
+
+def test_a_number_with_a_leading_zero_is_decimal(written, tmp_path):
+    text = "width: 0640\nheight: 480\nfx: 0525\nfy: 525\ncx: 0320\ncy: 240\ndepth_scale: 0.001\nname: 007\n"
+    (tmp_path / "camera.yaml").write_text(text)
+    frame = read_frame(**written | {"camera_path": tmp_path / "camera.yaml"})
+    assert (frame.intrinsics.fx, frame.intrinsics.cx, frame.camera_name) == (525, 320, "007")
+
+
+CALIBRATION = """image_width: 640
+image_height: 480
+camera_name: head
+camera_matrix: {rows: 3, cols: 3, data: [520, 0, 318, 0, 521, 238, 0, 0, 1]}
+distortion_model: plumb_bob
+distortion_coefficients: {rows: 1, cols: 5, data: [0.1, 0, 0, 0, 0]}
+projection_matrix: {rows: 3, cols: 4, data: [525, 0, 319, 0, 0, 526, 239, 0, 0, 0, 1, 0]}
+"""
+MESSAGE = (
+    "header: {frame_id: head}\nheight: 480\nwidth: 640\nd: []\nk: [525, 0, 319, 0, 526, 239, 0, 0, 1]\n---\n"
+)
+
+
+@pytest.mark.parametrize("text", [CALIBRATION, MESSAGE])
+def test_ros_camera_info_is_a_camera_file_for_millimetres_or_float_metres(frame, written, tmp_path, text):
+    (tmp_path / "info.yaml").write_text(text)
+    np.save(tmp_path / "metres.npy", frame.depth)
+    for depth in (written["depth_path"], tmp_path / "metres.npy"):
+        read = read_frame(written["color_path"], depth, tmp_path / "info.yaml")
+        assert astuple(read.intrinsics) == (640, 480, 525, 526, 319, 239)
+        assert np.allclose(read.depth, frame.depth, atol=0.001)
+
+
+def test_what_is_too_large_is_refused_before_it_is_decoded(written, tmp_path):
+    Image.new("1", (8000, 8000)).save(tmp_path / "wide.png")
+    with (tmp_path / "long.png").open("wb") as stream:
+        stream.truncate(1_000_000_000)
+    camera = json.loads(written["camera_path"].read_text()) | {"width": 5000, "height": 5000}
+    (tmp_path / "camera.json").write_text(json.dumps(camera))
+    for key, name, limit in [
+        ("color_path", "wide.png", "52,000,000 pixels"),
+        ("depth_path", "long.png", "100,000,000 bytes"),
+        ("camera_path", "camera.json", "13,000,000 pixels"),
+    ]:
+        with pytest.raises(InputError, match=f"{name}.*limit of {limit}"):
+            read_frame(**written | {key: tmp_path / name})
+
+
+def test_a_goal_photo_is_turned_as_its_exif_tag_says(frame, tmp_path):
+    (exif := Image.Exif())[ExifTags.Base.Orientation] = 3
+    Image.fromarray(frame.color[::-1, ::-1]).save(tmp_path / "photo.png", exif=exif)
+    assert np.array_equal(load_picture(tmp_path / "photo.png", None, frame).color, frame.color)

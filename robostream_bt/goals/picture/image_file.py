@@ -28,7 +28,7 @@ class ForeignPicture(InputError):
 
 def load_picture(image: str | Path, depth: str | Path | None, now: Frame) -> Frame:
     """The picture at the size of the present frame. Without a depth image, its depth is 0 everywhere."""
-    camera, color = now.intrinsics, read_color(image)
+    camera, color = now.intrinsics, read_color(image, upright=True)
     raw = None if depth is None else read_depth(depth)
     if raw is not None and not _is_shaped_like(raw, color.shape[1], color.shape[0]):
         cause = f"the depth image is {_size(raw)} but the picture is {_size(color)}"
@@ -48,7 +48,7 @@ def load_picture(image: str | Path, depth: str | Path | None, now: Frame) -> Fra
 
 def load_color(image: str | Path, camera: Intrinsics) -> Array:
     """The colours alone, at the camera's size."""
-    return _resized(read_color(image), camera, Image.Resampling.LANCZOS)
+    return _resized(read_color(image, upright=True), camera, Image.Resampling.LANCZOS)
 
 
 def _in_metres(raw: Array, now: Array, path: str | Path | None) -> Array:
