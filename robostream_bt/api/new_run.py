@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
@@ -17,7 +16,9 @@ from robostream_bt.execution.context import Operator
 from robostream_bt.executive import Executive, Run, RunSpec, Session
 from robostream_bt.goals.request import GoalRequest
 from robostream_bt.robot import Backend
-from robostream_bt.runs.journal import FILE_NAME, Journal, unused_directory
+from robostream_bt.runs.directory import remove_if_unused, unused_directory
+from robostream_bt.runs.journal import Journal
+from robostream_bt.runs.launch import FOLDER as INPUTS
 from robostream_bt.runs.result import Result
 from robostream_bt.settings import Settings, load_settings
 from robostream_bt.tasks import NamedTask, WorldTask, find_task, named_tasks, world_task
@@ -103,7 +104,7 @@ def open_run(
         if goal is None:
             if task is not None and not isinstance(task, WorldTask) and not isinstance(world, WorldTask):
                 folder = executive.journal.directory or Path(stack.enter_context(TemporaryDirectory()))
-                request = task.request(chosen.seed, executive.context.backend, folder)
+                request = task.request(chosen.seed, executive.context.backend, folder / INPUTS)
             if what is None and request is None:
                 raise InputError(_NOTHING_TO_RUN)
             spec = spec.with_goal(request)
@@ -115,8 +116,8 @@ def _connect(
 ) -> tuple[Executive, GoalRequest | None]:
     """``world`` is a scene or an outside simulator's task. The latter may bring a goal."""
     directory, cell, request = None if out is None else unused_directory(Path(out)), None, None
-    if directory is not None and not directory.exists():
-        stack.callback(_remove_if_unused, directory)
+    if directory is not None:
+        stack.callback(remove_if_unused, directory, made=not directory.exists())
     journal = stack.enter_context(closing(Journal(directory)))
     if isinstance(world, WorldTask):
         opened = world.open(settings)
@@ -125,12 +126,6 @@ def _connect(
     else:
         backend = connected or stack.enter_context(closing(open_backend(settings, world, directory)))
     return stack.enter_context(closing(Executive(backend, settings, journal, cell=cell))), request
-
-
-def _remove_if_unused(directory: Path) -> None:
-    """Of a run that never began, in a directory that was made for it."""
-    if not any(directory.glob(f"{FILE_NAME}*")):
-        shutil.rmtree(directory, ignore_errors=True)
 
 
 def _named_task(what: Runnable) -> NamedTask | None:

@@ -26,7 +26,8 @@ from robostream_bt.errors import InputError
 from robostream_bt.executive import Executive
 from robostream_bt.inspector.terminal import printable
 from robostream_bt.perception.camera_file import CameraFile, write_camera
-from robostream_bt.runs.journal import Record, unused_directory
+from robostream_bt.runs.directory import unused_directory
+from robostream_bt.runs.journal import Record
 from robostream_bt.settings import load_settings
 
 _SIMULATORS = ("mujoco", "gazebo")  # which need a scene
@@ -48,7 +49,10 @@ def calibrate(
 ) -> None:
     """Find a fixed camera's pose from the arm's own motions. Clear the table first."""
     settings = load_settings(flags, config).model_copy(update=_WITHOUT_MODELS)
-    directory, console = unused_directory(out), Console(stderr=as_json, highlight=False, soft_wrap=True)
+    directory, console = (
+        unused_directory(out, "camera.json"),
+        Console(stderr=as_json, highlight=False, soft_wrap=True),
+    )
     if not settings.plan_only:
         open3d("calibration")
     scene = scene or (CLEAR_TABLE if settings.backend in _SIMULATORS else None)

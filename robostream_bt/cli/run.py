@@ -17,7 +17,7 @@ from robostream_bt.cli.operator import has_terminal, terminal_operator
 from robostream_bt.engine import runnable_trees
 from robostream_bt.goals.request import GoalRequest
 from robostream_bt.inspector.terminal import printable
-from robostream_bt.runs.journal import unused_directory
+from robostream_bt.runs.directory import unused_directory
 
 _GOAL = "Goal"
 

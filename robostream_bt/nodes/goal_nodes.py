@@ -18,6 +18,7 @@ from robostream_bt.nodes.ask_model import consult
 from robostream_bt.nodes.bases import RobotCondition, Routine
 from robostream_bt.nodes.task import BASE_STEPS, STEPS_PER_PLANNED, Task
 from robostream_bt.planning import NoPlanError, Refusal, find_plan
+from robostream_bt.runs.directory import private_file
 from robostream_bt.runs.inbox import Waiting
 
 TASK = Input("task", Task, description="from ReadGoal")
@@ -26,7 +27,7 @@ TASK = Input("task", Task, description="from ReadGoal")
 def _draw_reading(image: str, goal: Goal, world: World, path: Path) -> None:
     from robostream_bt.goals.picture import draw_reading  # needed by few runs, and slow to import
 
-    draw_reading(image, goal, world).save(path)
+    draw_reading(image, goal, world).save(private_file(path))
 
 
 class ReadGoal(Routine):

@@ -25,7 +25,7 @@ from robostream_bt.ros.reports import Reports
 from robostream_bt.ros.robot import RosBackend
 from robostream_bt.ros.task_goal import TaskGoal, run_arguments
 from robostream_bt.ros.tree_host import Host
-from robostream_bt.runs.journal import unused_directory
+from robostream_bt.runs.directory import unused_directory
 from robostream_bt.runs.picture import draw_run
 from robostream_bt.runs.result import Result
 

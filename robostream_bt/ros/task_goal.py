@@ -14,6 +14,7 @@ from robostream_bt.errors import InputError
 from robostream_bt.executive import Executive
 from robostream_bt.goals.request import GoalRequest
 from robostream_bt.ros.images import ImageError, decode_color, decode_depth
+from robostream_bt.runs.directory import private_folder
 
 _MILLIMETRE = 0.001
 
@@ -85,7 +86,7 @@ def _millimetres(depth: Any) -> Any:
 
 
 def _saved(path: Path, content: Any) -> Path:
-    path.parent.mkdir(parents=True, exist_ok=True)
+    private_folder(path.parent)
     if isinstance(content, str):
         path.write_text(content, encoding="utf-8")
     else:

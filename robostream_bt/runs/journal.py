@@ -4,9 +4,7 @@ from __future__ import annotations
 
 import json
 import queue
-import secrets
 import threading
-import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
@@ -103,13 +101,15 @@ class Journal:
                     self._carry_out(item)
             except Exception as error:  # whatever it is, those who wait for a sync must hear of it
                 cause = f"the journal in {self.directory} cannot be written: {error}"
-                self.failure = ComponentError(f"{cause}; make room, then resume the run")
+                remedy = "" if isinstance(error, FileNotFoundError) else "; make room, then resume the run"
+                self.failure = ComponentError(cause + remedy)
             if isinstance(item, threading.Event):
                 item.set()
             elif item is None:
                 return
 
     def _carry_out(self, item: _Item) -> None:
+        self._file.check_in_place()
         if isinstance(item, bytes):
             self._file.append(item)
         elif callable(item):
@@ -120,15 +120,6 @@ class Journal:
 
 def _line(record: Record) -> bytes:
     return json.dumps(record, separators=(",", ":")).encode() + b"\n"
-
-
-def unused_directory(wanted: Path | None = None) -> Path:
-    """The wanted run directory if it holds no run yet, or else a name in runs/ from the time of day."""
-    if wanted is None:
-        return Path("runs", f"{time.strftime('%Y%m%d-%H%M%S')}-{secrets.token_hex(2)}")
-    if (wanted / FILE_NAME).exists() or wanted.is_file():
-        raise InputError("this is a file, or already holds a run; give another --out, or resume it", wanted)
-    return wanted
 
 
 def read_journal(directory: str | Path) -> Iterator[Record]:

@@ -10,8 +10,9 @@ from pathlib import Path
 from typing import BinaryIO
 
 from robostream_bt.errors import InputError
+from robostream_bt.runs.directory import JOURNAL, private_file, private_folder
 
-FILE_NAME = "journal.jsonl"
+FILE_NAME = JOURNAL
 
 _PATIENCE = 0.5  # s for which a lock is tried, as a viewer takes it for an instant to see if the run is live
 _BLOCK = 1 << 16
@@ -24,8 +25,9 @@ class JournalFile:
         self._path, self._reopened = directory / FILE_NAME, reopen
         self._draft = None if reopen else directory / f"{FILE_NAME}.new"
         try:
-            if not reopen:
-                directory.mkdir(parents=True, exist_ok=True)
+            if self._draft is not None:
+                private_folder(directory)
+                private_file(self._draft)
             self._stream = (self._draft or self._path).open("r+b" if reopen else "a+b", buffering=0)
         except OSError as error:
             cause = "cannot open the run's journal: {}" if reopen else "cannot keep a run here: {}"
@@ -50,6 +52,12 @@ class JournalFile:
             self._draft.replace(self._path)
             self._draft = None
             _sync_folder(self._path.parent)
+
+    def check_in_place(self) -> None:
+        """Raises FileNotFoundError if what is written can no longer be found."""
+        path = self._draft or self._path
+        if not (path.exists() and os.path.samestat(path.stat(), os.fstat(self._stream.fileno()))):
+            raise FileNotFoundError("it has been removed or moved")
 
     def sync(self) -> None:
         os.fsync(self._stream.fileno())
@@ -87,7 +95,7 @@ def is_locked(directory: Path) -> bool:
 def replace_file(path: Path, content: bytes) -> None:
     """After a crash or a power cut, the file has all of its old content or all of the new."""
     draft = path.with_name(f"{path.name}.new")
-    with draft.open("wb") as stream:
+    with private_file(draft).open("wb") as stream:
         stream.write(content)
         stream.flush()
         os.fsync(stream.fileno())

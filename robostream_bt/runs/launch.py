@@ -13,6 +13,7 @@ from typing import Any
 from robostream_bt.engine.snapshot import is_json
 from robostream_bt.engine.xml_loader.loader import tree_files
 from robostream_bt.errors import InputError
+from robostream_bt.perception.frames import MAX_IMAGE_BYTES
 from robostream_bt.robot import Cell
 from robostream_bt.runs.journal import Journal
 from robostream_bt.runs.journal_file import replace_file
@@ -47,7 +48,7 @@ class Launch:
         folder = FOLDER if run == 1 else f"{FOLDER}/run-{run}"
         pictures = {key: Path(str(blackboard[key])) for key in _PICTURES if blackboard.get(key)}
         names = {key: f"{folder}/goal-{key}{path.suffix}" for key, path in pictures.items()}
-        copies = {names[key]: path for key, path in pictures.items() if os.path.isfile(path)}  # noqa: PTH113
+        copies = {names[key]: path for key, path in pictures.items() if _may_be_read(path)}
         tree = self.tree and LOOP
         if self.tree is not None and Path(self.tree) != loop:
             files = [Path(os.path.abspath(file)) for file in tree_files(self.tree)]  # noqa: PTH100
@@ -55,7 +56,7 @@ class Launch:
             trees = {f"{folder}/{file.relative_to(common).as_posix()}": file for file in files}
             tree, copies = next(iter(trees)), copies | trees
         for name, source in copies.items():
-            journal.attach(name, partial(_copy, source))
+            _keep(journal, name, source)
         entries = {key: value for key, value in blackboard.items() if is_json(value)}
         kept = {key: name for key, name in names.items() if name in copies}
         return replace(self, tree=tree, blackboard=entries, pictures=kept)
@@ -70,7 +71,7 @@ def kept_cell(journal: Journal, cell: Cell) -> Cell:
     def keep(file: str) -> str:
         source = Path(file)
         name = f"{FOLDER}/mesh-{hashlib.sha256(source.read_bytes()).hexdigest()[:16]}{source.suffix}"
-        journal.attach(name, partial(_copy, source))
+        _keep(journal, name, source)
         return name
 
     return cell.with_mesh_files(keep)
@@ -81,6 +82,15 @@ def within(directory: Path, name: str) -> Path:
     if Path(name).is_absolute() or ".." in Path(name).parts:
         raise InputError(f"the journal names '{name}', which is not within the run directory", directory)
     return directory / name
+
+
+def _may_be_read(picture: Path) -> bool:
+    return os.path.isfile(picture) and picture.stat().st_size <= MAX_IMAGE_BYTES  # noqa: PTH113
+
+
+def _keep(journal: Journal, name: str, source: Path) -> None:
+    journal.attach(FOLDER, partial(Path.mkdir, mode=0o700, exist_ok=True))
+    journal.attach(name, partial(_copy, source))
 
 
 def _copy(source: Path, path: Path) -> None:

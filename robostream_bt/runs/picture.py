@@ -8,6 +8,7 @@ import numpy as np
 from PIL import Image
 
 from robostream_bt.drawing import BAD, FAINT, GOOD, INK, Panel, Text, contact_sheet
+from robostream_bt.runs.directory import private_file
 from robostream_bt.runs.journal import Record, read_journal
 from robostream_bt.runs.result import read_notes
 from robostream_bt.runs.untrusted import kept_picture
@@ -56,7 +57,7 @@ def draw_run(directory: Path) -> Path | None:
     ]
     heading = [Text(goal, 22), Text(verdict(end), 17, GOOD if end.get("status") == "success" else BAD)]
     heading += [Text(note) for note in read_notes(directory, end)]
-    contact_sheet(drawn, min(4, max(2, len(drawn))), heading).save(directory / FILE_NAME)
+    contact_sheet(drawn, min(4, max(2, len(drawn))), heading).save(private_file(directory / FILE_NAME))
     return directory / FILE_NAME
 
 

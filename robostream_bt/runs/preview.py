@@ -12,6 +12,7 @@ from PIL import Image, ImageDraw
 from robostream_bt.drawing import Panel, Text, contact_sheet
 from robostream_bt.geometry import Array, Pose
 from robostream_bt.perception import Observation
+from robostream_bt.runs.directory import private_file
 
 PICTURE = "plan.png"
 
@@ -50,7 +51,7 @@ class PlannedStep:
 def draw_plan(observation: Observation, steps: Sequence[PlannedStep], path: Path) -> None:
     """A panel for each of the first steps: its path and its fingers, over the scene as it is now."""
     panels = [_panel(observation, number, step) for number, step in enumerate(steps[:_MOST_PANELS], 1)]
-    contact_sheet(panels, min(len(panels), _COLUMNS)).save(path)
+    contact_sheet(panels, min(len(panels), _COLUMNS)).save(private_file(path))
 
 
 def _panel(observation: Observation, number: int, step: PlannedStep) -> Panel:

@@ -7,6 +7,8 @@ import shutil
 from collections.abc import Callable
 from pathlib import Path
 
+from robostream_bt.runs.directory import OWN_NAMES
+
 FOLDER = "frames"
 
 _ALWAYS_KEPT = 2  # the newest, one of which may still be waiting for its masks
@@ -26,10 +28,11 @@ class FrameQuota:
         assert self._directory is not None
         frames = self._directory / FOLDER
         entry = frames / path.relative_to(frames).parts[0]
-        path.parent.mkdir(parents=True, exist_ok=True)
+        frames.mkdir(0o700, exist_ok=True)
+        path.parent.mkdir(exist_ok=True)
         save(path)
         self._sizes[entry] = _size(entry)
-        others = sum(_size(other) for other in self._directory.iterdir() if other != frames)
+        others = sum(_size(self._directory / other) for other in OWN_NAMES if other != FOLDER)
         excess = others + sum(self._sizes.values()) - self._limit
         while excess > 0 and len(self._sizes) > _ALWAYS_KEPT:
             oldest = next(iter(self._sizes))

@@ -9,6 +9,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
+from robostream_bt.runs.directory import private_file
 from robostream_bt.runs.untrusted import kept_file
 
 FORMAT = 1
@@ -78,7 +79,7 @@ class Result:
 def write_report(report: dict[str, Any], directory: Path) -> None:
     """Keep what ``--json`` prints, if there is room. The journal has all of it but a simulator's truth."""
     with suppress(OSError):
-        (directory / REPORT_FILE).write_text(json.dumps(report), encoding="utf-8")
+        private_file(directory / REPORT_FILE).write_text(json.dumps(report), encoding="utf-8")
 
 
 def read_notes(directory: Path, result: Mapping[str, Any]) -> list[str]:

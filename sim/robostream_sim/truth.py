@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from robostream_bt.geometry import Solid
+from robostream_bt.runs.directory import private_file
 
 FORMAT = 1
 AFTERMATH = 1.0  # s for a disturbance to play out, and over which a judge wants stillness
@@ -93,4 +94,4 @@ class Truth:
             "steps": [moment.poses() for moment in self.steps],
             "end": (self.end or self.start).poses(),
         }
-        path.write_text(json.dumps(content), encoding="utf-8")
+        private_file(path).write_text(json.dumps(content), encoding="utf-8")

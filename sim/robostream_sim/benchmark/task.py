@@ -16,6 +16,7 @@ from robostream_bt.geometry import Array, Kind, Shape, Solid
 from robostream_bt.goals import Phrase, Stages
 from robostream_bt.goals.request import GoalRequest
 from robostream_bt.robot import Backend
+from robostream_bt.runs.directory import private_folder
 from robostream_sim.benchmark.faults import seeded_fault
 from robostream_sim.benchmark.rules import SIDES, Facts, stages_of
 from robostream_sim.benchmark.structures import Structure, arrange
@@ -89,7 +90,7 @@ class Task:
             return GoalRequest(self.goal, self.say)
         color = _goal_picture(self.episode(seed), backend, seed)
         try:
-            directory.mkdir(parents=True, exist_ok=True)
+            private_folder(directory)
             Image.fromarray(color).save(directory / "goal.png", compress_level=1)
         except OSError as error:
             raise InputError(f"cannot write the goal picture here: {error.strerror}", directory) from None

@@ -14,6 +14,7 @@ import numpy as np
 
 from robostream_bt.errors import ComponentError, InputError
 from robostream_bt.geometry import Array
+from robostream_bt.runs.directory import private_folder
 from robostream_bt.runs.journal_file import replace_file
 from robostream_bt.serialization import from_data, to_data
 from robostream_sim.embedded.drives import SimulatedGripper
@@ -48,7 +49,7 @@ class WorldKeeper:
 
     def begin(self, scene: Scene) -> None:
         with self._writing():
-            self._folder.mkdir(parents=True, exist_ok=True)
+            private_folder(self._folder)
             replace_file(self._folder / _STEPS, b"")
             replace_file(self._folder / _STATE, self._state().tobytes() * 2)
             replace_file(
