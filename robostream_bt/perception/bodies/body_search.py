@@ -26,7 +26,7 @@ from robostream_bt.perception.bodies.doubts import (
     is_raised,
     may_be_a_piece,
 )
-from robostream_bt.perception.bodies.masks import as_plain, united
+from robostream_bt.perception.bodies.masks import as_plain, body_mask
 from robostream_bt.perception.bodies.recall import as_turned, missing_like
 from robostream_bt.perception.fitting.alignment import Fit
 from robostream_bt.perception.objects.assembly import groups
@@ -68,7 +68,7 @@ def with_bodies(matches: list[Match], items: list[Item], expected: Expected) -> 
 def _bodies(
     parts: list[Match], scraps: list[Item], others: list[Match], missing: list[Solid], any_form: bool
 ) -> list[Match]:
-    union = united([*(part.item for part in parts), *scraps], [other.item for other in others])
+    union = body_mask([*(part.item for part in parts), *scraps], [other.item for other in others])
     cloud = Cloud(union, _floor(union, [other.fit.solid for other in others]))
     fit, rival = fit_body(cloud, any_form), _cost_apart(parts)
     if fit is None and len(parts) > 1:

@@ -15,7 +15,7 @@ _REACH = 10  # pixels from the pieces within which a scrap of their colour is th
 _THIN_AREA, _MOSTLY = 0.05**2, 0.7  # m², and a share of the pixels
 
 
-def united(pieces: Sequence[Item], others: Sequence[Item]) -> Item:
+def body_mask(pieces: Sequence[Item], others: Sequence[Item]) -> Item:
     """The pieces as one, with the scraps of their colour beside them that none of the ``others`` has."""
     first = max(pieces, key=lambda piece: len(piece.pixels))
     view, mask = first.view, np.zeros(first.occupied.shape, bool)

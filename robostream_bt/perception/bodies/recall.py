@@ -16,7 +16,7 @@ from robostream_bt.perception import thresholds
 from robostream_bt.perception.bodies.body_fit import GOOD, POOR, in_view
 from robostream_bt.perception.bodies.cloud import Cloud, span
 from robostream_bt.perception.bodies.free_form import completed_form
-from robostream_bt.perception.bodies.masks import united
+from robostream_bt.perception.bodies.masks import body_mask
 from robostream_bt.perception.chromaticity import could_be, other_shade
 from robostream_bt.perception.fitting.alignment import Fit, Measured, align
 from robostream_bt.perception.objects.claims import without
@@ -75,7 +75,7 @@ def _fitted(items: list[Item], near: list[Item], key: str, known: Expectation) -
         own = [item for item in near if _share_within(item, solid, reach) > _OWN]
         if not own or own == tried:
             break
-        union, tried = united(own, [item for item in items if item not in own]), own
+        union, tried = body_mask(own, [item for item in items if item not in own]), own
         solid = align(solid, union.patch, resize=False).solid
         if any(_share_within(item, solid, thresholds.CONTACT) > _OWN / 2 for item in near if item not in own):
             continue  # What is left over is in its place, as when it has been turned over there.
