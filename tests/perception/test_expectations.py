@@ -161,3 +161,15 @@ def test_twins_that_the_arm_has_stacked_come_apart(seed):
     seen = shoot(*built, seed=seed).observe(**{str(level): cube for level, cube in enumerate(meant)})
     errors = [distance(found(seen, str(level)).solid, cube.solid) for level, cube in enumerate(built)]
     assert max(errors) < 0.002
+
+
+@pytest.mark.parametrize("seed", [10, 11, 16, 23])
+def test_a_cube_in_a_tray_of_its_colour_shares_no_mask_with_it(seed):
+    tray = thing("yellow", Kind.TRAY, (0.08, 0.08, 0.02), at=(0.46, 0.18), yaw=13 * seed)
+    cube = thing("yellow", at=(0.463, 0.181), bottom=WALL, yaw=13 * seed)
+    seen = shoot(tray, cube, seed=seed).observe(tray=tray, cube=cube)
+    assert (names(seen), seen.sightings["tray"].token, seen.sightings["cube"].token) == (
+        ["yellow cube", "yellow tray"],
+        0,
+        1,
+    )

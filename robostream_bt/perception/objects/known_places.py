@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
+from robostream_bt.geometry import Array
 from robostream_bt.geometry.surfaces import signed_distance
 from robostream_bt.perception import thresholds
 from robostream_bt.perception.objects.items import Item
@@ -14,20 +15,34 @@ _OWN = 0.8  # the share of a piece's points that lie on or in an object if it is
 
 
 def at_known_places(pieces: list[Item], expected: Expected) -> tuple[list[Item], list[Item]]:
-    """One item for each expected object that some pieces lie on, and the other pieces."""
-    owned: dict[str, list[Item]] = {}
-    others = []
+    """One item for each expected object that some pieces lie on, and the other pieces.
+
+    Where plain objects of one colour meet, a piece may reach across both. Theirs are left to be told apart.
+    """
+    owners: dict[Item, str] = {}
+    contested: set[str] = set()
     for piece in pieces:
         candidates = expected.items() if piece.is_raised else ()
-        shares = {key: _share_on(piece, known) for key, known in candidates if could_show(piece, known)}
-        owners = [key for key, share in shares.items() if share > _OWN]
-        if owners:
-            owned.setdefault(max(owners, key=shares.__getitem__), []).append(piece)
-        else:
-            others.append(piece)
+        gaps = {
+            key: signed_distance(known.solid, piece.patch.points[::4])
+            for key, known in candidates
+            if could_show(piece, known)
+        }
+        shares = {key: _share_on(gap, expected[key]) for key, gap in gaps.items()}
+        if max(shares.values(), default=0) > _OWN:
+            owners[piece] = max(shares, key=shares.__getitem__)
+        touched = {
+            key for key, gap in gaps.items() if expected[key].plain and gap.min() < thresholds.DEPTH_STEP
+        }
+        contested |= touched if len(touched) > 1 else set()
+    owned: dict[str, list[Item]] = {}
+    for piece, key in owners.items():
+        if key not in contested:
+            owned.setdefault(key, []).append(piece)
+    others = [piece for piece in pieces if owners.get(piece) not in owned]
     return [first.joined(rest) for first, *rest in owned.values()], others
 
 
-def _share_on(piece: Item, known: Expectation) -> float:
+def _share_on(gaps: Array, known: Expectation) -> float:
     reach = thresholds.RAISED if known.solid.shape.is_rough else thresholds.CONTACT
-    return float(np.mean(signed_distance(known.solid, piece.patch.points[::4]) < reach))
+    return float(np.mean(gaps < reach))
