@@ -24,12 +24,11 @@ def toppled_forms(cloud: Cloud) -> Iterator[Form]:
     crest, height = cloud.points[cloud.points[:, 2] > top - CONTACT / 2, :2], top - cloud.base
     if cloud.item.extent > 1.5 * BLOCK_SIZE or height < RAISED or not len(crest):
         return
-    if cloud.patch.bottom > top - height / 2:  # Any tall thing whose top is sloped would pass for one.
-        return
     along = np.array([math.cos(cloud.headings[0]), math.sin(cloud.headings[0])])
     first, last = span(cloud.points[:, :2] @ along)
     edge = crest.mean(axis=0) + along * ((first + last) / 2 - crest.mean(axis=0) @ along)
-    for side, angle in product((-1, 1), _RIDGE_ANGLES):
+    # With its lower half hidden, any tall thing whose top is sloped would pass for a prism on its slope.
+    for side, angle in product((-1, 1), _RIDGE_ANGLES if cloud.patch.bottom < top - height / 2 else ()):
         heading, slope = cloud.headings[0] + side * math.pi / 2, (height + CONTACT / 4) / math.sin(angle)
         size = (2 * slope * math.sin(angle / 2), float(last - first), slope * math.cos(angle / 2))
         yield Form(_on_a_slope, np.array([*edge, cloud.base, heading * LEVER, *size]))
