@@ -148,9 +148,9 @@ class Endpoint:
             finally:
                 worker.shutdown(wait=False)
 
-    def _without_key(self, text: str) -> str:
+    def _without_key(self, text: str, shortest: int = _LEAST_SECRET) -> str:
         """A server may echo the key, and what it says is recorded. A short one is a stand-in, or a word."""
-        if len(self._key) >= _LEAST_SECRET:
+        if len(self._key) >= shortest:
             escaped = json.dumps(self._key)[1:-1]
             for form in (self._key, escaped, escaped.replace("/", "\\/")):
                 text = text.replace(form, "[key]")
@@ -167,7 +167,7 @@ class Endpoint:
     def _complaint(self, response: httpx.Response, data: bytes) -> str:
         """Words for a passing failure. A lasting one is raised."""
         status, detail = response.status_code, " ".join(data.decode(errors="replace").split())
-        detail = self._without_key(detail)[:300]
+        detail = self._without_key(detail, shortest=1)[:300]
         if status in _PASSING or status >= 500:
             return f"it answered {status} {detail}".rstrip()
         remedy = (

@@ -195,6 +195,8 @@ def test_a_key_that_the_server_echoes_reaches_neither_a_reply_nor_an_error():
     assert ask(echoed, api_key=key)[0].text == "you sent [key], or in JSON [key]"
     with pytest.raises(ComponentError, match=r"bad key \[key\]"):
         ask((401, {}, f"bad key {key}".encode()), api_key=key)
+    with pytest.raises(ComponentError, match=r"bad key \[key\]"):
+        ask((401, {}, b"bad key 1234"), api_key="1234")
 
 
 def test_the_timeout_covers_headers_that_trickle():
