@@ -108,10 +108,13 @@ def dry_run(
     return DryRun(status, cast.trace, ticks, cast.unused())
 
 
+def _conditions(outline: Outline) -> dict[str, Any]:
+    return {name: value for name, value in outline.settings.items() if name in CONDITIONS}
+
+
 class _ScriptedLeaf(Action):
     def __init__(self, outline: Outline, script: Iterator[Status], trace: list[str]) -> None:
-        conditions = {name: value for name, value in outline.settings.items() if name in CONDITIONS}
-        super().__init__(name=outline.name, **conditions)
+        super().__init__(name=outline.name, **_conditions(outline))
         self._is_condition = outline.model.kind is Kind.CONDITION
         self._script = script
         self._trace = trace
@@ -135,8 +138,7 @@ class _RunOnce(builtin.Sequence):
     """Stands in for a parent that needs a robot. Its outputs are empty or zero."""
 
     def __init__(self, outline: Outline, children: list[Node]) -> None:
-        conditions = {name: value for name, value in outline.settings.items() if name in CONDITIONS}
-        super().__init__(*children, name=outline.name, **conditions)
+        super().__init__(*children, name=outline.name, **_conditions(outline))
         self._outputs = {
             key: port.type() if port.type in (str, int, float, bool) else None
             for name, port in outline.model.ports.items()
