@@ -5,7 +5,7 @@ BIN := $(VENV)/bin
 export OMP_NUM_THREADS := 1
 export OPENBLAS_NUM_THREADS := 1
 
-.PHONY: demo test lint test-install test-web test-meshes test-models test-ros test-gazebo test-outside clean
+.PHONY: demo test lint test-install test-web test-meshes test-models test-ros test-gazebo test-outside test-safety clean
 
 demo: $(VENV)/.installed
 	$(BIN)/robostream run hide-and-restore $(ARGS)
@@ -23,8 +23,8 @@ lint: $(VENV)/.installed-test
 test-install: $(BIN)/python
 	PYTHON=$(PYTHON) bash tests/install.sh
 
-# Each installs its real component, and fails if it cannot.
-test-web test-meshes test-models test-ros test-gazebo test-outside: test-%: $(VENV)/.installed-test
+# Each installs the real component that it needs, and fails if it cannot.
+test-web test-meshes test-models test-ros test-gazebo test-outside test-safety: test-%: $(VENV)/.installed-test
 	MAKEFLAGS= PYTHON=$(PYTHON) VENV=$(VENV) bash tests/extras/$*/run.sh
 
 clean:
