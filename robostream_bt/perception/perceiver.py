@@ -175,4 +175,5 @@ def _token(match: Match, evidence: Array, rgb: RGB) -> Token:
         pixels=len(item.pixels),
         whole=match.fit.whole,
         plain=item.patch.evenness > thresholds.EVEN_SHARE,
+        gap=match.gap,
     )

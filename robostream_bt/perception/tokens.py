@@ -28,6 +28,7 @@ class Token:
         whole: whether enough of it is in view for the fitted size to be trusted.
         names: what a model calls it, if one looked at this frame.
         plain: whether it has that colour all over.
+        gap: how far (m) above its support its underside was seen. The solid may reach down across that.
     """
 
     evidence: Array
@@ -41,6 +42,7 @@ class Token:
     whole: bool
     names: Names | None = None
     plain: bool = True
+    gap: float = 0.0
 
     @property
     def posture(self) -> Posture | None:

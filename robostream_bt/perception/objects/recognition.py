@@ -35,6 +35,7 @@ class Match:
         key: of the expectation that it answers, if any.
         remembered: whether the shape is memory's or an estimator's, and only the pose is this view's.
         rgb: its colour, if an estimator knows that better than the item's own pixels tell it.
+        gap: the Token's.
     """
 
     item: Item
@@ -42,6 +43,7 @@ class Match:
     key: str | None = None
     remembered: bool = False
     rgb: RGB | None = None
+    gap: float = 0.0
 
 
 def recognize(items: list[Item], expected: Expected, single: Iterable[Item] = ()) -> list[Match]:

@@ -58,6 +58,7 @@ def _lowered(match: Match, supports: list[Solid], table_height: float) -> Match:
     fit, solid = match.fit, match.fit.solid
     level = max([table_height, *map(floor_of, supports)])
     gap = solid.bottom - level
+    match = replace(match, gap=max(gap, 0.0) * fit.measured.bottom)
     if match.remembered or not _stretches(solid, gap):
         moved = solid.moved(solid.pose.shifted((0, 0, -gap)))
         return replace(match, fit=replace(fit, solid=moved)) if abs(gap) < CONTACT else match
