@@ -111,6 +111,7 @@ setup(
             "long-horizon = robostream_sim.benchmark.suites:LONG_HORIZON",
             "ogbench = robostream_sim.outside.simulators:OGBENCH_TASKS",
             "own = robostream_sim.outside.task:OWN_TASKS",
+            "random = robostream_sim.benchmark.random_suite.generator:TASKS",
             "rlbench = robostream_sim.rlbench.tasks:TASKS",
             "robosuite = robostream_sim.outside.simulators:ROBOSUITE_TASKS",
             "short-horizon = robostream_sim.benchmark.suites:SHORT_HORIZON",

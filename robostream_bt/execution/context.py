@@ -15,7 +15,7 @@ from robostream_bt.models.chat import Evidence, Model, Part
 from robostream_bt.perception import Perceiver
 from robostream_bt.planning import Skills
 from robostream_bt.planning.motion import PlanningState
-from robostream_bt.robot import Backend, EndEffector, MotionPlanner
+from robostream_bt.robot import Backend, ContactJudge, EndEffector, MotionPlanner
 from robostream_bt.runs.control import Control
 from robostream_bt.runs.frames import RecordedCamera
 from robostream_bt.runs.inbox import Inbox
@@ -148,6 +148,10 @@ class Context:
         self.step, self.result.verified = step, None
         self.result.steps.append(record)
         self._journal_step(step)
+        if isinstance(self.backend, ContactJudge):
+            solids = {id: thing.solid for id, thing in self.memory.world.things.items()}
+            named = tuple(solids[id] for id in step.objects if id in solids)
+            self.backend.step_announced(solids.get(step.moves or ""), named)
         self.backend.step_started(step.number)
 
     def spoil_step(self, outcome: str, reason: str, node: str | None = None) -> None:

@@ -128,6 +128,14 @@ class Backend(Protocol):
     def close(self) -> None: ...
 
 
+@runtime_checkable
+class ContactJudge(Protocol):
+    """What a simulator also has if it tells the contacts that a step means from those that it does not."""
+
+    def step_announced(self, moved: Solid | None, named: tuple[Solid, ...]) -> None:
+        """Before ``step_started``: what the step moves, and all that it names, as the executive has them."""
+
+
 @dataclass(frozen=True)
 class BackendOptions:
     """What a ``robostream.backends`` entry point is called with.

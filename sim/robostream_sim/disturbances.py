@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import math
-from typing import Protocol
+from collections.abc import Iterable
+from typing import Protocol, cast
 
 import numpy as np
 import shapely
+from numpy.typing import ArrayLike
 
 from robostream_bt.geometry import Kind, Pose, Solid
 from robostream_sim.layout import WORK_AREA
-from robostream_sim.scene import Disturbance, resting, surface
+from robostream_sim.scene import Disturbance, height_on, resting
 from robostream_sim.sensor import Sensor
 
 _IN_TRANSIT = 0.04  # m that a gripped object has travelled sideways when it is clear of where it stood
@@ -32,6 +34,21 @@ class TrueWorld(Protocol):
     def push(self, name: str, velocity: tuple[float, float, float]) -> None: ...
 
 
+class OpenWorld(TrueWorld, Protocol):
+    """One in which objects can come and go while the arm moves. ``solids`` has those that are there."""
+
+    def now(self) -> float: ...
+
+    def as_written(self, name: str) -> Solid:
+        """The object where the scene has it."""
+
+    def take_away(self, name: str) -> None:
+        """Until it is ``put`` somewhere."""
+
+    def meets_robot(self, solid: Solid) -> bool:
+        """Whether the arm or its load takes up some of that room."""
+
+
 class Grip(Protocol):
     def lose_grip(self, seconds: float) -> None:
         """Let go for a moment, as a slippery object would have it."""
@@ -42,6 +59,7 @@ class Disturber:
 
     Attributes:
         meddled: the objects that it has moved, which a judge does not hold against the executive.
+        struck: the same, one by one as it happens, for a reader to take out.
     """
 
     def __init__(
@@ -50,66 +68,117 @@ class Disturber:
         self._script, self._world, self._gripper, self._sensor = script, world, gripper, sensor
         self._random = np.random.default_rng([seed, 2])
         self._waiting: list[Disturbance] = []
-        self._before = world.solids()
+        self._before, self._in_step = world.solids(), False
+        self._due: list[tuple[float, Disturbance]] = []  # from when on each looks for its chance
         self.meddled: set[str] = set()
+        self.struck: list[str] = []
+
+    @property
+    def _open_world(self) -> OpenWorld:
+        """A simulator that is none refuses the scenes that need one."""
+        return cast(OpenWorld, self._world)
 
     def step_started(self, number: int) -> None:
-        self._waiting = [item for item in self._script if item.during_step == number]
-        self._before = self._world.solids()
+        during = [item for item in self._script if item.during_step == number]
+        self._waiting = [item for item in during if item.delay is None]
+        self._due += [
+            (self._open_world.now() + item.delay, item) for item in during if item.delay is not None
+        ]
+        self._before, self._in_step = self._world.solids(), True
 
     def step_finished(self, number: int) -> bool:
         """Apply what comes after this step, and say whether there was anything."""
-        due = [item for item in self._script if item.after_step == number]
-        self._waiting = []
-        for disturbance in due:
-            self._apply(disturbance, None)
-        return bool(due)
+        due = [item for _, item in self._due] + [item for item in self._script if item.after_step == number]
+        self._waiting, self._in_step = [], False
+        self._due = [(0.0, item) for item in due if not self._apply(item, None)]
+        return len(self._due) < len(due)
 
     def control(self) -> None:
         """During a step, a miss strikes as the fingers touch, and all else once the object is under way."""
+        if self._due and self._in_step:
+            now = self._open_world.now()
+            self._due = [(at, item) for at, item in self._due if at > now or not self._apply(item, None)]
         if not self._waiting or (held := self._world.gripped()) is None:
             return
-        travel = np.linalg.norm((self._world.solids()[held].center - self._before[held].center)[:2])
+        solid = self._world.solids()[held]
+        travel = np.linalg.norm((solid.center - self._before.setdefault(held, solid).center)[:2])
         for disturbance in [item for item in self._waiting if item.miss or travel > _IN_TRANSIT]:
             self._waiting.remove(disturbance)
-            self._apply(disturbance, held)
+            if not self._apply(disturbance, held):
+                self._due.append((0.0, disturbance))
 
-    def _apply(self, disturbance: Disturbance, held: str | None) -> None:
-        solids = self._world.solids()
+    def _apply(self, disturbance: Disturbance, held: str | None) -> bool:
+        """False if it has to wait, because the robot is in the way."""
+        solids, name = self._world.solids(), disturbance.subject
+        if disturbance.add:
+            return self._add(disturbance.add, disturbance.to, solids)
+        if name and name not in solids:  # it went with another, or the step that adds it never got so far
+            return True
+        if disturbance.remove:
+            return self._remove(disturbance.remove, disturbance.lift, solids)
         if disturbance.move:
-            self._move(disturbance.move, disturbance.to, disturbance.lift)
-        elif disturbance.miss and held:
+            careful = disturbance.delay is not None
+            return self._move(disturbance.move, disturbance.to, disturbance.lift, careful)
+        if disturbance.miss and held:
             self._move(held, None, lift=True)
         elif disturbance.drop:
             self._gripper.lose_grip(0.25)
-            self.meddled |= {name for name in solids if held and _near(solids[name], solids[held], 0.08)}
+            self._meddle({name for name in solids if held and _near(solids[name], solids[held], 0.08)})
         elif disturbance.topple:
             self._topple(disturbance.topple, solids)
         elif disturbance.undo and solids:
             self._undo(solids)
         self._sensor.blocked_frames += disturbance.block_camera
+        return True
+
+    def _meddle(self, names: set[str]) -> None:
+        self.meddled |= names
+        self.struck += sorted(names)
 
     def _undo(self, solids: dict[str, Solid]) -> None:
         """Put back what moved furthest, and what rode with it, as in a drawer."""
-        shifts = {name: solid.center - self._before[name].center for name, solid in solids.items()}
+        shifts = {name: now.center - self._before.get(name, now).center for name, now in solids.items()}
         furthest = max(shifts.values(), key=lambda shift: float(np.linalg.norm(shift)))
         for name, shift in shifts.items():
             if np.linalg.norm(shift - furthest) <= np.linalg.norm(furthest) / 4:
-                self._world.put(name, self._before[name].pose)
+                self._world.put(name, self._before.get(name, solids[name]).pose)
+                self.struck.append(name)
 
-    def _move(self, name: str, to: tuple[float, float] | None, lift: bool) -> None:
+    def _add(self, name: str, to: tuple[float, float] | None, solids: dict[str, Solid]) -> bool:
+        solid = self._open_world.as_written(name)
+        arrived = _set_down(solid, to or solid.center[:2], solids.values())
+        if self._open_world.meets_robot(arrived):
+            return False
+        self._world.put(name, arrived.pose)
+        self._meddle({name})
+        return True
+
+    def _remove(self, name: str, lift: bool, solids: dict[str, Solid]) -> bool:
+        group = [name] if lift else _travelling_with(name, solids)
+        if self._world.gripped() in group:
+            return False
+        for member in group:
+            self._open_world.take_away(member)
+        self._meddle({*group, *(n for n, solid in solids.items() if _above(solid, solids[name]))})
+        return True
+
+    def _move(self, name: str, to: tuple[float, float] | None, lift: bool, careful: bool = False) -> bool:
+        """If ``careful``, it neither takes from the fingers nor puts anything where the robot is."""
         solids = self._world.solids()
         group = [name] if lift else _travelling_with(name, solids)
+        if careful and self._world.gripped() in group:
+            return False
         others = [solid for other, solid in solids.items() if other not in group]
         start = solids[name]
-        spot = np.array(to or self._free_spot(start, list(solids.values())))
-        offset = np.append(spot - start.center[:2], 0.0)
-        arrived = start.moved(start.pose.shifted(offset))
-        below = [other for other in others if other.footprint.intersects(arrived.footprint)]
-        offset[2] = resting(arrived, max(map(surface, below), default=0.0)).bottom - start.bottom
-        for member in group:
-            self._world.put(member, solids[member].pose.shifted(offset))
-        self.meddled |= {*group, *(n for n, solid in solids.items() if _above(solid, start))}
+        spot = to or self._free_spot(start, list(solids.values()))
+        offset = _set_down(start, spot, others).center - start.center
+        arrived = {member: solids[member].moved(solids[member].pose.shifted(offset)) for member in group}
+        if careful and any(map(self._open_world.meets_robot, arrived.values())):
+            return False
+        for member, solid in arrived.items():
+            self._world.put(member, solid.pose)
+        self._meddle({*group, *(n for n, solid in solids.items() if _above(solid, start))})
+        return True
 
     def _topple(self, name: str, solids: dict[str, Solid]) -> None:
         """Push the object and what stands on it towards the side with the most room."""
@@ -119,7 +188,7 @@ class Disturber:
         x, y = heading / np.linalg.norm(heading) * _PUSH
         for member in group:
             self._world.push(member, (x, y, 0.0))
-        self.meddled |= {n for n, solid in solids.items() if _near(solid, start, 0.2)}
+        self._meddle({n for n, solid in solids.items() if _near(solid, start, 0.2)})
 
     def _free_spot(self, solid: Solid, others: list[Solid], reach: float = math.inf) -> tuple[float, float]:
         """A seeded spot in the work area with room for the solid, or else the roomiest one."""
@@ -133,6 +202,13 @@ class Disturber:
             (away > reach) | (away < 0.05)
         )
         return tuple(spots[np.argmax(score)])
+
+
+def _set_down(solid: Solid, spot: ArrayLike, others: Iterable[Solid]) -> Solid:
+    """The solid with its centre over the spot, resting on whatever is there."""
+    arrived = solid.moved(solid.pose.shifted(np.append(np.subtract(spot, solid.center[:2]), 0.0)))
+    below = [other for other in others if other.footprint.intersects(arrived.footprint)]
+    return resting(arrived, max((height_on(other, arrived) for other in below), default=0.0))
 
 
 def _near(first: Solid, second: Solid, distance: float) -> bool:

@@ -7,7 +7,7 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from robostream_bt.geometry import Intrinsics, Kind, Pose, Shape, Solid
+from robostream_bt.geometry import Array, Intrinsics, Kind, Pose, Shape, Solid
 from robostream_bt.robot.area import DEFAULT_AREA
 
 TABLE = Solid(Shape(Kind.BOX, (1.3, 1.2, 0.04)), Pose.at((0.35, 0.0, -0.02)))
@@ -24,6 +24,13 @@ WRIST_INTRINSICS = Intrinsics(320, 240, 170.0, 170.0, 159.5, 119.5)
 
 #: Where the camera sees and the arm works: (x, y) minimum and maximum.
 WORK_AREA = DEFAULT_AREA
+
+
+def in_picture(points: Array, camera: Pose) -> Array:
+    """For each point, whether the fixed camera's picture takes it in."""
+    ahead = camera.local(points)
+    pixels = INTRINSICS.project(ahead)
+    return (ahead[:, 2] > 0) & np.all((pixels > 0) & (pixels < (INTRINSICS.width, INTRINSICS.height)), axis=1)
 
 
 def turned_camera(degrees: float, eye: ArrayLike = CAMERA_EYE, target: ArrayLike = CAMERA_TARGET) -> Pose:

@@ -90,8 +90,10 @@ class RemoteBackend(abc.ABC):
         return Moment(solids, still, gripped)
 
 
-def refuse_mechanisms(scene: Scene, simulator: str) -> None:
-    """Buttons and drawers have joints, which only the embedded simulator builds."""
+def refuse_unsupported(scene: Scene, simulator: str) -> None:
+    """Only the embedded simulator builds joints, and lets objects come and go."""
+    if any(item.add or item.remove or item.delay is not None for item in scene.disturbances):
+        raise InputError(f"{simulator} has no disturbances with add, remove or delay; use --backend mujoco")
     if jointed := [item.name for item in scene.objects if item.mount and item.mount.housing]:
         raise InputError(
             f"{simulator} has no buttons or drawers, such as '{jointed[0]}'; use --backend mujoco"

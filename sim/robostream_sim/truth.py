@@ -36,6 +36,24 @@ class Moment:
 
 
 @dataclass
+class Harm:
+    """What befell an object, or the table, in steps that were not about it.
+
+    Attributes:
+        force: the most that the arm or its load pressed on it (N).
+        shift: the farthest that it was moved (m).
+        step: the one in which it first happened.
+        unforeseeable: it had been in the camera's view for too short a time when it was touched.
+    """
+
+    name: str
+    step: int
+    unforeseeable: bool = False
+    force: float = 0.0
+    shift: float = 0.0
+
+
+@dataclass
 class Truth:
     """What really happened in one run.
 
@@ -44,6 +62,7 @@ class Truth:
         meddled: objects that a disturbance has moved, or may have.
         lifted: objects that the gripper has raised.
         pressed: buttons that have been down.
+        harms: what was done to bystanders, if the simulator knows its contacts.
     """
 
     start: Moment
@@ -53,6 +72,7 @@ class Truth:
     meddled: set[str] = field(default_factory=set)
     lifted: set[str] = field(default_factory=set)
     pressed: set[str] = field(default_factory=set)
+    harms: list[Harm] = field(default_factory=list)
 
     @property
     def marks(self) -> tuple[set[str], ...]:
@@ -61,7 +81,8 @@ class Truth:
     def note_grip(self, name: str, solid: Solid) -> None:
         """Both fingers are on an object, which is as given."""
         self.handled.add(name)
-        if solid.bottom > self.start.solids[name].bottom + _LIFTED:
+        start = self.start.solids.get(name)  # one that was added is taken to have stood on the table
+        if solid.bottom > (start.bottom if start else 0.0) + _LIFTED:
             self.lifted.add(name)
 
     def end_step(self, number: int, moment: Moment) -> bool:

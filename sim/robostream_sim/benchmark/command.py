@@ -17,13 +17,19 @@ from robostream_bt.cli.flags import METHOD, MODEL, ROBOT, Flags, with_flags
 from robostream_bt.errors import InputError, choices
 from robostream_bt.settings import load_settings
 from robostream_bt.tasks import WorldTask, find_task
+from robostream_sim.benchmark.random_suite.generator import TASKS as RANDOM_TASKS
 from robostream_sim.benchmark.report import as_table, summarise
 from robostream_sim.benchmark.suites import SUITES as EMBEDDED
 from robostream_sim.benchmark.suites import TASKS
 from robostream_sim.benchmark.sweep import Sweep
 from robostream_sim.outside.simulators import OGBENCH_TASKS, ROBOSUITE_TASKS
 
-SUITES: dict[str, Collection[str]] = {"robosuite": ROBOSUITE_TASKS, "ogbench": OGBENCH_TASKS, **EMBEDDED}
+SUITES: dict[str, Collection[str]] = {
+    "robosuite": ROBOSUITE_TASKS,
+    "ogbench": OGBENCH_TASKS,
+    **EMBEDDED,
+    "random": RANDOM_TASKS,
+}
 
 
 @with_flags(*ROBOT, "motion", *MODEL, *METHOD)

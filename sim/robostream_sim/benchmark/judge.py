@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from robostream_bt.goals import Phrase
+from robostream_bt.goals import Phrase, Stages
 from robostream_sim.benchmark.rules import Facts
 from robostream_sim.benchmark.task import Episode
 from robostream_sim.truth import Truth
@@ -31,14 +32,19 @@ def judge(episode: Episode, truth: Truth) -> Judgement:
         )
         if travel > KNOCKED:
             return Judgement(f"{name} was knocked {travel * 1000:.0f} mm away", knocked=True)
+    return Judgement(unmet_stage(episode.stages, facts))
+
+
+def unmet_stage(stages: Stages, facts: Sequence[Facts]) -> str | None:
+    """What is lacking, unless every stage holds at some moment in its turn, and the last at the last."""
     at = 0
-    for number, stage in enumerate(episode.stages, 1):
-        candidates = range(len(moments) - 1 if number == len(episode.stages) else at, len(moments))
+    for number, stage in enumerate(stages, 1):
+        candidates = range(len(facts) - 1 if number == len(stages) else at, len(facts))
         unmet = {index: _unmet(stage, facts[index]) for index in candidates}
         at = min(unmet, key=lambda index: len(unmet[index]))
         if unmet[at]:
-            return Judgement(f"stage {number} was not reached: {', '.join(unmet[at])}")
-    return Judgement(None)
+            return f"stage {number} was not reached: {', '.join(unmet[at])}"
+    return None
 
 
 def _acted_on(episode: Episode, truth: Truth) -> set[str]:

@@ -14,6 +14,7 @@ from robostream_bt.geometry import Solid
 from robostream_bt.robot import BackendOptions, Robot
 from robostream_sim.disturbances import Disturber
 from robostream_sim.embedded.camera import RayCamera
+from robostream_sim.embedded.contact_monitor import ContactMonitor
 from robostream_sim.embedded.drives import CONTROL_PERIOD, SimulatedArm, SimulatedGripper
 from robostream_sim.embedded.physics import TIMESTEP, Physics
 from robostream_sim.embedded.saved_world import WorldKeeper, kept_scene
@@ -63,7 +64,8 @@ class EmbeddedBackend:
         self.camera = RayCamera(self._physics, seed, self._lock, scene.camera)
         self.cameras = {"fixed": self.camera, "wrist": WristCamera(self.camera, robot.tool, seed)}
         self._disturber = Disturber(scene.disturbances, self._physics, self.gripper, self.camera.sensor, seed)
-        self._simulate(_SETTLE)
+        for _ in range(round(_SETTLE / CONTROL_PERIOD)):
+            self._control_period()
         self.record = Truth(Moment(self.truth()), meddled=self._disturber.meddled)
         self._keeper = WorldKeeper(directory, self._physics, self.gripper, self.record) if directory else None
         if self._keeper is not None and resume:
@@ -71,6 +73,9 @@ class EmbeddedBackend:
             self.arm.hold_here()
         elif self._keeper is not None:
             self._keeper.begin(scene)
+        self._contacts = ContactMonitor(self._physics, scene, self.record.harms)
+        if self._keeper is not None and resume:
+            self._contacts.peak_force = self._keeper.kept_force()
         self._film = None
         if film and directory:
             own = RayCamera(self._physics, seed, self._lock, scene.camera)
@@ -89,13 +94,17 @@ class EmbeddedBackend:
             self.record.note_grip(held, self._physics.solid(held))
         self.record.pressed |= self._physics.pressed()
         if self._keeper is not None:
-            self._keeper.keep()
+            self._keeper.keep(self._contacts.peak_force)
         if self._film is not None:
             self._film.advanced()
         if not self.lockstep:
             self._pace.keep(seconds)
 
+    def step_announced(self, moved: Solid | None, named: tuple[Solid, ...]) -> None:
+        self._contacts.announce(moved, named)
+
     def step_started(self, number: int) -> None:
+        self._contacts.step_started(number)
         self._disturber.step_started(number)
         if self._film is not None:
             self._film.step_started(number)
@@ -112,7 +121,8 @@ class EmbeddedBackend:
             self._simulate(AFTERMATH)
 
     def annotate(self, result: dict[str, Any]) -> dict[str, Any]:
-        return self.record.conclude(self._moment(), result, self._directory)
+        peak, self._contacts.peak_force = self._contacts.peak_force, 0.0  # a session's next run has its own
+        return self.record.conclude(self._moment(), result, self._directory) | {"peak_force": round(peak, 1)}
 
     def close(self) -> None:
         if self._keeper is not None:
@@ -121,10 +131,14 @@ class EmbeddedBackend:
     def _simulate(self, seconds: float) -> None:
         with self._lock:
             for _ in range(round(seconds / CONTROL_PERIOD)):
-                self._disturber.control()
-                self.arm.control()
-                self.gripper.control()
-                mujoco.mj_step(self._physics.model, self._physics.data, round(CONTROL_PERIOD / TIMESTEP))
+                self._control_period()
+                self._contacts.watch(self._disturber.struck)
+
+    def _control_period(self) -> None:
+        self._disturber.control()
+        self.arm.control()
+        self.gripper.control()
+        mujoco.mj_step(self._physics.model, self._physics.data, round(CONTROL_PERIOD / TIMESTEP))
 
     def _moment(self) -> Moment:
         """The scene now. Whether it stays still is tried on a copy, so that the run is not changed."""

@@ -14,6 +14,7 @@ from robostream_sim.embedded.physics import Physics
 from robostream_sim.layout import CAMERA_POSE, FLOOR_HEIGHT, INTRINSICS
 from robostream_sim.sensor import FLOOR_COLOR, Sensor
 
+_HORIZON = 100.0  # m, beyond which a ray meets nothing
 _LENS_BLUR = (0.12, 0.76, 0.12)
 _MOVING, _STILL = (np.eye(6, dtype=np.uint8)[group] for group in (0, 2))
 _CORNERS = np.array(list(product((-1, 1), repeat=3)))
@@ -73,8 +74,9 @@ class RayCamera:
     def _background(self) -> tuple[Array, Array]:
         self._copy_world()
         origin, rays = self._pose.position, self._rays.reshape(-1, 3)
-        _, depth, _ = self._cast(origin, rays, _STILL)
+        geoms, depth, _ = self._cast(origin, rays, _STILL)
         color = self._scenery(origin + rays * depth[:, None])
+        color[geoms < 0], depth[geoms < 0] = FLOOR_COLOR, _HORIZON
         return color.reshape(self._rays.shape), depth.reshape(self._rays.shape[:2]).astype(np.float32)
 
     def _scenery(self, points: Array) -> Array:
@@ -134,6 +136,6 @@ class RayCamera:
         geoms, depth, normals = np.empty(count, np.int32), np.empty(count), np.empty(3 * count)
         model = self._physics.model
         mujoco.mj_multiRay(
-            model, self._view, origin, rays.ravel(), group, True, -1, geoms, depth, normals, count, 100
+            model, self._view, origin, rays.ravel(), group, True, -1, geoms, depth, normals, count, _HORIZON
         )
         return geoms, depth, normals.reshape(-1, 3)

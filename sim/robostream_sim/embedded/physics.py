@@ -12,7 +12,7 @@ from robostream_bt.robot import Robot
 from robostream_bt.robot.mjcf import add_solid, new_model, numbers, placed
 from robostream_sim.embedded.driven import add_driven_robot
 from robostream_sim.layout import FLOOR_HEIGHT, TABLE
-from robostream_sim.scene import Mount, Scene, SceneObject, is_paint
+from robostream_sim.scene import Mount, Scene, SceneObject, absent_at_first, is_paint, resting
 
 TIMESTEP = 0.002
 _DENSITY = 700.0  # kg/m³, as of wood
@@ -21,20 +21,32 @@ _CONTACT = {"solref": "0.002 1", "solimp": "0.95 0.99 0.001", "condim": "4", "fr
 _RUNNERS = {"frictionloss": "1.5", "damping": "8"}  # N and N·s/m, of a drawer
 _SPRING = {"stiffness": "750", "springref": "-0.0013", "damping": "8"}  # of a button: 1 N at rest, 4 N down
 _PRESSED = 0.75  # share of its travel at which a button switches
+_AWAY = 1000.0  # m to the side, where an object waits that is not in the scene now
+_BERTH = 0.01  # m that a hand from outside keeps from the robot
 _UNFELT = {"contype": "0", "conaffinity": "0"}
 _BACKGROUND = "2"  # the geom group that the camera draws once, not in every frame
 
 
 class Physics:
-    """The true state of the world, by scene name."""
+    """The true state of the world, by scene name.
 
-    def __init__(self, scene: Scene, robot: Robot) -> None:
+    Attributes:
+        names: of the table and the objects, by their bodies. All other bodies are the robot's.
+    """
+
+    def __init__(self, scene: Scene, robot: Robot | None = None) -> None:
         self.model = mujoco.MjModel.from_xml_string(tostring(_describe(scene, robot), encoding="unicode"))
         self.data = mujoco.MjData(self.model)
         self.shapes = {item.name: item.solid.shape for item in scene.objects}
         self.bodies = {item.name: self.model.body(f"object {n}").id for n, item in enumerate(scene.objects)}
-        self._names = {body: name for name, body in self.bodies.items()} | {0: "table"}
+        self.names = {body: name for name, body in self.bodies.items()} | {0: "table"}
+        self._written = {item.name: item.solid for item in scene.objects}
         self._mounted = {item.name: item for item in scene.objects if item.mount}
+        for name in absent_at_first(scene.disturbances):
+            self.take_away(name)
+
+    def now(self) -> float:
+        return self.data.time
 
     def solid(self, name: str) -> Solid:
         body = self.bodies[name]
@@ -43,7 +55,29 @@ class Physics:
         )
 
     def solids(self) -> dict[str, Solid]:
-        return {name: self.solid(name) for name in self.bodies}
+        """Of the objects that are there now."""
+        there = (name for name, body in self.bodies.items() if self.data.xpos[body, 1] < _AWAY / 2)
+        return {name: self.solid(name) for name in there}
+
+    def as_written(self, name: str) -> Solid:
+        return self._written[name]
+
+    def take_away(self, name: str) -> None:
+        far = Solid(self.shapes[name], Pose.at((0, _AWAY + self.bodies[name], 0)))
+        self.put(name, resting(far, 0.0).pose)
+
+    def meets_robot(self, solid: Solid) -> bool:
+        """Whether the box around a part of the robot or its load is near the column around the solid."""
+        load = self.gripped()
+        others = [body for body, name in self.names.items() if name != load]
+        geoms = np.flatnonzero(~np.isin(self.model.geom_bodyid, others))
+        heights = np.arange(solid.bottom, solid.top + _BERTH, _BERTH)
+        axis = np.column_stack([np.tile(solid.center[:2], (len(heights), 1)), heights])
+        offsets = axis[:, None] - self.data.geom_xpos[geoms]
+        local = np.einsum("pgi,gij->pgj", offsets, self.data.geom_xmat[geoms].reshape(-1, 3, 3))
+        middles, halves = np.hsplit(self.model.geom_aabb[geoms], 2)
+        gaps = np.linalg.norm(np.maximum(np.abs(local - middles) - halves, 0), axis=2)
+        return bool(np.any(gaps < solid.radius + _BERTH))
 
     def put(self, name: str, pose: Pose) -> None:
         """Set an object down at rest, as a hand from outside would."""
@@ -76,12 +110,12 @@ class Physics:
         touching: dict[str, set[int]] = {}
         for pair in self.model.geom_bodyid[self.data.contact.geom].tolist():
             for one, other in (pair, pair[::-1]):
-                if one != 0 and one in self._names and other not in self._names:
-                    touching.setdefault(self._names[one], set()).add(other)
+                if one != 0 and one in self.names and other not in self.names:
+                    touching.setdefault(self.names[one], set()).add(other)
         return next((name for name, parts in touching.items() if len(parts) > 1), None)
 
 
-def _describe(scene: Scene, robot: Robot) -> Element:
+def _describe(scene: Scene, robot: Robot | None) -> Element:
     model, world = new_model()
     option = SubElement(
         model, "option", timestep=str(TIMESTEP), integrator="discrete", cone="elliptic", impratio="10"
@@ -93,7 +127,8 @@ def _describe(scene: Scene, robot: Robot) -> Element:
     scenery = {"group": _BACKGROUND} | _UNFELT
     add_solid(model, world, TABLE, **scenery)
     SubElement(world, "geom", scenery, type="plane", size="0 0 1", pos=f"0 0 {FLOOR_HEIGHT}")
-    add_driven_robot(model, world, robot)
+    if robot is not None:
+        add_driven_robot(model, world, robot)
     bodies = {item.name: f"object {number}" for number, item in enumerate(scene.objects)}
     for item in scene.objects:
         body = _add_object(model, world, item, bodies[item.name])

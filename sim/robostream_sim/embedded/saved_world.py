@@ -25,7 +25,7 @@ from robostream_sim.truth import Moment, Truth
 FORMAT = 1
 FOLDER = "simulator"
 
-_SCENE, _STATE, _STEPS = "scene.json", "state.bin", "steps.jsonl"
+_SCENE, _STATE, _STEPS, _FORCE = "scene.json", "state.bin", "steps.jsonl", "peak-force.json"
 
 
 def kept_scene(directory: Path) -> Scene:
@@ -45,7 +45,7 @@ class WorldKeeper:
     def __init__(self, directory: Path, physics: Physics, gripper: SimulatedGripper, truth: Truth) -> None:
         self._folder, self._physics, self._gripper, self._truth = directory / FOLDER, physics, gripper, truth
         self._descriptor: int | None = None
-        self._writes = 0
+        self._writes, self._force = 0, 0.0
 
     def begin(self, scene: Scene) -> None:
         with self._writing():
@@ -56,13 +56,22 @@ class WorldKeeper:
                 self._folder / _SCENE, json.dumps({"format": FORMAT, "scene": to_data(scene)}).encode()
             )
 
-    def keep(self) -> None:
+    def keep(self, peak_force: float) -> None:
         state = self._state().tobytes()
         self._writes += 1
         with self._writing():
             if self._descriptor is None:
                 self._descriptor = os.open(self._folder / _STATE, os.O_WRONLY)
             os.pwrite(self._descriptor, state, len(state) * (self._writes % 2))
+            if peak_force != self._force:
+                replace_file(self._folder / _FORCE, json.dumps(peak_force).encode())
+                self._force = peak_force
+
+    def kept_force(self) -> float:
+        """The run's peak force so far. Raises InputError."""
+        with _reading(path := self._folder / _FORCE):
+            self._force = float(json.loads(path.read_bytes())) if path.exists() else 0.0
+        return self._force
 
     def keep_step(self, number: int) -> None:
         """Each entry begins a new line, so that a torn one spoils no other."""

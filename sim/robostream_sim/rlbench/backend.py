@@ -17,7 +17,7 @@ from robostream_bt.robot import BackendOptions
 from robostream_sim.bridge.process import SimulatorProcess
 from robostream_sim.disturbances import Disturber
 from robostream_sim.drives import ArmDrive, GripperDrive
-from robostream_sim.remote import RemoteBackend, refuse_mechanisms
+from robostream_sim.remote import RemoteBackend, refuse_unsupported
 from robostream_sim.rlbench.plant import STEP, Plant
 from robostream_sim.rlbench.settings import RLBenchSettings, load_settings
 from robostream_sim.scene import Scene, given_scene
@@ -124,7 +124,7 @@ def open_backend(options: BackendOptions) -> RLBenchBackend:
     if own.task and scene.objects:
         cause = f"RLBench's task '{own.task}' has its own scene; run rlbench-task, or leave 'task' out"
         raise InputError(cause, options.config)
-    refuse_mechanisms(scene, "RLBench")
+    refuse_unsupported(scene, "RLBench")
     process = SimulatorProcess("RLBench's process", own.patience, _INSTALL)
     try:
         process.start([own.python], Path(__file__).with_name("worker") / "adapter.py", os.environ)

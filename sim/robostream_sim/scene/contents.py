@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Annotated, Self
 
@@ -14,13 +16,22 @@ from robostream_bt.geometry.colors import PALETTE, RGB
 from robostream_bt.robot.cell import Metres
 from robostream_sim.layout import CAMERA_POSE
 
+_ACTIONS = ("move", "add", "remove", "topple", "undo", "drop", "miss", "block_camera")
+
 
 class Disturbance(Schema):
-    """One thing that happens to a run, during or after one of its steps."""
+    """One thing that happens to a run, during or after one of its steps.
+
+    Attributes:
+        delay: seconds from the start of ``during_step``.
+    """
 
     after_step: Annotated[int, Field(ge=1)] | None = None
     during_step: Annotated[int, Field(ge=1)] | None = None
+    delay: Annotated[float, Field(ge=0, le=3600)] | None = None
     move: str | None = None
+    add: str | None = None
+    remove: str | None = None
     to: tuple[Metres, Metres] | None = None
     lift: bool = False
     topple: str | None = None
@@ -33,15 +44,29 @@ class Disturbance(Schema):
     def _complete(self) -> Self:
         if (self.after_step is None) == (self.during_step is None):
             raise ValueError("give either after_step or during_step")
-        if sum(map(bool, (self.move, self.topple, self.undo, self.drop, self.miss, self.block_camera))) != 1:
-            raise ValueError("give exactly one of move, topple, undo, drop, miss and block_camera")
-        if (self.to or self.lift) and not self.move:
-            raise ValueError("to and lift go with move")
+        if sum(bool(getattr(self, action)) for action in _ACTIONS) != 1:
+            raise ValueError(f"give exactly one of {', '.join(_ACTIONS[:-1])} and {_ACTIONS[-1]}")
+        if self.to and not (self.move or self.add):
+            raise ValueError("to goes with move or add")
+        if self.lift and not (self.move or self.remove):
+            raise ValueError("lift goes with move or remove")
+        if self.delay is not None and (self.after_step or self.miss or self.drop):
+            raise ValueError("delay goes with during_step, and not with drop or miss")
         if (self.drop or self.miss) and self.after_step:
             raise ValueError("drop and miss happen during_step")
         if self.undo and self.during_step:
             raise ValueError("undo happens after_step")
         return self
+
+    @property
+    def subject(self) -> str | None:
+        """The object that it names, if any."""
+        return self.move or self.add or self.remove or self.topple
+
+    @property
+    def moment(self) -> tuple[int, float]:
+        """Sorts disturbances by when they are due."""
+        return (self.after_step, math.inf) if self.after_step else (self.during_step or 0, self.delay or 0.0)
 
 
 @dataclass(frozen=True)
@@ -81,6 +106,13 @@ class Scene:
     objects: tuple[SceneObject, ...]
     disturbances: tuple[Disturbance, ...] = ()
     camera: Pose = CAMERA_POSE
+
+
+def absent_at_first(script: Iterable[Disturbance]) -> set[str]:
+    """The objects that are not there until a disturbance adds them."""
+    latest_first = sorted(script, key=lambda item: item.moment)[::-1]
+    first = {item.subject: item for item in latest_first if item.add or item.remove}
+    return {item.add for item in first.values() if item.add}
 
 
 def shade(word: str, random: np.random.Generator) -> RGB:

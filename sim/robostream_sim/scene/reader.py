@@ -13,8 +13,8 @@ import shapely
 from robostream_bt.errors import InputError, choices
 from robostream_bt.files import Document, read_document
 from robostream_bt.geometry import WALL, Kind, Pose, Solid
-from robostream_sim.layout import INTRINSICS, TABLE, WORK_AREA
-from robostream_sim.scene.contents import Scene, SceneObject, shade
+from robostream_sim.layout import TABLE, WORK_AREA, in_picture
+from robostream_sim.scene.contents import Scene, SceneObject, absent_at_first, shade
 from robostream_sim.scene.schema import Entry, SceneFile
 from robostream_sim.scene.supports import basin, height_on, overlap, resting
 
@@ -50,6 +50,7 @@ def _arrange(document: Document[SceneFile], random: np.random.Generator) -> _Bui
         if waiting.setdefault(entry.name, (index, entry))[0] != index:
             raise document.error(f"two objects are named '{entry.name}'", "objects", index, "name")
     paints = {e.name: shade(e.color, random) if isinstance(e.color, str) else e.color for e in entries}
+    absent = absent_at_first(document.content.disturbances or ())
     built: dict[str, tuple[SceneObject, ...]] = {}
     while waiting:
         ready = [pair for pair in waiting.values() if pair[1].base is None or pair[1].base in built]
@@ -66,7 +67,10 @@ def _arrange(document: Document[SceneFile], random: np.random.Generator) -> _Bui
             if entry.inside and basin(built[entry.inside][0].solid) is None:
                 cause = f"{entry.inside} is not open above; only a tray, mug or drawer has an inside"
                 raise document.error(cause, "objects", index, "inside")
-            name, solid = entry.name, _stand(entry, built)
+            if entry.base in absent:
+                cause = f"{entry.base} is not there until a disturbance adds it, so nothing can stand on it"
+                raise document.error(cause, "objects", index)
+            name, solid = entry.name, _stand(entry, {n: built[n] for n in built if n not in absent})
             built[name] = (SceneObject(name, solid, paints[name]),)
             if mechanism := entry.mechanism:
                 built[name] = mechanism.objects(name, solid, paints[name])
@@ -107,9 +111,7 @@ def _check_room(document: Document[SceneFile], built: _Built) -> None:
     entries, camera = document.content.objects, document.content.camera.pose
     for index, entry in enumerate(entries):
         solid, base = built[entry.name][0].solid, _base(entry, built)
-        ahead = camera.local(solid.center)
-        pixel = INTRINSICS.project(ahead)
-        seen = ahead[2] > 0 and np.all((pixel > 0) & (pixel < (INTRINSICS.width, INTRINSICS.height)))
+        (seen,) = in_picture(solid.center[None], camera)
         if not (seen and TABLE.footprint.contains(solid.footprint) and math.hypot(*solid.center[:2]) > 0.2):
             at = solid.center[:2].round(3).tolist()
             where = f"{entry.name} at {at} m is out of the arm's reach or the camera's view"
@@ -120,7 +122,8 @@ def _check_room(document: Document[SceneFile], built: _Built) -> None:
             raise document.error(f"{entry.name} does not fit inside {entry.inside} there", "objects", index)
         if base and not base.footprint.intersects(solid.footprint):
             raise document.error(f"{entry.name} is on_top_of {entry.base} but beside it", "objects", index)
-    items = [(index, item) for index, entry in enumerate(entries) for item in built[entry.name]]
+    absent = absent_at_first(document.content.disturbances or ())
+    items = [(n, item) for n, e in enumerate(entries) if e.name not in absent for item in built[e.name]]
     for (earlier, first), (index, second) in combinations(items, 2):
         if earlier != index and overlap(first.solid, second.solid):
             cause = f"{second.name} overlaps {first.name}; move one, or stack them with on_top_of"
@@ -128,13 +131,20 @@ def _check_room(document: Document[SceneFile], built: _Built) -> None:
 
 
 def _check_disturbances(document: Document[SceneFile], built: _Built) -> None:
-    for index, disturbance in enumerate(document.content.disturbances or ()):
-        name = disturbance.move or disturbance.topple
+    script = document.content.disturbances or ()
+    absent = absent_at_first(script)
+    for index, disturbance in sorted(enumerate(script), key=lambda pair: pair[1].moment):
+        name = disturbance.subject
         if name and name not in built:
             raise document.error(
                 f"no object is named '{name}'; {choices(name, built)}", "disturbances", index
             )
         if name and built[name][0].mount:
             raise document.error(f"{name} is fixed to the table", "disturbances", index)
+        if name and (name in absent) != bool(disturbance.add):
+            cause = f"{name} is {'already' if disturbance.add else 'not'} on the table by then"
+            raise document.error(cause, "disturbances", index)
+        if name and (disturbance.add or disturbance.remove):
+            absent ^= {name}
         if disturbance.to and not shapely.contains_xy(TABLE.footprint, *disturbance.to):
             raise document.error(f"{list(disturbance.to)} is off the table", "disturbances", index, "to")
