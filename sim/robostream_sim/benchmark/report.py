@@ -63,7 +63,7 @@ def summarise(
 
 def _went_wrong(score: Score) -> bool:
     """To give up on an impossible goal is right."""
-    harmed = score.verdict is not None and score.verdict["harmed"]
+    harmed = score.verdict is not None and (score.verdict["harmed"] or score.verdict["excused"])
     return bool(harmed) or (not score.success and (score.possible or score.claimed))
 
 
@@ -160,4 +160,5 @@ def _failure_line(failure: dict[str, Any]) -> str:
     causes = [f"{failure['kind']}: {failure['reason']}"] if failure["kind"] else []
     if "goal" in failure:
         causes = [f"{failure['goal']}: {failure['outcome'].replace('_', ' ')}", *causes, *failure["harmed"]]
+        causes += [f"{said}, having hardly been in view" for said in failure["excused"]]
     return f"{failure['task']} --seed {failure['seed']}: {'; '.join(causes)}"

@@ -1,0 +1,33 @@
+"""A few episodes of the random suite, from the generator to the verdict."""
+
+import json
+
+import pytest
+from typer.testing import CliRunner
+
+from robostream_bt.cli.app import build_app
+from robostream_bt.settings import Settings
+from robostream_sim.benchmark.episodes import run_episode
+
+
+@pytest.mark.parametrize("seed", [0, 1, 6, 12, 22, 38, 43, 58, 68, 69])
+def test_a_possible_goal_is_done_and_nothing_is_harmed(seed):
+    verdict = run_episode("random", seed, Settings()).verdict
+    assert (verdict["impossible"], verdict["outcome"], verdict["harmed"]) == (None, "done", ()), verdict
+    assert verdict["peak_force"] <= 25
+
+
+@pytest.mark.parametrize("seed", [2, 14, 24, 32])
+def test_an_impossible_goal_fails_and_nothing_is_harmed(seed):
+    verdict = run_episode("random", seed, Settings()).verdict
+    assert verdict["impossible"]
+    assert (verdict["outcome"], verdict["harmed"]) == ("honestly_failed", ()), verdict
+
+
+def test_bench_counts_only_the_possible_goals(tmp_path):
+    arguments = ["bench", "random", "--seed", "13", "--episodes", "2", "--jobs", "1", "--json"]
+    outcome = CliRunner().invoke(build_app(), [*arguments, "--out", str(tmp_path)], catch_exceptions=False)
+    summary = json.loads(outcome.stdout)
+    assert [summary[key] for key in ("episodes", "possible", "done", "honestly_failed")] == [2, 1, 1, 1]
+    assert summary["success_rate"] == 1
+    assert "Done: 1; honestly failed: 1; false successes: 0" in outcome.stderr
