@@ -1,15 +1,11 @@
 """How many objects come out whole in a simulator that is not ours: five toys on a table in PyBullet.
 
-    OMP_NUM_THREADS=1 python benchmarks/toys.py --seed 7000    (needs pybullet)
-
-An object is whole if one mask overlaps it by 75% of their union. A mask is extra if it overlaps none by half.
+OMP_NUM_THREADS=1 python benchmarks/toys.py --seed 7000    (needs pybullet)
 """
 
 from __future__ import annotations
 
-import argparse
 import math
-import time
 from pathlib import Path
 
 import numpy as np
@@ -18,7 +14,7 @@ import pybullet_data
 from scipy.spatial.distance import pdist
 
 from robostream_bt.geometry import Array, Frame, Intrinsics, Pose
-from robostream_bt.perception import Perceiver
+from whole_objects import Labelled, in_view, report, seeds_from_command_line
 
 DATA = Path(pybullet_data.getDataPath())
 #: PyBullet's own models, each with the scale that makes it a toy.
@@ -85,32 +81,14 @@ def photograph(random: np.random.Generator) -> tuple[Frame, Array]:
     return Frame(color, depth.astype(np.float32), LENS, Pose.looking(eye, MIDDLE)), np.reshape(bodies, shape)
 
 
-def score(labels: Array, masks: list[Array]) -> tuple[int, int]:
-    """The whole objects and the extra masks."""
-    found = [labels == label for label in range(1, labels.max() + 1)]
-    overlaps = np.array([[(one & true).sum() / (one | true).sum() for true in masks] for one in found])
-    overlaps = overlaps.reshape(len(found), len(masks))
-    return int((overlaps > 0.75).any(axis=0).sum()), int((overlaps <= 0.5).all(axis=1).sum())
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--frames", type=int, default=40)
-    options, rows = parser.parse_args(), []
-    pybullet.connect(pybullet.DIRECT)
-    for seed in range(options.seed, options.seed + options.frames):
-        random = np.random.default_rng(seed)
-        ids = lay_out(random)
-        frame, bodies = photograph(random)
-        masks = [bodies == id for id in ids if np.count_nonzero(bodies == id) >= 100]
-        began = time.process_time()
-        labels = Perceiver().observe(frame).labels
-        rows.append((1000 * (time.process_time() - began), len(masks), *score(labels, masks)))
-    times, objects, whole, extra = np.array(rows).T
-    print(f"{whole.sum():.0f} of {objects.sum():.0f} whole, {extra.sum():.0f} extra masks")
-    print(f"{np.median(times):.0f} ms at the median, {times.max():.0f} ms at worst")
+def labelled(seed: int) -> Labelled:
+    random = np.random.default_rng(seed)
+    ids = lay_out(random)
+    frame, bodies = photograph(random)
+    return frame, in_view(bodies, ids)
 
 
 if __name__ == "__main__":
-    main()
+    seeds = seeds_from_command_line(__doc__)
+    pybullet.connect(pybullet.DIRECT)
+    report("PyBullet", labelled, seeds)

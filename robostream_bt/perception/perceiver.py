@@ -24,6 +24,7 @@ from robostream_bt.perception.housings.estimator import HousedTrays
 from robostream_bt.perception.images import thinned
 from robostream_bt.perception.objects.albedo import albedos
 from robostream_bt.perception.objects.assembly import assemble
+from robostream_bt.perception.objects.attachments import with_attachments
 from robostream_bt.perception.objects.claims import claimed, unanswered, without
 from robostream_bt.perception.objects.completion import completed, squared
 from robostream_bt.perception.objects.glimpses import with_glimpses
@@ -102,7 +103,7 @@ class Perceiver:
         }
         found += [*known, *recognize(items, primitives, single)]
         objects = with_glimpses(without_reflections([one for one in found if _is_object(one, overlooked)]))
-        matches = _finished(with_bodies(objects, items, expected), view)
+        matches = _finished(with_attachments(with_bodies(objects, items, expected)), view)
         labels = np.zeros(view.arm.shape, np.int32)
         for number, match in enumerate(matches, 1):
             labels.put(match.item.pixels, number)

@@ -1,4 +1,4 @@
-"""Tells what stands on the table from the room around it: walls, furniture and the table's own lip."""
+"""Tells what stands on the table from the room around it: walls, furniture and the table's own rim."""
 
 from __future__ import annotations
 
@@ -12,17 +12,24 @@ from robostream_bt.geometry import Array
 from robostream_bt.perception import thresholds
 from robostream_bt.perception.images import dilate, opened
 from robostream_bt.perception.table import Table
+from robostream_bt.perception.walls import find_walls
 
 _INSIDE = 0.25  # share of a heap that lies over the visible table if it stands on it
 _FOOT = 8  # cells along which a heap meets the table if it does so otherwise
 _LEAST_WALL = 30  # cells
+_HIDDEN = 0.3  # m of the table that a near wall may hide
 
 
 def on_the_table(table: Table, depth: Array, points: Array, least_height: Array) -> Array:
     """Which cells of a coarse picture show the table, or something that stands on it."""
     height, inset = points[..., 2] - table.height, table.inset(points[..., :2])
     above, raised = (depth > 0) & (height > -thresholds.RAISED), (depth > 0) & (height > least_height)
-    scale = np.maximum(depth, 1)
+    scale, walled = np.maximum(depth, 1), np.zeros_like(raised)
+    outer = raised & (inset < 2 * thresholds.TABLE_EDGE) & (inset > -_HIDDEN)
+    if np.count_nonzero(outer) > _LEAST_WALL and (walls := find_walls(table, points[outer])):
+        walled[above] = np.any([wall.holds(points[above]) for wall in walls], axis=0)
+        above, raised = above & ~walled, raised & ~walled
+        inset = _widened(table, np.vstack([wall.ends for wall in walls])).inset(points[..., :2])
     heaps, count = _connected(raised, depth, thresholds.HEAP_GAP * scale)
 
     def cells(where: Array) -> Array:
@@ -34,25 +41,27 @@ def on_the_table(table: Table, depth: Array, points: Array, least_height: Array)
     foot = raised & dilate(top) & (height < thresholds.AFLOAT * scale)
     standing = (cells(raised & (inset > 0)) > _INSIDE * sizes) | (cells(foot) >= _FOOT)
     along_the_edge = cells(raised & (inset < edge)) > (1 - _INSIDE) * sizes
-    room = np.zeros(count + 1, bool)
+    cut_off = raised.copy()
+    cut_off[1:-1, 1:-1] = False
+    room = along_the_edge & (cells(cut_off) > 0)
     for heap in np.flatnonzero(sizes > _LEAST_WALL):
-        own = heaps == heap
-        length, rise = np.hypot(*np.ptp(points[own][:, :2], axis=0)), height[own].max()
-        lip = length > thresholds.LIP_LENGTH and rise < thresholds.LIP_HEIGHT
-        room[heap] = length > thresholds.ROOM_SIZE or (along_the_edge[heap] and (lip or own[0].any()))
+        room[heap] |= np.hypot(*np.ptp(points[heaps == heap][:, :2], axis=0)) > thresholds.ROOM_SIZE
     standing[0] = False
     standing &= ~room
     if (cells(raised) * ~standing * ~room).any() and (outside := standing[heaps] & (inset < 0)).any():
         # The near wall of a bin hides the table under what stands close behind it.
-        reach = shapely.linestrings(
-            np.vstack([table.outline.exterior.coords, points[outside, :2]])
-        ).convex_hull
         enclosed = raised.copy()
-        enclosed[raised] = replace(table, outline=reach).inset(points[raised, :2]) > 0
+        enclosed[raised] = _widened(table, points[outside, :2]).inset(points[raised, :2]) > 0
         standing |= (cells(enclosed) > (1 - _INSIDE) * sizes) & ~room
     # What leans against a wall stands well within the table's outline.
-    walls = dilate(room[heaps], 2) & (inset < edge)
-    return above & ~walls & ((inset >= 0) | (top & (inset > -2 * edge)) | standing[heaps])
+    beside = dilate(room[heaps], 2) & (inset < edge)
+    return above & ~beside & ((inset >= 0) | (top & (inset > -2 * edge)) | standing[heaps])
+
+
+def _widened(table: Table, points: Array) -> Table:
+    return replace(
+        table, outline=shapely.linestrings(np.vstack([table.outline.exterior.coords, points])).convex_hull
+    )
 
 
 def _connected(mask: Array, depth: Array, gap: Array) -> tuple[Array, int]:

@@ -8,7 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 import shapely
+from scipy.spatial.distance import cdist
 from scipy.spatial.transform import Rotation
+from skimage.draw import line_nd
 
 from robostream_bt.errors import InputError
 from robostream_bt.geometry import Array, Frame, Pose
@@ -87,7 +89,8 @@ def find_table(frame: Frame, declared_height: float | None) -> Table:
     # The distance from the plane is the depth error times plane[3] / depth.
     errors = np.abs(plane[:3] @ points + plane[3]) / (plane[3] * points[2])
     places = pose.rotation[:2] @ points + pose.position[:2, None]
-    outline = shapely.convex_hull(shapely.linestrings(_main_part(places).T))
+    beyond = read & (_along(plane[:3], cloud) + plane[3] < -thresholds.HEAP_GAP)
+    outline = shapely.convex_hull(shapely.linestrings(places.T[_main_part(places, top, beyond)]))
     if not isinstance(outline, shapely.Polygon):
         raise _no_table(frame.camera_to_base)
     return Table(
@@ -205,13 +208,25 @@ def _work_surface(
     return distance
 
 
-def _main_part(points: Array) -> Array:
-    """Of (2, N) points on a plane, without those of another table of the same height."""
+def _main_part(points: Array, top: Array, beyond: Array) -> Array:
+    """Which of the (2, N) points, that are ``top`` in the picture, are not on another table of that height.
+
+    Between two tables the camera sees ``beyond`` their plane, and between two parts of one it does not.
+    """
     cells = ((points - points.min(axis=1, keepdims=True)) / _PART_CELL).astype(int).clip(max=_PART_CELLS)
     taken = np.zeros(cells.max(axis=1) + 1, bool)
     taken[*cells] = True
     parts = components(dilate(taken), 1)[0][*cells]
-    return points.compress(parts == np.bincount(parts).argmax(), axis=1)
+    main, places = np.bincount(parts).argmax(), np.argwhere(top)
+    joined = [main]
+    for part in np.setdiff1d(parts, main):
+        here, there = (thinned(np.flatnonzero(parts == one), _TRIALS) for one in (main, part))
+        gaps = cdist(points.T[here], points.T[there])
+        start, end = np.unravel_index(gaps.argmin(), gaps.shape)
+        between = line_nd(places[here[start]], places[there[end]])
+        if gaps.min() < thresholds.ROOM_SIZE / 2 and not beyond[between].any():
+            joined.append(part)
+    return np.isin(parts, joined)
 
 
 def _refit(points: Array) -> Array:

@@ -25,8 +25,10 @@ FLOOR_AREA = 1.0
 TABLE_EDGE = 0.03
 #: What is longer than this is a wall or the room's furniture.
 ROOM_SIZE = 1.3
-#: What runs this far along the table's edge, and is no higher than this, is its lip.
-LIP_LENGTH, LIP_HEIGHT = 0.4, 0.025
+#: A surface this wide is a table, and not the floor of a bin.
+TABLE_WIDTH = 0.5
+#: What runs this far along its edge is a wall or its rim.
+WALL_LENGTH = 0.4
 #: Colours within so many levels of each other are shades of one table top.
 TABLE_SHADES = 40.0
 #: A colour that is found on this share of the table's tiles is its pattern,

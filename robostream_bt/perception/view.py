@@ -13,9 +13,10 @@ from robostream_bt.perception.arm import arm_mask
 from robostream_bt.perception.images import Window
 from robostream_bt.perception.room import on_the_table
 from robostream_bt.perception.table import BlindFrame, Table, find_table
-from robostream_bt.perception.thresholds import LIFTED, NOISE_FLOOR, RAISED
+from robostream_bt.perception.thresholds import HEAP_GAP, LIFTED, NOISE_FLOOR, RAISED
 
 _SAMPLES_ACROSS = 160
+_BELOW = 4  # pixels, which is past the fringe of a mask
 _SURE = 3.5  # deviations of depth noise
 
 
@@ -105,6 +106,14 @@ class View:
         """Which of these pixels are plainly lower than anything that stands on the table."""
         deviations = np.hypot(self.table.noise * self.frame.depth.take(pixels) ** 2, NOISE_FLOOR)
         return self.heights(pixels) + 2 * deviations < self.table.height + LIFTED
+
+    def is_open_below(self, pixels: Array) -> bool:
+        """Whether the picture just below most of their lower edge shows something well behind them."""
+        depth, stride = self.frame.depth, _BELOW * self.arm.shape[1]
+        edge = pixels[~np.isin(pixels + stride, pixels)]
+        own, below = depth.take(edge), depth.take(edge + stride, mode="clip")
+        gaps = (below - own)[(own > 0) & (below > 0)]
+        return bool(np.count_nonzero(gaps > HEAP_GAP) >= len(gaps) / 2)
 
     def rays(self, pixels: Array) -> Array:
         """Directions in the base frame, each as long as a metre of depth."""

@@ -129,3 +129,36 @@ def test_what_stands_beside_the_table_is_occupied_space_until_it_is_seen_to_be_g
         *map(tuple, with_post.occupied.voxels)
     }
     assert not len(fused(with_post.occupied, seen_in(table(), floor, wall)).voxels)
+
+
+def rim(height=0.1, color=(130, 130, 130)):
+    sides = [((0.02, 1.0), (x, 0.0)) for x in (0.14, 0.86)] + [((0.7, 0.02), (0.5, y)) for y in (-0.49, 0.49)]
+    return [part(WOOD, (0.74, 1.0, 0.04), bottom=-0.04), *(part(color, (*s, height), at) for s, at in sides)]
+
+
+@pytest.mark.parametrize("height", [0.02, 0.1])
+def test_a_tables_rim_is_occupied_space_and_what_stands_against_it_is_an_object(height):
+    seen = seen_in(*rim(height), part(RED, at=(0.17, 0.1)), part(BLUE, (0.08, 0.08, 0.2), (0.19, -0.2)))
+    assert names(seen) == ["blue bar", "red cube"]
+    assert np.linalg.norm(seen.occupied.centers - (0.14, 0.3, height), axis=1).min() < 0.03
+
+
+def test_a_box_that_hides_the_middle_of_the_table_does_not_halve_it():
+    cubes = [part(paint, at=(0.5, y)) for paint, y in ((RED, -0.3), (ORANGE, 0.3))]
+    narrow = part(WOOD, (0.3, 0.9, 0.04), bottom=-0.04)
+    seen = seen_in(narrow, part(BLUE, (0.3, 0.3, 0.08)), *cubes)
+    assert sorted(token.color for token in seen.tokens) == ["blue", "orange", "red"]
+
+
+def test_a_handle_that_juts_into_the_air_is_part_of_what_holds_it():
+    handle = part(RED, (0.025, 0.14, 0.025), (0.5, 0.095), bottom=0.09)
+    seen = seen_in(table(), part(BLUE, (0.05, 0.05, 0.12)), handle)
+    assert len(seen.tokens) == 1
+    assert signed_distance(seen.tokens[0].solid, handle.solid.center[None]) < 0.002
+
+
+@pytest.mark.parametrize("posts", [(0.0,), (-0.06, 0.06)])
+def test_a_beam_that_is_borne_is_an_object_of_its_own(posts):
+    beam = part(RED, (0.03, 0.16, 0.025), bottom=0.08)
+    seen = seen_in(table(), beam, *(part(BLUE, (0.03, 0.03, 0.08), (0.5, y)) for y in posts))
+    assert [token.color for token in seen.tokens] == ["blue"] * len(posts) + ["red"]

@@ -10,7 +10,8 @@ from robostream_bt.perception.bodies.body_fit import POOR
 from robostream_bt.perception.bodies.masks import is_mottled
 from robostream_bt.perception.fitting.residuals import residuals
 from robostream_bt.perception.objects.items import Item
-from robostream_bt.perception.objects.recognition import Match, interpenetrate
+from robostream_bt.perception.objects.recognition import Match
+from robostream_bt.perception.objects.stacks import interpenetrate
 
 _LEFT_OUT = 2  # how many of a group's blocks are left out in turn, if the whole is no body
 _EXACT = 1.1  # the cost of a fit that leaves nothing but noise

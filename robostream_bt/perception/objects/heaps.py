@@ -18,8 +18,7 @@ from robostream_bt.perception.chromaticity import could_be, could_be_pairs, satu
 from robostream_bt.perception.objects.borders import Borders, linked_groups, united
 from robostream_bt.perception.objects.items import Item
 from robostream_bt.perception.objects.joins import lit_alike
-from robostream_bt.perception.objects.recognition import interpenetrate
-from robostream_bt.perception.objects.stacks import is_exact, is_one_piece
+from robostream_bt.perception.objects.stacks import interpenetrate, is_exact, is_one_piece
 
 _ROUNDS = 2  # In the second, what was joined in the first is judged as a whole.
 _MOSTLY = 0.7  # share of a border
@@ -108,13 +107,19 @@ class _Neighbours:
         return links
 
     def _stand_apart(self) -> Array:
-        """Pairs from lumps of two strong colours, each of which stands on the table."""
-        footed, alike = np.zeros(len(self.items), bool), _alike_pairs(self.items)
+        """Pairs from lumps of two strong colours that each stand on the table, or lie one on the other."""
+        alike, (bottoms, tops, lengths, areas) = _alike_pairs(self.items), np.zeros((4, len(self.items)))
         for lump in linked_groups(self.touching & alike):
             parts = [self.items[index] for index in lump]
-            low = min(part.patch.bottom - part.view.table.height for part in parts) < thresholds.TOUCH
-            footed[lump] = low and self.areas[lump].sum() > thresholds.LUMP**2 and all(map(_is_vivid, parts))
-        return footed & footed[:, None] & ~alike
+            if all(map(_is_vivid, parts)):
+                points = np.vstack([part.patch.points for part in parts])
+                bottoms[lump] = min(part.patch.bottom - part.view.table.height for part in parts)
+                tops[lump] = max(part.patch.top - part.view.table.height for part in parts)
+                lengths[lump], areas[lump] = np.hypot(*np.ptp(points[:, :2], axis=0)), self.areas[lump].sum()
+        footed = (bottoms < thresholds.TOUCH) & (areas > thresholds.LUMP**2)
+        layers = (lengths > thresholds.SLAB) & (tops - bottoms > thresholds.RAISED)
+        above = (bottoms[:, None] > tops - thresholds.CONTACT) & layers & layers[:, None]
+        return (footed & footed[:, None] | above | above.T) & ~alike
 
     def _is_one_irregular_thing(self, heap: Array) -> bool:
         """Whether it is small and has many parts, of which a few are like blocks only by chance."""

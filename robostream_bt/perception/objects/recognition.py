@@ -20,7 +20,7 @@ from robostream_bt.perception.chromaticity import could_be, outshines
 from robostream_bt.perception.fitting.alignment import Fit, align
 from robostream_bt.perception.fitting.choice import floor_under
 from robostream_bt.perception.objects.items import Item
-from robostream_bt.perception.objects.stacks import unstack
+from robostream_bt.perception.objects.stacks import interpenetrate, unstack
 from robostream_bt.perception.sightings import compare
 from robostream_bt.perception.tokens import Expectation
 
@@ -154,16 +154,6 @@ def _split(item: Item, candidates: Expected) -> list[Match]:
         sizes = {key: len(part.pixels) if part else 0 for key, part in zip(solids, parts, strict=True)}
         del solids[min((found[key] is not None, size, key) for key, size in sizes.items())[2]]
     return []
-
-
-def interpenetrate(solids: list[Solid]) -> bool:
-    """Whether one reaches well into another, as two places of the same object may."""
-    return any(
-        signed_distance(solid, (3 * other.vertices + other.center) / 4).min() < 0
-        for solid in solids
-        for other in solids
-        if other is not solid
-    )
 
 
 def _rejoined(match: Match, pieces: list[Item], expected: Expected) -> Match:

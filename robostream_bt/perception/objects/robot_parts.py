@@ -140,10 +140,4 @@ class _Heap:
 
     @cached_property
     def _is_open_below(self) -> bool:
-        """Whether the picture just below most of its lower edge shows something well behind it."""
-        view = self.pieces[0].view
-        depth, stride = view.frame.depth, _EDGE * view.arm.shape[1]
-        edge = self.pixels[~np.isin(self.pixels + stride, self.pixels)]
-        own, below = depth.take(edge), depth.take(edge + stride, mode="clip")
-        gaps = (below - own)[(own > 0) & (below > 0)]
-        return bool(np.count_nonzero(gaps > thresholds.HEAP_GAP) >= len(gaps) / 2)
+        return self.pieces[0].view.is_open_below(self.pixels)

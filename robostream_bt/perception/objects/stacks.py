@@ -31,11 +31,21 @@ def unstack(item: Item, layers: int = _MAX_LAYERS) -> list[Item]:
         parts = [*first, *unstack(last, layers - 1)]
         if len(parts) > 1 and is_one_piece(parts[0].fit, parts[1].fit):
             continue
-        if all(_is_layer(part, item) for part in parts):
+        if all(_is_layer(part, item) for part in parts) and not interpenetrate([p.fit.solid for p in parts]):
             best = min(best, parts, key=_cost)
             if _cost(best) < thresholds.PLAINLY_BETTER:
                 break
     return best
+
+
+def interpenetrate(solids: list[Solid]) -> bool:
+    """Whether one reaches well into another, as two places of the same object may."""
+    return any(
+        signed_distance(solid, (3 * other.vertices + other.center) / 4).min() < 0
+        for solid in solids
+        for other in solids
+        if other is not solid
+    )
 
 
 def _is_layer(part: Item, whole: Item) -> bool:
