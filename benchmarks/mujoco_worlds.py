@@ -29,7 +29,7 @@ WIDTH, HEIGHT = 640, 480
 
 @dataclass(frozen=True)
 class World:
-    """``base`` is under the robot, level with the table. ``others`` matches the bodies that are no objects."""
+    """``base`` is under the robot, level with the table. ``others`` matches what is no object."""
 
     model: mujoco.MjModel
     data: mujoco.MjData
@@ -64,7 +64,7 @@ def fetch(seed: int) -> World:
 
 
 def photograph(world: World, random: np.random.Generator) -> Labelled:
-    """A quarter of the frames have noisy depth. Goal marks and ghosts, which no camera would see, are left out."""
+    """A quarter of the frames have noisy depth. Goal marks and ghosts are left out."""
     model, data = world.model, world.data
     roots = np.flatnonzero(model.body_parentid == 0)[1:]
     objects = [root for root in roots if not re.fullmatch(world.others, model.body(root).name)]

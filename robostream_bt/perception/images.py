@@ -81,6 +81,12 @@ def pixels_by_label(labels: Array) -> list[Array]:
     return np.split(pixels[order], np.flatnonzero(np.diff(values[order])) + 1) if len(pixels) else []
 
 
+def ring(pixels: Array, shape: tuple[int, ...], distance: int) -> Array:
+    """The flat indices that are so far beside, above or below these, and not among them."""
+    steps = distance * np.array([[1], [-1], [shape[1]], [-shape[1]]])
+    return np.setdiff1d((pixels + steps).clip(0, shape[0] * shape[1] - 1), pixels)
+
+
 def outvoted(pixels: Array, labels: Array, width: int) -> Array:
     """For each of the flat indices, the label (from 0) that prevails among those in its 5×5 neighbourhood."""
     rows, columns = np.divmod(pixels, width)

@@ -25,6 +25,7 @@ from robostream_bt.perception.images import thinned
 from robostream_bt.perception.objects.albedo import albedos
 from robostream_bt.perception.objects.assembly import assemble
 from robostream_bt.perception.objects.attachments import with_attachments
+from robostream_bt.perception.objects.bumps import with_bumps
 from robostream_bt.perception.objects.claims import claimed, unanswered, without
 from robostream_bt.perception.objects.completion import completed, squared
 from robostream_bt.perception.objects.glimpses import with_glimpses
@@ -103,7 +104,8 @@ class Perceiver:
         }
         found += [*known, *recognize(items, primitives, single)]
         objects = with_glimpses(without_reflections([one for one in found if _is_object(one, overlooked)]))
-        matches = _finished(with_attachments(with_bodies(objects, items, expected)), view)
+        objects = with_attachments(with_bodies(objects, items, expected))
+        matches = _finished(with_bumps(objects, expected), view)
         labels = np.zeros(view.arm.shape, np.int32)
         for number, match in enumerate(matches, 1):
             labels.put(match.item.pixels, number)
@@ -128,6 +130,8 @@ def _is_object(match: Match, overlooked: Array) -> bool:
     sunken = item.patch.top - table.height < table.height - item.patch.bottom - thresholds.CONTACT
     if item.is_speck or sunken:
         return False
+    if item.stands_proud:
+        return True
     color, rise = np.array(item.rgb, np.float32), item.patch.top - table.height
     # What is narrow, low and of the table's colour is the foot of a wall, or a ripple.
     ripple = rise < 2 * thresholds.RAISED and min(fit.solid.shape.size[:2]) < thresholds.DEPTH_STEP

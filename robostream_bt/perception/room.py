@@ -41,9 +41,7 @@ def on_the_table(table: Table, depth: Array, points: Array, least_height: Array)
     foot = raised & dilate(top) & (height < thresholds.AFLOAT * scale)
     standing = (cells(raised & (inset > 0)) > _INSIDE * sizes) | (cells(foot) >= _FOOT)
     along_the_edge = cells(raised & (inset < edge)) > (1 - _INSIDE) * sizes
-    cut_off = raised.copy()
-    cut_off[1:-1, 1:-1] = False
-    room = along_the_edge & (cells(cut_off) > 0)
+    room = along_the_edge & np.isin(np.arange(count + 1), heaps[0][raised[0]])
     for heap in np.flatnonzero(sizes > _LEAST_WALL):
         room[heap] |= np.hypot(*np.ptp(points[heaps == heap][:, :2], axis=0)) > thresholds.ROOM_SIZE
     standing[0] = False

@@ -157,6 +157,8 @@ TRUSTED_SIZE = 0.0006
 MARKER_THICKNESS = 0.001
 #: A new object must show a square of this side, and a marker be this wide. Less is a fringe or a stain.
 MIN_WIDTH = 0.015
+#: One that stands clear on a level surface may be as small as this.
+SMALLEST = 0.008
 #: An object may go on this far behind what hides it,
 HIDDEN_LENGTH = 0.08
 #: and does if that accounts for this many more pixels of its colour than it covers of anything else.

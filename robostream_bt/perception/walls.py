@@ -52,7 +52,7 @@ def find_walls(table: Table, points: Array) -> list[Wall]:
     for _ in range(_MOST_FACES):
         if (line := _upright_face(thinned(left, _SAMPLES), corners)) is None:
             break
-        if wall := _wall_at(line, points):
+        if wall := _wall_at(line, points, table.height):
             walls.append(wall)
         left = left[_local(line, left)[1] > thresholds.WALL_WIDTH]
     long = [wall for wall in walls if wall.length > thresholds.WALL_LENGTH]
@@ -80,7 +80,7 @@ def _upright_face(points: Array, corners: Array) -> Array | None:
     return middle + np.outer(np.sort((face - middle) @ forward)[[0, -1]], forward)
 
 
-def _wall_at(line: Array, points: Array) -> Wall | None:
+def _wall_at(line: Array, points: Array, floor: float) -> Wall | None:
     """None if the face has a broad top, as that of a box has."""
     along, inset = _local(line, points)
     length = float(np.linalg.norm(line[1] - line[0]))
@@ -90,7 +90,7 @@ def _wall_at(line: Array, points: Array) -> Wall | None:
         return None
     top = float(np.median([points[near & (stretches == stretch), 2].max() for stretch in seen]))
     crest = beside & (np.abs(points[:, 2] - top) < thresholds.RAISED)
-    broad = crest & ~near & (np.abs(inset) < 3 * thresholds.WALL_WIDTH)
+    broad = beside & ~near & (np.abs(inset) < 3 * thresholds.WALL_WIDTH) & (points[:, 2] > (floor + top) / 2)
     if 2 * len(np.unique(stretches[broad])) > len(seen) or not (crest & near).any():
         return None
     # A near wall shows its outer face, and its top reaches in from there.

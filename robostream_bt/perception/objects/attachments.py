@@ -8,11 +8,13 @@ import shapely
 from robostream_bt.geometry import Array
 from robostream_bt.perception import thresholds
 from robostream_bt.perception.chromaticity import could_be
+from robostream_bt.perception.images import ring
 from robostream_bt.perception.objects.borders import Borders, linked_groups
 from robostream_bt.perception.objects.items import Item
 from robostream_bt.perception.objects.recognition import Match
 
 _ALL_ROUND = 0.7  # share of an outline
+_FILLED = 0.7  # share of its length times its width that a bar shows
 _ACROSS = 3  # pixels from an outline at which the other side is looked at
 
 
@@ -37,7 +39,12 @@ def with_attachments(matches: list[Match]) -> list[Match]:
 
 
 def _juts_out(item: Item, everything: list[Item]) -> bool:
-    """Whether the camera sees under it, and nothing lower is near enough to its middle to bear it."""
+    """Whether it is slender, the camera sees under it, and nothing is near enough to its middle to bear it.
+
+    What is bulky may lean, or hide what it lies on.
+    """
+    if item.area > thresholds.BULKY_PIECE * item.extent * _FILLED:
+        return False
     outline = _from_above(item.patch.points)
     lower = (
         other.patch.points[other.patch.points[:, 2] < item.patch.bottom + thresholds.CONTACT]
@@ -56,9 +63,7 @@ def _shows_through(item: Item, front: Item) -> bool:
     """Whether it is the far side of the other, seen through a hole in the near one."""
     if item.area > thresholds.LUMP**2 or not could_be(np.array(item.rgb, np.float32), front.rgb):
         return False
-    width = item.occupied.shape[1]
-    around = np.setdiff1d(item.pixels + _ACROSS * np.array([[1], [-1], [width], [-width]]), item.pixels)
-    return bool(np.isin(around, front.pixels).mean() > _ALL_ROUND)
+    return bool(np.isin(ring(item.pixels, item.occupied.shape, _ACROSS), front.pixels).mean() > _ALL_ROUND)
 
 
 def _from_above(points: Array) -> shapely.Geometry:

@@ -185,6 +185,9 @@ class _Neighbours:
 
     def _belongs(self, parts: list[Item], index: int, touches: bool) -> bool:
         host, main = self.items[index], max(parts, key=lambda part: part.area)
+        on_top = main.patch.bottom > host.patch.top - thresholds.DEPTH_STEP
+        if len(parts) == 1 and (on_top or self.blocks[index]) and _is_small_stranger(main, host):
+            return False
         area, points = sum(part.area for part in parts), np.vstack([part.patch.points for part in parts])
         minor, stranger = area < _MINOR * host.area, not _alike(main, host)
         if self.known[index] and ((host.plain and stranger) or not minor):
@@ -202,6 +205,13 @@ class _Neighbours:
             outline, *np.median(points[:, :2], axis=0)
         )
         return touches and not (grounded or (borne and stranger))
+
+
+def _is_small_stranger(small: Item, host: Item) -> bool:
+    """Whether it is a small thing of its own colour that stands clear. A round one on a print is a cap."""
+    if not (small.stands_proud and small.patch.evenness > thresholds.EVEN_SHARE) or _alike(small, host):
+        return False
+    return host.patch.evenness > thresholds.EVEN_SHARE or not small.fit.solid.shape.round
 
 
 def _is_block(item: Item) -> bool:

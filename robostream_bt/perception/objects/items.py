@@ -15,9 +15,22 @@ from robostream_bt.perception.fitting.alignment import Fit
 from robostream_bt.perception.fitting.choice import fit_shape
 from robostream_bt.perception.fitting.patch import Patch, sample
 from robostream_bt.perception.fitting.residuals import outline_gaps, residuals
-from robostream_bt.perception.images import outvoted
-from robostream_bt.perception.thresholds import DEPTH_STEP, LIFTED, MAX_MISFIT, MIN_WIDTH, RAISED
+from robostream_bt.perception.images import outvoted, ring
+from robostream_bt.perception.thresholds import (
+    CONTACT,
+    DEPTH_STEP,
+    LIFTED,
+    LUMP,
+    MAX_MISFIT,
+    MIN_WIDTH,
+    RAISED,
+    SMALLEST,
+    SURFACE_TOLERANCE,
+)
 from robostream_bt.perception.view import View
+
+_CLEAR = 3  # pixels from a mask at which nothing of it shows
+_MOSTLY = 0.55
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,7 +75,20 @@ class Item:
     @property
     def is_speck(self) -> bool:
         """Whether it is too small to be a new object."""
-        return self.area < MIN_WIDTH**2
+        return self.area < MIN_WIDTH**2 and not self.stands_proud
+
+    @cached_property
+    def stands_proud(self) -> bool:
+        """Whether it is small and rises from a level surface, as a die does and a print does not."""
+        if not SMALLEST**2 < self.area < LUMP**2:
+            return False
+        around = self.view.heights(ring(self.pixels, self.occupied.shape, _CLEAR))
+        if not len(around := around[np.isfinite(around)]):
+            return False
+        level = float(np.median(around))
+        even = np.mean(np.abs(around - level) < SURFACE_TOLERANCE + self.patch.noise) > _MOSTLY
+        stands = -CONTACT < self.patch.bottom - level < DEPTH_STEP and self.extent < 2 * LUMP
+        return bool(even and stands and self.patch.top - level > SMALLEST - SURFACE_TOLERANCE)
 
     @cached_property
     def is_raised(self) -> bool:

@@ -63,7 +63,7 @@ def _grown(seeds: Array, color: Array, depth: Array, plain: Array, lifted: Array
     # A mask with too few readings to stand alone goes to its neighbours.
     masked = np.flatnonzero(labels.ravel() > 0)
     readings = np.bincount(labels.take(masked), depth.take(masked) > 0)
-    labels.put(masked[readings[labels.take(masked)] < MIN_PIXELS], UNDECIDED)
+    labels.put(masked[readings[labels.take(masked)] < MIN_PIXELS * 2 // 3], UNDECIDED)
     return parted_by_depth(grow(labels, color, depth, plain), depth, plain)
 
 
