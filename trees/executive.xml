@@ -13,6 +13,8 @@
         <KeepRunningUntilFailure name="until it is reached or hopeless">
           <OneStep name="one round">
             <Inverter name="not yet"><ConfirmGoal task="{task}"/></Inverter>
+            <PlanInspection task="{task}"/>
+            <Inverter name="not even so"><ConfirmGoal task="{task}"/></Inverter>
             <StepsLeft task="{task}"/>
             <Fallback name="take a step, or plan again">
               <Sequence name="take a step">

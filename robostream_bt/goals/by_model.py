@@ -38,7 +38,8 @@ restored(A) and restored(all) mean as at the start.
 A mug points with its handle, a spoon with its bowl, a carrot with its tip and a lying bottle with its neck.
 Degrees run anticlockwise, seen from above.
 
-Name objects by id. Join relations that must hold together with "and", and stages that must be reached in
+Name objects by id, but write in(every red cube, #2) or the like where the user means all of a kind.
+Join relations that must hold together with "and", and stages that must be reached in
 order with "then". The last stage must list all that is to be true at the end. For example:
 covers(#4, #1) then on(#2, #1) and on(#1, table)
 

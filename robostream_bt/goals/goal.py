@@ -14,6 +14,7 @@ from robostream_bt.errors import InputError, choices
 from robostream_bt.geometry.pose import wrap
 from robostream_bt.geometry.symmetry import period
 from robostream_bt.goals import naming, nouns
+from robostream_bt.goals.scope import UNCHANGED, Changes, Quantifier, Scope
 from robostream_bt.goals.syntax import Phrase, Stages, fault_of
 from robostream_bt.memory import START, TABLE, Relation, Thing, World
 from robostream_bt.relations import Aspect, holds, predicate_of, references, write
@@ -32,12 +33,14 @@ class Goal:
         hollow: the objects that the goal treats as cups.
         snapshots: arrangements of its own that its ``restored`` relations refer to.
         topic: the objects that its sentence was last about.
+        scope: what it was read against, if it speaks of all objects of a kind.
     """
 
     stages: tuple[Stage, ...]
     hollow: frozenset[str] = frozenset()
     snapshots: Mapping[str, Mapping[str, Thing]] = field(default_factory=dict)
     topic: tuple[str, ...] = field(default=(), compare=False, kw_only=True)
+    scope: Scope | None = field(default=None, compare=False, kw_only=True)
 
     def text(self, world: World) -> str:
         return " then ".join(write_stage(world, stage) for stage in self.stages)
@@ -85,17 +88,31 @@ def _restored_whole(world: World, stage: Stage) -> list[str]:
     ]
 
 
-def bind(stages: Stages, world: World) -> Goal:
+@dataclass
+class _Mentions:
+    """What the names of one goal have been found to mean."""
+
+    changes: Changes
+    hollow: set[str] = field(default_factory=set)
+    named: set[str] = field(default_factory=set)
+    quantifiers: list[Quantifier] = field(default_factory=list)
+
+
+def bind(stages: Stages, world: World, changes: Changes = UNCHANGED) -> Goal:
     """Decide which objects the names mean. InputError if one is unclear or a stage contradicts itself."""
     used: set[str] = set()
-    hollow: set[str] = set()
-    bound = []
+    mentions, bound = _Mentions(changes), []
     for phrases in stages:
-        options = [readings for phrase in phrases for readings in _readings(phrase, world, hollow)]
+        options = [readings for phrase in phrases for readings in _readings(phrase, world, mentions)]
         bound.append(_best_reading(options, world, used))
         used |= {id for relation in bound[-1] for id in relation.arguments}
     covers = {id for stage in bound for relation in stage for id in _taken_for_hollow(world, relation)}
-    return Goal(tuple(bound), frozenset((hollow & used) | covers))
+    goal = Goal(tuple(bound), frozenset((mentions.hollow & used) | covers))
+    if not mentions.quantifiers:
+        return goal
+    text = " then ".join(" and ".join(map(str, phrases)) for phrases in stages)
+    quantifiers, named = tuple(mentions.quantifiers), frozenset(mentions.named)
+    return replace(goal, scope=Scope(text, False, world.things, quantifiers, named, changes))
 
 
 def _taken_for_hollow(world: World, relation: Relation) -> Iterator[str]:
@@ -154,7 +171,7 @@ def _orders(stage: Stage, world: World) -> list[nx.DiGraph]:
     return orders
 
 
-def _readings(phrase: Phrase, world: World, hollow: set[str]) -> Iterator[list[Relation]]:
+def _readings(phrase: Phrase, world: World, mentions: _Mentions) -> Iterator[list[Relation]]:
     """For each relation that the phrase asks for, the ways of choosing its objects."""
     if fault := fault_of(phrase, world.predicates, condition=True):
         raise InputError(f"in {phrase}: {fault}")
@@ -166,7 +183,7 @@ def _readings(phrase: Phrase, world: World, hollow: set[str]) -> Iterator[list[R
         if name in ("all", "everything"):
             yield from ([Relation("restored", (id, snapshot))] for id in world.snapshots[snapshot])
             return
-    columns = []
+    columns, every = [], []
     for position, name in enumerate(phrase.names):
         word = name.removeprefix("the ")
         if (value := predicate.parameter(position).word(world.cell, word)) is not None:
@@ -174,27 +191,37 @@ def _readings(phrase: Phrase, world: World, hollow: set[str]) -> Iterator[list[R
             continue
         if word == TABLE or world.cell.place(word):
             raise InputError(f"in {phrase}, '{name}' is a place, and only on(A, {word}) can name it")
-        match = _named(phrase, position, world)
+        match = _named(phrase, position, world, mentions.changes)
         for thing in match.things if predicate.aspect is Aspect.ORIENTATION and not position else ():
             naming.require_known_ends(world, name, thing)
         columns.append([thing.id for thing in match.things])
-        hollow.update(columns[-1] if match.hollow else ())
-    yield [Relation(phrase.relation, ids) for ids in islice(product(*columns), _ATTEMPTS)]
+        mentions.hollow.update(columns[-1] if match.hollow else ())
+        every += [position] * match.every
+        if match.quantifier:
+            mentions.quantifiers.append(match.quantifier)
+        else:
+            mentions.named.update(columns[-1])
+    if not (instances := _instances(columns, every)):
+        raise InputError(f"{phrase} names one object twice")
+    for options in instances:
+        yield [Relation(phrase.relation, ids) for ids in islice(product(*options), _ATTEMPTS)]
 
 
-def _named(phrase: Phrase, position: int, world: World) -> naming.Referents:
-    parameter = predicate_of(world, phrase.relation).parameter(position)
+def _instances(columns: list[list[str]], every: list[int]) -> list[list[list[str]]]:
+    """The columns once for each object of those that say "every". None is held against itself."""
+    singled = product(*([[id] for id in ids] if n in every else [ids] for n, ids in enumerate(columns)))
+    return [list(each) for each in islice(singled, _ATTEMPTS) if all(each.count(each[n]) < 2 for n in every)]
+
+
+def _named(phrase: Phrase, position: int, world: World, changes: Changes) -> naming.Referents:
+    parameter, name = predicate_of(world, phrase.relation).parameter(position), phrase.names[position]
     try:
         role = parameter.role
         if parameter.hollow:
             role = nouns.could_cover(naming.find(world, phrase.names[position + 1]).things)
-        return naming.find_one(
-            world,
-            phrase.names[position],
-            role,
-            besides=phrase.names[:position] + phrase.names[position + 1 :],
-            moved=parameter.moved,
-        )
+        besides = phrase.names[:position] + phrase.names[position + 1 :]
+        match = naming.find(world, name, role, besides=besides, moved=parameter.moved, changes=changes)
+        return naming.usable(world, name, match, match.every)
     except InputError as error:
         if parameter.words:
             raise InputError(f"{phrase} must end in {parameter.words}, or an object: {error}") from error

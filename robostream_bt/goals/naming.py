@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from robostream_bt.errors import InputError
 from robostream_bt.goals import nouns, resolver
 from robostream_bt.goals.resolver import is_ranked_object
+from robostream_bt.goals.scope import UNCHANGED, Changes, Quantifier, holder_of, is_quantified
 from robostream_bt.language import lexicon
 from robostream_bt.language.lexicon import Test
 from robostream_bt.language.names import read_name
 from robostream_bt.language.selector import Selector
 from robostream_bt.memory import Thing, World, inventory
+from robostream_bt.memory.likeness import are_twins
 from robostream_bt.relations.knowledge import Knowledge
 from robostream_bt.relations.support import is_tray
 
@@ -26,6 +28,8 @@ class Referents:
         hollow: the name calls them cups.
         several: the name speaks of more than one.
         doubt: why it is not known whether another fits, if it is not.
+        every: it says "every" or "all" of them.
+        quantifier: what it asks of an object, if it means all that fit however many those are.
     """
 
     things: tuple[Thing, ...]
@@ -33,10 +37,18 @@ class Referents:
     hollow: bool = False
     several: bool = False
     doubt: str = ""
+    every: bool = False
+    quantifier: Quantifier | None = None
 
 
 def find(
-    world: World, name: str, fitting: Test | None = None, *, besides: Sequence[str] = (), moved: bool = False
+    world: World,
+    name: str,
+    fitting: Test | None = None,
+    *,
+    besides: Sequence[str] = (),
+    moved: bool = False,
+    changes: Changes = UNCHANGED,
 ) -> Referents:
     """The objects that fit, perhaps none. InputError if the name can be read in ways that disagree.
 
@@ -51,9 +63,11 @@ def find(
             if is_ranked_object(selector):
                 taken = {things[0].id for other in besides if len(things := _plainly(world, other)) == 1}
                 usual: Test | None = as_object(world, taken)
+            elif moved and selector.every and selector.noun in lexicon.GENERAL_NOUNS:
+                usual = nouns.is_loose
             else:
                 usual = (lambda thing: not thing.fixed) if moved else None
-            matches.append(_match(world, selector, fitting or usual))
+            matches.append(_match(world, selector, fitting or usual, changes))
         except InputError as error:
             errors.append(error)
     if errors and not any(match.things for match in matches):
@@ -68,14 +82,20 @@ def find_one(
     world: World, name: str, fitting: Test | None = None, *, besides: Sequence[str] = (), moved: bool = False
 ) -> Referents:
     """As ``find``, but an InputError unless one object fits, or any of several will do."""
-    match = find(world, name, fitting, besides=besides, moved=moved)
-    if not match.things:
+    return usable(world, name, find(world, name, fitting, besides=besides, moved=moved))
+
+
+def usable(world: World, name: str, match: Referents, every: bool = False) -> Referents:
+    """The match, unless it is open which object is meant, or with ``every`` which ones: an InputError."""
+    if not match.things or (every and match.doubt):
         cause = (
             f"it is not known what fits '{name}': {match.doubt}"
             if match.doubt
             else f"nothing in view fits '{name}'"
         )
         raise InputError(f"{cause}; {inventory(world)}")
+    if every:
+        return match
     if match.several:
         raise InputError(f"'{name}' speaks of several objects, and one is needed here; name each in turn")
     if len(match.things) > 1 and not match.any_will_do:
@@ -111,10 +131,19 @@ def _plainly(world: World, name: str) -> tuple[Thing, ...]:
         return ()
 
 
-def _match(world: World, selector: Selector, fitting: Test | None) -> Referents:
-    found = resolver.find(Knowledge(world, acting=True), selector, fitting=fitting)
+def _match(world: World, selector: Selector, fitting: Test | None, changes: Changes) -> Referents:
+    known, left_out = Knowledge(world, acting=True), changes.left_out(selector)
+    among = [thing for thing in world.things.values() if thing.id not in left_out]
+    found = resolver.find(known, selector, among if left_out else None, fitting=fitting)
     things = found.things
-    twins = all(nouns.are_twins(things[0], other) for other in things[1:])
+    twins = all(are_twins(things[0], other) for other in things[1:])
     hollow = nouns.are_called_cups(world, selector, things)
     doubt = found.doubts[0] if found.maybe else ""
-    return Referents(tuple(things), selector.indefinite or twins, hollow, selector.several, doubt)
+    match = Referents(
+        tuple(things), selector.indefinite or twins, hollow, selector.several, doubt, selector.every
+    )
+    if not is_quantified(selector):
+        return match
+    holders = resolver.some(known, holder) if (holder := holder_of(selector)) else []
+    members, places = (tuple(thing.id for thing in group) for group in (things, holders))
+    return replace(match, quantifier=Quantifier(selector.words, selector.noun, members, places))

@@ -68,15 +68,6 @@ def is_loose(thing: Thing) -> bool:
     return not thing.fixed and not is_flat(thing)
 
 
-def are_twins(first: Thing, second: Thing) -> bool:
-    sides = zip(sorted(first.solid.shape.size), sorted(second.solid.shape.size), strict=True)
-    return (
-        first.name == second.name
-        and first.color == second.color
-        and all(abs(a - b) < SAME_SIDE for a, b in sides)
-    )
-
-
 def could_cover(things: Sequence[Thing]) -> Test:
     """A test for what may be a cup that is wide enough to go over one of these."""
     least = min((_width(thing) for thing in things), default=0.0) + 2 * WALL

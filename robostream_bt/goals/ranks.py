@@ -65,7 +65,7 @@ def ranked(
         if lead > TIE and all(by_gap is not thing for thing in tied):
             facts.append(f"that is between centres; by the gap between them it would be {known.the(by_gap)}")
             tied += [by_gap] * known.acting
-    if ranking.measure in SIZES and (partial := [it for it in row if it.id in known.partial]) and row[1:]:
+    if ranking.measure in SIZES and (partial := [it for it in row if it.partial]) and row[1:]:
         facts.append(f"not every side of {known.the(*partial)} is in view, so that is uncertain")
     return tied, bool(wanted) and len(tied) > len(chosen), facts
 

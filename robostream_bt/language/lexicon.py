@@ -36,8 +36,8 @@ def _known_as(noun: str) -> Test:
     return lambda thing: thing.label == noun
 
 
-def _called(word: str) -> Test:
-    return lambda thing: thing.name.split()[-1] == word
+def _called(*words: str) -> Test:
+    return lambda thing: thing.name.split()[-1] in words
 
 
 is_cylinder = _plain(Kind.CYLINDER)
@@ -96,7 +96,7 @@ GENERAL_NOUNS = ("", "object", "thing", "item", "one")
 
 #: For each noun, its readings from the narrowest to the widest. The first that fits anything is taken.
 NOUNS: dict[str, tuple[Test, ...]] = {
-    "cube": (_called("cube"), lambda thing: _plain(Kind.BOX)(thing) and not _called("bar")(thing)),
+    "cube": (_called("cube", "cubes"), lambda thing: _plain(Kind.BOX)(thing) and not _called("bar")(thing)),
     **dict.fromkeys(("block", "brick", "piece"), (_plain(Kind.BOX, Kind.CYLINDER, Kind.PRISM, Kind.OTHER),)),
     "square": (_is(Kind.MARKER), _called("cube")),
     "box": (lambda thing: _plain(Kind.BOX, Kind.CUP)(thing) or _is_boxy(thing), _is(Kind.TRAY)),

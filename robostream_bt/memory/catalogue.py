@@ -13,6 +13,7 @@ from robostream_bt.robot import Cell
 from robostream_bt.robot.cell import KnownObject
 
 _SIZE_TOLERANCE = 0.006  # m on each side
+_ROW = 1.75  # times as long as it is wide: more than one cube
 
 
 def could_be_cup(solid: Solid) -> bool:
@@ -30,6 +31,8 @@ def recognise(track: Track, cell: Cell) -> tuple[str, Solid]:
     shape = track.usual if track.askew else solid.shape
     if any(shape.label == known.name for known in cell.meshes):
         return shape.label, solid
+    if track.flush and shape.kind is Kind.BOX and max(shape.size) > _ROW * min(shape.size):
+        return f"{track.color} cubes", solid
     return (
         f"{track.color} cup" if track.hollow and not shape.framed else describe(track.color, shape)
     ), solid

@@ -13,7 +13,7 @@ from robostream_bt.geometry import Array, Pose, Solid
 from robostream_bt.memory.action import Action, Touch
 from robostream_bt.memory.action_effects import judge_hold, learn_from, old_place
 from robostream_bt.memory.containers import opened_to_show
-from robostream_bt.memory.events import Event, EventKind
+from robostream_bt.memory.events import OUTSIDE, Event, EventKind
 from robostream_bt.memory.graph import graph_of
 from robostream_bt.memory.identity import PLANNED
 from robostream_bt.memory.narration import sentence
@@ -132,12 +132,21 @@ class Cstg:
     def finds(self) -> Mapping[str, str]:
         return self._kept.finds
 
+    @property
+    def taken_away(self) -> set[str]:
+        """The objects that have vanished, and not by the robot's doing."""
+        sources = {event.subject: event.source for event in self.log if event.kind is EventKind.DISAPPEARED}
+        lost = (id for id, thing in self.things.items() if thing.presence is Presence.LOST)
+        return {id for id in lost if sources.get(id) == OUTSIDE}
+
     def update(self, observation: Observation, tool: Pose | None = None) -> list[Event]:
         """Take in an observation, made with the tool at that pose, and return the events that it shows."""
         before, earlier = self.things, self._world
         revision = Revision(self._kept.tracks, self._world, observation, self.action, self._window)
         self._observation, self.in_view = observation, revision.found
         self._kept.view = Viewpoint.of(observation)
+        for id in self.in_view:
+            self._kept.tracks[id].seen_from(observation.camera_pose.position)
         self._kept.occupied = fused(self._kept.occupied, observation)
         action, self.action = self.action, None
         judge_hold(self._kept, observation, tool)
@@ -189,7 +198,7 @@ class Cstg:
         )
         for part_id, part in zip(ids, parts, strict=True):
             token = replace(whole.tokens[-1], solid=part, centroid=part.center, names=whole.names)
-            self._kept.tracks[part_id] = Track.begin(part_id, token, self._window)
+            self._kept.tracks[part_id] = replace(Track.begin(part_id, token, self._window), flush=True)
         self._rebuild()
         things = self.world.things
         related = [*ids, *(thing.id for part_id in ids for thing in self.world.resting_on(part_id))]
@@ -214,6 +223,7 @@ class Cstg:
     def gripped(self, id: str, grip: Pose) -> None:
         """The fingers have closed on an object; ``grip`` is the tool's pose in the object's frame."""
         self._kept.tracks[id].presence, self._kept.grip = Presence.HELD, grip
+        self._kept.tracks[id].lifted = True
         self._kept.aloft = self._kept.vacated = False
         self._rebuild()
 

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from robostream_bt.geometry import Array, Kind, Shape, Solid
+from robostream_bt.geometry.ambiguity import is_ambiguous
 from robostream_bt.geometry.colors import RGB
 from robostream_bt.geometry.forms import share_a_frame
 from robostream_bt.geometry.mass import volume
@@ -43,6 +44,10 @@ class Track:
         resting: how many of the latest tokens were taken where it is now.
         names: what a model calls it. They outlast the window, as a model sees few of the frames.
         plain: whether it has been of one colour in most of the window.
+        gap: what was seen between it and its support when it came to rest, unless the arm set it down.
+        oriented: whether a view has shown which way round it is, since anything but the arm last moved it.
+        lifted: whether the gripper has had hold of it.
+        flush: whether it is a part of what looked like one box, and is taken for one cube or a row of them.
     """
 
     id: str
@@ -63,6 +68,10 @@ class Track:
     resting: int = 1
     names: Names | None = None
     plain: bool = True
+    gap: float = 0.0
+    oriented: bool = False
+    lifted: bool = False
+    flush: bool = False
 
     @classmethod
     def begin(cls, id: str, token: Token, window: int) -> Track:
@@ -79,6 +88,7 @@ class Track:
             hollow=hollow,
             names=token.names,
             plain=token.plain,
+            gap=token.gap,
         )
 
     @property
@@ -98,6 +108,8 @@ class Track:
             self.names = self.names.revised(token.names) if self.names else token.names
         self.measured |= token.whole
         self.moves += moved
+        if moved:
+            self.gap, self.oriented = (0.0, self.oriented) if handled else (token.gap, False)
         self.solid = self._estimate()
         if handled and token.whole and not self.usual.framed and token.solid.shape.kind is not Kind.OTHER:
             self.usual = token.solid.shape if self.usual.pieces else self.usual  # Those were a poor view.
@@ -115,9 +127,13 @@ class Track:
         self.presence, self.hidden_by, self.unsure = Presence.SEEN, None, False
         return moved
 
+    def seen_from(self, eye: Array) -> None:
+        """Note from where the latest token was taken."""
+        self.oriented |= not is_ambiguous(self.solid, eye)
+
     def assume(self, solid: Solid, unsure: bool = False) -> None:
         """Take it to have moved to where it cannot be seen."""
-        self.solid, self.resting, self.unsure = solid, 0, unsure
+        self.solid, self.resting, self.unsure, self.gap = solid, 0, unsure, 0.0
         self.moves += 1
 
     def _unblurred(self, token: Token) -> Token:

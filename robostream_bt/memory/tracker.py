@@ -141,8 +141,8 @@ class Revision:
                     track.assume(self._planned[id], unsure=opens_on_joint(was))
                     yield self._move(was, track.solid)
             elif was.placed and was.cover and (solid := under_cup(was, before, moved, self._planned)):
-                # If its old place cannot be seen either, only lifting the cup can tell where it is.
-                track.assume(solid, unsure=track.unsure or _may_be_there(sighting))
+                # Whoever moved the cup may have lifted it, so only lifting it again can tell what it holds.
+                track.assume(solid, unsure=True)
                 track.hidden_by = was.cover
                 yield Change(EventKind.MOVED_UNEXPECTEDLY, id, self._moved_by[was.cover])
                 continue

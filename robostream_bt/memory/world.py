@@ -50,6 +50,10 @@ class Thing:
         plain: it has its colour all over, and is not printed.
         joint: how it moves, if it is a part that slides or turns.
         children: the ids of the parts that slide or turn on it.
+        partial: it has never been seen whole, so its size is a guess.
+        propped: a gap was seen between it and its support, so something may lie between them.
+        ambiguous: every view of it would fit it as well another way up, or the other way round.
+        lifted: the gripper has had hold of it.
     """
 
     id: str
@@ -68,6 +72,10 @@ class Thing:
     plain: bool = True
     joint: Joint | None = None
     children: tuple[str, ...] = ()
+    partial: bool = False
+    propped: bool = False
+    ambiguous: bool = False
+    lifted: bool = False
 
     @property
     def label(self) -> str:
@@ -175,9 +183,8 @@ class World:
         for other in (other for other in others if contact.encloses(solid, others[other])):
             things[other] = replace(things[other], cover=id, presence=Presence.HIDDEN, hidden_by=id)
         supports = contact.supports(solid, others, self.table_height)
-        things[id] = replace(
-            self[id], solid=solid, supports=supports, presence=Presence.SEEN, hidden_by=None, askew=False
-        )
+        settled = replace(self[id], askew=False, propped=False, ambiguous=False)
+        things[id] = replace(settled, solid=solid, supports=supports, presence=Presence.SEEN, hidden_by=None)
         return replace(self, things=things, grip=None if self[id] is self.held else self.grip)
 
     def with_shifted(self, ids: Iterable[str], offset: Array) -> World:

@@ -5,12 +5,16 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import replace
 
+from robostream_bt.geometry.ambiguity import is_ambiguous
 from robostream_bt.memory.catalogue import recognise
 from robostream_bt.memory.graph import related
 from robostream_bt.memory.joints import with_joints
+from robostream_bt.memory.likeness import with_shades_told_apart
 from robostream_bt.memory.recollection import Recollection, Viewpoint
 from robostream_bt.memory.world import Thing, World
 from robostream_bt.robot import Cell, Robot
+
+_LEAST_GAP = 0.003  # m: two or three pixels, which is more than the fits of two faces that touch differ by
 
 
 def recall(kept: Recollection, view: Viewpoint, robot: Robot, cell: Cell) -> World:
@@ -31,7 +35,12 @@ def recall(kept: Recollection, view: Viewpoint, robot: Robot, cell: Cell) -> Wor
             unsure=track.unsure,
             names=track.names,
             plain=track.plain,
+            partial=not track.measured,
+            propped=track.gap > _LEAST_GAP,
+            ambiguous=not track.oriented and is_ambiguous(solid, view.camera.position),
+            lifted=track.lifted,
         )
+    things = with_shades_told_apart(things)
     world = World(things, robot, cell, view.camera, view.intrinsics, view.table_height)
     moved = {id for id, track in kept.tracks.items() if track.moves}
     things = with_joints({id: related(world, thing) for id, thing in things.items()}, cell, moved)

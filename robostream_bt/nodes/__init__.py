@@ -5,7 +5,7 @@ from robostream_bt.nodes.bases import RobotCondition, RobotNode, Routine
 from robostream_bt.nodes.checks import AwaitApproval, Examine, PlanMotion, PreconditionsHold
 from robostream_bt.nodes.clear_view import LeaveView, ViewSuffices, WorkAreaInView
 from robostream_bt.nodes.crash_recovery import AwaitConsent, CheckHand, CloseInterruptedStep
-from robostream_bt.nodes.goal_nodes import FindPlan, ReadGoal, StepsLeft
+from robostream_bt.nodes.goal_nodes import FindPlan, PlanInspection, ReadGoal, StepsLeft
 from robostream_bt.nodes.goal_progress import ConfirmGoal, CountSetback
 from robostream_bt.nodes.model_planner import AskModel, RememberStep, ReuseStep
 from robostream_bt.nodes.observation import Observe, ScenePerceived, UpdateMemory
@@ -26,7 +26,7 @@ from robostream_bt.nodes.withdraw import Withdraw
 NODES = (
     *(Observe, ScenePerceived, CheckCamera, UpdateMemory),
     *(WorkAreaInView, ViewSuffices, LeaveView),
-    *(ReadGoal, ConfirmGoal, FindPlan, StepsLeft, CountSetback, RestartingFallback),
+    *(ReadGoal, ConfirmGoal, PlanInspection, FindPlan, StepsLeft, CountSetback, RestartingFallback),
     *(ModelInCharge, ReadSetting, RememberStep, ReuseStep, AskModel),
     *(HandOverToSearch, SearchStep, ProposeSettingDown),
     *(Examine, PreconditionsHold, PlanMotion, AwaitApproval),

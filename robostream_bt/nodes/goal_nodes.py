@@ -7,9 +7,10 @@ from pathlib import Path
 
 from robostream_bt.engine import Input, Output, Status
 from robostream_bt.errors import InputError
+from robostream_bt.execution.context import Context
 from robostream_bt.geometry import Kind
 from robostream_bt.goals import Goal
-from robostream_bt.goals.cubes import flush_cubes
+from robostream_bt.goals.cubes import count_of_cubes, flush_cubes
 from robostream_bt.goals.request import GoalRequest, read_goal
 from robostream_bt.goals.syntax import RelationsReader
 from robostream_bt.memory import World
@@ -18,6 +19,8 @@ from robostream_bt.nodes.ask_model import consult
 from robostream_bt.nodes.bases import RobotCondition, Routine
 from robostream_bt.nodes.task import BASE_STEPS, STEPS_PER_PLANNED, Task
 from robostream_bt.planning import NoPlanError, Refusal, find_plan
+from robostream_bt.planning.doubts import Doubt
+from robostream_bt.planning.inspection import PLACES, first_possible
 from robostream_bt.runs.directory import private_file
 from robostream_bt.runs.inbox import Waiting
 
@@ -28,6 +31,15 @@ def _draw_reading(image: str, goal: Goal, world: World, path: Path) -> None:
     from robostream_bt.goals.picture import draw_reading  # needed by few runs, and slow to import
 
     draw_reading(image, goal, world).save(private_file(path))
+
+
+def part_lumps(context: Context, request: GoalRequest) -> None:
+    """Have memory take a box for several cubes, where the goal's words allow that."""
+    memory = context.memory
+    for id, parts in flush_cubes(request.goal or request.say or "", memory.world).items():
+        count = count_of_cubes(memory.world[id].solid)
+        context.tell(f"taking {memory.world.name(id)} for {count} cubes that stand flush")
+        memory.split(id, parts)
 
 
 class ReadGoal(Routine):
@@ -45,9 +57,7 @@ class ReadGoal(Routine):
         context, memory = self.context, self.context.memory
         try:
             request = GoalRequest(*(self.read(port) or None for port in ("goal", "say", "image", "depth")))
-            for id, cubes in flush_cubes(request.goal or request.say or "", memory.world).items():
-                context.tell(f"taking {memory.world.name(id)} for {len(cubes)} cubes that stand flush")
-                memory.split(id, cubes)
+            part_lumps(context, request)
             read = partial(
                 read_goal, request, memory.world, memory.observation, earlier=context.earlier_topic
             )
@@ -75,6 +85,41 @@ class ReadGoal(Routine):
             draw = partial(_draw_reading, request.image, goal, memory.world)
             context.journal.attach("goal-as-read.png", draw)
         self.write("task", Task(request, goal, len(context.result.steps)))
+        return Status.SUCCESS
+
+
+class PlanInspection(Routine):
+    """If something is in doubt, choose a lift, a turn or a push that settles it. Its steps come first.
+
+    Fails if a doubt keeps the stage from being marked off and nothing can settle it.
+    """
+
+    ports = (TASK,)
+
+    def run(self) -> Waiting[Status]:
+        task: Task = self.read("task")
+        context, state = self.context, task.verification
+        if state.inspection is not None:
+            return Status.SUCCESS
+        doubts = sorted(dict.fromkeys((*state.due, *state.early)), key=lambda doubt: not doubt.grave)
+        inspection, passed = None, list[Doubt]()
+        if open_ := list(filter(state.may_try, doubts)):
+            search = partial(first_possible, context.memory.world, open_, task.remaining, context.skills)
+            inspection, passed = yield from context.inbox.call("search", search)
+        state.tries.update(doubt.key for doubt in passed if doubt not in state.due and not doubt.grave)
+        if inspection is not None:
+            context.tell(f"looking into a doubt: {inspection.doubt.cause}")
+            context.memory.remember(PLACES, inspection.places)
+            state.inspection = inspection
+            state.tries[inspection.doubt.key] += 1
+            task.grant(len(inspection.stages))
+            return Status.SUCCESS
+        if grave := next((doubt for doubt in state.due if doubt.grave), None):
+            task.hopeless = True
+            return self.fail(str(grave))
+        for doubt in state.due:
+            context.tell(f"not ruled out, as the arm cannot look there: {doubt.cause}")
+            state.waived.add(doubt.key)
         return Status.SUCCESS
 
 

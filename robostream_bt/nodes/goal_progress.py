@@ -5,12 +5,15 @@ from __future__ import annotations
 import numpy as np
 
 from robostream_bt.engine import Input
+from robostream_bt.errors import InputError
 from robostream_bt.goals import write_stage
+from robostream_bt.goals.cubes import is_row
+from robostream_bt.goals.revision import revised
 from robostream_bt.memory import EventKind, Presence, Relation
 from robostream_bt.memory.events import INITIAL_SCENE
 from robostream_bt.nodes.bases import Instant
 from robostream_bt.nodes.clear_view import behind_arm
-from robostream_bt.nodes.goal_nodes import TASK
+from robostream_bt.nodes.goal_nodes import TASK, part_lumps
 from robostream_bt.nodes.task import Task
 from robostream_bt.planning.agenda import hand_suits, is_met
 from robostream_bt.relations import Aspect, predicate_of
@@ -19,7 +22,8 @@ from robostream_bt.relations import Aspect, predicate_of
 class ConfirmGoal(Instant):
     """Mark off the stages that hold, in a frame newer than any motion in which the arm hides no object.
 
-    Succeeds once every stage has held in turn, and nothing else is held.
+    A goal that speaks of all objects of a kind is first brought up to date with the objects that are there.
+    Succeeds once every stage has held in turn with nothing left in doubt, and nothing else is held.
     """
 
     former_ids = ("GoalReached",)
@@ -32,8 +36,12 @@ class ConfirmGoal(Instant):
             return False
         if (hidden := behind_arm(context)) is not None:
             return self.no(f"the arm hides {world.name(hidden.id)} from the camera")
+        if not self._revise(task):
+            return False
+        world = context.memory.world
         task.goal = task.goal.with_finds(world, context.memory.finds)
-        while task.remaining and is_met(context.memory.world, task.remaining[0]):
+        task.verification.take_in(world, task.goal, context.memory.observation.arm)
+        while task.remaining and self._is_confirmed(task):
             self._note_stage(task)
             task.stage += 1
             if task.remaining:
@@ -47,6 +55,40 @@ class ConfirmGoal(Instant):
         seen = all(map(self._is_seen, last))
         context.result.verified = "model" if task.claimed else "observed" if seen else "remembered"
         return True
+
+    def _revise(self, task: Task) -> bool:
+        """Fails if the goal's words cannot be obeyed with the objects that are there now."""
+        context, memory, before = self.context, self.context.memory, task.goal
+        if before.scope is not None or any(map(is_row, memory.world.placed)):
+            part_lumps(context, task.request)
+        if before.scope is None:
+            return True
+        try:
+            task.goal = goal = revised(before, memory.world, memory.taken_away)
+        except InputError as error:
+            task.hopeless = True
+            return self.no(f"the scene has changed, and now {error}")
+        if goal.stages == before.stages or goal.scope is None:
+            return True
+        joined = goal.scope.members - before.scope.members
+        about = [n for n, stage in enumerate(goal.stages) if any(joined & set(r.arguments) for r in stage)]
+        task.stage = min(task.stage, len(goal.stages) - 1, *about[-1:])
+        task.grant(len(joined))
+        if goal.scope.changes.gone - before.scope.changes.gone:
+            task.verification.start_afresh()
+        if joined:  # What was lifted would go back in front of them.
+            task.verification.inspection = None
+        for name, arrangement in goal.snapshots.items():
+            memory.remember(name, arrangement)
+        context.tell(f"with the objects that are there now, the goal is: {goal.text(memory.world)}")
+        return True
+
+    def _is_confirmed(self, task: Task) -> bool:
+        world, state = self.context.memory.world, task.verification
+        state.review(world, task.goal.stages[task.stage :], task.goal)
+        if state.inspection is None and state.due:
+            return self.no(str(state.due[0])) if is_met(world, task.remaining[0]) else False
+        return state.inspection is None and is_met(world, task.remaining[0])
 
     def _is_seen(self, relation: Relation) -> bool:
         """A press leaves nothing to see, and of a held object there is only the place that it has left."""
@@ -82,6 +124,9 @@ class CountSetback(Instant):
         )
         setback = last.directive if last and stumbled else f"planning after step {len(result.steps)}"
         task.setbacks.update([setback, f"step {len(result.steps)}"])
+        if task.verification.inspection and not task.hopeless and task.setbacks[setback] > stumbled:
+            task.verification.inspection = None  # The doubt stays, and may be tested another way.
+            return True
         if task.hopeless or task.setbacks[setback] < self.read("attempts"):
             return not task.hopeless
         if last and stumbled:

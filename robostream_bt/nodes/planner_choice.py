@@ -36,7 +36,9 @@ PROPOSAL = Output("proposal", Proposal, "the directive, unchecked")
 
 
 def is_for_search(task: Task, settings: Settings) -> bool:
-    return settings.chosen_planner == "search" and bool(task.goal.stages)
+    """An inspection is the executive's own affair, so no model is asked for its steps."""
+    inspecting = task.verification.inspection is not None
+    return inspecting or (settings.chosen_planner == "search" and bool(task.goal.stages))
 
 
 class ModelInCharge(RobotCondition):

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from robostream_bt.goals import Goal, Stage
 from robostream_bt.goals.request import GoalRequest
 from robostream_bt.memory import World
+from robostream_bt.nodes.verification import Verification
 from robostream_bt.planning import Directive
 from robostream_bt.planning.history import History
 from robostream_bt.planning.remaining_steps import RemainingSteps
@@ -35,6 +36,7 @@ class Task:
         hopeless: trying again cannot help.
         claimed: the model has said that a goal without stages is reached.
         history, remaining_steps: the past steps that the model is shown, and those to come that it has given.
+        verification: what is in doubt. The stages of its inspection come before the goal's own.
     """
 
     request: GoalRequest
@@ -55,10 +57,12 @@ class Task:
     claimed: bool = False
     history: History = field(default_factory=History)
     remaining_steps: RemainingSteps | None = None
+    verification: Verification = field(default_factory=Verification)
 
     @property
     def remaining(self) -> tuple[Stage, ...]:
-        return self.goal.stages[self.stage :]
+        inspection = self.verification.inspection
+        return (*(inspection.stages if inspection else ()), *self.goal.stages[self.stage :])
 
     @property
     def ahead(self) -> tuple[Stage, ...]:
@@ -75,6 +79,11 @@ class Task:
         """The numbers of the steps of its first plan, or where there was none, of all that it may take."""
         planned = ((self.allowance or BASE_STEPS) - BASE_STEPS) // STEPS_PER_PLANNED
         return range(self.first_step + 1, self.first_step + 1 + (planned or BASE_STEPS))
+
+    def grant(self, steps: int) -> None:
+        """More has turned out to be needed than the first plan had."""
+        self.plan, self.shortest = [], None
+        self.allowance = self.allowance and self.allowance + STEPS_PER_PLANNED * steps
 
     def intending(self, world: World) -> World:
         """The world with the present stage as its intent."""

@@ -74,7 +74,7 @@ def distance(known: Knowledge, query: Query) -> Answer:
 
 def extent(known: Knowledge, query: Query) -> Answer:
     thing = one(known, query.subject)
-    doubt = "not every side of it is in view, so that is uncertain" * (thing.id in known.partial)
+    doubt = "not every side of it is in view, so that is uncertain" * thing.partial
     size = [round(value, 4) for value in dimensions(thing.solid)]
     whole = "{} long, {} wide and {} tall".format(*map(known.length, size))
     if query.detail == "size":

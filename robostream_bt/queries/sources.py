@@ -12,6 +12,7 @@ from PIL.Image import Image
 from robostream_bt.errors import InputError
 from robostream_bt.geometry import Pose
 from robostream_bt.memory import Cstg, Presence, World, containers
+from robostream_bt.memory.blind_spots import BlindSpots
 from robostream_bt.perception import Observation, draw_labels
 from robostream_bt.perception.frames import read_written
 from robostream_bt.relations import Predicates
@@ -29,7 +30,7 @@ def of_frame(observation: Observation, robot: Robot, cell: Cell, own: Predicates
     return Knowledge(
         memory.world,
         calibrated=observation.frame.camera_to_base is not None,
-        partial=frozenset(id for id, index in memory.in_view.items() if not observation.tokens[index].whole),
+        blind_spots=BlindSpots.of(memory.world),
         picture=partial(draw_labels, observation, {index: id for id, index in memory.in_view.items()}),
     )
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 
 from robostream_bt.geometry import Array, Kind
+from robostream_bt.geometry.ambiguity import has_no_clear_base
 from robostream_bt.geometry.pose import wrap
 from robostream_bt.geometry.symmetry import Posture, period, pointing, posture
 from robostream_bt.memory import TABLE, Thing, World
@@ -21,8 +22,27 @@ _EIGHTH = math.tau / len(WAYS)
 _POSTURES = {Posture.UPRIGHT: "upright", Posture.LYING: "lying", Posture.UPSIDE_DOWN: "upside down"}
 
 
+def posture_doubt(world: World, thing: Thing) -> str:
+    """Why it may not be the way up that it seems, if it may not."""
+    name = world.name(thing.id)
+    if thing.ambiguous and posture(thing.solid) is Posture.UPRIGHT:
+        return f"the camera has seen too little of {name} to tell whether it stands or lies on a slope"
+    return f"the sides of {name} are too alike to tell which is its base" * has_no_clear_base(thing.solid)
+
+
+def heading_doubt(world: World, thing: Thing) -> str:
+    """Why it may not point the way that it seems to, if it may not."""
+    return f"the camera has had no clear view of either end of {world.name(thing.id)}" * thing.ambiguous
+
+
 def posture_of(known: Knowledge, thing: Thing) -> str:
     """One of "upright", "lying", "upside down" and "tilted". Raises UndecidedError."""
+    if doubt := posture_doubt(known.world, thing):
+        raise UndecidedError(doubt, thing)
+    return _seeming_posture(known, thing)
+
+
+def _seeming_posture(known: Knowledge, thing: Thing) -> str:
     shape = thing.solid.shape
     if shape.kind is Kind.OTHER and not shape.pieces:
         raise UndecidedError(f"no more is known of {known.the(thing)} than the box around it", thing)
@@ -43,7 +63,9 @@ def has_posture(wanted: str, known: Knowledge, thing: Thing) -> Finding:
 
 def heading_of(known: Knowledge, thing: Thing) -> float:
     """In the base frame, up to its period. Raises UndecidedError."""
-    posture_of(known, thing)
+    _seeming_posture(known, thing)
+    if doubt := heading_doubt(known.world, thing):
+        raise UndecidedError(doubt, thing)
     if (heading := pointing(thing.solid)) is None or period(thing.solid) < math.pi:
         cause = "its long axis is vertical" if is_erect(thing) else "it has no front and no long axis"
         raise UndecidedError(f"{known.the(thing)} points no level way: {cause}", thing)

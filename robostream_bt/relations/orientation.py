@@ -39,8 +39,10 @@ def wanted_heading(world: World, direction: str, origin: Array) -> float:
     return math.atan2(y, x)
 
 
-def _points(world: World, thing: Thing, aim: Thing | str) -> bool:
+def _points(world: World, thing: Thing, aim: Thing | str) -> bool | Finding:
     solid, direction = thing.solid, aim.id if isinstance(aim, Thing) else aim
+    if doubt := headings.heading_doubt(world, thing):
+        return Finding(None, doubt)
     if (heading := pointing(solid)) is None:
         return False
     error = wrap(wanted_heading(world, direction, solid.center) - heading, period(solid))
@@ -65,11 +67,16 @@ def _said_points(known: Knowledge, thing: Thing, aim: Thing | str) -> Finding:
     )
 
 
+def _has_posture(wanted: Posture, world: World, thing: Thing) -> bool | Finding:
+    doubt = headings.posture_doubt(world, thing)
+    return Finding(None, doubt) if doubt else posture(thing.solid) is wanted
+
+
 def _posture(wanted: Posture, meaning: str, *wording: str) -> Predicate:
     return Predicate(
         f"{wanted}(A)",
         meaning,
-        lambda world, a: posture(a.solid) is wanted,
+        partial(_has_posture, wanted),
         wording=wording,
         excludes=[f"{other}(A)" for other in Posture if other is not wanted],
         aspect=Aspect.ORIENTATION,

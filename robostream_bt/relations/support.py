@@ -5,9 +5,12 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 
+import shapely
+
 from robostream_bt.geometry import Kind
 from robostream_bt.geometry.cavities import cavities
 from robostream_bt.geometry.pose import wrap
+from robostream_bt.geometry.space import VOXEL
 from robostream_bt.geometry.symmetry import long_heading, period, same_place
 from robostream_bt.memory import START, TABLE, Relation, Thing, World, containers
 from robostream_bt.memory.contact import TOUCHING, contains
@@ -43,10 +46,16 @@ def is_stacked(world: World, thing: Thing) -> bool:
     return any(stands_on(world, each) for each in (thing, *world.resting_on(thing.id))) and not is_flat(thing)
 
 
-def _on(world: World, upper: Thing, lower: Thing | str) -> bool:
+def _rests_on(world: World, upper: Thing, *supports: str) -> Finding:
+    if (rests := set(supports) <= set(upper.supports)) and upper.propped:
+        return Finding(None, f"a gap shows under {world.name(upper.id)}, so something may lie in between")
+    return Finding(rests)
+
+
+def _on(world: World, upper: Thing, lower: Thing | str) -> bool | Finding:
     name = lower.id if isinstance(lower, Thing) else lower
     if (place := world.cell.place(name)) is None:
-        return name in upper.supports
+        return _rests_on(world, upper, name)
     solid, turn = upper.solid, 0.0
     if place.yaw is not None and period(solid):
         turn = wrap(long_heading(solid) - math.radians(place.yaw), period(solid))
@@ -82,7 +91,10 @@ def _directly_under(_: World, lower: Thing, upper: Thing) -> bool:
 
 
 def _said_on(known: Knowledge, thing: Thing, other: Thing) -> Finding:
-    return Finding(_on(known.world, thing, other) if thing.supports else None, known.where(thing))
+    found = _on(known.world, thing, other)
+    if isinstance(found, Finding) and found.holds is None:
+        return found
+    return Finding(bool(found) if thing.supports else None, known.where(thing))
 
 
 def _said_in(known: Knowledge, thing: Thing, other: Thing) -> Finding:
@@ -114,6 +126,16 @@ def _said_above(known: Knowledge, thing: Thing, other: Thing) -> Finding:
 
 def _said_below(known: Knowledge, thing: Thing, other: Thing) -> Finding:
     return _said_under(known, thing, other) or _said_above(known, other, thing)
+
+
+def _clear(world: World, thing: Thing) -> Finding:
+    if world.resting_on(thing.id) or thing.cover:
+        return Finding(False)
+    solid, taken = thing.solid, world.occupied.centers
+    just_above = taken[(taken[:, 2] > solid.bottom) & (taken[:, 2] < solid.top + 2 * VOXEL)]
+    if shapely.contains_xy(solid.footprint, *just_above[:, :2].T).any():
+        return Finding(None, f"something that is no known object is on or over {world.name(thing.id)}")
+    return Finding(True)
 
 
 def _said_clear(known: Knowledge, thing: Thing) -> Finding:
@@ -182,7 +204,7 @@ PREDICATES = (
     Predicate(
         "bridges(A, B, C)",
         "A rests on both B and C",
-        lambda world, a, b, c: {b.id, c.id} <= set(a.supports),
+        lambda world, a, b, c: _rests_on(world, a, b.id, c.id),
         wording="(bridges | bridging | spans | spanning) B and C",
         aspect=Aspect.SUPPORT,
         structural=True,
@@ -207,7 +229,7 @@ PREDICATES = (
     Predicate(
         "clear(A)",
         "nothing is on, in or over A",
-        lambda world, a: not world.resting_on(a.id) and not a.cover,
+        _clear,
         excludes=("on(X, A)", "in(X, A)", "bridges(X, A, Y)", "bridges(X, Y, A)", "covers(X, A)"),
         everyday=_said_clear,
     ),

@@ -15,6 +15,8 @@ from robostream_bt.perception import Names
 from robostream_bt.robot import Cell
 from robostream_bt.runs.journal import Record
 
+_DOUBTS = ("partial", "propped", "ambiguous")  # the fields of a Thing that are recorded only where true
+
 
 def recorded_things(world: World, in_view: Mapping[str, int]) -> list[Record]:
     """``in_view`` has the token index of each object that the frame shows."""
@@ -36,6 +38,7 @@ def recorded_things(world: World, in_view: Mapping[str, int]) -> list[Record]:
             "label": in_view.get(id, -1) + 1,
         }
         | thing.solid.to_json()
+        | {doubt: True for doubt in _DOUBTS if getattr(thing, doubt)}
         | ({"noun": thing.label, "framed": thing.solid.shape.framed} if thing.label else {})
         | ({"names": thing.names.fitting} if thing.names else {})
         for id, thing in world.things.items()
@@ -84,4 +87,5 @@ def _thing(record: Record, name: str) -> Thing:
         record["askew"],
         record["unsure"],
         Names(called, called, 0) if "names" in record else None,
+        **{doubt: record[doubt] for doubt in _DOUBTS if doubt in record},
     )

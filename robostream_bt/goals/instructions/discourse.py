@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 from robostream_bt.geometry import Kind
 from robostream_bt.goals.instructions.scene import ImaginedScene
+from robostream_bt.goals.scope import UNCHANGED, Changes, Quantifier
 from robostream_bt.language.lexicon import Test
 from robostream_bt.language.words import NotUnderstoodError
 from robostream_bt.memory import World
@@ -51,6 +52,7 @@ class Discourse:
         places: where things have been put or taken from, the latest last.
         held: what has been picked up and has yet to be given a place.
         earlier: what the instruction before was about, for a pronoun that nothing in this one explains.
+        changes, quantifiers, named: the Scope's.
     """
 
     start: World
@@ -60,6 +62,9 @@ class Discourse:
     held: tuple[str, ...] = ()
     hollow: frozenset[str] = frozenset()
     earlier: tuple[str, ...] = ()
+    changes: Changes = UNCHANGED
+    quantifiers: tuple[Quantifier, ...] = ()
+    named: frozenset[str] = frozenset()
 
     @property
     def world(self) -> World:

@@ -14,6 +14,7 @@ from robostream_bt.goals.instructions.actions import act, in_hand
 from robostream_bt.goals.instructions.discourse import Discourse
 from robostream_bt.goals.instructions.reference import at_start, resolve
 from robostream_bt.goals.instructions.scene import ImaginedScene, subjects
+from robostream_bt.goals.scope import UNCHANGED, Changes, Scope
 from robostream_bt.language.instructions.clauses import (
     Clause,
     Cover,
@@ -32,7 +33,9 @@ from robostream_bt.memory import TABLE, Relation, World
 from robostream_bt.memory.catalogue import could_be_cup
 
 
-def read_sentence(text: str, world: World, earlier: tuple[str, ...] = ()) -> Goal:
+def read_sentence(
+    text: str, world: World, earlier: tuple[str, ...] = (), changes: Changes = UNCHANGED
+) -> Goal:
     """The goal that an instruction sets. Its last stage holds all that should be true at the end.
 
     ``earlier`` is the topic of the instruction before, which "it" or "them" may mean.
@@ -43,7 +46,8 @@ def read_sentence(text: str, world: World, earlier: tuple[str, ...] = ()) -> Goa
     """
     check_sentence(text)
     parts = read_clauses(text, world)
-    talk = Discourse(world, ImaginedScene(world), earlier=tuple(id for id in earlier if id in world.things))
+    earlier = tuple(id for id in earlier if id in world.things)
+    talk = Discourse(world, ImaginedScene(world), earlier=earlier, changes=changes)
     talk.assume_hollow(_cups_named(text, parts, world))
     stages = _Stages(talk.scene)
     last: Clause | None = None
@@ -60,7 +64,11 @@ def read_sentence(text: str, world: World, earlier: tuple[str, ...] = ()) -> Goa
         stages.add(talk.scene, last, tuple(in_hand(talk)), True)
     used = {name for stage in stages.all for relation in stage for name in relation.arguments}
     snapshots = {name: places for name, places in talk.world.snapshots.items() if name not in world.snapshots}
-    return Goal(stages.all, talk.hollow & used, snapshots, topic=talk.topic)
+    quantifiers = tuple(dict.fromkeys(each for each in talk.quantifiers if not used.isdisjoint(each.members)))
+    scope = (
+        Scope(text, True, world.things, quantifiers, talk.named, changes, earlier) if quantifiers else None
+    )
+    return Goal(stages.all, talk.hollow & used, snapshots, topic=talk.topic, scope=scope)
 
 
 @dataclass(frozen=True)

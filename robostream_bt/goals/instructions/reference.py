@@ -13,12 +13,14 @@ from robostream_bt.goals.instructions.scene import ImaginedScene
 from robostream_bt.goals.instructions.towers import above, find_tower, towers
 from robostream_bt.goals.naming import as_object
 from robostream_bt.goals.nouns import is_loose
+from robostream_bt.goals.scope import Quantifier, holder_of, is_quantified
 from robostream_bt.language import lexicon
 from robostream_bt.language.selector import IS_A, IT, TAKEN_FROM, Constraint, Ranking, Selector
 from robostream_bt.language.words import NotUnderstoodError
 from robostream_bt.memory import Relation, Thing, World, inventory
 from robostream_bt.memory.catalogue import could_be_cup
 from robostream_bt.memory.containers import opens_on_joint
+from robostream_bt.memory.likeness import are_twins
 from robostream_bt.relations.finding import UndecidedError
 from robostream_bt.relations.knowledge import Knowledge
 from robostream_bt.relations.support import is_tray
@@ -102,7 +104,7 @@ def _described(talk: Discourse, name: Selector, role: Role) -> Group:
         wanted += f" for a {role.color} object" * name.matching
         raise InputError(f"nothing in view fits {wanted}; {inventory(talk.start)}")
     count, definite = name.count * (name.count > 1), not (name.indefinite or name.bare)
-    if count and not definite and all(nouns.are_twins(things[0], thing) for thing in things):
+    if count and not definite and all(are_twins(things[0], thing) for thing in things):
         things = sorted(things, key=lambda t: (t.id in role.taken, len(above(talk.world, t.id))))[:count]
     if count and len(things) != count:
         names = ", ".join(talk.start.name(thing.id) for thing in things)
@@ -111,7 +113,18 @@ def _described(talk: Discourse, name: Selector, role: Role) -> Group:
     things = things if name.several else [_choose(talk, name, things, role)]
     if name.noun == "cup":
         talk.assume_hollow(thing.id for thing in things if could_be_cup(thing.solid))
-    return Group(tuple(thing.id for thing in things), each=name.every and not name.plural, noun=name.noun)
+    ids = tuple(thing.id for thing in things)
+    if is_quantified(name):
+        holder = holder_of(_with_source(name, role))
+        holders = resolve(talk, holder).ids if holder else ()
+        talk.quantifiers += (Quantifier(name.words, name.noun, ids, holders),)
+    else:
+        talk.named |= set(ids)
+    return Group(ids, each=name.every and not name.plural, noun=name.noun)
+
+
+def _with_source(name: Selector, role: Role) -> Selector:
+    return name.that(Constraint(TAKEN_FROM, (role.source,))) if role.source else name
 
 
 def _candidates(talk: Discourse, name: Selector, role: Role, left_out: set[str]) -> list[Thing]:
@@ -119,7 +132,8 @@ def _candidates(talk: Discourse, name: Selector, role: Role, left_out: set[str])
 
     "The top block" is the one at the start, unless nothing was stacked then.
     """
-    name = name.that(Constraint(TAKEN_FROM, (role.source,))) if role.source else name
+    name = _with_source(name, role)
+    left_out |= set() if any(map(lexicon.is_id, name.words)) else talk.changes.left_out(name)
     now, start = talk.scene, ImaginedScene(talk.start)
     of_tower = any(part.tower and not part.original for part in name.parts)
     ranked_in = now if of_tower or (talk.clauses and not towers(talk.start)) else start
@@ -234,6 +248,6 @@ def _choose(talk: Discourse, name: Selector, things: list[Thing], role: Role) ->
                 return known[0]
         if name.noun == "box" and not name.rankings:  # one that hides something is no block
             things = list(filter(is_cup, things)) or things
-        if not all(nouns.are_twins(things[0], other) for other in things[1:]):
+        if not all(are_twins(things[0], other) for other in things[1:]):
             raise nouns.which(talk.start, str(name), [talk.start[thing.id] for thing in things])
     return min(things, key=lambda thing: (thing.id in talk.mentioned, len(above(talk.world, thing.id))))

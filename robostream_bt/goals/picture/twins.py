@@ -13,7 +13,7 @@ from robostream_bt.geometry.symmetry import SAME_SIDE, same_place
 from robostream_bt.goals.picture.canvas import Canvas
 from robostream_bt.goals.picture.figure import same_way_up
 from robostream_bt.memory import TABLE, Thing, World, contact
-from robostream_bt.perception.chromaticity import could_be, other_shade
+from robostream_bt.memory.likeness import have_one_color
 from robostream_bt.relations.support import PLACE_ANGLE, PLACE_DISTANCE
 
 _NEVER = 1e6
@@ -57,10 +57,7 @@ def _effort(world: World, solids: Mapping[str, Solid], id: str, place: str) -> f
 
 
 def _are_twins(first: Thing, second: Thing) -> bool:
-    same_albedo = could_be(np.array(first.rgb, np.float32), second.rgb) and not other_shade(
-        first.rgb, second.rgb
-    )
-    return first.color == second.color and bool(same_albedo) and _same_shape(first.solid, second.solid)
+    return have_one_color(first, second) and _same_shape(first.solid, second.solid)
 
 
 def _same_shape(first: Solid, second: Solid) -> bool:

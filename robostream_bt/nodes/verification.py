@@ -1,0 +1,96 @@
+"""What a task has yet to find out before it may claim a stage, and what it has done to find out."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+from robostream_bt.geometry import Solid
+from robostream_bt.goals import Goal, Stage
+from robostream_bt.memory import Relation, World, containers
+from robostream_bt.memory.blind_spots import BlindSpots
+from robostream_bt.planning import doubts
+from robostream_bt.planning.agenda import is_met
+from robostream_bt.planning.doubts import Doubt, Test
+from robostream_bt.planning.inspection import Inspection
+from robostream_bt.relations import holds
+
+_TRIES = 2  # inspections for one doubt
+
+
+@dataclass(eq=False)
+class Verification:
+    """None of it outlasts a crash, after which the scene may be another.
+
+    Attributes:
+        blind: where an object could still be, if the goal makes that matter.
+        opened: the drawers and vessels that have been seen open.
+        inspection: the one under way.
+        tries: how often each doubt has been inspected.
+        waived: the doubts that are not grave, and could not be settled.
+        due: the doubts that keep the present stage from being marked off.
+        early: those that can be settled now, and that the goal's own steps would not settle.
+    """
+
+    blind: BlindSpots | None = None
+    opened: set[str] = field(default_factory=set)
+    inspection: Inspection | None = None
+    tries: Counter[tuple[str, Test]] = field(default_factory=Counter)
+    waived: set[tuple[str, Test]] = field(default_factory=set)
+    due: list[Doubt] = field(default_factory=list)
+    early: list[Doubt] = field(default_factory=list)
+
+    def take_in(self, world: World, goal: Goal, arm: Sequence[Solid]) -> None:
+        """Call it after each look."""
+        if goal.scope is None and not any(map(doubts.needs_blind_spots, goal.stages)):
+            return
+        self.blind = BlindSpots.of(world) if self.blind is None else self.blind.after(world, arm)
+        self.opened |= {t.id for t in world.placed if containers.can_open(t) and containers.is_open(world, t)}
+
+    def start_afresh(self) -> None:
+        """Someone has taken an object away, and may have put it where the run has looked already."""
+        self.blind, self.opened, self.tries, self.waived = None, set(), Counter(), set()
+
+    def review(self, world: World, stages: Sequence[Stage], goal: Goal) -> None:
+        """Work out the doubts about the first of these stages, which are the goal's remaining ones."""
+        found = [
+            (doubt, last)
+            for doubt, last in self._doubts(world, stages, goal)
+            if doubt.grave or doubt.key not in self.waived
+        ]
+        if (inspection := self.inspection) is not None:
+            settled = all(doubt.key != inspection.doubt.key for doubt, _ in found)
+            self._advance(world, inspection, settled)
+        met, moving = is_met(world, stages[0]), _to_be_moved(world, stages)
+        self.due = [doubt for doubt, last in found if doubt.blocking or (met and last)]
+        self.early = [doubt for doubt, _ in found if world.held is None and doubt.subject not in moving]
+
+    def may_try(self, doubt: Doubt) -> bool:
+        return doubt.test is not Test.NONE and self.tries[doubt.key] < (_TRIES if doubt.grave else 1)
+
+    def _doubts(self, world: World, stages: Sequence[Stage], goal: Goal) -> Iterator[tuple[Doubt, bool]]:
+        """Each doubt, and whether the first stage is the last that it bears on."""
+        yield from ((doubt, True) for doubt in doubts.of_stage(world, stages[0], self.blind))
+        for quantifier in goal.scope.quantifiers if goal.scope else ():
+            members = set(quantifier.members)
+            about = [n for n, stage in enumerate(stages) if any(members & set(r.arguments) for r in stage)]
+            if about and self.blind is not None:
+                found = doubts.of_quantifier(world, quantifier, stages[about[-1]], self.blind, self.opened)
+                yield from ((doubt, about[-1] == 0) for doubt in found)
+
+    def _advance(self, world: World, inspection: Inspection, settled: bool) -> None:
+        if settled or is_met(world, inspection.look):
+            inspection = replace(inspection, look=())
+        lost = any(not world[id].placed and world[id] is not world.held for id in inspection.places)
+        over = lost or (not inspection.look and (not inspection.undo or is_met(world, inspection.undo)))
+        self.inspection = None if over else inspection
+
+
+def _to_be_moved(world: World, stages: Sequence[Stage]) -> set[str]:
+    """The objects that the goal has yet to move, and what those stand on."""
+    unmet: Iterator[Relation] = (r for stage in stages for r in stage if not holds(world, r))
+    ids = [relation.arguments[0] for relation in unmet]
+    for id in ids:
+        ids += [base for base in world[id].supports if base in world.things and base not in ids]
+    return set(ids)

@@ -1,0 +1,145 @@
+"""What stands between a stage that seems to hold and the claim that it does."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+
+from robostream_bt.geometry import WALL, Kind
+from robostream_bt.geometry.symmetry import SAME_SIDE, is_upright
+from robostream_bt.goals import Stage
+from robostream_bt.goals.scope import Quantifier
+from robostream_bt.memory import TABLE, Relation, Thing, World, containers
+from robostream_bt.memory.blind_spots import SIDES, BlindSpots
+from robostream_bt.relations import Aspect, evaluate, predicate_of, write
+from robostream_bt.relations.support import is_flat
+
+#: With no object to go by, the side (m) of the smallest cube that must be ruled out even where it is hard to.
+_ANY_OBJECT = SIDES[1]
+
+
+class Test(Enum):
+    """What could be done with an object to settle a doubt."""
+
+    LIFT = auto()  # look under and behind it, and put it back
+    SHIFT = auto()  # take it to where it is seen whole and alone
+    TURN = auto()
+    OPEN = auto()
+    NONE = auto()
+
+
+@dataclass(frozen=True)
+class Doubt:
+    """One thing that is not known.
+
+    Attributes:
+        subject: the id of the object that the ``test`` is done to.
+        claim, cause: what cannot be confirmed, and why.
+        grave: the run fails unless it is settled. Any other is only of a smaller object than those that
+            were found, or of something that nothing points to, and is settled if it can be.
+        blocking: a relation is unknown, and no step towards that relation would settle it.
+    """
+
+    subject: str
+    test: Test
+    claim: str
+    cause: str
+    grave: bool = True
+    blocking: bool = False
+
+    @property
+    def key(self) -> tuple[str, Test]:
+        return self.subject, self.test
+
+    def __str__(self) -> str:
+        return f"could not confirm {self.claim}: {self.cause}"
+
+
+def needs_blind_spots(stage: Stage) -> bool:
+    return any(relation.name == "clear" for relation in stage)
+
+
+def of_stage(world: World, stage: Stage, blind: BlindSpots | None) -> Iterator[Doubt]:
+    """The doubts about its own relations."""
+    world = replace(world, intent=stage)
+    for relation in stage:
+        thing, claim = world[relation.arguments[0]], write(world, relation)
+        aspect, found = predicate_of(world, relation.name).aspect, evaluate(world, relation)
+        if not all(world[id].certain for id in relation.arguments if id in world.things):
+            continue  # search knows how to make a pose certain
+        if found.holds is None and aspect is Aspect.SUPPORT:
+            yield Doubt(thing.id, Test.SHIFT, claim, found.fact, blocking=True)
+        elif found.holds is None and (aspect is Aspect.ORIENTATION or relation.name == "clear"):
+            test = Test.TURN if thing.ambiguous and aspect is Aspect.ORIENTATION else Test.NONE
+            yield Doubt(thing.id, test, claim, found.fact, blocking=True)
+        elif found and relation.name == "clear" and blind is not None:
+            yield from _of_space(world, blind, [thing.id], claim, "something", _ANY_OBJECT)
+        elif found and _is_guessed(world, relation):
+            cause = f"too little of {world.name(thing.id)} has been in view"
+            yield Doubt(thing.id, Test.SHIFT, claim, cause, grave=aspect is Aspect.ORIENTATION)
+
+
+def of_quantifier(
+    world: World, quantifier: Quantifier, last: Stage, blind: BlindSpots, opened: Collection[str]
+) -> Iterator[Doubt]:
+    """Whether there is one more. ``last`` is the last stage that is about its members.
+
+    Args:
+        opened: the drawers and vessels that have been seen open.
+    """
+    claim, another = f"that every {quantifier} has been found", f"one more {quantifier}"
+    members = [world[id] for id in quantifier.members]
+    # One more that is already where they all go changes nothing.
+    ends = {r.arguments[1] for r in last if r.name in ("on", "in") and r.arguments[0] in quantifier.members}
+    ends = ends if len(ends) == 1 else set()
+    surfaces = [id for id in quantifier.holders or (TABLE, *world.things) if id not in ends]
+    least = min(min(thing.solid.shape.size) for thing in members) - SAME_SIDE / 2
+    for thing in world.placed:
+        name = world.name(thing.id)
+        if thing.id in surfaces and thing.id not in opened and _is_shut(world, thing):
+            yield Doubt(thing.id, Test.OPEN, claim, f"{another} could be in {name}")
+        if thing.lifted or set(thing.supports or surfaces).isdisjoint(surfaces):
+            continue
+        if thing.id not in quantifier.members and _may_be_or_hold(thing, quantifier):
+            what = "too little of it has been in view" if thing.partial else "its shape is not clear"
+            yield Doubt(thing.id, Test.SHIFT, claim, f"{name} could be {another} or several, as {what}")
+        elif _may_be_hollow(thing):
+            known = thing.solid.shape.kind is Kind.CUP and min(thing.solid.shape.size) > least + WALL
+            yield Doubt(thing.id, Test.LIFT, claim, f"{another} could be under {name}", grave=known)
+    yield from _of_space(world, blind, surfaces, claim, another, least)
+
+
+def _of_space(
+    world: World, blind: BlindSpots, surfaces: Sequence[str], claim: str, what: str, least: float
+) -> Iterator[Doubt]:
+    for spot in blind.largest(world, surfaces):
+        cause = f"{what} of {spot.side * 1000:.0f} mm could be {spot.text(world)}"
+        test = Test.NONE if spot.blocker == spot.surface else Test.LIFT
+        yield Doubt(spot.blocker, test, claim, cause, grave=spot.side >= min(least, SIDES[-1]))
+
+
+def _is_guessed(world: World, relation: Relation) -> bool:
+    """Whether it rests on the hidden part of an object that has stood there from the start."""
+    thing = world[relation.arguments[0]]
+    by_form = relation.name == "on" or predicate_of(world, relation.name).aspect is Aspect.ORIENTATION
+    return by_form and thing.partial and thing.hidden_by is not None and not thing.lifted
+
+
+def _is_shut(world: World, thing: Thing) -> bool:
+    return containers.can_open(thing) and not containers.is_open(world, thing)
+
+
+def _may_be_or_hold(thing: Thing, quantifier: Quantifier) -> bool:
+    """Whether it has the colour, and may be another shape than it seems, or a heap."""
+    shape = thing.solid.shape
+    unclear = (thing.partial or thing.askew or shape.is_rough) and not shape.framed and thing.plain
+    colored = quantifier.colors <= {thing.color}
+    return unclear and colored and bool(quantifier.noun) and not (thing.fixed or is_flat(thing))
+
+
+def _may_be_hollow(thing: Thing) -> bool:
+    """An upturned cup looks like a cylinder."""
+    shape = thing.solid.shape
+    roomy = min(shape.size) > 2 * (SIDES[0] + WALL) and is_upright(thing.solid)
+    return roomy and shape.kind in (Kind.CUP, Kind.CYLINDER) and thing.joint is None and not thing.fixed
