@@ -156,7 +156,8 @@ def _not_known(world: World, directive: Directive, thing: Thing) -> Refusal | No
             f"{name} leans on something; stand it on the table", ids, (Relation("on", (*ids, TABLE)),)
         )
     if thing.unsure and thing.cover and directive.values != ids:
-        return Refusal(f"{name} may not be under the cup; uncover it", ids, (Relation("uncovered", ids),))
+        reason = f"{name} was under {world.name(thing.cover)} before that moved; uncover it"
+        return Refusal(reason, (thing.cover,), (Relation("uncovered", ids),))
     if thing.placed or thing is world.held:
         return None
     return Refusal(f"{name} is not where it was, and nowhere in view; it may be behind something", ids)

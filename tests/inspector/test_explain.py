@@ -24,7 +24,7 @@ def chain(explanation):
 
 def test_a_refusal_is_traced_to_the_users_node_the_precondition_and_the_step_that_broke_it(recorded):
     found = explain(recorded("slid"))
-    assert (found.status, found.node, found.precondition) == ("failure", "task/job/PlaceOn", "clear")
+    assert (found.status, found.node, found.precondition) == ("failure", "task/job/PlaceOn", "known")
     assert (found.cause["name"], found.cause["step"]["number"]) == ("brown cup", 1)
     assert "tree.xml:4" in str(found)
     assert "Step 1, cover(red cube, with=brown cup), chosen by the tree, put the brown cup over" in str(found)

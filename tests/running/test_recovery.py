@@ -58,7 +58,8 @@ def test_a_cube_is_found_under_its_slid_cup():
     goal = "covers(brown cup, red cube) then restored(all)"
     slide = {"after_step": 1, "move": "brown cup", "to": (0.42, -0.05)}
     done = run(scene_of(RED, "brown cup", disturbances=[slide]), goal)
-    assert (done.fault(goal), done.outcomes) == (None, ["ok"] * 3)
+    assert (done.fault(goal), done.outcomes) == (None, ["ok"] * 5)
+    assert done.result.steps[1].directive.startswith("uncover")
 
 
 def test_a_goal_that_ends_hidden_is_verified_from_memory():
