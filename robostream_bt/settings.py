@@ -84,11 +84,11 @@ class Settings(Schema):
         )
 
 
-def load_settings(flags: Mapping[str, Any], config: Path | None = None) -> Settings:
-    """Flags that are None were not given. Without ``config``, robostream.yaml is read if it is here."""
+def load_settings(flags: Mapping[str, Any], config: Path | None = None, look_here: bool = True) -> Settings:
+    """Flags that are None were not given. Without ``config``, it may ``look_here`` for robostream.yaml."""
     values: dict[str, Any] = {}
     named = config or os.environ.get("ROBOSTREAM_CONFIG")
-    if named or Path(CONFIG_FILE).is_file():
+    if named or (look_here and Path(CONFIG_FILE).is_file()):
         path = Path(named or CONFIG_FILE)
         values = read_document(path, Settings).content.model_dump(exclude_unset=True)
         values |= {name: str(path.parent / values[name]) for name in _FILES if values.get(name)}

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, cast
@@ -14,6 +15,7 @@ from py_trees.behaviour import Behaviour
 from robostream_bt.api.recorded_setup import Rebuilt, rebuild
 from robostream_bt.errors import InputError
 from robostream_bt.executive import Executive
+from robostream_bt.executive.call_player import CallPlayer
 from robostream_bt.robot import Backend, Robot, load_robot
 from robostream_bt.runs.checkpoint import Past, Resumption
 from robostream_bt.runs.decisions import Divergence
@@ -76,7 +78,7 @@ def replay(
 
     Args:
         tree: builds again a tree that was built in Python; it is called for each start or resume of one.
-        settings: those that are to differ from the run's own.
+        settings: those that are to differ from the run's own. Someone else's run needs its ``plugins`` named.
     """
     directory = Path(directory)
     past, recording = Past.read(directory), Recording(directory)
@@ -129,6 +131,7 @@ def _executive(directory: Path, again: Rebuilt, setup: Record, recording: Record
     executive = Executive(
         absent, again.settings, journal, inbox=inbox, cell=again.cell, motion=absent, model=model
     )
+    executive.user_nodes = partial(CallPlayer, recording)
     executive.context.camera.recording = directory
     return executive
 

@@ -20,6 +20,8 @@ from robostream_bt.queries.sources import of_frame, of_run
 from robostream_bt.relations import Predicates
 from robostream_bt.robot import load_robot
 from robostream_bt.runs.journal import FILE_NAME as JOURNAL
+from robostream_bt.runs.journal import read_journal
+from robostream_bt.runs.seal import is_own
 from robostream_bt.settings import Settings, load_settings
 from robostream_bt.tasks import world_task
 
@@ -49,18 +51,30 @@ def ask(
     Raises:
         InputError: if the question is not understood, or a name fits nothing or several objects.
     """
-    wording, chosen = read_wording(question, options, step), load_settings(settings, config)
+    run = Path(source) if isinstance(source, str | Path) and Path(source, JOURNAL).is_file() else None
+    wording = read_wording(question, options, step)
+    chosen = load_settings(settings, config, look_here=not (run and _brought_its_config(run)))
     own = load_predicates(chosen.plugins)
     if source is not None and scene is not None:
         raise InputError("ask about one thing: a run, a frame, or a scene file")
-    if isinstance(source, str | Path) and Path(source, JOURNAL).is_file():
-        known = of_run(Path(source), wording.step, own)
+    if run is not None:
+        known = of_run(run, wording.step, own)
     elif wording.step:
         raise InputError("one frame has no steps; ask a run's directory about a step")
     else:
         known = _from_frame(source, scene, chosen, wording, own)
     kind = "local" if chosen.chosen_planner == "local" else "endpoint"
     return answer(known, wording, partial(open_model, chosen), kind)
+
+
+def _brought_its_config(run: Path) -> bool:
+    """Whether a config file here lies in the run, and names code or a server that the user did not."""
+    if not Path.cwd().is_relative_to(run.resolve()):
+        return False
+    if not is_own(run, start := next(read_journal(run), {})):
+        return True
+    here = load_settings({}).portable().model_dump(mode="json")
+    return any(here[name] and here[name] != start["settings"][name] for name in ("plugins", "endpoint"))
 
 
 def _from_frame(

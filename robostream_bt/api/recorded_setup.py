@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shlex
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
@@ -17,16 +18,20 @@ from robostream_bt.nodes.composition import Mission
 from robostream_bt.robot import Cell, load_cell
 from robostream_bt.runs.journal import FILE_NAME, Record
 from robostream_bt.runs.launch import LOOP, Launch, within
+from robostream_bt.runs.seal import is_own
 from robostream_bt.serialization import from_data
 from robostream_bt.settings import Settings
 
 
 @dataclass(frozen=True)
 class Rebuilt:
+    """``own`` says whether the recorded settings were the user's own choice."""
+
     settings: Settings
     cell: Cell
     tree: Path | Behaviour
     blackboard: dict[str, Any]
+    own: bool
 
 
 def rebuild(
@@ -43,15 +48,19 @@ def rebuild(
         recorded = from_data(Settings, setup.get("settings"))
     except InputError as error:
         raise InputError(error.cause, directory / FILE_NAME, setup["n"] + 1) from None
+    if not (own := is_own(directory, setup)) and recorded.plugins and changes.get("plugins") is None:
+        flags = " ".join(f"--plugin {shlex.quote(plugin)}" for plugin in recorded.plugins)
+        cause = "nothing shows that this run is your own, so the code that it names is not loaded"
+        raise InputError(f"{cause}; if you have read that and trust it, give {flags}", directory)
     settings, entries = recorded.changed(changes), launch.entries(directory) | dict(blackboard or {})
     cell = cell.with_mesh_files(partial(within, directory))
     if settings.cell and changes.get("cell"):
         cell = load_cell(settings.cell)
     if launch.tree == LOOP and root is None:
-        return Rebuilt(settings, cell, EXECUTIVE_TREE, entries)
+        return Rebuilt(settings, cell, EXECUTIVE_TREE, entries, own)
     if root is None and launch.tree is None:
         raise InputError("this run's tree was built in Python; build it again, and pass it in", directory)
     root = root or load_tree(
         within(directory, str(launch.tree)), node_registry(settings.plugins), launch.main
     )
-    return Rebuilt(settings, cell, Mission(root) if launch.mission else root, entries)
+    return Rebuilt(settings, cell, Mission(root) if launch.mission else root, entries, own)

@@ -14,7 +14,9 @@ from robostream_bt.catalogue import open_backend
 from robostream_bt.errors import InputError
 from robostream_bt.execution.context import Operator
 from robostream_bt.executive import Executive, Run, RunSpec
+from robostream_bt.models.factory import open_model
 from robostream_bt.runs.checkpoint import Past
+from robostream_bt.runs.directory import refuse_links
 from robostream_bt.runs.journal import Journal
 from robostream_bt.runs.remote import discard_commands
 from robostream_bt.runs.result import Result
@@ -54,11 +56,13 @@ def open_resume(
 
     Args:
         tree, blackboard: a tree that was built in Python, and first entries that were no JSON data, again.
-        settings: those that are to differ from the run's own.
+        settings: those that are to differ from the run's own. Someone else's run needs its ``plugins`` named,
+            and its ``endpoint`` too if that is to get the API key.
     """
     directory = Path(directory)
     for name in filter(settings.__contains__, _FIXED):
         raise InputError(f"a run cannot be resumed with another {name}")
+    refuse_links(directory)
     with ExitStack() as stack:
         journal = stack.enter_context(closing(Journal(directory, reopen=True)))
         past = Past.read(directory)
@@ -73,11 +77,18 @@ def open_resume(
         if past.approving and settings.get("approve") is None:
             settings["approve"] = True
         again = rebuild(directory, past.start, past.setup, tree, blackboard, settings)
-        if again.settings.plan_only:
+        chosen = again.settings
+        if not (again.own or chosen.approve) and settings.get("approve") is None:
+            chosen = chosen.model_copy(update={"approve": None})  # only the user can waive it for their arm
+        if chosen.plan_only:
             raise InputError(
                 "this run only planned, so there is nothing to carry on; start another", directory
             )
-        backend = stack.enter_context(closing(open_backend(again.settings, None, directory, resume=True)))
-        executive = stack.enter_context(closing(Executive(backend, again.settings, journal, cell=again.cell)))
-        executive.context.operator = operator
+        backend = stack.enter_context(closing(open_backend(chosen, None, directory, resume=True)))
+        trusted = again.own or chosen.endpoint is None or settings.get("endpoint") is not None
+        model = open_model(chosen, keyed=trusted)
+        executive = stack.enter_context(
+            closing(Executive(backend, chosen, journal, cell=again.cell, model=model))
+        )
+        executive.context.operator, executive.trusts_endpoint = operator, trusted
         yield Run(executive, RunSpec(again.tree, again.blackboard, resumption))

@@ -16,10 +16,12 @@ from robostream_bt.inspector.terminal import printable
 def replay(
     directory: options.RunDirArgument,
     changes: options.ChangesOption = None,
+    plugins: options.PluginOption = None,
     as_json: options.JsonOption = False,
 ) -> None:
     """Run the executive again on a run's record, with no robot or model, and compare its decisions."""
-    found = api.replay(directory, None, blackboard=None, **options.assignments("--with", changes))
+    settings = options.assignments("--with", changes) | ({"plugins": plugins} if plugins else {})
+    found = api.replay(directory, None, blackboard=None, **settings)
     console, confirmed = Console(stderr=as_json, highlight=False), f"{found.decisions:,} decisions"
     if found.other_version:
         note = f"This run was recorded by another version, {printable(found.other_version)}"

@@ -69,7 +69,8 @@ def drive(opening: AbstractContextManager[Run], directory: Path, wanted: ViewOpt
             picture = picture or (None if executive.journal.failure else draw_run(directory))
         for note in run.report.get("notes", ()):
             console.print(Text(printable(note)), soft_wrap=True)
-        summarise(result, picture, console, getattr(executive.context.backend, "resumable", True))
+        resumable = getattr(executive.context.backend, "resumable", True)
+        summarise(result, picture, console, resumable and not executive.context.settings.plan_only)
         if wanted.as_json:
             print(json.dumps(run.report), flush=True)
         elif url and has_terminal() and sys.stdout.isatty() and result.status != "halted":

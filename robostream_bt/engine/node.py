@@ -43,6 +43,7 @@ class Node(Behaviour):
     restarts_children: ClassVar[bool] = False  # whether a restore leaves all below it unstarted
     fills_text: ClassVar[bool] = False  # whether a text input may hold keys, as in "put {part} away"
     needs_services: ClassVar[bool] = False  # whether it cannot run without them, as in a dry run
+    ticked_in_replay: ClassVar[bool] = False  # whether a replay runs it, though its code is a user's
     origin: tuple[Path, int] | None = None  # its file and line, if it was loaded from XML
     children: list[Node]  # type: ignore[assignment]
 

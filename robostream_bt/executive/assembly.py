@@ -37,6 +37,7 @@ from robostream_bt.runs.journal import Journal
 from robostream_bt.runs.launch import Launch, kept_cell
 from robostream_bt.runs.recorded import RecordedModel, RecordedMotion
 from robostream_bt.runs.result import Result
+from robostream_bt.runs.seal import seal_of
 from robostream_bt.serialization import to_data
 from robostream_bt.settings import Settings
 
@@ -65,7 +66,8 @@ def assemble(
     settings = settings.model_copy(update={"approve": approve, "speed": speed, "motion": name})
     cell = parts.cell or (load_cell(settings.cell) if settings.cell else Cell())
     demonstrations = () if parts.inbox else read_demonstrations(settings)  # a replay has them journalled
-    model, skills = parts.model or open_model(settings), parts.skills or load_skills(settings.plugins)
+    model = parts.model if parts.inbox else parts.model or open_model(settings)  # and the model's replies
+    skills = parts.skills or load_skills(settings.plugins)
     perceiver = parts.perceiver or open_perceiver(settings, cell.table_height, meshes=cell.meshes)
     end_effector = load_end_effector(settings, backend.robot)
     memory = Cstg(
@@ -103,7 +105,11 @@ def assemble(
 
 
 def introduce(
-    context: Context, origin: Launch | Resumption, blackboard: Mapping[str, Any], so_far: Checkpoint | None
+    context: Context,
+    origin: Launch | Resumption,
+    blackboard: Mapping[str, Any],
+    so_far: Checkpoint | None,
+    trusts_endpoint: bool,
 ) -> None:
     """Write a run's first record in this process: all that a replay needs to set it up alike.
 
@@ -117,7 +123,10 @@ def introduce(
         "cameras": list(context.camera.rig.cameras),
         "has_model": context.model is not None,
         "attended": context.attended or context.operator is not None,
+        "resumable": getattr(context.backend, "resumable", True),
     }
+    if trusts_endpoint and journal.directory is not None:
+        setup["seal"] = seal_of(setup["settings"])
     if isinstance(origin, Resumption):
         journal.write("resume", **setup, resumption=to_data(origin))
     else:
@@ -125,6 +134,9 @@ def introduce(
         setup |= {"run": run, "launch": to_data(origin.kept(journal, blackboard, EXECUTIVE_TREE, run))}
         journal.write("start", **setup, **({"checkpoint": vars(so_far)} if so_far else {}))
     context.control.publish()
+    if not trusts_endpoint:
+        cause = "nothing shows that this run is your own"
+        context.tell(f"{cause}, so {settings.endpoint} gets no API key unless --endpoint names it")
     if so_far is not None:
         context.tell(f"run {so_far.run} of the session begins")
     elif settings.chosen_planner != "search":

@@ -16,10 +16,12 @@ from robostream_bt.catalogue import EXECUTIVE_TREE, GOAL_KEYS, node_registry
 from robostream_bt.engine import NodeError, Status, Tree, load_tree
 from robostream_bt.errors import ComponentError, InputError, RobostreamError
 from robostream_bt.executive.assembly import Parts, assemble, introduce
+from robostream_bt.executive.call_recorder import CallRecorder
 from robostream_bt.executive.checkpoints import Saver, restore
 from robostream_bt.executive.ticker import Halted, Host, Ticker
 from robostream_bt.executive.tree_recorder import TreeRecorder
 from robostream_bt.goals.request import GoalRequest
+from robostream_bt.nodes import Context
 from robostream_bt.nodes.composition.library import nodes_of
 from robostream_bt.nodes.preview import PlanShown
 from robostream_bt.nodes.steadiness import CameraMoved
@@ -44,6 +46,8 @@ class Executive:
 
     Attributes:
         host: sets up and ticks the tree, if it is given before a run.
+        user_nodes: is given each tree before it runs, to record what a user's nodes do, or to play that back.
+        trusts_endpoint: False if someone else's run named it, so that the settings are not sealed.
     """
 
     def __init__(
@@ -57,6 +61,8 @@ class Executive:
         self.context = assemble(backend, settings, directory, Parts(**parts))
         self.journal = self.context.journal
         self.host: Host | None = None
+        self.user_nodes: Callable[[Tree, Context], object] = CallRecorder
+        self.trusts_endpoint = True
         self._runs, self._busy, self._closed = 0, threading.Lock(), False
         self._left_midway = False  # whether a run has ended without a look at what its last motion did
         self._fingers = Resumption()  # what they were last told
@@ -88,6 +94,7 @@ class Executive:
             if not isinstance(tree, Behaviour):
                 tree = load_tree(tree, node_registry(context.settings.plugins), given=list(entries))
             running, directory = Tree(tree, context, context.inbox.clock, entries), self.journal.directory
+            self.user_nodes(running, context)
             remote = stack.enter_context(closing(CommandFile(directory))) if directory else None
             if is_later := self._runs > 0:
                 self._begin_afresh()
@@ -95,7 +102,7 @@ class Executive:
             if isinstance(origin, Resumption):
                 self._take_up(running, origin, entries)
             saver = stack.enter_context(closing(Saver(context, running, self._runs)))
-            introduce(context, origin, given, saver.checkpoint() if is_later else None)
+            introduce(context, origin, given, saver.checkpoint() if is_later else None, self.trusts_endpoint)
             known = origin if isinstance(origin, Resumption) else self._fingers
             self._conclude(running, Ticker(context, remote), saver, known)
             context.result.seconds = dict(context.inbox.seconds, total=time.perf_counter() - started)

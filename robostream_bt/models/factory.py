@@ -12,8 +12,8 @@ from robostream_bt.settings import API_KEY_VARIABLE, Settings
 _STEP_TOKENS = 64  # enough for one directive
 
 
-def open_model(settings: Settings) -> Model | None:
-    """None if there is none. Raises InputError or ComponentError."""
+def open_model(settings: Settings, keyed: bool = True) -> Model | None:
+    """None if there is none. A server gets the API key if ``keyed``. Raises InputError or ComponentError."""
     if settings.chosen_planner == "local":
         return open_local(settings)
     if settings.endpoint is None:
@@ -24,5 +24,5 @@ def open_model(settings: Settings) -> Model | None:
 
     # A server cannot end the reasoning and go on to the answer, so the reasoning gets twice its room.
     most = 2 * settings.reasoning_tokens + _STEP_TOKENS * settings.steps_per_call
-    key = os.environ.get(API_KEY_VARIABLE)
+    key = os.environ.get(API_KEY_VARIABLE) if keyed else None
     return Endpoint(settings.endpoint, settings.model, key, settings.timeout, max_tokens=most)

@@ -21,7 +21,7 @@ from robostream_bt.nodes.task import BASE_STEPS, STEPS_PER_PLANNED, Task
 from robostream_bt.planning import NoPlanError, Refusal, find_plan
 from robostream_bt.planning.doubts import Doubt
 from robostream_bt.planning.inspection import PLACES, first_possible
-from robostream_bt.runs.directory import private_file
+from robostream_bt.runs.directory import Entry, private_file
 from robostream_bt.runs.inbox import Waiting
 
 TASK = Input("task", Task, description="from ReadGoal")
@@ -83,7 +83,7 @@ class ReadGoal(Routine):
             context.tell(line)
         if request.image is not None:
             draw = partial(_draw_reading, request.image, goal, memory.world)
-            context.journal.attach("goal-as-read.png", draw)
+            context.journal.attach(Entry.GOAL_PICTURE, draw)
         self.write("task", Task(request, goal, len(context.result.steps)))
         return Status.SUCCESS
 

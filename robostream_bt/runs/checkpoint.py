@@ -3,19 +3,21 @@
 from __future__ import annotations
 
 import json
+import shlex
 from dataclasses import dataclass, field, replace
 from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from robostream_bt.errors import InputError
+from robostream_bt.runs.directory import Entry
 from robostream_bt.runs.journal import Record, read_journal
 from robostream_bt.runs.journal_file import FILE_NAME as JOURNAL
 from robostream_bt.runs.result import Refused, Result, Step
 from robostream_bt.serialization import from_data
 
 FORMAT = 1
-FILE_NAME = "checkpoint.json"
+FILE_NAME = Entry.CHECKPOINT
 
 
 @dataclass(frozen=True)
@@ -171,3 +173,17 @@ class Past:
                     entry["value"] for entry in heard if entry["source"] == "camera" and "value" in entry
                 ):
                     known.frames = int(note["frame"].rpartition("/")[2])
+
+
+def how_to_resume(directory: Path) -> str | None:
+    """What would carry on a run that has not succeeded; None if nothing could."""
+    try:
+        past = Past.read(directory)
+        past.resume_from(directory)
+    except InputError:
+        return None
+    if not past.setup.get("resumable", True) or past.setup.get("settings", {}).get("plan_only"):
+        return None
+    if past.start["launch"].get("tree") is None:
+        return f"build its tree again in Python, and call resume({str(directory)!r}, root)"
+    return f"robostream resume {shlex.quote(str(directory))}"

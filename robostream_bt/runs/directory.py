@@ -5,16 +5,36 @@ from __future__ import annotations
 import secrets
 import shutil
 import time
+from enum import StrEnum
+from itertools import chain
 from pathlib import Path
 
 from robostream_bt.errors import InputError
 
-JOURNAL = "journal.jsonl"
-#: All that a run may write at the top of its directory.
-OWN_NAMES = (
-    *(JOURNAL, "checkpoint.json", "checkpoint.json.new", "commands", "result.json", "truth.json"),
-    *("run.png", "plan.png", "goal-as-read.png", "frames", "inputs", "simulator"),
-)
+
+class Entry(StrEnum):
+    """All that a run may write at the top of its directory."""
+
+    JOURNAL = "journal.jsonl"
+    CHECKPOINT = "checkpoint.json"
+    COMMANDS = "commands"
+    RESULT = "result.json"
+    TRUTH = "truth.json"
+    RUN_PICTURE = "run.png"
+    PLAN_PICTURE = "plan.png"
+    GOAL_PICTURE = "goal-as-read.png"
+    FRAMES = "frames"
+    INPUTS = "inputs"
+    SIMULATOR = "simulator"
+
+
+def draft_of(name: str) -> str:
+    """What a file is called until it is whole."""
+    return f"{name}.new"
+
+
+#: The journal's draft is left out: one that a dead process left is taken over.
+OWN_NAMES = (*map(str, Entry), draft_of(Entry.CHECKPOINT))
 
 
 def unused_directory(wanted: Path | None = None, *also: str) -> Path:
@@ -24,13 +44,22 @@ def unused_directory(wanted: Path | None = None, *also: str) -> Path:
     """
     if wanted is None:
         return Path("runs", f"{time.strftime('%Y%m%d-%H%M%S')}-{secrets.token_hex(2)}")
-    if (wanted / JOURNAL).exists() or wanted.is_file():
+    if (wanted / Entry.JOURNAL).exists() or wanted.is_file():
         raise InputError("this is a file, or already holds a run; give another --out, or resume it", wanted)
     taken = [name for name in (*OWN_NAMES, *also) if (wanted / name).is_symlink() or (wanted / name).exists()]
-    # A run that died before its first record leaves the draft of its journal.
-    if taken and not (wanted / f"{JOURNAL}.new").exists():
-        raise InputError(f"a run would overwrite {', '.join(taken)} here; give another --out", wanted)
+    if taken:
+        died = (wanted / draft_of(Entry.JOURNAL)).exists()
+        remedy = "give another --out" + ", or remove what a run that never began has left" * died
+        raise InputError(f"a run would overwrite {', '.join(taken)} here; {remedy}", wanted)
     return wanted
+
+
+def refuse_links(directory: Path) -> None:
+    """A run makes none, and to carry it on would write to whatever one leads to. Raises InputError."""
+    entries = [directory / name for name in OWN_NAMES]
+    below = (path for entry in entries if entry.is_dir() for path in entry.rglob("*"))
+    for link in filter(Path.is_symlink, chain(entries, below)):
+        raise InputError("this is a link, and a run writes only within its directory; put a copy here", link)
 
 
 def private_folder(path: Path) -> Path:
@@ -49,7 +78,7 @@ def private_file(path: Path) -> Path:
 
 def remove_if_unused(directory: Path, made: bool) -> None:
     """Remove what a run that never began has left, and the directory too if it was ``made`` for the run."""
-    if not any(directory.glob(f"{JOURNAL}*")):
+    if not any(directory.glob(f"{Entry.JOURNAL}*")):
         for path in [directory] if made else [directory / name for name in OWN_NAMES]:
             if path.is_dir():
                 shutil.rmtree(path, ignore_errors=True)

@@ -97,6 +97,11 @@ class Inbox:
             raise job.error
         return job.result
 
+    def reserve(self, count: int) -> range:
+        """Give out the numbers of so many jobs, for a replay that does not do them."""
+        self._jobs += count
+        return range(self._jobs - count + 1, self._jobs + 1)
+
     def fetch(
         self,
         name: str,

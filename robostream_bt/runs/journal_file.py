@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import BinaryIO
 
 from robostream_bt.errors import InputError
-from robostream_bt.runs.directory import JOURNAL, private_file, private_folder
+from robostream_bt.runs.directory import Entry, draft_of, private_file, private_folder
 
-FILE_NAME = JOURNAL
+FILE_NAME = Entry.JOURNAL
 
 _PATIENCE = 0.5  # s for which a lock is tried, as a viewer takes it for an instant to see if the run is live
 _BLOCK = 1 << 16
@@ -23,7 +23,7 @@ class JournalFile:
 
     def __init__(self, directory: Path, reopen: bool) -> None:
         self._path, self._reopened = directory / FILE_NAME, reopen
-        self._draft = None if reopen else directory / f"{FILE_NAME}.new"
+        self._draft = None if reopen else directory / draft_of(FILE_NAME)
         try:
             if self._draft is not None:
                 private_folder(directory)
@@ -94,7 +94,7 @@ def is_locked(directory: Path) -> bool:
 
 def replace_file(path: Path, content: bytes) -> None:
     """After a crash or a power cut, the file has all of its old content or all of the new."""
-    draft = path.with_name(f"{path.name}.new")
+    draft = path.with_name(draft_of(path.name))
     with private_file(draft).open("wb") as stream:
         stream.write(content)
         stream.flush()

@@ -15,10 +15,11 @@ from robostream_bt.engine.xml_loader.loader import tree_files
 from robostream_bt.errors import InputError
 from robostream_bt.perception.frames import MAX_IMAGE_BYTES
 from robostream_bt.robot import Cell
+from robostream_bt.runs.directory import Entry
 from robostream_bt.runs.journal import Journal
 from robostream_bt.runs.journal_file import replace_file
 
-FOLDER = "inputs"
+FOLDER = Entry.INPUTS
 LOOP = "executive loop"
 
 _PICTURES = ("image", "depth")

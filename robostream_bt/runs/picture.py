@@ -8,12 +8,12 @@ import numpy as np
 from PIL import Image
 
 from robostream_bt.drawing import BAD, FAINT, GOOD, INK, Panel, Text, contact_sheet
-from robostream_bt.runs.directory import private_file
+from robostream_bt.runs.directory import Entry, private_file
 from robostream_bt.runs.journal import Record, read_journal
 from robostream_bt.runs.result import read_notes
 from robostream_bt.runs.untrusted import kept_picture
 
-FILE_NAME = "run.png"
+FILE_NAME = Entry.RUN_PICTURE
 MAX_PANELS = 16
 _PANEL = (420, 300)
 

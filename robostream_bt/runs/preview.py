@@ -12,9 +12,9 @@ from PIL import Image, ImageDraw
 from robostream_bt.drawing import Panel, Text, contact_sheet
 from robostream_bt.geometry import Array, Pose
 from robostream_bt.perception import Observation
-from robostream_bt.runs.directory import private_file
+from robostream_bt.runs.directory import Entry, private_file
 
-PICTURE = "plan.png"
+PICTURE = Entry.PLAN_PICTURE
 
 _MOST_PANELS, _COLUMNS = 12, 3
 _PATH, _GRASP, _RELEASE = "#00b7ff", "#ff2d95", "#19e06b"

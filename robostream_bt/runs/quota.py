@@ -7,9 +7,9 @@ import shutil
 from collections.abc import Callable
 from pathlib import Path
 
-from robostream_bt.runs.directory import OWN_NAMES
+from robostream_bt.runs.directory import OWN_NAMES, Entry
 
-FOLDER = "frames"
+FOLDER = Entry.FRAMES
 
 _ALWAYS_KEPT = 2  # the newest, one of which may still be waiting for its masks
 

@@ -8,9 +8,10 @@ from pathlib import Path
 
 from robostream_bt.errors import InputError
 from robostream_bt.runs.control import command_line
+from robostream_bt.runs.directory import Entry
 from robostream_bt.runs.journal_file import is_locked
 
-FILE_NAME = "commands"
+FILE_NAME = Entry.COMMANDS
 
 
 def is_live(directory: str | Path) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable, Iterator
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NoReturn, TypeVar
 
@@ -28,10 +29,13 @@ class Recording:
     Attributes:
         decisions: how many have been confirmed.
         problem: a file that the replay needed and could not read.
+        passed_over: the numbers of this process's jobs that a user's nodes started.
     """
 
     def __init__(self, directory: Path) -> None:
-        self._records = read_journal(directory)
+        self._directory, self._records = directory, read_journal(directory)
+        self._beginning = 0  # the number of the record with which the run in hand began
+        self.passed_over: set[int] = set()
         self._next = next(self._records, None)
         self._expected: deque[tuple[Record, Record]] = deque()
         self._place: Record = {"n": 0, "time": 0.0}
@@ -47,6 +51,7 @@ class Recording:
             record, self._next = self._next, next(self._records, None)
             if record["type"] in _HEADERS:
                 self._over = self._ended = False
+                self._beginning = record["n"]
                 yield record
                 self._expect_nothing()
 
@@ -80,6 +85,17 @@ class Recording:
             self.decisions += 1
             self._steps = record["number"] if record["type"] == "step" else self._steps
 
+    def call(self, path: str, method: str, number: int) -> Record | None:
+        """The record of a call of a user's node in the run in hand, if it has one of its own."""
+        return self._calls.get((self._beginning, path, method, number))
+
+    def lack(self, recorded: str, replayed: str) -> NoReturn:
+        """The replay needs a record that is not there. A process that died may have left out its last."""
+        if self._ended or not self._exhausted:
+            self.diverge(recorded, replayed)
+        self._expected.clear()
+        self.stop()
+
     def diverge(self, recorded: str, replayed: str) -> None:
         if not self._over:
             place = self._place["n"], self._place["time"], self._steps, self.frame
@@ -88,6 +104,17 @@ class Recording:
     def stop(self) -> NoReturn:
         self._over = True
         raise ReplayOver
+
+    @cached_property
+    def _calls(self) -> dict[tuple[int, str, str, int], Record]:
+        """Read ahead, as a call that a breakpoint held is recorded many ticks after it began."""
+        calls, beginning = {}, 0
+        for record in read_journal(self._directory):
+            if record["type"] in _HEADERS:
+                beginning = record["n"]
+            elif record["type"] == "call":
+                calls[beginning, record["path"], record["method"], record["number"]] = record
+        return calls
 
     @property
     def _exhausted(self) -> bool:
@@ -106,6 +133,7 @@ class ReplayInbox(Inbox):
     def __init__(self, backend: Backend, journal: Journal, recording: Recording) -> None:
         super().__init__(backend, journal)
         self._recording = recording
+        recording.passed_over.clear()
         journal.subscribe(recording.compare)
 
     def outside(
@@ -121,7 +149,7 @@ class ReplayInbox(Inbox):
         if entry is None or contrast(recorded, {"type": f"request to the {source}", **(asked or {})}):
             self._diverge(recorded, {"type": f"request to the {source}", **(asked or {})})
         if "error" in entry:
-            raise _error(*entry["error"])
+            raise recorded_error(*entry["error"])
         if source == "camera":
             self._recording.frame = entry["value"]["frame"]
         try:
@@ -139,21 +167,24 @@ class ReplayInbox(Inbox):
     def _gather(self) -> tuple[float, Record]:
         if (record := self._recording.begin_tick(self.tick)) is None:
             return self.now, {}
-        for number, name, heard in record.get("jobs", ()):
+        jobs = [job for job in record.get("jobs", ()) if job[0] not in self._recording.passed_over]
+        for number, name, heard in jobs:
             if (job := self._pending.get(number)) is None or job.name != name:
                 self._diverge(
                     {"type": "job", "name": name}, {"type": "job", "name": job.name} if job else None
                 )
             job.heard = list(heard)
             self._run(job)
-        return record["time"], {k: record[k] for k in ("arm", "gripper", "jobs", "commands") if k in record}
+        return record["time"], {k: record[k] for k in ("arm", "gripper", "commands") if k in record} | {
+            "jobs": jobs
+        }
 
     def _diverge(self, recorded: Record | None, replayed: Record | None) -> NoReturn:
         self._recording.diverge(*contrast(recorded, replayed) or ())
         self._recording.stop()
 
 
-def _error(name: str, text: str) -> Exception:
+def recorded_error(name: str, text: str) -> Exception:
     """One of the project's errors again; any other as one that prints as it did."""
     kinds: list[type[Exception]] = [RobostreamError]
     for kind in kinds:

@@ -9,11 +9,11 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
-from robostream_bt.runs.directory import private_file
+from robostream_bt.runs.directory import Entry, private_file
 from robostream_bt.runs.untrusted import kept_file
 
 FORMAT = 1
-REPORT_FILE = "result.json"
+REPORT_FILE = Entry.RESULT
 
 
 @dataclass

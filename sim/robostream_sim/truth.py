@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from robostream_bt.geometry import Solid
-from robostream_bt.runs.directory import private_file
+from robostream_bt.runs.directory import Entry, private_file
 
 FORMAT = 1
 AFTERMATH = 1.0  # s for a disturbance to play out, and over which a judge wants stillness
@@ -96,7 +96,7 @@ class Truth:
         self.end = end
         if directory is not None:
             with suppress(OSError):  # a full disk has ended the run already, and its reason says so
-                self.write(directory / "truth.json")
+                self.write(directory / Entry.TRUTH)
         return self.merged_into(result)
 
     def merged_into(self, result: dict[str, Any]) -> dict[str, Any]:

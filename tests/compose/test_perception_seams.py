@@ -1,6 +1,7 @@
 """A user's detector and shape estimator, as the shipped example declares them."""
 
 import runpy
+import sys
 from pathlib import Path
 
 import pytest
@@ -21,11 +22,29 @@ SLAB = Solid(Shape(Kind.BOX, (0.07, 0.07, 0.03)), Pose.at((0.5, -0.1, 0.015)))
 SCENE = Scene((SceneObject("ball", BALL, PALETTE["red"]), SceneObject("slab", SLAB, PALETTE["blue"])))
 
 
-def test_the_estimator_shapes_what_it_knows_and_leaves_the_rest():
+def found_with(**settings):
     frame = EmbeddedBackend(SCENE, PANDA).camera.capture()
-    seen = open_perceiver(Settings(**OWN), 0.0).identify(frame, ["ball"], PANDA.solids(PANDA.home, 0.08))
-    found = {token.color: (len(token.solid.pieces), token.names.fitting) for token in seen.tokens}
-    assert found == {"red": (7, ("ball",)), "blue": (1, ())}
+    seen = open_perceiver(Settings(**settings), 0.0).identify(frame, ["ball"], PANDA.solids(PANDA.home, 0.08))
+    return {token.color: (len(token.solid.pieces), token.names.fitting) for token in seen.tokens}
+
+
+def test_the_estimator_shapes_what_it_knows_and_leaves_the_rest():
+    assert found_with(**OWN) == {"red": (7, ("ball",)), "blue": (1, ())}
+
+
+def test_a_package_offers_both_through_entry_points(write, tmp_path, monkeypatch):
+    (tmp_path / "toyshop-1.dist-info").mkdir()
+    write("toyshop-1.dist-info/METADATA", "Name: toyshop\nVersion: 1\n")
+    groups = (
+        "[robostream.detectors]\ntoys = toyshop:Balls\n[robostream.shape_estimators]\ntoys = toyshop:Spheres"
+    )
+    write("toyshop-1.dist-info/entry_points.txt", groups)
+    write("toyshop.py", Path(PLUGIN).read_text())
+    monkeypatch.syspath_prepend(tmp_path)
+    try:
+        assert found_with(detector="toys", shape_estimator="toys") == {"red": (7, ("ball",)), "blue": (1, ())}
+    finally:
+        del sys.modules["toyshop"]
 
 
 def test_a_goal_names_an_object_by_the_detectors_word():

@@ -11,8 +11,9 @@ import pytest
 from compose.support import document
 from robostream_bt import InputError, PlaceOn, open_resume, replay, resume
 from robostream_bt.geometry import Pose
+from robostream_bt.runs.explanation import explain
 from robostream_bt.runs.journal_file import JournalFile
-from runs.support import HIDDEN, SCENE, STACK, STACKED, fault, outcomes, record_run, records, resumed
+from runs.support import HIDDEN, SCENE, STACK, STACKED, fault, outcomes, record_run, records, resumed, rewrite
 
 COMMAND = str(Path(sys.executable).with_name("robostream"))
 CARRYING = [("crash", 1, "carry", 0.5)]
@@ -156,3 +157,19 @@ def test_after_kill_9_the_command_gives_every_step_with_its_truth(tmp_path):
     result = json.loads(subprocess.run(again, capture_output=True, check=True).stdout)
     assert [step["outcome"] for step in result["steps"]] == ["halted", "ok"]
     assert result["steps"][1]["truth"]["blue"][2] == pytest.approx(0.06, abs=0.002)
+
+
+@pytest.mark.parametrize(
+    ("change", "advice"),
+    [
+        (lambda start: None, "To carry on: robostream resume"),
+        (lambda start: start["launch"].update(tree=None), "To carry on: build its tree again in Python"),
+        (lambda start: start.update(resumable=False), None),
+        (lambda start: start["settings"].update(plan_only=True), None),
+    ],
+)
+def test_explain_suggests_a_resume_only_where_there_can_be_one(copy_of, change, advice):
+    directory = copy_of("carrying")
+    rewrite(directory, lambda record: record["type"] == "start" and change(record))
+    said = [line for line in explain(directory).lines if "carry on" in line]
+    assert [line[: len(advice or "")] for line in said] == [advice] * bool(advice)

@@ -28,8 +28,11 @@ def is_private(path):
     return not stat.S_IMODE(path.stat().st_mode) & 0o077
 
 
+@pytest.mark.parametrize("others", [[], ["journal.jsonl.new"]])
 @pytest.mark.parametrize("name", ["result.json", "run.png", "frames/holiday.jpg", "inputs/notes.txt"])
-def test_a_folder_with_a_name_that_the_run_would_use_is_refused_untouched(scene, tmp_path, name):
+def test_a_folder_with_a_name_that_the_run_would_use_is_refused_untouched(scene, tmp_path, name, others):
+    for other in others:
+        (tmp_path / other).touch()
     (file := tmp_path / name).parent.mkdir(exist_ok=True)
     file.write_text("mine")
     before = sorted(tmp_path.rglob("*"))

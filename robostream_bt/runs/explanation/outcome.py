@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import re
-import shlex
 from collections.abc import Iterator
 from itertools import pairwise
 
+from robostream_bt.runs.checkpoint import how_to_resume
 from robostream_bt.runs.explanation.account import Account, Explanation
 from robostream_bt.runs.explanation.causes import why_no_plan, why_refused, why_spoilt, why_unmet
 from robostream_bt.runs.explanation.history import History, RecordedEvent, RecordedStep
@@ -147,8 +147,8 @@ def _unended(account: Account, status: str) -> None:
     parents = {path.rpartition("/")[0] for path in history.working}
     running = next((path for path in history.working if path not in parents), None)
     name_node(account, control.get("at") or running, f"{was} {'next' if control.get('at') else 'running'}")
-    if status == "unfinished" or result.get("exit_status"):
-        account.say(f"To carry on: robostream resume {shlex.quote(str(history.directory))}")
+    if (status == "unfinished" or result.get("exit_status")) and (way := how_to_resume(history.directory)):
+        account.say(f"To carry on: {way}")
 
 
 def _setbacks(account: Account, decisive: Record | RecordedStep | None) -> None:

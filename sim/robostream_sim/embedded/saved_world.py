@@ -14,7 +14,7 @@ import numpy as np
 
 from robostream_bt.errors import ComponentError, InputError
 from robostream_bt.geometry import Array
-from robostream_bt.runs.directory import private_folder
+from robostream_bt.runs.directory import Entry, private_folder
 from robostream_bt.runs.journal_file import replace_file
 from robostream_bt.serialization import from_data, to_data
 from robostream_sim.embedded.drives import SimulatedGripper
@@ -23,7 +23,7 @@ from robostream_sim.scene import Scene
 from robostream_sim.truth import Moment, Truth
 
 FORMAT = 1
-FOLDER = "simulator"
+FOLDER = Entry.SIMULATOR
 
 _SCENE, _STATE, _STEPS, _FORCE = "scene.json", "state.bin", "steps.jsonl", "peak-force.json"
 
