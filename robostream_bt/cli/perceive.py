@@ -18,6 +18,7 @@ from rich.text import Text
 from robostream_bt.api.single_frame import base_of, cell_of, perceive_frame
 from robostream_bt.cli.flags import Flags, with_flags
 from robostream_bt.errors import InputError
+from robostream_bt.geometry import Solid
 from robostream_bt.perception import (
     BlindFrame,
     Observation,
@@ -27,6 +28,7 @@ from robostream_bt.perception import (
     label_of,
     read_frame,
 )
+from robostream_bt.perception.thresholds import BASE_RADIUS
 from robostream_bt.settings import Settings, load_settings
 
 _SHOWN_NAMES = 3
@@ -77,7 +79,15 @@ def perceive(
     if as_json:
         print(json.dumps(_report(observation, names) | ({"not_found": missing} if words else {})))
     else:
-        Console().print(_table(observation, names) if names else "There is nothing on the table.")
+        lumps = _obstacles(observation)
+        Console().print(
+            _table(observation, names)
+            if names
+            else f"There is no{' object' if lumps else 'thing'} on the table."
+        )
+        for lump in lumps:
+            x, y, top = (round(1000 * value) for value in (*lump.center[:2], lump.top))
+            print(f"Something that is no known object is in the way at x {x}, y {y}, up to z {top}.")
         if missing:
             print(f"Nothing in view fits: {', '.join(missing)}.")
 
@@ -115,7 +125,14 @@ def _report(observation: Observation, names: list[str]) -> dict[str, Any]:
             {"label": index + 1, "name": names[index], **_token_json(token)}
             for index, token in enumerate(observation.tokens)
         ],
+        "obstacles": [box.to_json() for box in _obstacles(observation)],
     }
+
+
+def _obstacles(observation: Observation) -> list[Solid]:
+    """Without what rises from the robot's base, which is its arm."""
+    lumps = observation.occupied.lumps
+    return [it for it in lumps if not observation.arm or math.hypot(*it.center[:2]) > BASE_RADIUS]
 
 
 def _token_json(token: Token) -> dict[str, Any]:

@@ -82,6 +82,8 @@ def drive(opening: AbstractContextManager[Run], directory: Path, wanted: ViewOpt
 
 def summarise(result: Result, picture: Path | None, console: Console, resumable: bool = True) -> None:
     steps = _counted(len(result.steps))
+    for collision in result.collisions:
+        console.print(Text.assemble(("Collision: ", "bold yellow"), printable(collision)), soft_wrap=True)
     if result.status == "success":
         console.print(Text.assemble((f"Success in {steps}: ", "bold green"), _GROUNDS[result.verified]))
     elif result.exit_status == 0:

@@ -7,7 +7,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from robostream_bt.execution.progress import Mishap, Progress
+from robostream_bt.execution.mishap import Mishap
+from robostream_bt.execution.progress import Progress
 from robostream_bt.memory import Relation, Touch
 from robostream_bt.planning import Move, Stroke
 from robostream_bt.robot import Outcome, Trajectory
@@ -35,7 +36,9 @@ def stroke(progress: Progress, phase: Stroke, trajectory: Trajectory | None) -> 
     travelled = math.dist(start.position, progress.here.tool.position)
     if met and (progress.shortfall(phase) > phase.slack or travelled < phase.least):
         stop = f"{travelled * 1000:.0f} of {math.dist(start.position, phase.pose.position) * 1000:.0f} mm"
-        raise Mishap("blocked", f"could not {phase.label}, and stopped after {stop}: {phase.blocked}")
+        reason = f"could not {phase.label}, and stopped after {stop}: {phase.blocked}"
+        progress.note_failure(phase.pose.shifted(-progress.aside), reason, {*phase.touching, *phase.moves})
+        raise Mishap("blocked", reason)
     if phase.unmet and not met:
         raise Mishap("missed", f"could not {phase.label}: {phase.unmet}")
     if phase.moves and not progress.on_handle:

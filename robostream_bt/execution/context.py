@@ -10,7 +10,7 @@ from robostream_bt.cameras.steadiness import Bearings
 from robostream_bt.engine import Node
 from robostream_bt.execution.driver import Driver
 from robostream_bt.geometry import Pose
-from robostream_bt.memory import Cstg, Event, Relation, Touch, World
+from robostream_bt.memory import Cstg, Event, EventKind, Relation, Touch, World
 from robostream_bt.models.chat import Evidence, Model, Part
 from robostream_bt.perception import Perceiver
 from robostream_bt.planning import Skills
@@ -121,6 +121,8 @@ class Context:
     def record(self, events: Iterable[Event]) -> None:
         for event in events:
             self.journal.write("event", event=event.to_json())
+            if event.kind in (EventKind.CONTACT, EventKind.COLLIDED):
+                self.result.collisions.append(f"{event.text} ({event.source})")
 
     def keep_views(self) -> None:
         """Call it when memory has taken in a frame."""
@@ -150,6 +152,8 @@ class Context:
         self._journal_step(step)
         if isinstance(self.backend, ContactJudge):
             solids = {id: thing.solid for id, thing in self.memory.world.things.items()}
+            if (held := self.memory.world.held) and (load := (state := self.planning_state()).load):
+                solids[held.id] = load.moved(state.tool @ load.pose)
             named = tuple(solids[id] for id in step.objects if id in solids)
             self.backend.step_announced(solids.get(step.moves or ""), named)
         self.backend.step_started(step.number)

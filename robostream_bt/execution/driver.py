@@ -4,14 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Protocol
 
 import numpy as np
 
 from robostream_bt.errors import RobostreamError
 from robostream_bt.execution.stall_watch import StallWatch
+from robostream_bt.execution.tracking_watch import TrackingWatch
 from robostream_bt.geometry import Array
 from robostream_bt.planning import Open
-from robostream_bt.robot import Backend, Cell, GripperState, Outcome, Trajectory
+from robostream_bt.robot import Backend, Cell, FreeMover, GripperState, Outcome, Trajectory
 from robostream_bt.robot.limits import violation
 from robostream_bt.robot.trajectory import RAMP
 from robostream_bt.runs.inbox import Inbox, Waiting
@@ -26,6 +29,34 @@ class DriverError(RobostreamError):
     """A motion was not started, or did not end, as it must."""
 
 
+@dataclass(frozen=True)
+class Limits:
+    """At what a motion stops.
+
+    Attributes:
+        force: the change of the force on the tool, in newtons.
+        free: it is to meet nothing, and may be fast.
+        give: on a slow line, the metres by which the arm may bend under load before that is a stall.
+    """
+
+    force: float
+    free: bool = False
+    give: float | None = None
+
+
+class Guard(Protocol):
+    """Sees whether the rest of a motion is clear."""
+
+    def confirm(self, whole: Trajectory) -> Waiting[None]:
+        """With the arm at rest: wait until it is known to be, or raise."""
+
+    def watch(self, whole: Trajectory) -> Waiting[None]:
+        """With the arm moving: end as soon as it may not be. The arm stops, and ``confirm`` decides."""
+
+    def stopped(self) -> None:
+        """The arm has come to rest after that."""
+
+
 class Driver:
     """Each motion waits until the last has come to rest and its own intent is on disk. A halt stops it.
 
@@ -34,6 +65,7 @@ class Driver:
         locked: whether it refuses every command, as in a run that only plans.
         seconds: the time from the first command until the robot came to rest after the latest.
         commands: how many the arm and the gripper have been given.
+        pauses: grows with every tick of a pause.
         grip: the gripper's feedback as it took hold of its object, while there is one.
         maybe_loaded: whether the gripper may hold something that memory does not know of, as it may at
             the start, and after an object has slipped in it.
@@ -45,7 +77,7 @@ class Driver:
         self._claimed = self._following = self._interrupted = False
         self._paused_at: Array | None = None
         self.speed, self.locked = speed, locked
-        self.commands, self.seconds = 0, 0.0
+        self.commands, self.pauses, self.seconds = 0, 0, 0.0
         self._timed_until: float | None = None
         self._untimed = False
         self.grip: GripperState | None = None
@@ -93,6 +125,7 @@ class Driver:
 
     def hold(self) -> None:
         """For each tick of a pause: stop the motion under way, so that ``follow`` can finish it later."""
+        self.pauses += 1
         if self._following and not self._interrupted:
             self._interrupted = True
             self._backend.arm.stop()
@@ -103,35 +136,34 @@ class Driver:
         self,
         label: str,
         trajectory: Trajectory,
-        contact_limit: float | None = None,
-        give: float | None = None,
+        limits: Limits,
+        guard: Guard | None = None,
         via: str | None = None,
         opening: Open | None = None,
     ) -> Waiting[Outcome]:
-        """Gives STOPPED if someone moved the arm during a pause, and STALLED at a stall.
+        """Gives STOPPED if someone moved the arm during a pause, and STALLED at the tracking limit.
 
-        A stall is watched for if the arm's ``give`` is stated: the metres by which it may bend under load.
         ``via`` is the label of a motion that is blended into the start of this one. ``opening`` is done
         on the way, by a gripper that holds nothing.
         """
         whole = trajectory = trajectory.slowed(self.speed)
-        longest = trajectory.duration + RAMP
+        longest, inbox = trajectory.duration + RAMP, self._inbox
         while True:
             goal = np.round(trajectory.positions[-1], 4).tolist()
+            yield from guard.confirm(whole) if guard and not self.locked else ()
             if opening is not None:
                 yield from self._announce(opening.label, width=round(opening.width, 4))
             blended = {"via": via} if via else {}
             yield from self._announce(label, goal=goal, duration=round(trajectory.duration, 3), **blended)
-            if np.abs(trajectory.positions[0] - self._inbox.arm.positions).max() > _STRAYED:
+            yield from guard.confirm(whole) if guard else ()  # there may have been a pause since
+            if np.abs(trajectory.positions[0] - inbox.arm.positions).max() > _STRAYED:
                 return Outcome.STOPPED
             if opening is not None:
                 self._move_gripper(opening.width)
                 opening = None
-            robot, inbox = self._backend.robot, self._inbox
-            watch = StallWatch(robot, whole, inbox.arm.positions, inbox.now, give) if give else None
-            if (yield from self._execute(trajectory, contact_limit, longest, watch)):
+            if (yield from self._execute(trajectory, whole, limits, guard, longest)):
                 return Outcome.CONTACT if inbox.arm.outcome is Outcome.CONTACT else Outcome.STALLED
-            arm = self._inbox.arm
+            arm = inbox.arm
             strayed = self._paused_at is not None and np.abs(arm.positions - self._paused_at).max() > _STRAYED
             if strayed or not (self._interrupted and arm.outcome is Outcome.STOPPED):
                 return Outcome.STOPPED if strayed else arm.outcome
@@ -158,30 +190,36 @@ class Driver:
         self.maybe_loaded = False
 
     def _execute(
-        self, trajectory: Trajectory, contact_limit: float | None, seconds: float, watch: StallWatch | None
+        self, trajectory: Trajectory, whole: Trajectory, limits: Limits, guard: Guard | None, seconds: float
     ) -> Waiting[bool]:
         """Whether it was stopped for a stall."""
-        stalled, inbox = False, self._inbox
-        if fault := violation(self._backend.robot, self._cell, trajectory):
+        stalled, warned, inbox, robot, arm = False, False, self._inbox, self._backend.robot, self._backend.arm
+        if fault := violation(robot, self._cell, trajectory):
             raise DriverError(f"the planned motion {fault}")
+        start = robot, whole, inbox.arm.positions, inbox.now
+        watch = StallWatch(*start, limits.give) if limits.give else TrackingWatch(*start)
+        watching = guard.watch(whole) if guard else None
         self._command()
         self._following, self._interrupted, self._paused_at = True, False, None
         try:
-            self._backend.arm.execute(trajectory, contact_limit)
+            execute = arm.execute_free if limits.free and isinstance(arm, FreeMover) else arm.execute
+            execute(trajectory, limits.force)
             for _ in self.settle(seconds):
-                if (
-                    watch
-                    and not (stalled or self._interrupted)
-                    and watch.has_stalled(inbox.arm.positions, inbox.now)
-                ):
-                    stalled = True
-                    self._backend.arm.stop()
+                if not (stalled or self._interrupted):
+                    stalled = watch.has_stalled(inbox.arm.positions, inbox.now)
+                    self._interrupted = warned = bool(watching and next(watching, True))
+                    if stalled or warned:
+                        arm.stop()
                 yield
         except BaseException:
-            self._backend.arm.stop()
+            arm.stop()
             raise
         finally:
             self._following = False
+            if watching is not None:
+                watching.close()
+        if guard and warned:
+            guard.stopped()
         return stalled and self._inbox.arm.outcome is not Outcome.FAULT
 
     def _announce(self, label: str, **intent: object) -> Waiting[None]:

@@ -3,18 +3,24 @@
 from __future__ import annotations
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
 from robostream_bt.execution.context import Context
 from robostream_bt.execution.driver import DriverError
-from robostream_bt.execution.progress import Mishap, Progress
+from robostream_bt.execution.mishap import Mishap
+from robostream_bt.execution.progress import Progress
+from robostream_bt.geometry.surfaces import signed_distance
 from robostream_bt.memory import Touch
 from robostream_bt.planning import Grip, Move, Open
+from robostream_bt.planning.motion import PlanningState
+from robostream_bt.planning.swept_volume import hand_points
 from robostream_bt.runs.inbox import Waiting
 
 _POSE_ANGLE = math.radians(3)  # by which the tool may be turned from its place as the fingers close or open
-_CLEAR = 0.006  # m by which the fingers open at least, to let go
+_CLEAR, _PARTED = 0.006, 0.002  # m by which the fingers open to let go: if there is room, and at the least
+_ROOM = 0.003  # m that they keep from other things as they do
 _CENTRED, _YIELDS = 0.0003, 3  # m that a handle may drag the arm aside, and how often the arm gives way
 
 
@@ -26,6 +32,8 @@ def grip(progress: Progress, phase: Grip) -> Waiting[None]:
         now, name, phase.width, context.settings.grip_tolerance + phase.doubt
     ):
         yield from context.driver.release("open the fingers again", progress.state.width)
+        if progress.aim is not None and progress.aim.pose is not None:
+            progress.note_failure(progress.aim.pose, cause, [phase.object])
         raise Mishap("missed", cause)
     context.driver.slack = max(now.width - phase.width + phase.doubt, 0.0) if phase.doubt else 0.0
     opening, progress.state = progress.state.width, progress.here.after(phase)
@@ -43,6 +51,7 @@ def open_fingers(progress: Progress, phase: Open) -> Waiting[None]:
     context, holding = progress.context, progress.state.world.held is not None
     if holding:
         _confirm_pose(progress, phase)
+        phase = replace(phase, width=release_width(progress.here, phase.width, context.inbox.gripper.width))
     elif context.driver.maybe_loaded and not progress.on_handle:
         yield from _confirm_empty(context)
     if _opens_on_the_way(progress, phase):
@@ -54,9 +63,7 @@ def open_fingers(progress: Progress, phase: Open) -> Waiting[None]:
             until = context.inbox.clock() + phase.steadying
             while context.inbox.clock() < until:
                 yield
-        # The object may be wider than it looked, and would then stay in the fingers.
-        clear = min(context.inbox.gripper.width + _CLEAR, progress.state.world.robot.max_width)
-        yield from context.driver.release(phase.label, max(phase.width, clear) if holding else phase.width)
+        yield from context.driver.release(phase.label, phase.width)
     finally:
         # Once the fingers have been told to open, the object is let go, even if the step is halted.
         if context.driver.grip is None and context.memory.world.held is not None:
@@ -66,6 +73,22 @@ def open_fingers(progress: Progress, phase: Open) -> Waiting[None]:
         if progress.took_handle:
             context.let_go(progress.here.tool)
     progress.state = progress.here.after(phase)
+
+
+def release_width(state: PlanningState, planned: float, measured: float) -> float:
+    """An object that is wider than it looked needs more than the planned opening, which alone was checked."""
+    world = state.world
+    if (wanted := min(measured + _CLEAR, world.robot.max_width)) <= planned:
+        return planned
+    solids = [*(thing.solid for thing in world.placed), *(it.solid for it in world.obstacles)]
+    solids += world.occupied.boxes
+
+    def room(width: float) -> float:
+        points = state.tool.apply(hand_points(world.robot, width))
+        gaps = [-world.unknown.depth(points), *(signed_distance(solid, points) for solid in solids)]
+        return min(float(np.min(gaps)), _ROOM)
+
+    return wanted if room(wanted) >= room(planned) else max(planned, min(measured + _PARTED, wanted))
 
 
 def _opens_on_the_way(progress: Progress, phase: Open) -> bool:

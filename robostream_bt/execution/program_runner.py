@@ -6,10 +6,14 @@ import math
 from contextlib import closing
 from dataclasses import replace
 
+from robostream_bt.execution.cautious_entry import enter
+from robostream_bt.execution.collision_recovery import recover
 from robostream_bt.execution.contact_stroke import stroke
 from robostream_bt.execution.context import Context
 from robostream_bt.execution.gripper_phases import grip, open_fingers
-from robostream_bt.execution.progress import Mishap, Progress
+from robostream_bt.execution.mishap import Collision, Mishap
+from robostream_bt.execution.progress import Progress
+from robostream_bt.memory import Cstg
 from robostream_bt.planning import Grip, Lift, Move, Open, Phase, Stroke
 from robostream_bt.planning.motion import MotionPlan, PlanningState
 from robostream_bt.robot import Outcome, Trajectory
@@ -24,16 +28,24 @@ _BACK_OFF = 0.008  # m that a caught rim is raised before it is tried at another
 class Execution:
     """Runs phases one after the other, from the world that they were planned in."""
 
-    def __init__(self, context: Context, state: PlanningState) -> None:
-        self._progress = Progress(context, state)
+    def __init__(self, context: Context, state: PlanningState, memory: Cstg | None = None) -> None:
+        """``memory`` is the one that the world is from, if that is not the context's."""
+        self._progress = Progress(context, memory or context.memory, state)
         self.phase: Phase | None = None
 
     def run(self, plan: MotionPlan) -> Waiting[None]:
         """Raises Mishap."""
-        with self._progress.context.driver.claim(), closing(self._phases(plan)) as phases:
+        with self._progress.context.driver.claim(), closing(self._recovering(plan)) as phases:
             for _ in phases:
                 _trace(self._progress)
                 yield
+
+    def _recovering(self, plan: MotionPlan) -> Waiting[None]:
+        try:
+            yield from self._phases(plan)
+        except Collision as collision:
+            yield from recover(self._progress, collision)
+            raise
 
     def _phases(self, plan: MotionPlan) -> Waiting[None]:
         progress, blended = self._progress, None
@@ -59,7 +71,10 @@ class Execution:
 
 def _move(progress: Progress, phase: Move | Lift, trajectory: Trajectory | None = None) -> Waiting[bool]:
     """Whether the tool got there, rather than meeting something on the way."""
-    outcome = yield from progress.follow(phase, trajectory)
+    if isinstance(phase, Move) and phase.straight and phase.pose is not None:
+        outcome = yield from enter(progress, phase, trajectory)
+    else:
+        outcome = yield from progress.follow(phase, trajectory)
     if not progress.on_handle:
         progress.context.touches(None)
     progress.aim = phase if isinstance(phase, Move) and phase.pose else None
@@ -77,10 +92,9 @@ def _probe(progress: Progress, phase: Move) -> Waiting[None]:
         yield from _move(progress, replace(aim, label="shift a little", pose=raised, contact_limit=None))
         if (yield from _move(progress, aim)):
             return
-    raise Mishap(
-        "blocked",
-        f"could not {phase.label} the last {progress.shortfall(phase) * 1000:.0f} mm: {phase.blocked}",
-    )
+    reason = f"could not {phase.label} the last {progress.shortfall(phase) * 1000:.0f} mm: {phase.blocked}"
+    assert progress.trajectory is not None
+    raise Collision(reason, phase, progress.trajectory)
 
 
 def _trace(progress: Progress) -> None:
@@ -90,3 +104,5 @@ def _trace(progress: Progress) -> None:
         point = progress.state.world.robot.tool_pose(progress.context.inbox.arm.positions).position
         if not action.path or math.dist(point, action.path[-1][0]) > _TRACE_STRIDE:
             action.path.append((point, 0.0 if load is None else load.top))
+        if load is not None:
+            action.load_reach = max(action.load_reach, math.hypot(*load.center[:2]) + load.radius)

@@ -75,6 +75,7 @@ def assemble(
         cell,
         predicates=load_predicates(settings.plugins),
         grasp_sampler=load_grasp_sampler(settings),
+        further_cameras=len(CameraRig.of(backend).cameras) > 1,
     )
     with ExitStack() as undo:
         motion = undo.enter_context(closing(parts.motion or plugins.load("motion", name)(backend.robot)))

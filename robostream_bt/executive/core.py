@@ -146,6 +146,7 @@ class Executive:
         context.culprit = context.looked_at = context.last_step = None
         context.earlier_commands = context.driver.commands
         context.earlier_topic, context.topic = context.topic, ()
+        context.memory.forget_failures()
         context.control.end_run()
         context.driver.reset_time()
         context.inbox.seconds.clear()

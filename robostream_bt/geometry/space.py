@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
+from scipy import ndimage
 
 from robostream_bt.geometry.height_map import rectangles
 from robostream_bt.geometry.pose import Array, Pose
@@ -32,22 +33,39 @@ class OccupiedSpace:
         return (self.voxels.reshape(-1, 3) + 0.5) * VOXEL
 
     @cached_property
+    def lumps(self) -> tuple[Solid, ...]:
+        """A box around each of its connected parts."""
+        if not self.voxels.size:
+            return ()
+        origin, grid = self._grid
+        return tuple(
+            _box(origin, *it) for it in ndimage.find_objects(ndimage.label(grid, np.ones((3, 3, 3)))[0])
+        )
+
+    @cached_property
     def boxes(self) -> tuple[Solid, ...]:
         """Few boxes that cover it: rectangles in each layer, each as high as it repeats."""
-        voxels = self.voxels.reshape(-1, 3).astype(int)
-        if not len(voxels):
+        if not self.voxels.size:
             return ()
-        origin = voxels.min(axis=0)
-        grid = np.zeros(np.ptp(voxels, axis=0) + 1, bool)
-        grid[*(voxels - origin).T] = True
+        origin, grid = self._grid
         left, boxes = grid.copy(), []
         for layer in range(grid.shape[2]):
             for rows, columns in rectangles(np.where(left[..., layer], 0.0, np.nan), 0.0):
                 layers = 1 + int(np.append(grid[rows, columns, layer + 1 :].all(axis=(0, 1)), False).argmin())
                 left[rows, columns, layer : layer + layers] = False
-                low, high = np.array(
-                    [(rows.start, columns.start, layer), (rows.stop, columns.stop, layer + layers)]
-                )
-                middle = (origin + (low + high) / 2) * VOXEL
-                boxes.append(Solid(Shape(Kind.BOX, tuple((high - low) * VOXEL)), Pose.at(middle)))
+                boxes.append(_box(origin, rows, columns, slice(layer, layer + layers)))
         return tuple(boxes)
+
+    @property
+    def _grid(self) -> tuple[Array, Array]:
+        """The least indices, and which voxels are taken from there on."""
+        voxels = self.voxels.reshape(-1, 3).astype(int)
+        origin = voxels.min(axis=0)
+        grid = np.zeros(np.ptp(voxels, axis=0) + 1, bool)
+        grid[*(voxels - origin).T] = True
+        return origin, grid
+
+
+def _box(origin: Array, *spans: slice) -> Solid:
+    low, high = np.array([(span.start, span.stop) for span in spans]).T
+    return Solid(Shape(Kind.BOX, tuple((high - low) * VOXEL)), Pose.at((origin + (low + high) / 2) * VOXEL))

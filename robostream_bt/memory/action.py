@@ -37,6 +37,8 @@ class Action:
         path: where the tool has been, each point with how far the held object hung below it.
         untouched: for an object that a guard saw in its place, how long the path was by then.
         stroke: how the hand was engaged in its latest stroke, if it has made one.
+        contacts: boxes around what the arm ran into.
+        load_reach: how far the held object has stood out from the tool's axis.
     """
 
     number: int
@@ -48,6 +50,8 @@ class Action:
     untouched: dict[str, int] = field(default_factory=dict)
     stroke: Touch | None = None
     hand: HandSize = field(default_factory=HandSize)
+    contacts: list[Solid] = field(default_factory=list)
+    load_reach: float = 0.0
 
     @property
     def source(self) -> str:
@@ -58,7 +62,8 @@ class Action:
         for point, load in self.path[self.untouched.get(id, 0) :]:
             aside = float(np.linalg.norm(point[:2] - solid.center[:2])) - solid.radius
             above = point[2] - solid.top
-            if (aside < self.hand.finger_reach and above < load + 0.012) or (
+            reach = max(self.hand.finger_reach, self.load_reach + _CLOSE if load else 0.0)
+            if (aside < reach and above < load + 0.012) or (
                 aside < self.hand.palm_reach + _CLOSE and above < _CLOSE - self.hand.palm_height
             ):
                 return True

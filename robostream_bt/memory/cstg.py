@@ -10,17 +10,20 @@ import networkx as nx
 import numpy as np
 
 from robostream_bt.geometry import Array, Pose, Solid
+from robostream_bt.geometry.unknown_space import UnknownSpace
 from robostream_bt.memory.action import Action, Touch
 from robostream_bt.memory.action_effects import judge_hold, learn_from, old_place
+from robostream_bt.memory.attribution import attributed
 from robostream_bt.memory.containers import opened_to_show
 from robostream_bt.memory.events import OUTSIDE, Event, EventKind
 from robostream_bt.memory.graph import graph_of
 from robostream_bt.memory.identity import PLANNED
 from robostream_bt.memory.narration import sentence
-from robostream_bt.memory.occupancy import fused
+from robostream_bt.memory.obstacle import FailedMotion, Obstacle
+from robostream_bt.memory.occupancy import fused, still_there, still_unknown, with_causes
 from robostream_bt.memory.recollection import Recollection, Viewpoint
 from robostream_bt.memory.track import Track
-from robostream_bt.memory.tracker import Revision
+from robostream_bt.memory.tracker import Change, Revision
 from robostream_bt.memory.world import START, Presence, Relation, Thing, World
 from robostream_bt.memory.world_builder import recall
 from robostream_bt.perception.tokens import Expectation, Observation
@@ -51,7 +54,10 @@ class Cstg:
         window: int = WINDOW,
         predicates: Mapping[str, Any] | None = None,
         grasp_sampler: Any = None,
+        further_cameras: bool = False,
     ) -> None:
+        self._further_cameras = further_cameras
+        self._unknown: UnknownSpace | None = None
         self._robot, self.cell, self._window = robot, cell, window
         self.predicates, self.grasp_sampler = predicates or {}, grasp_sampler
         self._kept = Recollection()
@@ -155,16 +161,61 @@ class Cstg:
                 self._kept, action, {id: before[id] for id in action.planned.keys() & self.in_view.keys()}
             )
         self._rebuild()
+        changes = attributed(revision.changes, earlier, self.world, action)
+        self._survey(observation, before, changes)
         if START not in self._kept.snapshots:
             self.remember(START)
         world, events = self.world, []
-        for change in revision.changes:
+        for change in changes:
             thing = world[change.subject]
             text, source = sentence(change.kind, world, thing), change.source
             if change.kind is EventKind.APPEARED and (container := opened_to_show(earlier, world, thing)):
                 self._kept.finds[thing.id], source = container.id, action.source if action else source
             events.append(self.note(change.kind, text, thing.solid.center, source, thing.id))
         return events
+
+    def _survey(self, seen: Observation, before: Mapping[str, Thing], changes: Sequence[Change]) -> None:
+        """Bring up to date what is known of the space between the objects."""
+        world, kept = self.world, self._kept
+        moves = [change for change in changes if change.kind not in (EventKind.OCCLUDED, EventKind.REVEALED)]
+        # Someone who has been at the table may have left anything where the camera cannot see now.
+        visited = any(change.source == OUTSIDE for change in moves)
+        self._unknown = still_unknown(None if visited else self._unknown, world, seen)
+        places = [
+            it[move.subject].solid for move in moves for it in (before, world.things) if move.subject in it
+        ]
+        kept.obstacles = still_there(kept.obstacles, world, seen, places)
+        kept.failures = [failure for failure in kept.failures if world.is_as(failure.objects) and not visited]
+        self._update_space()
+
+    def set_unknown(self, unknown: UnknownSpace) -> None:
+        """A further camera has looked into it."""
+        self._unknown = unknown
+        self._update_space()
+
+    def add_obstacles(self, obstacles: Iterable[Obstacle]) -> None:
+        self._kept.obstacles += [with_causes(obstacle, self.world) for obstacle in obstacles]
+        self._update_space()
+
+    def add_failure(self, failure: FailedMotion) -> None:
+        self._kept.failures.append(failure)
+        self._update_space()
+
+    def forget_failures(self) -> None:
+        """Someone may have put right what no camera shows, so what failed may be tried again."""
+        self._kept.obstacles = [obstacle for obstacle in self._kept.obstacles if not obstacle.invisible]
+        self._kept.failures = []
+        self._update_space()
+
+    def _update_space(self) -> None:
+        if self._world is not None:
+            self._world = replace(
+                self._world,
+                unknown=self._unknown or UnknownSpace(),
+                further_cameras=self._further_cameras,
+                obstacles=tuple(self._kept.obstacles),
+                failures=tuple(self._kept.failures),
+            )
 
     def note(
         self, kind: EventKind, text: str, place: Array, source: str, subject: str | None = None
@@ -252,4 +303,5 @@ class Cstg:
             predicates=self.predicates,
             grasp_sampler=self.grasp_sampler,
         )
+        self._update_space()
         self.graph = graph_of(self._world, self._kept.tracks)

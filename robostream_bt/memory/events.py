@@ -15,6 +15,7 @@ class EventKind(StrEnum):
     MOVED_AS_PLANNED = "moved as planned"
     MOVED_UNEXPECTEDLY = "moved unexpectedly"
     COLLIDED = "collided"
+    CONTACT = "contact"
     OCCLUDED = "occluded"
     REVEALED = "revealed"
     DISAPPEARED = "disappeared"

@@ -12,6 +12,7 @@ from robostream_bt.geometry.space import OccupiedSpace
 from robostream_bt.memory.action import Action, Touch
 from robostream_bt.memory.events import Event
 from robostream_bt.memory.hand_eye import HandEye
+from robostream_bt.memory.obstacle import FailedMotion, Obstacle
 from robostream_bt.memory.track import Track
 from robostream_bt.memory.world import Relation, Thing
 from robostream_bt.perception.tokens import Observation
@@ -42,7 +43,7 @@ class Recollection:
     Attributes:
         moves_at: each track's count of moves at each snapshot.
         grip: the tool's pose in the frame of the held object.
-        completed_actions, aloft, occupied: the World's.
+        completed_actions, aloft, occupied, obstacles, failures: the World's.
         vacated: the held object's old place has been seen empty.
         finds: for each object that was first seen when a drawer or a pot was opened, that container.
     """
@@ -62,3 +63,5 @@ class Recollection:
     vacated: bool = False
     finds: dict[str, str] = field(default_factory=dict)
     occupied: OccupiedSpace = field(default_factory=OccupiedSpace)
+    obstacles: list[Obstacle] = field(default_factory=list)
+    failures: list[FailedMotion] = field(default_factory=list)

@@ -15,13 +15,17 @@ from robostream_bt.geometry import Array, Intrinsics, Pose, Solid
 from robostream_bt.geometry.colors import RGB
 from robostream_bt.geometry.joints import Joint
 from robostream_bt.geometry.space import OccupiedSpace
+from robostream_bt.geometry.unknown_space import UnknownSpace
 from robostream_bt.memory import contact
+from robostream_bt.memory.obstacle import FailedMotion, Obstacle, Places
 from robostream_bt.perception.names import Names, joint_labels, label_of
 from robostream_bt.perception.tokens import Expectation
 from robostream_bt.robot import Cell, Robot
 
 TABLE = contact.TABLE
 START = "start"  # the snapshot of the first observation
+
+_UNMOVED = 0.006  # m between two fits of an object that stands still
 
 T = TypeVar("T")
 
@@ -120,6 +124,9 @@ class World:
         predicates: the user's own ``relations.Predicate``s, by name.
         grasp_sampler: the user's own ``planning.grasp.GraspSampler``, if they have chosen one.
         occupied: the space that is taken by what is no object, such as a wall.
+        unknown: the space that no camera has seen into.
+        further_cameras: whether there are any that can look into it on the way, as one on the wrist does.
+        obstacles, failures: what the arm has found in its way, and the grasps and strokes that have failed.
     """
 
     things: Mapping[str, Thing]
@@ -137,6 +144,10 @@ class World:
     predicates: Mapping[str, Any] = field(default_factory=dict)
     grasp_sampler: Any = None
     occupied: OccupiedSpace = field(default_factory=OccupiedSpace)
+    unknown: UnknownSpace = field(default_factory=UnknownSpace)
+    further_cameras: bool = False
+    obstacles: tuple[Obstacle, ...] = ()
+    failures: tuple[FailedMotion, ...] = ()
 
     def __getitem__(self, id: str) -> Thing:
         return self.things[id]
@@ -171,6 +182,13 @@ class World:
         centers, radii = self._circles
         near = np.hypot(*(centers - point[:2]).T) <= radii + distance
         return [self.placed[index] for index in np.flatnonzero(near)]
+
+    def is_as(self, places: Places) -> bool:
+        """Whether each of those objects still stands there."""
+        return all(
+            self[id].placed and np.linalg.norm(self[id].solid.center - center) < _UNMOVED
+            for id, center in places.items()
+        )
 
     def with_placed(self, id: str, solid: Solid) -> World:
         """The world after an object is lifted, alone, and set down as ``solid``."""

@@ -6,6 +6,7 @@ from functools import partial
 
 from robostream_bt.engine import Input, Status
 from robostream_bt.execution.context import OpenStep
+from robostream_bt.execution.path_watch import next_beat
 from robostream_bt.execution.program_runner import Execution, Mishap
 from robostream_bt.geometry import Solid
 from robostream_bt.memory import Action, Presence, World
@@ -97,7 +98,8 @@ class WatchScene(Routine):
         ids = {id for id in clearance.proposal.directive.values if id in world.things}
         ids |= {id for relation in clearance.expected for id in references(world, relation)}
         while True:
-            due = context.inbox.now + self.read("period")  # not the tree's clock: after a pause, look at once
+            # Not by the tree's clock: after a pause, look at once.
+            due = next_beat(context.inbox.now, self.read("period"))
             while context.inbox.now < due or not (expected := self._watched(world, ids)):
                 yield
             arm = world.robot.solids(context.inbox.arm.positions, context.inbox.gripper.width)

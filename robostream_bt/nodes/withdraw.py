@@ -8,6 +8,7 @@ from functools import partial
 from typing import ClassVar
 
 import numpy as np
+import shapely
 
 from robostream_bt.engine import Input, Port, Status
 from robostream_bt.execution.program_runner import Execution, Mishap
@@ -24,6 +25,7 @@ _CLEAR_ABOVE = 0.04  # m by which a withdrawing hand and its load clear what is 
 _NEAR_HAND = 0.13  # m
 _UNLOAD = 0.01  # m that the hand backs off from what it pressed against
 _UNTHREAD = 0.04  # m that tilted fingers back out from around what they reached for
+_WAYS_TRIED = 3
 _UPRIGHT = math.cos(math.radians(10))
 
 
@@ -54,16 +56,20 @@ class Withdraw(Routine):
 
     def withdraw(self, memory: Cstg) -> Waiting[Status]:
         context = self.context
-        yield from context.driver.settle()
-        state = context.planning_state(memory.world)
-        program = tuple(way_out(state, memory))
-        try:
-            plan = yield from context.inbox.call("motion planning", partial(self.plan, state, program))
-            yield from Execution(context, state).run(plan)
-        except (MotionError, Mishap) as error:
-            context.tell(f"the arm could not withdraw: {error}")
-            return self.fail(str(error))
-        return Status.SUCCESS
+        for _ in range(_WAYS_TRIED):
+            yield from context.driver.settle()
+            state = context.planning_state(memory.world)
+            program = tuple(way_out(state, memory))
+            try:
+                plan = yield from context.inbox.call("motion planning", partial(self.plan, state, program))
+                yield from Execution(context, state, memory).run(plan)
+                return Status.SUCCESS
+            except (MotionError, Mishap) as error:
+                reason = str(error)
+            if len(memory.world.obstacles) == len(state.world.obstacles):
+                break  # nothing new is known to go round
+        context.tell(f"the arm could not withdraw: {reason}")
+        return self.fail(reason)
 
 
 def way_out(state: PlanningState, memory: Cstg) -> Iterator[Phase]:
@@ -72,6 +78,8 @@ def way_out(state: PlanningState, memory: Cstg) -> Iterator[Phase]:
     anything = frozenset({*world.things, TABLE})
     planned = memory.action.planned.values() if memory.action else ()
     near = [thing.solid for thing in world.near(tool.position, _NEAR_HAND)]
+    spot = shapely.Point(tool.position[:2])
+    near += [it.solid for it in world.obstacles if it.solid.footprint.distance(spot) < _NEAR_HAND]
     clear = max([world.table_height, *(solid.top for solid in (*near, *planned))]) + _CLEAR_ABOVE
     hand = [*world.robot.hand(state.width), *filter(None, [state.load])]
     rise = clear - min(tool.apply(part.vertices)[:, 2].min() for part in hand)

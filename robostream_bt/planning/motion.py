@@ -6,15 +6,25 @@ import math
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import islice
 
 import numpy as np
 
 from robostream_bt.errors import RobostreamError
 from robostream_bt.geometry import Array, Kind, Pose, Solid
+from robostream_bt.geometry.surfaces import signed_distance
 from robostream_bt.memory import Presence, World
 from robostream_bt.planning.program import Grip, Lift, Move, Open, Phase, Program, Stroke
 from robostream_bt.planning.skill import Directive
+from robostream_bt.planning.swept_volume import (
+    GRAZE,
+    SPACING,
+    hand_points,
+    postures_along,
+    tool_frames,
+    unknown_depths,
+)
 from robostream_bt.robot import (
     Blender,
     BlendRequest,
@@ -27,6 +37,10 @@ from robostream_bt.robot import (
 
 _PROGRAMS_TRIED = 12
 _CLEARLY_QUICKER = 0.2  # s
+_OVER_UNKNOWN = 0.012  # m by which a free motion is raised above unknown space
+_RAISINGS = 3
+_UPRIGHT = 0.999
+_SLOWLY, _SLOWEST = 0.05, 0.1  # m/s of a free motion that cannot stay out of it; the least share of its speed
 _SAME_PLACE = 0.001  # m
 _STROKE_RAMP = (
     0.42  # share of a stroke over which it gathers speed, and loses it: it may meet something anywhere
@@ -89,17 +103,29 @@ def plan_directive(planner: MotionPlanner, state: PlanningState, directive: Dire
     reasons, robot = [], state.world.robot
     programs = islice(directive.skill.programs(state.world, directive), _PROGRAMS_TRIED)
     for program in programs:
+        if failure := _failed_before(state.world, program):
+            reasons.append(f"it has been tried, and nothing has changed since: {failure}")
+            continue
         try:
             plan = plan_program(planner, state, program)
         except MotionError as error:
             reasons.append(str(error))
             continue
         with suppress(MotionError):
-            if (rival := next(programs, None)) is not None and _only_turned(program, rival):
+            if (
+                (rival := next(programs, None)) is not None
+                and _only_turned(program, rival)
+                and not _failed_before(state.world, rival)
+            ):
                 other = plan_program(planner, state, rival)
                 return other if _cost(robot, other) < _cost(robot, plan) - _CLEARLY_QUICKER else plan
         return plan
     raise NoMotionError(reasons[0] if reasons else "the skill offers no way to do it")
+
+
+def _failed_before(world: World, program: Program) -> str | None:
+    poses = [phase.pose for phase in program if isinstance(phase, Move | Stroke) and phase.pose is not None]
+    return next((it.reason for it in world.failures if any(map(it.is_at, poses))), None)
 
 
 def _cost(robot: Robot, plan: MotionPlan) -> float:
@@ -127,16 +153,91 @@ def _only_turned(first: Program, second: Program) -> bool:
 
 
 def plan_program(planner: MotionPlanner, state: PlanningState, program: Program) -> MotionPlan:
-    trajectories: list[Trajectory | None] = []
+    """The plan's program may have more phases than the given one, to pass over unknown space."""
+    legs: list[_Leg] = []
     for number, phase in enumerate(program, 1):
         if isinstance(phase, Grip | Open):
-            trajectories.append(None)
+            legs.append(_Leg(state, phase, None))
         else:
-            trajectory = plan_phase(planner, state, phase, program[number:])
-            trajectories.append(trajectory)
-            state = replace(state, positions=trajectory.positions[-1])
-        state = state.after(phase)
-    return MotionPlan(program, tuple(trajectories))
+            legs.append(leg := _Leg(state, phase, _planned(planner, state, phase, program[number:])))
+            if isinstance(phase, Move) and not phase.straight and leg.depths.max() > GRAZE:
+                try:
+                    legs = _over_unknown(planner, legs, program[number:])
+                except MotionError:
+                    legs[-1] = replace(leg, trajectory=leg.slowed)
+        state = legs[-1].end
+    return MotionPlan(tuple(leg.phase for leg in legs), tuple(leg.trajectory for leg in legs))
+
+
+@dataclass(frozen=True, eq=False)
+class _Leg:
+    """A phase, with the state before it and its motion."""
+
+    start: PlanningState
+    phase: Phase
+    trajectory: Trajectory | None
+
+    @property
+    def end(self) -> PlanningState:
+        start = self.start
+        return (replace(start, positions=self.trajectory.positions[-1]) if self.trajectory else start).after(
+            self.phase
+        )
+
+    @cached_property
+    def depths(self) -> Array:
+        """How deep the hand and its load are in unknown space, at even steps of the way."""
+        start, robot = self.start, self.start.world.robot
+        assert self.trajectory is not None
+        tools = tool_frames(start.world, postures_along(robot, self.trajectory))
+        return unknown_depths(start.world, hand_points(robot, start.width, start.load), tools)
+
+    @property
+    def slowed(self) -> Trajectory:
+        """Its motion, slow if it enters unknown space."""
+        assert self.trajectory is not None
+        if self.depths.max() <= GRAZE:
+            return self.trajectory
+        speed = SPACING * len(self.depths) / self.trajectory.duration
+        return self.trajectory.slowed(float(np.clip(_SLOWLY / speed, _SLOWEST, 1.0)))
+
+
+def _over_unknown(planner: MotionPlanner, legs: list[_Leg], rest: Program) -> list[_Leg]:
+    """With the last leg, a free motion, begun and ended higher. To go straight up is safe, as things stand
+    on something, and to come straight down is to feel for them. Raises MotionError."""
+    *done, leg = legs
+    move, start, before, after = leg.phase, leg.start, 0.0, 0.0
+    assert isinstance(move, Move)
+    lift = Lift("rise", 0.0, move.touching)
+    if done and isinstance(last := done[-1].phase, Lift) and last.direction[2] > _UPRIGHT:
+        lift, start = last, done.pop().start
+    for _ in range(_RAISINGS):
+        shares = np.linspace(0, 1, len(leg.depths))
+        wanted = np.where(leg.depths > GRAZE, leg.depths + _OVER_UNKNOWN, 0.0)
+        early = shares <= (0.5 if move.pose else 0.75)
+        before += float((wanted[early] / (1 - shares[early])).max(initial=0.0))
+        after += float((wanted[~early] / shares[~early]).max(initial=0.0))
+        raised = replace(move, pose=move.pose and move.pose.shifted((0, 0, after)))
+        phases: list[Move | Lift] = [raised]
+        if lift.height + before > 0:
+            phases.insert(0, replace(lift, height=lift.height + before))
+        if after and move.pose is not None and not _goes_straight_down(move.pose, rest):
+            phases.append(replace(move, straight=True))
+        state, over = start, []
+        for number, phase in enumerate(phases, 1):
+            over.append(_Leg(state, phase, _planned(planner, state, phase, (*phases[number:], *rest))))
+            state = over[-1].end
+        leg = next(it for it in over if it.phase is raised)
+        if leg.depths.max() <= GRAZE:
+            return [*done, *over]
+    raise MotionError("it cannot stay out of unknown space", _request(start, move))
+
+
+def _goes_straight_down(pose: Pose, phases: Program) -> bool:
+    first = phases[0] if phases else None
+    if not (isinstance(first, Move) and first.straight and first.pose is not None):
+        return False
+    return math.dist(first.pose.position[:2], pose.position[:2]) < _SAME_PLACE
 
 
 def states_along(state: PlanningState, plan: MotionPlan) -> Iterator[PlanningState]:
@@ -151,6 +252,17 @@ def plan_phase(
     planner: MotionPlanner, state: PlanningState, phase: Move | Stroke | Lift, rest: Program = ()
 ) -> Trajectory:
     """``rest`` is what follows the phase, so that it ends in a posture from which that can be done."""
+    trajectory = _planned(planner, state, phase, rest)
+    return (
+        _Leg(state, phase, trajectory).slowed
+        if isinstance(phase, Move) and not phase.straight
+        else trajectory
+    )
+
+
+def _planned(
+    planner: MotionPlanner, state: PlanningState, phase: Move | Stroke | Lift, rest: Program
+) -> Trajectory:
     request = _request(state, phase, rest)
     try:
         return planner.plan(request)
@@ -162,9 +274,9 @@ def plan_blend(
     planner: MotionPlanner, state: PlanningState, lift: Lift, move: Move, line: Trajectory, free: Trajectory
 ) -> Trajectory | None:
     """A lift and the free motion after it as one, given the trajectory of each; or None."""
-    if not isinstance(planner, Blender):
-        return None
     lifted = replace(state, positions=line.positions[-1])
+    if not isinstance(planner, Blender) or _Leg(lifted, move, free).depths.max() > GRAZE:
+        return None
     return planner.blend(BlendRequest(line, _request(state, lift).speed, free, _request(lifted, move)))
 
 
@@ -174,7 +286,7 @@ def _request(state: PlanningState, phase: Move | Stroke | Lift, rest: Program = 
     ramps = (0.0, phase.slack if isinstance(phase, Move) else 0.0)
     if isinstance(phase, Lift):
         goal = state.tool.shifted(phase.height * np.array(phase.direction))
-        phase = Move(phase.label, goal, True, touching=phase.touching)
+        phase = Move(phase.label, goal, True, touching=phase.touching | _against(state))
     elif isinstance(phase, Stroke):
         ramps = (ramp := _STROKE_RAMP * math.dist(state.tool.position, phase.pose.position), ramp)
         along = set(map(world.name, phase.moves))
@@ -195,6 +307,25 @@ def _request(state: PlanningState, phase: Move | Stroke | Lift, rest: Program = 
     )
 
 
+def _against(state: PlanningState) -> frozenset[str]:
+    """The obstacles that the hand is at. Their boxes are rough, and must not keep it from leaving."""
+    if not (obstacles := _found(state.world)):
+        return frozenset()
+    points = hand_points(state.world.robot, state.width, state.load)
+    points = state.tool.shifted(-state.world.offset).apply(points)
+    return frozenset(name for name, box in obstacles.items() if signed_distance(box, points).min() < SPACING)
+
+
+def _found(world: World) -> dict[str, Solid]:
+    """What the arm has found in its way, where it will find it again."""
+    return {
+        f"{it.name} at {it.solid.center.round(3).tolist()}": it.solid.moved(
+            it.solid.pose.shifted(-world.offset)
+        )
+        for it in world.obstacles
+    }
+
+
 def _lines(pose: Pose | None, phases: Program) -> Iterator[Pose]:
     """Where straight motions take the tool from ``pose``, up to the next free one."""
     for phase in phases:
@@ -207,13 +338,14 @@ def _lines(pose: Pose | None, phases: Program) -> Iterator[Pose]:
 
 
 def _obstacles(world: World) -> dict[str, Solid]:
-    """Every remembered object, occupied space and the cell's keep-outs, where the arm will find them."""
+    """Every remembered object and obstacle, occupied space and the keep-outs, where the arm finds them."""
     solids = {
         world.name(thing.id): thing.solid.moved(thing.solid.pose.shifted(-world.offset))
         for thing in world.placed
         if thing.solid.shape.kind is not Kind.MARKER
     }
     solids |= {f"an obstacle at {box.center.round(2).tolist()}": box for box in world.occupied.boxes}
+    solids |= _found(world)
     return solids | {
         f"keep-out {n} ({zone.name})": zone.solid for n, zone in enumerate(world.cell.keep_out, 1)
     }

@@ -73,6 +73,14 @@ class Arm(Protocol):
         """Start to brake. Safe from any thread; the outcome stays MOVING until the arm is at rest."""
 
 
+@runtime_checkable
+class FreeMover(Protocol):
+    """What an Arm may also do, if it treats a motion that is to meet nothing otherwise than a touch."""
+
+    def execute_free(self, trajectory: Trajectory, force_limit: float) -> None:
+        """As ``execute``. The arm's own weight and inertia, which may be large here, are no contact."""
+
+
 class Gripper(Protocol):
     def state(self) -> GripperState: ...
 

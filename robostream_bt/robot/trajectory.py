@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from robostream_bt.geometry import Array
 
 RAMP = 0.4  # s in which a motion that was stopped gathers its speed again
 _SAMPLE = 0.02  # s
+_KNOTS = 17
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +25,18 @@ class Trajectory:
     @property
     def duration(self) -> float:
         return float(self.times[-1])
+
+    @cached_property
+    def outline(self) -> Trajectory:
+        """A few of its samples, evenly spread along the path. The journal keeps these, for a replay."""
+        along = np.append(0.0, np.cumsum(np.linalg.norm(np.diff(self.positions, axis=0), axis=1)))
+        knots = np.arange(len(along))
+        if len(along) > _KNOTS:
+            inner = np.searchsorted(along, np.linspace(0, along[-1], _KNOTS)[1:-1])
+            knots = np.unique([0, *inner, len(along) - 1])
+        positions = self.positions[knots]
+        positions[1:-1] = positions[1:-1].round(4)
+        return Trajectory(self.times[knots], positions, np.zeros_like(positions))
 
     def at(self, time: float) -> tuple[Array, Array]:
         """Positions and velocities at ``time``, held at the ends."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import threading
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -27,6 +27,7 @@ _GOAL_TIME = 1.0  # s after a trajectory's end at which the controller gives up 
 _TRIMS = 2
 _LARGEST_TRIM = 0.02  # rad; friction and a payload leave less, so more is an obstacle
 _TRIM_TIME = 0.3  # s
+_REWEIGH = 0.05  # rad of free motion after which efforts count afresh, as the arm's weight shifts
 _LEVER = 0.1  # m from the tool at which its turn is measured as a distance
 
 
@@ -40,6 +41,8 @@ class _Motion:
     sent: ActionGoal
     set_point: Array
     trims: int = 0
+    allowance: float | None = None  # N that the arm's own inertia may seem to be, in a free motion
+    loaded_at: Array | None = None  # the joint positions at which ``load`` was taken
     ending: Outcome | None = None
     rest: Stillness = field(default_factory=lambda: Stillness(_REST[0]))
     trembling: Stillness = field(default_factory=lambda: Stillness(_TREMBLING[0]))
@@ -89,6 +92,15 @@ class RosArm:
             )
             self._outcome = Outcome.MOVING
 
+    def execute_free(self, trajectory: Trajectory, force_limit: float) -> None:
+        """Efforts include the arm's inertia and perhaps its weight, which a wrench does not."""
+        with self._lock:
+            self.execute(trajectory, force_limit)
+            assert self._motion is not None
+            by_effort = self._config.contact == "effort"
+            self._motion.allowance = _inertial_force(self._robot, trajectory) if by_effort else 0.0
+            self._motion.loaded_at = self._joints.positions if by_effort else None
+
     def stop(self) -> None:
         self._cut_short(Outcome.STOPPED)
 
@@ -133,8 +145,15 @@ class RosArm:
         self._check_tracking(off_path(motion.path, self._joints.positions), "has left its path")
         if motion.limit is None or motion.load is None:
             return
-        if self.feedback.force_since(motion.load) > motion.limit + config.contact_margin:
+        if self.feedback.force_since(motion.load) > motion.limit + config.contact_margin + (
+            motion.allowance or 0.0
+        ):
             self._cut_short(Outcome.CONTACT)
+        elif (
+            motion.loaded_at is not None
+            and np.abs(self._joints.positions - motion.loaded_at).max() > _REWEIGH
+        ):
+            motion.load, motion.loaded_at = self.feedback.load(), self._joints.positions
 
     def _complaint(self, sent: ActionGoal) -> RobostreamError | None:
         """What is wrong with how the controller ended a goal. How near it came is judged here, not there."""
@@ -183,10 +202,25 @@ class RosArm:
         ):
             return Outcome.ARRIVED
         aim = np.clip(motion.set_point + goal - here, robot.lower, robot.upper)
-        numb = motion.limit is not None and motion.load is None
+        touching = motion.limit is not None and motion.allowance is None
+        numb = touching and motion.load is None
         if motion.trims == _TRIMS or np.abs(aim - goal).max() > _LARGEST_TRIM or numb:
-            return Outcome.ARRIVED if motion.limit is None else Outcome.STALLED
+            return Outcome.STALLED if touching else Outcome.ARRIVED
         ends = np.array([motion.set_point, aim])
         sent = self._send(Trajectory(np.array([0.0, _TRIM_TIME]), ends, np.zeros_like(ends)))
-        self._motion = _Motion(motion.path, motion.limit, motion.load, sent, aim, motion.trims + 1)
+        self._motion = replace(
+            motion,
+            sent=sent,
+            set_point=aim,
+            trims=motion.trims + 1,
+            rest=Stillness(_REST[0]),
+            trembling=Stillness(_TREMBLING[0]),
+        )
         return None
+
+
+def _inertial_force(robot: Robot, trajectory: Trajectory) -> float:
+    """The most that it changes by, from speeding up to braking, if half of the arm's mass is at the tool."""
+    speeds = np.einsum("pij,pj->pi", robot.jacobians(trajectory.positions)[1][:, :3], trajectory.velocities)
+    accelerations = np.linalg.norm(np.diff(speeds, axis=0), axis=1) / np.diff(trajectory.times)
+    return float(sum(link.mass for link in robot.links) * accelerations.max())

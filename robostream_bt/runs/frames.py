@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import threading
 import zlib
 from collections.abc import Callable, Mapping
 from dataclasses import asdict, replace
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -44,6 +45,7 @@ class RecordedCamera:
         self._glimpses = self.count = 0
         self.recording = Path()
         self.altered: list[str] = []
+        self._live: tuple[tuple[float, int], Callable[[], Frame]] | None = None
 
     def take(self, camera: str | None = None) -> Waiting[tuple[Frame, str]]:
         """A new frame of that camera or the first, and its folder in the run directory. Raises InputError."""
@@ -63,13 +65,27 @@ class RecordedCamera:
     def keep_labels(self, folder: str, labels: Array) -> None:
         self._keep(f"{folder}/labels.png", lambda path: write_png(labels.astype(np.uint16), path))
 
+    def live(self, afresh: bool = False) -> Callable[[], Frame]:
+        """Captures a frame that is not kept, within a job. Guards that ask at one time share that frame."""
+        moment = self._inbox.now, self.count
+        if afresh or self._live is None or self._live[0] != moment:
+            lock, once = threading.Lock(), cache(self.rig.capture)
+
+            def capture() -> Frame:
+                with lock:
+                    return once()
+
+            self._live = moment, capture
+        return self._live[1]
+
     def glimpse(self, look: Callable[[Frame], Sightings]) -> Waiting[Sightings]:
         """What ``look`` makes of a new frame. Only that and a small picture are kept: guards look often."""
         self._glimpses += 1
         name = f"{frame_folder(self.count)}-{self._glimpses:02d}.jpg"
+        capture = self.live()
 
         def glance() -> Sightings:
-            frame = self.rig.capture()
+            frame = capture()
             self._keep(name, lambda path: Image.fromarray(frame.color).save(path, quality=_GLIMPSE_QUALITY))
             return look(frame)
 

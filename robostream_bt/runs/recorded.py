@@ -41,7 +41,7 @@ class RecordedModel:
 
 @dataclass(frozen=True)
 class RecordedMotion:
-    """Keeps where each motion ends and how long it takes. The way there is in the arm's feedback.
+    """Keeps the outline of each motion: where it ends, how long it takes, and a few postures on the way.
 
     A motion that breaks a limit counts as none, so that its directive is refused before anything moves.
     """
@@ -91,11 +91,13 @@ class RecordedMotion:
 def _outline(answer: Trajectory | str) -> Any:
     if isinstance(answer, str):
         return answer
-    return {"end": answer.positions[-1].tolist(), "duration": answer.duration}
+    outline = answer.outline
+    via = np.column_stack([outline.times.round(4), outline.positions])[1:-1].tolist()
+    return {"end": answer.positions[-1].tolist(), "duration": answer.duration, "via": via}
 
 
 def _sketch(start: Array, outline: Any) -> Trajectory | str:
     if isinstance(outline, str):
         return outline
-    positions = np.array([start, outline["end"]])
-    return Trajectory(np.array([0.0, outline["duration"]]), positions, np.zeros_like(positions))
+    knots = np.array([[0.0, *start], *outline.get("via", ()), [outline["duration"], *outline["end"]]])
+    return Trajectory(knots[:, 0], knots[:, 1:], np.zeros_like(knots[:, 1:]))

@@ -48,6 +48,7 @@ class Result:
 
     Attributes:
         verified: the ground of a success: "observed", "remembered" (a goal object is hidden), or "model".
+        collisions: a sentence for each thing that the arm ran into or knocked, whatever the status.
         plan: in a run that only plans, each step's grasp and path.
         prompt_tokens, cached_tokens: over all calls, as the model or its server counts them, if it does.
         seconds: the wall time of each kind of job, and of the whole run as "total".
@@ -71,6 +72,7 @@ class Result:
     exit_status: int = 1
     robot_seconds: float = 0.0
     earlier_steps: int = 0
+    collisions: list[str] = field(default_factory=list)
 
     def to_json(self) -> dict[str, Any]:
         return {"format": FORMAT} | asdict(self)

@@ -106,7 +106,7 @@ class ArmDrive:
         elif self._limit is not None and np.linalg.norm(self._servos.force() - self._baseline) > self._limit:
             self._end(Outcome.CONTACT, positions)
         elif self._is_behind(self._target, positions):
-            self._end(Outcome.FAULT, positions)
+            self._end(Outcome.FAULT if self._limit is None else Outcome.STALLED, positions)
         else:
             self._target, self._velocity = trajectory.at(elapsed + self._period / 2)
             if elapsed >= trajectory.duration:

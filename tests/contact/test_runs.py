@@ -130,10 +130,8 @@ def test_a_run_that_crashed_in_a_push_backs_off_before_it_rises_and_finishes(tmp
     assert replay(tmp_path / "run").identical
     again = resumed(tmp_path / "crash")
     (since,) = (record["n"] for record in records(tmp_path / "crash", "resume"))
-    assert labels(r for r in records(tmp_path / "crash", "intent") if r["n"] > since)[:2] == [
-        "back off",
-        "rise",
-    ]
+    motions = labels(r for r in records(tmp_path / "crash", "intent") if r["n"] > since)
+    assert list(dict.fromkeys(motions))[:2] == ["back off", "rise"]
     assert (outcomes(again), fault(again, "on(red, green)")) == (["halted", "ok"], None)
 
 

@@ -56,6 +56,8 @@ class AwaitAnswer(Routine):
             heard = yield from ask(context, question, allowed, self.read("msec") / 1000)
         answer = heard or meant(default, allowed)
         context.journal.write("answer", question=question, answer=answer, by_default=heard is None)
+        if heard is not None:
+            context.memory.forget_failures()
         if heard is None:
             silence = "no answer came to" if attended else "there is no terminal or operator to answer"
             if answer is None:

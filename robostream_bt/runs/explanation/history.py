@@ -213,7 +213,7 @@ class History:
                 thing["name"] = cup
 
     def _note(self, event: Record) -> None:
-        if event["kind"] in (EventKind.ACTION_DONE, EventKind.STAGE_DONE):
+        if event["kind"] in (EventKind.ACTION_DONE, EventKind.STAGE_DONE, EventKind.CONTACT):
             return
         recorded = RecordedEvent(len(self.looks) - 1, event["kind"], event["subject"], event["source"])
         # A resumed run sees again what was recorded after its last checkpoint.

@@ -52,6 +52,8 @@ def explain_outcome(history: History) -> Explanation:
         _failure(account, history.latest["end"], decisive)
     else:
         _unended(account, status)
+    collisions = history.latest.get("end", {}).get("result", {}).get("collisions", ())
+    account.list("The robot collided with something", map(sentence, collisions))
     for note in read_notes(history.directory, history.latest.get("end", {}).get("result", {})):
         account.say(note)
     _setbacks(account, decisive)

@@ -20,7 +20,6 @@ from robostream_bt.runs.explanation.words import (
 )
 
 _NOTABLE = 0.005  # m: a shorter move was a turn, or one that had been recorded already
-_FURTHEST_KNOCK = 0.15  # m: a hand that brushes an object, or topples a tower, moves it less
 
 
 def tell(history: History, event: RecordedEvent) -> str:
@@ -30,7 +29,7 @@ def tell(history: History, event: RecordedEvent) -> str:
         return sentence(f"{it} was {there} at the first look")
     match event.kind:
         case EventKind.APPEARED if event.step is not None:
-            said = [f"{when(look)}, {it} was first seen, {there}, which that step had opened"]
+            said = [f"{when(look)}, {it} was first seen, {there}, where that step let the camera see"]
         case EventKind.APPEARED:
             said = [
                 f"{when(look)}, {it} was first seen, {there}",
@@ -67,12 +66,9 @@ def carrier(history: History, event: RecordedEvent) -> RecordedEvent | None:
 
 
 def is_doubtful(history: History, event: RecordedEvent) -> bool:
-    """Whether memory put it down to a step that never had hold of the object, or could hardly have knocked
-    it so far."""
+    """Whether memory put it down to a step that never had hold of the object."""
     if carried := carrier(history, event):
         return is_doubtful(history, carried)
-    if event.kind == EventKind.COLLIDED:
-        return _distance(history, event) > _FURTHEST_KNOCK
     if event.step is None or event.kind not in (EventKind.MOVED_UNEXPECTEDLY, EventKind.DISAPPEARED):
         return False
     step = history.steps[event.step]
@@ -129,10 +125,9 @@ def _why(history: History, event: RecordedEvent) -> list[str]:
         return [*unwatched, "no step accounts for that, so the cause is taken to lie outside the robot"]
     step = history.steps[event.step]
     if event.kind == EventKind.COLLIDED:
-        passed = f"in {titled(step)}, the hand or its load had passed close by"
-        if is_doubtful(history, event):
-            return [f"{passed}, but that is far for a knock, so something outside may have moved it"]
-        return [f"{passed}, and is taken to have knocked it"]
+        return [
+            f"in {titled(step)}, the hand or its load had passed close by, and is taken to have knocked it"
+        ]
     if is_doubtful(history, event):
         unknown = "the journal does not show what moved it"
         return [f"{titled(step)}, was to move it but never had hold of it, so {unknown}"]

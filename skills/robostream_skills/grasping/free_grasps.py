@@ -14,14 +14,23 @@ from robostream_bt.geometry.symmetry import posture
 from robostream_bt.memory import Thing, World
 from robostream_bt.memory.contact import contains
 from robostream_bt.planning.grasp import Grasp, GraspSampler
+from robostream_bt.planning.swept_volume import GRAZE
 from robostream_skills.grasping.hand import Hand
-from robostream_skills.grasping.sampler import crowding, enters_keep_out, grasps, oblique_grasps
+from robostream_skills.grasping.sampler import (
+    crowding,
+    enters_keep_out,
+    grasps,
+    oblique_grasps,
+    obstacles_met,
+    unknown_depth,
+)
 from robostream_skills.grasping.tilted_grasps import tipping_grasps
 from robostream_skills.motion.reach import reaches, stretch
 from robostream_skills.placement.resting_poses import Tip, tips
 
 RELEASE_OPENING = 0.012  # m by which the fingers open to let go
 _WALL_ROOM = 0.005  # m more that a finger had best keep from a wall, for the calibration's error
+_FIRM = 0.007  # m below an object's top from which the pads hold it well
 _SAME_HEIGHT = 0.002  # m
 
 
@@ -49,8 +58,11 @@ def possible_grasps(world: World, thing: Thing) -> Iterable[Grasp]:
 def _clear_of_walls_first(world: World, thing: Thing) -> list[Grasp]:
     """In a drawer or a deep tray, to open the fingers less is safer than to come down just inside a wall."""
     solid, options = thing.solid, list(grasps(world, thing.solid))
+    if not world.further_cameras:
+        options = _in_sight_first(world, solid, options)
     trays = (other.solid for other in world.around(solid) if contains(other.solid, solid))
     walls = [part for tray in trays if tray.top > solid.center[2] for part in tray.parts]
+    walls += [obstacle.solid for obstacle in world.obstacles]
 
     def is_tight(grasp: Grasp) -> bool:
         return Hand(world.robot, replace(grasp, opening=grasp.opening + 2 * _WALL_ROOM)).meets(walls)
@@ -60,10 +72,21 @@ def _clear_of_walls_first(world: World, thing: Thing) -> list[Grasp]:
     return sorted(options, key=is_tight) if walls else options
 
 
+def _in_sight_first(world: World, solid: Solid, options: list[Grasp]) -> list[Grasp]:
+    """A firm grasp that keeps the fingers out of unknown space, where they would have to creep."""
+
+    def is_good(grasp: Grasp) -> bool:
+        return solid.top - grasp.pose.position[2] > _FIRM and unknown_depth(world, grasp) <= GRAZE
+
+    return sorted(options, key=lambda grasp: not is_good(grasp))
+
+
 def has_room(world: World, thing: Thing, grasp: Grasp) -> bool:
     if grasp.tilted and Hand(world.robot, grasp).bottoms.min() < world.table_height:
         return False
-    return not crowding(world, grasp, thing.id) and not enters_keep_out(world, grasp)
+    return not (
+        crowding(world, grasp, thing.id) or enters_keep_out(world, grasp) or obstacles_met(world, grasp)
+    )
 
 
 def free_grasps(world: World, thing: Thing) -> Iterator[Grasp]:

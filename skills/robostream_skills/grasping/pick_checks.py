@@ -14,7 +14,7 @@ from robostream_bt.planning import Refusal
 from robostream_bt.planning.grasp import Grasp
 from robostream_skills.grasping.free_grasps import free_grasps, possible_grasps
 from robostream_skills.grasping.hand import SPARE_OPENING
-from robostream_skills.grasping.sampler import crowding, enters_keep_out, in_reach, widths
+from robostream_skills.grasping.sampler import crowding, enters_keep_out, in_reach, obstacles_met, widths
 
 _APPROACH = (0.0, 0.0, 0.05)  # the arm must also reach this far above each grasp
 
@@ -114,6 +114,11 @@ def no_room(
         zone = enters_keep_out(world, hands[0])
         return Refusal(f"to {purpose}, the hand would enter the keep-out volume '{zone}'", (thing.id,))
     if not all(crowds):
+        roomy = (hand for hand in hands if not crowding(world, hand, thing.id, floor))
+        if met := next(filter(None, (obstacles_met(world, hand) for hand in roomy)), None):
+            causes = [world[id] for obstacle in met for id in obstacle.causes if id != thing.id]
+            behind = f", {'at' if met[0].invisible else 'behind'} {listing(world, causes)}" if causes else ""
+            return set_aside(world, causes, f"the hand has no room to {purpose} beside {met[0].name}{behind}")
         return Refusal(f"to {purpose}, the hand would be out of the arm's reach", (thing.id,))
     vessel = next((t for t in crowds[0] if _is_inside(hands[0], t.solid)), None)
     if vessel is not None and not (crowds := [crowd for crowd in crowds if vessel not in crowd]):

@@ -13,7 +13,9 @@ import shapely
 from robostream_bt.geometry import Array, Kind, Pose, Solid
 from robostream_bt.geometry.symmetry import is_upright, outline, period
 from robostream_bt.memory import Thing, World
+from robostream_bt.memory.obstacle import Obstacle
 from robostream_bt.planning.grasp import Grasp
+from robostream_bt.planning.swept_volume import hand_points, unknown_depths
 from robostream_bt.robot import Robot
 from robostream_bt.robot.ik import solve_ik
 from robostream_skills.grasping.antipodal import antipodal_grasps
@@ -100,6 +102,17 @@ def crowding(world: World, grasp: Grasp, ignored: str, floor: float = -math.inf)
 
     near = world.near(grasp.pose.position, hand.radius)
     return [thing for thing in near if ignored not in (thing.id, thing.cover) and in_the_way(thing.solid)]
+
+
+def obstacles_met(world: World, grasp: Grasp) -> list[Obstacle]:
+    """Those in the hand's way. One whose cause is imagined gone will by then be known for what it is."""
+    hand = Hand(world.robot, grasp)
+    return [it for it in world.obstacles if world.is_as(it.causes) and hand.meets([it.solid])]
+
+
+def unknown_depth(world: World, grasp: Grasp) -> float:
+    """How deep the open hand reaches into unknown space."""
+    return float(unknown_depths(world, hand_points(world.robot, grasp.opening), grasp.pose.matrix[None])[0])
 
 
 def enters_keep_out(world: World, grasp: Grasp) -> str | None:

@@ -23,6 +23,7 @@ _HIDDEN, _HIDING = 2.5, 1.0
 _PER_FINGER_ROOM, _PER_PALM_ROOM = 50.0, 15.0
 _PER_ROOM_FROM_TAKEN = 60.0
 _PER_COST = 60.0
+_PER_UNKNOWN = 200.0
 _PER_TRAVEL = 2.0
 _PER_OFF_CENTER = 100.0
 _PER_OUTWARD, _PER_FARTHER = 200.0, 100.0
@@ -31,6 +32,14 @@ _PER_OUTWARD, _PER_FARTHER = 200.0, 100.0
 def for_room(clearances: Array) -> Array:
     least = clearances.min(axis=0, initial=_PALM_ROOM)
     return _PER_FINGER_ROOM * np.minimum(least, _FINGER_ROOM) + _PER_PALM_ROOM * least
+
+
+def for_sight(world: World, solid: Solid, points: Array) -> Array:
+    """Off unknown space, into which it would have to creep."""
+    outline = shapely.get_coordinates(solid.footprint) - solid.center[:2]
+    corners = points[:, None] + outline[:: 1 + len(outline) // 10]
+    depths = world.unknown.depth(np.insert(corners, 2, solid.bottom, axis=2)).max(axis=1)
+    return -_PER_UNKNOWN * np.maximum(depths, 0)
 
 
 def for_intent(world: World, thing: Thing, solid: Solid, points: Array) -> Array:
@@ -115,6 +124,7 @@ def _in_shadow(world: World, thing: Thing, solid: Solid, points: Array) -> Array
     """A penalty where the camera could not see the solid, and a smaller one where it would hide something."""
     eye = world.camera.position
     others = [t.solid for t in world.placed if t.id != thing.id and t.solid.shape.kind is not Kind.MARKER]
+    others += [obstacle.solid for obstacle in world.obstacles]
     if not others:
         return np.zeros(len(points))
     centers = np.array([other.center[:2] for other in others]) - eye[:2]

@@ -13,6 +13,7 @@ import shapely
 from robostream_bt.geometry import WALL, Array, Kind, Pose, Solid
 from robostream_bt.geometry.cavities import cavities, cavity_at, floor_of
 from robostream_bt.geometry.pose import wrap
+from robostream_bt.geometry.space import VOXEL
 from robostream_bt.geometry.symmetry import outline, period, turn_between
 from robostream_bt.memory import TABLE, Relation, Thing, World
 from robostream_bt.memory.containers import is_lid, runways
@@ -72,6 +73,10 @@ class Area:
         obstacles = [other.solid for other in others] + [
             zone.solid for zone in world.cell.keep_out if zone.min[2] < height + thing.solid.height
         ]
+        found = [*(it.solid for it in world.obstacles), *world.occupied.boxes]
+        obstacles += [
+            it for it in found if height + VOXEL < it.top and it.bottom < height + thing.solid.height
+        ]
         obstacles += runways(world) if base is None and self.wish is None else []
         company = {
             r.arguments[0] for r in world.intent if r.name in ("on", "in") and r.arguments[1] == self.surface
@@ -100,6 +105,8 @@ class Area:
             scores = spot_scores.for_room(clearances[:, free]) + spot_scores.for_intent(
                 world, thing, solid, points
             )
+            if not world.further_cameras:
+                scores += spot_scores.for_sight(world, solid, points)
             if self.place is not None:
                 scores -= _PER_OFF_MIDDLE * np.linalg.norm(points - self.place.at[:2], axis=1)
             elif base is None:

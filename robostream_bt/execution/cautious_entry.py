@@ -1,0 +1,87 @@
+"""Takes the hand along a line into unknown space: it looks first, and creeps through what it cannot see."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from robostream_bt.execution.mishap import Mishap
+from robostream_bt.execution.path_watch import STRAIGHT_ROOM, in_the_way
+from robostream_bt.execution.progress import Progress
+from robostream_bt.geometry import Frame, Pose, Solid
+from robostream_bt.geometry.unknown_space import CELL, UnknownSpace
+from robostream_bt.memory.obstacle import Obstacle
+from robostream_bt.perception.free_space import looked_into
+from robostream_bt.perception.strange_surfaces import strange_surfaces
+from robostream_bt.planning import Move
+from robostream_bt.planning.motion import PlanningState
+from robostream_bt.planning.swept_volume import GRAZE, hand_points, unknown_depths
+from robostream_bt.robot import Outcome, Trajectory
+from robostream_bt.runs.inbox import Waiting
+
+#: The speed (m/s) in unknown space. A rigid arm that meets a rigid thing at it presses with about 20 N.
+CREEP = 0.008
+_FEEL = 6.0  # N at which it stops there
+_STEP = 0.002  # m between the poses of a line that are tested
+
+
+def enter(progress: Progress, phase: Move, trajectory: Trajectory | None) -> Waiting[Outcome]:
+    """As ``Progress.follow``, for a straight motion."""
+    yield from progress.context.driver.settle()
+    for camera in list(progress.context.camera.rig.cameras)[1:]:
+        if _entry(progress.here, phase) is not None:
+            yield from _look(progress, phase, camera)
+    if (entry := _entry(progress.here, phase)) is None:
+        return (yield from progress.follow(phase, trajectory))
+    if math.dist(entry.position, progress.here.tool.position) > _STEP:
+        outcome = yield from progress.follow(replace(phase, pose=entry, slack=0.0), None)
+        if outcome is not Outcome.ARRIVED:
+            return outcome
+    limit = phase.contact_limit and (phase.contact_limit if progress.state.load else _FEEL)
+    creep = replace(phase, speed=min(phase.speed, CREEP), contact_limit=limit)
+    return (yield from progress.follow(creep, None, feeling=_FEEL))
+
+
+def _line(state: PlanningState, phase: Move) -> list[Pose]:
+    """Up to where it is expected to stop."""
+    assert phase.pose is not None
+    start, goal = state.tool.position, phase.pose
+    count = math.ceil(math.dist(start, goal.position) / _STEP) + 1
+    return [replace(goal, position=position) for position in np.linspace(start, goal.position, count)]
+
+
+def _entry(state: PlanningState, phase: Move) -> Pose | None:
+    """The last pose of the line before the hand or its load goes further into unknown space than it is."""
+    poses, points = _line(state, phase), hand_points(state.world.robot, state.width, state.load)
+    depths = unknown_depths(state.world, points, np.array([pose.matrix for pose in poses]))
+    if depths.max() <= max(depths[0], GRAZE):
+        return None
+    return poses[max(int(np.argmax(depths > -_STEP)) - 1, 0)]
+
+
+def _look(progress: Progress, phase: Move, camera: str) -> Waiting[None]:
+    """Through a further camera, such as one on the wrist. Raises Mishap if the line is seen to be taken."""
+    context, memory = progress.context, progress.memory
+    frame, _ = yield from context.camera.take(camera)
+    if frame.camera_to_base is None or memory.is_empty:
+        return
+    unknown, boxes = yield from context.inbox.call("guards", partial(_survey, progress.here, phase, frame))
+    memory.set_unknown(unknown)
+    progress.state = replace(progress.state, world=replace(progress.state.world, unknown=unknown))
+    if boxes:
+        memory.add_obstacles(Obstacle(f"what the camera '{camera}' has seen", box) for box in boxes)
+        raise Mishap("blocked", f"could not {phase.label}: the camera '{camera}' shows something in the way")
+
+
+def _survey(state: PlanningState, phase: Move, frame: Frame) -> tuple[UnknownSpace, list[Solid]]:
+    world, parts = state.world, [*state.world.robot.hand(state.width), *filter(None, [state.load])]
+    assert frame.camera_to_base is not None
+    pose, solids = frame.camera_to_base.shifted(world.offset), [thing.solid for thing in world.placed]
+    bodies = [[part.moved(tool @ part.pose) for part in parts] for tool in _line(state, phase)[::-2][::-1]]
+    points = strange_surfaces(frame, pose, world.table_height, solids, bodies[0]).points
+    points = points[world.unknown.depth(points) > -CELL]
+    boxes = in_the_way(points, bodies, STRAIGHT_ROOM, world.table_height) if len(points) else []
+    return looked_into(world.unknown, frame, pose, world.table_height, solids), boxes

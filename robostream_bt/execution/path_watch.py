@@ -1,0 +1,182 @@
+"""Looks at the rest of the arm's path, before a motion and during it."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+
+import numpy as np
+
+from robostream_bt.execution.context import Context
+from robostream_bt.execution.mishap import Mishap
+from robostream_bt.geometry import Array, Frame, Kind, Shape, Solid
+from robostream_bt.geometry.box_cover import box_cover
+from robostream_bt.geometry.surfaces import signed_distance
+from robostream_bt.memory import Cstg
+from robostream_bt.memory.obstacle import Obstacle
+from robostream_bt.perception.images import thinned
+from robostream_bt.perception.strange_surfaces import strange_surfaces
+from robostream_bt.planning import Lift, Move, Stroke
+from robostream_bt.planning.motion import PlanningState
+from robostream_bt.planning.swept_volume import postures_along, surface_points
+from robostream_bt.robot import Trajectory
+from robostream_bt.runs.inbox import Waiting
+from robostream_bt.serialization import from_data, to_data
+
+#: The path is looked at once a period (s), or every other if the tool has moved less than the stride (m).
+_PERIOD, _STRIDE = 0.2, 0.03
+#: How near (m) a free motion, and a straight one, may pass something new.
+FREE_ROOM, STRAIGHT_ROOM = 0.012, 0.004
+_PATIENCE, _RETRY = 10.0, 0.25  # s for which a blocked camera is waited for, and between tries
+_FEEDBACK_LAG = 0.05  # s by which the arm may be ahead of its feedback
+_FEWEST = 3  # points in the path; fewer may be noise
+_AROUND = 0.1  # m around those within which what is new belongs to the same thing
+_TOUCHING = 0.005  # m from the arm within which something new may have been hit
+
+
+@dataclass(frozen=True)
+class _Sight:
+    """What one frame showed: whether anything is new at all, and boxes around what is in the way."""
+
+    blind: bool = False
+    quiet: bool = True
+    obstacles: list[Solid] = field(default_factory=list)
+
+
+class PathWatch:
+    """The driver's Guard for one program. It compares each frame with the last that ``memory`` took in."""
+
+    def __init__(self, context: Context, memory: Cstg) -> None:
+        self._context, self._memory = context, memory
+        self._time, self._pauses, self._place = -1.0, context.driver.pauses, np.zeros(3)
+        self._quiet = False
+        self._seen: list[Solid] = []
+        self._cleared: Trajectory | None = None
+
+    def expect(self, state: PlanningState, phase: Move | Stroke | Lift, then_free: bool) -> None:
+        """Say what the next motion is, and how things stand at its start."""
+        self._state, self._phase = state, phase
+        free = then_free or (isinstance(phase, Move) and not phase.straight)
+        self._room = FREE_ROOM if free else STRAIGHT_ROOM
+
+    def confirm(self, whole: Trajectory) -> Waiting[None]:
+        context, inbox = self._context, self._context.inbox
+        deadline = inbox.clock() + _PATIENCE
+        while not (self._is_recent and (self._quiet or self._cleared is whole)):
+            sight = yield from self._look(whole)
+            if sight.obstacles and self._pauses == context.driver.pauses:
+                self._memory.add_obstacles(Obstacle("what came into the way", it) for it in sight.obstacles)
+                raise Mishap("interrupted", f"could not {self._phase.label}: something has come into the way")
+            if sight.blind and inbox.clock() > deadline:
+                raise Mishap("interrupted", f"could not {self._phase.label}: the camera cannot see the way")
+            until = inbox.clock() + _RETRY * sight.blind
+            while inbox.clock() < until:
+                yield
+
+    def watch(self, whole: Trajectory) -> Waiting[None]:
+        inbox = self._context.inbox
+        while True:
+            slow = math.dist(self._tool, self._place) < _STRIDE
+            if inbox.now < next_beat(self._time, _PERIOD * (1 + slow)):
+                yield
+            elif (sight := (yield from self._look(whole))).blind or sight.obstacles:
+                self._seen = sight.obstacles
+                return
+
+    def stopped(self) -> None:
+        """The arm has come to rest on what ``watch`` saw. If that is against it, it may have been hit."""
+        arm = self._body(self._context.inbox.arm.positions)
+        if (action := self._memory.action) is not None:
+            action.contacts += [box for box in self._seen if _touches(box, arm)]
+
+    @property
+    def _is_recent(self) -> bool:
+        return self._pauses == self._context.driver.pauses and self._context.inbox.now - self._time < _PERIOD
+
+    @property
+    def _tool(self) -> Array:
+        return self._state.world.robot.tool_pose(self._context.inbox.arm.positions).position
+
+    def _look(self, whole: Trajectory) -> Waiting[_Sight]:
+        context, inbox = self._context, self._context.inbox
+        capture = context.camera.live(afresh=self._pauses != context.driver.pauses)
+        self._time, self._pauses, self._place = inbox.now, context.driver.pauses, self._tool
+        self._quiet, self._cleared = False, None
+        planned = self._memory.action.planned if self._memory.action else {}
+        see = partial(self._see, whole, inbox.arm.positions, inbox.now + inbox.origin, set(planned))
+        sight = yield from inbox.fetch("guards", lambda: see(capture()), to_data, partial(from_data, _Sight))
+        if not (sight.blind or sight.obstacles):
+            self._quiet, self._cleared, self._seen = sight.quiet, whole, []
+            if context.driver.at_rest:
+                self._time = inbox.now  # or a slow camera would never give a frame that is recent enough
+        return sight
+
+    def _see(
+        self, whole: Trajectory, positions: Array, asked: float, handled: set[str], frame: Frame
+    ) -> _Sight:
+        world, latest = self._state.world, self._memory.latest
+        ahead = postures_along(world.robot, whole)
+        ahead = ahead[np.abs(ahead - positions).max(axis=1).argmin() :]
+        moving = list(self._body(positions))
+        if (delay := frame.time - asked) > _FEEDBACK_LAG / 10:
+            now = whole.times[np.abs(whole.positions - positions).max(axis=1).argmin()]
+            later = np.linspace(0, delay + _FEEDBACK_LAG, 5)[1:]
+            moving += [solid for time in later for solid in self._body(whole.at(now + time)[0])]
+        moving += [_hull(thing.solid) for thing in world.placed if thing.id in handled]
+        solids = [thing.solid for thing in world.placed] + [it.solid for it in world.obstacles]
+        solids += () if latest else world.occupied.boxes
+        earlier = latest.frame if latest else None
+        strange = strange_surfaces(
+            frame, world.camera, world.table_height, solids, moving, earlier, self._seen
+        )
+        if strange.blind or not len(strange.points):
+            return _Sight(strange.blind)
+        bodies = (self._body(posture) for posture in ahead[::-2][::-1])
+        return _Sight(
+            quiet=False, obstacles=in_the_way(strange.points, bodies, self._room, world.table_height)
+        )
+
+    def _body(self, positions: Array) -> list[Solid]:
+        """The robot and all that goes along with its hand, in the world's frame."""
+        state, world = self._state, self._state.world
+        solids = [
+            it.moved(it.pose.shifted(world.offset)) for it in world.robot.solids(positions, state.width)
+        ]
+        tool = world.robot.tool_pose(positions).shifted(world.offset)
+        if (load := state.load) is not None:
+            solids.append(load.moved(tool @ load.pose))
+        for id in self._phase.moves if isinstance(self._phase, Stroke) else ():
+            pushed = _hull(world[id].solid)
+            solids.append(pushed.moved(pushed.pose.shifted(tool.position - state.tool.position)))
+        return solids
+
+
+def next_beat(time: float, period: float) -> float:
+    """The next multiple of the period. Guards that keep to such times can share their frames."""
+    return round((math.floor(round(time / period, 6)) + 1) * period, 6) if period > 0 else time
+
+
+def in_the_way(points: Array, bodies: Iterable[Sequence[Solid]], room: float, floor: float) -> list[Solid]:
+    """Boxes around the first thing among the points that any of the bodies comes within ``room`` of."""
+    some = thinned(points, 1500)
+    low, high = some.min(axis=0), some.max(axis=0)
+    hit = np.zeros(len(some), bool)
+    for body in bodies:
+        for solid in body:
+            gap = np.linalg.norm(solid.center - np.clip(solid.center, low, high))
+            if gap < math.hypot(*solid.shape.size) / 2 + room:
+                hit |= signed_distance(solid, some) < room
+        if np.count_nonzero(hit) >= _FEWEST:
+            return box_cover(some[np.hypot(*(some - some[hit].mean(axis=0))[:, :2].T) < _AROUND], floor)
+    return []
+
+
+def _hull(solid: Solid) -> Solid:
+    """With whatever it contains."""
+    return Solid(Shape(Kind.BOX, solid.shape.size, solid.shape.round), solid.pose)
+
+
+def _touches(box: Solid, arm: Sequence[Solid]) -> bool:
+    return bool(signed_distance(box, surface_points(arm)).min() < _TOUCHING)
