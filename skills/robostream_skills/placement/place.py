@@ -21,7 +21,7 @@ from robostream_skills.placement.beam_span import across, spans
 from robostream_skills.placement.carry_skill import Destinations, carrying_skill, set_aside
 from robostream_skills.placement.cavity_spots import OPENED, cavity_spots
 from robostream_skills.placement.spot_scores import GAP
-from robostream_skills.placement.spots import Area, standing
+from robostream_skills.placement.spots import PLAY, Area, standing
 from robostream_skills.placement.stability import has_flat_top
 
 _OBJECT = Argument("object")
@@ -67,7 +67,7 @@ def _fits_tray(world: World, directive: Directive) -> Refusal | None:
     widest = max(hollows, key=lambda cavity: cavity.opening.area).opening.minimum_rotated_rectangle
     inner = sorted(np.linalg.norm(np.diff(shapely.get_coordinates(widest)[:3], axis=0), axis=1))
     needed = [2 * thing.solid.radius] * 2 if tray.solid.shape.round else sorted(outline(thing.solid))
-    if all(side + 2 * GAP <= room for side, room in zip(needed, inner, strict=True)):
+    if all(side + 2 * PLAY <= room for side, room in zip(needed, inner, strict=True)):
         return None
     needs, has = (f"{long * 1000:.0f} × {short * 1000:.0f} mm" for short, long in (needed, inner))
     sizes = f"{needs} and room to spare, and {world.name(tray.id)} has {has}"

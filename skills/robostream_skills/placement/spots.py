@@ -23,6 +23,8 @@ from robostream_skills.grasping.sampler import in_reach
 from robostream_skills.placement import spot_scores
 from robostream_skills.placement.spot_scores import GAP, gaps
 
+#: The least room (m) on each side of what goes into a tray. Within GAP, the arm may have to feel its way in.
+PLAY = 0.002
 _WALL_GAP = 0.009  # m kept from a tray's walls where it has the room, for the calibration's error
 _CRAMMED = 0.45  # share of a tray's floor from which it has not
 _SHALLOW = 0.035  # m: beside a higher wall the fingers need the room that packing would save
@@ -162,6 +164,9 @@ def _surface_points(base: Solid, solid: Solid, sharing: list[Solid]) -> Array:
     points = _grid(inset - room, room - inset, _SURFACE_GRID)
     if base.shape.round:
         points = points[np.linalg.norm(points, axis=1) + solid.radius <= base.radius - inset]
+    play = base.radius - solid.radius if base.shape.round else room.min()
+    if inset and not len(points) and play >= WALL + PLAY:
+        points = np.zeros((1, 2))
     return points @ axes.T + base.center[:2]
 
 
