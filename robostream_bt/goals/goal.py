@@ -26,6 +26,18 @@ _ATTEMPTS = 5000  # partial ways that are tried
 
 
 @dataclass(frozen=True)
+class Sought:
+    """A name that fits nothing in view well, and may mean what is hidden.
+
+    Attributes:
+        error: why the goal cannot be read without it; empty if another object can stand in.
+    """
+
+    name: str
+    error: str = ""
+
+
+@dataclass(frozen=True)
 class Goal:
     """Stages to reach in order, each a set of relations that must hold together.
 
@@ -34,6 +46,7 @@ class Goal:
         snapshots: arrangements of its own that its ``restored`` relations refer to.
         topic: the objects that its sentence was last about.
         scope: what it was read against, if it speaks of all objects of a kind.
+        sought: what is to be looked for, before it is read again.
     """
 
     stages: tuple[Stage, ...]
@@ -41,6 +54,7 @@ class Goal:
     snapshots: Mapping[str, Mapping[str, Thing]] = field(default_factory=dict)
     topic: tuple[str, ...] = field(default=(), compare=False, kw_only=True)
     scope: Scope | None = field(default=None, compare=False, kw_only=True)
+    sought: Sought | None = field(default=None, compare=False, kw_only=True)
 
     def text(self, world: World) -> str:
         return " then ".join(write_stage(world, stage) for stage in self.stages)
@@ -96,6 +110,7 @@ class _Mentions:
     hollow: set[str] = field(default_factory=set)
     named: set[str] = field(default_factory=set)
     quantifiers: list[Quantifier] = field(default_factory=list)
+    sought: Sought | None = None
 
 
 def bind(stages: Stages, world: World, changes: Changes = UNCHANGED) -> Goal:
@@ -107,7 +122,7 @@ def bind(stages: Stages, world: World, changes: Changes = UNCHANGED) -> Goal:
         bound.append(_best_reading(options, world, used))
         used |= {id for relation in bound[-1] for id in relation.arguments}
     covers = {id for stage in bound for relation in stage for id in _taken_for_hollow(world, relation)}
-    goal = Goal(tuple(bound), frozenset((mentions.hollow & used) | covers))
+    goal = Goal(tuple(bound), frozenset((mentions.hollow & used) | covers), sought=mentions.sought)
     if not mentions.quantifiers:
         return goal
     text = " then ".join(" and ".join(map(str, phrases)) for phrases in stages)
@@ -197,6 +212,7 @@ def _readings(phrase: Phrase, world: World, mentions: _Mentions) -> Iterator[lis
         columns.append([thing.id for thing in match.things])
         mentions.hollow.update(columns[-1] if match.hollow else ())
         every += [position] * match.every
+        mentions.sought = mentions.sought or (Sought(name) if match.loose else None)
         if match.quantifier:
             mentions.quantifiers.append(match.quantifier)
         else:
@@ -223,7 +239,7 @@ def _named(phrase: Phrase, position: int, world: World, changes: Changes) -> nam
         match = naming.find(world, name, role, besides=besides, moved=parameter.moved, changes=changes)
         return naming.usable(world, name, match, match.every)
     except InputError as error:
-        if parameter.words:
+        if parameter.words and not (isinstance(error, nouns.NotInViewError) and error.name):
             raise InputError(f"{phrase} must end in {parameter.words}, or an object: {error}") from error
         raise
 

@@ -30,6 +30,7 @@ class Referents:
         doubt: why it is not known whether another fits, if it is not.
         every: it says "every" or "all" of them.
         quantifier: what it asks of an object, if it means all that fit however many those are.
+        loose: they only stand in for the shape that it names.
     """
 
     things: tuple[Thing, ...]
@@ -39,6 +40,7 @@ class Referents:
     doubt: str = ""
     every: bool = False
     quantifier: Quantifier | None = None
+    loose: bool = False
 
 
 def find(
@@ -93,7 +95,8 @@ def usable(world: World, name: str, match: Referents, every: bool = False) -> Re
             if match.doubt
             else f"nothing in view fits '{name}'"
         )
-        raise InputError(f"{cause}; {inventory(world)}")
+        error = nouns.NotInViewError(f"{cause}; {inventory(world)}")
+        raise error if match.doubt or "#" in name else error.about(name)
     if every:
         return match
     if match.several:
@@ -139,8 +142,10 @@ def _match(world: World, selector: Selector, fitting: Test | None, changes: Chan
     twins = all(are_twins(things[0], other) for other in things[1:])
     hollow = nouns.are_called_cups(world, selector, things)
     doubt = found.doubts[0] if found.maybe else ""
+    loose = any(nouns.fits_loosely(selector, thing) for thing in things)
+    any_will_do = selector.indefinite or twins
     match = Referents(
-        tuple(things), selector.indefinite or twins, hollow, selector.several, doubt, selector.every
+        tuple(things), any_will_do, hollow, selector.several, doubt, selector.every, loose=loose
     )
     if not is_quantified(selector):
         return match

@@ -19,10 +19,21 @@ from robostream_bt.relations.support import is_flat
 
 #: Nouns for which a goal makes do with any box, but a count must not.
 _EXACT = ("cube", "bar")
+_SHAPES = (*_EXACT, "cylinder")
 
 
 class NothingFitsError(InputError):
     """A name fits no object of the graph. A model may see what is meant."""
+
+
+class NotInViewError(InputError):
+    """A name is understood, and fits no object that has been seen."""
+
+    name: str = ""
+
+    def about(self, name: str) -> NotInViewError:
+        self.name = name
+        return self
 
 
 def named(
@@ -61,6 +72,11 @@ def are_called_cups(world: World, selector: Selector, things: list[Thing]) -> bo
     """Whether the selector takes them for upturned cups."""
     words = selector.terms
     return "cup" in words and _by_model(world, things, words)[1] == words and not _are_mugs(things)
+
+
+def fits_loosely(selector: Selector, thing: Thing) -> bool:
+    """Whether it only stands in for the shape that the noun names, as a block may for a cube."""
+    return selector.noun in _SHAPES and not NOUNS[selector.noun][0](thing) and thing.names is None
 
 
 def is_loose(thing: Thing) -> bool:

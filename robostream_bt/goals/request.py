@@ -7,8 +7,9 @@ from dataclasses import dataclass
 
 from robostream_bt.errors import InputError
 from robostream_bt.goals import by_model
-from robostream_bt.goals.goal import Goal, bind
+from robostream_bt.goals.goal import Goal, Sought, bind
 from robostream_bt.goals.instructions import read_sentence
+from robostream_bt.goals.nouns import NotInViewError
 from robostream_bt.goals.syntax import parse_goal
 from robostream_bt.language.words import NotUnderstoodError, check_sentence
 from robostream_bt.memory import World
@@ -42,6 +43,22 @@ class GoalRequest:
         for path in (self.image, self.depth):
             if path is not None and not os.path.isfile(path):  # noqa: PTH113  # Path raises on a long name
                 raise InputError("there is no such picture file", path)
+
+
+def read_or_seek(
+    request: GoalRequest,
+    world: World,
+    observation: Observation,
+    model: Model | None = None,
+    earlier: tuple[str, ...] = (),
+) -> Goal:
+    """As ``read_goal``; but if a name fits nothing in view, a goal that asks only for that to be sought."""
+    try:
+        return read_goal(request, world, observation, model, earlier)
+    except NotInViewError as error:
+        if not error.name:
+            raise
+        return Goal(((),), sought=Sought(error.name, str(error)))
 
 
 def read_goal(

@@ -235,6 +235,14 @@ class Cstg:
         self._kept.moves_at[name] = {id: self._kept.tracks[id].moves for id in present if arrangement is None}
         self._rebuild()
 
+    def add_to_start(self) -> None:
+        """Take the objects that have come into view since the start to have stood there all along."""
+        start, kept = self._kept.snapshots[START], self._kept
+        if found := {thing.id: thing for thing in self.world.placed if thing.id not in start}:
+            kept.snapshots[START] = start | found
+            kept.moves_at[START] |= {id: kept.tracks[id].moves for id in found}
+            self._rebuild()
+
     def assume_hollow(self, ids: Iterable[str]) -> None:
         """Take these objects for upturned cups."""
         for id in ids:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -11,7 +12,7 @@ from robostream_bt.execution.context import Context
 from robostream_bt.geometry import Kind
 from robostream_bt.goals import Goal
 from robostream_bt.goals.cubes import count_of_cubes, flush_cubes
-from robostream_bt.goals.request import GoalRequest, read_goal
+from robostream_bt.goals.request import GoalRequest, read_or_seek
 from robostream_bt.goals.syntax import RelationsReader
 from robostream_bt.memory import World
 from robostream_bt.memory.events import OUTSIDE
@@ -19,7 +20,7 @@ from robostream_bt.nodes.ask_model import consult
 from robostream_bt.nodes.bases import RobotCondition, Routine
 from robostream_bt.nodes.task import BASE_STEPS, STEPS_PER_PLANNED, Task
 from robostream_bt.planning import NoPlanError, Refusal, find_plan
-from robostream_bt.planning.doubts import Doubt
+from robostream_bt.planning.doubts import Doubt, is_worth_seeking
 from robostream_bt.planning.inspection import PLACES, first_possible
 from robostream_bt.runs.directory import Entry, private_file
 from robostream_bt.runs.inbox import Waiting
@@ -42,6 +43,25 @@ def part_lumps(context: Context, request: GoalRequest) -> None:
         memory.split(id, parts)
 
 
+def adopt(context: Context, goal: Goal) -> str:
+    """Tell memory and the user what a goal has been read as. Gives its text."""
+    memory = context.memory
+    if goal.sought and goal.sought.error:
+        return f"'{goal.sought.name}' is still to be found"
+    for id in sorted(id for id in goal.hollow if memory.world[id].solid.shape.kind is not Kind.CUP):
+        context.tell(f"taking {memory.world.name(id)} for an upturned cup, which a camera cannot confirm")
+    context.topic = goal.topic
+    memory.assume_hollow(goal.hollow)
+    memory.set_completed_actions(())
+    for name, arrangement in goal.snapshots.items():
+        memory.remember(name, arrangement)
+    text = goal.text(memory.world) or "nothing can check it, so the model leads and judges"
+    context.journal.write("goal", text=text)
+    for line in goal.places(memory.world):
+        context.tell(line)
+    return text
+
+
 class ReadGoal(Routine):
     """Decide which objects a goal means. Give one of goal, say and image."""
 
@@ -59,28 +79,20 @@ class ReadGoal(Routine):
             request = GoalRequest(*(self.read(port) or None for port in ("goal", "say", "image", "depth")))
             part_lumps(context, request)
             read = partial(
-                read_goal, request, memory.world, memory.observation, earlier=context.earlier_topic
+                read_or_seek, request, memory.world, memory.observation, earlier=context.earlier_topic
             )
             goal = yield from (
                 consult(context, context.model, "goal", read)
                 if context.model
                 else context.inbox.call("goal", read)
             )
+            if goal.sought and not is_worth_seeking(memory.world, goal.sought.name):
+                if goal.sought.error:
+                    raise InputError(goal.sought.error)
+                goal = replace(goal, sought=None)
         except InputError as error:
             return self.refuse_input(error)
-        for id in sorted(id for id in goal.hollow if memory.world[id].solid.shape.kind is not Kind.CUP):
-            context.tell(f"taking {memory.world.name(id)} for an upturned cup, which a camera cannot confirm")
-        context.topic = goal.topic
-        memory.assume_hollow(goal.hollow)
-        memory.set_completed_actions(())
-        for name, arrangement in goal.snapshots.items():
-            memory.remember(name, arrangement)
-        self.feedback_message = (
-            goal.text(memory.world) or "nothing can check it, so the model leads and judges"
-        )
-        context.journal.write("goal", text=self.feedback_message)
-        for line in goal.places(memory.world):
-            context.tell(line)
+        self.feedback_message = adopt(context, goal)
         if request.image is not None:
             draw = partial(_draw_reading, request.image, goal, memory.world)
             context.journal.attach(Entry.GOAL_PICTURE, draw)
@@ -117,8 +129,12 @@ class PlanInspection(Routine):
         if grave := next((doubt for doubt in state.due if doubt.grave), None):
             task.hopeless = True
             return self.fail(str(grave))
+        if (sought := task.goal.sought) and sought.error:
+            task.hopeless = True
+            return self.refuse_input(InputError(sought.error))
+        task.goal = replace(task.goal, sought=None)
         for doubt in state.due:
-            context.tell(f"not ruled out, as the arm cannot look there: {doubt.cause}")
+            context.tell(f"not ruled out: {doubt.cause}")
             state.waived.add(doubt.key)
         return Status.SUCCESS
 

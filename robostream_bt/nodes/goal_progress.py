@@ -8,12 +8,13 @@ from robostream_bt.engine import Input
 from robostream_bt.errors import InputError
 from robostream_bt.goals import write_stage
 from robostream_bt.goals.cubes import is_row
+from robostream_bt.goals.request import read_or_seek
 from robostream_bt.goals.revision import revised
 from robostream_bt.memory import EventKind, Presence, Relation
 from robostream_bt.memory.events import INITIAL_SCENE
 from robostream_bt.nodes.bases import Instant
 from robostream_bt.nodes.clear_view import behind_arm
-from robostream_bt.nodes.goal_nodes import TASK, part_lumps
+from robostream_bt.nodes.goal_nodes import TASK, adopt, part_lumps
 from robostream_bt.nodes.task import Task
 from robostream_bt.planning.agenda import hand_suits, is_met
 from robostream_bt.relations import Aspect, predicate_of
@@ -36,7 +37,7 @@ class ConfirmGoal(Instant):
             return False
         if (hidden := behind_arm(context)) is not None:
             return self.no(f"the arm hides {world.name(hidden.id)} from the camera")
-        if not self._revise(task):
+        if not (self._read_again(task) and self._revise(task)):
             return False
         world = context.memory.world
         task.goal = task.goal.with_finds(world, context.memory.finds)
@@ -54,6 +55,26 @@ class ConfirmGoal(Instant):
             return False
         seen = all(map(self._is_seen, last))
         context.result.verified = "model" if task.claimed else "observed" if seen else "remembered"
+        return True
+
+    def _read_again(self, task: Task) -> bool:
+        """A goal for which an object is sought, once that may have been found."""
+        context, memory = self.context, self.context.memory
+        if (sought := task.goal.sought) is None:
+            return True
+        memory.add_to_start()
+        part_lumps(context, task.request)
+        try:
+            goal = read_or_seek(task.request, memory.world, memory.observation, earlier=context.earlier_topic)
+        except InputError as error:
+            task.hopeless = True
+            return self.no(str(error))
+        if (goal.sought and goal.sought.name) != sought.name:
+            task.verification.inspection = None  # What was lifted would go back in front of it.
+        if goal.stages != task.goal.stages:
+            task.grant(sum(map(len, goal.stages)))
+            adopt(context, goal)
+        task.goal = goal
         return True
 
     def _revise(self, task: Task) -> bool:
@@ -86,6 +107,8 @@ class ConfirmGoal(Instant):
     def _is_confirmed(self, task: Task) -> bool:
         world, state = self.context.memory.world, task.verification
         state.review(world, task.goal.stages[task.stage :], task.goal)
+        if (sought := task.goal.sought) is not None:
+            return self.no(sought.error) if sought.error and state.inspection is None else False
         if state.inspection is None and state.due:
             return self.no(str(state.due[0])) if is_met(world, task.remaining[0]) else False
         return state.inspection is None and is_met(world, task.remaining[0])

@@ -43,7 +43,8 @@ class Verification:
 
     def take_in(self, world: World, goal: Goal, arm: Sequence[Solid]) -> None:
         """Call it after each look."""
-        if goal.scope is None and not any(map(doubts.needs_blind_spots, goal.stages)):
+        if not (goal.scope or goal.sought or any(doubts.needs_blind_spots(world, s) for s in goal.stages)):
+            self.blind = None
             return
         self.blind = BlindSpots.of(world) if self.blind is None else self.blind.after(world, arm)
         self.opened |= {t.id for t in world.placed if containers.can_open(t) and containers.is_open(world, t)}
@@ -71,6 +72,8 @@ class Verification:
 
     def _doubts(self, world: World, stages: Sequence[Stage], goal: Goal) -> Iterator[tuple[Doubt, bool]]:
         """Each doubt, and whether the first stage is the last that it bears on."""
+        if goal.sought and self.blind:
+            yield from ((doubt, True) for doubt in doubts.of_sought(world, goal.sought.name, self.blind))
         yield from ((doubt, True) for doubt in doubts.of_stage(world, stages[0], self.blind))
         for quantifier in goal.scope.quantifiers if goal.scope else ():
             members = set(quantifier.members)

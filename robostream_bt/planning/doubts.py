@@ -7,16 +7,18 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from robostream_bt.geometry import WALL, Kind
+from robostream_bt.geometry.colors import color_word
 from robostream_bt.geometry.symmetry import SAME_SIDE, is_upright
 from robostream_bt.goals import Stage
 from robostream_bt.goals.scope import Quantifier
-from robostream_bt.memory import TABLE, Relation, Thing, World, containers
+from robostream_bt.memory import TABLE, Presence, Relation, Thing, World, containers
 from robostream_bt.memory.blind_spots import SIDES, BlindSpots
 from robostream_bt.relations import Aspect, evaluate, predicate_of, write
 from robostream_bt.relations.support import is_flat
 
 #: With no object to go by, the side (m) of the smallest cube that must be ruled out even where it is hard to.
 _ANY_OBJECT = SIDES[1]
+_WORTH_SEEKING = SIDES[3]
 
 
 class Test(Enum):
@@ -38,7 +40,7 @@ class Doubt:
         claim, cause: what cannot be confirmed, and why.
         grave: the run fails unless it is settled. Any other is only of a smaller object than those that
             were found, or of something that nothing points to, and is settled if it can be.
-        blocking: a relation is unknown, and no step towards that relation would settle it.
+        blocking: no step towards the goal is of use until it has been looked into.
     """
 
     subject: str
@@ -56,8 +58,10 @@ class Doubt:
         return f"could not confirm {self.claim}: {self.cause}"
 
 
-def needs_blind_spots(stage: Stage) -> bool:
-    return any(relation.name == "clear" for relation in stage)
+def needs_blind_spots(world: World, stage: Stage) -> bool:
+    things = (world.things.get(id) for relation in stage for id in relation.arguments)
+    lost = any(thing and thing.presence is Presence.LOST for thing in things)
+    return lost or any(relation.name == "clear" for relation in stage)
 
 
 def of_stage(world: World, stage: Stage, blind: BlindSpots | None) -> Iterator[Doubt]:
@@ -66,6 +70,9 @@ def of_stage(world: World, stage: Stage, blind: BlindSpots | None) -> Iterator[D
     for relation in stage:
         thing, claim = world[relation.arguments[0]], write(world, relation)
         aspect, found = predicate_of(world, relation.name).aspect, evaluate(world, relation)
+        for lost in filter(None, map(world.things.get, relation.arguments)):
+            if lost.presence is Presence.LOST and blind is not None:
+                yield from _of_lost(world, lost, blind)
         if not all(world[id].certain for id in relation.arguments if id in world.things):
             continue  # search knows how to make a pose certain
         if found.holds is None and aspect is Aspect.SUPPORT:
@@ -110,6 +117,44 @@ def of_quantifier(
     yield from _of_space(world, blind, surfaces, claim, another, least)
 
 
+def of_sought(world: World, name: str, blind: BlindSpots) -> Iterator[Doubt]:
+    """Where an object of that name could be, the likeliest place first. No tower is taken down for it."""
+    claim, colors = f"where '{name}' is", set(filter(None, map(color_word, name.split())))
+    for thing in world.placed:
+        if thing.color in colors and _is_unclear(thing) and not thing.lifted:
+            yield Doubt(thing.id, Test.SHIFT, claim, f"{world.name(thing.id)} could be '{name}'", False, True)
+    for spot in blind.largest(world):
+        if spot.blocker != spot.surface and not world.resting_on(spot.blocker):
+            cause = f"'{name}' could be {spot.text(world)}"
+            yield Doubt(spot.blocker, Test.LIFT, claim, cause, False, True)
+    for thing in filter(_may_be_hollow, world.placed):
+        if not (thing.lifted or world.resting_on(thing.id)):
+            yield Doubt(
+                thing.id, Test.LIFT, claim, f"'{name}' could be under {world.name(thing.id)}", False, True
+            )
+
+
+def is_worth_seeking(world: World, name: str) -> bool:
+    """Whether more than a slip of the tongue is likely: something looks like it, or could hide a block."""
+    blind = BlindSpots.of(world)
+    roomy = {spot.blocker for spot in blind.largest(world) if spot.side >= _WORTH_SEEKING}
+    return any(each.test is Test.SHIFT or each.subject in roomy for each in of_sought(world, name, blind))
+
+
+def _of_lost(world: World, lost: Thing, blind: BlindSpots) -> Iterator[Doubt]:
+    name, least = world.name(lost.id), min(lost.solid.shape.size) / 2
+    for spot in blind.largest(world):
+        if spot.blocker != spot.surface and spot.side >= min(least, SIDES[-1]):
+            yield Doubt(
+                spot.blocker,
+                Test.LIFT,
+                f"where {name} is",
+                f"{name} could be {spot.text(world)}",
+                False,
+                True,
+            )
+
+
 def _of_space(
     world: World, blind: BlindSpots, surfaces: Sequence[str], claim: str, what: str, least: float
 ) -> Iterator[Doubt]:
@@ -132,10 +177,13 @@ def _is_shut(world: World, thing: Thing) -> bool:
 
 def _may_be_or_hold(thing: Thing, quantifier: Quantifier) -> bool:
     """Whether it has the colour, and may be another shape than it seems, or a heap."""
-    shape = thing.solid.shape
-    unclear = (thing.partial or thing.askew or shape.is_rough) and not shape.framed and thing.plain
     colored = quantifier.colors <= {thing.color}
-    return unclear and colored and bool(quantifier.noun) and not (thing.fixed or is_flat(thing))
+    return colored and _is_unclear(thing) and not thing.solid.shape.framed and bool(quantifier.noun)
+
+
+def _is_unclear(thing: Thing) -> bool:
+    unclear = thing.partial or thing.askew or thing.solid.shape.is_rough
+    return unclear and thing.plain and not (thing.fixed or is_flat(thing))
 
 
 def _may_be_hollow(thing: Thing) -> bool:

@@ -159,7 +159,8 @@ def _best_reading(talk: Discourse, part: ReadClause) -> tuple[Discourse, Clause,
         except InputError as error:
             errors.append(error)
     if not fitting:
-        raise type(errors[0])(f"in {part.text}: {errors[0]}")
+        errors[0].cause = f"in {part.text}: {errors[0].cause}"
+        raise errors[0]
     return next(
         (reading for reading in fitting if not all(map(reading[0].scene.has, reading[2]))), fitting[0]
     )
