@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import colorsys
+from functools import lru_cache
 
 import numpy as np
 
@@ -27,11 +28,14 @@ _HUES = (
 
 def chromatic_contrast(first: Array, second: Array, angle: float = thresholds.CHROMATICITY_ANGLE) -> Array:
     """How far two colours (channels first) are from having one chromaticity, where 1 is the limit."""
-    (r1, g1, b1), (r2, g2, b2) = first, second
-    power1, power2 = r1 * r1 + g1 * g1 + b1 * b1, r2 * r2 + g2 * g2 + b2 * b2
+    power1, power2 = _dot(first, first), _dot(second, second)
     product = power1 * power2
-    cross = np.maximum(product - (r1 * r2 + g1 * g2 + b1 * b2) ** 2, 0)
+    cross = np.maximum(product - _dot(first, second) ** 2, 0)
     return np.sqrt(cross / (product * angle**2 + (power1 + power2) * thresholds.COLOR_NOISE**2 + 1))
+
+
+def _dot(first: Array, second: Array) -> Array:
+    return np.einsum("i...,i...->...", first, second)
 
 
 def brightness(color: Array) -> Array:
@@ -60,6 +64,12 @@ def could_be(colors: Array, surface: Array | RGB, angle: float = thresholds.RECA
     if colors.size and colors.ndim >= reference.ndim and colors.max() >= thresholds.CLIPPED:
         colors = _unclipped(colors, reference)
     return lit_alike & (chromatic_contrast(colors, reference, angle) < 1)
+
+
+@lru_cache(maxsize=4096)
+def could_be_one(color: RGB, surface: RGB, angle: float = thresholds.RECALL_ANGLE) -> bool:
+    """As :func:`could_be`, for a single colour."""
+    return bool(could_be(np.array(color, np.float32), surface, angle))
 
 
 def could_be_pairs(colors: Array, angle: float) -> Array:
@@ -91,6 +101,7 @@ def differs_faintly(color: Array, table: Array) -> Array:
     return (light > np.log(thresholds.GRAIN_SHADING)) | (chromatic_contrast(color, table) > 1)
 
 
+@lru_cache(maxsize=4096)
 def outshines(first: RGB, second: RGB) -> bool:
     """Whether the first is a lighter colour than the second, as white is than grey and orange than brown."""
     ratio = brightness(np.array(first)) / brightness(np.array(second))

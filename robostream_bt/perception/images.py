@@ -56,8 +56,8 @@ def bounds(mask: Array, margin: int) -> Window:
     """The window around all that is true in a mask, of which there must be some."""
     rows, columns = np.flatnonzero(mask.any(axis=1)), np.flatnonzero(mask.any(axis=0))
     return np.s_[
-        max(rows[0] - margin, 0) : rows[-1] + margin + 1,
-        max(columns[0] - margin, 0) : columns[-1] + margin + 1,
+        max(rows[0] - margin, 0) : min(rows[-1] + margin + 1, mask.shape[0]),
+        max(columns[0] - margin, 0) : min(columns[-1] + margin + 1, mask.shape[1]),
     ]
 
 

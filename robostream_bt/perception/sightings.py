@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -9,7 +10,7 @@ import numpy as np
 
 from robostream_bt.geometry import Array, Frame, Kind, Pose, Solid
 from robostream_bt.geometry.colors import RGB
-from robostream_bt.geometry.surfaces import raycast, render_depth
+from robostream_bt.geometry.surfaces import raycast
 from robostream_bt.perception import thresholds
 from robostream_bt.perception.arm import hides, padded
 from robostream_bt.perception.chromaticity import color_of, could_be, differs_faintly, outshines
@@ -17,7 +18,7 @@ from robostream_bt.perception.images import erode, thinned
 from robostream_bt.perception.tokens import Expectation, Sighting
 from robostream_bt.perception.view import View, clean_depth
 
-_MIN_SAMPLES, _MAX_SAMPLES = 10, 200
+_MIN_SAMPLES, _MAX_SAMPLES, _MAX_RAYS = 10, 200, 1500
 _TYPICAL_NOISE = 0.003  # m at 1 m, for a frame whose noise was not measured
 
 _Samples = tuple[Array, Array, Array]  # pixels, their expected depths, and which are on the arm
@@ -77,12 +78,18 @@ def compare(view: View, known: Expectation) -> Comparison:
 
 def _samples(frame: Frame, camera_pose: Pose, solid: Solid) -> tuple[Array, Array]:
     """Pixels of the solid and their depths, away from the outline, where a small error changes everything."""
-    (rows, columns), depth = render_depth(solid, frame.intrinsics, camera_pose)
-    covered = np.isfinite(depth)
+    lens = frame.intrinsics
+    rows, columns = (
+        np.arange(side.start, side.stop) for side in lens.window(camera_pose.local(solid.vertices))
+    )
+    step = max(1, math.isqrt(len(rows) * len(columns) // _MAX_RAYS))
+    pixels = rows[::step, None] * lens.width + columns[::step]
+    rays = lens.rays.reshape(-1, 3).take(pixels.ravel(), axis=0)
+    depth = raycast(solid.moved(camera_pose.inverse() @ solid.pose), np.zeros(3), rays)
+    covered = np.isfinite(depth).reshape(pixels.shape)
     inner = erode(covered) if covered.size else covered
     chosen = thinned(np.flatnonzero(inner if inner.any() else covered), _MAX_SAMPLES)
-    row, column = np.divmod(chosen, max(depth.shape[1], 1))
-    return (row + rows.start) * frame.intrinsics.width + column + columns.start, depth.take(chosen)
+    return pixels.take(chosen), depth.take(chosen)
 
 
 def _on_arm(frame: Frame, camera_pose: Pose, arm: Sequence[Solid], pixels: Array) -> Array:

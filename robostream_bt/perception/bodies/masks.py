@@ -26,7 +26,7 @@ def body_mask(pieces: Sequence[Item], others: Sequence[Item]) -> Item:
         free.put(other.pixels, False)
     color = np.moveaxis(view.frame.color[window], -1, 0).astype(np.float32)
     alike = could_be(color, first.rgb) & (is_tinted(color, view.table.rgb) | (first.occupied[window] > 0))
-    scraps = alike & free[window] & ~view.is_bare(np.arange(mask.size).reshape(mask.shape)[window])
+    scraps = alike & free[window] & ~view.is_bare(np.ravel_multi_index(np.ogrid[window], mask.shape))
     for _ in range(_REACH):
         mask[window] |= dilate(mask[window]) & scraps
     return as_plain(first.remasked(np.flatnonzero(mask)) or first)

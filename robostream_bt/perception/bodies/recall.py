@@ -17,7 +17,7 @@ from robostream_bt.perception.bodies.body_fit import GOOD, POOR, in_view
 from robostream_bt.perception.bodies.cloud import Cloud, span
 from robostream_bt.perception.bodies.free_form import completed_form
 from robostream_bt.perception.bodies.masks import body_mask
-from robostream_bt.perception.chromaticity import could_be, other_shade
+from robostream_bt.perception.chromaticity import could_be_one, other_shade
 from robostream_bt.perception.fitting.alignment import Fit, Measured, align
 from robostream_bt.perception.objects.claims import without
 from robostream_bt.perception.objects.items import Item
@@ -90,9 +90,12 @@ def _share_within(item: Item, solid: Solid, reach: float) -> float:
 
 def missing_like(item: Item, expected: Expected) -> list[Solid]:
     """One of each shape among the expected bodies of the item's colour."""
-    color = np.array(item.rgb, np.float32)
     bodies = (known for known in expected.values() if 0 < len(known.solid.shape.pieces) <= _MOST_PIECES)
-    alike = (known for known in bodies if could_be(color, known.rgb) and not other_shade(item.rgb, known.rgb))
+    alike = (
+        known
+        for known in bodies
+        if could_be_one(item.rgb, known.rgb) and not other_shade(item.rgb, known.rgb)
+    )
     return list({known.solid.shape: known.solid for known in alike}.values())
 
 

@@ -8,7 +8,7 @@ from robostream_bt.geometry import Array, Kind, Shape
 from robostream_bt.geometry.colors import RGB
 from robostream_bt.geometry.forms import BodyForm, form_of, houses
 from robostream_bt.geometry.surfaces import signed_distance
-from robostream_bt.perception.chromaticity import color_of, could_be
+from robostream_bt.perception.chromaticity import color_of, could_be, could_be_one
 from robostream_bt.perception.housings.cloud import ON_FACE, Cloud
 from robostream_bt.perception.housings.housed_tray import HousedTray
 from robostream_bt.perception.housings.housing_fit import measure
@@ -58,9 +58,7 @@ def _known(top: Top, rgb: RGB, expected: Expected) -> tuple[tuple[str | None, ..
     """The keys of the housing and the drawer that are expected under this top, and that cabinet."""
     corners = top.frame.shifted((0, 0, top.height)).apply(Shape(Kind.BOX, (top.depth, top.width, 0)).vertices)
     for key, housing in expected.items():
-        if form_of(housing.solid.shape) is not BodyForm.HOUSING or not could_be(
-            np.array(rgb, np.float32), housing.rgb
-        ):
+        if form_of(housing.solid.shape) is not BodyForm.HOUSING or not could_be_one(rgb, housing.rgb):
             continue
         there = np.abs(signed_distance(housing.solid, corners)).max() < NEAR
         for other, drawer in expected.items() if there else ():

@@ -84,6 +84,12 @@ def handle_on(cloud: Cloud, top: Top, front: float) -> Bounds | None:
     standing = np.count_nonzero((block.z < 2 * RAISED) & (np.abs(block.y - middle) < half + ON_FACE)) > _ROW
     if tip - front < _HANDLE_LENGTHS[0] or standing or abs(middle) > top.width / 4:
         return None
+    past = (
+        (out > 1.5 * ON_FACE) & (cloud.x < tip + ON_FACE) & (cloud.z > bottom) & (cloud.z < upper + ON_FACE)
+    )
+    past &= np.abs(np.abs(cloud.y) - top.width / 2) < _CELL
+    if np.count_nonzero(past) > MIN_PIXELS:  # a rail or a wall that runs by
+        return None
     middle *= abs(middle) > _CENTRED
     return (front, middle - half, min(bottom, upper - RAISED)), (tip, middle + half, upper)
 

@@ -7,7 +7,7 @@ import shapely
 
 from robostream_bt.geometry import Array
 from robostream_bt.perception import thresholds
-from robostream_bt.perception.chromaticity import could_be
+from robostream_bt.perception.chromaticity import could_be_one
 from robostream_bt.perception.images import ring
 from robostream_bt.perception.objects.borders import Borders, linked_groups
 from robostream_bt.perception.objects.items import Item
@@ -61,7 +61,7 @@ def _juts_out(item: Item, everything: list[Item]) -> bool:
 
 def _shows_through(item: Item, front: Item) -> bool:
     """Whether it is the far side of the other, seen through a hole in the near one."""
-    if item.area > thresholds.LUMP**2 or not could_be(np.array(item.rgb, np.float32), front.rgb):
+    if item.area > thresholds.LUMP**2 or not could_be_one(item.rgb, front.rgb):
         return False
     return bool(np.isin(ring(item.pixels, item.occupied.shape, _ACROSS), front.pixels).mean() > _ALL_ROUND)
 

@@ -14,7 +14,7 @@ import shapely
 from robostream_bt.geometry import Array, Kind
 from robostream_bt.geometry.surfaces import signed_distance
 from robostream_bt.perception import thresholds
-from robostream_bt.perception.chromaticity import could_be, could_be_pairs, saturation
+from robostream_bt.perception.chromaticity import could_be_one, could_be_pairs, saturation
 from robostream_bt.perception.objects.borders import Borders, linked_groups, united
 from robostream_bt.perception.objects.items import Item
 from robostream_bt.perception.objects.joins import lit_alike
@@ -268,8 +268,7 @@ def _is_one_face(item: Item) -> bool:
 
 def _alike(first: Item, second: Item) -> bool:
     """Whether their main colours may be one, in different light."""
-    colors = [np.array(item.rgb, np.float32) for item in (first, second)]
-    return bool(could_be(colors[0], colors[1]) or could_be(colors[1], colors[0]))
+    return could_be_one(first.rgb, second.rgb) or could_be_one(second.rgb, first.rgb)
 
 
 def _alike_pairs(items: list[Item]) -> Array:

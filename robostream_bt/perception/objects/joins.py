@@ -7,7 +7,7 @@ import numpy as np
 from robostream_bt.geometry import Array, Kind, Solid
 from robostream_bt.geometry.surfaces import raycast
 from robostream_bt.perception import thresholds
-from robostream_bt.perception.chromaticity import brightness, could_be
+from robostream_bt.perception.chromaticity import brightness, could_be, could_be_one
 from robostream_bt.perception.fitting.residuals import placed
 from robostream_bt.perception.images import thinned
 from robostream_bt.perception.objects.items import Item
@@ -69,7 +69,7 @@ def lit_alike(first: Item, second: Item, solid: Solid, other: Solid | None = Non
 def _share_a_color(first: Item, second: Item, touching: bool) -> bool:
     """Parts of a printed object need only have some colour in common, unless a fold between them is seen."""
     if touching or (first.plain and second.plain):
-        return bool(could_be(np.array(first.rgb, np.float32), second.rgb, thresholds.CHROMATICITY_ANGLE))
+        return could_be_one(first.rgb, second.rgb, thresholds.CHROMATICITY_ANGLE)
     return any(
         could_be(one.view.colors(one.patch.readings).T, other.rgb).mean() > 0.1
         for one, other in ((first, second), (second, first))

@@ -12,7 +12,7 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from robostream_bt.geometry import Array
-from robostream_bt.perception.chromaticity import could_be
+from robostream_bt.perception.chromaticity import could_be_one
 from robostream_bt.perception.objects.items import Item
 from robostream_bt.perception.thresholds import MASK_PART, OWN_BLOCK, WITHIN_MASK
 
@@ -53,7 +53,7 @@ def _joined(group: list[Item]) -> list[Item]:
 def _stands_alone(item: Item, body: Item) -> bool:
     """Two blocks stay two, as a model readily takes a tower, or a tray with its load, for one thing."""
     small = len(item.pixels) < MASK_PART * len(body.pixels)
-    handle = small and could_be(np.array(item.rgb, np.float32), body.rgb)
+    handle = small and could_be_one(item.rgb, body.rgb)
     return _is_block(item) and (item.fit.whole or (_is_block(body) and not handle))
 
 

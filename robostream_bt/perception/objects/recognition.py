@@ -16,7 +16,7 @@ from robostream_bt.geometry.colors import RGB
 from robostream_bt.geometry.pose import wrap
 from robostream_bt.geometry.surfaces import signed_distance
 from robostream_bt.perception import thresholds
-from robostream_bt.perception.chromaticity import could_be, outshines
+from robostream_bt.perception.chromaticity import could_be_one, outshines
 from robostream_bt.perception.fitting.alignment import Fit, align
 from robostream_bt.perception.fitting.choice import floor_under
 from robostream_bt.perception.objects.items import Item
@@ -98,7 +98,7 @@ def could_show(item: Item, known: Expectation) -> bool:
         return False
     if not known.plain:
         return True
-    return bool(could_be(np.array(item.rgb, np.float32), known.rgb)) and not outshines(item.rgb, known.rgb)
+    return could_be_one(item.rgb, known.rgb) and not outshines(item.rgb, known.rgb)
 
 
 def _best_known(item: Item, candidates: Expected) -> Match | None:

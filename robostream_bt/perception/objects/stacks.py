@@ -75,11 +75,12 @@ def redrawn(items: list[Item]) -> list[Item]:
     """
     if len(items) < 2:
         return items
-    cores = [_core(item) for item in items if not _is_scrap(item)]
-    if not cores:
-        return [items[0].joined(items[1:])]
-    solids = [core.solid for core in cores if core.misfit < 3 * thresholds.MAX_MISFIT]
-    return _shared(items, solids) if solids and len(solids) == len(cores) else items
+    solids = []
+    for core in (_core(item) for item in items if not _is_scrap(item)):
+        if core.misfit >= 3 * thresholds.MAX_MISFIT:
+            return items
+        solids.append(core.solid)
+    return _shared(items, solids) if solids else [items[0].joined(items[1:])]
 
 
 def _is_scrap(item: Item) -> bool:

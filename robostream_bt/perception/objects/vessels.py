@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 from scipy import ndimage
 
-from robostream_bt.perception.chromaticity import could_be
+from robostream_bt.perception.chromaticity import could_be_one
 from robostream_bt.perception.fitting.patch import Patch
 from robostream_bt.perception.images import dilate, erode
 from robostream_bt.perception.objects.items import Item
@@ -17,7 +17,7 @@ _GAP = 3  # pixels of missing depth over which a rim still counts as closed
 
 def as_vessel(first: Item, second: Item) -> Item | None:
     """Both as one, if they are the inside and the outside of something round."""
-    if first.plain and second.plain and not could_be(np.array(first.rgb, np.float32), second.rgb):
+    if first.plain and second.plain and not could_be_one(first.rgb, second.rgb):
         return None
     between = gap_between(first, second)
     if between is None or np.count_nonzero(first.occupied.take(between)) > SEAM:
