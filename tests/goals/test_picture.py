@@ -330,3 +330,23 @@ def test_a_shadow_may_fall_across_a_tray(read):
     frame = capture(world_of(*pieces, piece("blue cube", on="yellow tray")), THEN)
     goal = read(world, image=Image.fromarray(darkened(frame, np.s_[292:305, 300:340])))
     assert "in(blue cube, yellow tray)" in phrases(goal, world)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_box_that_is_nearly_a_cube_is_read_on_its_true_side_or_refused(tmp_path, seed):
+    random, size = np.random.default_rng(seed), np.array([0.046, 0.04, 0.04])
+    exact = world_of(piece("red block", shape=Shape(Kind.BOX, tuple(size))))
+    ((id, thing),) = exact.things.items()
+    placement = random.uniform((0.4, -0.22, 0), (0.65, 0.22, 6.28))
+    pictured = replace(thing, solid=figures(thing.solid)[seed % 2].at(placement, 0.0))
+    Image.fromarray(capture(replace(exact, things={id: pictured}), seed).color).save(tmp_path / "goal.png")
+    size += random.uniform(-0.0008, 0.0008, 3)
+    measured = world_of(piece("red block", shape=Shape(Kind.BOX, tuple(size))))
+    try:
+        read = read_picture(tmp_path / "goal.png", None, measured, observation()).pictured[id].height
+    except ForeignPicture as refusal:
+        read = refusal.cause
+    assert read in (
+        pytest.approx(pictured.solid.height, abs=0.002),
+        "the picture does not make clear which way up red block is",
+    )

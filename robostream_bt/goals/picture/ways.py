@@ -1,8 +1,8 @@
 """Which way up a picture shows an object that has much the same outline on another of its sides.
 
 A squat cylinder that was measured a little thin fills its picture better on its side. So the ways up are
-compared with each allowed the size that suits it best, which leaves the faces and edges to decide. A box
-is left as it was found, since nothing but size tells its ways apart.
+compared with each allowed the size that suits it best, which leaves the faces and edges to decide. Nothing
+but size tells a box's ways apart, so one of them must be clearly the best.
 """
 
 from __future__ import annotations
@@ -22,7 +22,7 @@ from robostream_bt.memory import contact
 
 #: Two ways up can be mistaken for each other if their heights differ by less than this (m).
 _ALIKE = 0.008
-#: The errors (m) that are tried in each measured side.
+#: The errors (m) that are tried in each measured side; in a box, only the lesser ones.
 _SIZE_ERRORS = (-0.004, -0.002, 0.002, 0.004)
 
 
@@ -30,10 +30,11 @@ def righted(canvas: Canvas) -> Canvas:
     """The arrangement with each such object the way up that fits best.
 
     Raises:
-        ForeignPicture: if an object would have to be turned over, but fits hardly better so.
+        ForeignPicture: if an object would have to be turned over but fits hardly better so, or if a box
+            fits about as well on two of its sides.
     """
     for id, solid in list(canvas.solids.items()):
-        if solid.shape.kind not in (Kind.CYLINDER, Kind.PRISM):
+        if solid.shape.kind not in (Kind.BOX, Kind.CYLINDER, Kind.PRISM):
             continue
         rest = canvas.without(id)
         if (better := _best_way(rest, id, solid)) is not solid:
@@ -59,7 +60,8 @@ def _best_way(rest: Canvas, id: str, solid: Solid) -> Solid:
     if not possible:
         return solid
     most, best, _ = max(possible, key=lambda fit: fit[0])
-    if any(way is present and 0 < most - gain < TELLING for gain, _, way in possible):
+    rivals = [way for gain, fitted, way in possible if fitted is not best and most - gain < TELLING]
+    if any(way is present or solid.shape.kind is Kind.BOX for way in rivals):
         raise ForeignPicture(f"the picture does not make clear which way up {world.name(id)} is")
     return solid if np.allclose(best.pose.rotation[2], solid.pose.rotation[2], atol=0.1) else best
 
@@ -77,8 +79,9 @@ def _fit(rest: Canvas, id: str, way: Solid, near: Solid) -> tuple[float, Solid]:
 
     measured = fitter(way)
     gain, placement, sized = polish(measured, max(measured.search(centers), key=measured.gain))
+    errors = _SIZE_ERRORS[1:3] if way.shape.kind is Kind.BOX else _SIZE_ERRORS
     for sides in np.array([(1, 1, 0), (0, 0, 1)]) if way.shape.round else np.eye(3):
-        tried = [polish(fitter(_grown(sized, sides * error)), placement) for error in _SIZE_ERRORS]
+        tried = [polish(fitter(_grown(sized, sides * error)), placement) for error in errors]
         gain, placement, sized = max([(gain, placement, sized), *tried], key=lambda fit: fit[0])
     return gain, measured.solid(placement)
 
