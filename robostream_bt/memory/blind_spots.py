@@ -25,11 +25,12 @@ _LEVEL = 0.001  # m by which the corners of a flat top may differ
 
 @dataclass(frozen=True)
 class BlindSpot:
-    """A cube of this ``side`` could stand on or in ``surface``, hidden by the object ``blocker``."""
+    """A cube of this ``side`` could stand on or in ``surface``, at ``place``, hidden by ``blocker``."""
 
     surface: str
     blocker: str
     side: float
+    place: tuple[float, float, float]
 
     def text(self, world: World) -> str:
         """Such as "behind the blue box"."""
@@ -71,7 +72,10 @@ class BlindSpots:
                 for part in shapely.get_parts(translate(area, *_origin(world, surface))):
                     shares = {id: (part & shadow).area for id, shadow in shadows.items()}
                     if shares and shares[blocker := max(shares, key=shares.__getitem__)] > _LEAST_AREA:
-                        found.setdefault(blocker, BlindSpot(surface, blocker, side))
+                        point = part.representative_point()
+                        found.setdefault(
+                            blocker, BlindSpot(surface, blocker, side, (point.x, point.y, floor[1]))
+                        )
         return list(found.values())
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import partial
 
 from robostream_bt.geometry import Kind
 from robostream_bt.goals.nouns import NothingFitsError
@@ -11,6 +12,7 @@ from robostream_bt.language.questions.query import Query
 from robostream_bt.language.selector import IS_A, Constraint, Selector
 from robostream_bt.memory import Presence, Thing
 from robostream_bt.queries.answer import Answer, Status
+from robostream_bt.queries.census import Census
 from robostream_bt.relations.finding import Finding, UndecidedError, all_of
 from robostream_bt.relations.knowledge import Knowledge
 from robostream_bt.relations.measures import measured
@@ -35,25 +37,25 @@ def which(known: Knowledge, query: Query) -> Answer:
 
 
 def count(known: Knowledge, query: Query) -> Answer:
-    found = _members(known, query, several=True)
+    found, remark = Census(known, partial(_members, query=query, several=True)).take()
     things, number = tuple(found.things), len(found.things)
     lead = f"{number}: {known.the(*things)}" if things else "0"
     if found.maybe or found.unseen:
         text = said(f"at least {lead}" if things else "unknown", *_doubts(known, found))
         bounds = {"at_least": number, "at_most": None if found.unseen else number + len(found.maybe)}
         return Answer(text, "count", None, (*things, *found.maybe), "unknown", details=bounds)
-    return Answer(said(lead, _unproven_cups(query, found)), "count", number, things)
+    return Answer(said(lead, _unproven_cups(query, found), remark), "count", number, things)
 
 
 def exists(known: Knowledge, query: Query) -> Answer:
-    found = _members(
-        known, replace(query, subject=replace(query.subject, count=0, plural=True)), several=True
-    )
-    wanted, things = query.subject.count, found.things
+    wanted, of_all = query.subject.count, replace(query, subject=replace(query.subject, count=0, plural=True))
+    members = partial(_members, query=of_all, several=True)
+    found, remark = Census(known, members).take() if wanted else (members(known), "")
+    things = found.things
     if (wanted or not things) and (found.maybe or found.unseen):
         raise UndecidedError(found.unseen or found.doubts[0], *found.maybe)
     fact = f"there {'are' if things[1:] else 'is'} {known.the(*things)}" if things else "there is none"
-    fact = said(fact, _unproven_cups(query, found))
+    fact = said(fact, _unproven_cups(query, found), remark)
     return yes_or_no(Finding(len(things) == wanted if wanted else bool(things), fact), *things)
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from functools import partial
+from functools import partial, reduce
 from pathlib import Path
 
 import numpy as np
@@ -12,7 +12,8 @@ from PIL.Image import Image
 from robostream_bt.errors import InputError
 from robostream_bt.geometry import Pose
 from robostream_bt.memory import Cstg, Presence, World, containers
-from robostream_bt.memory.blind_spots import BlindSpots
+from robostream_bt.memory.blind_spots import BlindSpot, BlindSpots
+from robostream_bt.memory.events import OUTSIDE
 from robostream_bt.perception import Observation, draw_labels
 from robostream_bt.perception.frames import read_written
 from robostream_bt.relations import Predicates
@@ -23,6 +24,8 @@ from robostream_bt.runs.explanation.names import world_at
 from robostream_bt.runs.journal import Record
 from robostream_bt.runs.untrusted import kept_picture, making_sense
 
+_LOOKS = 40  # earlier looks that are gone through for what they showed
+
 
 def of_frame(observation: Observation, robot: Robot, cell: Cell, own: Predicates | None = None) -> Knowledge:
     memory = Cstg(robot, cell, predicates=own)
@@ -30,7 +33,7 @@ def of_frame(observation: Observation, robot: Robot, cell: Cell, own: Predicates
     return Knowledge(
         memory.world,
         calibrated=observation.frame.camera_to_base is not None,
-        blind_spots=BlindSpots.of(memory.world),
+        blind_spots=lambda: BlindSpots.of(memory.world).largest(memory.world),
         picture=partial(draw_labels, observation, {index: id for id, index in memory.in_view.items()}),
     )
 
@@ -44,10 +47,19 @@ def of_run(directory: Path, step: int | None, own: Predicates | None = None) -> 
         return Knowledge(
             world if step is not None else _since_last_look(history, world),
             of_run=True,
+            blind_spots=partial(_blind_spots, history, index),
             looked_into=frozenset(_opened(history, index, world)),
             pressed=frozenset(id for id in world.things if history.pressings(id, index)),
             picture=partial(_picture, directory, look.record),
         )
+
+
+def _blind_spots(history: History, last: int) -> list[BlindSpot]:
+    """What none of the looks has shown since someone last changed the scene."""
+    visits = (event.look for event in history.events() if event.source == OUTSIDE and event.look <= last)
+    with making_sense(history.directory):
+        first, *later = (world_at(history, n) for n in range(max(0, last - _LOOKS, *visits), last + 1))
+        return reduce(BlindSpots.after, later, BlindSpots.of(first)).largest((first, *later)[-1])
 
 
 def _opened(history: History, last: int, world: World) -> set[str]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from PIL.Image import Image
@@ -11,7 +11,7 @@ from PIL.Image import Image
 from robostream_bt.errors import listing
 from robostream_bt.geometry import Kind
 from robostream_bt.memory import Presence, Relation, Thing, World, containers, whereabouts
-from robostream_bt.memory.blind_spots import BlindSpots
+from robostream_bt.memory.blind_spots import BlindSpot
 
 #: Metres in each unit, by every spelling.
 UNITS = {
@@ -33,7 +33,7 @@ class Knowledge:
     Attributes:
         of_run: whether it is a run's memory, and not that of one frame.
         calibrated: whether its frame is the robot's.
-        blind_spots: where an object could stand that no look has shown.
+        blind_spots: works out where an object could stand that no look has shown, largest first.
         looked_into: the cups that have been lifted, and the drawers and vessels that were seen open.
         pressed: the buttons that the run has pressed.
         picture: draws the camera's picture with the objects' ids, unless the run has dropped it.
@@ -46,7 +46,7 @@ class Knowledge:
     world: World
     of_run: bool = False
     calibrated: bool = True
-    blind_spots: BlindSpots | None = None
+    blind_spots: Callable[[], Sequence[BlindSpot]] = tuple
     looked_into: frozenset[str] = frozenset()
     pressed: frozenset[str] = frozenset()
     picture: Callable[[], Image | None] = lambda: None

@@ -102,9 +102,9 @@ def _described(talk: Discourse, name: Selector, role: Role) -> Group:
     if not things:
         wanted = f"'{name}{f' from {role.source}' if role.source else ''}'"
         wanted += f" for a {role.color} object" * name.matching
-        error = nouns.NotInViewError(f"nothing in view fits {wanted}; {inventory(talk.start)}")
+        unseen = nouns.NotInViewError(f"nothing in view fits {wanted}; {inventory(talk.start)}")
         plain = not (name.constraints or name.other or role.source or any(map(lexicon.is_id, name.words)))
-        raise error.about(str(name)) if plain else error
+        raise unseen.about(str(name)) if plain else unseen
     count, definite = name.count * (name.count > 1), not (name.indefinite or name.bare)
     if count and not definite and all(are_twins(things[0], thing) for thing in things):
         things = sorted(things, key=lambda t: (t.id in role.taken, len(above(talk.world, t.id))))[:count]
