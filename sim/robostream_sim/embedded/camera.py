@@ -95,13 +95,18 @@ class RayCamera:
         wanted = np.zeros_like(stale)
         for window in self._windows:
             wanted[window] = True
-        for layer, empty in zip((self._color, self._depth), self._empty, strict=True):
-            layer[stale] = empty[stale]
-        cast = np.nonzero(wanted & stale)
-        geoms, distance, normals = self._cast(self._pose.position, self._rays[cast], _MOVING)
-        hit = (geoms >= 0) & (distance < self._depth[cast])
-        pixels = cast[0][hit], cast[1][hit]
-        self._depth[pixels], self._color[pixels] = distance[hit], self._paint(geoms[hit], normals[hit])
+        np.copyto(self._depth, self._empty[1], where=stale)
+        np.copyto(
+            self._color.reshape(len(stale), -1),
+            self._empty[0].reshape(len(stale), -1),
+            where=stale.repeat(3, axis=1),
+        )
+        cast = np.flatnonzero(wanted & stale)
+        rays = self._rays.reshape(-1, 3).take(cast, axis=0)
+        geoms, distance, normals = self._cast(self._pose.position, rays, _MOVING)
+        hit = np.flatnonzero((geoms >= 0) & (distance < self._depth.take(cast)))
+        self._depth.put(cast[hit], distance[hit])
+        self._color.reshape(-1, 3)[cast[hit]] = self._paint(geoms[hit], normals.take(hit, axis=0))
         color = self._color.copy()
         for window in ndimage.find_objects(ndimage.label(wanted)[0]):
             for axis in (0, 1):
@@ -122,7 +127,7 @@ class RayCamera:
         return stale
 
     def _paint(self, geoms: Array, normals: Array) -> Array:
-        return 255 * self._physics.model.geom_rgba[geoms, :3] * self._shading(normals)
+        return 255 * self._physics.model.geom_rgba[:, :3].take(geoms, axis=0) * self._shading(normals)
 
     def _shading(self, normals: Array) -> Array:
         room = self.sensor.room
