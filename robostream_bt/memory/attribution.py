@@ -13,6 +13,7 @@ from robostream_bt.memory.action import Action
 from robostream_bt.memory.events import EventKind
 from robostream_bt.memory.tracker import Change
 from robostream_bt.memory.world import Thing, World
+from robostream_bt.robot.occlusion import occluded
 
 _BRUSH = 0.015  # m between two fitted shapes within which they may have touched
 _STAYED = 0.002  # m from where the arm met it within which an object has not given way
@@ -33,7 +34,7 @@ def attributed(
         if change.kind is EventKind.APPEARED and _fell_at_a_contact(action, solid):
             revised += [change, knock]
         elif change.kind is EventKind.APPEARED:
-            revised.append(own if before.unknown.depth(solid.center) > 0 else change)
+            revised.append(own if _was_hidden(solid, before, action) else change)
         elif change.subject not in knocked:
             revised.append(change)
         else:
@@ -41,6 +42,14 @@ def attributed(
                 change.kind, [own]
             )
     return revised
+
+
+def _was_hidden(solid: Solid, before: World, action: Action) -> bool:
+    """Whether it stands in space that was unknown, or under or behind what the action has moved."""
+    moved = [before[id].solid for id in action.planned if before[id].placed]
+    covered = any(it.top > solid.top and it.footprint.contains(solid.footprint.centroid) for it in moved)
+    behind = occluded(solid.vertices, before.camera.position, moved).mean() > 0.5
+    return bool(covered or behind or before.unknown.depth(solid.center) > 0)
 
 
 def _knocked(changes: Sequence[Change], before: World, after: World, action: Action) -> set[str]:

@@ -14,7 +14,14 @@ from robostream_bt.planning import Refusal
 from robostream_bt.planning.grasp import Grasp
 from robostream_skills.grasping.free_grasps import free_grasps, possible_grasps
 from robostream_skills.grasping.hand import SPARE_OPENING
-from robostream_skills.grasping.sampler import crowding, enters_keep_out, in_reach, obstacles_met, widths
+from robostream_skills.grasping.sampler import (
+    THINNEST,
+    crowding,
+    enters_keep_out,
+    in_reach,
+    obstacles_met,
+    widths,
+)
 
 _APPROACH = (0.0, 0.0, 0.05)  # the arm must also reach this far above each grasp
 
@@ -78,6 +85,10 @@ def graspable(world: World, thing: Thing) -> Refusal | None:
             return Refusal(f"{type(world.grasp_sampler).__name__} finds no grasp on {name}", (thing.id,))
         if thing.solid.shape.pieces:
             return Refusal(f"no part of {name} has two sides that the fingers can close on", (thing.id,))
+        if thing.solid.height < THINNEST:
+            return Refusal(
+                f"{name} is {thing.solid.height * 1000:.0f} mm high, too thin to grip", (thing.id,)
+            )
         least = min((width for _, width in widths(world, thing.solid)), default=0.0)
         if least + SPARE_OPENING <= world.robot.max_width:
             return Refusal(f"{name} offers the fingers no two upright sides", (thing.id,))

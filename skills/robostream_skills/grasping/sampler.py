@@ -24,6 +24,9 @@ from robostream_skills.motion.reach import home_heading
 
 _DEPTHS = (0.022, 0.008, 0.003)  # m below the object's top that the tool point goes, if there is room
 _LEAST_HEIGHT = 0.013  # m above the object's underside, so that the fingertips stay off its support
+_OVER_TOP = 0.004  # m above its top from which the fingertips hold too little of it
+#: The height (m) of the thinnest object that is gripped. The fingertips come nearer to its support.
+THINNEST = 0.007
 _TURNS, _ROLLS = (0, 15, -15, 30, -30), (0, 12, -12)  # degrees
 _REACH_GRID = 0.005  # m: reach is solved for points rounded to this, and remembered
 
@@ -63,10 +66,10 @@ def grasps(world: World, solid: Solid) -> Iterator[Grasp]:
         return
     widest = world.robot.max_width
     sides = [(heading, width) for heading, width in widths(world, solid) if width + SPARE_OPENING <= widest]
-    for depth in _DEPTHS:
-        height = max(solid.top - depth, solid.center[2], solid.bottom + _LEAST_HEIGHT)
-        if height > solid.top + 0.004:
-            continue
+    for depth in _DEPTHS if solid.height >= THINNEST else ():
+        height = max(
+            solid.top - depth, solid.center[2], min(solid.bottom + _LEAST_HEIGHT, solid.top + _OVER_TOP)
+        )
         for extra in OPENINGS:
             for heading, width in sides:
                 pose = downward(np.append(solid.center[:2], height), heading)
