@@ -1,5 +1,6 @@
 """Scenes for tests that run the simulator, and a way to run them."""
 
+from collections import Counter
 from dataclasses import dataclass
 
 from robostream_bt.executive import Executive
@@ -14,9 +15,10 @@ from worlds import PANDA, world_of
 
 def scene_of(*pieces, disturbances=()):
     """The pieces of ``world_of`` as a scene. A second piece of one name is "NAME 2" to the judge."""
-    objects = {}
+    objects, counts = {}, Counter()
     for thing in world_of(*pieces).things.values():
-        name = f"{thing.name} 2" if thing.name in objects else thing.name
+        counts[thing.name] += 1
+        name = f"{thing.name} {counts[thing.name]}" if thing.name in objects else thing.name
         objects[name] = SceneObject(name, thing.solid, thing.rgb)
     return Scene(tuple(objects.values()), tuple(Disturbance(**fields) for fields in disturbances))
 

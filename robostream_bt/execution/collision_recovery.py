@@ -16,7 +16,13 @@ from robostream_bt.memory import TABLE, EventKind, Thing
 from robostream_bt.memory.obstacle import Obstacle
 from robostream_bt.planning import Lift, Move
 from robostream_bt.planning.motion import PlanningState
-from robostream_bt.planning.swept_volume import SPACING, hand_points, postures_along, tool_frames
+from robostream_bt.planning.swept_volume import (
+    SPACING,
+    hand_points,
+    postures_along,
+    surface_points,
+    tool_frames,
+)
 from robostream_bt.runs.inbox import Waiting
 
 _BACK_OFF = 0.03  # m
@@ -53,8 +59,17 @@ def recover(progress: Progress, collision: Collision) -> Waiting[None]:
                 yield from progress.follow(back, None)
     finally:
         if not memory.is_empty:
-            memory.add_obstacles(obstacles)
+            memory.add_obstacles(_clear_of_arm(progress.here, obstacles))
             context.journal.checkpoint_due = True
+
+
+def _clear_of_arm(state: PlanningState, obstacles: list[Obstacle]) -> list[Obstacle]:
+    """Nothing can be where the arm's own links are, and a box there would keep it from ever moving."""
+    world, robot = state.world, state.world.robot
+    points = surface_points(robot.solids(state.positions, state.width)) + world.offset
+    to_hand = [signed_distance(part, state.tool.local(points)) for part in robot.hand(state.width)]
+    links = points[np.min(to_hand, axis=0) > SPACING]
+    return [it for it in obstacles if signed_distance(it.solid, links).min(initial=np.inf) > SPACING]
 
 
 def _suspects(

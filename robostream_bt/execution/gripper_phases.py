@@ -33,7 +33,7 @@ def grip(progress: Progress, phase: Grip) -> Waiting[None]:
     ):
         yield from context.driver.release("open the fingers again", progress.state.width)
         if progress.aim is not None and progress.aim.pose is not None:
-            progress.note_failure(progress.aim.pose, cause, [phase.object])
+            progress.note_failure(progress.aim.pose, cause, [phase.object], harmless=True)
         raise Mishap("missed", cause)
     context.driver.slack = max(now.width - phase.width + phase.doubt, 0.0) if phase.doubt else 0.0
     opening, progress.state = progress.state.width, progress.here.after(phase)

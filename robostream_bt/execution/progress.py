@@ -164,11 +164,11 @@ class Progress:
             return Limits(_FREE_FORCE + (_LOAD_WEIGHT if loaded else _UNLOADING), free=True)
         return Limits(_FREE_FORCE + _LOAD_INERTIA * loaded, free=True)
 
-    def note_failure(self, pose: Pose, reason: str, ids: Iterable[str]) -> None:
+    def note_failure(self, pose: Pose, reason: str, ids: Iterable[str], harmless: bool = False) -> None:
         """So that the tool is not sent to this pose again while those objects stand as they do."""
         world = self.state.world
         places = {id: world[id].solid.center for id in ids if id in world.things}
-        self.memory.add_failure(FailedMotion(pose, reason, places))
+        self.memory.add_failure(FailedMotion(pose, reason, places, harmless))
 
     def shortfall(self, phase: Move | Stroke) -> float:
         return math.inf if phase.pose is None else math.dist(self.here.tool.position, phase.pose.position)

@@ -30,11 +30,15 @@ class Obstacle:
 
 @dataclass(frozen=True, eq=False)
 class FailedMotion:
-    """A pose of the tool at which a grasp or a stroke failed, why, and where its objects stood."""
+    """A pose of the tool at which a grasp or a stroke failed, why, and where its objects stood.
+
+    A ``harmless`` one met nothing, as when a suction cup leaks, and is tried again if no other will do.
+    """
 
     pose: Pose
     reason: str
     objects: Places
+    harmless: bool = False
 
     def is_at(self, pose: Pose) -> bool:
         """With the fingers either way round."""

@@ -166,7 +166,7 @@ def _shapeless(match: Match) -> Match:
 def _token(match: Match, evidence: Array, rgb: RGB) -> Token:
     item, solid = match.item, match.fit.solid
     rgb = match.rgb or rgb
-    points = item.view.points(thinned(item.pixels, 500)).T
+    points = item.view.points(thinned(item.pixels, 2000)).T
     return Token(
         evidence=evidence,
         centroid=np.median(points, axis=1),

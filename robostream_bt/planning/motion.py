@@ -15,6 +15,7 @@ from robostream_bt.errors import RobostreamError
 from robostream_bt.geometry import Array, Kind, Pose, Solid
 from robostream_bt.geometry.surfaces import signed_distance
 from robostream_bt.memory import Presence, World
+from robostream_bt.memory.obstacle import FailedMotion
 from robostream_bt.planning.program import Grip, Lift, Move, Open, Phase, Program, Stroke
 from robostream_bt.planning.skill import Directive
 from robostream_bt.planning.swept_volume import (
@@ -102,9 +103,11 @@ def plan_directive(planner: MotionPlanner, state: PlanningState, directive: Dire
     """
     reasons, robot = [], state.world.robot
     programs = islice(directive.skill.programs(state.world, directive), _PROGRAMS_TRIED)
+    last_resorts = list[Program]()
     for program in programs:
-        if failure := _failed_before(state.world, program):
-            reasons.append(f"it has been tried, and nothing has changed since: {failure}")
+        if failures := _failed_before(state.world, program):
+            reasons.append(f"it has been tried, and nothing has changed since: {failures[-1].reason}")
+            last_resorts += [program] * all(failure.harmless for failure in failures)
             continue
         try:
             plan = plan_program(planner, state, program)
@@ -120,12 +123,15 @@ def plan_directive(planner: MotionPlanner, state: PlanningState, directive: Dire
                 other = plan_program(planner, state, rival)
                 return other if _cost(robot, other) < _cost(robot, plan) - _CLEARLY_QUICKER else plan
         return plan
+    for program in last_resorts:
+        with suppress(MotionError):
+            return plan_program(planner, state, program)
     raise NoMotionError(reasons[0] if reasons else "the skill offers no way to do it")
 
 
-def _failed_before(world: World, program: Program) -> str | None:
+def _failed_before(world: World, program: Program) -> list[FailedMotion]:
     poses = [phase.pose for phase in program if isinstance(phase, Move | Stroke) and phase.pose is not None]
-    return next((it.reason for it in world.failures if any(map(it.is_at, poses))), None)
+    return [it for it in world.failures if any(map(it.is_at, poses))]
 
 
 def _cost(robot: Robot, plan: MotionPlan) -> float:

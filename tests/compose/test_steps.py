@@ -2,7 +2,7 @@
 
 import pytest
 
-from compose.support import MOVE, apart, stands_on
+from compose.support import MOVE, SCENE, apart, document, stands_on
 from robostream_bt import InputError
 
 
@@ -64,8 +64,10 @@ UNKNOWN_NAMES = [
 
 
 @pytest.mark.parametrize("line", UNKNOWN_NAMES)
-def test_a_name_that_fits_nothing_is_bad_input_while_nothing_has_moved(play, line):
-    result = play(f"<ForceSuccess>{line}</ForceSuccess>").result
+def test_a_name_that_fits_nothing_is_bad_input_while_nothing_has_moved(write, execute, line):
+    nowhere_to_search = write("scene.yaml", SCENE.partition("  - {name: green")[0])
+    tree = write("tree.xml", document(f"<ForceSuccess>{line}</ForceSuccess>"))
+    result = execute(tree, scene=nowhere_to_search).result
     assert result.exit_status == 2
     assert "tree.xml:2: node task/Sequence/ForceSuccess/" in result.reason
     assert "'pink cube'" in result.reason

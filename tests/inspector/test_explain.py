@@ -112,15 +112,15 @@ def test_a_step_that_never_held_an_object_is_not_blamed_for_its_move(recorded):
     assert chain(found) == [("red cube", "moved unexpectedly", "unknown")]
 
 
-@pytest.mark.parametrize(("metres", "source"), [(0.03, "step"), (0.5, "unknown")])
-def test_a_knock_is_doubted_if_the_object_went_far(edited, metres, source):
+@pytest.mark.parametrize("metres", [0.03, 0.5])
+def test_a_knock_is_the_steps_however_far_the_object_went(edited, metres):
     def knock(records):
         scene = [record for record in records if record["type"] == "scene"][-1]
         scene["things"][0]["pose"][0] += metres
         event = {"kind": "collided", "subject": "#1", "source": "action 1"}
         return [*records, records[-1] | {"type": "event", "event": event}]
 
-    assert explain(edited("missed", knock), "#1").cause["source"] == source
+    assert explain(edited("missed", knock), "#1").cause["source"] == "step"
 
 
 def test_a_success_tells_of_its_setbacks(recorded):

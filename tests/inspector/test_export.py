@@ -96,7 +96,7 @@ def test_joints_statuses_and_the_result_are_the_journals(mcap, recorded):
     assert [joint.position for joint in topics["/joints"][-1].joints][:7] == last
     statuses = [(record["path"], record["status"]) for record in records if record["type"] == "node"]
     assert [(pair.key, pair.value) for pair in topics["/tree"]] == statuses
-    assert topics["/log"][-1].message.endswith("red cube is under brown cup")
+    assert topics["/log"][-1].message.endswith("red cube was under brown cup before that moved; uncover it")
 
 
 def test_a_held_object_is_set_down_where_the_next_look_finds_it(recorded):
@@ -142,7 +142,7 @@ def test_dropped_and_torn_pictures_are_left_out_and_counted(edited, tmp_path, na
 def test_the_picture_of_a_run_leaves_out_dropped_frames(edited):
     run = edited("slid")
     (run / "frames/00001/color.png").unlink()
-    (run / "frames/00002/labels.png").unlink()
+    sorted(run.glob("frames/*/labels.png"))[1].unlink()
     assert draw_run(run).is_file()
     shutil.rmtree(run / "frames")
     assert draw_run(run) is None

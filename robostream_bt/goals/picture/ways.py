@@ -36,6 +36,8 @@ def righted(canvas: Canvas) -> Canvas:
     for id, solid in list(canvas.solids.items()):
         if solid.shape.kind not in (Kind.BOX, Kind.CYLINDER, Kind.PRISM):
             continue
+        if solid.shape.kind is Kind.BOX and canvas.evidence.world[id].partial:
+            continue  # Its sides may differ only in what was guessed of them.
         rest = canvas.without(id)
         if (better := _best_way(rest, id, solid)) is not solid:
             canvas = rest.adding(id, better)

@@ -93,10 +93,10 @@ def fallen_guesses(patch: Patch, floor: float) -> list[Solid]:
 
 
 def is_flat(patch: Patch, table_height: float) -> bool:
-    """Whether it is lower than a tray's floor, and has no walls."""
+    """Whether it is nearer to a marker's height than a tray's floor is, and has no walls."""
     if patch.top >= table_height + RAISED:
         return False
-    return float(np.median(patch.points[:, 2])) < table_height + WALL - MARKER_THICKNESS / 2
+    return float(np.median(patch.points[:, 2])) < table_height + (MARKER_THICKNESS + WALL) / 2
 
 
 def rectangle(patch: Patch) -> Rectangle:

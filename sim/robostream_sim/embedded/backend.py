@@ -71,6 +71,7 @@ class EmbeddedBackend:
         if self._keeper is not None and resume:
             self._keeper.take_up()
             self.arm.hold_here()
+            mujoco.mj_forward(self._physics.model, self._physics.data)  # for the force at the wrist
         elif self._keeper is not None:
             self._keeper.begin(scene)
         self._contacts = ContactMonitor(self._physics, scene, self.record.harms)
