@@ -13,6 +13,15 @@
         <KeepRunningUntilFailure name="until it is reached or hopeless">
           <OneStep name="one round">
             <Inverter name="not yet"><ConfirmGoal task="{task}"/></Inverter>
+            <ForceSuccess name="see what another view can settle">
+              <KeepRunningUntilFailure name="view by view">
+                <Sequence name="one view">
+                  <LookCloser task="{task}"/>
+                  <SubTree ID="Look"/>
+                  <Inverter name="still not"><ConfirmGoal task="{task}"/></Inverter>
+                </Sequence>
+              </KeepRunningUntilFailure>
+            </ForceSuccess>
             <PlanInspection task="{task}"/>
             <Inverter name="not even so"><ConfirmGoal task="{task}"/></Inverter>
             <StepsLeft task="{task}"/>

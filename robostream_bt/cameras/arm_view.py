@@ -108,6 +108,9 @@ class ArmView:
             return Residuals(distances, -normals[:, :2])
 
         offset, distances = _slide(measure)
+        unmoved = measure(np.zeros(3), 0.0).values
+        if np.mean(np.abs(unmoved).clip(max=_SAME)) <= np.mean(np.abs(distances).clip(max=_SAME)) + _SETTLED:
+            offset, distances = np.zeros(3), unmoved  # It has only slid along a link.
         return offset[:2] if np.mean(np.abs(distances) < _SAME) >= _FOUND_AGAIN else None
 
     def supersedes(self, earlier: ArmView) -> bool:

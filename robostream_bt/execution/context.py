@@ -145,7 +145,8 @@ class Context:
         where = {"node": node.path if node else None, "objects": list(objects), "checks": verdicts}
         self.journal.write("refused", **asdict(refused), **where)
 
-    def begin_step(self, record: Step, step: OpenStep) -> None:
+    def begin_step(self, record: Step, step: OpenStep, supports: Iterable[str] = ()) -> None:
+        """``supports`` are what it is to set its object on, whether or not its directive names them."""
         self.end_step()
         self.step, self.result.verified = step, None
         self.result.steps.append(record)
@@ -154,7 +155,7 @@ class Context:
             solids = {id: thing.solid for id, thing in self.memory.world.things.items()}
             if (held := self.memory.world.held) and (load := (state := self.planning_state()).load):
                 solids[held.id] = load.moved(state.tool @ load.pose)
-            named = tuple(solids[id] for id in step.objects if id in solids)
+            named = tuple(solids[id] for id in dict.fromkeys((*step.objects, *supports)) if id in solids)
             self.backend.step_announced(solids.get(step.moves or ""), named)
         self.backend.step_started(step.number)
 

@@ -14,12 +14,14 @@ from robostream_bt.language.selector import Selector
 from robostream_bt.memory import Thing, World, inventory, whereabouts
 from robostream_bt.memory.catalogue import could_be_cup
 from robostream_bt.memory.containers import lid_on
+from robostream_bt.perception import Token, describe
 from robostream_bt.relations.measures import SIZES
 from robostream_bt.relations.support import is_flat
 
 #: Nouns for which a goal makes do with any box, but a count must not.
 _EXACT = ("cube", "bar")
 _SHAPES = (*_EXACT, "cylinder")
+_NARROWEST_CUP = 0.043  # m
 
 
 class NothingFitsError(InputError):
@@ -61,6 +63,8 @@ def named(
         and all(each.measure not in SIZES for each in selector.rankings)
     ):
         described = len(rest) > 1 or selector.rankings
+        if described and not selector.rankings:  # Few cups are square, and few cubes are cups.
+            things = [it for it in things if it.solid.shape.round and _width(it) > _NARROWEST_CUP] or things
         things = likely_cups([thing for thing in things if described or _looks_like_cup(world, thing)])
     if exact and selector.noun in _EXACT:
         things = list(filter(NOUNS[selector.noun][0], things))
@@ -77,6 +81,14 @@ def are_called_cups(world: World, selector: Selector, things: list[Thing]) -> bo
 def fits_loosely(selector: Selector, thing: Thing) -> bool:
     """Whether it only stands in for the shape that the noun names, as a block may for a cube."""
     return selector.noun in _SHAPES and not NOUNS[selector.noun][0](thing) and thing.names is None
+
+
+def could_be_called(name: str, token: Token) -> bool:
+    """Whether perception's own words for the token are the colour and the noun of this name."""
+    thing = Thing("", describe(token.color, token.solid.shape), token.color, token.rgb, token.solid)
+    words = name.split()
+    colors, nouns = set(filter(None, map(color_word, words))), [word for word in words if word in NOUNS]
+    return bool(nouns) and colors <= {token.color} and all(NOUNS[noun][0](thing) for noun in nouns)
 
 
 def is_loose(thing: Thing) -> bool:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import shapely
@@ -14,12 +14,14 @@ from robostream_bt.geometry.cavities import cavities
 from robostream_bt.memory.contact import TOUCHING
 from robostream_bt.memory.containers import can_open, is_open
 from robostream_bt.memory.world import TABLE, World
+from robostream_bt.perception.tokens import Observation
 from robostream_bt.robot.area import work_area
 
 #: The sides (m) of the cubes that are tried, from the smallest object that perception finds.
 SIDES = (0.010, 0.014, 0.020, 0.028, 0.040, 0.056)
 _SLIVER = 0.002  # m of an object that may show without its being found
 _LEAST_AREA = _SLIVER**2
+_GRAZING = 0.2  # the least slope of a ray that shows anything of a level surface
 _LEVEL = 0.001  # m by which the corners of a flat top may differ
 
 
@@ -60,6 +62,22 @@ class BlindSpots:
             key: area & _unseen(world, *key, arm) if key[0] == TABLE or world[key[0]].placed else area
             for key, area in self.areas.items()
         }
+        return BlindSpots({key: area for key, area in left.items() if area.area > _LEAST_AREA})
+
+    def after_close_look(self, world: World, seen: Observation) -> BlindSpots:
+        """What is left after a look by a further camera, whose picture takes in only a part of the table."""
+        there, lens = replace(world, camera=seen.camera_pose), seen.frame.intrinsics
+        rays = lens.rays[[0, 0, -1, -1], [0, -1, -1, 0]] @ seen.camera_pose.rotation.T
+        rays[:, 2] = np.minimum(rays[:, 2], -_GRAZING)
+        left = {}
+        for (surface, side), area in self.areas.items():
+            if surface != TABLE and surface not in world.things:
+                continue
+            if (floor := _floor(world, surface)) and (drop := floor[1] - there.camera.position[2]) < 0:
+                corners = there.camera.position + rays * drop / rays[:, 2:]
+                pictured = shapely.Polygon(corners[:, :2] - _origin(world, surface)).buffer(-side)
+                area -= pictured - _unseen(there, surface, side, seen.arm)
+            left[surface, side] = area
         return BlindSpots({key: area for key, area in left.items() if area.area > _LEAST_AREA})
 
     def largest(self, world: World, surfaces: Collection[str] | None = None) -> list[BlindSpot]:

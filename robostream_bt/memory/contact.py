@@ -14,6 +14,7 @@ TABLE = "table"
 #: The gap or overlap (m) between two fitted faces that still counts as touching.
 TOUCHING = 0.007
 _LEAST_CONTACT = 0.08  # share of the smaller outline that must overlap for one to bear the other
+_LEAST_OVERHANG = 1.5e-4  # m²
 
 
 def is_over(upper: Solid, lower: Solid) -> bool:
@@ -58,10 +59,20 @@ def supports(solid: Solid, others: Mapping[str, Solid], table_height: float) -> 
     bearing = [
         name for name in bearing if form_of(others[name].shape) is not BodyForm.FRONTED_TRAY
     ] or bearing
+    bearing = bearing or [name for name, other in others.items() if _lies_across(solid, other)]
     blocks = [name for name in bearing if others[name].shape.kind is not Kind.MARKER]
     if bearing:
         return tuple(blocks or bearing[:1])
     return (TABLE,) if abs(solid.bottom - table_height) < TOUCHING else ()
+
+
+def _lies_across(lump: Solid, other: Solid) -> bool:
+    """A lump's underside is unknown, so it may well lean on whatever it reaches over, or into."""
+    if not lump.shape.is_rough or other.shape.is_rough or other.bottom > lump.bottom + TOUCHING:
+        return False
+    level = min((cavity.floor for cavity in cavities(other)), default=other.top)
+    higher = shapely.union_all([part.footprint for part in lump.parts if part.top > level + TOUCHING])
+    return bool(higher.intersection(other.footprint.buffer(-TOUCHING / 2)).area > _LEAST_OVERHANG)
 
 
 def _bears(lower: Solid, upper: Solid) -> bool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -15,18 +15,19 @@ from robostream_bt.memory.action import Action, Touch
 from robostream_bt.memory.action_effects import judge_hold, learn_from, old_place
 from robostream_bt.memory.attribution import attributed
 from robostream_bt.memory.containers import opened_to_show
-from robostream_bt.memory.events import OUTSIDE, Event, EventKind
+from robostream_bt.memory.events import INITIAL_SCENE, OUTSIDE, Event, EventKind
 from robostream_bt.memory.graph import graph_of
 from robostream_bt.memory.identity import PLANNED
 from robostream_bt.memory.narration import sentence
 from robostream_bt.memory.obstacle import FailedMotion, Obstacle
 from robostream_bt.memory.occupancy import fused, still_there, still_unknown, with_causes
 from robostream_bt.memory.recollection import Recollection, Viewpoint
+from robostream_bt.memory.second_view import SecondView
 from robostream_bt.memory.track import Track
 from robostream_bt.memory.tracker import Change, Revision
 from robostream_bt.memory.world import START, Presence, Relation, Thing, World
 from robostream_bt.memory.world_builder import recall
-from robostream_bt.perception.tokens import Expectation, Observation
+from robostream_bt.perception.tokens import Expectation, Observation, Token
 from robostream_bt.robot import Cell, Robot
 from robostream_bt.serialization import from_data, to_data
 
@@ -148,7 +149,7 @@ class Cstg:
     def update(self, observation: Observation, tool: Pose | None = None) -> list[Event]:
         """Take in an observation, made with the tool at that pose, and return the events that it shows."""
         before, earlier = self.things, self._world
-        revision = Revision(self._kept.tracks, self._world, observation, self.action, self._window)
+        revision = Revision(self._kept, self._world, observation, self.action, self._window)
         self._observation, self.in_view = observation, revision.found
         self._kept.view = Viewpoint.of(observation)
         for id in self.in_view:
@@ -173,6 +174,24 @@ class Cstg:
                 self._kept.finds[thing.id], source = container.id, action.source if action else source
             events.append(self.note(change.kind, text, thing.solid.center, source, thing.id))
         return events
+
+    def refine(
+        self, seen: Observation, needed: Collection[str], wanted: Callable[[Token], bool]
+    ) -> tuple[list[Event], dict[str, int]]:
+        """Take in a ``SecondView``. Gives its events, and the token index of each object that it shows."""
+        view = SecondView(self._kept, seen, self._window, needed, wanted)
+        self.in_view = {id: index for id, index in self.in_view.items() if id in self._kept.tracks}
+        for id in view.found:
+            self._kept.tracks[id].seen_from(seen.camera_pose.position)
+        self._rebuild()
+        if self._unknown is not None:
+            self.set_unknown(still_unknown(self._unknown, self.world, seen))
+        world, kind = self.world, EventKind.APPEARED
+        events = [
+            self.note(kind, sentence(kind, world, thing), thing.solid.center, INITIAL_SCENE, thing.id)
+            for thing in map(world.__getitem__, view.added)
+        ]
+        return events, view.found
 
     def _survey(self, seen: Observation, before: Mapping[str, Thing], changes: Sequence[Change]) -> None:
         """Bring up to date what is known of the space between the objects."""
@@ -251,11 +270,9 @@ class Cstg:
 
     def split(self, id: str, parts: Sequence[Solid]) -> None:
         """Take an object for several that stand flush. The first keeps its id."""
-        whole, ids = (
-            self._kept.tracks[id],
-            [id, *(f"#{len(self._kept.tracks) + n}" for n in range(1, len(parts)))],
-        )
-        for part_id, part in zip(ids, parts, strict=True):
+        whole, ids = self._kept.tracks[id], list[str]()
+        for part in parts:
+            ids.append(part_id := self._kept.new_id() if ids else id)
             token = replace(whole.tokens[-1], solid=part, centroid=part.center, names=whole.names)
             self._kept.tracks[part_id] = replace(Track.begin(part_id, token, self._window), flush=True)
         self._rebuild()

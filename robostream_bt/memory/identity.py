@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
@@ -29,9 +29,12 @@ _DARK = 10  # levels added to each channel, so that the noise in a black surface
 
 
 def identify(
-    tracks: Mapping[str, Track], observation: Observation, planned: Mapping[str, Array]
+    tracks: Mapping[str, Track],
+    observation: Observation,
+    planned: Mapping[str, Array],
+    ignored: Collection[int],
 ) -> dict[str, int]:
-    """The token index of each object that the frame shows.
+    """The token index of each object that the frame shows. The ``ignored`` tokens are of none.
 
     An object that is found where it was, or where an action was to put it, is itself. The rest are paired
     by look and size over the token window, and then by least travel, which keeps identical twins apart.
@@ -44,7 +47,7 @@ def identify(
             if index is not None and id not in found and index not in found.values():
                 found[id] = index
     missing = [t for id, t in tracks.items() if id not in found and t.presence is not Presence.HELD]
-    spare = [index for index in range(len(observation.tokens)) if index not in found.values()]
+    spare = [index for index in range(len(observation.tokens)) if index not in {*found.values(), *ignored}]
     costs = np.full((len(missing), len(spare)), _NEVER)
     for row, track in enumerate(missing):
         sighting = observation.sightings.get(track.id)
@@ -53,7 +56,7 @@ def identify(
         for column, index in enumerate(spare):
             token = observation.tokens[index]
             travel = min(math.dist(place, token.solid.center) for place in places)
-            if (unlike := _difference(track, token, lenient=not hidden or travel < track.solid.radius)) < 1:
+            if (unlike := difference(track, token, lenient=not hidden or travel < track.solid.radius)) < 1:
                 costs[row, column] = unlike + _PER_METRE * travel + _WAS_HIDDEN * hidden
                 costs[row, column] += _PER_EVIDENCE * float(np.abs(track.evidence - token.evidence).mean())
     for row, column in zip(*linear_sum_assignment(costs), strict=True):
@@ -62,15 +65,19 @@ def identify(
     return found
 
 
-def _difference(track: Track, token: Token, lenient: bool) -> float:
+def difference(track: Track, token: Token, lenient: bool) -> float:
     """Below 1 if the token can be of this object. Be lenient with one that may have tumbled."""
-    known, seen = (sum(rgb) + 3 * _DARK for rgb in (track.rgb, token.rgb))
-    channels = zip(track.rgb, token.rgb, strict=True)
-    hue = sum(abs((old + _DARK) / known - (new + _DARK) / seen) for old, new in channels) / _HUE_LIMIT
-    brightness = abs(math.log(known / seen)) / _BRIGHTNESS_LIMIT
     sides = zip(sorted(track.solid.shape.size), sorted(token.solid.shape.size), strict=True)
     growth = [new - old for old, new in sides]
     # What is partly hidden looks smaller than it is, never larger.
     larger = max(growth) * (1.0 if track.measured else 0.1)
     smaller = -min(growth) * (1.0 if token.whole else 0.1)
-    return max(hue, brightness, max(larger, smaller) / _SIZE_LIMIT / (2.0 if lenient else 1.0))
+    return max(hue_difference(track, token), max(larger, smaller) / _SIZE_LIMIT / (2.0 if lenient else 1.0))
+
+
+def hue_difference(track: Track, token: Token) -> float:
+    """Below 1 if the token can have this object's colour."""
+    known, seen = (sum(rgb) + 3 * _DARK for rgb in (track.rgb, token.rgb))
+    channels = zip(track.rgb, token.rgb, strict=True)
+    hue = sum(abs((old + _DARK) / known - (new + _DARK) / seen) for old, new in channels) / _HUE_LIMIT
+    return max(hue, abs(math.log(known / seen)) / _BRIGHTNESS_LIMIT)

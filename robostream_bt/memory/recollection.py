@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Annotated
 
 from pydantic import AliasChoices, Field
@@ -46,6 +46,7 @@ class Recollection:
         completed_actions, aloft, occupied, obstacles, failures: the World's.
         vacated: the held object's old place has been seen empty.
         finds: for each object that was first seen when a drawer or a pot was opened, that container.
+        retired: the ids of what has turned out to be no object of its own. They are not given again.
     """
 
     view: Viewpoint | None = None
@@ -65,3 +66,26 @@ class Recollection:
     occupied: OccupiedSpace = field(default_factory=OccupiedSpace)
     obstacles: list[Obstacle] = field(default_factory=list)
     failures: list[FailedMotion] = field(default_factory=list)
+    retired: frozenset[str] = frozenset()
+
+    def new_id(self) -> str:
+        return f"#{len(self.tracks) + len(self.retired) + 1}"
+
+    def retire(self, id: str) -> None:
+        """Forget an object that was never there."""
+        del self.tracks[id]
+        self.retired |= {id}
+        for track in self.tracks.values():
+            track.hidden_by = None if track.hidden_by == id else track.hidden_by
+        for name, things in self.snapshots.items():
+            self.snapshots[name] = {
+                other: replace(thing, supports=tuple(base for base in thing.supports if base != id))
+                for other, thing in things.items()
+                if other != id
+            }
+            self.moves_at.get(name, {}).pop(id, None)
+        self.failures = [failure for failure in self.failures if id not in failure.objects]
+        self.obstacles = [
+            replace(it, causes={other: at for other, at in it.causes.items() if other != id})
+            for it in self.obstacles
+        ]

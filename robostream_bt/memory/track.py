@@ -48,6 +48,7 @@ class Track:
         oriented: whether a view has shown which way round it is, since anything but the arm last moved it.
         lifted: whether the gripper has had hold of it.
         flush: whether it is a part of what looked like one box, and is taken for one cube or a row of them.
+        seen_closely: whether a further camera has given it its shape, since it last moved.
     """
 
     id: str
@@ -72,6 +73,7 @@ class Track:
     oriented: bool = False
     lifted: bool = False
     flush: bool = False
+    seen_closely: bool = False
 
     @classmethod
     def begin(cls, id: str, token: Token, window: int) -> Track:
@@ -108,6 +110,7 @@ class Track:
             self.names = self.names.revised(token.names) if self.names else token.names
         self.measured |= token.whole
         self.moves += moved
+        self.seen_closely &= not moved
         if moved:
             self.gap, self.oriented = (0.0, self.oriented) if handled else (token.gap, False)
         self.solid = self._estimate()
@@ -126,6 +129,22 @@ class Track:
             self.usual = self.usual if self.askew else self.solid.shape
         self.presence, self.hidden_by, self.unsure = Presence.SEEN, None, False
         return moved
+
+    def seen_better(self, token: Token) -> Track:
+        """The same object, of which all earlier views were poorer than this one."""
+        new = Track.begin(self.id, token, self.window)
+        return replace(
+            new,
+            presence=self.presence,
+            hidden_by=self.hidden_by,
+            moves=self.moves,
+            hollow=self.hollow or new.hollow,
+            names=self.names,
+            gap=max(self.gap, new.gap),
+            oriented=self.oriented,
+            lifted=self.lifted,
+            seen_closely=True,
+        )
 
     def seen_from(self, eye: Array) -> None:
         """Note from where the latest token was taken."""

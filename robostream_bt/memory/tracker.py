@@ -18,6 +18,8 @@ from robostream_bt.memory.containers import lid_on, opens_on_joint
 from robostream_bt.memory.events import INITIAL_SCENE, OUTSIDE, EventKind
 from robostream_bt.memory.identity import PLANNED, identify
 from robostream_bt.memory.passengers import in_container, under_cup
+from robostream_bt.memory.poor_views import poor_views
+from robostream_bt.memory.recollection import Recollection
 from robostream_bt.memory.track import Track
 from robostream_bt.memory.world import Presence, Thing, World
 from robostream_bt.perception.sightings import look
@@ -49,17 +51,24 @@ class Revision:
 
     def __init__(
         self,
-        tracks: dict[str, Track],
+        kept: Recollection,
         before: World | None,
         observation: Observation,
         action: Action | None,
         window: int,
     ) -> None:
+        tracks, self._new_id = kept.tracks, kept.new_id
         self._tracks, self._observation, self._action = tracks, observation, action
         self._before = before.things if before else {}
         self._planned = action.planned if action else {}
         self._moved_by: dict[str, str] = {}
-        self.found = identify(tracks, observation, {id: solid.center for id, solid in self._planned.items()})
+        self._ignored, self._steady = poor_views(tracks, observation, self._planned)
+        self.found = identify(
+            {id: track for id, track in tracks.items() if id not in self._steady},
+            observation,
+            {id: solid.center for id, solid in self._planned.items()},
+            self._ignored,
+        )
         self.changes = [
             *self._admit(window, OUTSIDE if before else INITIAL_SCENE),
             *self._follow_seen(),
@@ -73,12 +82,12 @@ class Revision:
         spare = [
             i
             for i, token in enumerate(tokens)
-            if i not in self.found.values() and not self._is_fragment(token)
+            if i not in {*self.found.values(), *self._ignored} and not self._is_fragment(token)
         ]
         for index in sorted(
             spare, key=lambda i: (round(camera.local(tokens[i].solid.center)[0], 2), tokens[i].solid.top)
         ):
-            id = f"#{len(self._tracks) + 1}"
+            id = self._new_id()
             self._tracks[id], self.found[id] = Track.begin(id, tokens[index], window), index
             yield Change(EventKind.APPEARED, id, source)
 
@@ -124,7 +133,7 @@ class Revision:
         moved = {id: self._tracks[id].solid for id in (*self._moved_by, *handled)}
         for id, was in self._before.items():
             track, action = self._tracks[id], self._action
-            if id in self.found or track.presence is Presence.HELD:
+            if id in self.found or id in self._steady or track.presence is Presence.HELD:
                 continue
             sighting = self._observation.sightings.get(id)
             carried = in_container(was, before, moved) if was.placed else None

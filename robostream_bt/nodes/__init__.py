@@ -4,6 +4,7 @@ from robostream_bt.execution.context import Context
 from robostream_bt.nodes.bases import RobotCondition, RobotNode, Routine
 from robostream_bt.nodes.checks import AwaitApproval, Examine, PlanMotion, PreconditionsHold
 from robostream_bt.nodes.clear_view import LeaveView, ViewSuffices, WorkAreaInView
+from robostream_bt.nodes.close_look import LookCloser
 from robostream_bt.nodes.crash_recovery import AwaitConsent, CheckHand, CloseInterruptedStep
 from robostream_bt.nodes.goal_nodes import FindPlan, PlanInspection, ReadGoal, StepsLeft
 from robostream_bt.nodes.goal_progress import ConfirmGoal, CountSetback
@@ -26,7 +27,8 @@ from robostream_bt.nodes.withdraw import Withdraw
 NODES = (
     *(Observe, ScenePerceived, CheckCamera, UpdateMemory),
     *(WorkAreaInView, ViewSuffices, LeaveView),
-    *(ReadGoal, ConfirmGoal, PlanInspection, FindPlan, StepsLeft, CountSetback, RestartingFallback),
+    *(ReadGoal, ConfirmGoal, LookCloser, PlanInspection, FindPlan),
+    *(StepsLeft, CountSetback, RestartingFallback),
     *(ModelInCharge, ReadSetting, RememberStep, ReuseStep, AskModel),
     *(HandOverToSearch, SearchStep, ProposeSettingDown),
     *(Examine, PreconditionsHold, PlanMotion, AwaitApproval),

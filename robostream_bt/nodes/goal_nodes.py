@@ -20,7 +20,7 @@ from robostream_bt.nodes.ask_model import consult
 from robostream_bt.nodes.bases import RobotCondition, Routine
 from robostream_bt.nodes.task import BASE_STEPS, STEPS_PER_PLANNED, Task
 from robostream_bt.planning import NoPlanError, Refusal, find_plan
-from robostream_bt.planning.doubts import Doubt, is_worth_seeking
+from robostream_bt.planning.doubts import Doubt, Test, is_worth_seeking
 from robostream_bt.planning.inspection import PLACES, first_possible
 from robostream_bt.runs.directory import Entry, private_file
 from robostream_bt.runs.inbox import Waiting
@@ -134,7 +134,8 @@ class PlanInspection(Routine):
             return self.refuse_input(InputError(sought.error))
         task.goal = replace(task.goal, sought=None)
         for doubt in state.due:
-            context.tell(f"not ruled out: {doubt.cause}")
+            if doubt.test is not Test.VIEW:
+                context.tell(f"not ruled out: {doubt.cause}")
             state.waived.add(doubt.key)
         return Status.SUCCESS
 

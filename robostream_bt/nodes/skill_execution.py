@@ -39,7 +39,8 @@ class RunSkill(Routine):
                 context.memory.world.completed_actions - set(clearance.expected)
             )
             step = self._opened(clearance)
-            context.begin_step(Step(str(clearance), clearance.proposal.directive.source), step)
+            supports = clearance.after[step.moves].supports if step.moves else ()
+            context.begin_step(Step(str(clearance), clearance.proposal.directive.source), step, supports)
         planned = _planned(world, clearance.after)
         pick = world.held.solid.pose @ world.grip if world.held and world.grip else None
         context.memory.action = Action(

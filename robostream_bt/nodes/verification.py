@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from robostream_bt.geometry import Solid
+from robostream_bt.geometry import Array, Solid
 from robostream_bt.goals import Goal, Stage
-from robostream_bt.memory import Relation, World, containers
+from robostream_bt.memory import TABLE, Relation, World, containers
 from robostream_bt.memory.blind_spots import BlindSpots
+from robostream_bt.perception import Observation
 from robostream_bt.planning import doubts
 from robostream_bt.planning.agenda import is_met
 from robostream_bt.planning.doubts import Doubt, Test
@@ -17,6 +19,14 @@ from robostream_bt.planning.inspection import Inspection
 from robostream_bt.relations import holds
 
 _TRIES = 2  # inspections for one doubt
+_VIEWS, _ALL_VIEWS = 3, 16  # of one place, and in one task
+_SAME_PLACE = 0.04  # m
+
+
+@dataclass(eq=False)
+class _View:
+    place: tuple[float, ...]
+    eye: Array | None = None
 
 
 @dataclass(eq=False)
@@ -31,6 +41,7 @@ class Verification:
         waived: the doubts that are not grave, and could not be settled.
         due: the doubts that keep the present stage from being marked off.
         early: those that can be settled now, and that the goal's own steps would not settle.
+        views: the places that a further camera has been sent to look at, each with where it looked from.
     """
 
     blind: BlindSpots | None = None
@@ -40,6 +51,7 @@ class Verification:
     waived: set[tuple[str, Test]] = field(default_factory=set)
     due: list[Doubt] = field(default_factory=list)
     early: list[Doubt] = field(default_factory=list)
+    views: list[_View] = field(default_factory=list)
 
     def take_in(self, world: World, goal: Goal, arm: Sequence[Solid]) -> None:
         """Call it after each look."""
@@ -58,7 +70,8 @@ class Verification:
         found = [
             (doubt, last)
             for doubt, last in self._doubts(world, stages, goal)
-            if doubt.grave or doubt.key not in self.waived
+            if (doubt.grave or doubt.key not in self.waived)
+            and (doubt.test is not Test.VIEW or self._may_view(doubt))
         ]
         if (inspection := self.inspection) is not None:
             settled = all(doubt.key != inspection.doubt.key for doubt, _ in found)
@@ -68,12 +81,48 @@ class Verification:
         self.early = [doubt for doubt, _ in found if world.held is None and doubt.subject not in moving]
 
     def may_try(self, doubt: Doubt) -> bool:
-        return doubt.test is not Test.NONE and self.tries[doubt.key] < (_TRIES if doubt.grave else 1)
+        handles = doubt.test not in (Test.NONE, Test.VIEW)
+        return handles and self.tries[doubt.key] < (_TRIES if doubt.grave else 1)
+
+    @property
+    def handled(self) -> set[str]:
+        """The objects of the inspection that is under way."""
+        return {self.inspection.doubt.subject, *self.inspection.places} if self.inspection else set()
+
+    def next_to_view(self) -> Doubt | None:
+        """Of the doubts that a view could settle, one whose place has had the fewest."""
+        open_ = filter(self._may_view, () if self.inspection else (*self.due, *self.early))
+        return min(open_, key=lambda doubt: len(self._views_of(doubt)), default=None)
+
+    def eyes(self, doubt: Doubt) -> list[Array]:
+        """From where its place has been looked at."""
+        return [view.eye for view in self._views_of(doubt) if view.eye is not None]
+
+    def note_view(self, doubt: Doubt) -> None:
+        """It counts even if no camera gets there."""
+        assert doubt.place is not None
+        self.views.append(_View(doubt.place))
+
+    def take_in_view(self, world: World, seen: Observation) -> None:
+        """Call it after a further camera's look."""
+        self.views[-1].eye = seen.camera_pose.position
+        self.blind = self.blind and self.blind.after_close_look(world, seen)
+        self.due, self.early = [], []
+
+    def _views_of(self, doubt: Doubt) -> list[_View]:
+        return [it for it in self.views if doubt.place and math.dist(it.place, doubt.place) < _SAME_PLACE]
+
+    def _may_view(self, doubt: Doubt) -> bool:
+        left = len(self.views) < _ALL_VIEWS and len(self._views_of(doubt)) < (
+            1 if doubt.subject == TABLE else _VIEWS
+        )
+        return doubt.place is not None and left
 
     def _doubts(self, world: World, stages: Sequence[Stage], goal: Goal) -> Iterator[tuple[Doubt, bool]]:
         """Each doubt, and whether the first stage is the last that it bears on."""
         if goal.sought and self.blind:
             yield from ((doubt, True) for doubt in doubts.of_sought(world, goal.sought.name, self.blind))
+        yield from ((doubt, True) for doubt in doubts.of_shapes(world, stages[0]))
         yield from ((doubt, True) for doubt in doubts.of_stage(world, stages[0], self.blind))
         for quantifier in goal.scope.quantifiers if goal.scope else ():
             members = set(quantifier.members)

@@ -14,6 +14,7 @@ from robostream_bt.engine import Input, Port, Status
 from robostream_bt.execution.program_runner import Execution, Mishap
 from robostream_bt.memory import TABLE, Cstg
 from robostream_bt.nodes.bases import Routine
+from robostream_bt.nodes.put_back import put_back
 from robostream_bt.nodes.questions import approval
 from robostream_bt.nodes.step_lifecycle import note_slip
 from robostream_bt.planning import Lift, Move, Open, Phase, Program
@@ -32,8 +33,8 @@ _UPRIGHT = math.cos(math.radians(10))
 class Withdraw(Routine):
     """Let go of a handle, back off, rise with whatever is held, and go home, out of the camera's view.
 
-    It first tells memory if the load has slipped. Outside a step, it
-    waits for the operator's approval as a step would.
+    It first puts back a load that has shifted or is stuck, and tells memory of one that has slipped out.
+    Outside a step, it waits for the operator's approval as a step would.
     """
 
     ports: ClassVar[tuple[Port, ...]] = (
@@ -42,6 +43,7 @@ class Withdraw(Routine):
 
     def run(self) -> Waiting[Status]:
         context = self.context
+        yield from put_back(self)
         note_slip(self)
         if not (self.read("approved") or context.driver.locked or (yield from self.consent())):
             return self.fail("the operator did not let the arm withdraw")

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
+
+import numpy as np
 
 from robostream_bt.geometry import WALL, Kind
 from robostream_bt.geometry.colors import color_word
@@ -15,10 +18,13 @@ from robostream_bt.memory import TABLE, Presence, Relation, Thing, World, contai
 from robostream_bt.memory.blind_spots import SIDES, BlindSpots
 from robostream_bt.relations import Aspect, evaluate, predicate_of, write
 from robostream_bt.relations.support import is_flat
+from robostream_bt.robot.area import work_area
 
 #: With no object to go by, the side (m) of the smallest cube that must be ruled out even where it is hard to.
 _ANY_OBJECT = SIDES[1]
 _WORTH_SEEKING = SIDES[3]
+_VIEW_SPAN = 0.4  # m that a close view takes in each way
+_BESIDE = 0.1  # m from an object within which the hand that takes it may meet another
 
 
 class Test(Enum):
@@ -28,6 +34,7 @@ class Test(Enum):
     SHIFT = auto()  # take it to where it is seen whole and alone
     TURN = auto()
     OPEN = auto()
+    VIEW = auto()  # only look at it from another side
     NONE = auto()
 
 
@@ -41,6 +48,7 @@ class Doubt:
         grave: the run fails unless it is settled. Any other is only of a smaller object than those that
             were found, or of something that nothing points to, and is settled if it can be.
         blocking: no step towards the goal is of use until it has been looked into.
+        place: what a further camera should look at first, if a view could settle it.
     """
 
     subject: str
@@ -49,6 +57,7 @@ class Doubt:
     cause: str
     grave: bool = True
     blocking: bool = False
+    place: tuple[float, ...] | None = None
 
     @property
     def key(self) -> tuple[str, Test]:
@@ -79,12 +88,26 @@ def of_stage(world: World, stage: Stage, blind: BlindSpots | None) -> Iterator[D
             yield Doubt(thing.id, Test.SHIFT, claim, found.fact, blocking=True)
         elif found.holds is None and (aspect is Aspect.ORIENTATION or relation.name == "clear"):
             test = Test.TURN if thing.ambiguous and aspect is Aspect.ORIENTATION else Test.NONE
-            yield Doubt(thing.id, test, claim, found.fact, blocking=True)
+            yield Doubt(thing.id, test, claim, found.fact, blocking=True, place=_middle(thing))
         elif found and relation.name == "clear" and blind is not None:
             yield from _of_space(world, blind, [thing.id], claim, "something", _ANY_OBJECT)
         elif found and _is_guessed(world, relation):
             cause = f"too little of {world.name(thing.id)} has been in view"
-            yield Doubt(thing.id, Test.SHIFT, claim, cause, grave=aspect is Aspect.ORIENTATION)
+            yield Doubt(
+                thing.id, Test.SHIFT, claim, cause, aspect is Aspect.ORIENTATION, place=_middle(thing)
+            )
+
+
+def of_shapes(world: World, stage: Stage) -> Iterator[Doubt]:
+    """The stage's own objects that have not been seen well, and the lumps that stand near them."""
+    own = [world[id] for id in dict.fromkeys(id for it in stage for id in it.arguments) if id in world.things]
+    own = [thing for thing in own if thing.placed]
+    for thing in world.placed if world.further_cameras and world.held is None else ():
+        gap = min((thing.solid.footprint.distance(it.solid.footprint) for it in own), default=math.inf)
+        lump = thing.askew or thing.solid.shape.is_rough or not thing.supports
+        if not (thing.fixed or thing.cover) and ((lump and gap < _BESIDE) or (thing.partial and gap == 0)):
+            cause = f"the shape of {world.name(thing.id)} is not clear"
+            yield Doubt(thing.id, Test.VIEW, "what it is", cause, False, True, _middle(thing))
 
 
 def of_quantifier(
@@ -110,7 +133,8 @@ def of_quantifier(
             continue
         if thing.id not in quantifier.members and _may_be_or_hold(thing, quantifier):
             what = "too little of it has been in view" if thing.partial else "its shape is not clear"
-            yield Doubt(thing.id, Test.SHIFT, claim, f"{name} could be {another} or several, as {what}")
+            cause = f"{name} could be {another} or several, as {what}"
+            yield Doubt(thing.id, Test.SHIFT, claim, cause, place=_middle(thing))
         elif _may_be_hollow(thing):
             known = thing.solid.shape.kind is Kind.CUP and min(thing.solid.shape.size) > least + WALL
             yield Doubt(thing.id, Test.LIFT, claim, f"{another} could be under {name}", grave=known)
@@ -121,12 +145,21 @@ def of_sought(world: World, name: str, blind: BlindSpots) -> Iterator[Doubt]:
     """Where an object of that name could be, the likeliest place first. No tower is taken down for it."""
     claim, colors = f"where '{name}' is", set(filter(None, map(color_word, name.split())))
     for thing in world.placed:
+        cause = f"{world.name(thing.id)} could be '{name}'"
+        if thing.color in colors and world.further_cameras:
+            yield Doubt(thing.id, Test.VIEW, claim, cause, False, True, _middle(thing))
         if thing.color in colors and _is_unclear(thing) and not thing.lifted:
-            yield Doubt(thing.id, Test.SHIFT, claim, f"{world.name(thing.id)} could be '{name}'", False, True)
+            yield Doubt(thing.id, Test.SHIFT, claim, cause, False, True)
+    for thing in filter(_is_unclear, world.placed if world.further_cameras else ()):
+        cause = f"'{name}' could be a part of {world.name(thing.id)}"
+        yield Doubt(thing.id, Test.VIEW, claim, cause, False, True, _middle(thing))
     for spot in blind.largest(world):
-        if spot.blocker != spot.surface and not world.resting_on(spot.blocker):
+        free = spot.blocker != spot.surface and not world.resting_on(spot.blocker)
+        if free or world.further_cameras:
             cause = f"'{name}' could be {spot.text(world)}"
-            yield Doubt(spot.blocker, Test.LIFT, claim, cause, False, True)
+            yield Doubt(spot.blocker, Test.LIFT if free else Test.VIEW, claim, cause, False, True, spot.place)
+    for place in _overview(world) if world.further_cameras else ():
+        yield Doubt(TABLE, Test.VIEW, claim, f"'{name}' could have been overlooked", False, True, place)
     for thing in filter(_may_be_hollow, world.placed):
         if not (thing.lifted or world.resting_on(thing.id)):
             yield Doubt(
@@ -138,7 +171,12 @@ def is_worth_seeking(world: World, name: str) -> bool:
     """Whether more than a slip of the tongue is likely: something looks like it, or could hide a block."""
     blind = BlindSpots.of(world)
     roomy = {spot.blocker for spot in blind.largest(world) if spot.side >= _WORTH_SEEKING}
-    return any(each.test is Test.SHIFT or each.subject in roomy for each in of_sought(world, name, blind))
+    colors = set(filter(None, map(color_word, name.split())))
+    return any(
+        each.test is Test.SHIFT or each.subject in roomy or world[each.subject].color in colors
+        for each in of_sought(world, name, blind)
+        if each.subject != TABLE and (each.test is not Test.LIFT or each.subject in roomy)
+    )
 
 
 def _of_lost(world: World, lost: Thing, blind: BlindSpots) -> Iterator[Doubt]:
@@ -152,6 +190,7 @@ def _of_lost(world: World, lost: Thing, blind: BlindSpots) -> Iterator[Doubt]:
                 f"{name} could be {spot.text(world)}",
                 False,
                 True,
+                spot.place,
             )
 
 
@@ -161,7 +200,7 @@ def _of_space(
     for spot in blind.largest(world, surfaces):
         cause = f"{what} of {spot.side * 1000:.0f} mm could be {spot.text(world)}"
         test = Test.NONE if spot.blocker == spot.surface else Test.LIFT
-        yield Doubt(spot.blocker, test, claim, cause, grave=spot.side >= min(least, SIDES[-1]))
+        yield Doubt(spot.blocker, test, claim, cause, spot.side >= min(least, SIDES[-1]), place=spot.place)
 
 
 def _is_guessed(world: World, relation: Relation) -> bool:
@@ -169,6 +208,19 @@ def _is_guessed(world: World, relation: Relation) -> bool:
     thing = world[relation.arguments[0]]
     by_form = relation.name == "on" or predicate_of(world, relation.name).aspect is Aspect.ORIENTATION
     return by_form and thing.partial and thing.hidden_by is not None and not thing.lifted
+
+
+def _overview(world: World) -> list[tuple[float, ...]]:
+    """Places on the table whose close views together take in the work area."""
+    xs, ys = (
+        np.linspace(low, high, 2 * math.ceil((high - low) / _VIEW_SPAN) + 1)[1::2].tolist()
+        for low, high in zip(*work_area(world.cell), strict=True)
+    )
+    return [(x, y, world.table_height) for x in xs for y in ys]
+
+
+def _middle(thing: Thing) -> tuple[float, ...]:
+    return tuple(thing.solid.center.tolist())
 
 
 def _is_shut(world: World, thing: Thing) -> bool:

@@ -26,6 +26,7 @@ from robostream_skills.placement.resting_poses import Tip
 _SHARES = tuple(map(math.radians, (0, 15, -15, 45, -45)))
 _SQUARE = 0.99  # the least cosine between the closing direction and a flat side's normal
 _BITE = 0.006  # m inside an object's edge that the middle of each pad stays
+_PINCH = 0.004  # m outside it that the middle may be, where nothing else will do
 _PROUD = 0.004  # m by which a piece must stand out beyond the gripped one to be in a finger's way
 _GRID = 0.003  # m between the tool points that are tried
 _PIECES_TRIED = 3
@@ -54,10 +55,11 @@ def tipping_grasps(robot: Robot, solid: Solid, tip: Tip) -> list[Grasp]:
     def twist(grasp: Grasp) -> float:
         return max(_SAFE_TWIST, bulk * math.dist(grasp.pose.position, center))
 
-    return sorted(_grasps(robot, solid, tip), key=twist)
+    return sorted(list(_grasps(robot, solid, tip)) or _grasps(robot, solid, tip, pinch=True), key=twist)
 
 
-def _grasps(robot: Robot, solid: Solid, tip: Tip) -> Iterator[Grasp]:
+def _grasps(robot: Robot, solid: Solid, tip: Tip, pinch: bool = False) -> Iterator[Grasp]:
+    """With ``pinch``, only the corners of the pads take hold, as they must of something small."""
     for (piece, width), share in product(pinched(solid, tip.axis), _SHARES):
         if width + SPARE_OPENING > robot.max_width or tip.angle / 2 + abs(share) > math.radians(91):
             continue
@@ -66,19 +68,19 @@ def _grasps(robot: Robot, solid: Solid, tip: Tip) -> Iterator[Grasp]:
         rotation = np.column_stack([np.cross(tip.axis, approach), tip.axis, approach])
         openings = [min(width + extra, robot.max_width) for extra in OPENINGS]
         hand = Hand(robot, Grasp(Pose(np.zeros(3), rotation), width, max(openings)))
-        points = _clear_of(
-            hand, solid, _above_the_floor(hand, solid, tip, _between_the_sides(piece, tip.axis))
-        )
+        points = _between_the_sides(piece, tip.axis, pinch)
+        room = FINGER_ROOM / 2 if pinch else FINGER_ROOM
+        points = _clear_of(hand, solid, _above_the_floor(hand, solid, tip, points, room))
         if len(points):
             point = points[np.linalg.norm(points - center_of_mass(solid), axis=1).argmin()]
             yield from (Grasp(Pose(point, rotation), width, opening) for opening in dict.fromkeys(openings))
 
 
-def _above_the_floor(hand: Hand, solid: Solid, tip: Tip, points: Array) -> Array:
+def _above_the_floor(hand: Hand, solid: Solid, tip: Tip, points: Array, room: float) -> Array:
     turn = tip.solid.pose @ solid.pose.inverse()
     before = points[:, 2] + hand.bottoms.min()
     after = turn.apply(points)[:, 2] + (hand.corners @ turn.rotation[2]).min()
-    return points[np.minimum(before, after) > solid.bottom + FINGER_ROOM]
+    return points[np.minimum(before, after) > solid.bottom + room]
 
 
 def _clear_of(hand: Hand, solid: Solid, points: Array) -> Array:
@@ -99,15 +101,16 @@ def _pieces(solid: Solid) -> list[Solid]:
     return [piece.solid.moved(solid.pose @ piece.solid.pose) for piece in solid.shape.pieces] or [solid]
 
 
-def _between_the_sides(piece: Solid, closing: Array) -> Array:
+def _between_the_sides(piece: Solid, closing: Array, pinch: bool) -> Array:
     """Tool points halfway between the two sides, from which both pads get a hold."""
     shape, along = piece.shape, closing @ piece.pose.rotation
-    steps = [np.arange(-(n := side / 2 // _GRID), n + 1) * _GRID for side in shape.size]
+    grid, beyond = (_GRID / 2, _PINCH) if pinch else (_GRID, 0.0)
+    steps = [np.arange(-(n := (side / 2 + beyond) // grid), n + 1) * grid for side in shape.size]
     if shape.round and abs(along[2]) < _SQUARE:
-        steps[:2] = np.arange(-3, 4) * _GRID, np.zeros(1)
+        steps[:2] = np.arange(-3 * _GRID, 3.1 * _GRID, grid), np.zeros(1)
         frame = piece.pose @ Pose.at((0, 0, 0), math.atan2(along[0], -along[1]))
     else:
         steps[int(np.abs(along).argmax())], frame = np.zeros(1), piece.pose
     points = frame.apply(np.stack(np.meshgrid(*steps), axis=-1).reshape(-1, 3))
     filled = replace(piece, shape=replace(shape, kind=Kind.BOX)) if shape.kind is Kind.TRAY else piece
-    return points[signed_distance(filled, points) < -min(_BITE, 0.4 * min(shape.size))]
+    return points[signed_distance(filled, points) < (beyond or -min(_BITE, 0.4 * min(shape.size)))]

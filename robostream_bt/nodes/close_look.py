@@ -1,0 +1,84 @@
+"""The node that settles a doubt by another view, before anything is touched."""
+
+from __future__ import annotations
+
+from functools import partial
+
+import numpy as np
+
+from robostream_bt.engine import Status
+from robostream_bt.execution.program_runner import Execution, Mishap
+from robostream_bt.geometry import Frame
+from robostream_bt.goals.nouns import could_be_called
+from robostream_bt.nodes.goal_nodes import TASK
+from robostream_bt.nodes.questions import approval
+from robostream_bt.nodes.task import Task
+from robostream_bt.nodes.withdraw import Withdraw
+from robostream_bt.perception import BlindFrame
+from robostream_bt.planning.viewpoints import plan_view
+from robostream_bt.runs.inbox import Waiting
+from robostream_bt.runs.scenes import recorded_things
+
+_ON_THE_HAND = 0.25  # m from the tool within which a camera is taken to go along with it
+
+
+class LookCloser(Withdraw):
+    """Look at what is in doubt through the further cameras, and go home. One on the hand is taken there.
+
+    Fails, with no motion, if there is no such doubt or no such camera.
+    """
+
+    ports = (TASK,)
+
+    def run(self) -> Waiting[Status]:
+        task: Task = self.read("task")
+        context, state = self.context, task.verification
+        cameras, world = list(context.camera.rig.cameras)[1:], context.memory.world
+        free = world.held is None and context.memory.touch is None
+        if not (cameras and free) or context.driver.locked or (doubt := state.next_to_view()) is None:
+            return Status.FAILURE
+        assert doubt.place is not None
+        context.tell(f"looking closer: {doubt.cause}")
+        commands, eyes = context.driver.commands, [world.camera.position, *state.eyes(doubt)]
+        state.note_view(doubt)
+        for camera in cameras:
+            yield from context.driver.settle()
+            frame, folder = yield from context.camera.take(camera)
+            if frame.camera_to_base is None:
+                continue
+            here = context.planning_state()
+            mount = here.tool.inverse() @ frame.camera_to_base.shifted(world.offset)
+            if np.linalg.norm(mount.position) < _ON_THE_HAND:
+                label = f"look at {world.name(doubt.subject)}"
+                search = partial(plan_view, context.motion, here, mount, np.array(doubt.place), eyes, label)
+                plan = yield from context.inbox.call("motion planning", search)
+                if plan is None or not (yield from approval(context, f"Move the hand to {label}")):
+                    continue
+                context.journal.checkpoint_due = True  # a run that has moved is resumed only from one
+                try:
+                    yield from Execution(context, here).run(plan)
+                except Mishap as mishap:
+                    context.tell(str(mishap))
+                    break
+                yield from context.driver.settle()
+                frame, folder = yield from context.camera.take(camera)
+            yield from self._take_in(task, frame, folder)
+        if context.driver.commands != commands:
+            yield from self.withdraw(context.memory)
+        return Status.SUCCESS
+
+    def _take_in(self, task: Task, frame: Frame, folder: str) -> Waiting[None]:
+        context, memory, sought = self.context, self.context.memory, task.goal.sought
+        arm = context.backend.robot.solids(context.inbox.arm.positions, context.inbox.gripper.width)
+        try:
+            seen = yield from context.inbox.call("perception", partial(context.perceiver.observe, frame, arm))
+        except BlindFrame:
+            return
+        named = {id for stage in task.goal.stages for relation in stage for id in relation.arguments}
+        wanted = partial(could_be_called, sought.name if sought else "")
+        events, found = memory.refine(seen, named | task.verification.handled, wanted)
+        task.verification.take_in_view(memory.world, seen)
+        context.camera.keep_labels(folder, seen.labels)
+        things = recorded_things(memory.world, found)
+        context.journal.write("scene", frame=folder, camera=seen.camera_pose.to_list(), things=things)
+        context.record(events)
