@@ -13,6 +13,7 @@ from robostream_bt.execution.context import Context
 from robostream_bt.execution.gripper_phases import grip, open_fingers
 from robostream_bt.execution.mishap import Collision, Mishap
 from robostream_bt.execution.progress import Progress
+from robostream_bt.geometry import Kind
 from robostream_bt.memory import Cstg
 from robostream_bt.planning import Grip, Lift, Move, Open, Phase, Stroke
 from robostream_bt.planning.motion import MotionPlan, PlanningState
@@ -22,6 +23,8 @@ from robostream_bt.runs.inbox import Waiting
 __all__ = ["Execution", "Mishap"]
 
 _TRACE_STRIDE = 0.005  # m between the points of the path that memory is told
+_UNSEEN_PART = 0.04  # m by which a load may reach further down than it was seen to
+_BARE = 0.015  # m around it
 _BACK_OFF = 0.008  # m that a caught rim is raised before it is tried at another spot
 
 
@@ -83,7 +86,23 @@ def _move(progress: Progress, phase: Move | Lift, trajectory: Trajectory | None 
     )
 
 
+def _has_landed(progress: Progress, phase: Move) -> bool:
+    """Whether the load has met bare table early, because it hangs lower than it was seen to."""
+    state, short = progress.here, progress.shortfall(phase)
+    if (load := state.load) is None or phase.contact_limit is None or short > _UNSEEN_PART:
+        return False
+    world, load = state.world, load.moved(state.tool @ load.pose)
+    others = [it.solid for it in world.around(load, _BARE) if it.solid.shape.kind is not Kind.MARKER]
+    others += [it.solid for it in world.obstacles]
+    under = load.vertices * (1, 1, 0) + (0, 0, world.table_height + _BARE / 2)
+    bare = all(it.footprint.distance(load.footprint) > _BARE for it in others)
+    return bare and load.bottom - short < world.table_height and world.unknown.depth(under).max() < 0
+
+
 def _probe(progress: Progress, phase: Move) -> Waiting[None]:
+    if _has_landed(progress, phase):
+        progress.aim = replace(phase, slack=_UNSEEN_PART)
+        return
     for x, y in phase.probes if phase.pose else ():
         aim = replace(phase, pose=phase.pose and phase.pose.shifted((x, y, 0)))
         assert aim.pose is not None

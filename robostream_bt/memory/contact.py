@@ -66,6 +66,12 @@ def supports(solid: Solid, others: Mapping[str, Solid], table_height: float) -> 
     return (TABLE,) if abs(solid.bottom - table_height) < TOUCHING else ()
 
 
+def propping(solid: Solid, others: Mapping[str, Solid]) -> str | None:
+    """What is nearest below a solid that rests on nothing known. Whatever holds it up rests on that."""
+    below = [name for name, other in others.items() if other.top < solid.center[2] and is_over(solid, other)]
+    return max(below, key=lambda name: others[name].top, default=None)
+
+
 def _lies_across(lump: Solid, other: Solid) -> bool:
     """A lump's underside is unknown, so it may well lean on whatever it reaches over, or into."""
     if not lump.shape.is_rough or other.shape.is_rough or other.bottom > lump.bottom + TOUCHING:

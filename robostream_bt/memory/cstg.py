@@ -181,8 +181,6 @@ class Cstg:
         """Take in a ``SecondView``. Gives its events, and the token index of each object that it shows."""
         view = SecondView(self._kept, seen, self._window, needed, wanted)
         self.in_view = {id: index for id, index in self.in_view.items() if id in self._kept.tracks}
-        for id in view.found:
-            self._kept.tracks[id].seen_from(seen.camera_pose.position)
         self._rebuild()
         if self._unknown is not None:
             self.set_unknown(still_unknown(self._unknown, self.world, seen))

@@ -22,6 +22,8 @@ def related(world: World, thing: Thing) -> Thing:
     cups = (id for id, solid in near.items() if contact.encloses(solid, thing.solid))
     cover = next(cups, None) if thing.presence is Presence.HIDDEN else None
     supports = contact.supports(thing.solid, near, world.table_height)
+    if not supports and (under := contact.propping(thing.solid, near)) is not None:
+        supports, thing = (under,), replace(thing, propped=True)
     fixed = thing.fixed or contact.is_built_in(thing.solid) or max(thing.solid.shape.size) > FURNITURE
     return replace(thing, supports=supports, cover=cover, hidden_by=cover or thing.hidden_by, fixed=fixed)
 

@@ -13,6 +13,7 @@ from dataclasses import replace
 import numpy as np
 
 from robostream_bt.geometry import Array, Kind, Solid
+from robostream_bt.geometry.ambiguity import is_ambiguous
 from robostream_bt.geometry.surfaces import signed_distance
 from robostream_bt.memory.contact import supports
 from robostream_bt.memory.identity import difference, hue_difference
@@ -26,6 +27,7 @@ from robostream_bt.robot.occlusion import occluded
 _DISAGREEMENT = 0.012  # m by which two cameras' calibrations may differ
 _ON_SURFACE = 0.003  # m
 _SAME_TOP = 0.008  # m
+_CLEARLY = 1.3  # times the outline that was known, from which a lump shows more
 _EMPTY = 0.6  # share of its pixels seen empty at which an unclear object was never there
 
 
@@ -50,6 +52,7 @@ class SecondView:
         wanted: Callable[[Token], bool],
     ) -> None:
         self._kept, self._window, self._table = kept, window, seen.table_height
+        self._eye = seen.camera_pose.position
         self._needed = {*needed, *kept.fixed, *kept.finds, *kept.finds.values()}
         self._shift = self._registration(seen)
         self._tokens = [_shifted(token, self._shift) for token in seen.tokens]
@@ -98,7 +101,8 @@ class SecondView:
         others = [track for track in own if track is not heir]
         if heir.flush or not all(map(_is_unclear, others)) or not self._is_better(token, heir, wanted):
             return
-        self._kept.tracks[heir.id] = heir.seen_better(token)
+        self._kept.tracks[heir.id] = better = heir.seen_better(token)
+        better.oriented = _is_clear(token)
         for track in others:
             self._retire(track)
 
@@ -108,13 +112,15 @@ class SecondView:
             return False  # It has missed something that the first camera saw.
         if token.solid.bottom > track.solid.bottom + _SAME_TOP and not self._is_borne(token):
             return False  # It is only the upper part.
+        if token.solid.bottom < self._table - _SAME_TOP or is_ambiguous(token.solid, self._eye):
+            return False
         if _is_clear(token):
             more = token.solid.shape.framed and not track.solid.shape.framed
-            return _is_unclear(track) or more or wanted or (token.solid.shape.framed and not track.oriented)
+            return _is_unclear(track) or more or wanted or not track.oriented
         clear = (it for it in self._placed if it is not track and not _is_unclear(it))
         if any(_lies_on(it.tokens[-1].centroid, token.solid) for it in clear):
             return False
-        larger = token.solid.footprint.area > track.solid.footprint.area
+        larger = token.solid.footprint.area > _CLEARLY * track.solid.footprint.area
         return _is_unclear(track) and not track.solid.shape.framed and (wanted or larger)
 
     def _is_borne(self, token: Token) -> bool:
@@ -138,6 +144,7 @@ class SecondView:
         else:
             track = replace(Track.begin(self._kept.new_id(), token, self._window), seen_closely=True)
             self.added.append(track.id)
+        track.seen_from(self._eye)
         track.presence, tracks[track.id], self.found[track.id] = Presence.HIDDEN, track, index
 
     def _retire(self, track: Track) -> None:

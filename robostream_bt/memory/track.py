@@ -99,6 +99,9 @@ class Track:
 
     def observe(self, token: Token, handled: bool = False) -> bool:
         """Take in a token, and say whether it shows that the object has moved."""
+        if self.seen_closely and token.whole and not (handled or token.solid.shape.is_rough):
+            # One view has given it its shape, and that may have been of a part.
+            self.measured &= self.solid.shape.framed or _same_solid(self.usual, token.solid.shape)
         token = self._in_known_shape(token if handled else self._unblurred(token))
         moved = handled or self._has_left(token)
         self.hollow |= token.solid.shape.kind is Kind.CUP or (moved and self._is_turned_up(token))
@@ -141,7 +144,6 @@ class Track:
             hollow=self.hollow or new.hollow,
             names=self.names,
             gap=max(self.gap, new.gap),
-            oriented=self.oriented,
             lifted=self.lifted,
             seen_closely=True,
         )

@@ -14,7 +14,7 @@ from robostream_bt.memory.action_effects import LIFTED
 from robostream_bt.nodes.bases import Instant, RobotCondition, Routine
 from robostream_bt.nodes.checks import CLEARANCE, Clearance, checks_of
 from robostream_bt.nodes.step_lifecycle import close_step, slip, unmet_effect
-from robostream_bt.perception import Expectation, look
+from robostream_bt.perception import Expectation, Observation, look
 from robostream_bt.relations import holds, references
 from robostream_bt.robot.hand import HandSize
 from robostream_bt.runs.inbox import Waiting
@@ -98,6 +98,7 @@ class WatchScene(Routine):
         context, world = self.context, clearance.proposal.world
         ids = {id for id in clearance.proposal.directive.values if id in world.things}
         ids |= {id for relation in clearance.expected for id in references(world, relation)}
+        usual = _as_last_seen(context.memory.latest, world, ids)
         while True:
             # Not by the tree's clock: after a pause, look at once.
             due = next_beat(context.inbox.now, self.read("period"))
@@ -108,7 +109,7 @@ class WatchScene(Routine):
                 partial(look, camera_pose=world.camera, expected=expected, arm=arm)
             )
             for id in self._watched(world, ids):
-                if id in sightings and sightings[id].absent > _gone(world[id].solid):
+                if id in sightings and sightings[id].absent > _gone(world[id].solid, usual.get(id, 0.0)):
                     context.spoil_step(
                         "interrupted", f"{world.name(id)} is no longer where it was", self.path
                     )
@@ -128,8 +129,16 @@ class WatchScene(Routine):
         return {thing.id: thing.expectation for thing in things}
 
 
-def _gone(solid: Solid) -> float:
-    return _BOX_GONE if solid.shape.is_rough else _GONE
+def _as_last_seen(seen: Observation | None, world: World, ids: set[str]) -> dict[str, float]:
+    """The share of each object's pixels that looked empty even then, as its shape is not exact."""
+    if seen is None:
+        return {}
+    expected = {id: world[id].expectation for id in sorted(ids) if world[id].presence is Presence.SEEN}
+    return {id: it.absent for id, it in look(seen.frame, seen.camera_pose, expected, seen.arm).items()}
+
+
+def _gone(solid: Solid, usual: float) -> float:
+    return max(_BOX_GONE if solid.shape.is_rough else _GONE, usual + _GONE * (1 - usual / 2))
 
 
 class ConfirmEffect(Instant):

@@ -16,6 +16,7 @@ from robostream_bt.goals import Stage
 from robostream_bt.goals.scope import Quantifier
 from robostream_bt.memory import TABLE, Presence, Relation, Thing, World, containers
 from robostream_bt.memory.blind_spots import SIDES, BlindSpots
+from robostream_bt.memory.contact import TOUCHING
 from robostream_bt.relations import Aspect, evaluate, predicate_of, write
 from robostream_bt.relations.support import is_flat
 from robostream_bt.robot.area import work_area
@@ -91,6 +92,9 @@ def of_stage(world: World, stage: Stage, blind: BlindSpots | None) -> Iterator[D
             yield Doubt(thing.id, test, claim, found.fact, blocking=True, place=_middle(thing))
         elif found and relation.name == "clear" and blind is not None:
             yield from _of_space(world, blind, [thing.id], claim, "something", _ANY_OBJECT)
+        elif found and aspect is Aspect.SUPPORT and (other := _may_lean_on(world, thing)):
+            cause = f"{world.name(thing.id)} may lean on {world.name(other.id)}"
+            yield Doubt(thing.id, Test.SHIFT, claim, cause, place=_middle(thing))
         elif found and _is_guessed(world, relation):
             cause = f"too little of {world.name(thing.id)} has been in view"
             yield Doubt(
@@ -208,6 +212,15 @@ def _is_guessed(world: World, relation: Relation) -> bool:
     thing = world[relation.arguments[0]]
     by_form = relation.name == "on" or predicate_of(world, relation.name).aspect is Aspect.ORIENTATION
     return by_form and thing.partial and thing.hidden_by is not None and not thing.lifted
+
+
+def _may_lean_on(world: World, thing: Thing) -> Thing | None:
+    """A lump is taken to reach down to its support, which it need not if it touches something else."""
+    if thing.lifted or not thing.solid.shape.is_rough:
+        return None
+    near = (it for it in world.around(thing.solid, TOUCHING) if it.id not in (thing.id, *thing.supports))
+    lower = (it for it in near if thing.id not in it.supports and it.solid.shape.kind is not Kind.MARKER)
+    return next((it for it in lower if it.solid.footprint.distance(thing.solid.footprint) < TOUCHING), None)
 
 
 def _overview(world: World) -> list[tuple[float, ...]]:
