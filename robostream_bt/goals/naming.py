@@ -121,9 +121,9 @@ def require_known_ends(world: World, name: str, thing: Thing) -> None:
     if bodies := lexicon.BODIES.intersection(
         each.noun for each in read_name(name, world.cell, world.predicates)
     ):
-        raise InputError(
+        raise nouns.NotInViewError(
             f"{world.name(thing.id)} does not look like a {min(bodies)}, so its ends cannot be told apart"
-        )
+        ).about(name)
 
 
 def _plainly(world: World, name: str) -> tuple[Thing, ...]:

@@ -78,6 +78,7 @@ class LookCloser(Withdraw):
         wanted = partial(could_be_called, sought.name if sought else "")
         events, found = memory.refine(seen, named | task.verification.handled, wanted)
         task.verification.take_in_view(memory.world, seen)
+        task.verification.news = bool(events)
         context.camera.keep_labels(folder, seen.labels)
         things = recorded_things(memory.world, found)
         context.journal.write("scene", frame=folder, camera=seen.camera_pose.to_list(), things=things)

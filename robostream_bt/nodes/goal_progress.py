@@ -58,9 +58,12 @@ class ConfirmGoal(Instant):
         return True
 
     def _read_again(self, task: Task) -> bool:
-        """A goal for which an object is sought, once that may have been found."""
+        """A goal for which an object is sought, once that may have been found; or whose names a close
+        look may have given other objects."""
         context, memory = self.context, self.context.memory
-        if (sought := task.goal.sought) is None:
+        unmoved = task.request.goal and task.stage == 0 and len(context.result.steps) == task.first_step
+        news, task.verification.news = task.verification.news, False
+        if (sought := task.goal.sought) is None and not (news and unmoved):
             return True
         memory.add_to_start()
         part_lumps(context, task.request)
@@ -69,7 +72,7 @@ class ConfirmGoal(Instant):
         except InputError as error:
             task.hopeless = True
             return self.no(str(error))
-        if (goal.sought and goal.sought.name) != sought.name:
+        if sought and (goal.sought and goal.sought.name) != sought.name:
             task.verification.inspection = None  # What was lifted would go back in front of it.
         if goal.stages != task.goal.stages:
             task.grant(sum(map(len, goal.stages)))

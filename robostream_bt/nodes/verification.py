@@ -42,6 +42,7 @@ class Verification:
         due: the doubts that keep the present stage from being marked off.
         early: those that can be settled now, and that the goal's own steps would not settle.
         views: the places that a further camera has been sent to look at, each with where it looked from.
+        news: whether the latest of them has found an object, and the goal has not been read since.
     """
 
     blind: BlindSpots | None = None
@@ -52,6 +53,7 @@ class Verification:
     due: list[Doubt] = field(default_factory=list)
     early: list[Doubt] = field(default_factory=list)
     views: list[_View] = field(default_factory=list)
+    news: bool = False
 
     def take_in(self, world: World, goal: Goal, arm: Sequence[Solid]) -> None:
         """Call it after each look."""

@@ -139,7 +139,7 @@ def of_quantifier(
             what = "too little of it has been in view" if thing.partial else "its shape is not clear"
             cause = f"{name} could be {another} or several, as {what}"
             yield Doubt(thing.id, Test.SHIFT, claim, cause, place=_middle(thing))
-        elif _may_be_hollow(thing):
+        elif _may_cover(thing) and (_may_be_hollow(thing) or thing.id not in quantifier.members):
             known = thing.solid.shape.kind is Kind.CUP and min(thing.solid.shape.size) > least + WALL
             yield Doubt(thing.id, Test.LIFT, claim, f"{another} could be under {name}", grave=known)
     yield from _of_space(world, blind, surfaces, claim, another, least)
@@ -164,11 +164,10 @@ def of_sought(world: World, name: str, blind: BlindSpots) -> Iterator[Doubt]:
             yield Doubt(spot.blocker, Test.LIFT if free else Test.VIEW, claim, cause, False, True, spot.place)
     for place in _overview(world) if world.further_cameras else ():
         yield Doubt(TABLE, Test.VIEW, claim, f"'{name}' could have been overlooked", False, True, place)
-    for thing in filter(_may_be_hollow, world.placed):
+    for thing in sorted(filter(_may_cover, world.placed), key=_may_be_hollow):
         if not (thing.lifted or world.resting_on(thing.id)):
-            yield Doubt(
-                thing.id, Test.LIFT, claim, f"'{name}' could be under {world.name(thing.id)}", False, True
-            )
+            cause = f"'{name}' could be under {world.name(thing.id)}"
+            yield Doubt(thing.id, Test.LIFT, claim, cause, False, True)
 
 
 def is_worth_seeking(world: World, name: str) -> bool:
@@ -249,6 +248,12 @@ def _may_be_or_hold(thing: Thing, quantifier: Quantifier) -> bool:
 def _is_unclear(thing: Thing) -> bool:
     unclear = thing.partial or thing.askew or thing.solid.shape.is_rough
     return unclear and thing.plain and not (thing.fixed or is_flat(thing))
+
+
+def _may_cover(thing: Thing) -> bool:
+    """A lump may lie on something, which is then taken for a part of it."""
+    lump = thing.solid.shape.is_rough and thing.solid.height > 2 * SIDES[0] and not thing.fixed
+    return lump or _may_be_hollow(thing)
 
 
 def _may_be_hollow(thing: Thing) -> bool:

@@ -41,7 +41,7 @@ def _can_back_off(robot: Robot, tool: Pose, positions: Array) -> bool:
     if np.minimum(robot.upper - positions, positions - robot.lower).min() < _JOINT_ROOM:
         return False
     back = solve_ik(robot, backed_off(tool, APPROACH + _ARM_ROOM), positions)
-    return not any(is_cramped(robot, posture) for posture in (positions, back) if posture is not None)
+    return back is not None and not any(is_cramped(robot, posture) for posture in (positions, back))
 
 
 def stretch(robot: Robot, tool: Pose) -> float:
