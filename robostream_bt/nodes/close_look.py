@@ -52,8 +52,11 @@ class LookCloser(Withdraw):
                 label = f"look at {world.name(doubt.subject)}"
                 search = partial(plan_view, context.motion, here, mount, np.array(doubt.place), eyes, label)
                 plan = yield from context.inbox.call("motion planning", search)
-                if plan is None or not (yield from approval(context, f"Move the hand to {label}")):
+                if plan is None:
                     continue
+                if not (yield from approval(context, f"Move the hand to {label}")):
+                    state.views_forbidden = True
+                    break
                 context.journal.checkpoint_due = True  # a run that has moved is resumed only from one
                 try:
                     yield from Execution(context, here).run(plan)

@@ -43,6 +43,7 @@ class Verification:
         early: those that can be settled now, and that the goal's own steps would not settle.
         views: the places that a further camera has been sent to look at, each with where it looked from.
         news: whether the latest of them has found an object, and the goal has not been read since.
+        views_forbidden: the operator has said no to one.
     """
 
     blind: BlindSpots | None = None
@@ -54,6 +55,7 @@ class Verification:
     early: list[Doubt] = field(default_factory=list)
     views: list[_View] = field(default_factory=list)
     news: bool = False
+    views_forbidden: bool = False
 
     def take_in(self, world: World, goal: Goal, arm: Sequence[Solid]) -> None:
         """Call it after each look."""
@@ -118,7 +120,7 @@ class Verification:
         left = len(self.views) < _ALL_VIEWS and len(self._views_of(doubt)) < (
             1 if doubt.subject == TABLE else _VIEWS
         )
-        return doubt.place is not None and left
+        return doubt.place is not None and left and not self.views_forbidden
 
     def _doubts(self, world: World, stages: Sequence[Stage], goal: Goal) -> Iterator[tuple[Doubt, bool]]:
         """Each doubt, and whether the first stage is the last that it bears on."""

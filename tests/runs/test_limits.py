@@ -148,15 +148,18 @@ def test_a_tree_that_begins_by_withdrawing_does_not_drop_an_unknown_load_either(
     assert backend.record.end.gripped == "blue"
 
 
-def test_an_object_that_only_half_slips_is_not_dropped(tmp_path):
+def test_an_object_that_only_half_slips_is_put_back(tmp_path):
     def give_way(run, record):
         if record["type"] == "intent" and record["label"].startswith("carry"):
             state = (gripper := run.executive.context.backend.gripper).state
             gripper.state = lambda: replace(state(), width=state().width - 0.005)
 
     run = record_run(tmp_path, goal="on(blue cube, red cube) and on(red cube, cup)", listen=give_way)
-    assert (outcomes(run)[0], run.report["status"]) == ("slipped", "failure")
-    assert run.executive.context.backend.record.end.gripped is not None
+    truth = run.executive.context.backend.record
+    assert run.report["steps"][0]["reason"] == "red cube turned in the gripper"
+    assert truth.steps[0].gripped is None
+    for name, solid in truth.start.solids.items():
+        assert truth.steps[0].solids[name].center == pytest.approx(solid.center, abs=0.005)
 
 
 def test_the_arm_does_not_withdraw_against_the_operators_word(tmp_path):
