@@ -1,4 +1,4 @@
-"""Takes the hand along a line into unknown space: it looks first, and creeps through what it cannot see."""
+"""Takes the hand along a line. It creeps where it may meet something: unseen, or only just cleared."""
 
 from __future__ import annotations
 
@@ -12,19 +12,22 @@ from robostream_bt.execution.mishap import Mishap
 from robostream_bt.execution.path_watch import STRAIGHT_ROOM, in_the_way
 from robostream_bt.execution.progress import Progress
 from robostream_bt.geometry import Frame, Pose, Solid
+from robostream_bt.geometry.surfaces import signed_distance
 from robostream_bt.geometry.unknown_space import CELL, UnknownSpace
 from robostream_bt.memory.obstacle import Obstacle
 from robostream_bt.perception.free_space import looked_into
 from robostream_bt.perception.strange_surfaces import strange_surfaces
-from robostream_bt.planning import Move
+from robostream_bt.planning import Grip, Move
 from robostream_bt.planning.motion import PlanningState
-from robostream_bt.planning.swept_volume import GRAZE, hand_points, unknown_depths
+from robostream_bt.planning.swept_volume import GRAZE, SPACING, hand_points, unknown_depths
 from robostream_bt.robot import Outcome, Trajectory
 from robostream_bt.runs.inbox import Waiting
 
 #: The speed (m/s) in unknown space. A rigid arm that meets a rigid thing at it presses with about 20 N.
 CREEP = 0.008
 _FEEL = 6.0  # N at which it stops there
+_NARROW = 0.006  # m between the hand and an object, which the calibration may be off by
+_EDGE = 0.005  # m around the height of its top at which they would meet
 _STEP = 0.002  # m between the poses of a line that are tested
 
 
@@ -34,7 +37,14 @@ def enter(progress: Progress, phase: Move, trajectory: Trajectory | None) -> Wai
     for camera in list(progress.context.camera.rig.cameras)[1:]:
         if _entry(progress.here, phase) is not None:
             yield from _look(progress, phase, camera)
-    if (entry := _entry(progress.here, phase)) is None:
+    entry = _entry(progress.here, phase)
+    for start, end in _narrow_passes(progress, phase, entry):
+        for pose, speed in ((start, phase.speed), (end, min(phase.speed, CREEP))):
+            if math.dist(pose.position, progress.here.tool.position) > _STEP / 2:
+                part = replace(phase, pose=pose, speed=speed, slack=0.0)
+                if (outcome := (yield from progress.follow(part, None))) is not Outcome.ARRIVED:
+                    return outcome
+    if entry is None:
         return (yield from progress.follow(phase, trajectory))
     if math.dist(entry.position, progress.here.tool.position) > _STEP:
         outcome = yield from progress.follow(replace(phase, pose=entry, slack=0.0), None)
@@ -60,6 +70,26 @@ def _entry(state: PlanningState, phase: Move) -> Pose | None:
     if depths.max() <= max(depths[0], GRAZE):
         return None
     return poses[max(int(np.argmax(depths > -_STEP)) - 1, 0)]
+
+
+def _narrow_passes(progress: Progress, phase: Move, before: Pose | None) -> list[tuple[Pose, Pose]]:
+    """The stretches of the line in which the hand could catch on the top edge of what it only just clears."""
+    state, poses = progress.here, _line(progress.here, replace(phase, pose=before or phase.pose))
+    grip = next((it for it in progress.rest[:1] if isinstance(it, Grip)), None)
+    world, hand = state.world, hand_points(state.world.robot, state.width)
+    points = np.array([pose.apply(hand) for pose in poses])
+    near = world.near(poses[-1].position, float(np.linalg.norm(hand, axis=1).max()))
+    others = (it.solid for it in near if grip is None or it.id != grip.object)
+    slow = np.zeros(len(poses), bool)
+    for part in (part for solid in others for part in solid.parts if part.top > points[..., 2].min()):
+        close = np.abs(points[..., 2] - part.top) < _EDGE + SPACING
+        close[close] = signed_distance(part, points[close]) < _NARROW
+        if (passing := close.any(axis=1)).any() and not passing[0]:
+            first = int(passing.argmax())
+            slow[max(first - 1, 0) : first + round(2 * _EDGE / _STEP)] = True
+    slow[-1] = False
+    changes = np.flatnonzero(np.diff(slow, prepend=False))
+    return [(poses[start], poses[end]) for start, end in changes.reshape(-1, 2)]
 
 
 def _look(progress: Progress, phase: Move, camera: str) -> Waiting[None]:

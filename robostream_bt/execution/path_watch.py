@@ -33,6 +33,7 @@ _PATIENCE, _RETRY = 10.0, 0.25  # s for which a blocked camera is waited for, an
 _FEEDBACK_LAG = 0.05  # s by which the arm may be ahead of its feedback
 _FEWEST = 3  # points in the path; fewer may be noise
 _AROUND = 0.1  # m around those within which what is new belongs to the same thing
+_UNSEEN_PART = 0.02  # m by which a load that was not seen well may stand out of its shape
 _TOUCHING = 0.005  # m from the arm within which something new may have been hit
 
 
@@ -119,11 +120,14 @@ class PathWatch:
         world, latest = self._state.world, self._memory.latest
         ahead = postures_along(world.robot, whole)
         ahead = ahead[np.abs(ahead - positions).max(axis=1).argmin() :]
-        moving = list(self._body(positions))
+        body = self._body(positions)
+        moving = list(body)
         if (delay := frame.time - asked) > _FEEDBACK_LAG / 10:
             now = whole.times[np.abs(whole.positions - positions).max(axis=1).argmin()]
             later = np.linspace(0, delay + _FEEDBACK_LAG, 5)[1:]
             moving += [solid for time in later for solid in self._body(whole.at(now + time)[0])]
+        if (held := world.held) and (held.partial or held.askew or held.solid.shape.is_rough):
+            moving.append(_hull(body[-1], _UNSEEN_PART))
         moving += [_hull(thing.solid) for thing in world.placed if thing.id in handled]
         solids = [thing.solid for thing in world.placed] + [it.solid for it in world.obstacles]
         solids += () if latest else world.occupied.boxes
@@ -173,9 +177,10 @@ def in_the_way(points: Array, bodies: Iterable[Sequence[Solid]], room: float, fl
     return []
 
 
-def _hull(solid: Solid) -> Solid:
+def _hull(solid: Solid, margin: float = 0.0) -> Solid:
     """With whatever it contains."""
-    return Solid(Shape(Kind.BOX, solid.shape.size, solid.shape.round), solid.pose)
+    x, y, z = (side + 2 * margin for side in solid.shape.size)
+    return Solid(Shape(Kind.BOX, (x, y, z), solid.shape.round), solid.pose)
 
 
 def _touches(box: Solid, arm: Sequence[Solid]) -> bool:

@@ -31,10 +31,12 @@ class Sought:
 
     Attributes:
         error: why the goal cannot be read without it; empty if another object can stand in.
+        in_view: it fits several objects, so only those are to be looked at.
     """
 
     name: str
     error: str = ""
+    in_view: bool = False
 
 
 @dataclass(frozen=True)

@@ -102,7 +102,10 @@ def usable(world: World, name: str, match: Referents, every: bool = False) -> Re
     if match.several:
         raise InputError(f"'{name}' speaks of several objects, and one is needed here; name each in turn")
     if len(match.things) > 1 and not match.any_will_do:
-        raise nouns.which(world, name, match.things)
+        ambiguity = nouns.which(world, name, match.things)
+        if world.further_cameras and any(it.partial or it.solid.shape.is_rough for it in match.things):
+            raise nouns.UnclearError(str(ambiguity)).about(name)
+        raise ambiguity
     return match
 
 

@@ -38,6 +38,10 @@ class NotInViewError(InputError):
         return self
 
 
+class UnclearError(NotInViewError):
+    """A name fits several objects, of which a better view may show that some are something else."""
+
+
 def named(
     world: World, selector: Selector, among: Sequence[Thing], fitting: Test | None = None, exact: bool = False
 ) -> list[Thing]:
@@ -83,12 +87,14 @@ def fits_loosely(selector: Selector, thing: Thing) -> bool:
     return selector.noun in _SHAPES and not NOUNS[selector.noun][0](thing) and thing.names is None
 
 
-def could_be_called(name: str, token: Token) -> bool:
-    """Whether perception's own words for the token are the colour and the noun of this name."""
+def could_be_called(names: Iterable[str], token: Token) -> bool:
+    """Whether perception's own words for the token are the colour and the noun of one of these names."""
     thing = Thing("", describe(token.color, token.solid.shape), token.color, token.rgb, token.solid)
-    words = name.split()
-    colors, nouns = set(filter(None, map(color_word, words))), [word for word in words if word in NOUNS]
-    return bool(nouns) and colors <= {token.color} and all(NOUNS[noun][0](thing) for noun in nouns)
+    for words in map(str.split, names):
+        colors, nouns = set(filter(None, map(color_word, words))), [word for word in words if word in NOUNS]
+        if nouns and colors <= {token.color} and all(NOUNS[noun][0](thing) for noun in nouns):
+            return True
+    return False
 
 
 def is_loose(thing: Thing) -> bool:

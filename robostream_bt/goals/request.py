@@ -9,7 +9,7 @@ from robostream_bt.errors import InputError
 from robostream_bt.goals import by_model
 from robostream_bt.goals.goal import Goal, Sought, bind
 from robostream_bt.goals.instructions import read_sentence
-from robostream_bt.goals.nouns import NotInViewError
+from robostream_bt.goals.nouns import NotInViewError, UnclearError
 from robostream_bt.goals.syntax import parse_goal
 from robostream_bt.language.words import NotUnderstoodError, check_sentence
 from robostream_bt.memory import World
@@ -58,7 +58,7 @@ def read_or_seek(
     except NotInViewError as error:
         if not error.name:
             raise
-        return Goal(((),), sought=Sought(error.name, str(error)))
+        return Goal(((),), sought=Sought(error.name, str(error), isinstance(error, UnclearError)))
 
 
 def read_goal(

@@ -14,6 +14,7 @@ import numpy as np
 
 from robostream_bt.geometry import Array, Kind, Solid
 from robostream_bt.geometry.ambiguity import is_ambiguous
+from robostream_bt.geometry.cavities import cavities
 from robostream_bt.geometry.surfaces import signed_distance
 from robostream_bt.memory.contact import supports
 from robostream_bt.memory.identity import difference, hue_difference
@@ -28,6 +29,7 @@ _DISAGREEMENT = 0.012  # m by which two cameras' calibrations may differ
 _ON_SURFACE = 0.003  # m
 _SAME_TOP = 0.008  # m
 _CLEARLY = 1.3  # times the outline that was known, from which a lump shows more
+_MUCH = 0.35  # share of the smaller one
 _EMPTY = 0.6  # share of its pixels seen empty at which an unclear object was never there
 
 
@@ -174,8 +176,19 @@ def _are_one(track: Track, token: Token) -> bool:
         return False
     seen = track.tokens[-1].centroid if track.resting else track.solid.center
     near = math.dist(track.solid.center, token.solid.center) < min(token.solid.radius, _DISAGREEMENT)
+    near |= _overlap(track.solid, token.solid)
     reach = _DISAGREEMENT if _is_unclear(track) and not _is_clear(token) else _ON_SURFACE
     return near or _lies_on(seen, token.solid, reach) or _lies_on(token.centroid, track.solid, reach)
+
+
+def _overlap(first: Solid, second: Solid) -> bool:
+    """Whether two that are not hollow take up much of the same room."""
+    if cavities(first) or cavities(second):
+        return False
+    shared = first.footprint.intersection(second.footprint).area
+    height = min(first.top, second.top) - max(first.bottom, second.bottom)
+    wide = shared > _MUCH * min(first.footprint.area, second.footprint.area)
+    return bool(wide and height > _MUCH * min(first.height, second.height))
 
 
 def _lies_on(point: Array, solid: Solid, reach: float = _ON_SURFACE) -> bool:

@@ -200,12 +200,10 @@ class Revision:
             if self._action is not None and blocker in self._planned:
                 return replace(change, source=self._action.source)
             return replace(change, source=self._moved_by.get(blocker, OUTSIDE))
-        if (
-            change.kind is EventKind.DISAPPEARED
-            and self._action is not None
-            and change.subject in self._planned
-        ):
-            return replace(change, source=self._action.source)
+        action, was = self._action, self._before.get(change.subject)
+        if change.kind is EventKind.DISAPPEARED and action and was and was.id in self._planned:
+            touched = action.pick is not None or action.came_near(was.id, was.solid)
+            return replace(change, source=action.source) if touched else change
         return change
 
 

@@ -78,9 +78,12 @@ class LookCloser(Withdraw):
         except BlindFrame:
             return
         named = {id for stage in task.goal.stages for relation in stage for id in relation.arguments}
-        wanted = partial(could_be_called, sought.name if sought else "")
+        names = [sought.name] if sought else []
+        names += map(str, task.goal.scope.quantifiers if task.goal.scope else ())
+        wanted = partial(could_be_called, names)
         events, found = memory.refine(seen, named | task.verification.handled, wanted)
         task.verification.take_in_view(memory.world, seen)
+        task.verification.note_colors(task.goal, seen, found)
         task.verification.news = bool(events)
         context.camera.keep_labels(folder, seen.labels)
         things = recorded_things(memory.world, found)

@@ -42,6 +42,7 @@ class ConfirmGoal(Instant):
         world = context.memory.world
         task.goal = task.goal.with_finds(world, context.memory.finds)
         task.verification.take_in(world, task.goal, context.memory.observation.arm)
+        task.verification.note_colors(task.goal, context.memory.observation, context.memory.in_view)
         while task.remaining and self._is_confirmed(task):
             self._note_stage(task)
             task.stage += 1

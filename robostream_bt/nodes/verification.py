@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from robostream_bt.geometry import Array, Solid
+from robostream_bt.geometry.colors import color_word
 from robostream_bt.goals import Goal, Stage
 from robostream_bt.memory import TABLE, Relation, World, containers
 from robostream_bt.memory.blind_spots import BlindSpots
 from robostream_bt.perception import Observation
+from robostream_bt.perception.stray_colors import showing
 from robostream_bt.planning import doubts
 from robostream_bt.planning.agenda import is_met
 from robostream_bt.planning.doubts import Doubt, Test
@@ -42,6 +44,7 @@ class Verification:
         due: the doubts that keep the present stage from being marked off.
         early: those that can be settled now, and that the goal's own steps would not settle.
         views: the places that a further camera has been sent to look at, each with where it looked from.
+        tinted: each object that has shown a colour of the goal's that is not its own, and that word.
         news: whether the latest of them has found an object, and the goal has not been read since.
         views_forbidden: the operator has said no to one.
     """
@@ -54,6 +57,7 @@ class Verification:
     due: list[Doubt] = field(default_factory=list)
     early: list[Doubt] = field(default_factory=list)
     views: list[_View] = field(default_factory=list)
+    tinted: set[tuple[str, str]] = field(default_factory=set)
     news: bool = False
     views_forbidden: bool = False
 
@@ -64,6 +68,14 @@ class Verification:
             return
         self.blind = BlindSpots.of(world) if self.blind is None else self.blind.after(world, arm)
         self.opened |= {t.id for t in world.placed if containers.can_open(t) and containers.is_open(world, t)}
+
+    def note_colors(self, goal: Goal, seen: Observation, in_view: Mapping[str, int]) -> None:
+        """Call it after each look, through any camera."""
+        names = [goal.sought.name] if goal.sought else []
+        names += map(str, goal.scope.quantifiers if goal.scope else ())
+        for color in set(filter(None, map(color_word, " ".join(names).split()))):
+            tokens = showing(seen, color)
+            self.tinted |= {(id, color) for id, index in in_view.items() if index in tokens}
 
     def start_afresh(self) -> None:
         """Someone has taken an object away, and may have put it where the run has looked already."""
@@ -124,7 +136,11 @@ class Verification:
 
     def _doubts(self, world: World, stages: Sequence[Stage], goal: Goal) -> Iterator[tuple[Doubt, bool]]:
         """Each doubt, and whether the first stage is the last that it bears on."""
-        if goal.sought and self.blind:
+        if goal.scope or (goal.sought and not goal.sought.in_view):
+            yield from ((doubt, True) for doubt in doubts.of_tints(world, sorted(self.tinted)))
+        if goal.sought and goal.sought.in_view:
+            yield from ((doubt, True) for doubt in doubts.of_namesakes(world, goal.sought.name))
+        elif goal.sought and self.blind:
             yield from ((doubt, True) for doubt in doubts.of_sought(world, goal.sought.name, self.blind))
         yield from ((doubt, True) for doubt in doubts.of_shapes(world, stages[0]))
         yield from ((doubt, True) for doubt in doubts.of_stage(world, stages[0], self.blind))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
@@ -108,7 +108,7 @@ def of_shapes(world: World, stage: Stage) -> Iterator[Doubt]:
     own = [thing for thing in own if thing.placed]
     for thing in world.placed if world.further_cameras and world.held is None else ():
         gap = min((thing.solid.footprint.distance(it.solid.footprint) for it in own), default=math.inf)
-        lump = thing.askew or thing.solid.shape.is_rough or not thing.supports
+        lump = thing.askew or thing.solid.shape.is_rough or thing.propped or not thing.supports
         if not (thing.fixed or thing.cover) and (
             (lump and gap < _BESIDE) or (thing.partial and thing in own)
         ):
@@ -137,23 +137,43 @@ def of_quantifier(
             yield Doubt(thing.id, Test.OPEN, claim, f"{another} could be in {name}")
         if thing.lifted or set(thing.supports or surfaces).isdisjoint(surfaces):
             continue
+        if thing.id not in quantifier.members and _is_small_and_alike(world, thing, quantifier):
+            yield Doubt(thing.id, Test.VIEW, claim, f"{name} could be {another}", False, place=_middle(thing))
         if thing.id not in quantifier.members and _may_be_or_hold(thing, quantifier):
             what = "too little of it has been in view" if thing.partial else "its shape is not clear"
             cause = f"{name} could be {another} or several, as {what}"
             yield Doubt(thing.id, Test.SHIFT, claim, cause, place=_middle(thing))
         elif _may_cover(thing) and (_may_be_hollow(thing) or thing.id not in quantifier.members):
             known = thing.solid.shape.kind is Kind.CUP and min(thing.solid.shape.size) > least + WALL
-            yield Doubt(thing.id, Test.LIFT, claim, f"{another} could be under {name}", grave=known)
+            place = _middle(thing) if thing.solid.shape.is_rough else None
+            yield Doubt(thing.id, Test.LIFT, claim, f"{another} could be under {name}", known, place=place)
     yield from _of_space(world, blind, surfaces, claim, another, least)
+
+
+def of_tints(world: World, tinted: Iterable[tuple[str, str]]) -> Iterator[Doubt]:
+    """Objects that have shown another colour than their own, each with that colour's word."""
+    for id, color in tinted:
+        if (thing := world.things.get(id)) and thing.placed and not (thing.lifted or thing.fixed):
+            cause = f"something {color} shows at {world.name(id)}"
+            test = Test.VIEW if is_flat(thing) else Test.SHIFT
+            yield Doubt(id, test, f"what is {color}", cause, False, True, _middle(thing))
+
+
+def of_namesakes(world: World, name: str) -> Iterator[Doubt]:
+    """The objects of that name's colour, which another view may show to be what it names, or not to be."""
+    colors = set(filter(None, map(color_word, name.split())))
+    for thing in world.placed if world.further_cameras else ():
+        if thing.color in colors:
+            cause = f"{world.name(thing.id)} could be '{name}'"
+            yield Doubt(thing.id, Test.VIEW, f"where '{name}' is", cause, False, True, _middle(thing))
 
 
 def of_sought(world: World, name: str, blind: BlindSpots) -> Iterator[Doubt]:
     """Where an object of that name could be, the likeliest place first. No tower is taken down for it."""
     claim, colors = f"where '{name}' is", set(filter(None, map(color_word, name.split())))
+    yield from of_namesakes(world, name)
     for thing in world.placed:
         cause = f"{world.name(thing.id)} could be '{name}'"
-        if thing.color in colors and world.further_cameras:
-            yield Doubt(thing.id, Test.VIEW, claim, cause, False, True, _middle(thing))
         if thing.color in colors and _is_unclear(thing) and not thing.lifted:
             yield Doubt(thing.id, Test.SHIFT, claim, cause, False, True)
     for thing in filter(_is_unclear, world.placed if world.further_cameras else ()):
@@ -245,6 +265,12 @@ def _may_be_or_hold(thing: Thing, quantifier: Quantifier) -> bool:
     """Whether it has the colour, and may be another shape than it seems, or a heap."""
     colored = quantifier.colors <= {thing.color}
     return colored and _is_unclear(thing) and not thing.solid.shape.framed and bool(quantifier.noun)
+
+
+def _is_small_and_alike(world: World, thing: Thing, quantifier: Quantifier) -> bool:
+    """From afar, a small cube and a small cylinder look the same."""
+    small = max(thing.solid.shape.size) < SIDES[3] and quantifier.colors <= {thing.color}
+    return small and world.further_cameras and bool(quantifier.noun)
 
 
 def _is_unclear(thing: Thing) -> bool:

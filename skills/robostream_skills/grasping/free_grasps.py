@@ -17,6 +17,7 @@ from robostream_bt.planning.grasp import Grasp, GraspSampler
 from robostream_bt.planning.swept_volume import GRAZE
 from robostream_skills.grasping.hand import Hand
 from robostream_skills.grasping.sampler import (
+    cramped_grasps,
     crowding,
     enters_keep_out,
     grasps,
@@ -63,6 +64,11 @@ def _clear_of_walls_first(world: World, thing: Thing) -> list[Grasp]:
     trays = (other.solid for other in world.around(solid) if contains(other.solid, solid))
     walls = [part for tray in trays if tray.top > solid.center[2] for part in tray.parts]
     walls += [obstacle.solid for obstacle in world.obstacles]
+    if options and not any(has_room(world, thing, grasp) for grasp in options):
+        crowd = {other.id: other for grasp in options for other in crowding(world, grasp, thing.id)}
+        stuck = [it.solid for it in crowd.values() if not _can_be_taken(world, it)]
+        options += list(cramped_grasps(world, solid, options)) if stuck else []
+        walls += [it for it in stuck if not contains(it, solid)]
 
     def is_tight(grasp: Grasp) -> bool:
         return Hand(world.robot, replace(grasp, opening=grasp.opening + 2 * _WALL_ROOM)).meets(walls)
@@ -70,6 +76,11 @@ def _clear_of_walls_first(world: World, thing: Thing) -> list[Grasp]:
     if walls and all(Hand(world.robot, grasp).meets(walls) for grasp in options):
         options += list(oblique_grasps(world, solid, options))  # so that the palm lies along the wall
     return sorted(options, key=is_tight) if walls else options
+
+
+def _can_be_taken(world: World, thing: Thing) -> bool:
+    """By a square grasp, as things stand."""
+    return not thing.fixed and any(has_room(world, thing, grasp) for grasp in grasps(world, thing.solid))
 
 
 def _in_sight_first(world: World, solid: Solid, options: list[Grasp]) -> list[Grasp]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable
+from dataclasses import replace
 
 from robostream_bt.geometry import Kind, Solid
 from robostream_bt.geometry.cavities import cavity_at
@@ -95,7 +96,12 @@ def graspable(world: World, thing: Thing) -> Refusal | None:
         widest = world.robot.max_width - SPARE_OPENING
         sizes = f"{least * 1000:.0f} mm across, and the gripper takes {widest * 1000:.0f} mm"
         return Refusal(f"{name} is {sizes}", (thing.id,))
-    return no_room(world, thing, options, f"grip {name}")
+    refusal = no_room(world, thing, options, f"grip {name}")
+    crowd = [world[id] for id in refusal.objects if id != thing.id]
+    if not refusal.remedies or any(next(free_grasps(world, other), None) for other in crowd):
+        return refusal
+    apart = (Relation("pushed", (it.id,)) for it in (*crowd, thing) if can_move(it))  # Each blocks the other.
+    return replace(refusal, remedies=(*refusal.remedies, *apart))
 
 
 def out_of_bounds(world: World, solid: Solid) -> str | None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import lru_cache
 from itertools import product
 
@@ -13,6 +14,7 @@ import shapely
 from robostream_bt.geometry import Array, Kind, Pose, Solid
 from robostream_bt.geometry.symmetry import is_upright, outline, period
 from robostream_bt.memory import Thing, World
+from robostream_bt.memory.contact import TOUCHING
 from robostream_bt.memory.obstacle import Obstacle
 from robostream_bt.planning.grasp import Grasp
 from robostream_bt.planning.swept_volume import hand_points, unknown_depths
@@ -27,6 +29,8 @@ _LEAST_HEIGHT = 0.013  # m above the object's underside, so that the fingertips 
 _OVER_TOP = 0.004  # m above its top from which the fingertips hold too little of it
 #: The height (m) of the thinnest object that is gripped. The fingertips come nearer to its support.
 THINNEST = 0.007
+_BARELY = 0.002  # m
+_END, _OFF_CENTRE = 0.012, 0.02  # m from its end, and from its middle at most, at which a bar is gripped
 _TURNS, _ROLLS = (0, 15, -15, 30, -30), (0, 12, -12)  # degrees
 _REACH_GRID = 0.005  # m: reach is solved for points rounded to this, and remembered
 
@@ -76,6 +80,17 @@ def grasps(world: World, solid: Solid) -> Iterator[Grasp]:
                 yield Grasp(pose, width, min(width + extra, widest))
 
 
+def cramped_grasps(world: World, solid: Solid, square: Iterable[Grasp]) -> Iterator[Grasp]:
+    """The square grasps with the fingers barely open; and, if the object is long, towards either end."""
+    for grasp in square if not solid.shape.pieces else ():
+        narrow = replace(grasp, opening=min(grasp.opening, grasp.width + SPARE_OPENING + _BARELY))
+        yield from [narrow] * (grasp.opening - grasp.width < max(OPENINGS) - _BARELY)
+        along = grasp.pose.rotation[:, 0]
+        if (spare := float(np.ptp(solid.vertices @ along)) / 2 - _END) > _END / 2 and period(solid):
+            for way in (1, -1):
+                yield replace(grasp, pose=grasp.pose.shifted(way * min(spare, _OFF_CENTRE) * along))
+
+
 def oblique_grasps(world: World, solid: Solid, square: Iterable[Grasp]) -> Iterator[Grasp]:
     """The square grasps of a box turned aside, if it is small enough to turn between the fingers.
 
@@ -93,7 +108,10 @@ def oblique_grasps(world: World, solid: Solid, square: Iterable[Grasp]) -> Itera
 def crowding(world: World, grasp: Grasp, ignored: str, floor: float = -math.inf) -> list[Thing]:
     """The objects above ``floor`` that the hand would meet on its way in, or its fingers as they move."""
     hand = Hand(world.robot, grasp)
-    lowest = hand.bottoms.min()
+    lowest, own = hand.bottoms.min(), world[ignored]
+    # What the object rests on is no higher than its underside, wherever it was measured to be.
+    picked = own.placed and own.solid.footprint.distance(shapely.Point(grasp.pose.position)) < FINGER_ROOM
+    underside = own.solid.bottom + TOUCHING if picked and lowest > own.solid.bottom else -math.inf
 
     def in_the_way(solid: Solid) -> bool:
         if solid.top < max(lowest - FINGER_ROOM, floor) or not hand.meets([solid]):
@@ -101,7 +119,9 @@ def crowding(world: World, grasp: Grasp, ignored: str, floor: float = -math.inf)
         if solid.shape.kind is not Kind.CUP and len(solid.parts) > 1:
             return any(map(in_the_way, solid.parts))
         # The fingertips may come closer to the floor, or they could not take what is as thin as a spoon.
-        return solid.top > lowest or not shapely.contains_xy(solid.footprint, *grasp.pose.position[:2])
+        return solid.top > max(lowest, underside) or not shapely.contains_xy(
+            solid.footprint, *grasp.pose.position[:2]
+        )
 
     near = world.near(grasp.pose.position, hand.radius)
     return [thing for thing in near if ignored not in (thing.id, thing.cover) and in_the_way(thing.solid)]
