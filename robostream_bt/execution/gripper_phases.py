@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import math
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
 
 from robostream_bt.execution.context import Context
 from robostream_bt.execution.driver import DriverError
-from robostream_bt.execution.mishap import Mishap
+from robostream_bt.execution.mishap import Collision, Mishap
 from robostream_bt.execution.progress import Progress
 from robostream_bt.geometry.surfaces import signed_distance
 from robostream_bt.memory import Touch
@@ -108,7 +109,8 @@ def _give_way(progress: Progress, phase: Grip) -> Waiting[None]:
             return
         progress.aside = progress.aside + drag
         own = frozenset({phase.object})
-        yield from progress.follow(Move("centre the hand", aim.shifted(drag), True, touching=own), None)
+        with suppress(Collision):  # The drag falls away, which is a change of force too.
+            yield from progress.follow(Move("centre the hand", aim.shifted(drag), True, touching=own), None)
         yield from progress.context.driver.grasp(phase.label, progress.context.settings.grip_force)
 
 

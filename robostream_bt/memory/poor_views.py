@@ -7,12 +7,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from robostream_bt.geometry import Array, Solid
+from robostream_bt.geometry import Solid
 from robostream_bt.geometry.surfaces import signed_distance
 from robostream_bt.memory.identity import PLANNED
 from robostream_bt.memory.track import Track
 from robostream_bt.memory.world import Presence
-from robostream_bt.perception.images import thinned
 from robostream_bt.perception.sightings import look
 from robostream_bt.perception.tokens import Observation, Sighting
 
@@ -41,7 +40,7 @@ def poor_views(
     steady = {id for id in missing - planned.keys() if _has_stayed(tracks[id], sightings[id])}
     tokens, lumped, claimed = set[int](), set[str](), set[str]()
     for index in spare:
-        if len(points := _points(seen, index)) and there:
+        if len(points := seen.points(index)) and there:
             on = {id: signed_distance(solid, points) < _REACH for id, solid in there.items()}
             shown = {id for id, mask in on.items() if mask.mean() > _SOME} & missing
             vouched = len(shown) > 1 or any(tracks[id].seen_closely for id in shown)
@@ -57,9 +56,3 @@ def poor_views(
 def _has_stayed(track: Track, sighting: Sighting) -> bool:
     exact = track.measured and not (track.askew or track.solid.shape.is_rough)
     return sighting.absent < (_EMPTY if track.seen_closely else _STIRRED * exact)
-
-
-def _points(seen: Observation, index: int) -> Array:
-    pixels = thinned(np.flatnonzero((seen.labels == index + 1) & (seen.frame.depth > 0)), 300)
-    rays = seen.frame.intrinsics.rays.reshape(-1, 3)[pixels]
-    return seen.camera_pose.apply(rays * seen.frame.depth.take(pixels)[:, None])

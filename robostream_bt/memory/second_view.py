@@ -30,6 +30,7 @@ _ON_SURFACE = 0.003  # m
 _SAME_TOP = 0.008  # m
 _CLEARLY = 1.3  # times the outline that was known, from which a lump shows more
 _MUCH = 0.35  # share of the smaller one
+_NEARLY_ALL = 0.85  # share of its points
 _EMPTY = 0.6  # share of its pixels seen empty at which an unclear object was never there
 
 
@@ -66,7 +67,7 @@ class SecondView:
         for index in uncut:
             self._correct(index, wanted(self._tokens[index]))
         for index in uncut:
-            if index not in self.found.values() and not self._is_explained(self._tokens[index]):
+            if not (index in self.found.values() or self._is_explained(index, seen.points(index))):
                 self._admit(index)
 
     @property
@@ -129,10 +130,12 @@ class SecondView:
         below = (it.solid for it in self._tokens if it is not token and it.color != token.color)
         return bool(supports(token.solid, {str(n): solid for n, solid in enumerate(below)}, self._table))
 
-    def _is_explained(self, token: Token) -> bool:
+    def _is_explained(self, index: int, points: Array) -> bool:
         """A lump may hold a clear object of another colour, but nothing else lies within a known one."""
+        token = self._tokens[index]
         return any(
             _are_one(track, token)
+            or _is_part_of(track, token, points + self._shift)
             or (_lies_on(token.centroid, track.solid) and not (token.plain and _is_clear(token)))
             for track in self._placed
         )
@@ -179,6 +182,13 @@ def _are_one(track: Track, token: Token) -> bool:
     near |= _overlap(track.solid, token.solid)
     reach = _DISAGREEMENT if _is_unclear(track) and not _is_clear(token) else _ON_SURFACE
     return near or _lies_on(seen, token.solid, reach) or _lies_on(token.centroid, track.solid, reach)
+
+
+def _is_part_of(track: Track, token: Token, points: Array) -> bool:
+    """As a corner of a tray is, whose middle lies in the air."""
+    if _is_unclear(track) or hue_difference(track, token) >= 1 or not len(points):
+        return False
+    return bool(np.mean(signed_distance(track.solid, points) < _ON_SURFACE) > _NEARLY_ALL)
 
 
 def _overlap(first: Solid, second: Solid) -> bool:

@@ -5,10 +5,13 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from robostream_bt.geometry import Array, Frame, Pose, Solid
 from robostream_bt.geometry.colors import RGB
 from robostream_bt.geometry.space import OccupiedSpace
 from robostream_bt.geometry.symmetry import Posture, pointing, posture
+from robostream_bt.perception.images import thinned
 from robostream_bt.perception.names import Names
 
 
@@ -108,3 +111,9 @@ class Observation:
     sightings: Mapping[str, Sighting]
     occupied: OccupiedSpace = field(default_factory=OccupiedSpace)
     arm: tuple[Solid, ...] = ()
+
+    def points(self, index: int, most: int = 300) -> Array:
+        """(N, 3) of that token's mask, evenly thinned."""
+        pixels = thinned(np.flatnonzero((self.labels == index + 1) & (self.frame.depth > 0)), most)
+        rays = self.frame.intrinsics.rays.reshape(-1, 3)[pixels]
+        return self.camera_pose.apply(rays * self.frame.depth.take(pixels)[:, None])

@@ -109,9 +109,9 @@ def of_shapes(world: World, stage: Stage) -> Iterator[Doubt]:
     for thing in world.placed if world.further_cameras and world.held is None else ():
         gap = min((thing.solid.footprint.distance(it.solid.footprint) for it in own), default=math.inf)
         lump = thing.askew or thing.solid.shape.is_rough or thing.propped or not thing.supports
-        if not (thing.fixed or thing.cover) and (
-            (lump and gap < _BESIDE) or (thing.partial and thing in own)
-        ):
+        # No view shows more of what bears a load.
+        half_seen = thing.partial and thing in own and not world.resting_on(thing.id)
+        if not (thing.fixed or thing.cover) and ((lump and gap < _BESIDE) or half_seen):
             cause = f"the shape of {world.name(thing.id)} is not clear"
             yield Doubt(thing.id, Test.VIEW, "what it is", cause, False, True, _middle(thing))
 
