@@ -68,7 +68,7 @@ class Inbox:
     @property
     def busy(self) -> bool:
         """Whether a node is waiting for a job."""
-        return bool(self._pending)
+        return not all(job.delivered for job in self._pending.values())
 
     @property
     def jobs(self) -> int:
