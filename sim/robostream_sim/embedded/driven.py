@@ -20,7 +20,7 @@ _SMOOTH = {"friction": "0.3 0.005 0.0001", "priority": "1"}
 _PAD = 0.0003  # m by which a pad stands proud of its finger, and lies within its edges
 
 
-def add_driven_robot(model: Element, world: Element, robot: Robot) -> None:
+def add_driven_robot(model: Element, world: Element, robot: Robot, timestep: float) -> None:
     bodies = add_robot(model, world, robot)
     fingers = [finger.child for finger in robot.fingers]
     for name, body in bodies.items():
@@ -36,6 +36,8 @@ def add_driven_robot(model: Element, world: Element, robot: Robot) -> None:
     actuators = SubElement(model, "actuator")
     for arm_joint, servo in zip(robot.arm_joints, servos(robot), strict=True):
         gains = {"kp": str(servo.stiffness), "kv": str(servo.stiffness * SERVO_LAG)}
+        rotor = servo.stiffness * SERVO_LAG * timestep / 2  # With less, a saturated servo chatters for ever.
+        next(bodies[arm_joint.child].iter("joint")).set("armature", str(max(rotor, 0.1)))
         effort = numbers((-servo.effort, servo.effort))
         SubElement(actuators, "position", gains, joint=arm_joint.name, forcerange=effort)
     for finger in robot.fingers:

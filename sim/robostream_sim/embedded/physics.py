@@ -128,7 +128,7 @@ def _describe(scene: Scene, robot: Robot | None) -> Element:
     add_solid(model, world, TABLE, **scenery)
     SubElement(world, "geom", scenery, type="plane", size="0 0 1", pos=f"0 0 {FLOOR_HEIGHT}")
     if robot is not None:
-        add_driven_robot(model, world, robot)
+        add_driven_robot(model, world, robot, TIMESTEP)
     bodies = {item.name: f"object {number}" for number, item in enumerate(scene.objects)}
     for item in scene.objects:
         body = _add_object(model, world, item, bodies[item.name])
