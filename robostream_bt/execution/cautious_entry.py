@@ -23,9 +23,7 @@ from robostream_bt.planning.swept_volume import GRAZE, SPACING, hand_points, unk
 from robostream_bt.robot import Outcome, Trajectory
 from robostream_bt.runs.inbox import Waiting
 
-#: The speed (m/s) in unknown space. A rigid arm that meets a rigid thing at it presses with about 20 N.
-CREEP = 0.008
-_FEEL = 6.0  # N at which it stops there
+_FEEL = 6.0  # N at which the arm stops in unknown space
 _NARROW = 0.006  # m between the hand and an object, which the calibration may be off by
 _EDGE = 0.005  # m around the height of its top at which they would meet
 _STEP = 0.002  # m between the poses of a line that are tested
@@ -37,9 +35,9 @@ def enter(progress: Progress, phase: Move, trajectory: Trajectory | None) -> Wai
     for camera in list(progress.context.camera.rig.cameras)[1:]:
         if _entry(progress.here, phase) is not None:
             yield from _look(progress, phase, camera)
-    entry = _entry(progress.here, phase)
+    entry, slow = _entry(progress.here, phase), min(phase.speed, progress.state.world.robot.creep)
     for start, end in _narrow_passes(progress, phase, entry):
-        for pose, speed in ((start, phase.speed), (end, min(phase.speed, CREEP))):
+        for pose, speed in ((start, phase.speed), (end, slow)):
             if math.dist(pose.position, progress.here.tool.position) > _STEP / 2:
                 part = replace(phase, pose=pose, speed=speed, slack=0.0)
                 if (outcome := (yield from progress.follow(part, None))) is not Outcome.ARRIVED:
@@ -51,7 +49,7 @@ def enter(progress: Progress, phase: Move, trajectory: Trajectory | None) -> Wai
         if outcome is not Outcome.ARRIVED:
             return outcome
     limit = phase.contact_limit and (phase.contact_limit if progress.state.load else _FEEL)
-    creep = replace(phase, speed=min(phase.speed, CREEP), contact_limit=limit)
+    creep = replace(phase, speed=slow, contact_limit=limit)
     return (yield from progress.follow(creep, None, feeling=_FEEL))
 
 

@@ -121,7 +121,10 @@ def _confirm_pose(progress: Progress, phase: Grip | Open) -> None:
     distance, angle = progress.shortfall(progress.aim), progress.here.tool.angle_to(progress.aim.pose)
     if distance > progress.context.settings.pose_tolerance + progress.aim.slack or angle > _POSE_ANGLE:
         off = f"{distance * 1000:.0f} mm and {math.degrees(angle):.0f}°"
-        raise Mishap("fault", f"the arm is {off} from where it should {phase.label}")
+        cause = f"the arm is {off} from where it should {phase.label}"
+        if isinstance(phase, Grip):
+            progress.note_failure(progress.aim.pose, cause, [phase.object], harmless=True)
+        raise Mishap("fault", cause)
 
 
 def feel_for_load(context: Context) -> Waiting[str | None]:

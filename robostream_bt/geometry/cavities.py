@@ -61,3 +61,9 @@ def floor_of(solid: Solid) -> float:
 def cavity_at(solid: Solid, x: float, y: float) -> Cavity | None:
     """The one whose opening is over this point."""
     return next((cavity for cavity in cavities(solid) if shapely.contains_xy(cavity.opening, x, y)), None)
+
+
+def foot_of(solid: Solid, depth: float) -> Solid:
+    """The part of it that goes into a hollow of that depth, as a bowl's foot does into a plate."""
+    low = [piece for piece in solid.pieces if piece.bottom < solid.bottom + depth]
+    return Solid.of_pieces(low, solid.pose.rotation) if 0 < len(low) < len(solid.pieces) else solid

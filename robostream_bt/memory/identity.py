@@ -24,6 +24,7 @@ _SIZE_LIMIT = 0.016  # m
 _PER_METRE = 0.3
 _PER_EVIDENCE = 0.1
 _WAS_HIDDEN = 0.4  # an object whose place is seen empty is likelier to be the one that moved
+_ROLLED = 0.1  # m from its place beyond which a scrap is not what may be there out of sight
 _NEVER = 1e6
 _DARK = 10  # levels added to each channel, so that the noise in a black surface is not taken for hue
 
@@ -52,17 +53,39 @@ def identify(
     for row, track in enumerate(missing):
         sighting = observation.sightings.get(track.id)
         hidden = sighting is not None and sighting.absent < 0.5 and track.id not in planned
+        at_goal = observation.sightings.get(track.id + PLANNED)
+        may_be_there = hidden or (at_goal is not None and at_goal.absent < 0.5)
         places = [track.solid.center, planned.get(track.id, track.solid.center)]
         for column, index in enumerate(spare):
             token = observation.tokens[index]
             travel = min(math.dist(place, token.solid.center) for place in places)
-            if (unlike := difference(track, token, lenient=not hidden or travel < track.solid.radius)) < 1:
+            unlike = difference(track, token, lenient=not hidden or travel < track.solid.radius)
+            if (hidden or track.id in planned) and _stands_in_for(track, token, places[1]):
+                costs[row, column] = _PER_METRE * travel
+            elif unlike < 1 and not (may_be_there and _is_a_scrap(token, track) and travel > _ROLLED):
                 costs[row, column] = unlike + _PER_METRE * travel + _WAS_HIDDEN * hidden
                 costs[row, column] += _PER_EVIDENCE * float(np.abs(track.evidence - token.evidence).mean())
     for row, column in zip(*linear_sum_assignment(costs), strict=True):
         if costs[row, column] < _NEVER:
             found[missing[row].id] = spare[column]
     return found
+
+
+def _is_a_scrap(token: Token, track: Track) -> bool:
+    return max(token.solid.shape.size) < max(track.solid.shape.size) / 2
+
+
+def _stands_in_for(track: Track, token: Token, place: Array) -> bool:
+    """A printed thing shows other colours from other sides, so it is known by its place."""
+    printed = not (track.plain and token.plain) or bool(track.names and track.names.kinds)
+    there = math.dist(place[:2], token.solid.center[:2]) < track.solid.radius
+    level = abs(token.solid.center[2] - place[2]) < max(track.solid.shape.size) / 2
+    return (
+        printed
+        and there
+        and level
+        and token.solid.radius < math.hypot(*track.solid.shape.size) / 2 + _SIZE_LIMIT
+    )
 
 
 def difference(track: Track, token: Token, lenient: bool) -> float:

@@ -15,6 +15,7 @@ from robostream_bt.perception import thresholds
 from robostream_bt.perception.bodies.body_search import with_bodies
 from robostream_bt.perception.bodies.covers import recalled_with_covers, with_vessels_under_covers
 from robostream_bt.perception.bodies.free_form import free_form, with_fragments_joined
+from robostream_bt.perception.bodies.open_vessels import as_open_vessel
 from robostream_bt.perception.bodies.recall import recalled
 from robostream_bt.perception.chromaticity import brightness, color_name, is_tinted
 from robostream_bt.perception.encoder import AppearanceEncoder, Encoder
@@ -128,7 +129,10 @@ def _is_object(match: Match, overlooked: Array) -> bool:
     if match.key is not None:
         return True
     sunken = item.patch.top - table.height < table.height - item.patch.bottom - thresholds.CONTACT
-    if item.is_speck or sunken:
+    far = (
+        item.view.frame.camera_to_base is not None and np.hypot(*item.patch.points[0, :2]) > thresholds.REACH
+    )
+    if item.is_speck or sunken or far:
         return False
     if item.stands_proud:
         return True
@@ -154,13 +158,17 @@ def _is_object(match: Match, overlooked: Array) -> bool:
 def _finished(matches: list[Match], view: View) -> list[Match]:
     """With what cannot be seen filled in, lowest first."""
     matches = [squared(match) for match in matches]
-    shaped = [match if match.remembered or match.fit.explains else _shapeless(match) for match in matches]
+    shaped = [part for match in matches for part in _shaped(match)]
     settled = settle(with_fragments_joined(shaped), view.table.height)
     return with_vessels_under_covers([completed(match, settled) for match in settled])
 
 
-def _shapeless(match: Match) -> Match:
-    return replace(match, fit=Fit(free_form(match.item), match.fit.misfit, match.fit.cost, Measured()))
+def _shaped(match: Match) -> list[Match]:
+    if match.remembered or match.fit.explains:
+        return [match]
+    if vessel := as_open_vessel(match):
+        return [*(part for support in vessel[:-1] for part in _shaped(support)), vessel[-1]]
+    return [replace(match, fit=Fit(free_form(match.item), match.fit.misfit, match.fit.cost, Measured()))]
 
 
 def _token(match: Match, evidence: Array, rgb: RGB) -> Token:

@@ -21,6 +21,9 @@ def evaluate(world: World, relation: Relation) -> Finding:
     predicate = predicate_of(world, relation.name)
     things = () if predicate.anywhere else filter(None, map(world.things.get, relation.arguments))
     if doubted := next((thing for thing in things if not thing.certain), None):
+        leans = doubted.id == relation.arguments[0] and doubted.placed and not doubted.unsure
+        if leans and predicate.leaning and predicate.leaning(world, *_values(world, relation)):
+            return Finding(True)
         return Finding(None, f"{world.name(doubted.id)} is {whereabouts(world, doubted)}")
     return _as_finding(predicate.test(world, *_values(world, relation)))
 

@@ -15,6 +15,7 @@ from robostream_bt.memory import TABLE, Thing, World
 from robostream_bt.memory.contact import TOUCHING
 from robostream_bt.relations.finding import UndecidedError
 from robostream_bt.relations.knowledge import Knowledge
+from robostream_bt.robot.area import work_area
 
 #: Measures closer than this (m) cannot be told apart: about three times the error of a fitted side.
 TIE = 0.003
@@ -23,6 +24,7 @@ IN_LINE = 0.01
 #: The sides of the camera's picture: how far each is to the right, and away.
 SIDES = {"left": (-1, 0), "right": (1, 0), "front": (0, -1), "back": (0, 1)}
 CAMERA, ROBOT = "camera", "robot"
+MIDDLE = "middle of the table"  # that of the work area
 
 _SAID = {"left": "left of", "right": "right of", "front": "in front of", "back": "behind"}
 _POINT = Shape(Kind.BOX, (0.001, 0.001, 0.001))
@@ -67,9 +69,11 @@ def dimensions(solid: Solid) -> tuple[float, float, float]:
 
 
 def landmark(world: World, name: str) -> Thing:
-    """The CAMERA, the ROBOT, the TABLE or a named place, as a thing to measure from. Its id is its name."""
+    """The CAMERA, the ROBOT, the TABLE, its MIDDLE or a named place, as a thing whose id is its name."""
     if name == TABLE:
         solid = Solid(_TABLE_TOP, Pose.at((0, 0, world.table_height - _TABLE_TOP.size[2] / 2)))
+    elif name == MIDDLE:
+        solid = Solid(_POINT, Pose.at((*np.mean(work_area(world.cell), axis=0), world.table_height)))
     elif place := world.cell.place(name):
         solid = Solid(_POINT, Pose.at((*place.at[:2], place.height(world.table_height))))
     else:

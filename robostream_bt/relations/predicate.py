@@ -104,6 +104,7 @@ class Predicate:
         aspect: what it says of A. With a region, that is its position.
         everyday: the test as a question or a description means it, which may be wider than a goal's.
         directly: the test for "directly under" and the like, if that is narrower than ``test``.
+        leaning: takes what ``test`` takes, and says whether it holds even if A leans.
         converse: what English says of B, such as ``"supports A"``.
         waits_for: further objects that must be in their place before it is brought about.
         direction: to the right and away in the camera's picture, if it puts A on a side of B.
@@ -126,6 +127,7 @@ class Predicate:
     aspect: Aspect = Aspect.STATE
     everyday: Callable[..., Finding] | None = None
     directly: Callable[..., bool] | None = None
+    leaning: Callable[..., bool] | None = None
     converse: str = ""
     waits_for: Callable[[World, Relation], tuple[str, ...]] = lambda world, relation: ()
     direction: tuple[int, int] | None = None

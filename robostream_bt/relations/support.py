@@ -97,6 +97,14 @@ def _said_on(known: Knowledge, thing: Thing, other: Thing) -> Finding:
     return Finding(bool(found) if thing.supports else None, known.where(thing))
 
 
+def _is_sunk_in(world: World, thing: Thing, vessel: Thing) -> bool:
+    """What leans in a deep vessel is in it all the same. What leans on a low wall may fall either way."""
+    within = vessel.certain and vessel.solid.footprint.contains(thing.solid.footprint)
+    return (
+        within and contains(vessel.solid, thing.solid) and thing.solid.center[2] < vessel.solid.top - TOUCHING
+    )
+
+
 def _said_in(known: Knowledge, thing: Thing, other: Thing) -> Finding:
     """On what stands in it, or under it if it is a cup, is in it too."""
     box = containers.opening_part(known.world, other) or other
@@ -187,6 +195,7 @@ PREDICATES = (
         parameters={"A": _MOVED, "B": Parameter(role=is_tray)},
         aspect=Aspect.SUPPORT,
         everyday=_said_in,
+        leaning=_is_sunk_in,
         structural=True,
         conceals=True,
         of_any=True,

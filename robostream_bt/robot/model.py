@@ -20,6 +20,9 @@ NEIGHBOURS = 2
 _HOUSING = 0.06  # m from the second joint's axis within which a shape is its housing
 _SPARE_TURN = 0.1  # rad beyond a whole turn, so that every angle has a reading clear of the limits
 
+#: The speed (m/s) at which a rigid arm that meets a rigid thing presses with about 20 N.
+CREEP = 0.008
+
 
 @dataclass(frozen=True, eq=False)
 class Robot:
@@ -33,6 +36,7 @@ class Robot:
         finger_zero, finger_sign: the driver's reading of the first finger where the pads meet, and which way
             it counts as they part.
         parks_nearby: whether its work ends at the nearest pose that leaves that area in view.
+        creep: its speed (m/s) in unknown space.
     """
 
     name: str
@@ -45,6 +49,7 @@ class Robot:
     finger_zero: float = 0.0
     finger_sign: float = 1.0
     parks_nearby: bool = False
+    creep: float = CREEP
 
     @cached_property
     def chain(self) -> tuple[Joint, ...]:

@@ -10,6 +10,7 @@ from robostream_bt.robot.protocols import GripperState
 #: How much further (m) the fingers may close before the object between them counts as lost.
 SLIP = 0.004
 _PARTED = 0.002  # m by which the fingers stand wider than a held object once they have let it go
+_SHUT = 0.0012  # m within which the fingers have nothing between them, not even a bowl's wall
 _LOOSE = 0.0006  # m wider than an object at which the fingers no longer grip it, yet stop it rolling
 
 
@@ -20,13 +21,13 @@ class ParallelGripper:
     robot: Robot
 
     def missed(self, now: GripperState, name: str, width: float, tolerance: float) -> str | None:
-        if abs(now.width - width) <= tolerance:
+        if abs(now.width - width) <= tolerance and not self._is_shut(now):
             return None
         found = f"{now.width * 1000:.0f} mm" if self.load(now) else "nothing"
         return f"the fingers closed on {found}, not on {name} ({width * 1000:.0f} mm)"
 
     def has_lost(self, gripped: GripperState, now: GripperState) -> bool:
-        return now.width <= gripped.width - SLIP
+        return now.width <= gripped.width - SLIP or (self._is_shut(now) and not self._is_shut(gripped))
 
     def has_let_go(self, gripped: GripperState, now: GripperState) -> bool:
         return now.width >= gripped.width + _PARTED
@@ -47,3 +48,6 @@ class ParallelGripper:
 
     def loosened(self, now: GripperState) -> float | None:
         return now.width + _LOOSE
+
+    def _is_shut(self, now: GripperState) -> bool:
+        return now.width < self.robot.min_width + _SHUT

@@ -96,6 +96,7 @@ def _arm(document: _File, urdf: Urdf) -> Robot:
         home,
         file.prefix,
         parks_nearby=file.park == "nearby",
+        creep=file.creep,
     )
 
 

@@ -8,6 +8,7 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from robostream_bt.files import Schema
 from robostream_bt.robot.cell import Size
+from robostream_bt.robot.model import CREEP
 
 _AXES = {"x": (1, 0, 0), "y": (0, 1, 0), "z": (0, 0, 1)}
 
@@ -66,6 +67,7 @@ class RobotFile(Schema):
     gripper: GripperSizes | None = None
     home: tuple[float, ...]
     park: Annotated[Literal["home", "nearby"], BeforeValidator(lambda value: str(value).lower())] = "home"
+    creep: Annotated[float, Field(gt=0, le=0.1)] = CREEP
     limits: dict[str, tuple[float, float, Annotated[float, Field(gt=0)]]] = Field(default_factory=dict)
 
     @model_validator(mode="after")

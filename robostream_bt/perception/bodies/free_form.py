@@ -56,6 +56,7 @@ def with_fragments_joined(matches: list[Match]) -> list[Match]:
             other
             for other in smaller
             if other.item.is_raised
+            and other.item.patch.top > form.fit.solid.bottom + thresholds.CONTACT
             and np.mean(signed_distance(form.fit.solid, other.item.patch.points[::3]) < thresholds.RAISED)
             > _ON_IT
         ]

@@ -17,6 +17,7 @@ from robostream_bt.perception.bodies.body_fit import GOOD, POOR, in_view
 from robostream_bt.perception.bodies.cloud import Cloud, span
 from robostream_bt.perception.bodies.free_form import completed_form
 from robostream_bt.perception.bodies.masks import body_mask
+from robostream_bt.perception.bodies.open_vessels import apart_from_contents, is_open_vessel, recentred
 from robostream_bt.perception.chromaticity import could_be_one, other_shade
 from robostream_bt.perception.fitting.alignment import Fit, Measured, align
 from robostream_bt.perception.objects.claims import without
@@ -35,6 +36,7 @@ _SIDES_DOWN = np.radians([(0, 0), (0, 180), (90, 0), (-90, 0), (0, 90), (0, -90)
 
 def recalled(items: list[Item], expected: Expected) -> tuple[list[Match], list[Item]]:
     """The expected bodies that are at or near their places, and the items that are left."""
+    items = apart_from_contents(items, expected)
     bodies = (key for key, known in expected.items() if known.solid.shape.pieces)
     offers = [offer for key in bodies if (offer := _at_its_place(items, key, expected))]
     matches: list[Match] = []
@@ -53,6 +55,7 @@ def _at_its_place(items: list[Item], key: str, expected: Expected) -> Match | No
     known = expected[key]
     near = [item for item in items if is_near(item, known)]
     exact = len(known.solid.pieces) <= _MOST_PIECES and max(known.solid.shape.size) < thresholds.BODY_SIZE
+    exact &= not is_open_vessel(known.solid)
     return (_fitted(items, near, key, known) if exact else None) or _as_it_was(near, key, known)
 
 
@@ -65,7 +68,9 @@ def _as_it_was(near: list[Item], key: str, known: Expectation) -> Match | None:
     seen = compare(union.view, known).sighting()
     if seen.absent > max(seen.present, thresholds.MAX_MISFIT):
         return None
-    return Match(union, Fit(completed_form(union, known.solid), 0.0, POOR, Measured()), key, remembered=True)
+    vessel = is_open_vessel(known.solid)
+    solid = recentred(known.solid, union) if vessel else completed_form(union, known.solid)
+    return Match(union, Fit(solid, 0.0, POOR, Measured()), key, remembered=True)
 
 
 def _fitted(items: list[Item], near: list[Item], key: str, known: Expectation) -> Match | None:

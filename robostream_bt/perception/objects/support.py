@@ -82,15 +82,19 @@ def _stretches(solid: Solid, by: float) -> bool:
 
 
 def _is_free_form(solid: Solid) -> bool:
-    """Whether it is made of boxes that all rise from its underside."""
+    """Whether it is made of upright pieces, and its form does not fix its underside."""
     pieces = solid.pieces if solid.shape.pieces and not solid.shape.framed else ()
-    return bool(pieces) and all(p.shape.kind is Kind.BOX and p.bottom < solid.bottom + 1e-4 for p in pieces)
+    return bool(pieces) and all(piece.pose.rotation[2, 2] > 0.999 for piece in pieces)
 
 
 def stretched(solid: Solid, bottom: float, top: float) -> Solid:
     if solid.shape.pieces:
-        pieces = (stretched(piece, bottom, min(max(piece.top, bottom + WALL), top)) for piece in solid.pieces)
-        return Solid.of_pieces(list(pieces), solid.pose.rotation)
+        feet = (bottom if it.bottom < solid.bottom + 1e-4 else max(it.bottom, bottom) for it in solid.pieces)
+        pieces = [
+            stretched(piece, foot, max(min(piece.top, top), foot + WALL))
+            for piece, foot in zip(solid.pieces, feet, strict=True)
+        ]
+        return Solid.of_pieces(pieces, solid.pose.rotation, round=solid.shape.round)
     x, y, _ = solid.shape.size
     pose = solid.pose.shifted((0, 0, (bottom + top) / 2 - solid.center[2]))
     return Solid(replace(solid.shape, size=(x, y, top - bottom)), pose)

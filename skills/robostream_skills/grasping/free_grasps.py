@@ -31,6 +31,7 @@ from robostream_skills.placement.resting_poses import Tip, tips
 
 RELEASE_OPENING = 0.012  # m by which the fingers open to let go
 _WALL_ROOM = 0.005  # m more that a finger had best keep from a wall, for the calibration's error
+_AMPLE = 0.008  # m from a neighbour at which a cramped grasp is better than to move that
 _FIRM = 0.007  # m below an object's top from which the pads hold it well
 _SAME_HEIGHT = 0.002  # m
 
@@ -67,7 +68,9 @@ def _clear_of_walls_first(world: World, thing: Thing) -> list[Grasp]:
     if options and not any(has_room(world, thing, grasp) for grasp in options):
         crowd = {other.id: other for grasp in options for other in crowding(world, grasp, thing.id)}
         stuck = [it.solid for it in crowd.values() if not _can_be_taken(world, it)]
-        options += list(cramped_grasps(world, solid, options)) if stuck else []
+        cramped, beside = cramped_grasps(world, solid, options), [it.solid for it in crowd.values()]
+        roomy = (grasp for grasp in cramped if stuck or not Hand(world.robot, grasp, _AMPLE).meets(beside))
+        options = [*options, *roomy]
         walls += [it for it in stuck if not contains(it, solid)]
 
     def is_tight(grasp: Grasp) -> bool:

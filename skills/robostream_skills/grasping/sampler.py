@@ -22,6 +22,7 @@ from robostream_bt.robot import Robot
 from robostream_bt.robot.ik import solve_ik
 from robostream_skills.grasping.antipodal import antipodal_grasps
 from robostream_skills.grasping.hand import FINGER_ROOM, OPENINGS, SPARE_OPENING, Hand
+from robostream_skills.grasping.rim_grasps import rim_grasps
 from robostream_skills.motion.reach import home_heading
 
 _DEPTHS = (0.022, 0.008, 0.003)  # m below the object's top that the tool point goes, if there is room
@@ -66,6 +67,7 @@ def widths(world: World, solid: Solid) -> list[tuple[float, float]]:
 def grasps(world: World, solid: Solid) -> Iterator[Grasp]:
     """Every grasp that the gripper is wide enough for, best first, whatever stands around."""
     if solid.shape.pieces:
+        yield from rim_grasps(solid, world.robot) if solid.shape.is_rough else ()
         yield from (Grasp(it.pose, it.width, it.opening) for it in antipodal_grasps(solid, world.robot))
         return
     widest = world.robot.max_width

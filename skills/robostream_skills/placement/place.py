@@ -8,7 +8,7 @@ import numpy as np
 import shapely
 
 from robostream_bt.geometry import Kind, Solid
-from robostream_bt.geometry.cavities import cavities, cavity_at
+from robostream_bt.geometry.cavities import cavities, cavity_at, foot_of
 from robostream_bt.geometry.pose import wrap
 from robostream_bt.geometry.symmetry import is_upright, long_heading, outline, period, turn_between
 from robostream_bt.memory import TABLE, Relation, World
@@ -64,9 +64,10 @@ def _fits_tray(world: World, directive: Directive) -> Refusal | None:
         return None
     if not (hollows := cavities(tray.solid)):
         return Refusal(f"{world.name(tray.id)} is not open above, so nothing can be put in it", (tray.id,))
-    widest = max(hollows, key=lambda cavity: cavity.opening.area).opening.minimum_rotated_rectangle
+    hollow = max(hollows, key=lambda cavity: cavity.opening.area)
+    widest, foot = hollow.opening.minimum_rotated_rectangle, foot_of(thing.solid, hollow.rim - hollow.floor)
     inner = sorted(np.linalg.norm(np.diff(shapely.get_coordinates(widest)[:3], axis=0), axis=1))
-    needed = [2 * thing.solid.radius] * 2 if tray.solid.shape.round else sorted(outline(thing.solid))
+    needed = [2 * foot.radius] * 2 if tray.solid.shape.round else sorted(outline(foot))
     if all(side + 2 * PLAY <= room for side, room in zip(needed, inner, strict=True)):
         return None
     needs, has = (f"{long * 1000:.0f} × {short * 1000:.0f} mm" for short, long in (needed, inner))

@@ -11,7 +11,7 @@ import numpy as np
 import shapely
 
 from robostream_bt.geometry import WALL, Array, Kind, Pose, Solid
-from robostream_bt.geometry.cavities import cavities, cavity_at, floor_of
+from robostream_bt.geometry.cavities import cavities, cavity_at, floor_of, foot_of
 from robostream_bt.geometry.pose import wrap
 from robostream_bt.geometry.space import VOXEL
 from robostream_bt.geometry.symmetry import outline, period, turn_between
@@ -94,7 +94,10 @@ class Area:
                 points = _table_points(world, solid, outside)
             elif base.solid.shape.kind is not Kind.TRAY and (hollows := cavities(base.solid)):
                 level_floors = (cavity for cavity in hollows if abs(cavity.floor - height) < GAP)
-                points = np.vstack([_points_within(world, cavity.opening, solid) for cavity in level_floors])
+                feet = ((it.opening, foot_of(solid, it.rim - it.floor)) for it in level_floors)
+                points = np.vstack(
+                    [_points_within(world, opening, foot) - foot.center[:2] for opening, foot in feet]
+                )
             else:
                 points = _surface_points(base.solid, solid, [world[id].solid for id in company | inside])
             if self.wish is not None:

@@ -23,7 +23,7 @@ from robostream_skills.motion.reach import reaches, stretch
 from robostream_skills.placement.spots import standing
 
 _BRUSH = 0.002  # m by which two fitted outlines may overlap and still be side by side
-_DROP = 0.04  # m that an object may fall into a vessel that is too deep and narrow for the hand
+_DROP = 0.12  # m that an object may fall into a vessel that is too deep and narrow for the hand
 _EASY_TURN = math.radians(46)  # as far as a cube ever turns; search solves no pose for such a carry
 _TIPPING_GRASPS = 6  # that are tried at each destination
 
