@@ -16,7 +16,7 @@ from robostream_bt.files import Schema, read_document
 CONFIG_FILE = "robostream.yaml"
 API_KEY_VARIABLE = "ROBOSTREAM_API_KEY"
 
-_FILES = ("cell", "backend_config")  # a config file names them relative to itself
+_FILES = ("cell", "backend_config", "taught")  # a config file names them relative to itself
 _FILES_OR_NAMES = ("robot", "model", "segmenter_model", "naming_model")
 _LISTS = ("plugins", "demos")
 _Word = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
@@ -46,7 +46,9 @@ class Settings(Schema):
 
     segmenter: Annotated[Literal["geometric", "sam2", "sam3"], _Word] = "geometric"
     segmenter_model: str | None = None
+    naming: bool | None = None
     naming_model: str | None = None
+    taught: str | None = None
     detector: str | None = None
     shape_estimator: str | None = None
 

@@ -19,6 +19,7 @@ from robostream_bt.cli import (
     run,
     snapshot,
     tasks,
+    teach,
     trees,
 )
 from robostream_bt.cli.usage import PlainCommand, PlainGroup
@@ -36,7 +37,7 @@ def build_app() -> typer.Typer:
         "Run": (run.run, resume.resume, control.control, tasks.tasks, *plugins.load_all("commands")),
         "Compose": (trees.check, trees.dry_run, trees.nodes, trees.draw),
         "Inspect": (inspect.inspect, explain.explain, replay.replay, export.export),
-        "Look": (snapshot.snapshot, perceive.perceive, ask.ask, calibrate.calibrate),
+        "Look": (snapshot.snapshot, perceive.perceive, ask.ask, teach.teach, calibrate.calibrate),
         "Set up": (doctor.doctor,),
     }
     for panel, commands in panels.items():

@@ -22,7 +22,7 @@ _USAGE = "a run's directory, a snapshot's directory, COLOR DEPTH --camera FILE, 
 _LIKE_A_PATH = re.compile(r"\S*/\S*|\S+\.[A-Za-z]\w{1,3}")
 
 
-@with_flags(*MODEL, "segmenter", "cell", "plugins", *ROBOT)
+@with_flags(*MODEL, "segmenter", "taught", "cell", "plugins", *ROBOT)
 def ask(
     words: Annotated[
         list[str],

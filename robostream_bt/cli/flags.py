@@ -41,6 +41,9 @@ _FLAGS = {
     "plan_only": _switch("--plan-only", WATCH_PANEL, "Show the grasps and paths, and move nothing."),
     "plugins": PluginOption,
     "segmenter": _flag(_TEXT, "--segmenter", "NAME", _PERCEPTION, "geometric (the default), sam2 or sam3."),
+    "taught": _flag(
+        _TEXT, "--taught", "FILE", _PERCEPTION, "Taught objects; by default those beside the cell."
+    ),
     "planner": _flag(
         _TEXT, "--planner", "NAME", _PLANNER, "search, endpoint or local; by default endpoint if one is set."
     ),
@@ -73,7 +76,7 @@ _SHORTHANDS: Mapping[str, Flags] = {
 
 ROBOT = ("backend", "backend_config", "robot", "seed")
 MODEL = ("planner", "endpoint", "model", "device")
-METHOD = ("segmenter", "stf_tokens", "demos", "steps_per_call", *_SHORTHANDS)
+METHOD = ("segmenter", "taught", "stf_tokens", "demos", "steps_per_call", *_SHORTHANDS)
 
 
 def with_flags(*names: str) -> Callable[[Command], Command]:

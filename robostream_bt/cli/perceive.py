@@ -19,6 +19,8 @@ from robostream_bt.api.single_frame import base_of, cell_of, perceive_frame
 from robostream_bt.cli.flags import Flags, with_flags
 from robostream_bt.errors import InputError
 from robostream_bt.geometry import Solid
+from robostream_bt.models.pretrained import INSTALL
+from robostream_bt.models.vision import uses_namer
 from robostream_bt.perception import (
     BlindFrame,
     Observation,
@@ -34,7 +36,7 @@ from robostream_bt.settings import Settings, load_settings
 _SHOWN_NAMES = 3
 
 
-@with_flags("segmenter", "device", "cell", "plugins")
+@with_flags("segmenter", "taught", "device", "cell", "plugins")
 def perceive(
     color: Annotated[Path, typer.Argument(help="The colour image.")],
     depth: Annotated[Path, typer.Argument(help="Depth aligned to it: 16-bit PNG, float TIFF or .npy.")],
@@ -99,8 +101,8 @@ def _words(given: list[str], settings: Settings) -> list[str]:
         for name in text.split(",")
     )
     words = list(dict.fromkeys(filter(None, names)))
-    if words and settings.segmenter == "geometric" and not settings.detector:
-        raise InputError("--find needs a model that knows names: add --segmenter sam2 or --segmenter sam3")
+    if words and settings.segmenter == "geometric" and not (settings.detector or uses_namer(settings)):
+        raise InputError(f"--find needs a model that knows names: run {INSTALL}, and leave 'naming' on")
     if not words and settings.segmenter == "sam3":
         raise InputError("sam3 finds only what it is told to: add, for example, --find 'mug, cereal box'")
     if not all(word.isprintable() for word in words):

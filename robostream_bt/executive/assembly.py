@@ -23,7 +23,7 @@ from robostream_bt.memory import Cstg
 from robostream_bt.models.chat import Model
 from robostream_bt.models.factory import open_model
 from robostream_bt.models.local import DEFAULT_MODEL
-from robostream_bt.models.vision import open_perceiver
+from robostream_bt.models.vision import open_perceiver, uses_namer
 from robostream_bt.nodes import Context
 from robostream_bt.nodes.demonstrations import read_demonstrations
 from robostream_bt.perception import Perceiver
@@ -63,7 +63,10 @@ def assemble(
     approve = backend.hardware if settings.approve is None else settings.approve
     speed = settings.speed or (HARDWARE_SPEED if backend.hardware else 1.0)
     name = settings.motion or backend.motion
-    settings = settings.model_copy(update={"approve": approve, "speed": speed, "motion": name})
+    naming = bool(settings.naming) if parts.inbox else uses_namer(settings)  # a replay does as the run did
+    settings = settings.model_copy(
+        update={"approve": approve, "speed": speed, "motion": name, "naming": naming}
+    )
     cell = parts.cell or (load_cell(settings.cell) if settings.cell else Cell())
     demonstrations = () if parts.inbox else read_demonstrations(settings)  # a replay has them journalled
     model = parts.model if parts.inbox else parts.model or open_model(settings)  # and the model's replies

@@ -14,6 +14,7 @@ from robostream_bt.errors import InputError, choices
 from robostream_bt.geometry.pose import wrap
 from robostream_bt.geometry.symmetry import period
 from robostream_bt.goals import naming, nouns
+from robostream_bt.goals.name_errors import NotInViewError
 from robostream_bt.goals.scope import UNCHANGED, Changes, Quantifier, Scope
 from robostream_bt.goals.syntax import Phrase, Stages, fault_of
 from robostream_bt.memory import START, TABLE, Relation, Thing, World
@@ -241,7 +242,7 @@ def _named(phrase: Phrase, position: int, world: World, changes: Changes) -> nam
         match = naming.find(world, name, role, besides=besides, moved=parameter.moved, changes=changes)
         return naming.usable(world, name, match, match.every)
     except InputError as error:
-        if parameter.words and not (isinstance(error, nouns.NotInViewError) and error.name):
+        if parameter.words and not (isinstance(error, NotInViewError) and error.name):
             raise InputError(f"{phrase} must end in {parameter.words}, or an object: {error}") from error
         raise
 

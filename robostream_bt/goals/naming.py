@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 from robostream_bt.errors import InputError
 from robostream_bt.goals import nouns, resolver
+from robostream_bt.goals.name_errors import NotInViewError
 from robostream_bt.goals.resolver import is_ranked_object
 from robostream_bt.goals.scope import UNCHANGED, Changes, Quantifier, holder_of, is_quantified
 from robostream_bt.language import lexicon
@@ -95,17 +96,14 @@ def usable(world: World, name: str, match: Referents, every: bool = False) -> Re
             if match.doubt
             else f"nothing in view fits '{name}'"
         )
-        error = nouns.NotInViewError(f"{cause}; {inventory(world)}")
+        error = NotInViewError(f"{cause}; {inventory(world)}")
         raise error if match.doubt or "#" in name else error.about(name)
     if every:
         return match
     if match.several:
         raise InputError(f"'{name}' speaks of several objects, and one is needed here; name each in turn")
     if len(match.things) > 1 and not match.any_will_do:
-        ambiguity = nouns.which(world, name, match.things)
-        if world.further_cameras and any(it.partial or it.solid.shape.is_rough for it in match.things):
-            raise nouns.UnclearError(str(ambiguity)).about(name)
-        raise ambiguity
+        raise nouns.undecided(world, name, match.things)
     return match
 
 
@@ -124,7 +122,7 @@ def require_known_ends(world: World, name: str, thing: Thing) -> None:
     if bodies := lexicon.BODIES.intersection(
         each.noun for each in read_name(name, world.cell, world.predicates)
     ):
-        raise nouns.NotInViewError(
+        raise NotInViewError(
             f"{world.name(thing.id)} does not look like a {min(bodies)}, so its ends cannot be told apart"
         ).about(name)
 

@@ -8,8 +8,11 @@ from robostream_bt.errors import InputError
 from robostream_bt.geometry import WALL, Kind
 from robostream_bt.geometry.colors import color_word
 from robostream_bt.geometry.symmetry import SAME_SIDE
+from robostream_bt.goals.model_names import by_model
+from robostream_bt.goals.name_errors import NothingFitsError, UnclearError
 from robostream_bt.language import lexicon
 from robostream_bt.language.lexicon import NOUNS, Test
+from robostream_bt.language.open_nouns import model_hint
 from robostream_bt.language.selector import Selector
 from robostream_bt.memory import Thing, World, inventory, whereabouts
 from robostream_bt.memory.catalogue import could_be_cup
@@ -24,24 +27,6 @@ _SHAPES = (*_EXACT, "cylinder")
 _NARROWEST_CUP = 0.043  # m
 
 
-class NothingFitsError(InputError):
-    """A name fits no object of the graph. A model may see what is meant."""
-
-
-class NotInViewError(InputError):
-    """A name is understood, and fits no object that has been seen."""
-
-    name: str = ""
-
-    def about(self, name: str) -> NotInViewError:
-        self.name = name
-        return self
-
-
-class UnclearError(NotInViewError):
-    """A name fits several objects, of which a better view may show that some are something else."""
-
-
 def named(
     world: World, selector: Selector, among: Sequence[Thing], fitting: Test | None = None, exact: bool = False
 ) -> list[Thing]:
@@ -50,16 +35,15 @@ def named(
     With ``exact``, nothing stands in for a kind that is not among them, as a block may for a cube.
     """
     words = selector.terms
-    things, rest = _by_model(
-        world, *_by_catalogue(world, list(world.things.values() if exact else among), words)
-    )
+    definite = not (exact or selector.many or selector.indefinite or selector.rankings)
+    things, rest = _by_catalogue(world, list(world.things.values() if exact else among), words)
+    things, rest = by_model(world, things, rest, definite)
     pointed_out = any(map(lexicon.is_qualifier, rest))
     for word in sorted(rest, key=NOUNS.__contains__):
         nameless = list(filter(lexicon.is_nameless, things)) if pointed_out and word in lexicon.BODIES else []
         things = _narrow(world, things, word, fitting) or (nameless if len(nameless) == 1 else [])
     things = list(filter(fitting, things)) or things
-    if not (exact or selector.many or selector.indefinite or selector.rankings):
-        # "The red block" is not the red cube beside it.
+    if definite and rest == words:  # "The red block" is not the red cube beside it.
         things = [thing for thing in things if thing.name == " ".join(words)] or things
     if (
         "cup" in rest
@@ -79,7 +63,7 @@ def named(
 def are_called_cups(world: World, selector: Selector, things: list[Thing]) -> bool:
     """Whether the selector takes them for upturned cups."""
     words = selector.terms
-    return "cup" in words and _by_model(world, things, words)[1] == words and not _are_mugs(things)
+    return "cup" in words and by_model(world, things, words, False)[1] == words and not _are_mugs(things)
 
 
 def fits_loosely(selector: Selector, thing: Thing) -> bool:
@@ -130,6 +114,15 @@ def which(world: World, name: str, things: Iterable[Thing]) -> InputError:
     )
 
 
+def undecided(world: World, name: str, things: Sequence[Thing]) -> InputError:
+    """As ``which``; but one that asks for a closer look first, if that could tell them apart."""
+    error, unclear = which(world, name, things), (it.partial or it.solid.shape.is_rough for it in things)
+    rated = (it.names and it.names.scores for it in things)
+    return (
+        UnclearError(str(error)).about(name) if world.further_cameras and any((*unclear, *rated)) else error
+    )
+
+
 def _are_mugs(things: list[Thing]) -> bool:
     return bool(things) and all(map(NOUNS["mug"][0], things))
 
@@ -149,35 +142,15 @@ def _by_catalogue(world: World, things: list[Thing], words: list[str]) -> tuple[
     return things, words
 
 
-def _by_model(world: World, things: list[Thing], words: list[str]) -> tuple[list[Thing], list[str]]:
-    """The objects that a model calls so, if the words need one and it has looked, and the other words."""
-    wanted, verdicts = lexicon.description(words), [t.names for t in world.things.values() if t.names]
-    if not (wanted and verdicts):
-        return things, words
-    named = [thing for thing in things if thing.names and wanted in thing.names.fitting]
-    if wanted in lexicon.EVERYDAY:
-        named = [thing for thing in things if thing in named or thing.label == wanted]
-        if not named and (wanted in lexicon.POTS or not any(names.answers([wanted]) for names in verdicts)):
-            return things, words
-    elif wanted in NOUNS:
-        # Geometry keeps the word for the shapes that it knows, unless the real thing is there.
-        real = any(thing.solid.shape.kind is Kind.OTHER for thing in named)
-        if not real and _narrow(world, list(world.things.values()), wanted, None):
-            return things, words
-    elif not any(names.answers([wanted]) for names in verdicts):
-        raise NothingFitsError(
-            f"'{wanted}' was not yet known at the last look, so look again; {inventory(world)}"
-        )
-    return named, list(filter(lexicon.is_qualifier, words))
-
-
 def _narrow(world: World, things: list[Thing], word: str, fitting: Test | None) -> list[Thing]:
     if lexicon.is_id(word):
         return [thing for thing in things if thing.id == "#" + word.lstrip("#")]
     if color := color_word(word):
         return [thing for thing in things if thing.color == color]
     if word not in NOUNS:
-        raise NothingFitsError(f"'{word}' is no colour, shape or known object; {inventory(world)}")
+        raise NothingFitsError(
+            f"'{word}' is no colour, shape or known object; {inventory(world)}{model_hint(world)}"
+        )
     readings = [fit for test in NOUNS[word] if (fit := list(filter(test, things)))]
     if word in lexicon.POTS and (lidded := [thing for thing in things if lid_on(world, thing)]):
         readings.insert(0, [thing for thing in things if thing in lidded or NOUNS[word][0](thing)])

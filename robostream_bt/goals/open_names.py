@@ -36,6 +36,6 @@ def in_sentence(text: str, cell: Cell, own: Predicates) -> Iterator[str]:
 
 
 def _in_selector(selector: Selector, cell: Cell) -> Iterator[str]:
-    yield from sought(selector.noun, cell)
+    yield from sought(selector.terms, cell)
     for part in selector.parts:
         yield from _in_selector(part, cell)

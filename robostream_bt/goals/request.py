@@ -9,7 +9,7 @@ from robostream_bt.errors import InputError
 from robostream_bt.goals import by_model
 from robostream_bt.goals.goal import Goal, Sought, bind
 from robostream_bt.goals.instructions import read_sentence
-from robostream_bt.goals.nouns import NotInViewError, UnclearError
+from robostream_bt.goals.name_errors import NotInViewError, UnclearError
 from robostream_bt.goals.syntax import parse_goal
 from robostream_bt.language.words import NotUnderstoodError, check_sentence
 from robostream_bt.memory import World

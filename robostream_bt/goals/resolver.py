@@ -10,7 +10,7 @@ from robostream_bt.errors import InputError
 from robostream_bt.geometry import Kind
 from robostream_bt.goals import nouns
 from robostream_bt.goals.comparisons import finding_of, noun_of
-from robostream_bt.goals.nouns import NothingFitsError
+from robostream_bt.goals.name_errors import NothingFitsError
 from robostream_bt.goals.ranks import ranked
 from robostream_bt.language.lexicon import GENERAL_NOUNS, Test, is_id
 from robostream_bt.language.selector import IS_A, Constraint, Selector

@@ -10,6 +10,7 @@ from itertools import pairwise
 from scipy.spatial import ConvexHull
 
 from robostream_bt.geometry import Kind
+from robostream_bt.geometry.cavities import cavities
 from robostream_bt.geometry.colors import color_word
 from robostream_bt.memory import Thing, World
 from robostream_bt.memory.catalogue import could_be_cup
@@ -55,7 +56,8 @@ def _tray(*, deep: bool, round: bool | None = None) -> Test:
     def test(thing: Thing) -> bool:
         shape = thing.solid.shape
         is_deep = shape.size[2] > _SHALLOW * min(shape.size[:2])
-        return _plain(Kind.TRAY)(thing) and is_deep == deep and round in (None, shape.round)
+        hollow = _plain(Kind.TRAY)(thing) or (is_nameless(thing) and len(cavities(thing.solid)) == 1)
+        return hollow and is_deep == deep and round in (None, shape.round)
 
     return test
 
@@ -186,6 +188,11 @@ def is_qualifier(word: str) -> bool:
 
 
 def description(words: Sequence[str]) -> str:
-    """The part of a name for a model to judge, such as "cereal box" in "red cereal box", if any."""
-    kind = [word for word in words if not is_qualifier(word)]
-    return " ".join(kind) if any(word not in NOUNS or word in VESSELS | EVERYDAY for word in kind) else ""
+    """A name without its numbers, such as "red cereal box", if it is for a model to judge."""
+    phrase = " ".join(word for word in words if not is_id(word))
+    kind = without_colors(phrase).split()
+    return phrase if any(word not in NOUNS or word in VESSELS | EVERYDAY for word in kind) else ""
+
+
+def without_colors(phrase: str) -> str:
+    return " ".join(word for word in phrase.split() if not color_word(word)).removeprefix("and ")

@@ -26,6 +26,7 @@ from robostream_bt.language.selector import (
 from robostream_bt.memory import TABLE
 from robostream_bt.relations import BUILT_IN, Predicate, Predicates
 from robostream_bt.relations.knowledge import UNITS
+from robostream_bt.relations.measures import MIDDLE
 from robostream_bt.relations.orientation import POINTING
 
 T = TypeVar("T")
@@ -253,6 +254,7 @@ def _constant(value: object) -> Callable[[], object]:
 
 
 _ON_TABLE = Constraint("on", (Selector(landmark=TABLE),))
+_CENTRAL = Ranking("distance", -1, origin=Selector(landmark=MIDDLE), word="nearest")
 _RULES = (
     Rule("single", _constant(1), ""),
     Rule("double", _constant(2), ""),
@@ -260,6 +262,7 @@ _RULES = (
     Rule("head", Selector, "HEAD"),
     rule("adjective", ranking, "[<rank>] (<word:most> | [far] <word:plain>) | <word:more>"),
     rule("order", ranking, _ORDER),
+    rule("order", _constant(_CENTRAL), "(in | at | from) ([the] (middle | centre) of TABLE | TABLE centre)"),
     rule("name", Selector, _NAME),
     rule("ranked", _counted, _COUNTED),
     rule("ranked", _measured_from, "<name> [away] (to <sign=-1> | from <sign=1>) <origin:anchor>"),

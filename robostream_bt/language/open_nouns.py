@@ -7,6 +7,8 @@ from collections.abc import Collection, Iterator, Sequence
 
 from robostream_bt.language.lexicon import NOUNS, description
 from robostream_bt.language.words import Word, could_be_noun, is_unknown
+from robostream_bt.memory import World
+from robostream_bt.models.pretrained import INSTALL
 from robostream_bt.models.vision.vocabulary import GENERAL
 from robostream_bt.robot import Cell
 
@@ -37,7 +39,7 @@ def with_open_nouns(words: Sequence[Word], vocabulary: Collection[str]) -> list[
     joined: list[Word] = []
     start = 0
     while start < len(words):
-        end = _end_of_noun(words, start, vocabulary)
+        end = max(_end_of_noun(words, start, vocabulary), _end_of_colors(words, start, vocabulary))
         text = " ".join(word.text for word in words[start:end])
         opened = bool(joined) and (
             _OPENER.fullmatch(joined[-1].text)
@@ -52,17 +54,36 @@ def with_open_nouns(words: Sequence[Word], vocabulary: Collection[str]) -> list[
     return joined
 
 
-def sought(noun: str, cell: Cell) -> Iterator[str]:
-    """What a segmenter's model must look for, if anything, for this noun to be resolved."""
-    if (wanted := description(noun.split())) and all(
-        f" {known.name} " not in f" {noun} " for known in cell.objects
+def model_hint(world: World) -> str:
+    """The end of a message about an unknown noun."""
+    looked = any(thing.names for thing in world.things.values())
+    return "" if looked else f". Other nouns need the naming model: run {INSTALL}, and leave 'naming' on"
+
+
+def sought(terms: Sequence[str], cell: Cell) -> Iterator[str]:
+    """What a model must look for, if anything, for these colours and this noun to be resolved."""
+    if (wanted := description(terms)) and all(
+        f" {known.name} " not in f" {wanted} " for known in cell.objects
     ):
         yield wanted
 
 
 def sought_in(words: Sequence[Word], cell: Cell) -> Iterator[str]:
+    colors: list[str] = []
     for word in words:
-        yield from sought(str(word.classes.get("noun") or word.classes.get("nouns") or ""), cell)
+        if noun := word.classes.get("noun") or word.classes.get("nouns"):
+            yield from sought([*colors, *str(noun).split()], cell)
+        colors = [*colors, str(word.classes["hue"])] if "hue" in word.classes else []
+
+
+def _end_of_colors(words: Sequence[Word], start: int, vocabulary: Collection[str]) -> int:
+    """Past the noun of "yellow and white mug", which is one object; or else ``start``."""
+    texts = [word.text for word in words[start : start + 4]]
+    if len(texts) < 4 or texts[1] != "and" or not all("hue" in words[start + n].classes for n in (0, 2)):
+        return start
+    end = max(_end_of_noun(words, start + 3, vocabulary), start + 3 + ("noun" in words[start + 3].classes))
+    noun = [word.text for word in words[start + 3 : end]]
+    return end if description(noun) and "noun" in _classes(" ".join(noun)) else start
 
 
 def _end_of_noun(words: Sequence[Word], start: int, vocabulary: Collection[str]) -> int:

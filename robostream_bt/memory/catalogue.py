@@ -9,6 +9,7 @@ from robostream_bt.geometry.surfaces import OVER
 from robostream_bt.geometry.symmetry import is_upright
 from robostream_bt.memory.track import Track
 from robostream_bt.perception import describe
+from robostream_bt.perception.names import Names
 from robostream_bt.robot import Cell
 from robostream_bt.robot.cell import KnownObject
 
@@ -20,7 +21,7 @@ def could_be_cup(solid: Solid) -> bool:
     return solid.shape.kind in (Kind.BOX, Kind.CYLINDER, Kind.CUP) and is_upright(solid)
 
 
-def recognise(track: Track, cell: Cell) -> tuple[str, Solid]:
+def recognise(track: Track, cell: Cell, names: Names | None = None) -> tuple[str, Solid]:
     """The object's name, and its solid with whatever is known beyond the camera's view of it."""
     solid = _as_cup(track) if track.hollow else track.solid
     primitives = [(known, shape) for known in cell.objects if (shape := known.geometry)]
@@ -31,6 +32,9 @@ def recognise(track: Track, cell: Cell) -> tuple[str, Solid]:
     shape = track.usual if track.askew else solid.shape
     if any(shape.label == known.name for known in cell.meshes):
         return shape.label, solid
+    own = (word for word in names.fitting if word in names.sought) if names else iter(())
+    if (word := next(own, "")) and not track.hollow:
+        return word, solid  # as the user called it
     if track.flush and shape.kind is Kind.BOX and max(shape.size) > _ROW * min(shape.size):
         return f"{track.color} cubes", solid
     return (

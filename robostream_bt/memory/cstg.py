@@ -27,6 +27,7 @@ from robostream_bt.memory.track import Track
 from robostream_bt.memory.tracker import Change, Revision
 from robostream_bt.memory.world import START, Presence, Relation, Thing, World
 from robostream_bt.memory.world_builder import recall
+from robostream_bt.perception.names import Names
 from robostream_bt.perception.tokens import Expectation, Observation, Token
 from robostream_bt.robot import Cell, Robot
 from robostream_bt.serialization import from_data, to_data
@@ -209,6 +210,13 @@ class Cstg:
         """A further camera has looked into it."""
         self._unknown = unknown
         self._update_space()
+
+    def add_names(self, names: Mapping[str, Names]) -> None:
+        """What a model says of these objects in a further view."""
+        for id, said in names.items():
+            track = self._kept.tracks[id]
+            track.names = track.names.revised(said) if track.names else said
+        self._rebuild()
 
     def add_obstacles(self, obstacles: Iterable[Obstacle]) -> None:
         self._kept.obstacles += [with_causes(obstacle, self.world) for obstacle in obstacles]

@@ -12,6 +12,7 @@ from robostream_bt.memory.joints import with_joints
 from robostream_bt.memory.likeness import with_shades_told_apart
 from robostream_bt.memory.recollection import Recollection, Viewpoint
 from robostream_bt.memory.world import Thing, World
+from robostream_bt.perception.name_contest import shared_out
 from robostream_bt.robot import Cell, Robot
 
 _LEAST_GAP = 0.003  # m: two or three pixels, which is more than the fits of two faces that touch differ by
@@ -19,9 +20,10 @@ _LEAST_GAP = 0.003  # m: two or three pixels, which is more than the fits of two
 
 def recall(kept: Recollection, view: Viewpoint, robot: Robot, cell: Cell) -> World:
     """The scene as it is remembered. The snapshots in ``kept`` are brought up to date with it."""
-    things = {}
-    for id, track in kept.tracks.items():
-        name, solid = recognise(track, cell)
+    things, tracks = {}, kept.tracks
+    called = shared_out({id: (it.names, it.solid.shape) for id, it in tracks.items() if it.names})
+    for id, track in tracks.items():
+        name, solid = recognise(track, cell, called.get(id))
         things[id] = Thing(
             id,
             name,
@@ -33,7 +35,7 @@ def recall(kept: Recollection, view: Viewpoint, robot: Robot, cell: Cell) -> Wor
             fixed=id in kept.fixed,
             askew=track.askew,
             unsure=track.unsure,
-            names=track.names,
+            names=called.get(id),
             plain=track.plain,
             partial=not track.measured,
             propped=track.gap > _LEAST_GAP,

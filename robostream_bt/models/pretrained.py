@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import importlib
+import importlib.util
 import math
 import re
 import sys
@@ -17,6 +17,7 @@ from robostream_bt.errors import ComponentError, InputError
 INSTALL = "pip install '.[models]' in the project's folder"
 #: Working memory is taken to add this share to the weights.
 _HEADROOM = 0.2
+_LIBRARIES = ("torch", "torchvision", "transformers")
 _HUB_NAME = re.compile(r"\w[\w.-]*(/\w[\w.-]*)?")
 
 
@@ -28,9 +29,14 @@ class Loaded:
     processor: Any
 
 
+def is_installed() -> bool:
+    """Whether the `models` extra is, without the seconds that it takes to import."""
+    return all(map(importlib.util.find_spec, _LIBRARIES))
+
+
 def require(*modules: str) -> None:
     """Import the libraries of the `models` extra, and these further ones. Raises ComponentError."""
-    for module in ("torch", "torchvision", "transformers", *modules):
+    for module in (*_LIBRARIES, *modules):
         try:
             importlib.import_module(module)
         except (ImportError, OSError, RuntimeError) as error:  # the last two: builds that do not match
@@ -70,7 +76,6 @@ def load(
     import torch
     import transformers
 
-    transformers.logging.set_verbosity_error()
     if not sys.stderr.isatty():
         transformers.logging.disable_progress_bar()
     builder = getattr(transformers, kind)
@@ -97,6 +102,7 @@ def load_config(name: str, setting: str = "--model") -> Any:
     require()
     import transformers
 
+    transformers.logging.set_verbosity_error()
     with _reading(name, setting):
         if not (Path(_source(name)).is_dir() or _HUB_NAME.fullmatch(name)):
             raise OSError("there is no such folder")

@@ -11,6 +11,7 @@ from robostream_bt.execution.program_runner import Execution, Mishap
 from robostream_bt.geometry import Frame
 from robostream_bt.goals.nouns import could_be_called
 from robostream_bt.nodes.goal_nodes import TASK
+from robostream_bt.nodes.model_naming import name_things
 from robostream_bt.nodes.questions import approval
 from robostream_bt.nodes.task import Task
 from robostream_bt.nodes.withdraw import Withdraw
@@ -39,7 +40,10 @@ class LookCloser(Withdraw):
             return Status.FAILURE
         assert doubt.place is not None
         context.tell(f"looking closer: {doubt.cause}")
-        commands, eyes = context.driver.commands, [world.camera.position, *state.eyes(doubt)]
+        commands, eyes = (
+            context.driver.commands,
+            [] if doubt.nearer else [world.camera.position, *state.eyes(doubt)],
+        )
         state.note_view(doubt)
         for camera in cameras:
             yield from context.driver.settle()
@@ -82,6 +86,7 @@ class LookCloser(Withdraw):
         names += map(str, task.goal.scope.quantifiers if task.goal.scope else ())
         wanted = partial(could_be_called, names)
         events, found = memory.refine(seen, named | task.verification.handled, wanted)
+        yield from name_things(context, frame)
         task.verification.take_in_view(memory.world, seen)
         task.verification.note_colors(task.goal, seen, found)
         task.verification.news = bool(events)

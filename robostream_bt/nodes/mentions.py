@@ -11,6 +11,7 @@ from py_trees.behaviour import Behaviour
 from robostream_bt.errors import InputError
 from robostream_bt.execution.context import Context
 from robostream_bt.goals import open_names, parse_goal
+from robostream_bt.language.lexicon import without_colors
 from robostream_bt.nodes.bases import RobotNode
 from robostream_bt.planning import Takes
 from robostream_bt.relations import Predicates
@@ -25,14 +26,19 @@ class Mentions:
     """All that the tree's inputs hold at this moment, whether or not their nodes have run.
 
     Attributes:
-        words: the names that only a model can judge.
+        phrases: the names that only a model can judge, with their colours.
         texts: the goals, relations and names as they are written.
         pictures: the paths of goal pictures.
     """
 
-    words: tuple[str, ...]
+    phrases: tuple[str, ...]
     texts: tuple[str, ...]
     pictures: tuple[str, ...]
+
+    @property
+    def words(self) -> tuple[str, ...]:
+        """Without their colours."""
+        return tuple(dict.fromkeys(map(without_colors, self.phrases)))
 
 
 def mentions_around(node: Behaviour, context: Context, cell: Cell) -> Mentions:

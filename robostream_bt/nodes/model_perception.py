@@ -19,7 +19,8 @@ from robostream_bt.models.vision.object_list import list_objects
 from robostream_bt.nodes.ask_model import consult
 from robostream_bt.nodes.bases import RobotNode
 from robostream_bt.nodes.mentions import Mentions, mentions_around
-from robostream_bt.perception import Observation
+from robostream_bt.nodes.model_naming import name_tokens
+from robostream_bt.perception import Detector, Observation
 from robostream_bt.perception.continuity import has_news, is_obstructed, still_masks
 from robostream_bt.perception.frames import read_color
 from robostream_bt.perception.outlines import Outline
@@ -31,10 +32,29 @@ _PICTURE_SIZE = (1024, 1024)  # a larger goal picture is scaled down to fit
 def identify(
     node: RobotNode, perceiver: OpenPerceiver, frame: Frame, arm: Sequence[Solid]
 ) -> Waiting[Observation]:
-    """The frame's tokens: by geometry and memory if they account for it, or else with the model."""
-    context, memory = node.context, node.context.memory
+    """The frame's tokens: by geometry and memory if they account for it, or else with the models."""
+    context = node.context
+    asked = mentions_around(node, context, context.memory.cell)
+    if perceiver.detector:
+        seen = yield from _detected(context, perceiver, perceiver.detector, frame, arm, asked)
+    else:
+        observe = partial(perceiver.observe, frame, arm, context.memory.expectations())
+        seen = yield from context.inbox.call("perception", observe)
+    if perceiver.namer is None or is_obstructed(seen):
+        return seen
+    return (yield from name_tokens(context, perceiver.namer, seen, asked.phrases, bool(perceiver.detector)))
+
+
+def _detected(
+    context: Context,
+    perceiver: OpenPerceiver,
+    detector: Detector,
+    frame: Frame,
+    arm: Sequence[Solid],
+    asked: Mentions,
+) -> Waiting[Observation]:
+    memory, words = context.memory, [] if perceiver.namer else list(asked.words)
     expected, before, things = memory.expectations(), memory.latest, memory.things
-    asked = mentions_around(node, context, memory.cell)
 
     def track() -> tuple[Observation, bool]:
         still = still_masks(before, frame) if before else []
@@ -42,16 +62,15 @@ def identify(
         return seen, has_news(seen, still)
 
     seen, news = yield from context.inbox.call("perception", track)
-    if is_obstructed(seen) or not (news or _has_unnamed(seen, things, asked.words)):
+    if is_obstructed(seen) or not (news or _has_unnamed(seen, things, words)):
         return seen
-    words = list(asked.words)
-    if perceiver.detector.needs_words:
+    if detector.needs_words:
         words += [word for word in (yield from _listed(context, frame, asked)) if word not in words]
 
     def with_model() -> Observation:
         outlines = context.inbox.outside(
             "segmenter",
-            partial(perceiver.detector.outline, seen, words),
+            partial(detector.outline, seen, words),
             lambda found: [outline.to_json() for outline in found],
             lambda stored: [Outline.from_json(fields) for fields in stored],
             {"words": words},

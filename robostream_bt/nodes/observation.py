@@ -16,7 +16,7 @@ from robostream_bt.models.vision import OpenPerceiver
 from robostream_bt.nodes.bases import Instant, RobotCondition, Routine
 from robostream_bt.nodes.model_perception import identify
 from robostream_bt.nodes.step_lifecycle import note_slip
-from robostream_bt.perception import BlindFrame, Observation
+from robostream_bt.perception import BlindFrame, Observation, describe
 from robostream_bt.perception.continuity import is_obstructed
 from robostream_bt.robot.home import hidden_view, table_collision
 from robostream_bt.runs.inbox import Waiting
@@ -102,7 +102,8 @@ class UpdateMemory(Instant):
         note_slip(self)
         events = memory.update(glance.observation, None if memory.is_empty else context.planning_state().tool)
         for id, word in sorted(_takings(memory.things.values()) - known):
-            context.tell(f"'{word}' fits {memory.world.name(id)}")
+            thing = memory.world[id]
+            context.tell(f"'{word}' fits {describe(thing.color, thing.solid.shape)} {id}")
         if any(event.kind is EventKind.APPEARED for event in events):
             self._find_fixtures()
         context.looked_at = glance.commands

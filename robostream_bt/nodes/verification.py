@@ -130,7 +130,7 @@ class Verification:
 
     def _may_view(self, doubt: Doubt) -> bool:
         left = len(self.views) < _ALL_VIEWS and len(self._views_of(doubt)) < (
-            1 if doubt.subject == TABLE else _VIEWS
+            1 if doubt.subject == TABLE or doubt.nearer else _VIEWS
         )
         return doubt.place is not None and left and not self.views_forbidden
 

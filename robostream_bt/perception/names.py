@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -36,22 +37,41 @@ class Names:
         fitting: the names that fit it, such as "mug", the best first.
         sought: the names that it was tried against, whether or not they fit.
         pixels: how much of it the model saw.
+        scores: the best logit that any view has had for each sought name, if the model gives any.
+        kinds: what that model takes it for unasked, the best first.
+        maybe: the names that fit another object better, but not clearly so.
     """
 
     fitting: tuple[str, ...]
     sought: tuple[str, ...]
     pixels: int
+    scores: tuple[tuple[str, float], ...] = ()
+    kinds: tuple[str, ...] = ()
+    maybe: tuple[str, ...] = ()
+
+    def score(self, word: str) -> float:
+        return dict(self.scores).get(word, -math.inf)
 
     def answers(self, words: Iterable[str]) -> bool:
         return set(words) <= {*self.sought, *self.fitting}
 
     def revised(self, later: Names) -> Names:
         """A verdict stands unless the view is much better, so that a name keeps its meaning during a task."""
+        if self.kinds or later.kinds:
+            return self._pooled(later)
         if later.pixels > _BETTER_VIEW * self.pixels:
             return later
         fresh = [word for word in later.sought if not self.answers([word])]
         fitting = [word for word in fresh if word in later.fitting]
         return Names((*self.fitting, *fitting), (*self.sought, *fresh), self.pixels)
+
+    def _pooled(self, other: Names) -> Names:
+        """A label shows from one side only, so the best view counts. The kinds are the first view's."""
+        sought = tuple(dict.fromkeys((*self.sought, *other.sought)))
+        scores = tuple((word, max(self.score(word), other.score(word))) for word in sought)
+        first = self if self.kinds else other
+        fitting = (*first.fitting, *(word for word in (*self.fitting, *other.fitting) if word in sought))
+        return Names(tuple(dict.fromkeys(fitting)), sought, first.pixels, scores, first.kinds)
 
 
 def label_of(shape: Shape) -> str:

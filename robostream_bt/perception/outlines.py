@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -46,8 +46,16 @@ def named(seen: Observation, outlines: Sequence[Outline], sought: Sequence[str])
         shares = [overlap(mask, outline.mask) for mask in masks]
         if max(shares, default=0) >= SAME_MASK:
             fitting[int(np.argmax(shares))] |= dict.fromkeys(outline.names)
+    pairs = enumerate(zip(seen.tokens, fitting, strict=True))
+    return with_names(
+        seen, {n: Names(tuple(own), tuple(sought), it.pixels) for n, (it, own) in pairs}, sought
+    )
+
+
+def with_names(seen: Observation, names: Mapping[int, Names], sought: Sequence[str]) -> Observation:
+    """By the tokens' indices. Nothing fits any other token."""
     tokens = (
-        replace(token, names=Names(tuple(names), tuple(sought), token.pixels))
-        for token, names in zip(seen.tokens, fitting, strict=True)
+        replace(token, names=names.get(index, Names((), tuple(sought), token.pixels)))
+        for index, token in enumerate(seen.tokens)
     )
     return replace(seen, tokens=tuple(tokens))

@@ -25,6 +25,7 @@ from robostream_bt.robot.area import work_area
 _ANY_OBJECT = SIDES[1]
 _WORTH_SEEKING = SIDES[3]
 _VIEW_SPAN = 0.4  # m that a close view takes in each way
+_GUESSES = 3  # of a model's, that are looked at
 _BESIDE = 0.1  # m from an object within which the hand that takes it may meet another
 
 
@@ -50,6 +51,7 @@ class Doubt:
             were found, or of something that nothing points to, and is settled if it can be.
         blocking: no step towards the goal is of use until it has been looked into.
         place: what a further camera should look at first, if a view could settle it.
+        nearer: it wants one closer look at what the first camera shows, and no other sides.
     """
 
     subject: str
@@ -59,6 +61,7 @@ class Doubt:
     grave: bool = True
     blocking: bool = False
     place: tuple[float, ...] | None = None
+    nearer: bool = False
 
     @property
     def key(self) -> tuple[str, Test]:
@@ -111,7 +114,9 @@ def of_shapes(world: World, stage: Stage) -> Iterator[Doubt]:
         lump = thing.askew or thing.solid.shape.is_rough or thing.propped or not thing.supports
         # No view shows more of what bears a load.
         half_seen = thing.partial and thing in own and not world.resting_on(thing.id)
-        if not (thing.fixed or thing.cover) and ((lump and gap < _BESIDE) or half_seen):
+        if not (thing.fixed or thing.cover or _is_recognised(thing)) and (
+            (lump and gap < _BESIDE) or half_seen
+        ):
             cause = f"the shape of {world.name(thing.id)} is not clear"
             yield Doubt(thing.id, Test.VIEW, "what it is", cause, False, True, _middle(thing))
 
@@ -160,12 +165,20 @@ def of_tints(world: World, tinted: Iterable[tuple[str, str]]) -> Iterator[Doubt]
 
 
 def of_namesakes(world: World, name: str) -> Iterator[Doubt]:
-    """The objects of that name's colour, which another view may show to be what it names, or not to be."""
+    """Those that another view may show to be what it names, or not: a model's best guesses, or by colour."""
     colors = set(filter(None, map(color_word, name.split())))
-    for thing in world.placed if world.further_cameras else ():
-        if thing.color in colors:
-            cause = f"{world.name(thing.id)} could be '{name}'"
-            yield Doubt(thing.id, Test.VIEW, f"where '{name}' is", cause, False, True, _middle(thing))
+    guesses = sorted(
+        (score, thing.id)
+        for thing in world.placed
+        for word, score in (thing.names.scores if thing.names else ())
+        if word in name
+    )[: -_GUESSES - 1 : -1]
+    things = [world[id] for _, id in guesses] or [thing for thing in world.placed if thing.color in colors]
+    for thing in things if world.further_cameras else ():
+        cause = f"{world.name(thing.id)} could be '{name}'"
+        yield Doubt(
+            thing.id, Test.VIEW, f"where '{name}' is", cause, False, True, _middle(thing), bool(guesses)
+        )
 
 
 def of_sought(world: World, name: str, blind: BlindSpots) -> Iterator[Doubt]:
@@ -198,7 +211,7 @@ def is_worth_seeking(world: World, name: str) -> bool:
     roomy = {spot.blocker for spot in blind.largest(world) if spot.side >= _WORTH_SEEKING}
     colors = set(filter(None, map(color_word, name.split())))
     return any(
-        each.test is Test.SHIFT or each.subject in roomy or world[each.subject].color in colors
+        each.nearer or each.test is Test.SHIFT or each.subject in roomy or world[each.subject].color in colors
         for each in of_sought(world, name, blind)
         if each.subject != TABLE and (each.test is not Test.LIFT or each.subject in roomy)
     )
@@ -255,6 +268,11 @@ def _overview(world: World) -> list[tuple[float, ...]]:
 
 def _middle(thing: Thing) -> tuple[float, ...]:
     return tuple(thing.solid.center.tolist())
+
+
+def _is_recognised(thing: Thing) -> bool:
+    """A model takes it for one everyday object, whose shape no view will make simple."""
+    return bool(thing.names and thing.names.kinds)
 
 
 def _is_shut(world: World, thing: Thing) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import replace
 
-from robostream_bt.goals.nouns import NothingFitsError
+from robostream_bt.goals.name_errors import NothingFitsError
 from robostream_bt.language.questions.wording import Wording, read_wording
 from robostream_bt.language.words import NotUnderstoodError
 from robostream_bt.models.chat import Model

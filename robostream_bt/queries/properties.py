@@ -8,7 +8,7 @@ from dataclasses import replace
 from robostream_bt.geometry.pose import wrap
 from robostream_bt.geometry.symmetry import period
 from robostream_bt.goals.comparisons import noun_of
-from robostream_bt.goals.nouns import NothingFitsError
+from robostream_bt.goals.name_errors import NothingFitsError
 from robostream_bt.goals.resolver import one, some, two
 from robostream_bt.language.noun_phrase import listed
 from robostream_bt.language.questions.query import Query

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 from robostream_bt.geometry import Kind
-from robostream_bt.goals.nouns import NothingFitsError
+from robostream_bt.goals.name_errors import NothingFitsError
 from robostream_bt.goals.resolver import Found, find, is_figure_of_speech, judged, some, unseen_by
 from robostream_bt.language.questions.query import Query
 from robostream_bt.language.selector import IS_A, Constraint, Selector

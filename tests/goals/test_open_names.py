@@ -9,6 +9,7 @@ from robostream_bt.geometry import Kind, Shape
 from robostream_bt.goals import bind, open_names, parse_goal
 from robostream_bt.goals.instructions import read_sentence
 from robostream_bt.goals.naming import find, find_one
+from robostream_bt.language.lexicon import without_colors
 from robostream_bt.language.words import NotUnderstoodError
 from robostream_bt.memory import START
 from robostream_bt.perception import Names
@@ -37,7 +38,7 @@ def named(sought=(), pieces=PIECES):
 
 def said(sentence):
     """Read as in a run: the model has been asked for what the sentence itself is found to need."""
-    world = named(open_names.in_sentence(sentence, Cell(), {}))
+    world = named(map(without_colors, open_names.in_sentence(sentence, Cell(), {})))
     goal = read_sentence(sentence, world)
     return goal.text(world), goal.hollow
 
@@ -119,6 +120,6 @@ def test_only_what_geometry_and_the_cell_cannot_name_is_looked_for():
         "on(left red Cereal Box, slot 3) and on(#2, table) and on(gear, top cube) and restored(mug, before)"
     )
     assert [word for phrase in stage for word in open_names.in_relation(phrase, cell, {})] == [
-        "cereal box",
+        "red cereal box",
         "mug",
     ]

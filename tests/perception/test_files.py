@@ -172,7 +172,7 @@ def test_an_output_that_cannot_be_written_is_bad_input(written, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("options", "remedy"), [(("--find", "mug"), "add --segmenter sam2"), (("--segmenter", "sam3"), "--find")]
+    ("options", "remedy"), [(("--find", "mug"), "[models]"), (("--segmenter", "sam3"), "--find")]
 )
 def test_words_need_a_model_and_sam3_needs_words(written, options, remedy):
     with pytest.raises(InputError, match=remedy):

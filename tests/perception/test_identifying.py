@@ -16,7 +16,7 @@ from robostream_bt.models.vision.cache import cached_embeddings
 from robostream_bt.models.vision.object_list import MAX_NAMES, list_objects
 from robostream_bt.models.vision.sam2 import Sam2Detector
 from robostream_bt.models.vision.sam3 import Sam3Detector
-from robostream_bt.models.vision.siglip import fitting
+from robostream_bt.models.vision.siglip import rated
 from robostream_bt.models.vision.vocabulary import GENERAL
 from robostream_bt.perception.outlines import Outline
 from robostream_bt.robot import Cell
@@ -63,7 +63,9 @@ def execute(tmp_path):
         (tmp_path / "scene.yaml").write_text(scene)
         (tmp_path / "tree.xml").write_text(document(*lines))
         tree, records = tmp_path / "tree.xml" if lines else None, []
-        with open_run(tree, scene=tmp_path / "scene.yaml", segmenter=segmenter, **options) as run:
+        with open_run(
+            tree, scene=tmp_path / "scene.yaml", segmenter=segmenter, naming=False, **options
+        ) as run:
             run.executive.context.model = model
             run.executive.journal.subscribe(records.append)
             run.result = run.execute()
@@ -76,7 +78,7 @@ def execute(tmp_path):
 def test_a_task_takes_one_pass_of_the_model_and_its_replay_none(execute, passes, tmp_path):
     run = execute(goal=GoalRequest(say="Put the mug on the cereal box"), out=tmp_path / "run")
     assert stands_on(run.report["truth"], "mug", "box")
-    assert "'mug' fits white cylinder" in run.notices
+    assert "'mug' fits white cylinder #1" in run.notices
     again = replay(tmp_path / "run")
     assert (again.divergence, again.decisions > 5, passes) == (None, True, [["mug", "cereal box"]])
 
@@ -150,9 +152,9 @@ def test_a_list_is_cleaned_and_bounded():
 
 
 @pytest.mark.parametrize("level", [-20.0, 5.0])
-def test_a_name_fits_by_its_rank_whatever_the_level_of_the_scores(level):
+def test_a_name_holds_its_own_by_its_rank_whatever_the_level_of_the_scores(level):
     logits = dict.fromkeys(GENERAL, level - 6) | {"mug": level, "beaker": level - 1, "flask": level - 4}
-    assert fitting(logits, ["beaker", "flask"]) == ("beaker", "mug")
+    assert rated(logits, ["beaker", "flask"], 500).fitting == ("mug", "beaker")
 
 
 def test_cached_embeddings_are_reused_unless_damaged_or_of_other_weights(tmp_path, monkeypatch):
@@ -193,4 +195,4 @@ def test_without_the_models_extra_a_run_ends_with_the_remedy(execute, monkeypatc
 def test_a_cells_fixture_may_have_a_models_name(execute, passes, tmp_path):
     (tmp_path / "cell.yaml").write_text("fixtures: [the mug]\n")
     things = execute("<Look/>", cell=str(tmp_path / "cell.yaml")).executive.context.memory.things
-    assert [thing.name for thing in things.values() if thing.fixed] == ["white cylinder"]
+    assert [thing.name for thing in things.values() if thing.fixed] == ["mug"]

@@ -11,6 +11,7 @@ from robostream_bt.goals import nouns, resolver
 from robostream_bt.goals.instructions.discourse import Discourse, Group
 from robostream_bt.goals.instructions.scene import ImaginedScene
 from robostream_bt.goals.instructions.towers import above, find_tower, towers
+from robostream_bt.goals.name_errors import NotInViewError
 from robostream_bt.goals.naming import as_object
 from robostream_bt.goals.nouns import is_loose
 from robostream_bt.goals.scope import Quantifier, holder_of, is_quantified
@@ -102,7 +103,7 @@ def _described(talk: Discourse, name: Selector, role: Role) -> Group:
     if not things:
         wanted = f"'{name}{f' from {role.source}' if role.source else ''}'"
         wanted += f" for a {role.color} object" * name.matching
-        unseen = nouns.NotInViewError(f"nothing in view fits {wanted}; {inventory(talk.start)}")
+        unseen = NotInViewError(f"nothing in view fits {wanted}; {inventory(talk.start)}")
         plain = not (name.constraints or name.other or role.source or any(map(lexicon.is_id, name.words)))
         raise unseen.about(str(name)) if plain else unseen
     count, definite = name.count * (name.count > 1), not (name.indefinite or name.bare)
@@ -251,5 +252,5 @@ def _choose(talk: Discourse, name: Selector, things: list[Thing], role: Role) ->
         if name.noun == "box" and not name.rankings:  # one that hides something is no block
             things = list(filter(is_cup, things)) or things
         if not all(are_twins(things[0], other) for other in things[1:]):
-            raise nouns.which(talk.start, str(name), [talk.start[thing.id] for thing in things])
+            raise nouns.undecided(talk.start, str(name), [talk.start[thing.id] for thing in things])
     return min(things, key=lambda thing: (thing.id in talk.mentioned, len(above(talk.world, thing.id))))

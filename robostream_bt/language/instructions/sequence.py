@@ -21,7 +21,7 @@ from robostream_bt.language.instructions.clauses import (
 )
 from robostream_bt.language.instructions.rules import grammar_of
 from robostream_bt.language.noun_phrase import preferring
-from robostream_bt.language.open_nouns import with_open_nouns
+from robostream_bt.language.open_nouns import model_hint, with_open_nouns
 from robostream_bt.language.selector import Selector
 from robostream_bt.language.words import NotUnderstoodError, Word, is_unknown, quote, read_words
 from robostream_bt.memory import World, inventory
@@ -219,7 +219,7 @@ def _refusal(words: Sequence[Word], reached: int, world: World) -> NotUnderstood
         start = words.index(unknown[0])
         cause = f"cannot understand {', '.join(listed)} in {quote(words[max(start - 2, 0) : start + _SHOWN])}"
         if any("stranger" in word.classes for word in unknown):
-            cause += f" ({inventory(world)})"
+            cause += f" ({inventory(world)}){model_hint(world)}"
     elif rest := quote(words[reached : reached + _SHOWN]).strip("'"):
         cause = f"cannot understand '{rest}'"
         cause += f" after {quote(words[max(reached - _SHOWN, 0) : reached])}" if reached else ""

@@ -7,16 +7,18 @@ from collections.abc import Sequence
 from robostream_bt import plugins
 from robostream_bt.cameras.libraries import open3d
 from robostream_bt.errors import InputError
+from robostream_bt.models.pretrained import is_installed
 from robostream_bt.models.vision.perceiver import OpenPerceiver
 from robostream_bt.models.vision.sam2 import Sam2Detector
 from robostream_bt.models.vision.sam3 import Sam3Detector
 from robostream_bt.models.vision.siglip import Namer
 from robostream_bt.perception import Detector, Perceiver, Segmenter, ShapeEstimator
 from robostream_bt.perception.meshes import MeshFinder, Model
+from robostream_bt.perception.taught_objects import taught_file
 from robostream_bt.robot.cell import KnownObject
 from robostream_bt.settings import Settings
 
-__all__ = ["OpenPerceiver", "open_perceiver"]
+__all__ = ["OpenPerceiver", "open_perceiver", "uses_namer"]
 
 
 def open_perceiver(
@@ -34,9 +36,21 @@ def open_perceiver(
     estimators: list[ShapeEstimator] = [_finder(meshes)] if meshes else []
     if name := settings.shape_estimator:
         estimators.insert(0, plugins.part(ShapeEstimator, "shape_estimators", name, settings.plugins)())
-    if (detector := _detector(settings)) is None:
+    detector = _detector(settings)
+    taught = taught_file(settings.taught, settings.cell)
+    namer = Namer(settings.naming_model, settings.device, taught) if uses_namer(settings) else None
+    if detector is None and namer is None:
         return Perceiver(segmenter, table_height=table_height, shape_estimators=estimators)
-    return OpenPerceiver(detector, segmenter, table_height, estimators)
+    return OpenPerceiver(detector, segmenter, table_height, estimators, namer)
+
+
+def uses_namer(settings: Settings) -> bool:
+    """Whether SigLIP judges names. Unless the settings say, it does if it is installed or SAM2 needs it."""
+    if settings.detector or settings.segmenter == "sam3":
+        return False
+    if settings.naming is not None:
+        return settings.naming
+    return settings.segmenter == "sam2" or is_installed()
 
 
 def _detector(settings: Settings) -> Detector | None:
@@ -46,7 +60,7 @@ def _detector(settings: Settings) -> Detector | None:
         return plugins.part(Detector, "detectors", settings.detector, settings.plugins)()
     model, device = settings.segmenter_model, settings.device
     if settings.segmenter == "sam2":
-        return Sam2Detector(Namer(settings.naming_model, device), model, device)
+        return Sam2Detector(model, device)
     return Sam3Detector(model, device) if settings.segmenter == "sam3" else None
 
 

@@ -14,7 +14,7 @@ import numpy as np
 from robostream_bt.geometry import Array
 
 _FORMAT = 1
-_ROUNDING = 1e-3  # between two devices' results for a unit vector
+_ROUNDING = 1e-2  # between two devices' results for a unit vector
 
 
 def cached_embeddings(

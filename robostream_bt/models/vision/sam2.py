@@ -1,4 +1,4 @@
-"""SAM2.1 says how far each of geometry's proposals reaches, and SigLIP names what is there."""
+"""SAM2.1 says how far each of geometry's proposals reaches."""
 
 from __future__ import annotations
 
@@ -9,7 +9,6 @@ from scipy import ndimage
 
 from robostream_bt.geometry import Array
 from robostream_bt.models.pretrained import Loaded, enough_memory, load
-from robostream_bt.models.vision.siglip import Namer
 from robostream_bt.perception import Observation
 from robostream_bt.perception.outlines import Outline
 
@@ -19,12 +18,12 @@ _BATCH = 8  # boxes decoded at once, each of which takes about 50 MB
 
 
 class Sam2Detector:
-    """A Detector that names every object, whatever words it is given."""
+    """A Detector that outlines every object, and names none."""
 
     needs_words = False
 
-    def __init__(self, namer: Namer, name: str | None = None, device: str | None = None) -> None:
-        self._namer, self._name, self._device = namer, name or DEFAULT_MODEL, device
+    def __init__(self, name: str | None = None, device: str | None = None) -> None:
+        self._name, self._device = name or DEFAULT_MODEL, device
 
     def outline(self, seen: Observation, words: Sequence[str]) -> list[Outline]:
         boxes = [
@@ -32,9 +31,8 @@ class Sam2Detector:
             for rows, columns in filter(None, ndimage.find_objects(seen.labels))
         ]
         masks = [mask for mask in self._masks(seen.frame.color, boxes) if mask[seen.labels > 0].any()]
-        names = self._namer.name(seen.frame.color, masks, words)
         # A box always yields a mask, even of a shadow, so a mask is no evidence of an object.
-        return [Outline(mask & (seen.labels > 0), own) for mask, own in zip(masks, names, strict=True)]
+        return [Outline(mask & (seen.labels > 0)) for mask in masks]
 
     @cached_property
     def _loaded(self) -> Loaded:
