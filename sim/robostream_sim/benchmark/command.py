@@ -22,11 +22,16 @@ from robostream_sim.benchmark.report import as_table, summarise
 from robostream_sim.benchmark.suites import SUITES as EMBEDDED
 from robostream_sim.benchmark.suites import TASKS
 from robostream_sim.benchmark.sweep import Sweep
-from robostream_sim.outside.simulators import OGBENCH_TASKS, ROBOSUITE_TASKS
+from robostream_sim.outside.simulators import LIBERO_TASKS, OGBENCH_TASKS, ROBOSUITE_TASKS
 
 SUITES: dict[str, Collection[str]] = {
     "robosuite": ROBOSUITE_TASKS,
     "ogbench": OGBENCH_TASKS,
+    **{
+        f"libero-{suite}": [f"libero/{suite}-{number}" for number in range(10)]
+        for suite in ("object", "spatial", "goal", "10")
+    },
+    "libero-pro": [name for name in LIBERO_TASKS if name.count("-") == 2],
     **EMBEDDED,
     "random": RANDOM_TASKS,
 }

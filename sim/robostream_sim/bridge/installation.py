@@ -58,8 +58,10 @@ class Installation:
         return packages == list(self.packages) and (folder / "bin" / "python").exists()
 
     def find(self) -> Path:
-        """The folder that it is installed in. Raises ComponentError."""
-        if not self.is_in(folder := self.usual_folder):
+        """The folder that it is installed in, or a user's own environment. Raises ComponentError."""
+        folder = self.usual_folder
+        own = os.environ.get(self.variable) and (folder / "bin" / "python").exists()
+        if not (self.is_in(folder) or (own and not (folder / _RECEIPT).exists())):
             command = f"robostream install-{self.name.lower()}"
             remedy = f"run '{command}', or set {self.variable} to the folder that it filled"
             raise ComponentError(f"{self.name} is not installed in {folder}; {remedy}")

@@ -11,6 +11,7 @@ from robostream_sim.drives import ArmDrive
 from robostream_sim.outside.contract import Setup, State
 
 _LEARNING = 3.0  # 1/s at which a lasting error, such as the sag under gravity, is made good
+_GAIN, _DAMPING = 1.5, 0.15  # of the feedback around a soft controller; the second in seconds
 _MAX_TRIM = 0.012  # m or rad
 _THERE, _CREEPING = (0.002, 0.025), (0.012, 0.15)  # m and rad; m/s and rad/s
 _WAITING, _SLOWEST = (0.25, 0.6), 0.1  # the lags between which the clock slows down, and to what rate
@@ -25,7 +26,7 @@ class Servos:
         self._robot, self._setup, self._steps = robot, setup, 0
         self._positions, self._force = np.array(state.joints), np.array(state.force)
         self._target = self._positions
-        self._pace = self._speeds = np.zeros(len(self._positions))
+        self._pace = self._last_pace = self._speeds = np.zeros(len(self._positions))
         self._trim = self._towards(self._positions)
 
     def time(self) -> float:
@@ -48,7 +49,7 @@ class Servos:
 
     def action(self) -> Array:
         """What the adapter's next step is given."""
-        change = self._towards(self._target + self._pace * self._setup.lag) + self._trim
+        change = self._towards(self._target + self._pace * self._setup.lag) + self._trim + self._stiffening()
         if self._setup.control == "joints":
             return self._positions + change
         if self._setup.control == "pose_delta":
@@ -61,9 +62,18 @@ class Servos:
         """Take in the state after a step."""
         period, positions = self._setup.period, np.array(state.joints)
         self._speeds, self._positions = (positions - self._positions) / period, positions
-        self._force, self._steps = np.array(state.force), self._steps + 1
+        self._force, self._steps, self._last_pace = np.array(state.force), self._steps + 1, self._pace
         error = self._towards(self._target + self._pace * period / 2)
         self._trim = np.clip(self._trim + error * _LEARNING * period, -_MAX_TRIM, _MAX_TRIM)
+
+    def _stiffening(self) -> Array | float:
+        """What a soft, springy controller needs besides: the push that accelerates it, and feedback."""
+        if (stiffness := self._setup.stiffness) is None:
+            return 0.0
+        period = self._setup.period
+        push = (self._pace - self._last_pace) / period / stiffness
+        error = self._towards(self._target - self._pace * period / 2)
+        return _GAIN * error + self._towards(self._positions + push + _DAMPING * (self._pace - self._speeds))
 
     def _towards(self, positions: Array) -> Array:
         if self._setup.control == "joints":

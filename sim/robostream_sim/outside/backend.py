@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import os
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, Literal, NoReturn
 
@@ -44,6 +45,11 @@ class Adapter:
     remedy: str = ""
 
 
+@dataclass(frozen=True)
+class _Camera:
+    capture: Callable[[], Frame]
+
+
 class OutsideBackend:
     """One episode of one task. It runs in lockstep unless ``realtime``.
 
@@ -66,15 +72,13 @@ class OutsideBackend:
             self._passes()  # so that a fault in it costs no episode
             self._servos = Servos(self.robot, self.setup, state)
             self.arm = OutsideArm(self._servos, self.robot, self.setup)
-            self.gripper, self.camera = OutsideGripper(state.width, self.setup.period), self
+            self.gripper = OutsideGripper(state.width, self.setup.period)
+            self.cameras = {name: _Camera(partial(self._frame, name)) for name in self.setup.cameras}
+            self.camera = next(iter(self.cameras.values()), _Camera(self._frame))
             self.advance(self.setup.settling)
         except BaseException:
             self._process.close()
             raise
-
-    def capture(self) -> Frame:
-        with self._lock:
-            return ask(self._process, Picture, "frame").frame(self.now())
 
     def now(self) -> float:
         return self._servos.time()
@@ -121,6 +125,10 @@ class OutsideBackend:
             self.request = GoalRequest(setup.goal, setup.say) if setup.goal or setup.say else None
         except InputError as error:
             raise error if error.file else refusal(self._process, "reset", error) from None
+
+    def _frame(self, *camera: str) -> Frame:
+        with self._lock:
+            return ask(self._process, Picture, "frame", *camera).frame(self.now())
 
     def _step(self) -> None:
         self.arm.control()

@@ -41,17 +41,20 @@ class Setup(Schema):
 
     Attributes:
         robot: a shipped robot, or a robot file named from the adapter's folder.
+        cameras: their names, if there are several. ``frame`` is then given one. The first stands still.
         goal, say: the task as relations, or as a sentence.
         period: the seconds that one step takes.
         settling: the seconds for which the arm waits while a new scene comes to rest. They count as steps.
         control: what ``step`` is given for the arm.
         lag: the seconds by which the arm trails a moving command.
+        stiffness: the acceleration (1/s²) that the controller gives for each unit of error, if it works so.
         max_speed, max_turn_rate: the fastest that the controller can move (m/s along each axis) and turn
             (rad/s) the hand. Motions are slowed to these.
     """
 
     robot: str
     cell: Cell = Cell()
+    cameras: tuple[Annotated[str, Field(min_length=1)], ...] = ()
     goal: str | None = None
     say: str | None = None
     period: Annotated[float, Field(gt=0, le=0.2)]
@@ -59,6 +62,7 @@ class Setup(Schema):
     settling: Annotated[float, Field(ge=0, le=10)] = 0.0
     control: Literal["joints", "pose", "pose_delta"] = "joints"
     lag: Annotated[float, Field(ge=0, le=1)] = 0.0
+    stiffness: _Positive | None = None
     max_speed: _Positive | None = None
     max_turn_rate: _Positive | None = None
 

@@ -67,6 +67,27 @@ OGBENCH = OutsideSimulator(
         "cube-triple": "move, cycle, stack or unstack three cubes",
     },
 )
+_LIBERO_SUITES = {
+    "object": "put a grocery in a basket",
+    "spatial": "put the bowl that is named by its place on a plate",
+    "goal": "do one of ten things in a kitchen",
+    "10": "do two things in a row",
+}
+#: LIBERO-PRO's changes to the first three of them.
+_LIBERO_CHANGES = {"swap": "with the objects' places swapped", "task": "with another goal"}
+LIBERO = OutsideSimulator(
+    "LIBERO",
+    ("hf-libero==0.1.6", "mujoco==3.3.7", "numpy<2"),
+    "8 GB",
+    {f"{suite}-{number}": summary for suite, summary in _LIBERO_SUITES.items() for number in range(10)}
+    | {
+        f"{suite}-{change}-{number}": f"LIBERO-PRO: the same {how}"
+        for suite in list(_LIBERO_SUITES)[:3]
+        for change, how in _LIBERO_CHANGES.items()
+        for number in range(10)
+    },
+)
 
+LIBERO_TASKS, install_libero = LIBERO.tasks, install_command(LIBERO.installation)
 ROBOSUITE_TASKS, install_robosuite = ROBOSUITE.tasks, install_command(ROBOSUITE.installation)
 OGBENCH_TASKS, install_ogbench = OGBENCH.tasks, install_command(OGBENCH.installation)

@@ -7,12 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from .mujoco_camera import HEIGHT, WIDTH, calibration
+from .robosuite_panda import RobosuitePanda
 
 _CAMERA = "agentview"
 _STIFFNESS = 300  # the most that the controller offers
 _FINGER_STEP = 0.008  # m by which the gripper's set point widens in one step
-_WIDEST = 0.08
 
 _GOALS = {"Lift": "held(red cube)", "Stack": "on(red cube, green cube)"}
 #: What a person would call the things to sort, in the order of their compartments.
@@ -40,9 +39,7 @@ class Simulator:
             seed=seed,
         )
         env.reset()
-        self._robot, self._model, self._data = env.robots[0], env.sim.model._model, env.sim.data._data
-        self._base = self._data.body("robot0_base").xpos.copy()
-        self._opening = _WIDEST / 2  # the gripper's set point
+        self._panda = RobosuitePanda(env, "gripper0_right_ft_frame", _FINGER_STEP)
         return {
             "robot": "robosuite-panda.yaml",
             **(self._table(task) if task in _GOALS else self._bins()),
@@ -53,32 +50,20 @@ class Simulator:
         }
 
     def state(self) -> dict[str, Any]:
-        robot, data = self._robot, self._data
-        wrist = data.site("gripper0_right_ft_frame").xmat.reshape(3, 3)
-        return {
-            "joints": data.qpos[robot._ref_joint_pos_indexes],
-            "width": np.abs(data.qpos[robot._ref_gripper_joint_pos_indexes["right"]]).sum(),
-            "force": wrist @ robot.ee_force["right"],
-        }
+        robot = self._env.robots[0]
+        return self._panda.state(robot._ref_gripper_joint_pos_indexes["right"], robot.ee_force["right"])
 
     def step(self, joints: Any, width: float) -> None:
-        """The gripper takes only a sign, by which its set point moves on."""
-        wider = np.sign(np.round((width - self._opening) / _FINGER_STEP + 0.25))
-        self._opening = np.clip(self._opening + wider * _FINGER_STEP, 0, _WIDEST)
-        self._env.step(np.append(joints, -wider))
+        self._env.step(np.append(joints, self._panda.closing(width)))
 
     def frame(self) -> dict[str, Any]:
-        from robosuite.utils.camera_utils import get_real_depth_map
-
-        color, depth = self._env.sim.render(WIDTH, HEIGHT, camera_name=_CAMERA, depth=True)
-        seen = {"color": color[::-1], "depth": get_real_depth_map(self._env.sim, depth)[::-1]}
-        return seen | calibration(self._model, self._data, _CAMERA, self._base)
+        return self._panda.frame(_CAMERA)
 
     def success(self) -> bool:
         return bool(self._env._check_success())
 
     def _table(self, task: str) -> dict[str, Any]:
-        top = self._env.table_offset - self._base
+        top = self._env.table_offset - self._panda.base
         workspace = {"min": [top[0] - 0.25, -0.3, top[2]], "max": [top[0] + 0.15, 0.3, top[2] + 0.4]}
         return {"goal": _GOALS[task], "cell": {"table_height": top[2], "workspace": workspace}}
 
@@ -86,8 +71,8 @@ class Simulator:
         env = self._env
         for ghost in env.visual_objects:  # each marks a goal, and no real camera would see it
             for geom in ghost.visual_geoms:
-                self._model.geom(geom).group = 3
-        source, target = (np.array(at) - self._base for at in (env.bin1_pos, env.bin2_pos))
+                self._panda.model.geom(geom).group = 3
+        source, target = (np.array(at) - self._panda.base for at in (env.bin1_pos, env.bin2_pos))
         floor, half = source[2] + 0.02, env.table_full_size[:2] * np.array(0.5)
         corners = [(-1, -1), (1, -1), (-1, 1), (1, 1)]
         places = [
