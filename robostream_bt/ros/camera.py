@@ -1,10 +1,12 @@
-"""An RGB-D camera on ROS topics."""
+"""RGB-D cameras on ROS topics."""
 
 from __future__ import annotations
 
 import threading
 from collections import deque
+from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
@@ -29,10 +31,16 @@ class TopicCamera:
 
     Args:
         calibrated: the camera's pose; without it, TF is asked for the pose in ``base_frame``.
+        keys: what the keys of its topics begin with in the config.
     """
 
     def __init__(
-        self, connection: Connection, config: RosConfig, base_frame: str, calibrated: Pose | None
+        self,
+        connection: Connection,
+        config: RosConfig,
+        base_frame: str,
+        calibrated: Pose | None,
+        keys: str = "",
     ) -> None:
         self._connection, self._config, self._base, self._calibrated = (
             connection,
@@ -40,8 +48,9 @@ class TopicCamera:
             base_frame,
             calibrated,
         )
-        self._info = Mailbox(connection, CameraInfo, config.info_topic, sensor_qos(1))
-        self._topics = {"color_topic": config.color_topic, "depth_topic": config.depth_topic}
+        self._keys = keys
+        self._info = Mailbox(connection, CameraInfo, getattr(config, f"{keys}info_topic"), sensor_qos(1))
+        self._topics = {key: getattr(config, key) for key in (f"{keys}color_topic", f"{keys}depth_topic")}
         self._streams: dict[str, Stream] = {}
         self._recent: dict[str, deque[Any]] = {key: deque(maxlen=_KEPT) for key in self._topics}
         self._latest_info: Any = None
@@ -65,7 +74,8 @@ class TopicCamera:
             if problem := self._streams[key].problem(now):
                 return problem
         if self._latest_info is None:
-            return f"nothing has come on {self._info.topic}; name the CameraInfo's topic as 'info_topic'"
+            key = f"{self._keys}info_topic"
+            return f"nothing has come on {self._info.topic}; name the CameraInfo's topic as '{key}'"
         newest = min(stream.stamp for stream in self._streams.values())
         if self._pair is None or newest - self._pair[0] > self._config.frame_timeout:
             return (
@@ -93,7 +103,8 @@ class TopicCamera:
         try:
             decoded = decode_frame(color, depth, self._latest_info, config.rectified)
         except ImageError as error:
-            raise ComponentError(f"the camera on {self._streams['color_topic'].topic}: {error}") from None
+            topic = self._streams[f"{self._keys}color_topic"].topic
+            raise ComponentError(f"the camera on {topic}: {error}") from None
         return Frame(*decoded, self._calibrated or self._pose(color.header.frame_id), time)
 
     def _late(self) -> str:
@@ -130,10 +141,33 @@ class TopicCamera:
             try:
                 self._connection.wait_for(unknown, self._tf_patience)
             except ComponentError as error:
+                if self._keys:
+                    raise ComponentError(f"{error}; publish the camera's mount on /tf_static") from None
                 if self._tf_patience:
                     self._connection.node.get_logger().warning(f"{error}, and no 'calibration' file is set")
             self._tf_patience = 0.0
             return self._tf.pose(frame, self._base)
+
+
+class WristCamera(TopicCamera):
+    """TF gives its mount on the arm's last link, and the joints say where that is, as TF may lag behind them.
+
+    Args:
+        link: that link's name in TF.
+        link_pose: where it is now.
+    """
+
+    def __init__(
+        self, connection: Connection, config: RosConfig, link: str, link_pose: Callable[[], Pose]
+    ) -> None:
+        super().__init__(connection, config, link, None, "wrist_")
+        self._link_pose = link_pose
+
+    def capture(self) -> Frame:
+        frame = super().capture()
+        return replace(
+            frame, camera_to_base=frame.camera_to_base and self._link_pose() @ frame.camera_to_base
+        )
 
 
 def _listen_to_tf(connection: Connection) -> list[Mailbox]:

@@ -58,6 +58,9 @@ class RosConfig(Schema):
     realsense: str | None = None
     calibration: str | None = None
     base_frame: str | None = None
+    wrist_color_topic: _OptionalName = ""
+    wrist_depth_topic: _OptionalName = ""
+    wrist_info_topic: _OptionalName = ""
 
     path_tolerance: Annotated[float, Field(gt=0, le=0.5)] = 0.08
     arrival_tolerance: Annotated[float, Field(gt=0, le=0.05)] = 0.0015
@@ -72,6 +75,12 @@ class RosConfig(Schema):
     def _fingers_travel(self) -> RosConfig:
         if self.gripper_open is not None and self.gripper_open == self.gripper_closed:
             raise ValueError("gripper_open and gripper_closed must differ")
+        return self
+
+    @model_validator(mode="after")
+    def _whole_wrist_camera(self) -> RosConfig:
+        if len({bool(self.wrist_color_topic), bool(self.wrist_depth_topic), bool(self.wrist_info_topic)}) > 1:
+            raise ValueError("give wrist_color_topic, wrist_depth_topic and wrist_info_topic together")
         return self
 
 

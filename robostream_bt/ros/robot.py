@@ -10,12 +10,14 @@ from dataclasses import replace
 from typing import Any
 
 from robostream_bt.cameras.realsense import RealSenseCamera
+from robostream_bt.cameras.rig import SOLE_CAMERA
 from robostream_bt.errors import ComponentError, InputError
+from robostream_bt.geometry import Pose
 from robostream_bt.perception.camera_file import read_camera
 from robostream_bt.robot import Robot
 from robostream_bt.ros.alarm import Alarm
 from robostream_bt.ros.arm import RosArm
-from robostream_bt.ros.camera import TopicCamera
+from robostream_bt.ros.camera import TopicCamera, WristCamera
 from robostream_bt.ros.config import RosConfig
 from robostream_bt.ros.connection import Connection
 from robostream_bt.ros.drives import Drives
@@ -54,6 +56,10 @@ class RosBackend:
         self._cleanup = ExitStack()
         self._cleanup.callback(on_close)
         self.camera = self._open_camera()
+        self.cameras: dict[str, TopicCamera | RealSenseCamera] = {SOLE_CAMERA: self.camera}
+        if config.wrist_color_topic:
+            link = self._robot.prefix + robot.arm_joints[-1].child
+            self.cameras["wrist"] = WristCamera(connection, config, link, self._wrist_pose)
         self._drives: Drives | None = None
         self._connected, self._closing = False, threading.Event()
         self._time, self._time_moved = connection.now(), time.monotonic()
@@ -150,6 +156,10 @@ class RosBackend:
         self._cleanup.callback(camera.close)
         return camera
 
+    def _wrist_pose(self) -> Pose:
+        robot = self.robot
+        return robot.link_poses(self.arm.state().positions, 0.0)[robot.arm_joints[-1].child]
+
     def _supervise(self) -> None:
         while not self._closing.wait(_PERIOD):
             try:
@@ -166,11 +176,13 @@ class RosBackend:
         drives = self._drives
         problems = drives.poll(now) if drives else {}
         problems["clock"] = self._connection.problem() or self._clock_problem(now)
-        if isinstance(self.camera, TopicCamera):
-            self.camera.poll()
-            problems["camera"] = self.camera.problem(now)
-        else:
-            problems["camera"] = self.camera.problem()
+        for name, camera in self.cameras.items():
+            part = "camera" if camera is self.camera else f"{name} camera"
+            if isinstance(camera, TopicCamera):
+                camera.poll()
+                problems[part] = camera.problem(now)
+            else:
+                problems[part] = camera.problem()
         self.problems = problems
         if self._connected and (problem := next(filter(None, problems.values()), None)):
             self._alarm.trip(ComponentError(problem))

@@ -11,13 +11,17 @@ from robostream_sim.sensor import miscalibrated, noisy_color, noisy_depth
 
 
 class WristCamera:
-    """It sees the ``fixed`` camera's room. Its noise is its own, so it changes none of that one's frames."""
+    """It sees the ``fixed`` camera's room. Its noise is its own, so it changes none of that one's frames.
+
+    Attributes:
+        mount: its pose on the link, as a good calibration gives it.
+    """
 
     def __init__(self, fixed: RayCamera, link: str, seed: int) -> None:
         self._fixed, self._link, self._random = fixed, link, np.random.default_rng([seed, 7])
-        self._calibration = miscalibrated(WRIST_POSE, self._random)
+        self.mount = miscalibrated(WRIST_POSE, self._random)
 
     def capture(self) -> Frame:
         color, depth, link, time = self._fixed.render_from(self._link, WRIST_POSE, WRIST_INTRINSICS)
         color, depth = noisy_color(color, self._random), noisy_depth(depth, self._random)
-        return Frame(color, depth, WRIST_INTRINSICS, link @ self._calibration, time)
+        return Frame(color, depth, WRIST_INTRINSICS, link @ self.mount, time)

@@ -24,7 +24,7 @@ from robostream_sim.ros.actions import serve
 from robostream_sim.ros.controller import TrajectoryController
 from robostream_sim.ros.hand import Hand
 from robostream_sim.ros.plant import Plant
-from robostream_sim.ros.sensors import ArmTopics, CameraTopics
+from robostream_sim.ros.sensors import ArmTopics, CameraTopics, publish_mounts
 from robostream_sim.scene import Scene, load_scene
 
 #: What the parameter ``failure`` can be set to, to see what the executive does about it.
@@ -59,9 +59,9 @@ class SimulatorNode:
         self._names = [self._robot.prefix + joint.name for joint in self._robot.arm_joints]
         self._controller = TrajectoryController(self._names, self._robot.home)
         self._arm_topics = ArmTopics(node, self._robot)
-        self._camera_topics = CameraTopics(
-            node, self._robot, self._plant.camera.capture(), self._fixed("calibrated", True)
-        )
+        self._fixed_topics, self._wrist_topics = CameraTopics(node, "camera"), CameraTopics(node, "wrist")
+        if self._fixed("calibrated", True):
+            publish_mounts(node, self._robot, self._plant, self._fixed_topics, self._wrist_topics)
         self._hand = Hand(connection, self._lock, lambda: self._plant.gripper, self._robot)
         self._server = serve(
             connection,
@@ -103,7 +103,8 @@ class SimulatorNode:
         if number % _SLOW == 0:
             self._arm_topics.publish_slow(plant, now, failure == "reflex")
         if number % self._frame_periods == 0 and failure != "camera":
-            self._camera_topics.publish(plant, now)
+            self._fixed_topics.publish(plant.camera, now)
+            self._wrist_topics.publish(plant.wrist_camera, now)
 
     def _fixed(self, name: str, default: Any) -> Any:
         descriptor = ParameterDescriptor(read_only=True, dynamic_typing=True)

@@ -13,6 +13,7 @@ from robostream_bt.robot import Robot
 from robostream_sim.embedded.camera import RayCamera
 from robostream_sim.embedded.drives import CONTROL_PERIOD, SimulatedGripper
 from robostream_sim.embedded.physics import TIMESTEP, Physics
+from robostream_sim.embedded.wrist_camera import WristCamera
 from robostream_sim.scene import Scene
 
 #: From the base to the wrist: the gains (N·m/rad, N·m·s/rad) that franka_fr3_moveit_config sets.
@@ -45,6 +46,7 @@ class Plant:
         self._data.qpos[self._coordinates] = robot.home
         self.gripper = SimulatedGripper(self.physics, robot)
         self.camera = RayCamera(self.physics, seed, threading.Lock(), scene.camera)
+        self.wrist_camera = WristCamera(self.camera, robot.tool, seed)
         self.handled: set[str] = set()
         self.jam(False)
         for _ in range(round(_SETTLE / CONTROL_PERIOD)):

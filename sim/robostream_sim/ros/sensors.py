@@ -11,8 +11,8 @@ from sensor_msgs.msg import CameraInfo, Image, JointState
 from std_msgs.msg import String
 from tf2_msgs.msg import TFMessage
 
-from robostream_bt.geometry import Frame, Pose
-from robostream_bt.robot import Robot
+from robostream_bt.geometry import Pose
+from robostream_bt.robot import Camera, Robot
 from robostream_bt.robot.urdf.writer import written
 from robostream_bt.ros.config import RosConfig
 from robostream_bt.ros.messages import LATCHED, header, image
@@ -20,7 +20,6 @@ from robostream_bt.ros.packages import is_installed
 from robostream_sim.ros.plant import Plant
 
 _TOPICS = RosConfig()
-_OPTICAL_FRAME = "camera_color_optical_frame"
 
 
 class ArmTopics:
@@ -76,20 +75,21 @@ class ArmTopics:
 
 
 class CameraTopics:
-    """If ``calibrated``, TF has the camera where a good calibration would put it: a little off."""
+    """The topics of a RealSense that its driver calls ``name``."""
 
-    def __init__(self, node: Any, robot: Robot, frame: Frame, calibrated: bool) -> None:
-        self._color = node.create_publisher(Image, _TOPICS.color_topic, 1)
-        self._depth = node.create_publisher(Image, _TOPICS.depth_topic, 1)
-        self._info = node.create_publisher(CameraInfo, _TOPICS.info_topic, 1)
-        if calibrated and frame.camera_to_base:
-            mount = _transform(0.0, robot.prefix + robot.links[0].name, _OPTICAL_FRAME, frame.camera_to_base)
-            node.create_publisher(TFMessage, "/tf_static", LATCHED).publish(TFMessage(transforms=[mount]))
+    def __init__(self, node: Any, name: str) -> None:
+        def topic(default: str) -> str:
+            return default.replace("camera/camera/", f"camera/{name}/")
 
-    def publish(self, plant: Plant, now: float) -> None:
+        self.frame = f"{name}_color_optical_frame"
+        self._color = node.create_publisher(Image, topic(_TOPICS.color_topic), 1)
+        self._depth = node.create_publisher(Image, topic(_TOPICS.depth_topic), 1)
+        self._info = node.create_publisher(CameraInfo, topic(_TOPICS.info_topic), 1)
+
+    def publish(self, camera: Camera, now: float) -> None:
         if not (self._color.get_subscription_count() or self._depth.get_subscription_count()):
             return
-        frame, stamped = plant.camera.capture(), header(now, _OPTICAL_FRAME)
+        frame, stamped = camera.capture(), header(now, self.frame)
         lens = frame.intrinsics
         matrix = np.array([[lens.fx, 0, lens.cx, 0], [0, lens.fy, lens.cy, 0], [0, 0, 1, 0]])
         info = CameraInfo(
@@ -99,6 +99,14 @@ class CameraTopics:
         self._info.publish(info)
         self._color.publish(image(frame.color, "rgb8", stamped))
         self._depth.publish(image(np.round(frame.depth * 1000).astype("<u2"), "16UC1", stamped))
+
+
+def publish_mounts(node: Any, robot: Robot, plant: Plant, fixed: CameraTopics, wrist: CameraTopics) -> None:
+    """Where a good calibration would put the cameras: a little off."""
+    mounts = [_transform(0.0, robot.prefix + robot.tool, wrist.frame, plant.wrist_camera.mount)]
+    if pose := plant.camera.capture().camera_to_base:
+        mounts.append(_transform(0.0, robot.prefix + robot.links[0].name, fixed.frame, pose))
+    node.create_publisher(TFMessage, "/tf_static", LATCHED).publish(TFMessage(transforms=mounts))
 
 
 def _transform(now: float, parent: str, child: str, pose: Pose) -> Any:

@@ -35,7 +35,7 @@ run_tests() {
 [ $# = 0 ] || { run_tests "$@"; exit; }
 
 # The tests that share the simulator run in turn, and the others beside them.
-simulated=("$here"/test_{drives,command_line,node}.py)
+simulated=("$here"/test_{drives,command_line,node,wrist_camera}.py)
 run_tests "$here" "${simulated[@]/#/--ignore=}" > "$environment/ws/others.log" 2>&1 &
 others=$! status=0
 run_tests "${simulated[@]}" || status=$?
