@@ -139,7 +139,7 @@ def some(known: Knowledge, selector: Selector) -> list[Thing]:
     if single and not known.acting and selector.noun not in GENERAL_NOUNS:
         things = [thing for thing in things if noun_of(thing) == selector.noun] or things
     if (1 if single else selector.count) not in (0, len(things)) and not selector.indefinite:
-        raise nouns.which(known.world, str(selector), things)
+        raise (nouns.undecided if known.acting else nouns.which)(known.world, str(selector), things)
     return things
 
 

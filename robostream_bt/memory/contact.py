@@ -7,7 +7,7 @@ from collections.abc import Mapping
 import shapely
 
 from robostream_bt.geometry import WALL, Kind, Solid
-from robostream_bt.geometry.cavities import cavities, cavity_at
+from robostream_bt.geometry.cavities import cavities, cavity_at, foot_of
 from robostream_bt.geometry.forms import BodyForm, form_of
 
 TABLE = "table"
@@ -24,9 +24,9 @@ def is_over(upper: Solid, lower: Solid) -> bool:
 
 def contains(vessel: Solid, solid: Solid) -> bool:
     """Whether the solid stands in one of the vessel's cavities."""
-    if not cavities(vessel) or solid.shape.kind is Kind.MARKER or solid.radius >= vessel.radius:
+    if solid.shape.kind is Kind.MARKER or (cavity := cavity_at(vessel, *solid.center[:2])) is None:
         return False
-    if (cavity := cavity_at(vessel, *solid.center[:2])) is None:
+    if solid.radius >= vessel.radius and foot_of(solid, cavity.rim - cavity.floor).radius >= vessel.radius:
         return False
     # A free form's floor is seldom flat, so a thing may come to rest anywhere well below its rim.
     highest = cavity.floor if vessel.shape.kind is Kind.TRAY else (cavity.floor + cavity.rim) / 2

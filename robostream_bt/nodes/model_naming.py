@@ -12,7 +12,6 @@ from robostream_bt.geometry import Array, Frame, Kind, Pose, Solid
 from robostream_bt.geometry.surfaces import signed_distance
 from robostream_bt.language.lexicon import NOUNS, without_colors
 from robostream_bt.memory import Cstg
-from robostream_bt.memory.identity import PLANNED
 from robostream_bt.models.vision import OpenPerceiver
 from robostream_bt.models.vision.siglip import Namer
 from robostream_bt.perception import Observation, label_of
@@ -94,9 +93,7 @@ def _rate(
 
 def _rated_before(memory: Cstg, seen: Observation, words: Sequence[str]) -> set[int]:
     """The tokens that lie where an object is expected whose names are known."""
-    things = (
-        (memory.things[key.removesuffix(PLANNED)], key, it) for key, it in memory.expectations().items()
-    )
+    things = ((memory.things[key.split()[0]], key, it) for key, it in memory.expectations().items())
     named = {key: it.solid for thing, key, it in things if thing.names and thing.names.answers(words)}
     middles = np.array([token.centroid for token in seen.tokens]).reshape(-1, 3)
     rated = {seen.sightings[key].token for key in named}

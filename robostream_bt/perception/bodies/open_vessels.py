@@ -85,7 +85,8 @@ def recentred(known: Solid, item: Item) -> Solid:
 
 def apart_from_contents(items: list[Item], expected: Expected) -> list[Item]:
     """With each mask that shows both an expected vessel and what is in it cut in two."""
-    for known in (known for known in expected.values() if is_open_vessel(known.solid)):
+    printed_trays = (it for it in expected.values() if it.solid.shape.kind is Kind.TRAY and not it.plain)
+    for known in (*printed_trays, *(it for it in expected.values() if is_open_vessel(it.solid))):
         for item in [item for item in items if is_near(item, known)]:
             pixels = item.pixels[item.view.frame.depth.take(item.pixels) > 0]
             points = item.view.points(pixels)
@@ -97,7 +98,7 @@ def apart_from_contents(items: list[Item], expected: Expected) -> list[Item]:
             if not _SOME < foreign.mean() < 1 - _A_RIM:
                 continue
             seen = compare(item.view, known).sighting()
-            if seen.absent > thresholds.MAX_MISFIT or seen.present < _A_RIM:
+            if seen.present < max(seen.absent, _A_RIM):
                 continue
             if all(parts := [item.remasked(pixels[~foreign]), item.remasked(pixels[foreign])]):
                 items = [*(other for other in items if other is not item), *filter(None, parts)]

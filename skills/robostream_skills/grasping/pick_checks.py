@@ -6,8 +6,10 @@ import math
 from collections.abc import Iterable
 from dataclasses import replace
 
+import numpy as np
+
 from robostream_bt.geometry import Kind, Solid
-from robostream_bt.geometry.cavities import cavity_at
+from robostream_bt.geometry.cavities import cavities, cavity_at
 from robostream_bt.memory import TABLE, Relation, Thing, World
 from robostream_bt.memory.contact import TOUCHING
 from robostream_bt.memory.containers import is_closed, opens_on_joint
@@ -115,9 +117,12 @@ def out_of_bounds(world: World, solid: Solid) -> str | None:
             and zone.solid.footprint.intersects(solid.footprint)
         ):
             return f"{where}, in the keep-out volume '{zone.name}'"
-    top = solid.center.copy()
-    top[2] = solid.top
-    if not (in_reach(world.robot, top + _APPROACH) and in_reach(world.robot, solid.center)):
+    middle = solid.center.copy()
+    if solid.shape.is_rough and cavities(solid):  # It is taken by its rim, which may be the near one.
+        middle[:2] *= 1 - solid.radius / max(math.hypot(*middle[:2]), solid.radius)
+    if not (
+        in_reach(world.robot, np.append(middle[:2], solid.top) + _APPROACH) and in_reach(world.robot, middle)
+    ):
         return f"{where}, out of the arm's reach"
     return None
 

@@ -77,7 +77,8 @@ def _fits_tray(world: World, directive: Directive) -> Refusal | None:
 
 def _takes_inside(solid: Solid) -> bool:
     """Whether to put a thing on it is to put it in, as with a plate."""
-    return (bool(cavities(solid)) and not has_flat_top(solid)) or solid.shape.kind is Kind.TRAY
+    hollow = cavity_at(solid, *solid.center[:2]) or (cavities(solid) and not has_flat_top(solid))
+    return bool(hollow) or solid.shape.kind is Kind.TRAY
 
 
 def _at_place(world: World, solid: Solid, place: Place) -> Destinations:

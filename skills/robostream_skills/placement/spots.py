@@ -99,7 +99,9 @@ class Area:
                     [_points_within(world, opening, foot) - foot.center[:2] for opening, foot in feet]
                 )
             else:
-                points = _surface_points(base.solid, solid, [world[id].solid for id in company | inside])
+                foot = foot_of(solid, base.solid.top - height) if solid.shape.is_rough else solid
+                sharing = [world[id].solid for id in company | inside]
+                points = _surface_points(base.solid, foot, sharing) - foot.center[:2]
             if self.wish is not None:
                 points = spot_scores.within(world, self.wish, solid, points)
             elif base is None and self.place is None and thing.placed and thing.supports == (TABLE,):
