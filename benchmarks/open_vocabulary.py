@@ -1,8 +1,9 @@
-"""The sam2 segmenter on labelled RGB-D frames: overlap F, and what becomes of names. Needs the models extra.
+"""The naming model on labelled RGB-D frames: what becomes of names, and overlap F. Needs the models extra.
 
     OMP_NUM_THREADS=1 python benchmarks/open_vocabulary.py FOLDER
 
-The folder is as for segmentation.py. Names are tried on the frames that KINDS describes.
+ROBOSTREAM_SEGMENTER=sam2 tries that segmenter. The folder is as for segmentation.py.
+Names are tried on the frames that KINDS describes.
 """
 
 from __future__ import annotations
@@ -49,12 +50,14 @@ def outcome(seen: Observation, true: Array, name: str, meant: set[int]) -> str:
     right = [np.bincount(true[seen.labels == index + 1]).argmax() in meant for index in fitting]
     if not right:
         return "refused"
-    return "right" if all(right) else "right and wrong" if any(right) else "wrong"
+    if any(token.names and name in token.names.maybe for token in seen.tokens):
+        return "asks which"
+    return "right" if all(right) else "asks which" if any(right) else "wrong"
 
 
 def main() -> None:
     frames = from_command_line(__doc__)
-    perceiver = open_perceiver(load_settings({"segmenter": "sam2"}), 0.0)
+    perceiver = open_perceiver(load_settings({"naming": True}), 0.0)
     assert isinstance(perceiver, OpenPerceiver)
     rows, tallies = [], {kind: Counter[str]() for kind in ("present", "absent, alike", "absent")}
     print(f"{'frame':10}{'F':>7}{'objects':>9}{'true':>6}{'CPU s':>7}")

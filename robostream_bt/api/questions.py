@@ -95,7 +95,8 @@ def _from_frame(
         frame = source if isinstance(source, Frame) else _snapshot(Path(source))
         robot, arm = load_robot(settings.robot), base_of(settings.robot)
     words = [word for text in (wording.plain, *wording.options) for word in open_nouns(text, cell, own)]
-    return of_frame(perceive_frame(frame, settings, cell, arm, list(dict.fromkeys(words))), robot, cell, own)
+    seen = perceive_frame(frame, settings, cell, arm, list(dict.fromkeys(words)), on_demand=True)
+    return of_frame(seen, robot, cell, own)
 
 
 def _snapshot(folder: Path) -> Frame:

@@ -31,7 +31,7 @@ from robostream_bt.runs.journal import Record
 from robostream_bt.settings import load_settings
 
 _SIMULATORS = ("mujoco", "gazebo")  # which need a scene
-_WITHOUT_MODELS = {"planner": "search", "segmenter": "geometric", "naming_model": None}
+_WITHOUT_MODELS = {"planner": "search", "segmenter": "geometric", "naming": False}
 _MILLIMETRE = 0.001
 
 

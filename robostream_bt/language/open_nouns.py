@@ -5,11 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Iterator, Sequence
 
-from robostream_bt.language.lexicon import NOUNS, description
+from robostream_bt.geometry import Kind
+from robostream_bt.language.lexicon import NOUNS, description, without_colors
 from robostream_bt.language.words import Word, could_be_noun, is_unknown
 from robostream_bt.memory import World
 from robostream_bt.models.pretrained import INSTALL
 from robostream_bt.models.vision.vocabulary import GENERAL
+from robostream_bt.perception import Observation, label_of
 from robostream_bt.robot import Cell
 
 _OPENER = re.compile(
@@ -52,6 +54,13 @@ def with_open_nouns(words: Sequence[Word], vocabulary: Collection[str]) -> list[
             joined.append(words[start])
             start += 1
     return joined
+
+
+def are_beyond_geometry(words: Sequence[str], seen: Observation) -> bool:
+    """Whether these sought names need a model. "Bowl" does too, among things of no simple shape."""
+    shapes = (token.solid.shape for token in seen.tokens)
+    strange = any(shape.kind is Kind.OTHER and not label_of(shape) for shape in shapes)
+    return any(strange or without_colors(word) not in NOUNS for word in words)
 
 
 def model_hint(world: World) -> str:

@@ -8,13 +8,13 @@ from dataclasses import replace
 import numpy as np
 
 from robostream_bt.execution.context import Context
-from robostream_bt.geometry import Array, Frame, Kind, Pose, Solid
+from robostream_bt.geometry import Array, Frame, Pose, Solid
 from robostream_bt.geometry.surfaces import signed_distance
-from robostream_bt.language.lexicon import NOUNS, without_colors
+from robostream_bt.language.open_nouns import are_beyond_geometry
 from robostream_bt.memory import Cstg
 from robostream_bt.models.vision import OpenPerceiver
 from robostream_bt.models.vision.siglip import Namer
-from robostream_bt.perception import Observation, label_of
+from robostream_bt.perception import Observation
 from robostream_bt.perception.names import Names
 from robostream_bt.perception.portraits import labels_of, portraits
 from robostream_bt.runs.inbox import Waiting
@@ -29,7 +29,7 @@ def name_tokens(
     """With names on the tokens that memory has none for. Unless ``always``, only if the words need them."""
     things = context.memory.things
     if not (
-        always or _are_beyond_geometry(words, seen) or (words and any(it.names for it in things.values()))
+        always or are_beyond_geometry(words, seen) or (words and any(it.names for it in things.values()))
     ):
         return seen
     unasked = not any(it.names and it.names.answers(words) for it in things.values())
@@ -101,10 +101,3 @@ def _rated_before(memory: Cstg, seen: Observation, words: Sequence[str]) -> set[
         if seen.sightings[key].token is None:
             rated.update(np.flatnonzero(signed_distance(solid, middles) < _AT_ITS_PLACE).tolist())
     return {index for index in rated if index is not None}
-
-
-def _are_beyond_geometry(words: Sequence[str], seen: Observation) -> bool:
-    """A noun that it has a shape for is so too, among things that have no such shape."""
-    shapes = (token.solid.shape for token in seen.tokens)
-    strange = any(shape.kind is Kind.OTHER and not label_of(shape) for shape in shapes)
-    return any(strange or without_colors(word) not in NOUNS for word in words)

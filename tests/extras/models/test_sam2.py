@@ -1,4 +1,4 @@
-"""The real SAM2.1 and SigLIP, on a real frame and through a simulated task."""
+"""The real SAM2.1 and SigLIP2, on a real frame and through a simulated task."""
 
 import subprocess
 import sys
@@ -7,8 +7,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 from PIL import Image
+from typer.testing import CliRunner
 
 from robostream_bt.api import GoalRequest, open_run
+from robostream_bt.cli.app import build_app
 from robostream_bt.models.vision import open_perceiver
 from robostream_bt.perception import read_frame
 from robostream_bt.settings import Settings
@@ -64,11 +66,28 @@ def test_the_name_of_something_absent_fits_nothing(kitchen, word):
     assert not meant_by(word, kitchen)
 
 
-def test_a_task_with_a_models_name_succeeds_and_replays_without_torch(tmp_path):
+def test_an_unknown_noun_needs_no_flag_and_the_run_replays_without_torch(tmp_path):
     (tmp_path / "scene.yaml").write_text(SCENE)
     goal, out = GoalRequest(say="Put the sponge in the blue tray"), tmp_path / "run"
-    with open_run(goal=goal, scene=tmp_path / "scene.yaml", segmenter="sam2", out=out) as run:
+    with open_run(goal=goal, scene=tmp_path / "scene.yaml", out=out) as run:
         assert run.execute().status == "success"
         assert np.allclose(run.report["truth"]["sponge"][:2], (0.52, 0.15), atol=0.04)
     replayed = subprocess.run([sys.executable, "-c", REPLAY, out], capture_output=True, text=True, check=True)
     assert replayed.stdout.split() == ["None", "False"]
+
+
+def test_a_taught_object_is_found_in_another_place_and_light_and_not_where_it_is_absent(
+    tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    Path("shown.yaml").write_text(SCENE)
+    taught = ["teach", "spare fuse", "--scene", "shown.yaml", "--object", "red cube", "--seed", "3"]
+    CliRunner().invoke(build_app(), taught, catch_exceptions=False)
+    goal = GoalRequest(say="put the spare fuse in the tray")
+    Path("moved.yaml").write_text(SCENE.replace("[0.6, -0.2]", "[0.56, -0.04], yaw: 10"))
+    with open_run(goal=goal, scene="moved.yaml", out=tmp_path / "there") as run:
+        assert run.execute().status == "success"
+        assert np.allclose(run.report["truth"]["cube"][:2], (0.52, 0.15), atol=0.05)
+    Path("gone.yaml").write_text("".join(line for line in SCENE.splitlines(True) if "cube" not in line))
+    with open_run(goal=goal, scene="gone.yaml", out=tmp_path / "gone") as run:
+        assert (run.execute().status, run.report["steps"]) == ("failure", [])
