@@ -45,8 +45,10 @@ class Run:
         return judge(Episode(self.scene, parse_goal(goal), {}), self.backend.record).fault
 
 
-def run(scene, goal, settings=None, seed=1, robot=PANDA, **parts):
+def run(scene, goal, settings=None, seed=1, robot=PANDA, wrist_camera=True, **parts):
     backend, records = EmbeddedBackend(scene, robot, seed), []
+    if not wrist_camera:
+        del backend.cameras["wrist"]
     executive = Executive(backend, settings, **parts)
     executive.journal.subscribe(records.append)
     result = executive.achieve(goal)

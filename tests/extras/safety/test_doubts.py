@@ -24,7 +24,9 @@ def assert_done(done, truth):
 
 def test_everything_takes_in_what_comes_into_view():
     hidden = piece("orange cube", at=(0.52, 0.055), shape=cube(0.022))
-    done = run(scene_of(TRAY, SCREEN, hidden), GoalRequest(say="put everything in the tray"))
+    done = run(
+        scene_of(TRAY, SCREEN, hidden), GoalRequest(say="put everything in the tray"), wrist_camera=False
+    )
     assert_done(done, "in(purple cube, white tray) and in(orange cube, white tray)")
     assert done.events("appeared")[-1]["source"] == "action 1"
 
@@ -36,9 +38,9 @@ def test_every_looks_behind_what_is_no_part_of_the_goal():
     assert_done(done, "in(green cube, white tray) and in(green cube 2, white tray)")
 
 
-def test_an_object_that_the_goal_names_is_sought():
+def test_with_one_camera_an_object_that_the_goal_names_is_sought_by_lifting():
     goal, hidden = "in(orange cube, white tray)", piece("orange cube", at=(0.52, 0.055), shape=cube(0.025))
-    done = run(scene_of(TRAY, SCREEN, hidden), goal)
+    done = run(scene_of(TRAY, SCREEN, hidden), goal, wrist_camera=False)
     assert done.result.steps[0].directive.startswith("pick(purple cube")
     assert_done(done, goal)
 
