@@ -25,6 +25,7 @@ from robostream_bt.robot.area import work_area
 _ANY_OBJECT = SIDES[1]
 _WORTH_SEEKING = SIDES[3]
 _VIEW_SPAN = 0.4  # m that a close view takes in each way
+_SQUARE_CUP = 0.05  # m across, at the least
 _GUESSES = 3  # of a model's, that are looked at
 _BESIDE = 0.1  # m from an object within which the hand that takes it may meet another
 
@@ -303,7 +304,15 @@ def _may_cover(thing: Thing) -> bool:
 
 
 def _may_be_hollow(thing: Thing) -> bool:
-    """An upturned cup looks like a cylinder."""
+    """An upturned cup looks like a cylinder, and a square one like a large block."""
     shape = thing.solid.shape
     roomy = min(shape.size) > 2 * (SIDES[0] + WALL) and is_upright(thing.solid)
-    return roomy and shape.kind in (Kind.CUP, Kind.CYLINDER) and thing.joint is None and not thing.fixed
+    square = (
+        shape.kind is Kind.BOX and abs(shape.size[0] - shape.size[1]) < WALL and min(shape.size) > _SQUARE_CUP
+    )
+    return (
+        roomy
+        and (square or shape.kind in (Kind.CUP, Kind.CYLINDER))
+        and thing.joint is None
+        and not thing.fixed
+    )

@@ -78,3 +78,11 @@ def test_a_peg_goes_into_a_well_that_leaves_it_3_mm_all_round():
     well = piece("green tray", at=(0.53, -0.08), shape=Shape(Kind.TRAY, (0.032, 0.032, 0.03), round=True))
     goal = "in(red cylinder, green tray)"
     assert_done(run(scene_of(peg, well), goal), goal)
+
+
+def test_every_looks_under_a_block_that_could_be_a_square_cup():
+    hidden = piece("green cube", at=(0.55, 0.1), shape=cube(0.025))
+    cup = piece("pink cup", at=(0.55, 0.1), shape=Shape(Kind.CUP, (0.06, 0.06, 0.068)))
+    seen = piece("green cube", at=(0.42, 0.2), shape=cube(0.025))
+    done = run(scene_of(TRAY, hidden, cup, seen), "in(every green cube, white tray)")
+    assert_done(done, "in(green cube, white tray) and in(green cube 2, white tray)")
