@@ -192,8 +192,9 @@ def _is_part_of(track: Track, token: Token, points: Array) -> bool:
 
 
 def _overlap(first: Solid, second: Solid) -> bool:
-    """Whether two that are not hollow take up much of the same room."""
-    if cavities(first) or cavities(second):
+    """Whether they take up much of the same room, and neither could be in the other."""
+    one_rim = cavities(first) and cavities(second) and abs(first.top - second.top) < _ON_SURFACE
+    if (cavities(first) or cavities(second)) and not one_rim:
         return False
     shared = first.footprint.intersection(second.footprint).area
     height = min(first.top, second.top) - max(first.bottom, second.bottom)

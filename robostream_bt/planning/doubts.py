@@ -190,7 +190,7 @@ def of_sought(world: World, name: str, blind: BlindSpots) -> Iterator[Doubt]:
         cause = f"{world.name(thing.id)} could be '{name}'"
         if thing.color in colors and _is_unclear(thing) and not thing.lifted:
             yield Doubt(thing.id, Test.SHIFT, claim, cause, False, True)
-    for thing in filter(_is_unclear, world.placed if world.further_cameras else ()):
+    for thing in filter(_may_be_several, world.placed if world.further_cameras else ()):
         cause = f"'{name}' could be a part of {world.name(thing.id)}"
         yield Doubt(thing.id, Test.VIEW, claim, cause, False, True, _middle(thing))
     for spot in blind.largest(world):
@@ -200,6 +200,10 @@ def of_sought(world: World, name: str, blind: BlindSpots) -> Iterator[Doubt]:
             yield Doubt(spot.blocker, Test.LIFT if free else Test.VIEW, claim, cause, False, True, spot.place)
     for place in _overview(world) if world.further_cameras else ():
         yield Doubt(TABLE, Test.VIEW, claim, f"'{name}' could have been overlooked", False, True, place)
+    for thing in (thing for thing in world.placed if _is_borne_unseen(thing)):
+        yield Doubt(
+            thing.id, Test.SHIFT, claim, f"'{name}' could be what bears {world.name(thing.id)}", False, True
+        )
     for thing in sorted(filter(_may_cover, world.placed), key=_may_be_hollow):
         if not (thing.lifted or world.resting_on(thing.id)):
             cause = f"'{name}' could be under {world.name(thing.id)}"
@@ -207,10 +211,11 @@ def of_sought(world: World, name: str, blind: BlindSpots) -> Iterator[Doubt]:
 
 
 def is_worth_seeking(world: World, name: str) -> bool:
-    """Whether more than a slip of the tongue is likely: something looks like it, or could hide a block."""
+    """Whether more than a slip of the tongue is likely: something looks like it, or could hide it."""
     blind = BlindSpots.of(world)
     roomy = {spot.blocker for spot in blind.largest(world) if spot.side >= _WORTH_SEEKING}
     colors = set(filter(None, map(color_word, name.split())))
+    roomy |= {thing.id for thing in world.placed if thing.solid.shape.is_rough and _may_be_several(thing)}
     return any(
         each.nearer or each.test is Test.SHIFT or each.subject in roomy or world[each.subject].color in colors
         for each in of_sought(world, name, blind)
@@ -246,7 +251,9 @@ def _is_guessed(world: World, relation: Relation) -> bool:
     """Whether it rests on the hidden part of an object that has stood there from the start."""
     thing = world[relation.arguments[0]]
     by_form = relation.name == "on" or predicate_of(world, relation.name).aspect is Aspect.ORIENTATION
-    return by_form and thing.partial and thing.hidden_by is not None and not thing.lifted
+    # A load hides only a top. With none, it may be the underside that has not been seen.
+    unseen = thing.hidden_by is not None or (relation.name == "on" and not world.resting_on(thing.id))
+    return by_form and thing.partial and unseen and not thing.lifted
 
 
 def _may_lean_on(world: World, thing: Thing) -> Thing | None:
@@ -295,6 +302,18 @@ def _is_small_and_alike(world: World, thing: Thing, quantifier: Quantifier) -> b
 def _is_unclear(thing: Thing) -> bool:
     unclear = thing.partial or thing.askew or thing.solid.shape.is_rough
     return unclear and thing.plain and not (thing.fixed or is_flat(thing))
+
+
+def _may_be_several(thing: Thing) -> bool:
+    """Whatever its colours, unless a model has recognised it."""
+    unclear = thing.partial or thing.askew or thing.solid.shape.is_rough
+    return unclear and not (thing.fixed or is_flat(thing) or _is_recognised(thing))
+
+
+def _is_borne_unseen(thing: Thing) -> bool:
+    return (thing.propped or not thing.supports) and not (
+        thing.fixed or thing.lifted or _is_recognised(thing)
+    )
 
 
 def _may_cover(thing: Thing) -> bool:
