@@ -69,6 +69,7 @@ class Driver:
         grip: the gripper's feedback as it took hold of its object, while there is one.
         maybe_loaded: whether the gripper may hold something that memory does not know of, as it may at
             the start, and after an object has slipped in it.
+        broken_off: the opening from which a grasp began that was broken off, until the next command.
     """
 
     def __init__(self, backend: Backend, inbox: Inbox, cell: Cell, speed: float, locked: bool) -> None:
@@ -83,6 +84,7 @@ class Driver:
         self.grip: GripperState | None = None
         self.slack = 0.0  # m by which what is gripped may settle between the fingers, and still be held
         self.maybe_loaded = True
+        self.broken_off: float | None = None
 
     @property
     def at_rest(self) -> bool:
@@ -179,8 +181,10 @@ class Driver:
         """Take hold, and give the gripper's feedback once it is at rest."""
         yield from self._announce(label, force=force)
         self._command()
+        self.broken_off = self._inbox.gripper.width
         self._backend.gripper.grasp(force)
         yield from self.settle()
+        self.broken_off = None
         return self._inbox.gripper
 
     def _move_gripper(self, width: float) -> None:
@@ -233,6 +237,7 @@ class Driver:
         yield from self._inbox.call("journal", self._journal.sync)
 
     def _command(self) -> None:
+        self.broken_off = None
         self._commanded_at = self._inbox.tick
         self.commands += 1
         self._timed_until = self._inbox.now if self._timed_until is None else self._timed_until

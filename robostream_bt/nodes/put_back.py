@@ -25,6 +25,10 @@ _PARTED = 0.012  # m
 def put_back(node: RobotNode) -> Waiting[None]:
     """If it has turned in the fingers, so that its pose is unknown, or if it does not come off its place."""
     context, memory = node.context, node.context.memory
+    if context.step and (opening := context.driver.broken_off) and not (memory.world.held or memory.touch):
+        # The fingers have gone on to close, on something that still stands where it stood.
+        yield from context.driver.settle()
+        yield from context.driver.release("open the fingers again", opening)
     if context.step is None or (action := memory.action) is None or (pick := action.pick) is None:
         return
     yield from context.driver.settle()

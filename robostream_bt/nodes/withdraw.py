@@ -33,8 +33,8 @@ _UPRIGHT = math.cos(math.radians(10))
 class Withdraw(Routine):
     """Let go of a handle, back off, rise with whatever is held, and go home, out of the camera's view.
 
-    It first puts back a load that has shifted or is stuck, and tells memory of one that has slipped out.
-    Outside a step, it waits for the operator's approval as a step would.
+    It first puts back a load that has shifted, is stuck or was only being gripped, and tells memory of one
+    that has slipped out. Outside a step, it waits for the operator's approval as a step would.
     """
 
     ports: ClassVar[tuple[Port, ...]] = (

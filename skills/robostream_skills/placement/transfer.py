@@ -24,6 +24,7 @@ from robostream_skills.placement.spots import standing
 
 _BRUSH = 0.002  # m by which two fitted outlines may overlap and still be side by side
 _DROP = 0.12  # m that an object may fall into a vessel that is too deep and narrow for the hand
+_SMALL_DROP = 0.008  # m: the same for a shallow one that is too narrow for the fingers
 _EASY_TURN = math.radians(46)  # as far as a cube ever turns; search solves no pose for such a carry
 _TIPPING_GRASPS = 6  # that are tried at each destination
 
@@ -133,8 +134,9 @@ def candidates(world: World, thing: Thing, end: Solid) -> Iterator[Transfer]:
     yield from (Transfer(thing, grasp, like) for grasp in free_grasps(world, thing) for like in turned)
     for vessel in (other.solid for other in world.around(end) if contains(other.solid, end)):
         deep = vessel.top > end.top - TOUCHING and not vessel.shape.framed
-        for fingers, grasp in product((False, True) if deep else (False,), free_grasps(world, thing)):
-            if 0 < (drop := _to_clear(world, Transfer(thing, grasp, end), vessel.top, fingers)) <= _DROP:
+        for fingers, grasp in product((False, True), free_grasps(world, thing)):
+            most = _DROP if deep or not fingers else _SMALL_DROP
+            if 0 < (drop := _to_clear(world, Transfer(thing, grasp, end), vessel.top, fingers)) <= most:
                 yield from (Transfer(thing, grasp, like, drop) for like in turned)
 
 
