@@ -126,6 +126,8 @@ class PlanMotion(Routine):
         try:
             self.write("clearance", (yield from context.inbox.call("motion planning", plan)))
         except NoMotionError as error:
+            if proposal.task is not None:
+                proposal.task.verification.note_blocked(proposal.world, str(error))
             return self.fail(_refuse(self, proposal, Refusal(str(error), precondition=_MOTION)))
         return Status.SUCCESS
 

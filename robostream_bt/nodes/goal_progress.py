@@ -71,8 +71,12 @@ class ConfirmGoal(Instant):
         try:
             goal = read_or_seek(task.request, memory.world, memory.observation, earlier=context.earlier_topic)
         except InputError as error:
+            if sought is None:
+                return True  # A name goes on meaning what it meant, though another object now fits it too.
             task.hopeless = True
             return self.no(str(error))
+        if sought is None and goal.sought and goal.sought.in_view:
+            return True
         if sought and (goal.sought and goal.sought.name) != sought.name:
             task.verification.inspection = None  # What was lifted would go back in front of it.
         if goal.stages != task.goal.stages:

@@ -45,6 +45,7 @@ class Verification:
         early: those that can be settled now, and that the goal's own steps would not settle.
         views: the places that a further camera has been sent to look at, each with where it looked from.
         tinted: each object that has shown a colour of the goal's that is not its own, and that word.
+        blocking: the objects that a motion planner has found in the arm's way.
         news: whether the latest of them has found an object, and the goal has not been read since.
         views_forbidden: the operator has said no to one.
     """
@@ -58,6 +59,7 @@ class Verification:
     early: list[Doubt] = field(default_factory=list)
     views: list[_View] = field(default_factory=list)
     tinted: set[tuple[str, str]] = field(default_factory=set)
+    blocking: set[str] = field(default_factory=set)
     news: bool = False
     views_forbidden: bool = False
 
@@ -76,6 +78,10 @@ class Verification:
         for color in set(filter(None, map(color_word, " ".join(names).split()))):
             tokens = showing(seen, color)
             self.tinted |= {(id, color) for id, index in in_view.items() if index in tokens}
+
+    def note_blocked(self, world: World, reason: str) -> None:
+        """A motion planner's reason ends with the name of what would be hit, if it is an object."""
+        self.blocking |= {it.id for it in world.placed if reason.endswith(f"would hit {world.name(it.id)}")}
 
     def start_afresh(self) -> None:
         """Someone has taken an object away, and may have put it where the run has looked already."""
@@ -142,6 +148,7 @@ class Verification:
             yield from ((doubt, True) for doubt in doubts.of_namesakes(world, goal.sought.name))
         elif goal.sought and self.blind:
             yield from ((doubt, True) for doubt in doubts.of_sought(world, goal.sought.name, self.blind))
+        yield from ((doubt, True) for doubt in doubts.of_the_way(world, sorted(self.blocking), stages))
         yield from ((doubt, True) for doubt in doubts.of_shapes(world, stages[0]))
         yield from ((doubt, True) for doubt in doubts.of_stage(world, stages[0], self.blind))
         for quantifier in goal.scope.quantifiers if goal.scope else ():

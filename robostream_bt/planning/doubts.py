@@ -156,6 +156,16 @@ def of_quantifier(
     yield from _of_space(world, blind, surfaces, claim, another, least)
 
 
+def of_the_way(world: World, blocking: Iterable[str], stages: Sequence[Stage]) -> Iterator[Doubt]:
+    """Whether the arm has a way once these objects are elsewhere. The goal's own stay where they are."""
+    own = {id for stage in stages for relation in stage for id in relation.arguments}
+    for id in blocking:
+        if (it := world.things.get(id)) and it.placed and not (it.lifted or it.fixed or id in own):
+            yield Doubt(
+                id, Test.SHIFT, "a way", f"{world.name(id)} may be all that is in the arm's way", False, True
+            )
+
+
 def of_tints(world: World, tinted: Iterable[tuple[str, str]]) -> Iterator[Doubt]:
     """Objects that have shown another colour than their own, each with that colour's word."""
     for id, color in tinted:

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import math
 
+import shapely
+
 from robostream_bt.geometry import Kind
 from robostream_bt.geometry.pose import wrap
 from robostream_bt.geometry.symmetry import SAME_SIDE, long_heading, outline
@@ -31,7 +33,8 @@ def spans(world: World, directive: Directive) -> Refusal | None:
     feet = sorted((_foot(world, pier) for pier in (first, second)), key=lambda foot: not foot.fixed)
     piers = f"{world.name(first.id)} and {world.name(second.id)}"
     for pair in (feet, (first, second)):
-        gap = pair[0].solid.footprint.distance(pair[1].solid.footprint)
+        line = shapely.linestrings([pier.solid.center[:2] for pier in pair])  # along which the beam lies
+        gap = line.difference(shapely.union_all([pier.solid.footprint for pier in pair])).length
         if gap + 2 * _BEARING > max(outline(beam.solid)):
             closer = (Relation("near", (feet[1].id, feet[0].id)),) if pair is feet else ()
             return Refusal(

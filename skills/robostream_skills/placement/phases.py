@@ -44,6 +44,7 @@ def pick_up(world: World, thing: Thing, grasp: Grasp, higher: float = 0.0) -> Pr
     """Come in along the tool's axis, grip, and lift the thing clear of its neighbours, and ``higher``."""
     solid, name = thing.solid, world.name(thing.id)
     touching = in_touch(world, thing.id, solid)
+    missed = any(thing.id in failure.objects for failure in world.failures)
     rise = headroom(world, thing.id, solid, solid.bottom) - solid.bottom + _ASKEW * thing.askew
     return (
         Open("open the fingers", grasp.opening),
@@ -62,7 +63,7 @@ def pick_up(world: World, thing: Thing, grasp: Grasp, higher: float = 0.0) -> Pr
             f"grip {name}",
             thing.id,
             grasp.width,
-            doubt=grasp.doubt + _ROUGH * grasp.width * solid.shape.is_rough,
+            doubt=grasp.doubt + _ROUGH * grasp.width * (solid.shape.is_rough or thing.askew or missed),
         ),
         Lift(f"lift {name}", rise + higher, touching),
     )

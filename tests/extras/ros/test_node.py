@@ -133,7 +133,7 @@ def test_a_cancel_keeps_hold_of_the_load_and_so_does_the_next_task(executive, si
         ({}, "give a tree, or exactly one of"),
         ({"relations": "on(a, b)", "instruction": "stack them"}, "give a tree, or exactly one of"),
         ({"relations": "beneath(a, b)"}, "beneath"),
-        ({"instruction": "put the pink prism on the grey tray"}, "pink prism"),
+        ({"instruction": "put the stapler on the grey tray"}, "stapler"),
         ({"tree": "<root><BehaviorTree ID='A'><Nonsense/></BehaviorTree></root>"}, "Nonsense"),
         ({"goal_image": Image(encoding="yuv422", width=1, height=1, step=2, data=b"ab")}, "yuv422"),
     ],
