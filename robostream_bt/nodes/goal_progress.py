@@ -102,7 +102,8 @@ class ConfirmGoal(Instant):
         joined = goal.scope.members - before.scope.members
         about = [n for n, stage in enumerate(goal.stages) if any(joined & set(r.arguments) for r in stage)]
         task.stage = min(task.stage, len(goal.stages) - 1, *about[-1:])
-        task.grant(len(joined))
+        task.grant(len(joined - task.joined))  # One that comes and goes must not keep the run going.
+        task.joined |= joined
         if goal.scope.changes.gone - before.scope.changes.gone:
             task.verification.start_afresh()
         if joined:  # What was lifted would go back in front of them.

@@ -32,6 +32,7 @@ class Task:
         refused: what the model was refused in that world, and why.
         refused_before: the latest refusals of earlier steps, with their times.
         setbacks: how often each thing has gone wrong.
+        joined: the objects that have come under a goal about all of a kind.
         outages: the steps, since its last answer, at which the model gave none.
         hopeless: trying again cannot help.
         claimed: the model has said that a goal without stages is reached.
@@ -52,6 +53,7 @@ class Task:
     refused: list[tuple[str, str]] = field(default_factory=list)
     refused_before: deque[tuple[float, str, str]] = field(default_factory=lambda: deque(maxlen=5))
     setbacks: Counter[str] = field(default_factory=Counter)
+    joined: set[str] = field(default_factory=set)
     outages: list[int] = field(default_factory=list)
     hopeless: bool = False
     claimed: bool = False

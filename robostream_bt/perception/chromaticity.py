@@ -131,6 +131,12 @@ def color_of(colors: Array) -> RGB:
     return red, green, blue
 
 
+def in_full_light(rgb: RGB, light: float) -> RGB:
+    """The colour of a surface that looks so in this share of the light."""
+    red, green, blue = (round(level / max(light, max(rgb) / 255)) for level in rgb)
+    return red, green, blue
+
+
 def main_color(colors: Array) -> tuple[RGB, float]:
     """The colour that most of these (N, 3) pixels have, and the share that has the best-lit one."""
     best_lit = color_of(colors)

@@ -107,3 +107,13 @@ def thinned(values: Array, limit: int) -> Array:
 def _slots(count: int) -> Array:
     slots = np.arange(count)
     return slots + slots * 0.6180339887 % 1
+
+
+def shifted(image: Array, offset: tuple[int, int]) -> Array:
+    """Moved down and to the right by whole pixels. Its edge is repeated where it leaves a gap."""
+    if not any(offset):
+        return image
+    (down, right), (height, width) = offset, image.shape[:2]
+    margins = [(max(way, 0), max(-way, 0)) for way in offset] + [(0, 0)] * (image.ndim - 2)
+    kept = image[max(-down, 0) : height - max(down, 0), max(-right, 0) : width - max(right, 0)]
+    return np.pad(kept, margins, mode="edge")

@@ -110,7 +110,7 @@ class Perceiver:
         labels = np.zeros(view.arm.shape, np.int32)
         for number, match in enumerate(matches, 1):
             labels.put(match.item.pixels, number)
-        evidence = self._encoder.encode(frame.color, labels, len(matches))
+        evidence = self._encoder.encode(view.frame.color, labels, len(matches))
         colors = albedos([(match.item, match.fit.solid) for match in matches])
         tokens = tuple(_token(*parts) for parts in zip(matches, evidence, colors, strict=True))
         keys = [match.key for match in matches]
@@ -118,8 +118,9 @@ class Perceiver:
             key: sighting_of(key, known, view, labels, tokens, keys) for key, known in expected.items()
         }
         occupied = occupied_space(view, labels, [token.solid for token in tokens], arm)
+        frame, pose = replace(frame, color=view.frame.color), view.camera_pose
         return Observation(
-            frame, view.camera_pose, view.table.height, labels, tokens, sightings, occupied, tuple(arm)
+            frame, pose, view.table.height, labels, tokens, sightings, occupied, tuple(arm), view.color_offset
         )
 
 

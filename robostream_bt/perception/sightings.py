@@ -72,7 +72,7 @@ def compare(view: View, known: Expectation) -> Comparison:
         known,
         (pixels, depth, view.arm.take(pixels)),
         view.table.noise,
-        lit=True,
+        lit=not len(pixels) or view.light_at(pixels) == 1,
     )
 
 
@@ -107,7 +107,7 @@ def _on_arm(frame: Frame, camera_pose: Pose, arm: Sequence[Solid], pixels: Array
 def _classified(
     frame: Frame, camera_pose: Pose, known: Expectation, samples: _Samples, noise: float, lit: bool
 ) -> Comparison:
-    """``lit``: whether a top is in the light, as it is not while the arm works above it."""
+    """``lit``: whether a top is in the light, as it is not in a shadow or while the arm works above it."""
     pixels, depth, on_arm = samples
     measured = clean_depth(frame.depth.take(pixels))
     colors = frame.color.reshape(-1, 3).take(pixels, axis=0).astype(np.float32, order="F")

@@ -101,6 +101,7 @@ class Observation:
         sightings: one for each expectation, under the same key.
         occupied: what stands or hangs above the table, and is neither a token nor the robot.
         arm: the robot's shapes, as they were given.
+        color_offset: the pixels, down and to the right, by which the frame's colour was moved onto its depth.
     """
 
     frame: Frame
@@ -111,6 +112,7 @@ class Observation:
     sightings: Mapping[str, Sighting]
     occupied: OccupiedSpace = field(default_factory=OccupiedSpace)
     arm: tuple[Solid, ...] = ()
+    color_offset: tuple[int, int] = (0, 0)
 
     def points(self, index: int, most: int = 300) -> Array:
         """(N, 3) of that token's mask, evenly thinned."""

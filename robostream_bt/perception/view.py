@@ -10,8 +10,13 @@ import numpy as np
 
 from robostream_bt.geometry import Array, Frame, Pose, Solid
 from robostream_bt.perception.arm import arm_mask
-from robostream_bt.perception.images import Window
+from robostream_bt.perception.chromaticity import is_tinted
+from robostream_bt.perception.color_offset import color_offset
+from robostream_bt.perception.depth_waves import find_waves
+from robostream_bt.perception.hole_filling import filled
+from robostream_bt.perception.images import Window, shifted
 from robostream_bt.perception.room import on_the_table
+from robostream_bt.perception.shade import shade_map
 from robostream_bt.perception.table import BlindFrame, Table, find_table
 from robostream_bt.perception.thresholds import HEAP_GAP, LIFTED, NOISE_FLOOR, RAISED
 
@@ -25,13 +30,17 @@ class View:
     """What segmenters and shape fitting work from. ``pixels`` are indices into the flattened image.
 
     Attributes:
-        frame: the capture, with no depth on the arm.
+        frame: the capture, with no depth on the arm, and with its colour moved onto its depth.
         arm: (height, width), true on the arm and its fringe.
+        color_offset: the pixels, down and to the right, by which the colour was moved.
+        ripple: the deviation of the waves that were taken out of the depth, if any were.
     """
 
     frame: Frame
     table: Table
     arm: Array
+    color_offset: tuple[int, int] = (0, 0)
+    ripple: float = 0.0
 
     @classmethod
     def of(cls, frame: Frame, arm: Sequence[Solid] = (), table_height: float | None = 0.0) -> View:
@@ -42,11 +51,26 @@ class View:
                 f"depth of shape {frame.depth.shape} and colour of shape {frame.color.shape} "
                 f"do not fit a camera of {size[1]}×{size[0]} pixels"
             )
-        frame = replace(frame, depth=clean_depth(frame.depth))
+        depth = clean_depth(frame.depth)
+        offset = color_offset(frame.color, depth, frame.intrinsics.fx)
+        color = shifted(frame.color, offset)
+        frame = replace(frame, color=color, depth=filled(depth, color))
         table = find_table(frame, table_height)
         hidden = arm_mask(frame, table.camera_pose, arm)
         frame.depth[hidden] = 0
-        return cls(frame, table, hidden)
+        return cls(frame, table, hidden, offset)._flattened()
+
+    def _flattened(self) -> View:
+        depth, color = self.coarse_depth, np.moveaxis(self.frame.color[self.grid], -1, 0).astype(np.float32)
+        plain = self.over_table & ~is_tinted(color, self.table.rgb)
+        waves = find_waves(self.elevation + depth * self.climb[self.grid], self.elevation, depth, plain)
+        if waves is None:
+            return self
+        flat = replace(
+            self, frame=replace(self.frame, depth=waves.taken_out(self.frame.depth)), ripple=waves.ripple
+        )
+        vars(flat).update(climb=self.climb, over_table=self.over_table)  # which are cached, and the same
+        return flat
 
     @property
     def camera_pose(self) -> Pose:
@@ -95,12 +119,24 @@ class View:
         depth = self.coarse_depth
         return on_the_table(self.table, depth, self.coarse_points, self.least_height(depth))
 
+    @cached_property
+    def _shade(self) -> Array:
+        level = np.abs(self.coarse_points[..., 2] - self.table.height) < self.least_height(self.coarse_depth)
+        return shade_map(self.frame.color[self.grid], self.over_table & level)
+
+    def light_at(self, pixels: Array) -> float:
+        """The share of the light that the table gets around these pixels: less than 1 in a wide shadow."""
+        return float(np.median(self._shade[self._cells(pixels)]))
+
     def is_on_table(self, pixels: Array) -> bool:
         """Whether these pixels show something on the table rather than beyond it."""
+        return bool(self.over_table[self._cells(pixels)].mean() > 0.25)
+
+    def _cells(self, pixels: Array) -> tuple[Array, Array]:
+        """The rows and columns of some of them on the coarse grid."""
         rows, columns = np.divmod(pixels[:: 1 + len(pixels) // 100], self.arm.shape[1])
-        height, width = self.over_table.shape
-        coarse = np.minimum(rows // self.step, height - 1), np.minimum(columns // self.step, width - 1)
-        return bool(self.over_table[coarse].mean() > 0.25)
+        height, width = self.coarse_depth.shape
+        return np.minimum(rows // self.step, height - 1), np.minimum(columns // self.step, width - 1)
 
     def is_bare(self, pixels: Array) -> Array:
         """Which of these pixels are plainly lower than anything that stands on the table."""

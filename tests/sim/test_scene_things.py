@@ -117,7 +117,7 @@ def test_a_picture_is_the_same_whatever_was_drawn_before():
     used, fresh = (RayCamera(physics, 0, lock) for _ in range(2))
     used.picture()
     physics.put("mug", physics.solid("mug").pose.shifted((0.2, -0.05, 0)))
-    used.sensor = Sensor(0)
+    used.sensor = Sensor(0, flaws=used.sensor.flaws)
     after, first = used.capture(), fresh.capture()
     assert np.array_equal(after.color, first.color)
     assert np.array_equal(after.depth, first.depth)

@@ -19,6 +19,7 @@ from robostream_bt.goals.picture.twins import share_out
 from robostream_bt.goals.picture.ways import righted
 from robostream_bt.memory import World
 from robostream_bt.perception import Observation
+from robostream_bt.perception.images import shifted
 
 #: If more than this share of a picture is not backdrop, it is of another place.
 _CLUTTER = 0.3
@@ -38,6 +39,7 @@ def read_picture(
         InputError: if a file cannot be read, or the depth does not go with the picture.
     """
     picture = load_picture(image, depth, observation.frame)
+    picture = replace(picture, color=shifted(picture.color, observation.color_offset))
     try:
         return _read(picture, world, observation)
     except ForeignPicture as refusal:

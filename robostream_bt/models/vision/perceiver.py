@@ -33,7 +33,7 @@ class OpenPerceiver(Perceiver):
             seen = self.revise(frame, arm, {}, self.detector.outline(seen, for_detector), for_detector)
         if self.namer is None or not (words or self.detector):
             return seen
-        pictures = portraits(frame, seen.camera_pose, seen.labels, range(len(seen.tokens)))
+        pictures = portraits(seen.frame, seen.camera_pose, seen.labels, range(len(seen.tokens)))
         rated = zip(pictures, self.namer.rate(list(pictures.values()), words), strict=True)
         shared = shared_out({index: (names, seen.tokens[index].solid.shape) for index, names in rated})
         return with_names(seen, shared, words)

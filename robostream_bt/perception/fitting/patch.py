@@ -9,8 +9,9 @@ import numpy as np
 from robostream_bt.geometry import Array
 from robostream_bt.geometry.colors import RGB
 from robostream_bt.perception import thresholds
-from robostream_bt.perception.chromaticity import brightness, chromatic_contrast, main_color
+from robostream_bt.perception.chromaticity import brightness, chromatic_contrast, in_full_light, main_color
 from robostream_bt.perception.images import blur, dilate, erode, thinned
+from robostream_bt.perception.shade import is_evenly_lit
 from robostream_bt.perception.view import View
 
 _MAX_DEPTHS, _MAX_OUTLINE, _MAX_POINTS = 400, 140, 300
@@ -31,7 +32,8 @@ class Patch:
         bottom, top: z of the lowest and highest points.
         noise: the deviation of a depth reading here, in metres.
         pixel_size: metres across a pixel here.
-        rgb: its main colour, where that is best lit.
+        rgb: its main colour, where that is best lit, or as it would be out of the shadow that it stands in.
+        light: the share of the light that this shadow leaves it.
         plain: whether that is its colour all over.
         evenness: the share of it that has that colour.
     """
@@ -49,6 +51,7 @@ class Patch:
     noise: float
     pixel_size: float
     rgb: RGB
+    light: float
     plain: bool
     evenness: float
 
@@ -100,6 +103,7 @@ def sample(view: View, labels: Array, pixels: Array) -> Patch | None:
     colors = view.colors(flat(thinned(unmixed, _MAX_POINTS // 2) if len(unmixed) >= 10 else chosen))
     rgb, plain_share = main_color(colors)
     plain = plain_share > thresholds.PLAIN_SHARE
+    light = view.light_at(pixels) if highest - bottom > thresholds.RAISED and is_evenly_lit(colors) else 1.0
     sparsity = 1 if plain else _PRINTED_SPARSITY
 
     inside, outside = _border(mask, _MAX_OUTLINE // sparsity)
@@ -124,7 +128,8 @@ def sample(view: View, labels: Array, pixels: Array) -> Patch | None:
         top=highest,
         noise=noise,
         pixel_size=distance / abs(view.frame.intrinsics.fx),
-        rgb=rgb,
+        rgb=in_full_light(rgb, light),
+        light=light,
         plain=plain,
         evenness=plain_share,
     )

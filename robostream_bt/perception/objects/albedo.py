@@ -9,7 +9,7 @@ import numpy as np
 
 from robostream_bt.geometry import Array, Solid
 from robostream_bt.geometry.colors import RGB
-from robostream_bt.perception.chromaticity import color_of, could_be
+from robostream_bt.perception.chromaticity import color_of, could_be, in_full_light
 from robostream_bt.perception.fitting.residuals import residuals
 from robostream_bt.perception.objects.items import Item
 from robostream_bt.perception.thresholds import CHROMATICITY_ANGLE, CLIPPED, MAX_SHADING, SIDE_LIGHT
@@ -34,7 +34,7 @@ def albedos(objects: Sequence[tuple[Item, Solid]]) -> list[RGB]:
     lit = [
         (surface.normals, surface.colors.sum(axis=1) / sum(surface.albedo))
         for surface, (item, _) in zip(surfaces, objects, strict=True)
-        if surface.albedo and sum(surface.albedo) > 0 and item.plain
+        if surface.albedo and sum(surface.albedo) > 0 and item.plain and item.patch.light == 1
     ]
     normals = np.concatenate([np.empty((0, 3)), *(normals for normals, _ in lit)])
     gains = np.concatenate([np.empty(0), *(gains for _, gains in lit)])
@@ -55,7 +55,9 @@ def _surface(item: Item, solid: Solid) -> _Surface:
     colors, normals = colors[~clipped], normals[~clipped]
     skyward = (normals[:, 2] > _SKYWARD) & could_be(colors.T, item.rgb, CHROMATICITY_ANGLE)
     enough = skyward.sum() >= max(_MIN_SAMPLES, len(normals) / 7)
-    return _Surface(colors, normals, color_of(colors[skyward]) if enough else None)
+    return _Surface(
+        colors, normals, in_full_light(color_of(colors[skyward]), patch.light) if enough else None
+    )
 
 
 def _unshaded(surface: _Surface, normals: Array, gains: Array) -> RGB:

@@ -50,7 +50,7 @@ def clusters(view: View) -> Iterator[Cluster]:
     height = view.elevation + view.coarse_depth * view.climb[view.grid]
     relief = Relief.of(view, color, height)
     raised = view.over_table & (height > view.least_height(view.coarse_depth))
-    tinted = view.over_table & ~raised & _stands_out(color, box_sum(height) / 9, view.table.rgb)
+    tinted = view.over_table & ~raised & _stands_out(color, box_sum(height) / 9, relief)
     pattern = TablePattern.of(view, tinted & ~relief.floors, raised)
     patterned = pattern.shows(view.frame.color[view.grid])
     # Of a pattern's many patches, some seem as thick as a marker by chance.
@@ -78,7 +78,7 @@ def _cut_out(relief: Relief, pattern: TablePattern, cells: Window, window: Windo
     raised = (height > view.least_height(depth)) & ~on_table & ~foreign
     # Where depth is missing over a wide area, colour alone does not make an object.
     lifted = relief.lifted(cells, height, read) & ~foreign
-    low = _stands_out(color, height, view.table.rgb)
+    low = _stands_out(color, height, relief)
     low &= (height > thresholds.RAISED / 2) | ~pattern.shows(view.frame.color[window])
     low |= lifted | relief.sheeted(cells, color)
     low &= (height > -thresholds.RAISED) & ~foreign
@@ -92,8 +92,8 @@ def _channels(color: Array) -> Array:
     return np.moveaxis(color, -1, 0).astype(np.float32, order="C")
 
 
-def _stands_out(color: Array, smooth_height: Array, table: Array) -> Array:
+def _stands_out(color: Array, smooth_height: Array, relief: Relief) -> Array:
     """Where it is tinted, or like a shadow but as high as a tray's floor, which no shadow is."""
-    light = brightness(color) / brightness(table)
-    shaded = (light < 1 / thresholds.SHEEN) & (smooth_height > (thresholds.MARKER_THICKNESS + WALL) / 2)
+    table, least = relief.view.table.rgb, max((thresholds.MARKER_THICKNESS + WALL) / 2, relief.level)
+    shaded = (brightness(color) / brightness(table) < 1 / thresholds.SHEEN) & (smooth_height > least)
     return is_tinted(color, table) | shaded

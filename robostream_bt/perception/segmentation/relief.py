@@ -40,6 +40,7 @@ class Relief:
         low = view.over_table & (np.abs(height) < thresholds.RAISED)
         mean = blur(height, low)
         ripple = 1.48 * float(np.median(np.abs(thinned(mean[low], 1000)))) if low.any() else thresholds.RAISED
+        ripple = max(ripple, view.ripple)  # Waves are left where no bare table is near.
         level = max(thresholds.LIFTED, thresholds.RIPPLES * ripple)
         floors = components(low & (mean > level), _MIN_CELLS)[0] > 0
         floors &= level < thresholds.RAISED / 2

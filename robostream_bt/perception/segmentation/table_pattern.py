@@ -14,6 +14,7 @@ from robostream_bt.perception.view import View
 
 _LEVELS = 16  # of each channel
 _TILE = 16  # cells of the coarse grid
+_SHADES = np.linspace(0.5, 0.9, 5)[:, None]  # what a shadow may leave of its colours
 _FEWEST = 20  # cells; less is no pattern, however it is spread
 
 
@@ -42,7 +43,10 @@ class TablePattern:
                 known |= np.bincount(bins[own], minlength=_LEVELS**3) > _FEWEST / 4
         if not known.any():
             return cls(None)
-        return cls(ndimage.maximum_filter(known.reshape((_LEVELS,) * 3), 3).ravel())
+        cube = known.reshape((_LEVELS,) * 3)
+        shaded = ((np.argwhere(cube)[:, None] + 0.5) * _SHADES).astype(int)
+        cube[*shaded.reshape(-1, 3).T] = True
+        return cls(ndimage.maximum_filter(cube, 3).ravel())
 
     def shows(self, color: Array) -> Array:
         """Where a uint8 image has one of its colours."""

@@ -152,7 +152,7 @@ def _goal_picture(episode: Episode, backend: Any, seed: int) -> Array:
 
     wanted = (replace(item, solid=episode.pictured[item.name]) for item in episode.scene.objects)
     return (
-        EmbeddedBackend(Scene(tuple(wanted), camera=episode.scene.camera), backend.robot, seed)
+        EmbeddedBackend(replace(episode.scene, objects=tuple(wanted), disturbances=()), backend.robot, seed)
         .camera.capture()
         .color
     )

@@ -61,7 +61,7 @@ class EmbeddedBackend:
         self._physics = Physics(scene, robot)
         self.arm = SimulatedArm(self._physics, robot)
         self.gripper = SimulatedGripper(self._physics, robot)
-        self.camera = RayCamera(self._physics, seed, self._lock, scene.camera)
+        self.camera = RayCamera(self._physics, seed, self._lock, scene.camera, scene.flaws)
         self.cameras = {"fixed": self.camera, "wrist": WristCamera(self.camera, robot.tool, seed)}
         self._disturber = Disturber(scene.disturbances, self._physics, self.gripper, self.camera.sensor, seed)
         for _ in range(round(_SETTLE / CONTROL_PERIOD)):
@@ -79,7 +79,7 @@ class EmbeddedBackend:
             self._contacts.peak_force = self._keeper.kept_force()
         self._film = None
         if film and directory:
-            own = RayCamera(self._physics, seed, self._lock, scene.camera)
+            own = RayCamera(self._physics, seed, self._lock, scene.camera, scene.flaws)
             self._film = Filming(self._physics, own, WristCamera(own, robot.tool, seed), directory)
         self._pace = Pace()
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import threading
-from itertools import product
+from collections.abc import Collection
 
 import mujoco
 import numpy as np
@@ -11,56 +11,105 @@ from scipy import ndimage
 
 from robostream_bt.geometry import Array, Frame, Intrinsics, Pose
 from robostream_sim.embedded.physics import Physics
-from robostream_sim.layout import CAMERA_POSE, FLOOR_HEIGHT, INTRINSICS
-from robostream_sim.sensor import FLOOR_COLOR, Sensor
+from robostream_sim.embedded.raster import HORIZON, MOVING, STILL, Raster, cast
+from robostream_sim.embedded.shading import UP, Shader
+from robostream_sim.embedded.shadow_map import ShadowMap
+from robostream_sim.layout import CAMERA_POSE, INTRINSICS
+from robostream_sim.sensor import FLAWS, FLOOR_COLOR, Rendering, Sensor
 
-_HORIZON = 100.0  # m, beyond which a ray meets nothing
 _LENS_BLUR = (0.12, 0.76, 0.12)
-_MOVING, _STILL = (np.eye(6, dtype=np.uint8)[group] for group in (0, 2))
-_CORNERS = np.array(list(product((-1, 1), repeat=3)))
 
 
 class RayCamera:
     """Its ``sensor`` gives the light, the table and the noise."""
 
     def __init__(
-        self, physics: Physics, seed: int, world_lock: threading.Lock, pose: Pose = CAMERA_POSE
+        self,
+        physics: Physics,
+        seed: int,
+        world_lock: threading.Lock,
+        pose: Pose = CAMERA_POSE,
+        flaws: Collection[str] = FLAWS,
     ) -> None:
         self._physics, self._world_lock, self._busy = physics, world_lock, threading.Lock()
-        self._view, self._pose = mujoco.MjData(physics.model), pose
-        self.sensor = Sensor(seed, pose)
-        self._rays = INTRINSICS.rays.astype(float) @ pose.rotation.T
-        self._empty = self._background()
-        self._color, self._depth = (layer.copy() for layer in self._empty)
-        self._geoms = np.flatnonzero(physics.model.geom_group == 0)
-        self._drawn = np.full((len(self._geoms), 12), np.nan)  # each geom's pose in that picture
-        self._windows = [(slice(0), slice(0))] * len(self._geoms)  # and the pixels that it may cover
+        self._view, self._eye = mujoco.MjData(physics.model), pose.position
+        self.sensor = Sensor(seed, pose, flaws)
+        self._raster = Raster(self._view, INTRINSICS, pose)
+        self._shader = Shader(physics, self._view, self.sensor.room)
+        self._shadows = ShadowMap(self._view, self.sensor.room.light) if "shadows" in flaws else None
+        self._copy_world()
+        geoms, depth, _ = cast(self._view, self._eye, self._raster.rays, STILL)
+        points = self._eye + self._raster.rays * depth[:, None]
+        self._empty_color = np.where(
+            geoms[:, None] < 0, np.float32(FLOOR_COLOR), self._shader.scenery(points)
+        )
+        self._empty_depth = np.where(geoms < 0, HORIZON, depth).astype(np.float32)
+        self._empty_places = self._shadows.locate(points, UP) if self._shadows else None
 
     def capture(self) -> Frame:
         with self._busy:
             time = self._copy_world()
-            return self.sensor.frame(*self._render(), time)
+            return self.sensor.frame(self.render(), time)
 
     def picture(self) -> Array:
         """The colour alone."""
         with self._busy:
             self._copy_world()
-            return self.sensor.picture(self._render()[0])
+            return self.sensor.picture(self.render().color)
 
-    def render_from(self, link: str, mount: Pose, lens: Intrinsics) -> tuple[Array, Array, Pose, float]:
-        """The exact colour and depth that a lens on a link sees in this room; the link's pose; the time."""
+    def render_from(self, link: str, mount: Pose, lens: Intrinsics) -> tuple[Rendering, Pose, float]:
+        """What a lens on a link sees in this room; the link's pose; the time."""
         with self._busy:
             time, body = self._copy_world(), self._view.body(link)
             carrier = Pose(body.xpos.copy(), body.xmat.reshape(3, 3).copy())
             pose = carrier @ mount
             rays = lens.rays.reshape(-1, 3).astype(float) @ pose.rotation.T
-            geoms, depth, normals = self._cast(pose.position, rays, _MOVING | _STILL)
-            color = self._scenery(pose.position + rays * depth[:, None])
+            geoms, depth, normals = cast(self._view, pose.position, rays, MOVING | STILL)
+            points = pose.position + rays * depth[:, None]
+            if self._shadows is not None:
+                self._shadows.update()
+            lit, loss = self._lit(points, normals), np.zeros(len(rays), np.float32)
+            color = self._shader.scenery(points) * self._shader.dimming(lit)
             color[geoms < 0], depth[geoms < 0] = FLOOR_COLOR, 0
-            moving = (geoms >= 0) & (self._physics.model.geom_group[geoms] == 0)
-            color[moving] = self._paint(geoms[moving], normals[moving])
+            hit = np.flatnonzero((geoms >= 0) & (self._physics.model.geom_group[geoms] == 0))
+            color[hit], loss[hit] = self._shader.bodies(
+                geoms[hit], points[hit], normals[hit], rays[hit], lit[hit]
+            )
         size = lens.height, lens.width
-        return color.reshape(*size, 3), depth.reshape(size).astype(np.float32), carrier, time
+        exact = Rendering(color.reshape(*size, 3), depth.reshape(size).astype(np.float32), loss.reshape(size))
+        return exact, carrier, time
+
+    def render(self) -> Rendering:
+        """The robot and the objects over the empty room, as they were when the world was last copied."""
+        raster, color, depth = self._raster, self._empty_color.copy(), self._empty_depth.copy()
+        raster.update()
+        if self._shadows is not None and self._empty_places is not None:
+            self._shadows.update()
+            texels, weights, distances = self._empty_places
+            near = np.flatnonzero(self._shadows.reaches(texels))
+            lit = self._shadows.lit((texels.take(near), weights.take(near, axis=1), distances.take(near)))
+            color[near] *= self._shader.dimming(lit)
+        hit = np.flatnonzero(raster.depth < depth)
+        rays, normals, loss = (
+            raster.rays.take(hit, axis=0),
+            raster.normals.take(hit, axis=0),
+            np.zeros_like(depth),
+        )
+        depth[hit] = raster.depth.take(hit)
+        points = self._eye + rays * raster.depth.take(hit)[:, None]
+        lit = self._lit(points, normals)
+        color[hit], loss[hit] = self._shader.bodies(raster.geoms.take(hit), points, normals, rays, lit)
+        size = raster.covered.shape
+        color = color.reshape(*size, 3)
+        for window in ndimage.find_objects(ndimage.label(raster.covered)[0]):
+            for axis in (0, 1):
+                color[window] = ndimage.correlate1d(color[window], _LENS_BLUR, axis)
+        return Rendering(color, depth.reshape(size), loss.reshape(size))
+
+    def _lit(self, points: Array, normals: Array) -> Array:
+        if self._shadows is None:
+            return np.ones(len(points), np.float32)
+        return self._shadows.lit(self._shadows.locate(points, normals))
 
     def _copy_world(self) -> float:
         with self._world_lock:
@@ -70,77 +119,3 @@ class RayCamera:
         mujoco.mj_kinematics(self._physics.model, self._view)
         mujoco.mj_comPos(self._physics.model, self._view)
         return time
-
-    def _background(self) -> tuple[Array, Array]:
-        self._copy_world()
-        origin, rays = self._pose.position, self._rays.reshape(-1, 3)
-        geoms, depth, _ = self._cast(origin, rays, _STILL)
-        color = self._scenery(origin + rays * depth[:, None])
-        color[geoms < 0], depth[geoms < 0] = FLOOR_COLOR, _HORIZON
-        return color.reshape(self._rays.shape), depth.reshape(self._rays.shape[:2]).astype(np.float32)
-
-    def _scenery(self, points: Array) -> Array:
-        """The colour of points on the table or the floor."""
-        room, (x, y, z) = self.sensor.room, points.T
-        grain = 1 + room.grain * np.sin(260 * x + 3 * np.sin(9 * y + 40 * x))
-        falloff = 1 + 0.12 * (room.light[0] * (x - 0.5) + room.light[1] * y)
-        paint = np.where(
-            (z > FLOOR_HEIGHT / 2)[:, None], room.table * (grain * falloff)[:, None], FLOOR_COLOR
-        )
-        return (paint * self._shading(np.array([[0.0, 0.0, 1.0]]))).astype(np.float32)
-
-    def _render(self) -> tuple[Array, Array]:
-        """Draw the robot and the objects over the background, casting only the rays that may have changed."""
-        stale = self._moved()
-        wanted = np.zeros_like(stale)
-        for window in self._windows:
-            wanted[window] = True
-        np.copyto(self._depth, self._empty[1], where=stale)
-        np.copyto(
-            self._color.reshape(len(stale), -1),
-            self._empty[0].reshape(len(stale), -1),
-            where=stale.repeat(3, axis=1),
-        )
-        cast = np.flatnonzero(wanted & stale)
-        rays = self._rays.reshape(-1, 3).take(cast, axis=0)
-        geoms, distance, normals = self._cast(self._pose.position, rays, _MOVING)
-        hit = np.flatnonzero((geoms >= 0) & (distance < self._depth.take(cast)))
-        self._depth.put(cast[hit], distance[hit])
-        self._color.reshape(-1, 3)[cast[hit]] = self._paint(geoms[hit], normals.take(hit, axis=0))
-        color = self._color.copy()
-        for window in ndimage.find_objects(ndimage.label(wanted)[0]):
-            for axis in (0, 1):
-                color[window] = ndimage.correlate1d(color[window], _LENS_BLUR, axis)
-        return color, self._depth.copy()
-
-    def _moved(self) -> Array:
-        """The pixels that geoms have left or reached since the last picture."""
-        stale, view = np.zeros(self._depth.shape, bool), self._view
-        poses = np.hstack([view.geom_xpos[self._geoms], view.geom_xmat[self._geoms]])
-        for index in np.flatnonzero((poses != self._drawn).any(axis=1)):
-            box, pose = self._physics.model.geom_aabb[self._geoms[index]], poses[index]
-            corners = (box[:3] + _CORNERS * box[3:]) @ pose[3:].reshape(3, 3).T + pose[:3]
-            stale[self._windows[index]] = True
-            self._windows[index] = INTRINSICS.window(self._pose.local(corners), margin=2)
-            stale[self._windows[index]] = True
-        self._drawn = poses
-        return stale
-
-    def _paint(self, geoms: Array, normals: Array) -> Array:
-        return 255 * self._physics.model.geom_rgba[:, :3].take(geoms, axis=0) * self._shading(normals)
-
-    def _shading(self, normals: Array) -> Array:
-        room = self.sensor.room
-        direct = np.maximum(normals @ room.light, 0) / room.light[2]
-        sky = 0.9 + 0.1 * normals[:, 2]
-        return (room.ambient * sky + (1 - room.ambient) * direct)[:, None] * room.lamp
-
-    def _cast(self, origin: Array, rays: Array, group: Array) -> tuple[Array, Array, Array]:
-        """The geom, depth and normal that each ray meets."""
-        count = len(rays)
-        geoms, depth, normals = np.empty(count, np.int32), np.empty(count), np.empty(3 * count)
-        model = self._physics.model
-        mujoco.mj_multiRay(
-            model, self._view, origin, rays.ravel(), group, True, -1, geoms, depth, normals, count, _HORIZON
-        )
-        return geoms, depth, normals.reshape(-1, 3)

@@ -40,6 +40,7 @@ class Physics:
         self.shapes = {item.name: item.solid.shape for item in scene.objects}
         self.bodies = {item.name: self.model.body(f"object {n}").id for n, item in enumerate(scene.objects)}
         self.names = {body: name for name, body in self.bodies.items()} | {0: "table"}
+        self.finishes = {self.bodies[item.name]: item.finish for item in scene.objects if item.finish}
         self._written = {item.name: item.solid for item in scene.objects}
         self._mounted = {item.name: item for item in scene.objects if item.mount}
         for name in absent_at_first(scene.disturbances):

@@ -7,7 +7,7 @@ import numpy as np
 from robostream_bt.geometry import Frame
 from robostream_sim.embedded.camera import RayCamera
 from robostream_sim.layout import WRIST_INTRINSICS, WRIST_POSE
-from robostream_sim.sensor import miscalibrated, noisy_color, noisy_depth
+from robostream_sim.sensor import Imager, miscalibrated
 
 
 class WristCamera:
@@ -18,10 +18,11 @@ class WristCamera:
     """
 
     def __init__(self, fixed: RayCamera, link: str, seed: int) -> None:
-        self._fixed, self._link, self._random = fixed, link, np.random.default_rng([seed, 7])
-        self.mount = miscalibrated(WRIST_POSE, self._random)
+        self._fixed, self._link, random = fixed, link, np.random.default_rng([seed, 7])
+        self.mount = miscalibrated(WRIST_POSE, random)
+        self._imager = Imager(WRIST_INTRINSICS, fixed.sensor.flaws, random)
 
     def capture(self) -> Frame:
-        color, depth, link, time = self._fixed.render_from(self._link, WRIST_POSE, WRIST_INTRINSICS)
-        color, depth = noisy_color(color, self._random), noisy_depth(depth, self._random)
+        exact, link, time = self._fixed.render_from(self._link, WRIST_POSE, WRIST_INTRINSICS)
+        color, depth = self._imager.color(exact.color), self._imager.depth(exact)
         return Frame(color, depth, WRIST_INTRINSICS, link @ self.mount, time)

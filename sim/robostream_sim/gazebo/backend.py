@@ -22,7 +22,7 @@ from robostream_sim.gazebo.server import Server
 from robostream_sim.gazebo.world import write_world
 from robostream_sim.remote import RemoteBackend, refuse_unsupported
 from robostream_sim.scene import Scene, given_scene
-from robostream_sim.sensor import Sensor
+from robostream_sim.sensor import Rendering, Sensor
 from robostream_sim.truth import Moment
 
 
@@ -89,7 +89,7 @@ class _Camera:
 
     def capture(self) -> Frame:
         with self._world_lock:
-            return self._sensor.frame(*self._plant.render(), self._plant.joints.time())
+            return self._sensor.frame(Rendering(*self._plant.render()), self._plant.joints.time())
 
 
 def open_backend(options: BackendOptions, installation: Path | None = None) -> GazeboBackend:

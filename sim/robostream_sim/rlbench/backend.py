@@ -21,7 +21,7 @@ from robostream_sim.remote import RemoteBackend, refuse_unsupported
 from robostream_sim.rlbench.plant import STEP, Plant
 from robostream_sim.rlbench.settings import RLBenchSettings, load_settings
 from robostream_sim.scene import Scene, given_scene
-from robostream_sim.sensor import Sensor
+from robostream_sim.sensor import Rendering, Sensor
 from robostream_sim.truth import Moment
 
 _INSTALL = (
@@ -107,7 +107,7 @@ class _Camera:
     def capture(self) -> Frame:
         with self._world_lock:
             exact = self._plant.render()
-            noisy = self._sensor.frame(exact.color, exact.depth, self._plant.time())
+            noisy = self._sensor.frame(Rendering(exact.color, exact.depth), self._plant.time())
         # Where the rendering has no depth, noise and flying pixels would give it one.
         depth = np.where(exact.depth > 0, noisy.depth.clip(min=0), np.float32(0))
         return replace(noisy, depth=depth, intrinsics=exact.intrinsics)

@@ -45,7 +45,7 @@ class Plant:
         self._lag = damping / stiffness
         self._data.qpos[self._coordinates] = robot.home
         self.gripper = SimulatedGripper(self.physics, robot)
-        self.camera = RayCamera(self.physics, seed, threading.Lock(), scene.camera)
+        self.camera = RayCamera(self.physics, seed, threading.Lock(), scene.camera, scene.flaws)
         self.wrist_camera = WristCamera(self.camera, robot.tool, seed)
         self.handled: set[str] = set()
         self.jam(False)

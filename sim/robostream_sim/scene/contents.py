@@ -14,7 +14,9 @@ from robostream_bt.files import Schema
 from robostream_bt.geometry import Pose, Solid
 from robostream_bt.geometry.colors import PALETTE, RGB
 from robostream_bt.robot.cell import Metres
+from robostream_sim.finishes import Finish
 from robostream_sim.layout import CAMERA_POSE
+from robostream_sim.sensor import FLAWS, Flaw
 
 _ACTIONS = ("move", "add", "remove", "topple", "undo", "drop", "miss", "block_camera")
 
@@ -94,6 +96,7 @@ class SceneObject:
     solid: Solid
     rgb: RGB
     mount: Mount | None = None
+    finish: Finish | None = None
 
     def slid(self, now: Solid) -> float:
         """How far along its slide it is (m), if it is now as given."""
@@ -106,6 +109,7 @@ class Scene:
     objects: tuple[SceneObject, ...]
     disturbances: tuple[Disturbance, ...] = ()
     camera: Pose = CAMERA_POSE
+    flaws: tuple[Flaw, ...] = FLAWS
 
 
 def absent_at_first(script: Iterable[Disturbance]) -> set[str]:

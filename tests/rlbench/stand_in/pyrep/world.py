@@ -121,9 +121,9 @@ class World:
         physics, key = self.built(), (pose.matrix.tobytes(), intrinsics)
         camera.INTRINSICS = intrinsics
         if key not in self.cameras:
-            self.cameras[key] = camera.RayCamera(physics, 0, threading.Lock(), TABLE.inverse() @ pose)
+            self.cameras[key] = camera.RayCamera(physics, 0, threading.Lock(), TABLE.inverse() @ pose, ())
         self.cameras[key]._copy_world()
-        return self.cameras[key]._render()
+        return self.cameras[key].render()[:2]
 
 
 def _is_link(node):

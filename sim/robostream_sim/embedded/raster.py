@@ -1,0 +1,70 @@
+"""What each ray of a fixed lens meets, cast again only where something has moved."""
+
+from __future__ import annotations
+
+from itertools import product
+
+import mujoco
+import numpy as np
+
+from robostream_bt.geometry import Array, Intrinsics, Pose
+
+HORIZON = 100.0  # m, beyond which a ray meets nothing
+MOVING, STILL = (np.eye(6, dtype=np.uint8)[group] for group in (0, 2))
+_CORNERS = np.array(list(product((-1, 1), repeat=3)))
+
+
+def cast(view: mujoco.MjData, origin: Array, rays: Array, groups: Array) -> tuple[Array, Array, Array]:
+    """The geom, depth and normal that each ray meets. The geom is -1 where it meets none."""
+    count = len(rays)
+    geoms, depth, normals = np.empty(count, np.int32), np.empty(count), np.empty(3 * count)
+    mujoco.mj_multiRay(
+        view.model, view, origin, rays.ravel(), groups, True, -1, geoms, depth, normals, count, HORIZON
+    )
+    return geoms, depth, normals.reshape(-1, 3)
+
+
+class Raster:
+    """The robot and the objects, as one lens sees them. Its arrays have a row for each pixel.
+
+    Attributes:
+        geoms: -1 where there is none.
+        depth: along the lens's axis, and ``HORIZON`` where there is no geom.
+        covered: (height, width), the pixels that any geom's box may cover.
+    """
+
+    def __init__(self, view: mujoco.MjData, lens: Intrinsics, pose: Pose) -> None:
+        self._view, self.lens, self.pose = view, lens, pose
+        self.rays = lens.rays.reshape(-1, 3).astype(float) @ pose.rotation.T
+        self.geoms, self.depth = np.full(len(self.rays), -1), np.full(len(self.rays), HORIZON)
+        self.normals = np.zeros_like(self.rays)
+        self.covered = np.zeros((lens.height, lens.width), bool)
+        self._drawn = np.flatnonzero(view.model.geom_group == 0)
+        self._poses = np.full((len(self._drawn), 12), np.nan)  # each geom's, when it was last drawn
+        self._windows = [(slice(0), slice(0))] * len(self._drawn)
+
+    def update(self) -> None:
+        """Bring it up to date with the view."""
+        stale = self._moved()
+        self.covered[:] = False
+        for window in self._windows:
+            self.covered[window] = True
+        left = np.flatnonzero(stale & ~self.covered)
+        self.geoms[left], self.depth[left] = -1, HORIZON
+        pixels = np.flatnonzero(stale & self.covered)
+        geoms, depth, normals = cast(self._view, self.pose.position, self.rays.take(pixels, axis=0), MOVING)
+        self.geoms[pixels], self.normals[pixels] = geoms, normals
+        self.depth[pixels] = np.where(geoms < 0, HORIZON, depth)
+
+    def _moved(self) -> Array:
+        """The pixels that geoms have left or reached since the last time."""
+        stale, view = np.zeros_like(self.covered), self._view
+        poses = np.hstack([view.geom_xpos[self._drawn], view.geom_xmat[self._drawn]])
+        for index in np.flatnonzero((poses != self._poses).any(axis=1)):
+            box, pose = view.model.geom_aabb[self._drawn[index]], poses[index]
+            corners = (box[:3] + _CORNERS * box[3:]) @ pose[3:].reshape(3, 3).T + pose[:3]
+            stale[self._windows[index]] = True
+            self._windows[index] = self.lens.window(self.pose.local(corners), margin=2)
+            stale[self._windows[index]] = True
+        self._poses = poses
+        return stale
