@@ -108,6 +108,7 @@ setup(
         "robostream.skills": ["builtin = robostream_skills:SKILLS"],
         "robostream.tasks": [
             "basic = robostream_sim.benchmark.suites:BASIC",
+            "clutter = robostream_sim.benchmark.clutter:TASKS",
             "disturbed = robostream_sim.benchmark.suites:DISTURBED",
             "long-horizon = robostream_sim.benchmark.suites:LONG_HORIZON",
             "libero = robostream_sim.outside.simulators:LIBERO_TASKS",

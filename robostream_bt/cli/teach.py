@@ -90,7 +90,7 @@ def _portraits(backend: Backend, settings: Settings, cell: Cell, which: str | No
         raise InputError(f"say with --object which it is, or show it alone; from the left there is: {there}")
     thing = find_one(memory.world, which or "object").things[0]
     index, solids = memory.in_view[thing.id], [token.solid for token in seen.tokens]
-    views = [(first, seen.camera_pose, seen.labels)]
+    views = [(seen.frame, seen.camera_pose, seen.labels)]
     views += [(it, pose, labels_of(it, pose, solids)) for it in further if (pose := it.camera_to_base)]
     found = [picture for view in views for picture, _ in portraits(*view, [index]).values()]
     if not found:

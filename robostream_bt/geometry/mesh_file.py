@@ -17,8 +17,11 @@ MAX_BYTES = 50_000_000
 FORMATS = ("stl", "obj", "ply", "dae", "glb")
 
 
-def read_mesh(path: Path) -> Trimesh:
-    """All the file's faces, in its own unit; or in metres, if it states one. Raises InputError."""
+def read_mesh(path: Path, colors: bool = False) -> Trimesh:
+    """All the file's faces, in its own unit; or in metres, if it states one. Raises InputError.
+
+    With ``colors``, the material and texture files in its folder are read too.
+    """
     import trimesh  # slow to import
 
     if (kind := path.suffix.lower()[1:]) not in FORMATS:
@@ -31,7 +34,8 @@ def read_mesh(path: Path) -> Trimesh:
         data = path.read_bytes()
         if kind == "obj":  # whose reader takes a byte-order mark for part of the first vertex
             data = data.decode("utf-8-sig", "replace").encode()
-        scene = trimesh.load_scene(io.BytesIO(data), kind, process=False, skip_materials=True)
+        beside = trimesh.resolvers.FilePathResolver(str(path)) if colors else None
+        scene = trimesh.load_scene(io.BytesIO(data), kind, beside, process=False, skip_materials=not colors)
         mesh = (scene.convert_units("meters") if kind == "dae" else scene).to_mesh()
         corners = mesh.triangles
     except Exception as error:  # each format's reader has errors of its own

@@ -94,6 +94,10 @@ def refuse_unsupported(scene: Scene, simulator: str) -> None:
     """Only the embedded simulator builds joints, and lets objects come and go."""
     if any(item.add or item.remove or item.delay is not None for item in scene.disturbances):
         raise InputError(f"{simulator} has no disturbances with add, remove or delay; use --backend mujoco")
+    if dressed := [item.name for item in scene.objects if item.mesh or item.finish]:
+        raise InputError(
+            f"{simulator} has no meshes, prints or gloss, as of '{dressed[0]}'; use --backend mujoco"
+        )
     if jointed := [item.name for item in scene.objects if item.mount and item.mount.housing]:
         raise InputError(
             f"{simulator} has no buttons or drawers, such as '{jointed[0]}'; use --backend mujoco"

@@ -22,7 +22,7 @@ DEFAULT_MODEL = "google/siglip2-base-patch16-224"
 MARGIN = 2.0
 _SETTING = "naming_model"
 _PROMPTS = ("a photo of a {}.", "{}", "a package of {}.", "this is a photo of {}.")
-_SAME, _PER_COSINE = 0.94, 40.0  # The likeness to a taught picture as a logit: where it is 0, and its slope.
+_SAME, _PER_COSINE = 0.99, 80.0  # The likeness to a taught picture as a logit: where it is 0, and its slope.
 _BATCH = 16
 
 

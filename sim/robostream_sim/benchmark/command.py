@@ -17,6 +17,7 @@ from robostream_bt.cli.flags import METHOD, MODEL, ROBOT, Flags, with_flags
 from robostream_bt.errors import InputError, choices
 from robostream_bt.settings import load_settings
 from robostream_bt.tasks import WorldTask, find_task
+from robostream_sim.benchmark.clutter import TASKS as CLUTTER_TASKS
 from robostream_sim.benchmark.random_suite.generator import TASKS as RANDOM_TASKS
 from robostream_sim.benchmark.report import as_table, summarise
 from robostream_sim.benchmark.suites import SUITES as EMBEDDED
@@ -34,6 +35,7 @@ SUITES: dict[str, Collection[str]] = {
     "libero-pro": [name for name in LIBERO_TASKS if name.count("-") == 2],
     **EMBEDDED,
     "random": RANDOM_TASKS,
+    "clutter": CLUTTER_TASKS,
 }
 
 
@@ -57,7 +59,7 @@ def bench(
 ) -> None:
     """Run a suite of simulated tasks, judged by the simulator. Run it again to resume it."""
     settings = load_settings(flags, config)
-    if suite.lower() in SUITES or suite.lower() in TASKS:
+    if suite.lower() in {*SUITES, *TASKS, *CLUTTER_TASKS}:
         suite = suite.lower()
     elif not isinstance(find_task(suite), WorldTask):
         raise InputError(f"there is no suite or task '{suite}'; {choices(suite, SUITES)}")

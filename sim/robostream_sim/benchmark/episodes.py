@@ -12,19 +12,20 @@ from typing import Any
 from robostream_bt.catalogue import open_backend
 from robostream_bt.errors import ComponentError, InputError
 from robostream_bt.executive import Executive
-from robostream_bt.goals.request import GoalRequest
 from robostream_bt.models.chat import Model
 from robostream_bt.models.factory import open_model
 from robostream_bt.robot import ContactJudge
 from robostream_bt.runs.result import Result
 from robostream_bt.settings import Settings
 from robostream_bt.tasks import WorldTask, find_task
+from robostream_sim.benchmark.clutter import TASKS as CLUTTER
 from robostream_sim.benchmark.judge import Judgement, judge
-from robostream_sim.benchmark.random_suite.generator import NAME as RANDOM
-from robostream_sim.benchmark.random_suite.generator import draw_episode
+from robostream_sim.benchmark.random_suite.generator import TASKS as RANDOM
 from robostream_sim.benchmark.random_suite.verdict import judge_random
 from robostream_sim.benchmark.suites import TASKS
 
+#: The tasks whose scenes are drawn, which are judged by contacts.
+DRAWN = RANDOM | CLUTTER
 FAILURE_KINDS = ("perception", "planning", "grasp", "placement", "motion")
 _KIND_OF_OUTCOME = {
     "missed": "grasp",
@@ -77,8 +78,8 @@ def run_episode(name: str, seed: int, settings: Settings) -> Score:
     """Raises ComponentError if the backend or the model is not there, as that says nothing of the task."""
     model = _local_model(settings) if settings.chosen_planner == "local" else None
     settings = settings.model_copy(update={"seed": seed, "realtime": False, "approve": False})
-    if name == RANDOM:
-        return _run_random(settings, model)
+    if name in DRAWN:
+        return _run_drawn(name, settings, model)
     if name not in TASKS and isinstance(outside := find_task(name), WorldTask):
         return _run_outside(name, outside, settings, model)
     task = TASKS[name]
@@ -98,19 +99,19 @@ def run_episode(name: str, seed: int, settings: Settings) -> Score:
     return _score(name, seed, result, success, judgement, episode.optimum)
 
 
-def _run_random(settings: Settings, model: Model | None) -> Score:
-    episode = draw_episode(settings.seed)
+def _run_drawn(name: str, settings: Settings, model: Model | None) -> Score:
+    episode = DRAWN[name].episode(settings.seed)
     with closing(open_backend(settings, episode.scene)) as backend:
         if not (isinstance(backend, ContactJudge) and hasattr(backend, "record")):
             raise InputError(f"the backend '{settings.backend}' knows no contacts; use --backend mujoco")
         with closing(Executive(backend, settings, model=model)) as executive:
             try:
-                result = executive.achieve(GoalRequest(episode.goal))
+                result = executive.achieve(episode.request)
             except InputError as error:  # a goal that it cannot read is one that it did not reach
                 result = Result(reason=str(error), exit_status=error.exit_status)
         verdict = judge_random(episode, backend.record, backend.robot, backend.annotate(result.to_json()))
     judgement = Judgement(verdict.unmet, knocked=bool(verdict.harmed))
-    score = _score(RANDOM, settings.seed, result, verdict.outcome == "done", judgement, None)
+    score = _score(name, settings.seed, result, verdict.outcome == "done", judgement, None)
     return replace(score, verdict=asdict(verdict))
 
 

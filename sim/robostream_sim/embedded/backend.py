@@ -131,6 +131,7 @@ class EmbeddedBackend:
 
     def _simulate(self, seconds: float) -> None:
         with self._lock:
+            self._physics.mind_the_edge()
             for _ in range(round(seconds / CONTROL_PERIOD)):
                 self._control_period()
                 self._contacts.watch(self._disturber.struck)

@@ -24,6 +24,10 @@ _PRESSED = 0.75  # share of its travel at which a button switches
 _AWAY = 1000.0  # m to the side, where an object waits that is not in the scene now
 _BERTH = 0.01  # m that a hand from outside keeps from the robot
 _UNFELT = {"contype": "0", "conaffinity": "0"}
+#: What an object may touch, as contact bits. The table is a plane, and a slab only for what is at its edge.
+_ROBOT, _OBJECTS, _PLANE, _SLAB = 1, 2, 4, 8
+_FELT = {"contype": str(_ROBOT | _OBJECTS | _PLANE), "conaffinity": str(_OBJECTS)}
+_UNSEEN = "3"
 _BACKGROUND = "2"  # the geom group that the camera draws once, not in every frame
 
 
@@ -43,8 +47,25 @@ class Physics:
         self.finishes = {self.bodies[item.name]: item.finish for item in scene.objects if item.finish}
         self._written = {item.name: item.solid for item in scene.objects}
         self._mounted = {item.name: item for item in scene.objects if item.mount}
+        loose = [
+            item for item in scene.objects if not item.mount and item.solid.shape.kind is not Kind.MARKER
+        ]
+        self._loose, self._near_edge = [self.bodies[item.name] for item in loose], np.zeros(len(loose), bool)
+        self._reaches = np.array([np.linalg.norm(item.solid.shape.size) / 2 for item in loose]).reshape(-1, 1)
         for name in absent_at_first(scene.disturbances):
             self.take_away(name)
+
+    def mind_the_edge(self) -> None:
+        """Put each object that overhangs the table's edge on the true slab, from which it can fall."""
+        model, offsets = self.model, np.abs(self.data.xpos[self._loose] - TABLE.center)[:, :2]
+        near = (offsets + self._reaches > np.divide(TABLE.shape.size[:2], 2)).any(axis=1) & (
+            offsets[:, 1] < _AWAY / 2
+        )
+        for index in np.flatnonzero(near != self._near_edge):
+            body, bits = self._loose[index], _ROBOT | _OBJECTS | (_SLAB if near[index] else _PLANE)
+            model.geom_contype[(model.geom_bodyid == body) & (model.geom_contype > 0)] = bits
+            model.body_contype[body] = bits
+        self._near_edge = near
 
     def now(self) -> float:
         return self.data.time
@@ -123,9 +144,9 @@ def _describe(scene: Scene, robot: Robot | None) -> Element:
     )
     SubElement(option, "flag", sleep="enable")  # what is at rest costs nothing until it is touched
     SubElement(SubElement(model, "default"), "geom", _CONTACT, density=str(_DENSITY))
-    # A plane holds still what stands on it far more cheaply than a box does, so the table has no edge.
-    SubElement(world, "geom", type="plane", size="0 0 1", group="3")
-    scenery = {"group": _BACKGROUND} | _UNFELT
+    # A plane holds still what stands on it far more cheaply than a box does, so it serves inside the edge.
+    SubElement(world, "geom", type="plane", size="0 0 1", group=_UNSEEN, conaffinity=str(_PLANE))
+    scenery = {"group": _BACKGROUND, "contype": "0", "conaffinity": str(_SLAB)}
     add_solid(model, world, TABLE, **scenery)
     SubElement(world, "geom", scenery, type="plane", size="0 0 1", pos=f"0 0 {FLOOR_HEIGHT}")
     if robot is not None:
@@ -149,10 +170,20 @@ def _add_object(model: Element, world: Element, item: SceneObject, name: str) ->
     if shape.kind is Kind.MARKER:
         body.set("mocap", "true")
     elif item.mount is None:
-        rolls = shape.round or any(piece.shape.round for piece in shape.pieces)
+        rolls = bool(item.mesh) or shape.round or any(piece.shape.round for piece in shape.pieces)
         SubElement(body, "joint", type="free", damping=str(_ROLLING_DRAG * rolls))
     rgba = numbers([*np.array(item.rgb) / 255, 1])
-    add_solid(model, body, item.solid.moved(Pose()), rgba=rgba, **(_UNFELT if is_paint(item.solid) else {}))
+    if mesh := item.mesh:
+        vertices, faces = numbers(np.ravel(mesh.vertices)), numbers(np.ravel(mesh.faces))
+        SubElement(
+            SubElement(model, "asset"), "mesh", name=name, vertex=vertices, face=faces, inertia="convex"
+        )
+        SubElement(
+            body, "geom", _FELT if mesh.convex else _UNFELT | {"mass": "0"}, type="mesh", mesh=name, rgba=rgba
+        )
+    if not (mesh and mesh.convex):
+        more = _UNFELT if is_paint(item.solid) else _FELT | {"group": _UNSEEN} if mesh else _FELT
+        add_solid(model, body, item.solid.moved(Pose()), rgba=rgba, **more)
     return body
 
 

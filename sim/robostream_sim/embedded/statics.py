@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 import mujoco
 import numpy as np
@@ -29,9 +30,9 @@ def at_rest(objects: tuple[SceneObject, ...]) -> dict[str, Solid] | None:
     return None
 
 
-def supports(solids: Iterable[tuple[str, Solid]]) -> dict[str, set[str]]:
+def supports(objects: Iterable[SceneObject]) -> dict[str, set[str]]:
     """For each object, those that bear some of its weight. "table" is the table."""
-    physics = Physics(Scene(tuple(SceneObject(name, solid, (0, 0, 0)) for name, solid in solids)))
+    physics = Physics(Scene(tuple(replace(item, mount=None) for item in objects)))
     physics.model.geom_margin[:] = physics.model.body_margin[:] = _GAP
     mujoco.mj_forward(physics.model, physics.data)
     found: dict[str, set[str]] = {name: set() for name in physics.bodies}

@@ -76,6 +76,7 @@ class Plant:
         """One control period towards this set point."""
         self._data.ctrl[: len(positions)] = positions + self._lag * velocities
         self.gripper.control()
+        self.physics.mind_the_edge()
         mujoco.mj_step(self.physics.model, self._data, round(CONTROL_PERIOD / TIMESTEP))
         if not self.gripper.state().moving and (held := self.physics.gripped()):
             self.handled.add(held)

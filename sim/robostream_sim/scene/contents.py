@@ -16,6 +16,7 @@ from robostream_bt.geometry.colors import PALETTE, RGB
 from robostream_bt.robot.cell import Metres
 from robostream_sim.finishes import Finish
 from robostream_sim.layout import CAMERA_POSE
+from robostream_sim.scene.meshes import Mesh
 from robostream_sim.sensor import FLAWS, Flaw
 
 _ACTIONS = ("move", "add", "remove", "topple", "undo", "drop", "miss", "block_camera")
@@ -97,6 +98,7 @@ class SceneObject:
     rgb: RGB
     mount: Mount | None = None
     finish: Finish | None = None
+    mesh: Mesh | None = None
 
     def slid(self, now: Solid) -> float:
         """How far along its slide it is (m), if it is now as given."""

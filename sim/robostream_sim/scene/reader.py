@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping
+from dataclasses import replace
 from itertools import combinations
 from pathlib import Path
 
@@ -12,9 +13,12 @@ import shapely
 
 from robostream_bt.errors import InputError, choices
 from robostream_bt.files import Document, read_document
-from robostream_bt.geometry import WALL, Kind, Pose, Solid
+from robostream_bt.geometry import WALL, Kind, Pose, Shape, Solid
+from robostream_bt.geometry.colors import RGB
+from robostream_sim.finishes import Finish, Print
 from robostream_sim.layout import TABLE, WORK_AREA, in_picture
 from robostream_sim.scene.contents import Scene, SceneObject, absent_at_first, shade
+from robostream_sim.scene.meshes import load_mesh
 from robostream_sim.scene.schema import Entry, SceneFile
 from robostream_sim.scene.supports import basin, height_on, overlap, resting
 
@@ -30,7 +34,7 @@ def load_scene(path: str | Path, seed: int = 0) -> Scene:
     _check_room(document, built)
     _check_disturbances(document, built)
     objects = tuple(item for entry in file.objects for item in built[entry.name])
-    return Scene(objects, file.disturbances or (), file.camera.pose)
+    return Scene(objects, file.disturbances or (), file.camera.pose, file.flaws)
 
 
 def given_scene(scene: object, seed: int) -> Scene:
@@ -70,8 +74,9 @@ def _arrange(document: Document[SceneFile], random: np.random.Generator) -> _Bui
             if entry.base in absent:
                 cause = f"{entry.base} is not there until a disturbance adds it, so nothing can stand on it"
                 raise document.error(cause, "objects", index)
-            name, solid = entry.name, _stand(entry, {n: built[n] for n in built if n not in absent})
-            built[name] = (SceneObject(name, solid, paints[name]),)
+            name, item = entry.name, _unplaced(entry, paints[entry.name], document.path.parent, random)
+            solid = _stand(entry, item.solid.shape, {n: built[n] for n in built if n not in absent})
+            built[name] = (replace(item, solid=solid),)
             if mechanism := entry.mechanism:
                 built[name] = mechanism.objects(name, solid, paints[name])
                 if (housing := built[name][1].name) in paints:
@@ -82,19 +87,33 @@ def _arrange(document: Document[SceneFile], random: np.random.Generator) -> _Bui
     return built
 
 
+def _unplaced(entry: Entry, paint: RGB, folder: Path, random: np.random.Generator) -> SceneObject:
+    shape, mesh, texture = (
+        load_mesh(folder / entry.file, entry.size) if entry.file else (entry.geometry(), None, None)
+    )
+    printed = None
+    if wanted := entry.print:
+        inks = tuple(shade(ink, random) if isinstance(ink, str) else ink for ink in wanted.colors)
+        printed = Print(
+            wanted.motif, inks, wanted.period or (shape.size[2] if wanted.motif == "label" else 0.02)
+        )
+    finish = Finish(printed, None if "color" in entry.model_fields_set else texture, entry.shiny)
+    return SceneObject(
+        entry.name, Solid(shape, Pose()), paint, None, None if finish == Finish() else finish, mesh
+    )
+
+
 def _base(entry: Entry, built: _Built) -> Solid | None:
     if entry.inside:
         return basin(built[entry.inside][0].solid)
     return built[entry.on_top_of][-1].solid if entry.on_top_of else None
 
 
-def _stand(entry: Entry, built: _Built) -> Solid:
+def _stand(entry: Entry, shape: Shape, built: _Built) -> Solid:
     base = _base(entry, built)
     x, y = entry.at or (base or TABLE).center[:2]
     yaw = math.radians(entry.yaw) if entry.yaw is not None else base.yaw if base else 0.0
-    solid = Solid(
-        entry.geometry(), Pose.at((x, y, 0), yaw, math.radians(entry.pitch), math.radians(entry.roll))
-    )
+    solid = Solid(shape, Pose.at((x, y, 0), yaw, math.radians(entry.pitch), math.radians(entry.roll)))
     below = [base] if base else [item.solid for item, *_ in built.values() if _lies_under(item.solid, solid)]
     return resting(solid, max((height_on(other, solid) for other in below), default=0.0))
 

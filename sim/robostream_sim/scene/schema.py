@@ -12,14 +12,23 @@ from robostream_bt.files import Schema
 from robostream_bt.geometry import WALL, Kind, Pose, Shape, Solid
 from robostream_bt.geometry.colors import PALETTE, RGB, color_word
 from robostream_bt.robot.cell import Metres, ShapeWord, Size, shape_from
+from robostream_sim.finishes import Motif
 from robostream_sim.layout import CAMERA_EYE, CAMERA_TARGET, turned_camera
 from robostream_sim.scene.contents import Disturbance
 from robostream_sim.scene.forms import FORMS, assembled, form, require, square_lid
 from robostream_sim.scene.mechanisms import Button, Drawer, Mechanism
+from robostream_sim.sensor import FLAWS, Flaw
 
 MAX_OBJECTS = 100
 MAX_PARTS = 30
-_WORDS = (*(kind.value for kind in Kind if kind is not Kind.OTHER), *FORMS, "parts", "button", "drawer")
+_WORDS = (
+    *(kind.value for kind in Kind if kind is not Kind.OTHER),
+    *FORMS,
+    "parts",
+    "mesh",
+    "button",
+    "drawer",
+)
 
 Point = tuple[Metres, Metres, Metres]
 
@@ -30,6 +39,9 @@ def _paint(value: Any) -> Any:
     if isinstance(value, list) and len(value) == 3 and all(type(v) is int and 0 <= v <= 255 for v in value):
         return value
     raise ValueError(f"give three whole numbers from 0 to 255, or a word; {choices(str(value), PALETTE)}")
+
+
+Paint = Annotated[str | RGB, BeforeValidator(_paint)]
 
 
 def _shape_word(value: Any) -> str:
@@ -66,12 +78,21 @@ class Part(Schema):
         return self
 
 
+class PrintEntry(Schema):
+    motif: Motif
+    colors: Annotated[tuple[Paint, ...], Field(min_length=1, max_length=8)]
+    period: Annotated[float, Field(ge=0.002, le=1)] | None = None
+
+
 class Entry(Schema):
     name: Annotated[str, Field(min_length=1, max_length=60)]
     shape: Annotated[str, BeforeValidator(_shape_word)]
     size: Size | None = None
     parts: Annotated[tuple[Part, ...], Field(max_length=MAX_PARTS)] = ()
-    color: Annotated[str | RGB, BeforeValidator(_paint)]
+    file: str | None = None
+    color: Paint = "grey"
+    print: PrintEntry | None = None
+    shiny: bool = False
     at: tuple[Metres, Metres] | None = None
     on_top_of: str | None = None
     inside: str | None = None
@@ -102,12 +123,15 @@ class Entry(Schema):
 
     @model_validator(mode="after")
     def _possible(self) -> Self:
+        require((self.shape == "mesh") == bool(self.file), "a file goes with shape: mesh, which needs one")
+        require(self.shape == "mesh" or "color" in self.model_fields_set, "color is missing")
         if self.shape == "parts":
             require(bool(self.parts) and not self.size, "shape: parts takes a list of parts, and no size")
         else:
             require(not self.parts, "a list of parts goes with shape: parts")
-            require(self.size is not None, "size is missing")
-        self.geometry()
+            require(self.size is not None or self.shape == "mesh", "size is missing")
+        if self.shape != "mesh":  # which is read with the scene
+            self.geometry()
         require(self.open is None or self.shape == "drawer", "open goes with shape: drawer")
         require(not (self.on_top_of and self.inside), "give on_top_of or inside, not both")
         require(bool(self.at or self.base), "say where it stands, with at or on_top_of")
@@ -139,3 +163,4 @@ class SceneFile(Schema):
     objects: Annotated[tuple[Entry, ...], Field(max_length=MAX_OBJECTS)]
     disturbances: Annotated[tuple[Disturbance, ...], Field(max_length=MAX_OBJECTS)] | None = None
     camera: CameraEntry = CameraEntry()
+    flaws: tuple[Flaw, ...] = FLAWS

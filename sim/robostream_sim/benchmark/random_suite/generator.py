@@ -56,6 +56,10 @@ class RandomEpisode:
     def stages(self) -> Stages:
         return stages_of(self.goal)
 
+    @property
+    def request(self) -> GoalRequest:
+        return GoalRequest(self.goal)
+
     def obstacle(self, robot: Robot) -> str | None:
         """Why this robot cannot reach the goal once the disturbance has struck; None if it can."""
         return obstacle(self.stages, self.true_scene(disturbed=True), robot)
@@ -73,11 +77,14 @@ class RandomTask:
 
     summary = "a scene, a camera, a goal and perhaps a disturbance, all drawn by the seed"
 
+    def episode(self, seed: int) -> RandomEpisode:
+        return draw_episode(seed)
+
     def scene(self, seed: int) -> Scene:
         return draw_episode(seed).scene
 
     def request(self, seed: int, backend: Backend, directory: Path) -> GoalRequest:
-        return GoalRequest(draw_episode(seed).goal)
+        return draw_episode(seed).request
 
 
 NAME = "random"

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -49,7 +49,7 @@ class TrueScene(Facts):
         """What bears each object. A marker bears what has its centre on it."""
         from robostream_sim.embedded.statics import supports  # MuJoCo is not needed to list tasks
 
-        found = supports(self.now.solids.items())
+        found = supports(replace(self.item(name), solid=solid) for name, solid in self.now.solids.items())
         markers = {name: solid for name, solid in self.now.solids.items() if is_paint(solid)}
         for name, bases in found.items():
             if TABLE in bases:
