@@ -39,6 +39,7 @@ class Action:
         stroke: how the hand was engaged in its latest stroke, if it has made one.
         contacts: boxes around what the arm ran into.
         load_reach: how far the held object has stood out from the tool's axis.
+        unwieldy: whether more has come along with that object than was meant to.
     """
 
     number: int
@@ -52,6 +53,7 @@ class Action:
     hand: HandSize = field(default_factory=HandSize)
     contacts: list[Solid] = field(default_factory=list)
     load_reach: float = 0.0
+    unwieldy: bool = False
 
     @property
     def source(self) -> str:

@@ -142,10 +142,16 @@ class Cstg:
 
     @property
     def taken_away(self) -> set[str]:
-        """The objects that have vanished, and not by the robot's doing."""
+        """The objects that have vanished, and not by the robot's doing.
+
+        A printed lump that the robot only brushed counts too. Whatever it was shows up as something new.
+        """
         sources = {event.subject: event.source for event in self.log if event.kind is EventKind.DISAPPEARED}
-        lost = (id for id, thing in self.things.items() if thing.presence is Presence.LOST)
-        return {id for id in lost if sources.get(id) == OUTSIDE}
+        lost = [thing for thing in self.things.values() if thing.presence is Presence.LOST]
+        lumps = {
+            it.id for it in lost if not (it.plain or it.lifted) and (it.partial or it.solid.shape.is_rough)
+        }
+        return lumps | {thing.id for thing in lost if sources.get(thing.id) == OUTSIDE}
 
     def update(self, observation: Observation, tool: Pose | None = None) -> list[Event]:
         """Take in an observation, made with the tool at that pose, and return the events that it shows."""

@@ -136,6 +136,7 @@ class SecondView:
         return any(
             _are_one(track, token)
             or _is_part_of(track, token, points + self._shift)
+            or (not (token.plain or _is_clear(token)) and _shares_ground(track.solid, token.solid))
             or (_lies_on(token.centroid, track.solid) and not (token.plain and _is_clear(token)))
             for track in self._placed
         )
@@ -200,6 +201,11 @@ def _overlap(first: Solid, second: Solid) -> bool:
     height = min(first.top, second.top) - max(first.bottom, second.bottom)
     wide = shared > _MUCH * min(first.footprint.area, second.footprint.area)
     return bool(wide and height > _MUCH * min(first.height, second.height))
+
+
+def _shares_ground(known: Solid, lump: Solid) -> bool:
+    """Whether a lump may be no more than that object with a bit of what is around it."""
+    return not cavities(known) and known.footprint.buffer(_ON_SURFACE).intersects(lump.footprint)
 
 
 def _lies_on(point: Array, solid: Solid, reach: float = _ON_SURFACE) -> bool:

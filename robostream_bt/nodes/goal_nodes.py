@@ -19,8 +19,9 @@ from robostream_bt.memory.events import OUTSIDE
 from robostream_bt.nodes.ask_model import consult
 from robostream_bt.nodes.bases import RobotCondition, Routine
 from robostream_bt.nodes.task import BASE_STEPS, STEPS_PER_PLANNED, Task
-from robostream_bt.planning import NoPlanError, Refusal, find_plan
+from robostream_bt.planning import NoPlanError, Refusal
 from robostream_bt.planning.doubts import Doubt, Test, is_worth_seeking
+from robostream_bt.planning.heap import find_plan_or_start, heaped
 from robostream_bt.planning.inspection import PLACES, first_possible
 from robostream_bt.runs.directory import Entry, private_file
 from robostream_bt.runs.inbox import Waiting
@@ -151,7 +152,8 @@ class FindPlan(Routine):
         task.barred.clear()
         task.refused_before.extend((task.planned_at, *refusal) for refusal in task.refused)
         task.refused.clear()
-        search = partial(find_plan, world, task.ahead, context.skills, earlier=task.plan[1:])
+        heap = heaped(world, task.goal)
+        search = partial(find_plan_or_start, world, task.ahead, context.skills, heap, earlier=task.plan[1:])
         try:
             task.plan = yield from context.inbox.call("search", search)
         except NoPlanError as error:
@@ -164,7 +166,7 @@ class FindPlan(Routine):
         task.planned_at = context.inbox.now + 1e-3
         if task.shortest is None or task.left < task.shortest or disturbed or not task.goal.stages:
             task.shortest, task.shortest_at = task.left, len(context.result.steps)
-        task.allowance = task.allowance or BASE_STEPS + STEPS_PER_PLANNED * len(task.plan)
+        task.allowance = task.allowance or BASE_STEPS + STEPS_PER_PLANNED * max(len(task.plan), len(heap))
         context.journal.write("plan", steps=[directive.text(world) for directive in task.plan])
         self.feedback_message = f"{len(task.plan)} to go"
         return Status.SUCCESS

@@ -11,8 +11,9 @@ from robostream_bt.memory import TABLE, Relation, World
 from robostream_bt.nodes.bases import Instant, RobotCondition, Routine
 from robostream_bt.nodes.goal_nodes import TASK
 from robostream_bt.nodes.task import Task
-from robostream_bt.planning import Directive, NoPlanError, find_plan
+from robostream_bt.planning import Directive, NoPlanError
 from robostream_bt.planning.agenda import Agenda
+from robostream_bt.planning.heap import find_plan_or_start, heaped
 from robostream_bt.runs.inbox import Waiting
 from robostream_bt.settings import Settings
 
@@ -95,7 +96,8 @@ class SearchStep(Routine):
         task: Task = self.read("task")
         context, world = self.context, task.intending(self.context.memory.world)
         if not task.plan or task.plan[0] in task.barred:
-            work = partial(find_plan, world, task.ahead, context.skills, frozenset(task.barred))
+            heap, barred = heaped(world, task.goal), frozenset(task.barred)
+            work = partial(find_plan_or_start, world, task.ahead, context.skills, heap, barred)
             try:
                 task.plan = yield from context.inbox.call("search", work)
             except NoPlanError as error:

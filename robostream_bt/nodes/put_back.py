@@ -23,7 +23,7 @@ _PARTED = 0.012  # m
 
 
 def put_back(node: RobotNode) -> Waiting[None]:
-    """If it has turned in the fingers, so that its pose is unknown, or if it does not come off its place."""
+    """If its pose or its extent has turned out to be unknown, or if it does not come off its place."""
     context, memory = node.context, node.context.memory
     if context.step and (opening := context.driver.broken_off) and not (memory.world.held or memory.touch):
         # The fingers have gone on to close, on something that still stands where it stood.
@@ -37,7 +37,9 @@ def put_back(node: RobotNode) -> Waiting[None]:
         return
     if slip(context) is not None:
         context.spoil_step("slipped", f"{state.world.name(held.id)} turned in the gripper", node.path)
-    elif outcome != "blocked" or math.dist(state.tool.position, pick.position) > _STUCK:
+    elif not action.unwieldy and (
+        outcome != "blocked" or math.dist(state.tool.position, pick.position) > _STUCK
+    ):
         return
     gripped = context.driver.grip.width if context.driver.grip else state.width
     program = tuple(_way_back(state, pick, gripped))
@@ -55,6 +57,7 @@ def _way_back(state: PlanningState, pick: Pose, gripped: float) -> Iterator[Phas
         reach = max(world.held.solid.shape.size)  # as far as it may now hang down
         tops = (thing.solid.top for thing in world.near(pick.position, reach))
         rise = max([world.table_height, *tops]) - world.held.solid.bottom + reach / 2
+        rise = max(rise, state.tool.position[2] - pick.position[2])
         if math.dist(state.tool.position[:2], pick.position[:2]) > _STUCK / 4:
             yield Move(f"carry {name} back", pick.shifted((0, 0, rise)))
         yield Move(f"put {name} back", pick, True, _LOWERING, anything, _TOUCH, reach)

@@ -21,6 +21,7 @@ from robostream_bt.runs.inbox import Waiting
 from robostream_bt.runs.result import Step
 
 _GONE = 0.3  # share of an object's pixels seen empty at which it has left its place
+_BROADER = 1.5  # times its load's radius, from which a support is plainly another object
 _BOX_GONE = 0.8  # the same where only boxes around it are known, much of which were always empty
 
 
@@ -98,6 +99,13 @@ class WatchScene(Routine):
         context, world = self.context, clearance.proposal.world
         ids = {id for id in clearance.proposal.directive.values if id in world.things}
         ids |= {id for relation in clearance.expected for id in references(world, relation)}
+        moved = clearance.proposal.directive.skill.moves(world, clearance.proposal.directive)
+        bases = (
+            {id for id in world[moved].supports if _is_alike_in_outline(world, id, moved)} - ids
+            if moved
+            else set()
+        )
+        ids |= bases
         usual = _as_last_seen(context.memory.latest, world, ids)
         while True:
             # Not by the tree's clock: after a pause, look at once.
@@ -110,10 +118,12 @@ class WatchScene(Routine):
             )
             for id in self._watched(world, ids):
                 if id in sightings and sightings[id].absent > _gone(world[id].solid, usual.get(id, 0.0)):
-                    context.spoil_step(
-                        "interrupted", f"{world.name(id)} is no longer where it was", self.path
-                    )
-                    return self.fail(f"{world.name(id)} is no longer where it was")
+                    reason = f"{world.name(id)} is no longer where it was"
+                    if moved and id in bases and (action := context.memory.action) and action.pick:
+                        action.unwieldy = True
+                        reason = f"{world.name(id)} came along with {world.name(moved)}; they may be one"
+                    context.spoil_step("interrupted", reason, self.path)
+                    return self.fail(reason)
                 if id in sightings and sightings[id].present > _GONE and (action := context.memory.action):
                     action.untouched[id] = len(action.path)
 
@@ -127,6 +137,11 @@ class WatchScene(Routine):
             world[id] for id in sorted(ids) if id not in touched and world[id].presence is Presence.SEEN
         ]
         return {thing.id: thing.expectation for thing in things}
+
+
+def _is_alike_in_outline(world: World, base: str, load: str) -> bool:
+    """Whether a support could be the lower part of its load, in another colour."""
+    return base in world.things and world[base].solid.radius < _BROADER * world[load].solid.radius
 
 
 def _as_last_seen(seen: Observation | None, world: World, ids: set[str]) -> dict[str, float]:

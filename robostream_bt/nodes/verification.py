@@ -147,7 +147,9 @@ class Verification:
         if goal.sought and goal.sought.in_view:
             yield from ((doubt, True) for doubt in doubts.of_namesakes(world, goal.sought.name))
         elif goal.sought and self.blind:
-            yield from ((doubt, True) for doubt in doubts.of_sought(world, goal.sought.name, self.blind))
+            yield from (
+                (doubt, True) for doubt in doubts.of_sought(world, goal.sought.name, self.blind, self.opened)
+            )
         yield from ((doubt, True) for doubt in doubts.of_the_way(world, sorted(self.blocking), stages))
         yield from ((doubt, True) for doubt in doubts.of_shapes(world, stages[0]))
         yield from ((doubt, True) for doubt in doubts.of_stage(world, stages[0], self.blind))

@@ -26,6 +26,7 @@ from robostream_bt.perception.images import thinned
 from robostream_bt.perception.objects.albedo import albedos
 from robostream_bt.perception.objects.assembly import assemble
 from robostream_bt.perception.objects.attachments import with_attachments
+from robostream_bt.perception.objects.bins import unpacked
 from robostream_bt.perception.objects.bumps import with_bumps
 from robostream_bt.perception.objects.claims import claimed, unanswered, without
 from robostream_bt.perception.objects.completion import completed, squared
@@ -34,6 +35,7 @@ from robostream_bt.perception.objects.heaps import with_faces_joined
 from robostream_bt.perception.objects.known_places import at_known_places
 from robostream_bt.perception.objects.model_masks import regrouped, with_overlooked
 from robostream_bt.perception.objects.pieces import pieces_of
+from robostream_bt.perception.objects.plain_blocks import plain_blocks_in
 from robostream_bt.perception.objects.recognition import Match, recognize
 from robostream_bt.perception.objects.reflections import without_reflections
 from robostream_bt.perception.objects.robot_parts import without_robot
@@ -91,12 +93,14 @@ class Perceiver:
         """
         view = View.of(frame, arm, self._table_height)
         labels, overlooked = with_overlooked(self._segmenter.segment(view), masks)
-        pieces = with_faces_joined(pieces_of(view, labels, expected, overlooked))
-        placed, strange = at_known_places(pieces, expected)
+        binned, pieces = unpacked(pieces_of(view, labels, expected, overlooked))
+        blocks, pieces = plain_blocks_in(pieces)
+        placed, strange = at_known_places(with_faces_joined(pieces), expected)
+        placed += blocks
         strange = [piece for piece in without_robot(strange, arm, placed) if view.is_on_table(piece.pixels)]
         found = claimed(regrouped([*placed, *strange], masks), expected, self._estimators)
         assembled = assemble(without(strange, found), without(placed, found))
-        items = regrouped(assembled, masks)
+        items = [*regrouped(assembled, masks), *binned]
         single = set(items) - set(assembled)
         found += (covered := recalled_with_covers(items, unanswered(expected, found)))
         known, items = recalled(without(items, covered), unanswered(expected, found))

@@ -192,7 +192,7 @@ def of_namesakes(world: World, name: str) -> Iterator[Doubt]:
         )
 
 
-def of_sought(world: World, name: str, blind: BlindSpots) -> Iterator[Doubt]:
+def of_sought(world: World, name: str, blind: BlindSpots, opened: Collection[str] = ()) -> Iterator[Doubt]:
     """Where an object of that name could be, the likeliest place first. No tower is taken down for it."""
     claim, colors = f"where '{name}' is", set(filter(None, map(color_word, name.split())))
     yield from of_namesakes(world, name)
@@ -214,6 +214,8 @@ def of_sought(world: World, name: str, blind: BlindSpots) -> Iterator[Doubt]:
         yield Doubt(
             thing.id, Test.SHIFT, claim, f"'{name}' could be what bears {world.name(thing.id)}", False, True
         )
+    for thing in (thing for thing in world.placed if thing.id not in opened and _is_shut(world, thing)):
+        yield Doubt(thing.id, Test.OPEN, claim, f"'{name}' could be in {world.name(thing.id)}", False, True)
     for thing in sorted(filter(_may_cover, world.placed), key=_may_be_hollow):
         if not (thing.lifted or world.resting_on(thing.id)):
             cause = f"'{name}' could be under {world.name(thing.id)}"
@@ -227,7 +229,10 @@ def is_worth_seeking(world: World, name: str) -> bool:
     colors = set(filter(None, map(color_word, name.split())))
     roomy |= {thing.id for thing in world.placed if thing.solid.shape.is_rough and _may_be_several(thing)}
     return any(
-        each.nearer or each.test is Test.SHIFT or each.subject in roomy or world[each.subject].color in colors
+        each.nearer
+        or each.test in (Test.SHIFT, Test.OPEN)
+        or each.subject in roomy
+        or world[each.subject].color in colors
         for each in of_sought(world, name, blind)
         if each.subject != TABLE and (each.test is not Test.LIFT or each.subject in roomy)
     )

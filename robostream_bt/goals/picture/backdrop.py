@@ -8,6 +8,7 @@ import numpy as np
 
 from robostream_bt.geometry import Array, Frame
 from robostream_bt.geometry.surfaces import render_depth
+from robostream_bt.goals.picture.table_colors import LEAST_SPREAD, SPREAD, fit_table, length
 from robostream_bt.memory import World
 from robostream_bt.perception import Observation
 from robostream_bt.perception.chromaticity import brightness, chromatic_contrast, could_be
@@ -17,11 +18,6 @@ from robostream_bt.perception.images import components, dilate, erode
 _ON_TABLE = 0.03
 #: Pixels beside the table's edge and the robot that may show either, for blur and calibration error.
 _FRINGE = 3
-#: The table's colour is fitted to every so-manyth row and column.
-_STRIDE = 6
-#: A pixel is table within this many times the usual departure from the fitted colour, and not at twice that.
-_TABLE_SPREAD = 3.0
-_LEAST_SPREAD = 2.0  # levels
 #: The robot measures the light if this many of its pixels show, and its top is brighter than this level.
 _ROBOT_PIXELS, _ROBOT_LEVEL = 400, 80
 #: The percentile of the robot's levels that its upward faces have, whatever side the light comes from.
@@ -39,12 +35,14 @@ class Backdrop:
         table: the colour of the bare table in the picture.
         misfit: from 0 where the picture shows the backdrop to 1 where it plainly does not.
         light: the picture's light over the present light, for each channel.
+        patterned: whether the table has several colours.
     """
 
     on_table: Array
     table: Array
     misfit: Array
     light: Array
+    patterned: bool
 
 
 def find_backdrop(picture: Frame, world: World, observation: Observation) -> Backdrop:
@@ -52,18 +50,18 @@ def find_backdrop(picture: Frame, world: World, observation: Observation) -> Bac
     color, now = smoothed(picture.color), smoothed(observation.frame.color)
     robot, objects = _robot_mask(world), dilate(observation.labels > 0, _FRINGE)
     on_table = erode(_table_mask(world, observation.frame.depth, objects) & ~robot, _FRINGE)
-    table, spread = _fit_table(color, on_table)
-    misfit = np.clip(_length(color - table) / (_TABLE_SPREAD * spread) - 1, 0, 1)
+    table, spread, patterned = fit_table(color, on_table)
+    misfit = np.clip(length(color - table) / (SPREAD * spread) - 1, 0, 1)
     light = _light(color, now, erode(robot, _FRINGE) & ~objects)
     # What is on the table now and is no object, such as the arm's shadow, may be in the picture too.
-    change = np.clip(_length(color - now * light[:, None, None]) / (_TABLE_SPREAD * spread) - 1, 0, 1)
+    change = np.clip(length(color - now * light[:, None, None]) / (SPREAD * spread) - 1, 0, 1)
     misfit = np.where(on_table & ~objects, np.minimum(misfit, change), misfit)
     shown, was = color[:, ~on_table] / light[:, None], now[:, ~on_table]
     neutral = chromatic_contrast(shown, np.full(3, 128, np.float32), _NEUTRAL) < 1
     unchanged = could_be(shown, was) & ~objects[~on_table]
     blurred = erode(dilate(on_table, 2 * _FRINGE))[~on_table] & _is_blend(shown, table[:, ~on_table], light)
     misfit[~on_table] *= ~(neutral | unchanged | blurred)
-    return Backdrop(on_table, table, misfit, light)
+    return Backdrop(on_table, table, misfit, light, patterned)
 
 
 def smoothed(color: Array) -> Array:
@@ -99,22 +97,6 @@ def _table_mask(world: World, depth: Array, objects: Array) -> Array:
     return components(elsewhere | unknown, min_pixels=100)[0] == 0
 
 
-def _fit_table(color: Array, on_table: Array) -> tuple[Array, float]:
-    """A quadratic in row and column for each channel, and the usual departure from it."""
-    height, width = on_table.shape
-    y = np.linspace(-1, 1, height, dtype=np.float32)[:, None]
-    x = np.linspace(-1, 1, width, dtype=np.float32)
-    terms = np.stack(np.broadcast_arrays(np.float32(1), x, y, x * y, x * x, y * y))
-    rows, columns = (_STRIDE * index for index in np.nonzero(on_table[::_STRIDE, ::_STRIDE]))
-    basis, samples = terms[:, rows, columns].T, color[:, rows, columns].T
-    departure = _length((samples - np.median(samples, axis=0)).T)
-    for _ in range(3):
-        bare = departure <= _TABLE_SPREAD * np.median(departure)
-        weights = np.linalg.lstsq(basis[bare], samples[bare], rcond=None)[0]
-        departure = _length((samples - basis @ weights).T)
-    return np.tensordot(weights.T, terms, 1), max(float(np.median(departure)), _LEAST_SPREAD)
-
-
 def _light(color: Array, now: Array, robot: Array) -> Array:
     """The robot is the one thing that has the same albedo and place in both frames."""
     if robot.sum() >= _ROBOT_PIXELS:
@@ -128,8 +110,4 @@ def _is_blend(shown: Array, table: Array, light: Array) -> Array:
     """Whether each colour is a mixture of the table's and a neutral one."""
     tint, table_tint = (color - color.mean(axis=0) for color in (shown, table / light[:, None]))
     share = np.clip((tint * table_tint).sum(axis=0) / ((table_tint**2).sum(axis=0) + 1), 0, 1)
-    return _length(tint - share * table_tint) < 2 * _TABLE_SPREAD * _LEAST_SPREAD
-
-
-def _length(color: Array) -> Array:
-    return np.sqrt(np.square(color).sum(axis=0))
+    return length(tint - share * table_tint) < 2 * SPREAD * LEAST_SPREAD

@@ -68,6 +68,7 @@ class PixelEvidence:
         depth: metres, with 0 for no reading, and ``height``, the same readings above the table.
         backdrop: how badly each pixel fits the bare table, the robot or the room, from 0 to 1.
         shaded: where the colour is that of the table in any shade, and ``shadowed``, in a full shadow.
+        patterned: whether the table has several colours.
         edges: complex, with an edge's strength up to 1 as magnitude and twice its normal's angle as phase.
     """
 
@@ -80,6 +81,7 @@ class PixelEvidence:
     on_table: Array
     shaded: Array
     shadowed: Array
+    patterned: bool
     edges: Array
     albedos: Mapping[str, AlbedoFit]
 
@@ -106,6 +108,9 @@ def gather(picture: Frame, backdrop: Backdrop, world: World) -> PixelEvidence:
     )
     shadowed = opened(shaded & on_table & (light < _SHADOW_LIGHT[-1]))
     least = _CAMOUFLAGE * np.maximum(1 - misfit[window], shadowed) * on_table
+    edges = _edges(picture.color[window] / backdrop.light)
+    if backdrop.patterned:  # whose own edges would draw outlines to them
+        edges *= dilate(opened((misfit[window] > WRONG) & ~shadowed), 3)
     return PixelEvidence(
         world=world,
         camera=camera,
@@ -116,7 +121,8 @@ def gather(picture: Frame, backdrop: Backdrop, world: World) -> PixelEvidence:
         on_table=on_table,
         shaded=shaded,
         shadowed=shadowed,
-        edges=_edges(picture.color[window] / backdrop.light),
+        patterned=backdrop.patterned,
+        edges=edges,
         albedos={id: _albedo(color, thing.rgb, least) for id, thing in world.things.items()},
     )
 

@@ -73,6 +73,8 @@ def _shadows(canvas: Canvas) -> Array:
     shaded = canvas.wrong & evidence.shaded & (canvas.labels == 0)
     for id in evidence.albedos.keys() - canvas.solids.keys():
         shaded &= evidence.albedos[id].misfit > WRONG
+    if evidence.patterned:  # which cuts a shadow into pieces
+        return shaded
     labels, _ = components(shaded, 1)
     sources = (canvas.labels > 0) | ~evidence.on_table | (evidence.shadowed & (evidence.backdrop < WRONG))
     return shaded & np.isin(labels, labels[dilate(sources, 3)])

@@ -113,6 +113,10 @@ def sample(view: View, labels: Array, pixels: Array) -> Patch | None:
     clear = read & ~dilate(depth == 0)  # Flying pixels keep company with holes.
     usable = np.flatnonzero(clear if 3 * np.count_nonzero(clear) > count else read)
     readings = flat(thinned(usable, _MAX_DEPTHS // sparsity))
+    free = _ends_there(view, labels, inside, outside, inner_depth, min(bottom, highest - thresholds.RAISED))
+    if not plain and highest > view.table.height + thresholds.AFLOAT:  # Height alone has ended it below.
+        inner_height = view.elevation + inner_depth * view.climb.take(inside)
+        free &= inner_height > view.least_height(inner_depth) + thresholds.RAISED
     return Patch(
         pixels=pixels,
         eye=view.camera_pose.position,
@@ -120,9 +124,7 @@ def sample(view: View, labels: Array, pixels: Array) -> Patch | None:
         rays=view.rays(readings),
         depths=view.frame.depth.take(readings),
         outline=(view.rays(inside) + view.rays(outside)) / 2,
-        free=_ends_there(
-            view, labels, inside, outside, inner_depth, min(bottom, highest - thresholds.RAISED)
-        ),
+        free=free,
         points=points,
         bottom=bottom,
         top=highest,

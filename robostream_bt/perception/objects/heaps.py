@@ -143,7 +143,7 @@ class _Neighbours:
             return True
         printed = min(one.patch.evenness, other.patch.evenness) < thresholds.EVEN_SHARE
         smooth = self.borders.smooth[first, second] > _MOSTLY * self.borders.length[first, second]
-        return bool(printed and smooth) or _share_a_rim(one, other)
+        return bool(printed and smooth) or _is_label(one, other) or _share_a_rim(one, other)
 
     def _is_face(self, part: int, whole: int) -> bool:
         """Whether it lies on the other's shape, as a print does, or a face in other light or seen edge on."""
@@ -232,6 +232,14 @@ def _are_stacked(first: Item, second: Item) -> bool:
     above = shapely.linestrings(upper.points[:, :2]).convex_hull.buffer(thresholds.TOUCH)
     level = abs(upper.bottom - lower.top) < thresholds.TOUCH
     return level and bool(shapely.contains_xy(above, *crest.T).mean() > _ON)
+
+
+def _is_label(first: Item, second: Item) -> bool:
+    """Whether one lies flush above the other, and only one of them is plain."""
+    if first.plain == second.plain or not (first.fit.explains and second.fit.explains):
+        return False
+    ledge = first.fit.solid.footprint.hausdorff_distance(second.fit.solid.footprint)
+    return ledge < thresholds.CONTACT and _are_stacked(first, second)
 
 
 def _share_a_rim(first: Item, second: Item) -> bool:

@@ -75,8 +75,8 @@ def _heap(random: Generator) -> tuple[list[SceneObject], str, str]:
     objects = [bin_]
     for number in range(1, random.integers(5, 16) + 1):
         part = _part(f"part {number}", random.uniform((0.025, 0.02, 0.02), (0.055, 0.04, 0.04)), random)
-        corner = 0.034 * np.array([(-1) ** number, (-1) ** (number // 2), 0])
-        place = bin_.solid.pose.apply(corner) + (0, 0, 0.02 + 0.018 * number)
+        x, y = 0.034 * (-1) ** number, 0.034 * (-1) ** (number // 2)
+        place = bin_.solid.pose.apply((x, y, 0.02 + 0.018 * number))
         objects.append(
             replace(part, solid=part.solid.moved(Pose(place, Rotation.random(None, random).as_matrix())))
         )

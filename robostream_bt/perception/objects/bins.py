@@ -1,0 +1,73 @@
+"""A plain bin and the printed parts in it. Pieces that touch there are likelier many things than one."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+import shapely
+from PIL import Image, ImageDraw
+
+from robostream_bt.geometry import WALL, Kind, Solid
+from robostream_bt.perception import thresholds
+from robostream_bt.perception.chromaticity import could_be
+from robostream_bt.perception.objects.assembly import groups
+from robostream_bt.perception.objects.borders import Borders, united
+from robostream_bt.perception.objects.items import Item
+
+_CONVEX = 0.6  # share of a border that is smooth or a ridge, from which both sides are one part
+
+
+def unpacked(pieces: list[Item]) -> tuple[list[Item], list[Item]]:
+    """One item for each such bin and for each part in it; and the other pieces."""
+    found: list[Item] = []
+    printed = [piece for piece in pieces if piece.is_raised and not piece.plain and not piece.is_speck]
+    plain = [piece for piece in pieces if piece.plain] if printed else []
+    for walls in groups(plain, thresholds.HIDDEN_LENGTH):
+        if sum(wall.area for wall in walls) < thresholds.HIDDEN_LENGTH**2 or not set(walls) <= set(pieces):
+            continue
+        if (bin_ := _as_bin(walls, printed)) is None:
+            continue
+        contents = [it for it in pieces if it not in walls and _is_in(it, bin_.fit.solid)]
+        found += [bin_, *_parts([own for it in contents if (own := _without_floor(it, bin_))])]
+        pieces = [it for it in pieces if it not in walls and it not in contents]
+    return found, pieces
+
+
+def _as_bin(walls: list[Item], printed: list[Item]) -> Item | None:
+    """Its depths are those of the walls and the floor, and its outline is the one around them all."""
+    shape = walls[0].occupied.shape
+    rows, columns = np.divmod(np.concatenate([wall.pixels for wall in walls]), shape[1])
+    hull = shapely.linestrings(columns, rows).convex_hull
+    middles = [np.divmod(it.pixels[len(it.pixels) // 2], shape[1])[::-1] for it in printed]
+    if not isinstance(hull, shapely.Polygon) or not shapely.contains_xy(hull, middles).any():
+        return None
+    ImageDraw.Draw(mask := Image.new("1", shape[::-1])).polygon(list(hull.exterior.coords), 1)
+    whole, filled = walls[0].joined(walls[1:]), walls[0].remasked(np.flatnonzero(mask))
+    if filled is None or whole.extent > 2 * thresholds.FURNITURE:
+        return None
+    bin_ = replace(whole, patch=replace(whole.patch, outline=filled.patch.outline, free=filled.patch.free))
+    is_tray = bin_.fit.explains and bin_.fit.solid.shape.kind is Kind.TRAY
+    return bin_ if is_tray and any(_is_in(piece, bin_.fit.solid) for piece in printed) else None
+
+
+def _is_in(piece: Item, bin_: Solid) -> bool:
+    return bool(shapely.contains_xy(bin_.footprint, piece.patch.points[::4, :2]).mean() > 0.7)
+
+
+def _without_floor(piece: Item, bin_: Item) -> Item | None:
+    """A printed piece takes in some of the floor around it."""
+    view, pixels = piece.view, piece.pixels
+    low = ~(view.heights(pixels) > bin_.fit.solid.bottom + WALL + thresholds.RAISED)
+    alike = could_be(view.colors(pixels).T, bin_.rgb)
+    if 2 * np.count_nonzero(alike & ~low) < np.count_nonzero(~low):
+        low[:] = True  # It is not of the bin's colour, so whatever has that is the bin.
+    return piece.remasked(pixels[~(alike & low)])
+
+
+def _parts(pieces: list[Item]) -> list[Item]:
+    """Most parts are convex, so only a hollow or a step lies between two."""
+    if len(pieces) < 2:
+        return pieces
+    borders = Borders.of(pieces)
+    return united(pieces, borders.touching & (borders.smooth > _CONVEX * borders.length))
