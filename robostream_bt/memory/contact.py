@@ -54,6 +54,10 @@ def supports(solid: Solid, others: Mapping[str, Solid], table_height: float) -> 
     if is_built_in(solid):
         return (TABLE,)
     bearing = [name for name, other in others.items() if contains(other, solid)]
+    # Two sights of one vessel may each seem to hold the other. Only the wider one does.
+    bearing = [
+        name for name in bearing if others[name].radius > solid.radius or not contains(solid, others[name])
+    ]
     bearing = bearing or [name for name, other in others.items() if _bears(other, solid)]
     # A drawer's front may be as high as its cabinet, but what stands on the cabinet does not slide with it.
     bearing = [

@@ -16,11 +16,16 @@ _STARK = 90  # levels, summed over the channels, past which an edge counts no mo
 _SURE = 3.0  # standard errors by which an offset must do better than none
 
 
-def color_offset(color: Array, depth: Array, focal_length: float) -> tuple[int, int]:
-    """The pixels, down and to the right, by which the colour must be moved. None unless it plainly helps."""
+def color_offset(
+    color: Array, depth: Array, focal_length: float, otherwise: tuple[int, int] = (0, 0)
+) -> tuple[int, int]:
+    """The pixels, down and to the right, by which the colour must be moved, if that plainly helps.
+
+    Where the depth has too few edges to tell by, it is ``otherwise``.
+    """
     reach, (height, width) = math.ceil(_REACH * abs(focal_length)), depth.shape
     if min(height, width) <= 4 * reach + 4:
-        return 0, 0
+        return otherwise
     span = np.arange(-reach, reach + 1)
     shifts, pixels = (span[:, None] * width + span).ravel(), color.reshape(-1, 3)
     strengths = []
@@ -30,7 +35,7 @@ def color_offset(color: Array, depth: Array, focal_length: float) -> tuple[int, 
         strengths.append(np.minimum(steps[..., 0] + steps[..., 1] + steps[..., 2], _STARK))
     strength = np.vstack(strengths)
     if len(strength) < _FEWEST:
-        return 0, 0
+        return otherwise
     best = int(
         (strength.mean(axis=0) - np.hypot(span[:, None], span).ravel()).argmax()
     )  # the least that does

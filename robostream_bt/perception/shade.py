@@ -8,9 +8,11 @@ from scipy import ndimage
 from robostream_bt.geometry import Array
 from robostream_bt.perception.chromaticity import brightness
 from robostream_bt.perception.images import thinned
+from robostream_bt.perception.thresholds import CONTACT
 
 _NARROW = 13  # cells, about 8 cm: what is narrower may be a dark stripe, or an object's own shadow
 _DEEPEST, _FAINTEST = 0.45, 0.8  # of the light that a shadow leaves
+_TOP = (0.22, 0.85)  # of an object's points
 _FLAT = 0.72  # the least that the darker faces of an object have of its top's light, out of the lamp's
 
 
@@ -24,7 +26,11 @@ def shade_map(color: Array, bare: Array) -> Array:
     return np.where((share > _DEEPEST) & (share < _FAINTEST), share, 1)
 
 
-def is_evenly_lit(colors: Array) -> bool:
-    """Whether these (N, 3) pixels of one object lack the light and dark faces that a lamp would give it."""
+def is_out_of_the_light(heights: Array, colors: Array) -> bool:
+    """Whether an object shows a top and sides, and they lack the contrast that a lamp would give them.
+
+    ``heights`` are those of its points in order, and ``colors`` (N, 3) some of its pixels.
+    """
+    on_top = np.mean(heights > heights[-1 - len(heights) // 50] - CONTACT)
     light = np.sort(brightness(colors.T))
-    return bool(light[len(light) // 8] > _FLAT * light[-1 - len(light) // 8])
+    return bool(_TOP[0] < on_top < _TOP[1] and light[len(light) // 8] > _FLAT * light[-1 - len(light) // 8])

@@ -114,7 +114,9 @@ class Agenda:
         return predicate_of(self.world, relation.name).aspect
 
     def _rests_on_any(self, supports: tuple[str, ...], ids: set[str]) -> bool:
-        while len(supports) == 1 and supports[0] != TABLE:
+        for _ in self.world.things:  # No pile is higher, even if memory has it go in a circle.
+            if len(supports) != 1 or supports[0] == TABLE:
+                break
             if supports[0] in ids:
                 return True
             supports = self.world[supports[0]].supports

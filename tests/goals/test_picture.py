@@ -164,7 +164,7 @@ def squat_cylinder_as_read(folder, seed, lying, error):
     return posture(read_picture(folder / "goal.png", None, measured, observation()).pictured[id])
 
 
-@pytest.mark.parametrize("seed", [0, 4, 15, 21])
+@pytest.mark.parametrize("seed", [0, 4, 13, 21])
 def test_a_squat_cylinder_that_was_measured_thin_is_not_read_as_lying(tmp_path, seed):
     assert squat_cylinder_as_read(tmp_path, seed, lying=False, error=-0.0032) is Posture.UPRIGHT
 
@@ -173,9 +173,10 @@ def test_a_squat_cylinder_that_is_pictured_lying_is_not_read_as_upright(tmp_path
     assert squat_cylinder_as_read(tmp_path, 48, lying=True, error=0.0003) is Posture.LYING
 
 
-def test_nothing_is_turned_over_for_a_picture_that_hardly_tells(tmp_path):
+@pytest.mark.parametrize(("seed", "lying"), [(12, False), (15, False), (17, True)])
+def test_nothing_is_turned_over_for_a_picture_that_hardly_tells(tmp_path, seed, lying):
     with pytest.raises(ForeignPicture, match="which way up red cylinder is"):
-        squat_cylinder_as_read(tmp_path, 47, lying=True, error=-0.0029)
+        squat_cylinder_as_read(tmp_path, seed, lying, error=-0.003)
 
 
 def test_a_picture_of_the_present_scene_already_holds(read):

@@ -17,6 +17,7 @@ from robostream_bt.robot.trajectory import Trajectory
 from robostream_sim.embedded.backend import EmbeddedBackend
 from robostream_sim.layout import CAMERA_POSE
 from robostream_sim.scene import Scene, SceneObject
+from robostream_sim.sensor import FLAWS
 
 CUBE = (0.04, 0.04, 0.04)
 robot = cache(lambda: load_robot("panda"))
@@ -48,10 +49,10 @@ class Shot:
         return Perceiver().observe(self.frame, self.arm, expected)
 
 
-def shoot(*things, seed=1, tool_at=None) -> Shot:
+def shoot(*things, seed=1, tool_at=None, flaws=FLAWS) -> Shot:
     """Capture the objects, with the arm at home or with its open hand pointing down at ``tool_at``."""
     objects = tuple(SceneObject(f"o{n}", known.solid, known.rgb) for n, known in enumerate(things))
-    sim = EmbeddedBackend(Scene(objects), robot(), seed=seed)
+    sim = EmbeddedBackend(Scene(objects, flaws=flaws), robot(), seed=seed)
     if tool_at is not None:
         start = sim.arm.state().positions
         goal = solve_ik(robot(), Pose(np.array(tool_at), robot().tool_pose(start).rotation), start)

@@ -20,7 +20,7 @@ CUBE = thing("red", at=(0.55, -0.2))
 
 @cache
 def look(*things):
-    shot = shoot(*things)
+    shot = shoot(*things, flaws=("offset",))
     return shot, shot.observe()
 
 

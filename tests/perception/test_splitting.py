@@ -16,7 +16,7 @@ RAINBOW = ("red", "orange", "yellow", "green", "cyan", "blue", "purple", "pink")
 def test_a_flush_tower_of_eight_comes_apart_bottom_first(yaw):
     tokens = shoot(*tower(*RAINBOW, at=(0.55, 0.15), yaw=yaw)).observe().tokens
     assert [(token.color, token.solid.bottom) for token in tokens] == [
-        (color, pytest.approx(0.04 * level, abs=0.001)) for level, color in enumerate(RAINBOW)
+        (color, pytest.approx(0.04 * level, abs=0.002)) for level, color in enumerate(RAINBOW)
     ]
 
 

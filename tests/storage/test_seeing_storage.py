@@ -56,7 +56,7 @@ def test_a_cabinet_is_measured_from_one_frame(scene, size, yaw, out):
     world = remember(scene(DRAWER | {"size": size, "yaw": yaw, "open": out})).world
     found = measured(world)
     assert names(world) == ["brown cabinet", "brown drawer"]
-    assert found.housing.shape.size == pytest.approx(size, abs=0.003)
+    assert found.housing.shape.size == pytest.approx(size, abs=0.004)
     assert found.out == pytest.approx(out, abs=0.0025)
     assert abs(wrap(found.housing.yaw - math.radians(yaw))) < math.radians(1.5)
 

@@ -109,6 +109,9 @@ def gather(picture: Frame, backdrop: Backdrop, world: World) -> PixelEvidence:
     shadowed = opened(shaded & on_table & (light < _SHADOW_LIGHT[-1]))
     least = _CAMOUFLAGE * np.maximum(1 - misfit[window], shadowed) * on_table
     edges = _edges(picture.color[window] / backdrop.light)
+    albedos = {id: _albedo(color, thing.rgb, least) for id, thing in world.things.items()}
+    foreign = np.all([albedo.misfit > WRONG for albedo in albedos.values()], axis=0)
+    edges *= dilate(~(foreign & (shaded | (misfit[window] < WRONG))))  # A shadow's edge outlines no object.
     if backdrop.patterned:  # whose own edges would draw outlines to them
         edges *= dilate(opened((misfit[window] > WRONG) & ~shadowed), 3)
     return PixelEvidence(
@@ -123,7 +126,7 @@ def gather(picture: Frame, backdrop: Backdrop, world: World) -> PixelEvidence:
         shadowed=shadowed,
         patterned=backdrop.patterned,
         edges=edges,
-        albedos={id: _albedo(color, thing.rgb, least) for id, thing in world.things.items()},
+        albedos=albedos,
     )
 
 

@@ -19,7 +19,8 @@ from robostream_bt.goals.picture.twins import share_out
 from robostream_bt.goals.picture.ways import righted
 from robostream_bt.memory import World
 from robostream_bt.perception import Observation
-from robostream_bt.perception.images import shifted
+from robostream_bt.perception.color_offset import color_offset
+from robostream_bt.perception.images import dilate, shifted
 
 #: If more than this share of a picture is not backdrop, it is of another place.
 _CLUTTER = 0.3
@@ -39,7 +40,10 @@ def read_picture(
         InputError: if a file cannot be read, or the depth does not go with the picture.
     """
     picture = load_picture(image, depth, observation.frame)
-    picture = replace(picture, color=shifted(picture.color, observation.color_offset))
+    # The robot and the table's edge are in both, and show how far the picture lies beside the depth.
+    fixed = observation.frame.depth * ~dilate(observation.labels > 0, 3)
+    offset = color_offset(picture.color, fixed, picture.intrinsics.fx, observation.color_offset)
+    picture = replace(picture, color=shifted(picture.color, offset))
     try:
         return _read(picture, world, observation)
     except ForeignPicture as refusal:

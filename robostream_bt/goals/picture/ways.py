@@ -22,6 +22,8 @@ from robostream_bt.memory import contact
 
 #: Two ways up can be mistaken for each other if their heights differ by less than this (m).
 _ALIKE = 0.008
+#: The share of its score by which a round object must fit better on another side. Its shading misleads.
+_TURNED_OVER = 0.1
 #: The errors (m) that are tried in each measured side; in a box, only the lesser ones.
 _SIZE_ERRORS = (-0.004, -0.002, 0.002, 0.004)
 
@@ -62,7 +64,8 @@ def _best_way(rest: Canvas, id: str, solid: Solid) -> Solid:
     if not possible:
         return solid
     most, best, _ = max(possible, key=lambda fit: fit[0])
-    rivals = [way for gain, fitted, way in possible if fitted is not best and most - gain < TELLING]
+    lead = max(TELLING, _TURNED_OVER * most * solid.shape.round)
+    rivals = [way for gain, fitted, way in possible if fitted is not best and most - gain < lead]
     if any(way is present or solid.shape.kind is Kind.BOX for way in rivals):
         raise ForeignPicture(f"the picture does not make clear which way up {world.name(id)} is")
     return solid if np.allclose(best.pose.rotation[2], solid.pose.rotation[2], atol=0.1) else best

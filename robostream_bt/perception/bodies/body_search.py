@@ -28,6 +28,7 @@ from robostream_bt.perception.bodies.doubts import (
 )
 from robostream_bt.perception.bodies.masks import as_plain, body_mask
 from robostream_bt.perception.bodies.recall import as_turned, missing_like
+from robostream_bt.perception.chromaticity import other_shade
 from robostream_bt.perception.fitting.alignment import Fit
 from robostream_bt.perception.objects.assembly import groups
 from robostream_bt.perception.objects.claims import keyed, unanswered, without
@@ -83,6 +84,8 @@ def _bodies(
     joins = len(parts) > 1 and fit is not None and fit.solid.shape.pieces
     limit = thresholds.PLAINLY_BETTER * max(rival, GOOD) if joins else _BETTER * rival
     if fit is None or fit.cost > limit or (primitive and not fit.solid.shape.framed):
+        return []
+    if not fit.solid.shape.pieces and any(other_shade(parts[0].item.rgb, it.item.rgb) for it in parts):
         return []
     if fit.solid.shape.pieces and not fit.solid.shape.framed and len(parts) > 1 and rival < fit.cost:
         fit = min(fit, as_assembled([part.fit.solid for part in parts], union), key=lambda one: one.cost)

@@ -5,16 +5,24 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy import ndimage
 
 from robostream_bt.geometry import Array
 from robostream_bt.geometry.colors import RGB
 from robostream_bt.perception import thresholds
-from robostream_bt.perception.chromaticity import brightness, chromatic_contrast, in_full_light, main_color
+from robostream_bt.perception.chromaticity import (
+    brightness,
+    chromatic_contrast,
+    could_be,
+    in_full_light,
+    main_color,
+)
 from robostream_bt.perception.images import blur, dilate, erode, thinned
-from robostream_bt.perception.shade import is_evenly_lit
+from robostream_bt.perception.shade import is_out_of_the_light
 from robostream_bt.perception.view import View
 
 _MAX_DEPTHS, _MAX_OUTLINE, _MAX_POINTS = 400, 140, 300
+_VESSEL = 1200  # pixels from which a mask may have a floor
 _PROBES = np.array([[-1], [2], [3]])  # pixels outwards from the outline
 _PRINTED_SPARSITY = 2  # A printed object departs from its shape by more than further samples could resolve.
 
@@ -103,17 +111,22 @@ def sample(view: View, labels: Array, pixels: Array) -> Patch | None:
     colors = view.colors(flat(thinned(unmixed, _MAX_POINTS // 2) if len(unmixed) >= 10 else chosen))
     rgb, plain_share = main_color(colors)
     plain = plain_share > thresholds.PLAIN_SHARE
-    light = view.light_at(pixels) if highest - bottom > thresholds.RAISED and is_evenly_lit(colors) else 1.0
+    light = view.light_at(pixels) if is_out_of_the_light(heights, colors) else 1.0
     sparsity = 1 if plain else _PRINTED_SPARSITY
 
     inside, outside = _border(mask, _MAX_OUTLINE // sparsity)
     if not len(inside):
         return None
+    enclosed = _holes(mask).take(outside) if count > _VESSEL else np.zeros(len(outside), bool)
     inner_depth, inside, outside = smooth.take(inside), flat(inside), flat(outside)
     clear = read & ~dilate(depth == 0)  # Flying pixels keep company with holes.
     usable = np.flatnonzero(clear if 3 * np.count_nonzero(clear) > count else read)
     readings = flat(thinned(usable, _MAX_DEPTHS // sparsity))
     free = _ends_there(view, labels, inside, outside, inner_depth, min(bottom, highest - thresholds.RAISED))
+    if enclosed.any():  # A hole of its own colour is its floor, which is too low to tell from the table.
+        free &= ~(
+            enclosed & could_be(view.colors((3 * outside - 2 * inside).clip(0, labels.size - 1)).T, rgb)
+        )
     if not plain and highest > view.table.height + thresholds.AFLOAT:  # Height alone has ended it below.
         inner_height = view.elevation + inner_depth * view.climb.take(inside)
         free &= inner_height > view.least_height(inner_depth) + thresholds.RAISED
@@ -135,6 +148,15 @@ def sample(view: View, labels: Array, pixels: Array) -> Patch | None:
         plain=plain,
         evenness=plain_share,
     )
+
+
+def _holes(mask: Array) -> Array:
+    """What it encloses."""
+    others = ndimage.label(~mask)[0]
+    edge = np.concatenate([others[[0, -1]].ravel(), others[:, [0, -1]].ravel()])
+    enclosed = np.ones(others.max() + 1, bool)
+    enclosed[0] = enclosed[edge] = False
+    return enclosed.take(others)
 
 
 def _border(mask: Array, limit: int) -> tuple[Array, Array]:

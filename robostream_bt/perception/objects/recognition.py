@@ -106,7 +106,7 @@ def _best_known(item: Item, candidates: Expected) -> Match | None:
     offers = [
         (match.fit.cost + _distance(match.fit.solid, known.solid) / thresholds.NEAR, match)
         for key, known in candidates.items()
-        if (match := as_known(item, key, known) or _as_moved(item, key, known))
+        if (match := as_known(item, key, known) or _as_moved(item, key, known) or _by_depth(item, key, known))
     ]
     return min(offers, key=lambda offer: offer[0])[1] if offers else None
 
@@ -119,6 +119,15 @@ def _as_moved(item: Item, key: str, known: Expectation) -> Match | None:
     shift = (seen.center - solid.center) * (1, 1, 0)
     pose = solid.pose.shifted(shift).turned(wrap(seen.yaw - solid.yaw, math.pi / 2))
     return as_known(item, key, known, solid.moved(pose))
+
+
+def _by_depth(item: Item, key: str, known: Expectation) -> Match | None:
+    """A tray's walls fix its place. Its outline may be spoilt by a shadow, or by a floor that is left out."""
+    if known.solid.shape.kind is not Kind.TRAY or item.extent < 1.5 * known.solid.radius:
+        return None
+    match = as_known(replace(item, patch=item.patch.interior()), key, known)
+    near = match and _distance(match.fit.solid, known.solid) < thresholds.CONTACT
+    return replace(match, item=item, fit=replace(match.fit, solid=known.solid)) if match and near else None
 
 
 def as_known(item: Item, key: str, known: Expectation, start: Solid | None = None) -> Match | None:
