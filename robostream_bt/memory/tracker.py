@@ -29,6 +29,7 @@ from robostream_bt.perception.tokens import Observation, Sighting, Token
 PLANNED_DISTANCE = 0.015
 PLANNED_ANGLE = math.radians(20)
 _ON_SURFACE = 0.004  # m
+_NEARLY_ALL = 0.85  # share of its points
 _KNOCKED = 0.35  # m that a touch may send an object, as from the top of a falling tower
 _EMPTY = 0.25  # share of its pixels seen empty at which an object is not at a place
 
@@ -82,7 +83,8 @@ class Revision:
         spare = [
             i
             for i, token in enumerate(tokens)
-            if i not in {*self.found.values(), *self._ignored} and not self._is_fragment(token)
+            if i not in {*self.found.values(), *self._ignored}
+            and not (self._is_fragment(token) or self._is_known_surface(i))
         ]
         for index in sorted(
             spare, key=lambda i: (round(camera.local(tokens[i].solid.center)[0], 2), tokens[i].solid.top)
@@ -100,6 +102,21 @@ class Revision:
             if center < -_ON_SURFACE or (abs(seen) < _ON_SURFACE and not token.whole):
                 return True
         return False
+
+    def _is_known_surface(self, index: int) -> bool:
+        """Whether it is a lump that shows nothing but objects of its colour, where they were before."""
+        token = self._observation.tokens[index]
+        if not (token.plain and token.solid.shape.is_rough):
+            return False
+        known = [
+            it.solid
+            for it in self._before.values()
+            if it.placed and it.id not in self._planned and it.color == token.color
+        ]
+        if not known or not len(points := self._observation.points(index)):
+            return False
+        gaps = np.min([np.abs(signed_distance(solid, points)) for solid in known], axis=0)
+        return bool(np.mean(gaps < _ON_SURFACE) > _NEARLY_ALL)
 
     def _follow_seen(self) -> Iterator[Change]:
         for id, was in sorted(self._before.items(), key=lambda item: item[1].solid.bottom):

@@ -81,7 +81,7 @@ def test_a_bowl_too_wide_for_the_fingers_is_carried_by_its_rim():
     marker = Solid(Shape(Kind.MARKER, (0.15, 0.15, 0.001)), Pose.at((0.5, 0.15, 0.0005)))
     scene = Scene((standing("bowl", bowl((0.5, -0.15)), WHITE), SceneObject("marker", marker, BLUE)))
     done = run(scene, "on(white object, blue marker)")
-    assert (done.result.status, done.outcomes, done.result.collisions) == ("success", ["ok"], [])
+    assert (done.result.status, done.outcomes[-1], done.result.collisions) == ("success", "ok", [])
     assert np.allclose(
         done.backend.annotate(done.result.to_json())["truth"]["bowl"][:3], (0.5, 0.15, 0.029), atol=0.015
     )

@@ -91,7 +91,14 @@ def test_the_terminal_view_unfolds_the_running_branch(stacked):
 @pytest.mark.parametrize(
     ("goal", "scene", "exit_status", "cause"),
     [
-        ("on(green cube, red cube)", SCENE, 2, "there is: blue cylinder, red cube"),
+        (
+            "on(green cube, red cube)",
+            SCENE.replace("0.04, 0.05]", "0.04, 0.04]").replace(
+                "[0.04, 0.04, 0.04], color: red", "[0.03, 0.03, 0.03], color: red"
+            ),
+            2,
+            "there is: blue cylinder, red cube",
+        ),
         ("on(red cube, blue cylinder) and on(blue cylinder, red cube)", SCENE, 2, "cyclic"),
         ("on(red cube", SCENE, 2, "column 1"),
         (

@@ -49,8 +49,12 @@ def find_flaws(canvas: Canvas, slack: int = 0) -> list[Flaw]:
 
 def _unexplained(canvas: Canvas) -> Iterator[Flaw]:
     labels, count = components(opened(canvas.wrong & ~_shadows(canvas) & ~_fringes(canvas)), _SOMETHING)
-    for patch in sorted((labels == number + 1 for number in range(count)), key=np.sum, reverse=True):
-        albedo = color_of(canvas.evidence.color[:, erode(patch)].T.clip(0, 255))
+    patches, lit = (labels == number + 1 for number in range(count)), ~canvas.evidence.shaded
+    for patch in sorted(patches, key=lambda patch: (np.sum(patch & lit), patch.sum()), reverse=True):
+        own = erode(patch) & lit  # without its shadow
+        albedo = color_of(
+            canvas.evidence.color[:, own if own.sum() >= _SOMETHING else erode(patch)].T.clip(0, 255)
+        )
         word = color_name(albedo)
         known = any(thing.color == word for thing in canvas.evidence.world.things.values())
         verdict = f"no {word} object on the table accounts for" if known else "is not on the table now"

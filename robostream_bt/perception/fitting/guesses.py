@@ -96,7 +96,9 @@ def is_flat(patch: Patch, table_height: float) -> bool:
     """Whether it is nearer to a marker's height than a tray's floor is, and has no walls."""
     if patch.top >= table_height + RAISED:
         return False
-    return float(np.median(patch.points[:, 2])) < table_height + (MARKER_THICKNESS + WALL) / 2
+    return (
+        float(np.median(patch.points[:, 2])) < table_height + (MARKER_THICKNESS + WALL) / 2 + 2 * patch.ripple
+    )
 
 
 def rectangle(patch: Patch) -> Rectangle:

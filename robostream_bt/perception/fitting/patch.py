@@ -42,6 +42,7 @@ class Patch:
         pixel_size: metres across a pixel here.
         rgb: its main colour, where that is best lit, or as it would be out of the shadow that it stands in.
         light: the share of the light that this shadow leaves it.
+        ripple: the view's.
         plain: whether that is its colour all over.
         evenness: the share of it that has that colour.
     """
@@ -60,6 +61,7 @@ class Patch:
     pixel_size: float
     rgb: RGB
     light: float
+    ripple: float
     plain: bool
     evenness: float
 
@@ -145,6 +147,7 @@ def sample(view: View, labels: Array, pixels: Array) -> Patch | None:
         pixel_size=distance / abs(view.frame.intrinsics.fx),
         rgb=in_full_light(rgb, light),
         light=light,
+        ripple=view.ripple,
         plain=plain,
         evenness=plain_share,
     )

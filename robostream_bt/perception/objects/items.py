@@ -17,6 +17,7 @@ from robostream_bt.perception.fitting.patch import Patch, sample
 from robostream_bt.perception.fitting.residuals import outline_gaps, residuals
 from robostream_bt.perception.images import outvoted, ring
 from robostream_bt.perception.thresholds import (
+    AFLOAT,
     CONTACT,
     DEPTH_STEP,
     LIFTED,
@@ -83,10 +84,12 @@ class Item:
         if not SMALLEST**2 < self.area < LUMP**2:
             return False
         around = self.view.heights(ring(self.pixels, self.occupied.shape, _CLEAR))
-        if not len(around := around[np.isfinite(around)]):
+        around = around[np.isfinite(around)]
+        near = around[around > self.patch.bottom - AFLOAT]  # The rest is past the edge of what it stands on.
+        if 4 * len(near) <= len(around):
             return False
-        level = float(np.median(around))
-        even = np.mean(np.abs(around - level) < SURFACE_TOLERANCE + self.patch.noise) > _MOSTLY
+        level = float(np.median(near))
+        even = np.mean(np.abs(near - level) < SURFACE_TOLERANCE + self.patch.noise) > _MOSTLY
         stands = -CONTACT < self.patch.bottom - level < DEPTH_STEP and self.extent < 2 * LUMP
         return bool(even and stands and self.patch.top - level > SMALLEST - SURFACE_TOLERANCE)
 

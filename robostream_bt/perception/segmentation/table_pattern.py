@@ -8,8 +8,9 @@ import numpy as np
 from scipy import ndimage
 
 from robostream_bt.geometry import Array
+from robostream_bt.perception.chromaticity import brightness
 from robostream_bt.perception.images import dilate, opened
-from robostream_bt.perception.thresholds import MARKER_SIZE, PATTERN_SPREAD
+from robostream_bt.perception.thresholds import MARKER_SIZE, PATTERN_SPREAD, SHEEN
 from robostream_bt.perception.view import View
 
 _LEVELS = 16  # of each channel
@@ -33,7 +34,11 @@ class TablePattern:
         bins = _bins(view.frame.color[view.grid])
         rows, columns = np.indices(flat.shape) // _TILE
         tiles = rows * (columns.max() + 1) + columns
-        found = np.unique(bins[flat] + tiles[flat] * _LEVELS**3) % _LEVELS**3
+        dark = brightness(np.moveaxis(view.frame.color[view.grid], -1, 0)) * SHEEN < brightness(
+            view.table.rgb
+        )
+        other = flat | (dark & view.over_table & ~dilate(raised))
+        found = np.unique(bins[other] + tiles[other] * _LEVELS**3) % _LEVELS**3
         table_tiles = np.count_nonzero(np.bincount(tiles[view.over_table & ~raised]))
         known = np.bincount(found, minlength=_LEVELS**3) > max(PATTERN_SPREAD * table_tiles, 4)
         patches, _ = ndimage.label(opened(flat & ~known[bins]))
