@@ -1,4 +1,4 @@
-"""Finds a fixed camera's pose from the arm's own motions, with no marker and no prior pose."""
+"""Finds a camera's pose from the arm's own motions, with no marker and no prior pose."""
 
 from pathlib import Path
 

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 
+from robostream_bt.calibration.mount import Mount, solve_mount
 from robostream_bt.calibration.shots import Shot
 from robostream_bt.calibration.solver import Calibration, NoCalibration, solve
 from robostream_bt.calibration.tour import Tour, plan_tour
@@ -24,15 +26,17 @@ class Survey:
 
     tour: Tour
     shots: list[Shot] = field(default_factory=list)
-    result: Calibration | None = None
+    result: Calibration | Mount | None = None
+    camera: str | None = None
+    on_hand: bool = False
 
     @classmethod
-    def plan(cls, context: Context) -> Survey:
+    def plan(cls, context: Context, camera: str | None = None, on_hand: bool = False) -> Survey:
         """A tour from where the arm is. Nothing moves until an Executive runs its ``tree``."""
         robot, inbox = context.backend.robot, context.inbox
-        return cls(
-            plan_tour(context.motion, robot, context.memory.cell, inbox.arm.positions, inbox.gripper.width)
-        )
+        camera, state = context.camera.rig.resolve(camera), (inbox.arm.positions, inbox.gripper.width)
+        tour = plan_tour(context.motion, robot, context.memory.cell, *state, on_hand)
+        return cls(tour, camera=camera, on_hand=on_hand)
 
     def tree(self) -> Node:
         *legs, home = self.tour.legs
@@ -78,7 +82,7 @@ class TakeShot(_SurveyNode):
     """Take a frame, and note where the joints are measured to be."""
 
     def run(self) -> Waiting[Status]:
-        frame, _ = yield from self.context.camera.take()
+        frame, _ = yield from self.context.camera.take(self._survey.camera)
         inbox = self.context.inbox
         self._survey.shots.append(Shot(frame, inbox.arm.positions, inbox.gripper.width))
         return Status.SUCCESS
@@ -89,7 +93,9 @@ class FindCamera(_SurveyNode):
 
     def run(self) -> Waiting[Status]:
         context, world = self.context, self._survey.tour.start.world
-        work = partial(solve, world.robot, self._survey.shots, world.table_height)
+        work: Callable[[], Calibration | Mount] = partial(solve_mount, world.robot, self._survey.shots)
+        if not self._survey.on_hand:
+            work = partial(solve, world.robot, self._survey.shots, world.table_height)
         try:
             self._survey.result = result = yield from context.inbox.call("calibration", work)
         except NoCalibration as refusal:

@@ -26,6 +26,7 @@ _LOWEST = 0.06  # m above the table, whose declared height no camera has confirm
 _INSET = 0.01  # m inside the workspace
 #: Only turns of the hand show where the camera is: about the vertical for x and y, and away from it for z.
 _TURN, TILT = math.radians(85), math.radians(35)
+_LEAST_RANGE = 0.15  # m by which a camera on the hand is kept higher, as none measures what is close
 _CANDIDATES = 200
 _NO_CAMERA = Intrinsics(1, 1, 1.0, 1.0, 0.0, 0.0)
 
@@ -57,10 +58,15 @@ class Tour:
         return [motion for leg in self.legs for motion in leg.trajectories if motion is not None]
 
 
-def plan_tour(planner: MotionPlanner, robot: Robot, cell: Cell, positions: Array, width: float) -> Tour:
-    """Raises RobostreamError if the cell leaves too few poses that the arm can get to."""
+def plan_tour(
+    planner: MotionPlanner, robot: Robot, cell: Cell, positions: Array, width: float, on_hand: bool = False
+) -> Tour:
+    """Raises RobostreamError if the cell leaves too few poses that the arm can get to.
+
+    For a camera ``on_hand`` they are higher, and every other is less tilted, which shows its height there.
+    """
     start = PlanningState(World({}, robot, cell, Pose(), _NO_CAMERA, cell.table_height), positions, width)
-    candidates, here = _reachable(robot, cell), start
+    candidates, here = _reachable(robot, cell, on_hand), start
     legs: list[MotionPlan] = []
     why = "the workspace is out of the arm's reach, or too low"
     waiting = list(islice(candidates, STOPS))
@@ -84,16 +90,17 @@ def plan_tour(planner: MotionPlanner, robot: Robot, cell: Cell, positions: Array
     return Tour(start, (*legs, MotionPlan((home,), (plan_phase(planner, here, home),))))
 
 
-def _reachable(robot: Robot, cell: Cell) -> Iterator[tuple[Pose, Array]]:
+def _reachable(robot: Robot, cell: Cell, on_hand: bool) -> Iterator[tuple[Pose, Array]]:
     """Tool poses with a posture for each. However many are taken, they are spread evenly."""
     from scipy.stats import qmc  # slow to import
 
-    center, half = _region(cell)
+    center, half = _region(cell, _LEAST_RANGE * on_hand)
     home = robot.tool_pose(robot.home)
-    for *spot, turn, lean in 2 * qmc.Halton(5, seed=0).random(_CANDIDATES) - 1:
+    for number, (*spot, turn, lean) in enumerate(2 * qmc.Halton(5, seed=0).random(_CANDIDATES) - 1):
         position = center + half * spot
         swing = math.atan2(position[1], position[0]) - math.atan2(home.position[1], home.position[0])
-        tilt = Rotation.from_rotvec(TILT * np.array([math.cos(lean * math.pi), math.sin(lean * math.pi), 0]))
+        angle = TILT / 5 if on_hand and number % 2 else TILT
+        tilt = Rotation.from_rotvec(angle * np.array([math.cos(lean * math.pi), math.sin(lean * math.pi), 0]))
         upright = Pose.at(position, swing + turn * _TURN + heading(home), roll=math.pi)
         pose = Pose(position, tilt.as_matrix() @ upright.rotation)
         if position[2] < cell.table_height + _LOWEST or any(zone.holds(position) for zone in cell.keep_out):
@@ -107,8 +114,8 @@ def heading(tool: Pose) -> float:
     return math.atan2(tool.rotation[0, 1], -tool.rotation[1, 1])
 
 
-def _region(cell: Cell) -> tuple[Array, Array]:
-    center = np.add(_CENTER, (0, 0, cell.table_height))
+def _region(cell: Cell, rise: float) -> tuple[Array, Array]:
+    center = np.add(_CENTER, (0, 0, cell.table_height + rise))
     if cell.workspace is None:
         return center, _HALF
     low, high = np.array(cell.workspace.min) + _INSET, np.array(cell.workspace.max) - _INSET

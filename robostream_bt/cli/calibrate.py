@@ -15,6 +15,7 @@ from rich.table import Table
 from rich.text import Text
 
 from robostream_bt.calibration import CLEAR_TABLE, Calibration, Survey
+from robostream_bt.calibration.mount import Mount
 from robostream_bt.calibration.preview import draw_tour
 from robostream_bt.calibration.tour import TILT, Tour, heading
 from robostream_bt.cameras.libraries import open3d
@@ -38,6 +39,12 @@ _MILLIMETRE = 0.001
 @with_flags(*ROBOT, "cell", "motion", "realtime", "plan_only", "approve")
 def calibrate(
     scene: options.SceneOption = None,
+    camera: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Which one; by default the first.")
+    ] = None,
+    on_hand: Annotated[
+        bool, typer.Option("--on-hand", help="It is on the hand; find its pose there.")
+    ] = False,
     *,
     flags: Flags,
     config: options.ConfigOption = None,
@@ -47,20 +54,20 @@ def calibrate(
     ] = None,
     as_json: options.JsonOption = False,
 ) -> None:
-    """Find a fixed camera's pose from the arm's own motions. Clear the table first."""
+    """Find a camera's pose from the arm's own motions. Clear the table first."""
     settings = load_settings(flags, config).model_copy(update=_WITHOUT_MODELS)
     directory, console = (
-        unused_directory(out, "camera.json"),
+        unused_directory(out, "mount.json" if on_hand else "camera.json"),
         Console(stderr=as_json, highlight=False, soft_wrap=True),
     )
-    if not settings.plan_only:
+    if not (settings.plan_only or on_hand):
         open3d("calibration")
     scene = scene or (CLEAR_TABLE if settings.backend in _SIMULATORS else None)
     with (
         closing(open_backend(settings, scene)) as backend,
         closing(Executive(backend, settings, directory)) as executive,
     ):
-        survey = Survey.plan(executive.context)
+        survey = Survey.plan(executive.context, camera, on_hand)
         report: dict[str, Any] = {"format": 1, "status": "halted", "reason": None, "run_dir": str(directory)}
         report["poses"] = [stop.to_list() for stop in survey.tour.stops]
         _preview(survey.tour, executive.context.driver.speed, directory / "preview.png", console)
@@ -72,7 +79,10 @@ def calibrate(
             with run_monitor.halting_on_signals(executive):
                 result = executive.run(survey.tree())
             report["status"], report["reason"], status = result.status, result.reason, result.exit_status
-    if survey.result is not None:
+    if isinstance(survey.result, Mount):
+        report |= survey.result.to_json() | {"mount_file": str(directory / "mount.json")}
+        _conclude_mount(survey.result, backend.robot.tool, directory / "mount.json", console)
+    elif survey.result is not None:
         report |= survey.result.to_json() | {"camera_file": str(directory / "camera.json")}
         _conclude(survey.result, survey.tour.start.world.table_height, directory / "camera.json", console)
     elif status:
@@ -100,7 +110,7 @@ def _preview(tour: Tour, speed: float, picture: Path, console: Console) -> None:
     console.print(table)
     tilt, seconds = math.degrees(TILT), tour.duration / speed
     console.print(
-        f"The fingertips visit these with the hand tilted by {tilt:.0f}°: {seconds:.0f} s of motion."
+        f"The fingertips visit these with the hand tilted by up to {tilt:.0f}°: {seconds:.0f} s of motion."
     )
     console.print(Text(f"Preview: {picture}"))
     console.print(
@@ -116,6 +126,30 @@ def _follow(console: Console, record: Record) -> None:
         console.print(Text(record["label"], "dim"))
     elif record["type"] == "notice" and record["tick"]:  # those before are about planners
         console.print(Text(printable(record["text"]), "bold"))
+
+
+def _conclude_mount(found: Mount, tool: str, path: Path, console: Console) -> None:
+    try:
+        path.write_text(json.dumps({"format": 1, "tool": tool} | found.to_json(), indent=1) + "\n")
+    except OSError as error:
+        raise InputError(f"cannot write the file: {error.strerror}", path) from None
+    pose = found.camera_to_tool
+    x, y, z = pose.position
+    console.print(
+        Text.assemble(
+            ("Calibrated: ", "bold green"), f"the camera is at ({x:.4f}, {y:.4f}, {z:.4f}) m from {tool}"
+        )
+    )
+    console.print(f"Residual: {found.residual * 1000:.1f} mm between {found.views} views of the table")
+    console.print(
+        f"Standard error: {found.shift_doubt * 1000:.1f} mm and {math.degrees(found.turn_doubt):.2f}°"
+    )
+    values = zip(("x", "y", "z", "qx", "qy", "qz", "qw"), pose.to_list(), strict=True)
+    flags = " ".join(f"--{name} {value:.5f}" for name, value in values)
+    console.print(
+        Text(f"For TF: static_transform_publisher {flags} --frame-id {tool} --child-frame-id OPTICAL_FRAME")
+    )
+    console.print(Text(f"Mount file: {path}"))
 
 
 def _conclude(found: Calibration, table_height: float, path: Path, console: Console) -> None:

@@ -32,7 +32,7 @@ _STEP = 0.002  # m between the poses of a line that are tested
 def enter(progress: Progress, phase: Move, trajectory: Trajectory | None) -> Waiting[Outcome]:
     """As ``Progress.follow``, for a straight motion."""
     yield from progress.context.driver.settle()
-    for camera in list(progress.context.camera.rig.cameras)[1:]:
+    for camera in progress.context.further_cameras:
         if _entry(progress.here, phase) is not None:
             yield from _look(progress, phase, camera)
     entry, slow = _entry(progress.here, phase), min(phase.speed, progress.state.world.robot.creep)

@@ -111,6 +111,11 @@ class Context:
         """Whether this run has commanded the robot."""
         return self.driver.commands > self.earlier_commands
 
+    @property
+    def further_cameras(self) -> list[str]:
+        """The names of those that can give another view than memory's. The first can if it is on the hand."""
+        return list(self.camera.rig.cameras)[not self.memory.world.camera_on_hand :]
+
     def planning_state(self, world: World | None = None) -> PlanningState:
         return PlanningState(world or self.memory.world, self.inbox.arm.positions, self.inbox.gripper.width)
 

@@ -130,11 +130,11 @@ class PathWatch:
             moving.append(_hull(body[-1], _UNSEEN_PART))
         moving += [_hull(thing.solid) for thing in world.placed if thing.id in handled]
         solids = [thing.solid for thing in world.placed] + [it.solid for it in world.obstacles]
-        solids += () if latest else world.occupied.boxes
-        earlier = latest.frame if latest else None
-        strange = strange_surfaces(
-            frame, world.camera, world.table_height, solids, moving, earlier, self._seen
-        )
+        camera, earlier = world.camera, latest.frame if latest else None
+        if world.camera_on_hand and frame.camera_to_base is not None:
+            camera, earlier = frame.camera_to_base.shifted(world.offset), None
+        solids += () if earlier else world.occupied.boxes
+        strange = strange_surfaces(frame, camera, world.table_height, solids, moving, earlier, self._seen)
         if strange.blind or not len(strange.points):
             return _Sight(strange.blind)
         bodies = (self._body(posture) for posture in ahead[::-2][::-1])

@@ -243,7 +243,7 @@ class Cstg:
             self._world = replace(
                 self._world,
                 unknown=self._unknown or UnknownSpace(),
-                further_cameras=self._further_cameras,
+                further_cameras=self._further_cameras or self._world.camera_on_hand,
                 obstacles=tuple(self._kept.obstacles),
                 failures=tuple(self._kept.failures),
             )

@@ -16,6 +16,7 @@ from robostream_bt.memory.obstacle import FailedMotion, Obstacle
 from robostream_bt.memory.track import Track
 from robostream_bt.memory.world import Relation, Thing
 from robostream_bt.perception.tokens import Observation
+from robostream_bt.robot.lookout import is_carried
 
 #: Checkpoints of release 0.1.0 have the second name.
 _ONCE_DEEDS = Field(validation_alias=AliasChoices("completed_actions", "deeds"))
@@ -23,17 +24,20 @@ _ONCE_DEEDS = Field(validation_alias=AliasChoices("completed_actions", "deeds"))
 
 @dataclass(frozen=True, eq=False)
 class Viewpoint:
-    """From where, and when, the scene was last seen."""
+    """From where, and when, the scene was last seen. ``on_hand``: by a camera that the robot carries."""
 
     camera: Pose
     intrinsics: Intrinsics
     table_height: float
     time: float
+    on_hand: bool = False
 
     @classmethod
     def of(cls, observation: Observation) -> Viewpoint:
-        frame = observation.frame
-        return cls(observation.camera_pose, frame.intrinsics, observation.table_height, frame.time)
+        frame, pose = observation.frame, observation.camera_pose
+        return cls(
+            pose, frame.intrinsics, observation.table_height, frame.time, is_carried(pose, observation.arm)
+        )
 
 
 @dataclass(eq=False)

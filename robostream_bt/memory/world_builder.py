@@ -55,6 +55,7 @@ def recall(kept: Recollection, view: Viewpoint, robot: Robot, cell: Cell) -> Wor
         offset=kept.hand_eye.offset,
         completed_actions=kept.completed_actions,
         aloft=kept.aloft,
+        camera_on_hand=view.on_hand,
         occupied=kept.occupied,
     )
 

@@ -42,6 +42,8 @@ class ViewSuffices(RobotCondition):
 
     def check(self) -> bool:
         context, memory = self.context, self.context.memory
+        if memory.world.camera_on_hand:
+            return not hides_work_area(context.planning_state())
         if (thing := behind_arm(context)) is not None:
             self.feedback_message = f"the arm hides {memory.world.name(thing.id)}"
             return False

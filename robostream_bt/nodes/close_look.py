@@ -34,7 +34,7 @@ class LookCloser(Withdraw):
     def run(self) -> Waiting[Status]:
         task: Task = self.read("task")
         context, state = self.context, task.verification
-        cameras, world = list(context.camera.rig.cameras)[1:], context.memory.world
+        cameras, world = context.further_cameras, context.memory.world
         free = world.held is None and context.memory.touch is None
         if not (cameras and free) or context.driver.locked or (doubt := state.next_to_view()) is None:
             return Status.FAILURE

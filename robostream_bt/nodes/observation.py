@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
 from robostream_bt.engine import Input, Output, Status
 from robostream_bt.errors import InputError
-from robostream_bt.geometry import Pose
+from robostream_bt.geometry import Intrinsics, Pose, Solid
 from robostream_bt.goals.naming import find
 from robostream_bt.language.lexicon import EVERYDAY, NOUNS
 from robostream_bt.memory import EventKind, Thing
@@ -19,6 +19,7 @@ from robostream_bt.nodes.step_lifecycle import note_slip
 from robostream_bt.perception import BlindFrame, Observation, describe
 from robostream_bt.perception.continuity import is_obstructed
 from robostream_bt.robot.home import hidden_view, table_collision
+from robostream_bt.robot.lookout import is_carried, poor_lookout
 from robostream_bt.runs.inbox import Waiting
 from robostream_bt.runs.scenes import recorded_things
 
@@ -53,7 +54,7 @@ class Observe(Routine):
         if frame.camera_to_base is None:
             raise InputError("the camera's pose is not known; find it with 'robostream calibrate'")
         if not context.frames:
-            self._check_home(frame.camera_to_base)
+            self._check_home(frame.camera_to_base, frame.intrinsics, arm)
         try:
             if isinstance(perceiver := context.perceiver, OpenPerceiver):
                 found = yield from identify(self, perceiver, frame, arm)
@@ -70,11 +71,15 @@ class Observe(Routine):
         self.write("glance", glance)
         return Status.SUCCESS
 
-    def _check_home(self, camera: Pose) -> None:
+    def _check_home(self, camera: Pose, lens: Intrinsics, arm: Sequence[Solid]) -> None:
         robot, cell = self.context.backend.robot, self.context.memory.cell
         if cause := table_collision(robot, cell.table_height):
             raise InputError(cause, self.context.settings.robot)
-        if warning := hidden_view(robot, cell, camera):
+        if is_carried(camera, arm):
+            mount = robot.tool_pose(self.context.inbox.arm.positions).inverse() @ camera
+            if cause := poor_lookout(robot, cell, mount, lens):
+                raise InputError(cause, self.context.settings.robot)
+        elif warning := hidden_view(robot, cell, camera):
             self.context.tell(warning)
 
 

@@ -129,6 +129,8 @@ class WatchScene(Routine):
 
     def _watched(self, world: World, ids: set[str]) -> dict[str, Expectation]:
         action = self.context.memory.action
+        if world.camera_on_hand:
+            return {}  # which cannot keep them in view
         if action is None or action.release is not None or self.context.memory.touch is not None:
             return {}  # in contact, things move and cover each other as they are meant to
         # The object to be moved is the gripper's to watch from the moment that the fingers close.

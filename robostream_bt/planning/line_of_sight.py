@@ -61,6 +61,8 @@ def clear_of_work_area(planner: MotionPlanner, state: PlanningState, plan: Motio
 
 def _cut_short(planner: MotionPlanner, plan: MotionPlan, done: PlanningState, points: Array) -> MotionPlan:
     """``done`` is the state before the trip home. What is hidden even at home does not count."""
+    if done.world.camera_on_hand:
+        return plan
     points = points[~_in_the_way(replace(done, positions=done.world.robot.home), points, _PLANNED_FRINGE)]
     if not _in_the_way(done, points, _PLANNED_FRINGE).any():
         return MotionPlan(plan.program[:-1], plan.trajectories[:-1])
@@ -91,6 +93,8 @@ def _clear_poses(state: PlanningState, points: Array) -> Iterator[Pose]:
 
 
 def _hides(state: PlanningState, points: Array, fringe: float) -> bool:
+    if state.world.camera_on_hand:
+        return not is_home(state.world.robot, state.positions)
     if (
         is_home(state.world.robot, state.positions)
         or not (hidden := _in_the_way(state, points, fringe)).any()

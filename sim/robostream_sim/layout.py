@@ -22,6 +22,10 @@ INTRINSICS = Intrinsics(640, 480, 525.0, 525.0, 319.5, 239.5)
 WRIST_POSE = Pose.at((0.065, 0.0, -0.045), yaw=math.pi / 2, roll=-0.45)
 WRIST_INTRINSICS = Intrinsics(320, 240, 170.0, 170.0, 159.5, 119.5)
 
+#: A camera on the hand that serves alone is sharper, and has the robot at the top of its picture.
+SOLE_WRIST_POSE = WRIST_POSE @ Pose.at((0, 0, 0), math.pi)
+SOLE_WRIST_INTRINSICS = Intrinsics(640, 480, 380.0, 380.0, 319.5, 239.5)
+
 #: Where the camera sees and the arm works: (x, y) minimum and maximum.
 WORK_AREA = DEFAULT_AREA
 

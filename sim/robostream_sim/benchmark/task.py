@@ -150,9 +150,15 @@ def _goal_picture(episode: Episode, backend: Any, seed: int) -> Array:
         return backend.photograph({name: solid.pose for name, solid in episode.pictured.items()})
     from robostream_sim.embedded.backend import EmbeddedBackend  # MuJoCo is not needed to list tasks
 
+    wrist_only = list(getattr(backend, "cameras", ())) == ["wrist"]
     wanted = (replace(item, solid=episode.pictured[item.name]) for item in episode.scene.objects)
     return (
-        EmbeddedBackend(replace(episode.scene, objects=tuple(wanted), disturbances=()), backend.robot, seed)
+        EmbeddedBackend(
+            replace(episode.scene, objects=tuple(wanted), disturbances=()),
+            backend.robot,
+            seed,
+            wrist_only=wrist_only,
+        )
         .camera.capture()
         .color
     )

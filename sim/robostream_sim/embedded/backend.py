@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import threading
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Literal
 
@@ -11,7 +12,8 @@ import numpy as np
 
 from robostream_bt.files import Schema, read_document
 from robostream_bt.geometry import Solid
-from robostream_bt.robot import BackendOptions, Robot
+from robostream_bt.robot import BackendOptions, Cell, Robot
+from robostream_bt.robot.lookout import lookout
 from robostream_sim.disturbances import Disturber
 from robostream_sim.embedded.camera import RayCamera
 from robostream_sim.embedded.contact_monitor import ContactMonitor
@@ -20,6 +22,7 @@ from robostream_sim.embedded.physics import TIMESTEP, Physics
 from robostream_sim.embedded.saved_world import WorldKeeper, kept_scene
 from robostream_sim.embedded.step_films import Filming
 from robostream_sim.embedded.wrist_camera import WristCamera
+from robostream_sim.layout import SOLE_WRIST_INTRINSICS, SOLE_WRIST_POSE
 from robostream_sim.pace import Pace
 from robostream_sim.scene import Scene, given_scene
 from robostream_sim.truth import AFTERMATH, STILL, Moment, Truth
@@ -32,6 +35,7 @@ class _OwnSettings(Schema):
 
     format: Literal[1] = 1
     film: bool = False
+    cameras: Literal["both", "wrist"] = "both"
 
 
 class EmbeddedBackend:
@@ -41,7 +45,8 @@ class EmbeddedBackend:
         record: the truth, for judges.
 
     With a ``directory`` it keeps its world there, and with ``resume`` it takes that up again. With
-    ``film`` it also keeps pictures of each step there, from the fixed camera and from the wrist.
+    ``film`` it also keeps pictures of each step there, from the fixed camera and from the wrist. With ``wrist_only``
+    its one camera is on the hand, and the robot's home is where that sees the work area.
     """
 
     hardware, motion = False, "builtin"
@@ -55,15 +60,26 @@ class EmbeddedBackend:
         directory: Path | None = None,
         resume: bool = False,
         film: bool = False,
+        wrist_only: bool = False,
     ) -> None:
+        if (
+            wrist_only
+            and (home := lookout(robot, Cell(), SOLE_WRIST_POSE, SOLE_WRIST_INTRINSICS)) is not None
+        ):
+            robot = replace(robot, home=home)
         self.robot, self.lockstep = robot, not realtime
         self._directory, self._lock = directory, threading.Lock()
         self._physics = Physics(scene, robot)
         self.arm = SimulatedArm(self._physics, robot)
         self.gripper = SimulatedGripper(self._physics, robot)
-        self.camera = RayCamera(self._physics, seed, self._lock, scene.camera, scene.flaws)
-        self.cameras = {"fixed": self.camera, "wrist": WristCamera(self.camera, robot.tool, seed)}
-        self._disturber = Disturber(scene.disturbances, self._physics, self.gripper, self.camera.sensor, seed)
+        fixed = RayCamera(self._physics, seed, self._lock, scene.camera, scene.flaws)
+        self.cameras: dict[str, Any] = {"fixed": fixed, "wrist": WristCamera(fixed, robot.tool, seed)}
+        if wrist_only:
+            self.cameras = {
+                "wrist": WristCamera(fixed, robot.tool, seed, SOLE_WRIST_POSE, SOLE_WRIST_INTRINSICS)
+            }
+        self.camera = next(iter(self.cameras.values()))
+        self._disturber = Disturber(scene.disturbances, self._physics, self.gripper, fixed.sensor, seed)
         for _ in range(round(_SETTLE / CONTROL_PERIOD)):
             self._control_period()
         self.record = Truth(Moment(self.truth()), meddled=self._disturber.meddled)
@@ -160,5 +176,12 @@ def open_backend(options: BackendOptions) -> EmbeddedBackend:
     scene = given_scene(scene, options.seed)
     own = read_document(options.config, _OwnSettings).content if options.config else _OwnSettings()
     return EmbeddedBackend(
-        scene, options.robot, options.seed, options.realtime, options.directory, options.resume, own.film
+        scene,
+        options.robot,
+        options.seed,
+        options.realtime,
+        options.directory,
+        options.resume,
+        own.film,
+        own.cameras == "wrist",
     )
