@@ -141,6 +141,17 @@ def of_quantifier(
         name = world.name(thing.id)
         if thing.id in surfaces and thing.id not in opened and _is_shut(world, thing):
             yield Doubt(thing.id, Test.OPEN, claim, f"{another} could be in {name}")
+        if (
+            thing.lifted
+            and thing.solid.shape.is_rough
+            and quantifier.colors
+            and _may_be_or_hold(thing, quantifier)
+        ):
+            # What stands on another thing comes along when that is lifted.
+            cause = f"{name} could be {another} or several, as its shape is not clear"
+            yield Doubt(
+                thing.id, Test.NONE, claim, cause, thing.id not in quantifier.members, place=_middle(thing)
+            )
         if thing.lifted or set(thing.supports or surfaces).isdisjoint(surfaces):
             continue
         if thing.id not in quantifier.members and _is_small_and_alike(world, thing, quantifier):

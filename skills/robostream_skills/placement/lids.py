@@ -77,8 +77,9 @@ def _rim_free(world: World, directive: Directive) -> Refusal | None:
         if thing is not lid and (excess := thing.solid.top - vessel.solid.top) > _HEADROOM:
             reason = f"{world.name(thing.id)} stands {excess * 1000:.0f} mm above the rim of {name}"
             return Refusal(reason, (thing.id, vessel.id))
-    if (other := lid_on(world, vessel)) and other is not lid:
-        return set_aside(world, [other], f"{world.name(other.id)} is on {name}")
+    for other in (lid_on(world, vessel), *world.resting_on(vessel.id)):
+        if other and other is not lid and other.solid.top > vessel.solid.top + _HEADROOM:
+            return set_aside(world, [other], f"{world.name(other.id)} is on {name}")
     return None
 
 
