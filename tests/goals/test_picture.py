@@ -351,3 +351,11 @@ def test_a_box_that_is_nearly_a_cube_is_read_on_its_true_side_or_refused(tmp_pat
         pytest.approx(pictured.solid.height, abs=0.002),
         "the picture does not make clear which way up red block is",
     )
+
+
+@pytest.mark.parametrize("seed", [2, 8, 102])
+def test_a_picture_of_a_patterned_table_is_read(tmp_path, seed):
+    before, after = world_of(*CUBES), world_of(*tower(*CUBES, at=(0.5, 0.1)))
+    Image.fromarray(capture(after, seed).color).save(tmp_path / "goal.png")
+    seen = Perceiver().observe(capture(before, seed), PANDA.solids(PANDA.home, PANDA.max_width))
+    assert read_picture(tmp_path / "goal.png", None, before, seen).text(before) == TOWER
