@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 import numpy as np
@@ -32,6 +32,7 @@ FREE_ROOM, STRAIGHT_ROOM = 0.012, 0.004
 _PATIENCE, _RETRY = 10.0, 0.25  # s for which a blocked camera is waited for, and between tries
 _FEEDBACK_LAG = 0.05  # s by which the arm may be ahead of its feedback
 _FEWEST = 3  # points in the path; fewer may be noise
+_KEPT = 5000  # points that a camera on the hand has seen on its way
 _AROUND = 0.1  # m around those within which what is new belongs to the same thing
 _UNSEEN_PART = 0.02  # m by which a load that was not seen well may stand out of its shape
 _TOUCHING = 0.005  # m from the arm within which something new may have been hit
@@ -55,6 +56,7 @@ class PathWatch:
         self._quiet = False
         self._seen: list[Solid] = []
         self._cleared: Trajectory | None = None
+        self._glimpsed = np.empty((0, 3))
 
     def expect(self, state: PlanningState, phase: Move | Stroke | Lift, then_free: bool) -> None:
         """Say what the next motion is, and how things stand at its start."""
@@ -135,6 +137,9 @@ class PathWatch:
             camera, earlier = frame.camera_to_base.shifted(world.offset), None
         solids += () if earlier else world.occupied.boxes
         strange = strange_surfaces(frame, camera, world.table_height, solids, moving, earlier, self._seen)
+        if world.camera_on_hand:  # It may have looked away by the time that the path leads there.
+            self._glimpsed = thinned(np.vstack([self._glimpsed, strange.points]), _KEPT)
+            strange = replace(strange, points=self._glimpsed)
         if strange.blind or not len(strange.points):
             return _Sight(strange.blind)
         bodies = (self._body(posture) for posture in ahead[::-2][::-1])

@@ -34,16 +34,16 @@ def test_it_stacks_and_every_look_that_memory_takes_is_from_home():
 
 def test_something_that_comes_into_the_way_stops_the_arm():
     wall = piece(
-        "blue bar", at=(0.52, 0.0), shape=replace(SCENE.objects[0].solid.shape, size=(0.2, 0.04, 0.25))
+        "blue bar", at=(0.52, 0.0), shape=replace(SCENE.objects[0].solid.shape, size=(0.2, 0.04, 0.14))
     )
-    comes = {"during_step": 1, "delay": 2.0, "add": "blue bar"}
+    comes = {"during_step": 1, "delay": 0.0, "add": "blue bar"}
     scene = scene_of(
         piece("red cube", at=(0.45, 0.2)), piece("green cube", at=(0.58, -0.2)), wall, disturbances=[comes]
     )
     backend = EmbeddedBackend(scene, PANDA, 1, wrist_only=True)
     result = Executive(backend).achieve(GOAL)
     assert "something has come into the way" in result.steps[0].reason
-    assert backend.truth()["blue bar"].center == pytest.approx((0.52, 0, 0.125), abs=0.01)
+    assert backend.truth()["blue bar"].center == pytest.approx((0.52, 0, 0.07), abs=0.01)
 
 
 def test_a_home_that_shows_too_little_is_refused_with_one_that_would_do():
