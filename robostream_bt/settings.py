@@ -58,6 +58,7 @@ class Settings(Schema):
     device: Annotated[str | None, _Word] = None
     timeout: Annotated[float, Field(gt=0)] = 120.0
     fallback: bool = True
+    trust_model: bool = False
     max_refusals: Annotated[int, Field(ge=1)] = 4
     patience: Annotated[int, Field(ge=1)] = 3
     stf_tokens: Annotated[Literal["frame", "masked"], _Word] = "frame"

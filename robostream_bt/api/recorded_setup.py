@@ -48,6 +48,8 @@ def rebuild(
         recorded = from_data(Settings, setup.get("settings"))
     except InputError as error:
         raise InputError(error.cause, directory / FILE_NAME, setup["n"] + 1) from None
+    if "trust_model" not in setup["settings"]:  # Release 0.1.0 took the model's word.
+        recorded = recorded.changed({"trust_model": True})
     if not (own := is_own(directory, setup)) and recorded.plugins and changes.get("plugins") is None:
         flags = " ".join(f"--plugin {shlex.quote(plugin)}" for plugin in recorded.plugins)
         cause = "nothing shows that this run is your own, so the code that it names is not loaded"

@@ -68,7 +68,13 @@ _FLAGS = {
 }
 #: What the flags that are not named after a setting stand for. A setting's own flag comes first.
 _SHORTHANDS: Mapping[str, Flags] = {
-    "paper": {"fallback": False, "steps_per_call": 1, "history": 0, "stf_tokens": "masked"},
+    "paper": {
+        "fallback": False,
+        "steps_per_call": 1,
+        "history": 0,
+        "stf_tokens": "masked",
+        "trust_model": True,
+    },
     "no_fallback": {"fallback": False},
     "no_stf_geometry": {"stf_geometry": False},
     "no_cstg": {"cstg": False},

@@ -39,6 +39,7 @@ PausedOption = Annotated[bool, _option("--paused", "Wait for 'resume' from the p
 _GROUNDS = {
     "observed": "the goal was seen to hold",
     "remembered": "the goal holds, in part from memory of what is hidden or was pressed",
+    "operator": "the operator says so; nothing else checked it",
     "model": "only the model's word says so; nothing checked it",
     None: "the tree succeeded",
 }
@@ -86,6 +87,8 @@ def summarise(result: Result, picture: Path | None, console: Console, resumable:
         console.print(Text.assemble(("Collision: ", "bold yellow"), printable(collision)), soft_wrap=True)
     if result.status == "success":
         console.print(Text.assemble((f"Success in {steps}: ", "bold green"), _GROUNDS[result.verified]))
+        if result.read_by:
+            console.print("That goal is the model's reading of what you asked.")
     elif result.exit_status == 0:
         console.print(Text.assemble((f"Planned {_counted(len(result.plan))}: ", "bold"), "nothing moved"))
     else:

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -11,16 +13,21 @@ from PIL import Image
 from robostream_bt.errors import InputError
 from robostream_bt.goals import rows
 from robostream_bt.goals.goal import Goal, bind
+from robostream_bt.goals.instructions.prohibitions import untouched_in
 from robostream_bt.goals.syntax import parse_goal
+from robostream_bt.language.words import NotUnderstoodError
 from robostream_bt.memory import Presence, Thing, World
 from robostream_bt.models.chat import Model, Part, Question, Reply, json_objects, section
+from robostream_bt.models.objections import FORMS, INSTRUCTIONS, raise_objection
 from robostream_bt.perception import Observation, draw_labels
 from robostream_bt.perception.frames import read_color
 
 #: How often an answer that cannot be used is sent back with the reason.
 CORRECTIONS = 2
-#: A goal with no stages: the model leads step by step, and success is its word alone.
-UNCHECKABLE = Goal(stages=())
+#: A goal with no stages: the model leads step by step, and says at the end what should hold.
+UNCHECKABLE = Goal(stages=(), by_model=True)
+
+Answers = Sequence[tuple[str, str]]
 
 _PICTURE_SIZE = (1024, 1024)  # a larger goal picture is scaled down to fit
 _QUOTED = 500  # characters of a refused answer that are shown again
@@ -38,6 +45,7 @@ restored(A) and restored(all) mean as at the start.
 A mug points with its handle, a spoon with its bowl, a carrot with its tip and a lying bottle with its neck.
 Degrees run anticlockwise, seen from above.
 
+Write untouched(A) for what the user says to leave alone.
 Name objects by id, but write in(every red cube, #2) or the like where the user means all of a kind.
 Join relations that must hold together with "and", and stages that must be reached in
 order with "then". The last stage must list all that is to be true at the end. For example:
@@ -45,24 +53,41 @@ covers(#4, #1) then on(#2, #1) and on(#1, table)
 
 Answer with one JSON object and nothing else:
 {{"review": "a few sentences", "goal": "the relations"}}
-If relations cannot express the whole goal, give "goal": null. Never give a part of it."""
+If relations cannot express the whole goal, give "goal": null. Never give a part of it.
+{objections}"""
 
 _SCHEMA = {
     "type": "object",
-    "properties": {"review": {"type": "string"}, "goal": {"type": ["string", "null"]}},
+    "properties": {"review": {"type": "string"}, "goal": {"anyOf": [{"type": ["string", "null"]}, *FORMS]}},
     "required": ["review", "goal"],
     "additionalProperties": False,
 }
 
 
-def read_sentence(text: str, world: World, observation: Observation, model: Model) -> Goal:
+def read_sentence(
+    text: str, world: World, observation: Observation, model: Model, answers: Answers = ()
+) -> Goal:
     """The model's reading of a sentence, or UNCHECKABLE if it has no usable one."""
-    return _consult(model, world, observation, section("Goal", [{"user's words": text}]))
+    try:
+        untouched = untouched_in(text, world)  # They bind, whatever the model makes of them.
+    except NotUnderstoodError:
+        untouched = frozenset()
+    goal = _consult(
+        model, world, observation, (*section("Goal", [{"user's words": text}]), *answered(answers))
+    )
+    return replace(goal, untouched=goal.untouched | untouched)
 
 
-def read_picture(path: str | Path, world: World, observation: Observation, model: Model) -> Goal:
+def read_picture(
+    path: str | Path, world: World, observation: Observation, model: Model, answers: Answers = ()
+) -> Goal:
     """The model's reading of a goal picture, or UNCHECKABLE if it has no usable one."""
-    return _consult(model, world, observation, wanted_picture(path))
+    return _consult(model, world, observation, (*wanted_picture(path), *answered(answers)))
+
+
+def answered(answers: Answers) -> tuple[Part, ...]:
+    """The model's questions so far, with what the user has said to each."""
+    return tuple(section("Answers", ({"you asked": asked, "user's words": said} for asked, said in answers)))
 
 
 def wanted_picture(path: str | Path) -> tuple[Part, ...]:
@@ -80,7 +105,14 @@ def _consult(model: Model, world: World, observation: Observation, wanted: tuple
     for _ in range(1 + CORRECTIONS):
         closing = (*section("Refused answers", refused), "Review, then give the goal.")
         parts = (*scene, "# The camera's picture now\n", frame, *wanted, *closing)
-        reply = model.ask(Question(_INSTRUCTIONS.format(relations=rows.glossary(world)), parts, _SCHEMA))
+        reply = model.ask(
+            Question(
+                _INSTRUCTIONS.format(relations=rows.glossary(world), objections=INSTRUCTIONS),
+                parts,
+                _SCHEMA,
+            )
+        )
+        raise_objection(reply)
         try:
             return _goal_in(reply, world)
         except InputError as error:
@@ -99,7 +131,9 @@ def _goal_in(reply: Reply, world: World) -> Goal:
         return UNCHECKABLE
     if not isinstance(answer["goal"], str):
         raise InputError('"goal" must be one string of relations, or null')
-    return bind(parse_goal(answer["goal"], world.predicates), world)
+    goal = bind(parse_goal(answer["goal"], world.predicates), world)
+    # A prohibition alone says nothing of what is to be done.
+    return replace(goal, by_model=True, stages=goal.stages if any(goal.stages) else ())
 
 
 def _describe(world: World, thing: Thing) -> rows.Row:

@@ -50,6 +50,8 @@ class Goal:
         topic: the objects that its sentence was last about.
         scope: what it was read against, if it speaks of all objects of a kind.
         sought: what is to be looked for, before it is read again.
+        untouched: the objects that no step may grasp, push or knock.
+        by_model: whether it is a model's reading of the user's words or picture.
     """
 
     stages: tuple[Stage, ...]
@@ -58,9 +60,13 @@ class Goal:
     topic: tuple[str, ...] = field(default=(), compare=False, kw_only=True)
     scope: Scope | None = field(default=None, compare=False, kw_only=True)
     sought: Sought | None = field(default=None, compare=False, kw_only=True)
+    untouched: frozenset[str] = field(default=frozenset(), kw_only=True)
+    by_model: bool = field(default=False, compare=False, kw_only=True)
 
     def text(self, world: World) -> str:
-        return " then ".join(write_stage(world, stage) for stage in self.stages)
+        stages = " then ".join(write_stage(world, stage) for stage in self.stages)
+        spared = (write(world, Relation("untouched", (id,))) for id in sorted(self.untouched))
+        return " and ".join(filter(None, (stages, *spared)))
 
     def with_finds(self, world: World, finds: Mapping[str, str]) -> Goal:
         """To restore everything is also to leave what has been found in a drawer or a pot in that one."""
@@ -119,13 +125,22 @@ class _Mentions:
 def bind(stages: Stages, world: World, changes: Changes = UNCHANGED) -> Goal:
     """Decide which objects the names mean. InputError if one is unclear or a stage contradicts itself."""
     used: set[str] = set()
-    mentions, bound = _Mentions(changes), []
+    mentions, bound, untouched = _Mentions(changes), [], set[str]()
     for phrases in stages:
         options = [readings for phrase in phrases for readings in _readings(phrase, world, mentions)]
-        bound.append(_best_reading(options, world, used))
-        used |= {id for relation in bound[-1] for id in relation.arguments}
+        # Of twins, it is not known which is to stay, so all do.
+        untouched |= {it.arguments[0] for readings in options for it in readings if it.name == "untouched"}
+        if options := [readings for readings in options if readings[0].name != "untouched"]:
+            bound.append(_best_reading(options, world, used))
+            used |= {id for relation in bound[-1] for id in relation.arguments}
+    bound = bound or [()]
     covers = {id for stage in bound for relation in stage for id in _taken_for_hollow(world, relation)}
-    goal = Goal(tuple(bound), frozenset((mentions.hollow & used) | covers), sought=mentions.sought)
+    goal = Goal(
+        tuple(bound),
+        frozenset((mentions.hollow & used) | covers),
+        sought=mentions.sought,
+        untouched=frozenset(untouched),
+    )
     if not mentions.quantifiers:
         return goal
     text = " then ".join(" and ".join(map(str, phrases)) for phrases in stages)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from robostream_bt.errors import InputError
@@ -51,10 +52,11 @@ def read_or_seek(
     observation: Observation,
     model: Model | None = None,
     earlier: tuple[str, ...] = (),
+    answers: Sequence[tuple[str, str]] = (),
 ) -> Goal:
     """As ``read_goal``; but if a name fits nothing in view, a goal that asks only for that to be sought."""
     try:
-        return read_goal(request, world, observation, model, earlier)
+        return read_goal(request, world, observation, model, earlier, answers)
     except NotInViewError as error:
         if not error.name:
             raise
@@ -67,11 +69,12 @@ def read_goal(
     observation: Observation,
     model: Model | None = None,
     earlier: tuple[str, ...] = (),
+    answers: Sequence[tuple[str, str]] = (),
 ) -> Goal:
     """The goal in terms of the objects now known. InputError says what was not understood.
 
     The model is asked only about a sentence that the grammar cannot read, or a picture of another scene.
-    ``earlier`` is the topic of the goal before.
+    ``earlier`` is the topic of the goal before, and ``answers`` the user's to the model's questions.
     """
     if request.say is not None:
         try:
@@ -79,7 +82,7 @@ def read_goal(
         except NotUnderstoodError:
             if model is None:
                 raise
-        return by_model.read_sentence(request.say, world, observation, model)
+        return by_model.read_sentence(request.say, world, observation, model, answers)
     if request.image is not None:
         from robostream_bt.goals.picture import ForeignPicture, read_picture
 
@@ -88,5 +91,5 @@ def read_goal(
         except ForeignPicture:
             if model is None:
                 raise
-        return by_model.read_picture(request.image, world, observation, model)
+        return by_model.read_picture(request.image, world, observation, model, answers)
     return bind(parse_goal(request.goal or "", world.predicates), world)

@@ -126,6 +126,7 @@ class World:
         occupied: the space that is taken by what is no object, such as a wall.
         unknown: the space that no camera has seen into.
         further_cameras: whether there are any that can look into it on the way, as one on the wrist does.
+        untouched: the objects that the goal forbids to grasp, push or knock.
         camera_on_hand: whether the first camera is such a one. It then shows the scene only from home.
         obstacles, failures: what the arm has found in its way, and the grasps and strokes that have failed.
     """
@@ -148,6 +149,7 @@ class World:
     unknown: UnknownSpace = field(default_factory=UnknownSpace)
     further_cameras: bool = False
     camera_on_hand: bool = False
+    untouched: frozenset[str] = frozenset()
     obstacles: tuple[Obstacle, ...] = ()
     failures: tuple[FailedMotion, ...] = ()
 

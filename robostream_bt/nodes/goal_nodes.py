@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -16,8 +17,11 @@ from robostream_bt.goals.request import GoalRequest, read_or_seek
 from robostream_bt.goals.syntax import RelationsReader
 from robostream_bt.memory import World
 from robostream_bt.memory.events import OUTSIDE
+from robostream_bt.models.objections import Objection
 from robostream_bt.nodes.ask_model import consult
 from robostream_bt.nodes.bases import RobotCondition, Routine
+from robostream_bt.nodes.model_replies import settle
+from robostream_bt.nodes.questions import approval
 from robostream_bt.nodes.task import BASE_STEPS, STEPS_PER_PLANNED, Task
 from robostream_bt.planning import NoPlanError, Refusal
 from robostream_bt.planning.doubts import Doubt, Test, is_worth_seeking
@@ -56,7 +60,9 @@ def adopt(context: Context, goal: Goal) -> str:
     memory.set_completed_actions(())
     for name, arrangement in goal.snapshots.items():
         memory.remember(name, arrangement)
-    text = goal.text(memory.world) or "nothing can check it, so the model leads and judges"
+    text = goal.text(memory.world)
+    if not goal.stages:
+        text = ", with ".join(filter(None, ("no relations express it, so the model leads", text)))
     context.journal.write("goal", text=text)
     for line in goal.places(memory.world):
         context.tell(line)
@@ -79,14 +85,10 @@ class ReadGoal(Routine):
         try:
             request = GoalRequest(*(self.read(port) or None for port in ("goal", "say", "image", "depth")))
             part_lumps(context, request)
-            read = partial(
-                read_or_seek, request, memory.world, memory.observation, earlier=context.earlier_topic
-            )
-            goal = yield from (
-                consult(context, context.model, "goal", read)
-                if context.model
-                else context.inbox.call("goal", read)
-            )
+            answers: list[tuple[str, str]] = []
+            while isinstance(goal := (yield from self._read(request, answers)), Objection):
+                if reason := (yield from settle(context, goal, answers)):
+                    return self.fail(reason)
             if goal.sought and not is_worth_seeking(memory.world, goal.sought.name):
                 if goal.sought.error:
                     raise InputError(goal.sought.error)
@@ -97,8 +99,32 @@ class ReadGoal(Routine):
         if request.image is not None:
             draw = partial(_draw_reading, request.image, goal, memory.world)
             context.journal.attach(Entry.GOAL_PICTURE, draw)
-        self.write("task", Task(request, goal, len(context.result.steps)))
+        if goal.by_model and goal.stages:
+            context.result.read_by = "model"
+            context.tell("this reading of the goal is the model's")
+            if not (yield from approval(context, f"Is the goal {self.feedback_message}")):
+                return self.fail("the operator did not accept the model's reading of the goal")
+        self.write(
+            "task", Task(request, goal, len(context.result.steps), start=memory.world, answers=answers)
+        )
         return Status.SUCCESS
+
+    def _read(self, request: GoalRequest, answers: Sequence[tuple[str, str]]) -> Waiting[Goal | Objection]:
+        context, memory = self.context, self.context.memory
+        read = partial(
+            read_or_seek,
+            request,
+            memory.world,
+            memory.observation,
+            earlier=context.earlier_topic,
+            answers=tuple(answers),
+        )
+        try:
+            if context.model:
+                return (yield from consult(context, context.model, "goal", read))
+            return (yield from context.inbox.call("goal", read))
+        except Objection as objection:
+            return objection
 
 
 class PlanInspection(Routine):
@@ -117,7 +143,9 @@ class PlanInspection(Routine):
         doubts = sorted(dict.fromkeys((*state.due, *state.early)), key=lambda doubt: not doubt.grave)
         inspection, passed = None, list[Doubt]()
         if open_ := list(filter(state.may_try, doubts)):
-            search = partial(first_possible, context.memory.world, open_, task.remaining, context.skills)
+            search = partial(
+                first_possible, task.bound(context.memory.world), open_, task.remaining, context.skills
+            )
             inspection, passed = yield from context.inbox.call("search", search)
         state.tries.update(doubt.key for doubt in passed if doubt not in state.due and not doubt.grave)
         if inspection is not None:
@@ -148,8 +176,9 @@ class FindPlan(Routine):
 
     def run(self) -> Waiting[Status]:
         task: Task = self.read("task")
-        context, world = self.context, self.context.memory.world
+        context, world = self.context, task.bound(self.context.memory.world)
         task.barred.clear()
+        task.concluded = bool(task.claimed)
         task.refused_before.extend((task.planned_at, *refusal) for refusal in task.refused)
         task.refused.clear()
         heap = heaped(world, task.goal)

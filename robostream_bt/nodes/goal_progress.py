@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 import numpy as np
 
 from robostream_bt.engine import Input
@@ -18,6 +20,8 @@ from robostream_bt.nodes.goal_nodes import TASK, adopt, part_lumps
 from robostream_bt.nodes.task import Task
 from robostream_bt.planning.agenda import hand_suits, is_met
 from robostream_bt.relations import Aspect, predicate_of
+
+_TOUCHED = (EventKind.COLLIDED, EventKind.MOVED_AS_PLANNED, EventKind.MOVED_UNEXPECTEDLY)
 
 
 class ConfirmGoal(Instant):
@@ -40,6 +44,9 @@ class ConfirmGoal(Instant):
         if not (self._read_again(task) and self._revise(task)):
             return False
         world = context.memory.world
+        if broken := self._broken_prohibition(task):
+            task.hopeless = True
+            return self.no(broken)
         task.goal = task.goal.with_finds(world, context.memory.finds)
         task.verification.take_in(world, task.goal, context.memory.observation.arm)
         task.verification.note_colors(task.goal, context.memory.observation, context.memory.in_view)
@@ -55,8 +62,17 @@ class ConfirmGoal(Instant):
         if not hand_suits(world, last):
             return False
         seen = all(map(self._is_seen, last))
-        context.result.verified = "model" if task.claimed else "observed" if seen else "remembered"
+        context.result.verified = task.claimed or ("observed" if seen else "remembered")
         return True
+
+    def _broken_prohibition(self, task: Task) -> str | None:
+        context = self.context
+        own = {f"action {number}" for number in range(task.first_step + 1, len(context.result.steps) + 1)}
+        for event in context.memory.log if task.goal.untouched else ():
+            if event.subject in task.goal.untouched and event.source in own and event.kind in _TOUCHED:
+                name = context.memory.world.name(event.subject)
+                return f"{name} was to stay untouched, but {event.text} ({event.source})"
+        return None
 
     def _read_again(self, task: Task) -> bool:
         """A goal for which an object is sought, once that may have been found; or whose names a close
@@ -82,7 +98,7 @@ class ConfirmGoal(Instant):
         if goal.stages != task.goal.stages:
             task.grant(sum(map(len, goal.stages)))
             adopt(context, goal)
-        task.goal = goal
+        task.goal = replace(goal, untouched=goal.untouched | task.goal.untouched)
         return True
 
     def _revise(self, task: Task) -> bool:
@@ -93,7 +109,8 @@ class ConfirmGoal(Instant):
         if before.scope is None:
             return True
         try:
-            task.goal = goal = revised(before, memory.world, memory.taken_away)
+            goal = revised(before, memory.world, memory.taken_away)
+            task.goal = replace(goal, untouched=goal.untouched | before.untouched, by_model=before.by_model)
         except InputError as error:
             task.hopeless = True
             return self.no(f"the scene has changed, and now {error}")

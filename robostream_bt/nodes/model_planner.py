@@ -13,10 +13,12 @@ from robostream_bt.errors import InputError
 from robostream_bt.execution.context import Context
 from robostream_bt.memory import Cstg
 from robostream_bt.models.chat import Model, ModelUnavailableError, Reply
+from robostream_bt.models.objections import Objection, raise_objection
 from robostream_bt.nodes.ask_model import consult
 from robostream_bt.nodes.bases import Instant, RobotNode, Routine
 from robostream_bt.nodes.demonstrations import journalled
 from robostream_bt.nodes.goal_nodes import TASK
+from robostream_bt.nodes.model_replies import settle, weigh_claim
 from robostream_bt.nodes.planner_choice import PROPOSAL, Proposal, is_for_search
 from robostream_bt.nodes.task import Task
 from robostream_bt.perception import draw_labels
@@ -94,9 +96,10 @@ class AskModel(Routine):
         context, task.remaining_steps = self.context, None
         if context.model is None:
             return self.fail("no model is configured; give --endpoint, or --planner local")
-        ask = partial(self._ask, _situation(context, task))
         try:
-            reply = yield from consult(context, context.model, "model", ask)
+            while isinstance(reply := (yield from self._answer(task, context.model)), Objection):
+                if reason := (yield from settle(context, reply, task.answers)):
+                    return self._give_up(task, reason)
         except ModelUnavailableError as outage:
             if not (context.settings.fallback and task.goal.stages):
                 raise
@@ -106,15 +109,29 @@ class AskModel(Routine):
         task.outages.clear()
         try:
             first, *rest = directive_fields(reply)[: context.settings.steps_per_call]
+            if first["skill"] == DONE and not task.goal.stages:
+                reason = yield from weigh_claim(context, task, first)
+                task.concluded = reason is None
+                return self._give_up(task, reason) if reason else Status.FAILURE
         except InputError as malformed:
             _refuse(self, task, " ".join(reply.text.split())[-_QUOTED:], malformed)
-            return Status.FAILURE
-        if first["skill"] == DONE and not task.goal.stages:
-            task.claimed = True
             return Status.FAILURE
         # A model may call the goal reached only on seeing it so.
         steps = [first, *takewhile(lambda step: step["skill"] != DONE, rest)]
         return Status.SUCCESS if _propose(self, task, steps) else Status.FAILURE
+
+    def _answer(self, task: Task, model: Model) -> Waiting[Reply | Objection]:
+        ask = partial(self._ask, _situation(self.context, task))
+        reply = yield from consult(self.context, model, "model", ask)
+        try:
+            raise_objection(reply)
+        except Objection as objection:
+            return objection
+        return reply
+
+    def _give_up(self, task: Task, reason: str) -> Status:
+        task.hopeless = task.concluded = True
+        return self.fail(reason)
 
     def _ask(self, situation: Situation, model: Model) -> Reply:
         context = self.context
@@ -146,6 +163,7 @@ def _situation(context: Context, task: Task) -> Situation:
         evidence=dict(context.views),
         history=tuple(history.kept),
         steps=range(task.first_step + 1, taken + 1),
+        answers=tuple(task.answers),
     )
 
 
@@ -162,7 +180,7 @@ def _propose(node: RobotNode, task: Task, steps: Sequence[Fields]) -> bool:
         # With no goal to say which objects are cups, the model's use of them does.
         expected = directive.skill.expected(world, directive)
         memory.assume_hollow(relation.arguments[0] for relation in expected if relation.name == "covers")
-        world = memory.world
+        world = task.intending(memory.world)
     if task.refused:
         steps = steps[:1]  # the model has just been wrong about this scene, so it is asked again after this
     if steps[1:]:

@@ -50,7 +50,7 @@ class ModelInCharge(RobotCondition):
     def check(self) -> bool:
         task: Task = self.read("task")
         context, settings = self.context, self.context.settings
-        if context.model is None or is_for_search(task, settings) or task.claimed:
+        if context.model is None or is_for_search(task, settings) or task.concluded:
             return False
         return (why := _given_up(context, task)) is None or self.no(why)
 
@@ -75,10 +75,10 @@ class HandOverToSearch(Instant):
     def act(self) -> bool:
         task: Task = self.read("task")
         context = self.context
+        if task.concluded:
+            return False
         if is_for_search(task, context.settings):
             return True
-        if task.claimed:
-            return False
         why = _given_up(context, task) or context.result.reason
         if not (context.settings.fallback and task.goal.stages):
             task.hopeless = True

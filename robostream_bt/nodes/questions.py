@@ -21,15 +21,18 @@ def ask(
     seconds: float = 0.0,
     moot: Callable[[], bool] = lambda: False,
 ) -> Waiting[str | None]:
-    """An allowed answer; or None if none came within ``seconds`` (0 is for ever), or once ``moot``."""
-    prompt = f"{question} [{'/'.join(allowed)}]"
+    """An allowed answer; or None if none came within ``seconds`` (0 is for ever), or once ``moot``.
+
+    With none ``allowed``, any words are an answer.
+    """
+    prompt = f"{question} [{'/'.join(allowed)}]" if allowed else question
     for _ in range(_ASKINGS):
         with context.control.asking(question, allowed):
             context.tell(prompt)
             reply = yield from _listen(context, prompt, seconds, moot)
         if reply is None:
             return None
-        if (answer := meant(reply, allowed)) is not None:
+        if (answer := meant(reply, allowed) if allowed else reply.strip() or None) is not None:
             return answer
     return None
 

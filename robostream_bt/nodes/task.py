@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter, deque
 from dataclasses import dataclass, field, replace
+from typing import Literal
 
 from robostream_bt.goals import Goal, Stage
 from robostream_bt.goals.request import GoalRequest
@@ -35,7 +36,10 @@ class Task:
         joined: the objects that have come under a goal about all of a kind.
         outages: the steps, since its last answer, at which the model gave none.
         hopeless: trying again cannot help.
-        claimed: the model has said that a goal without stages is reached.
+        claimed: on whose word a goal without stages is reached.
+        concluded: the model has had its last word on this round, so nobody chooses a step.
+        start: the world in which it was read, unless the run has been resumed since.
+        answers: the model's questions, each with the operator's answer.
         history, remaining_steps: the past steps that the model is shown, and those to come that it has given.
         verification: what is in doubt. The stages of its inspection come before the goal's own.
     """
@@ -56,7 +60,10 @@ class Task:
     joined: set[str] = field(default_factory=set)
     outages: list[int] = field(default_factory=list)
     hopeless: bool = False
-    claimed: bool = False
+    claimed: Literal["model", "operator"] | None = None
+    concluded: bool = False
+    start: World | None = None
+    answers: list[tuple[str, str]] = field(default_factory=list)
     history: History = field(default_factory=History)
     remaining_steps: RemainingSteps | None = None
     verification: Verification = field(default_factory=Verification)
@@ -89,7 +96,16 @@ class Task:
 
     def intending(self, world: World) -> World:
         """The world with the present stage as its intent."""
-        return replace(world, intent=self.remaining[0] if self.remaining else ())
+        return replace(self.bound(world), intent=self.remaining[0] if self.remaining else ())
+
+    def bound(self, world: World) -> World:
+        """The world under the goal's prohibitions. A new object may be a spared one that was lost."""
+        if not (spared := self.goal.untouched):
+            return world
+        lost = {world[id].color for id in spared if id in world.things and not world[id].placed}
+        known = self.start.things if self.start else {}
+        new = {thing.id for thing in world.placed if thing.color in lost and thing.id not in known}
+        return replace(world, untouched=spared | new)
 
     def __str__(self) -> str:
         return f"stage {min(self.stage + 1, len(self.goal.stages))} of {len(self.goal.stages)}"

@@ -7,6 +7,7 @@ from collections import Counter
 from typing import Any
 
 from robostream_bt.memory import World
+from robostream_bt.models import objections
 from robostream_bt.planning.directives import allowed_values, wording
 from robostream_bt.planning.skill import Skill, Skills
 from robostream_bt.settings import Settings
@@ -32,7 +33,8 @@ A step that places an object also turns it as the current stage asks, if it can.
 First review: what the log says has happened, where the hidden objects are, which relations of the current
 stage do not hold yet, and whether the preconditions of your step hold. Then give one directive.{several}
 Answer with one JSON object and nothing else:
-{{"review": "a few sentences", "directive": {{"skill": "NAME", "ARGUMENT": "VALUE"}}{then}}}"""
+{{"review": "a few sentences", "directive": {{"skill": "NAME", "ARGUMENT": "VALUE"}}{then}}}
+{objections}"""
 _EVIDENCE = "An object's evidence is how it looked when it was last seen.\n"
 _HISTORY = "Earlier steps are shown as observation, action, receipt, observation. A gap stands for others.\n"
 _DEMONSTRATIONS = "A demonstration is a run that succeeded in another scene, with ids of its own.\n"
@@ -56,6 +58,7 @@ def instructions(skills: Skills, settings: Settings, relations: str) -> str:
         notes="".join(note for note, applies in notes.items() if applies),
         skills="\n".join(_skill(skill, usual) for skill in skills.values()),
         relations=relations and f"\nRelations:\n{relations}\n",
+        objections=objections.INSTRUCTIONS,
         several=_SEVERAL.format(further) if further else "",
         then=', "then": []' if further else "",
     )
@@ -69,10 +72,11 @@ def answer_schema(world: World, skills: Skills, steps: int, open_ended: bool) ->
         for skill in skills.values()
     ]
     if open_ended:
-        forms.append({"skill": {"enum": [DONE]}})
+        forms.append({"skill": {"enum": [DONE]}, "holds": {"type": ["string", "null"]}})
     directive = {"anyOf": list(map(_record, forms))}
     then = {"then": {"type": "array", "items": directive, "maxItems": steps - 1}} if steps > 1 else {}
-    return _record({"review": {"type": "string"}, "directive": directive} | then)
+    first = {"anyOf": [*directive["anyOf"], *objections.FORMS]}
+    return _record({"review": {"type": "string"}, "directive": first} | then)
 
 
 def _record(properties: dict[str, Any]) -> dict[str, Any]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from robostream_bt.goals import Goal
-from robostream_bt.goals.by_model import wanted_picture
+from robostream_bt.goals.by_model import answered, wanted_picture
 from robostream_bt.goals.rows import condition, glossary
 from robostream_bt.memory import Event, Presence, Relation, World
 from robostream_bt.models.chat import Evidence, Part, Question, lines, section
@@ -20,6 +20,10 @@ from robostream_bt.relations import holds
 from robostream_bt.settings import Settings
 
 EVENTS_SHOWN = 30
+_OPEN_ENDED = (
+    f'No relations express this goal. Once reached, give {{"skill": "{DONE}", "holds": "RELATIONS"}}, '
+    "with what your steps have made true, such as on(#2, #1) and near(#3, #1). That is then checked."
+)
 
 
 @dataclass(frozen=True)
@@ -34,6 +38,7 @@ class Situation:
         refused: each directive that was refused at this step, and why.
         refused_before: the same for earlier steps, with the time first.
         history: those that are remembered of the task's ``steps``.
+        answers: the model's questions, each with the operator's answer.
     """
 
     world: World
@@ -50,6 +55,7 @@ class Situation:
     demonstrations: Sequence[Part] = ()
     history: Sequence[Interaction] = ()
     steps: range = range(0)
+    answers: Sequence[tuple[str, str]] = ()
 
 
 def ask_for_step(situation: Situation, skills: Skills, settings: Settings) -> Question:
@@ -61,6 +67,7 @@ def ask_for_step(situation: Situation, skills: Skills, settings: Settings) -> Qu
         *situation.demonstrations,
         *section("Named places", (p.model_dump(include=told, exclude_none=True) for p in world.cell.places)),
         *section("Goal", _goal(situation)),
+        *answered(situation.answers),
         *(wanted_picture(situation.picture) if situation.picture else ()),
         *(("# History\n", *history) if memory and situation.history else ()),
         *_objects(situation, settings),
@@ -72,14 +79,20 @@ def ask_for_step(situation: Situation, skills: Skills, settings: Settings) -> Qu
     )
     asked = {relation.name for stage in situation.goal.stages for relation in stage}
     schema = answer_schema(world, skills, settings.steps_per_call, open_ended=not situation.goal.stages)
-    return Question(instructions(skills, settings, glossary(world, asked)), parts, schema)
+    return Question(
+        instructions(skills, settings, glossary(world, asked) if situation.goal.stages else glossary(world)),
+        parts,
+        schema,
+    )
 
 
 def _goal(situation: Situation) -> Iterator[dict[str, Any]]:
     if situation.wording:
         yield {"user's words": situation.wording}
     if not situation.goal.stages:
-        yield {"note": f'No relations can check this goal. When it is reached, give {{"skill": "{DONE}"}}.'}
+        yield {"note": _OPEN_ENDED}
+    if situation.goal.untouched:
+        yield {"never touch": sorted(situation.goal.untouched)}
     for number, stage in enumerate(situation.goal.stages, 1):
         yield {"stage": number, "relations": _written(stage)}
 

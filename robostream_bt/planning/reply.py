@@ -11,7 +11,7 @@ from robostream_bt.models.chat import Reply, json_spans, spoken
 
 Fields = dict[str, Any]
 
-_REMARKS = ("review", "reason", "reasoning", "thought")
+_REMARKS = ("cannot", "ask", "review", "reason", "reasoning", "thought")
 _DEEPEST = 6  # levels of wrapping in which a directive is looked for
 #: What stands between two steps of one list, be it bare, marked, worded, or in an answer that was cut off.
 _BETWEEN = re.compile(r'[\s,;.\[]*("then"\s*:[\s\[]*|(step ?)?\d+[.):]\s*|[-*•]\s*|(and )?then,?\s*)?', re.I)

@@ -133,7 +133,7 @@ def refusals(world: World, directive: Directive, costly: bool = True) -> Iterato
         if refusal := _not_known(world, directive, thing):
             yield replace(refusal, precondition="known")
             return
-    if refusal := _not_to_be_lifted(world, directive):
+    if refusal := _forbidden(world, directive) or _not_to_be_lifted(world, directive):
         yield refusal
         return
     for thing in (world[id] for id in directive.values if id in world.things):
@@ -161,6 +161,22 @@ def _not_known(world: World, directive: Directive, thing: Thing) -> Refusal | No
     if thing.placed or thing is world.held:
         return None
     return Refusal(f"{name} is not where it was, and nowhere in view; it may be behind something", ids)
+
+
+def _forbidden(world: World, directive: Directive) -> Refusal | None:
+    """What is on or in the object that moves would go along with it."""
+    if not world.untouched:
+        return None
+    handled = [
+        id
+        for id in [directive.skill.moves(world, directive) or next(iter(directive.values), "")]
+        if id in world.things
+    ]
+    for id in handled:
+        if id in world.untouched and world[id] is not world.held:
+            return Refusal(f"{world.name(id)} is to stay untouched", (id,), precondition="untouched")
+        handled += [thing.id for thing in world.resting_on(id) if thing.id not in handled]
+    return None
 
 
 def _not_to_be_lifted(world: World, directive: Directive) -> Refusal | None:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from robostream_bt.memory import TABLE, Presence, Relation, Thing, World
+from robostream_bt.geometry.symmetry import same_place
+from robostream_bt.memory import START, TABLE, Presence, Relation, Thing, World
 from robostream_bt.memory.containers import is_sprung
 from robostream_bt.relations import position, support
 from robostream_bt.relations.finding import Finding
@@ -10,6 +11,7 @@ from robostream_bt.relations.knowledge import Knowledge
 from robostream_bt.relations.predicate import Aspect, Parameter, Predicate
 
 ARM = "(the [robot ['s]] (gripper | hand | arm) | the robot)"
+_SHIFT, _TURN = 0.006, 0.2  # m and rad from which an object has moved
 
 
 def _gives_a_place(world: World, relation: Relation) -> bool:
@@ -27,6 +29,14 @@ def _pushed(world: World, thing: Thing) -> bool:
     places = (r for r in world.intent if r.arguments[0] == thing.id and _gives_a_place(world, r))
     placed = any(relation.arguments[1:] != (TABLE,) for relation in places)
     return placed or Relation("pushed", (thing.id,)) in world.completed_actions
+
+
+def _untouched(world: World, thing: Thing) -> bool | None:
+    """As a condition. A goal takes it out of its stages, and keeps it as a prohibition."""
+    was = world.snapshots.get(START, {}).get(thing.id)
+    if thing.lifted or thing is world.held:
+        return False
+    return same_place(was.solid, thing.solid, _SHIFT, _TURN) if was and thing.placed else None
 
 
 def _said_pressed(known: Knowledge, thing: Thing) -> Finding:
@@ -63,5 +73,12 @@ PREDICATES = (
         _pushed,
         wording=(),
         aspect=Aspect.MANNER,
+    ),
+    Predicate(
+        "untouched(A)",
+        "A is not grasped, pushed or knocked, from the first stage to the last",
+        _untouched,
+        wording=(),
+        anywhere=True,
     ),
 )

@@ -47,7 +47,9 @@ class Result:
     """The executive's own belief of how the run went.
 
     Attributes:
-        verified: the ground of a success: "observed", "remembered" (a goal object is hidden), or "model".
+        verified: the ground of a success: "observed", "remembered" (a goal object is hidden), or the word
+            of the "operator" or the "model".
+        read_by: "model" if the relations that were checked are a model's reading of the goal.
         collisions: a sentence for each thing that the arm ran into or knocked, whatever the status.
         plan: in a run that only plans, each step's grasp and path.
         prompt_tokens, cached_tokens: over all calls, as the model or its server counts them, if it does.
@@ -73,6 +75,7 @@ class Result:
     robot_seconds: float = 0.0
     earlier_steps: int = 0
     collisions: list[str] = field(default_factory=list)
+    read_by: str | None = None
 
     def to_json(self) -> dict[str, Any]:
         return {"format": FORMAT} | asdict(self)

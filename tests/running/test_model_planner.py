@@ -158,7 +158,9 @@ def test_a_model_that_judges_its_own_success_must_see_the_scene_to_say_so():
         {"directive": finish},
     ]
     done, prompts = run_with(
-        lambda _: completion(json.dumps(answers.pop(0))), goal=GoalRequest(say="Surprise me.")
+        lambda _: completion(json.dumps(answers.pop(0))),
+        goal=GoalRequest(say="Surprise me."),
+        trust_model=True,
     )
     assert (done.result.verified, done.outcomes, done.result.refused) == ("model", ["ok"], [])
     assert '{"receipt": "ok"}' in prompts[2]

@@ -76,7 +76,8 @@ def test_a_run_directory_keeps_the_mesh_and_its_texture(folder):
 
 
 def test_a_label_is_a_band_round_the_middle(folder):
-    can = "{name: c, shape: cylinder, size: [0.06, 0.06, 0.12], color: green, at: [0.5, 0], print: {motif: label, colors: [red]}}"
+    can = "{name: c, shape: cylinder, size: [0.06, 0.06, 0.12], color: green, at: [0.5, 0], "
+    can += "print: {motif: label, colors: [red]}}"
     assert colors_at(scene_of(folder, can), *((0.53, 0, z) for z in (0.01, 0.06, 0.11))) == [
         "green",
         "red",

@@ -35,9 +35,10 @@ def test_a_shadow_lies_away_from_the_lamp_and_leaves_the_ambient_light():
     (post,) = scene_of(piece("red cube", at=(0.55, 0.2), shape=Shape(Kind.BOX, (0.04, 0.04, 0.2)))).objects
     shaded, lit = (backend(*flaws, item=post).camera for flaws in (("shadows",), ()))
     room, ratio = shaded.sensor.room, shaded.render().color / lit.render().color
+    foot = np.array([0.55, 0.2, 0])
     aside = room.light * (1, 1, 0) * 0.18 / room.light[2]
-    assert ratio[pixel((0.55, 0.2, 0) - aside)] == pytest.approx(room.ambient, abs=0.02)
-    assert ratio[pixel((0.55, 0.2, 0) + aside)] == pytest.approx(1)
+    assert ratio[pixel(foot - aside)] == pytest.approx(room.ambient, abs=0.02)
+    assert ratio[pixel(foot + aside)] == pytest.approx(1)
 
 
 def test_waves_are_smooth_and_the_same_in_every_frame():

@@ -12,6 +12,7 @@ from robostream_bt.goals import nouns
 from robostream_bt.goals.goal import Goal, Stage, contradiction
 from robostream_bt.goals.instructions.actions import act, in_hand
 from robostream_bt.goals.instructions.discourse import Discourse
+from robostream_bt.goals.instructions.prohibitions import untouched_in
 from robostream_bt.goals.instructions.reference import at_start, resolve
 from robostream_bt.goals.instructions.scene import ImaginedScene, subjects
 from robostream_bt.goals.scope import UNCHANGED, Changes, Scope
@@ -68,7 +69,14 @@ def read_sentence(
     scope = (
         Scope(text, True, world.things, quantifiers, talk.named, changes, earlier) if quantifiers else None
     )
-    return Goal(stages.all, talk.hollow & used, snapshots, topic=talk.topic, scope=scope)
+    return Goal(
+        stages.all,
+        talk.hollow & used,
+        snapshots,
+        topic=talk.topic,
+        scope=scope,
+        untouched=untouched_in(text, world),
+    )
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from robostream_bt.errors import InputError
 from robostream_bt.language.grammar import Parser
+from robostream_bt.language.instructions import prohibitions
 from robostream_bt.language.instructions.clauses import (
     UNSAID,
     Clause,
@@ -55,11 +57,10 @@ class ReadClause:
 
 def read_clauses(text: str, world: World) -> list[ReadClause]:
     """The clauses in order of doing. NotUnderstoodError unless they take up every word."""
-    grammar = grammar_of(world.predicates)
-    words = read_words(text, world.cell, grammar.vocabulary)
-    if any(thing.names for thing in world.things.values()):
-        words = with_open_nouns(words, grammar.vocabulary)
-    parser = Parser(grammar, words)
+    words, forbidden = _words_of(text, world)
+    if forbidden and not any(word.text.isalnum() for word in words):
+        raise InputError("the sentence says only what to leave alone; say what to do as well")
+    parser = Parser(grammar_of(world.predicates), words)
     cutter = _Cutter(parser, words, world.predicates)
     for start in (end for begin, _ in parser.read("link", 0) for end, _ in parser.read("preface", begin)):
         if (parts := cutter.cut(start, None)) and _is_first_storey(parts[0].readings[0]):
@@ -67,6 +68,22 @@ def read_clauses(text: str, world: World) -> list[ReadClause]:
     if parts := cutter.cut(0, None):
         return _in_order(_spelled_out(parts))
     raise _refusal(words, parser.reached, world)
+
+
+def read_prohibitions(text: str, world: World) -> list[Selector]:
+    """What the sentence says is not to be touched. ``read_clauses`` passes over those words."""
+    return _words_of(text, world)[1]
+
+
+def _words_of(text: str, world: World) -> tuple[list[Word], list[Selector]]:
+    vocabulary = {
+        *grammar_of(world.predicates).vocabulary,
+        *prohibitions.grammar_of(world.predicates).vocabulary,
+    }
+    words = read_words(text, world.cell, vocabulary)
+    if any(thing.names for thing in world.things.values()):
+        words = with_open_nouns(words, vocabulary)
+    return prohibitions.without_prohibitions(words, world.predicates)
 
 
 class _Cutter:
@@ -227,5 +244,5 @@ def _refusal(words: Sequence[Word], reached: int, world: World) -> NotUnderstood
         cause = f"something is missing after {quote(words[-_SHOWN:])}"
     return NotUnderstoodError(
         f"{cause}. Say what to do, as in 'put the red cube on the target' or 'turn the mug upside down'; "
-        "prohibitions, conditions and distances need a model"
+        "conditions, distances and prohibitions other than not to touch need a model"
     )

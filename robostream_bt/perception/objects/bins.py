@@ -43,7 +43,7 @@ def _as_bin(walls: list[Item], printed: list[Item]) -> Item | None:
     if not isinstance(hull, shapely.Polygon) or not shapely.contains_xy(hull, middles).any():
         return None
     ImageDraw.Draw(mask := Image.new("1", shape[::-1])).polygon(list(hull.exterior.coords), 1)
-    whole, filled = walls[0].joined(walls[1:]), walls[0].remasked(np.flatnonzero(mask))
+    whole, filled = walls[0].joined(walls[1:]), walls[0].remasked(np.flatnonzero(np.asarray(mask)))
     if filled is None or whole.extent > 2 * thresholds.FURNITURE:
         return None
     bin_ = replace(whole, patch=replace(whole.patch, outline=filled.patch.outline, free=filled.patch.free))

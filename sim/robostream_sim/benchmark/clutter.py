@@ -76,7 +76,7 @@ def _heap(random: Generator) -> tuple[list[SceneObject], str, str]:
     for number in range(1, random.integers(5, 16) + 1):
         part = _part(f"part {number}", random.uniform((0.025, 0.02, 0.02), (0.055, 0.04, 0.04)), random)
         x, y = 0.034 * (-1) ** number, 0.034 * (-1) ** (number // 2)
-        place = bin_.solid.pose.apply((x, y, 0.02 + 0.018 * number))
+        place = bin_.solid.pose.apply(np.array([x, y, 0.02 + 0.018 * number]))
         objects.append(
             replace(part, solid=part.solid.moved(Pose(place, Rotation.random(None, random).as_matrix())))
         )

@@ -45,8 +45,8 @@ class EmbeddedBackend:
         record: the truth, for judges.
 
     With a ``directory`` it keeps its world there, and with ``resume`` it takes that up again. With
-    ``film`` it also keeps pictures of each step there, from the fixed camera and from the wrist. With ``wrist_only``
-    its one camera is on the hand, and the robot's home is where that sees the work area.
+    ``film`` it also keeps pictures of each step there, from the fixed camera and from the wrist.
+    With ``wrist_only`` its one camera is on the hand, and the robot's home is where that sees the work area.
     """
 
     hardware, motion = False, "builtin"

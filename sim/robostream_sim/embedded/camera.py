@@ -41,7 +41,7 @@ class RayCamera:
         geoms, depth, _ = cast(self._view, self._eye, self._raster.rays, STILL)
         points = self._eye + self._raster.rays * depth[:, None]
         self._empty_color = np.where(
-            geoms[:, None] < 0, np.float32(FLOOR_COLOR), self._shader.scenery(points)
+            geoms[:, None] < 0, np.array(FLOOR_COLOR, np.float32), self._shader.scenery(points)
         )
         self._empty_depth = np.where(geoms < 0, HORIZON, depth).astype(np.float32)
         self._empty_places = self._shadows.locate(points, UP) if self._shadows else None

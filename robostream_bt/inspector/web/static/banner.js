@@ -8,6 +8,7 @@ import { tone } from "./story.js";
 const GROUNDS = {
   observed: "The goal was seen to hold.",
   remembered: "The goal holds, in part from memory of what is hidden or was pressed.",
+  operator: "The operator said so; nothing else checked it.",
   model: "Only the model’s word says so; nothing checked it.",
 };
 
@@ -87,6 +88,14 @@ function answerButtons(session) {
     };
     return html("button", { onclick }, choice);
   };
-  const buttons = html("fieldset", control.choices.map(button));
+  const words = html("input", { type: "text", "aria-label": "Your answer" });
+  const send = async () => {
+    if (!words.value.trim()) return;
+    buttons.disabled = true;
+    buttons.disabled = await session.send("answer", words.value, line);
+  };
+  words.onkeydown = (event) => event.key === "Enter" && send();
+  const open = [words, html("button", { onclick: send }, "Answer")];
+  const buttons = html("fieldset", control.choices.length ? control.choices.map(button) : open);
   return buttons;
 }

@@ -1,0 +1,79 @@
+"""What follows when a model says that it cannot, asks the operator, or calls the goal reached."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from robostream_bt.errors import InputError
+from robostream_bt.execution.context import Context
+from robostream_bt.goals import bind, parse_goal, write_stage
+from robostream_bt.models.objections import Objection
+from robostream_bt.nodes.questions import NO, YES, ask
+from robostream_bt.nodes.task import Task
+from robostream_bt.planning.reply import Fields
+from robostream_bt.relations import holds, write
+from robostream_bt.runs.inbox import Waiting
+
+MOST_QUESTIONS = 3  # that a model may put about one goal
+
+
+def settle(context: Context, objection: Objection, answers: list[tuple[str, str]]) -> Waiting[str | None]:
+    """Put its question to the operator, and add it to ``answers``. Gives the reason if the goal ends here."""
+    if not objection.is_question:
+        return f"the model cannot do this: {objection.text}"
+    if len(answers) >= MOST_QUESTIONS:
+        return f"the model still asks after {len(answers)} answers: {objection.text}"
+    if not _is_attended(context):
+        return f"the model asks, and nobody is there to answer: {objection.text}"
+    question = f"The model asks: {objection.text}"
+    answer = yield from ask(context, question, ())
+    context.journal.write("answer", question=question, answer=answer, by_default=False)
+    if answer is None:
+        return f"no answer came to the model's question: {objection.text}"
+    answers.append((objection.text, answer))
+    return None
+
+
+def weigh_claim(context: Context, task: Task, done: Fields) -> Waiting[str | None]:
+    """For a goal without stages. Gives the reason if it ends unconfirmed.
+
+    Raises:
+        InputError: in words for the model, if what it says holds does not, or shows nothing.
+    """
+    if context.settings.trust_model:
+        task.claimed = "model"
+    elif isinstance(stated := done.get("holds"), str) and stated.strip():
+        _adopt(context, task, stated)
+    elif not _is_attended(context):
+        return "unconfirmed: the model calls the goal reached, but names nothing that can be checked"
+    else:
+        question = "The model calls the goal reached, and nothing can check that. Is it?"
+        answer = yield from ask(context, question, (YES, NO))
+        context.journal.write("answer", question=question, answer=answer, by_default=False)
+        if answer != YES:
+            return "unconfirmed: the model calls the goal reached, and the operator does not"
+        task.claimed = "operator"
+    return None
+
+
+def _adopt(context: Context, task: Task, stated: str) -> None:
+    """The relations become the goal, and are confirmed as any other."""
+    world, start = context.memory.world, task.start
+    goal = bind(parse_goal(stated, world.predicates), world)
+    if len(goal.stages) != 1 or goal.sought:
+        raise InputError('"holds" must be relations that are true now, joined by "and"')
+    (stage,) = goal.stages
+    if unmet := [write(world, relation) for relation in stage if not holds(world, relation)]:
+        raise InputError(f"{' and '.join(unmet)} does not hold")
+    known = start and all(id in start.things for it in stage for id in it.arguments if id in world.things)
+    if len(context.result.steps) == task.first_step or (
+        start and known and all(holds(start, it) for it in stage)
+    ):
+        raise InputError(f"{write_stage(world, stage)} was so before any step, so it shows nothing done")
+    task.goal = replace(goal, untouched=task.goal.untouched | goal.untouched, by_model=True)
+    context.result.read_by = "model"
+    context.tell(f"the model says that the goal comes to: {task.goal.text(world)}")
+
+
+def _is_attended(context: Context) -> bool:
+    return context.operator is not None or context.attended
