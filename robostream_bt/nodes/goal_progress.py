@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import replace
 
 import numpy as np
@@ -21,6 +22,7 @@ from robostream_bt.nodes.task import Task
 from robostream_bt.planning.agenda import hand_suits, is_met
 from robostream_bt.relations import Aspect, predicate_of
 
+_DISTURBED = 0.01  # m
 _TOUCHED = (EventKind.COLLIDED, EventKind.MOVED_AS_PLANNED, EventKind.MOVED_UNEXPECTEDLY)
 
 
@@ -72,6 +74,12 @@ class ConfirmGoal(Instant):
             if event.subject in task.goal.untouched and event.source in own and event.kind in _TOUCHED:
                 name = context.memory.world.name(event.subject)
                 return f"{name} was to stay untouched, but {event.text} ({event.source})"
+        # What was partly hidden may shift a little with no event, as that passes for a better measurement.
+        explained = {event.subject for event in context.memory.log if event.kind in _TOUCHED}
+        for id in sorted(task.goal.untouched - explained) if own else ():
+            was, now = task.start and task.start.things.get(id), context.memory.things.get(id)
+            if was and now and (shift := math.dist(was.solid.center, now.solid.center)) > _DISTURBED:
+                return f"{now.name} was to stay untouched, but is {shift * 1000:.0f} mm from where it was"
         return None
 
     def _read_again(self, task: Task) -> bool:
