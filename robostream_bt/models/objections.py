@@ -34,6 +34,6 @@ def raise_objection(reply: Reply) -> None:
     """If the reply is one, or has one in place of its directive or its goal."""
     for found in json_objects(spoken(reply.text)):
         for fields in (found, found.get("directive"), found.get("goal")):
-            for key in ("cannot", "ask") if isinstance(fields, dict) else ():
-                if isinstance(text := fields.get(key), str) and text.strip():
+            for key in ("cannot", "ask"):
+                if isinstance(fields, dict) and isinstance(text := fields.get(key), str) and text.strip():
                     raise Objection(" ".join(text.split())[:_LONGEST], key == "ask")
