@@ -90,6 +90,8 @@ class ConfirmGoal(Instant):
         news, task.verification.news = task.verification.news, False
         if (sought := task.goal.sought) is None and not (news and unmoved):
             return True
+        if sought and sought.in_view and task.verification.has_unviewed_rival(memory.world, sought.name):
+            return True
         memory.add_to_start()
         part_lumps(context, task.request)
         try:

@@ -52,7 +52,12 @@ def name_things(context: Context, frame: Frame) -> Waiting[None]:
     if words and isinstance(perceiver, OpenPerceiver) and perceiver.namer:
         solids = [thing.solid for thing in things]
         rated = yield from _rate_in_view(context, perceiver.namer, frame, solids, range(len(things)), words)
-        context.memory.add_names({things[index].id: names for index, names in rated.items()})
+        # One that only this look has found is rated again by the first camera, as its rivals were.
+        found = {
+            things[n].id: names if things[n].names else replace(names, sought=())
+            for n, names in rated.items()
+        }
+        context.memory.add_names(found)
 
 
 def _rate_in_view(

@@ -116,6 +116,11 @@ class Verification:
         open_ = filter(self._may_view, () if self.inspection else (*self.due, *self.early))
         return min(open_, key=lambda doubt: len(self._views_of(doubt)), default=None)
 
+    def has_unviewed_rival(self, world: World, name: str) -> bool:
+        """Any object rates higher from close by, so the two that a name fits best must both be seen so."""
+        rivals = list(doubts.of_namesakes(world, name))[:2]
+        return any(doubt.nearer and self._may_view(doubt) for doubt in rivals)
+
     def eyes(self, doubt: Doubt) -> list[Array]:
         """From where its place has been looked at."""
         return [view.eye for view in self._views_of(doubt) if view.eye is not None]

@@ -31,7 +31,9 @@ _RULES = (
 )
 #: What may follow a prohibition. After any other word it is only a part of one, as in "don't move it left".
 _ENDS = frozenset({",", ".", ":", "and", "but", "then", "while"})
-_PLACING = frozenset({"to", "on", "onto", "in", "into", "next", "near", "behind", "beside", "between", "over"})
+_PLACING = frozenset(
+    {"to", "on", "onto", "in", "into", "next", "near", "behind", "beside", "between", "over"}
+)
 _LEADS = frozenset({",", "and", "but", "while"})
 
 

@@ -85,7 +85,9 @@ class Item:
             return False
         around = self.view.heights(ring(self.pixels, self.occupied.shape, _CLEAR))
         around = around[np.isfinite(around)]
-        near = around[around > self.patch.bottom - AFLOAT]  # The rest is past the edge of what it stands on.
+        # Some may be past the edge of what it stands on. If it is low too, it is likelier that thing's rim.
+        tall = self.patch.top - self.patch.bottom > MIN_WIDTH
+        near = around[around > self.patch.bottom - AFLOAT] if tall else around
         if 4 * len(near) <= len(around):
             return False
         level = float(np.median(near))
