@@ -17,6 +17,7 @@ from robostream_bt.perception import Perceiver, write_frame
 from robostream_bt.relations import holds
 from robostream_sim.embedded.backend import EmbeddedBackend
 from robostream_sim.scene import Scene, SceneObject
+from robostream_sim.sensor import FLAWS
 from worlds import PANDA, id_of, piece, tower, world_of
 
 NOW, THEN = 3, 4  # seeds of the light and the table
@@ -24,9 +25,9 @@ CUBES = ("red cube", "green cube", "blue cube")
 TOWER = "restored(red cube, picture) and on(green cube, red cube) and on(blue cube, green cube)"
 
 
-def capture(world, seed):
+def capture(world, seed, flaws=FLAWS):
     objects = tuple(SceneObject(thing.id, thing.solid, thing.rgb) for thing in world.things.values())
-    return EmbeddedBackend(Scene(objects), PANDA, seed).camera.capture()
+    return EmbeddedBackend(Scene(objects, flaws=flaws), PANDA, seed).camera.capture()
 
 
 @cache
@@ -201,8 +202,9 @@ def test_a_cup_moved_elsewhere_leaves_a_missing_object_in_doubt(read):
 
 
 def test_a_tray_of_its_colour_leaves_a_missing_object_in_doubt(read):
+    shadowless = Image.fromarray(capture(world_of("yellow tray", "red cube"), THEN, ()).color)
     with pytest.raises(ForeignPicture, match="may or may not be in yellow tray"):
-        read(world_of("yellow tray", "red cube", "yellow cube"), "yellow tray", "red cube")
+        read(world_of("yellow tray", "red cube", "yellow cube"), image=shadowless)
 
 
 def test_a_thing_that_is_not_on_the_table_is_refused_by_its_colour(read):

@@ -16,19 +16,23 @@ from robostream_sim.embedded.backend import EmbeddedBackend
 from robostream_sim.scene import Scene, SceneObject
 from worlds import PANDA
 
+FLAWS = ("waves", "offset", "pattern")  # In shadow, a cube in a tray of its colour is refused.
 SEED = 64  # The tower hides one end of the purple tray, and nothing of the yellow one.
 
 
 def read(folder, seed=SEED, **lengths):
     """The world at the start, and its goal picture as read, with the trays of these colours resized."""
     episode, memory = TASKS["containers-hard"].episode(seed), Cstg(PANDA, Cell())
-    frame = EmbeddedBackend(episode.scene, PANDA, seed).camera.capture()
+    frame = EmbeddedBackend(replace(episode.scene, flaws=FLAWS), PANDA, seed).camera.capture()
     memory.update(Perceiver().observe(frame, PANDA.solids(PANDA.home, PANDA.max_width)))
     solids = dict(episode.pictured)
     for color, length in lengths.items():
         tray = solids[f"{color} tray"]
         solids[f"{color} tray"] = Solid(replace(tray.shape, size=(length, *tray.shape.size[1:])), tray.pose)
-    end = Scene(tuple(SceneObject(item.name, solids[item.name], item.rgb) for item in episode.scene.objects))
+    end = Scene(
+        tuple(SceneObject(item.name, solids[item.name], item.rgb) for item in episode.scene.objects),
+        flaws=FLAWS,
+    )
     Image.fromarray(EmbeddedBackend(end, PANDA, seed).camera.capture().color).save(folder / "goal.png")
     return memory.world, read_picture(folder / "goal.png", None, memory.world, memory.observation)
 
