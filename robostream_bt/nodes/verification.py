@@ -29,6 +29,7 @@ _SAME_PLACE = 0.04  # m
 class _View:
     place: tuple[float, ...]
     eye: Array | None = None
+    known: frozenset[str] | None = None  # the objects then, if it was made
 
 
 @dataclass(eq=False)
@@ -132,12 +133,17 @@ class Verification:
 
     def take_in_view(self, world: World, seen: Observation) -> None:
         """Call it after a further camera's look."""
-        self.views[-1].eye = seen.camera_pose.position
+        self.views[-1].eye, self.views[-1].known = (
+            seen.camera_pose.position,
+            frozenset({TABLE, *world.things}),
+        )
         self.blind = self.blind and self.blind.after_close_look(world, seen)
         self.due, self.early = [], []
 
     def _views_of(self, doubt: Doubt) -> list[_View]:
-        return [it for it in self.views if doubt.place and math.dist(it.place, doubt.place) < _SAME_PLACE]
+        """Those of its place, but for the ones from before its object came into view."""
+        near = (it for it in self.views if doubt.place and math.dist(it.place, doubt.place) < _SAME_PLACE)
+        return [it for it in near if it.known is None or doubt.subject in it.known]
 
     def _may_view(self, doubt: Doubt) -> bool:
         left = len(self.views) < _ALL_VIEWS and len(self._views_of(doubt)) < (

@@ -25,6 +25,7 @@ from robostream_skills.grasping.hand import FINGER_ROOM, OPENINGS, SPARE_OPENING
 from robostream_skills.grasping.rim_grasps import rim_grasps
 from robostream_skills.motion.reach import home_heading
 
+_LOW_RIM, _RIM_ERROR = 0.012, 0.005  # m
 _DEPTHS = (0.022, 0.008, 0.003)  # m below the object's top that the tool point goes, if there is room
 _LEAST_HEIGHT = 0.013  # m above the object's underside, so that the fingertips stay off its support
 _OVER_TOP = 0.004  # m above its top from which the fingertips hold too little of it
@@ -126,7 +127,21 @@ def crowding(world: World, grasp: Grasp, ignored: str, floor: float = -math.inf)
         )
 
     near = world.near(grasp.pose.position, hand.radius)
-    return [thing for thing in near if ignored not in (thing.id, thing.cover) and in_the_way(thing.solid)]
+    return [
+        thing
+        for thing in near
+        if ignored not in (thing.id, thing.cover) and in_the_way(_at_most(thing.solid))
+    ]
+
+
+def _at_most(solid: Solid) -> Solid:
+    """A low rim is only a pixel or two wide, so it may be higher than it is measured."""
+    if solid.shape.kind is not Kind.TRAY or solid.height > _LOW_RIM:
+        return solid
+    x, y, z = solid.shape.size
+    return Solid(
+        replace(solid.shape, size=(x, y, z + _RIM_ERROR)), solid.pose.shifted((0, 0, _RIM_ERROR / 2))
+    )
 
 
 def obstacles_met(world: World, grasp: Grasp) -> list[Obstacle]:
