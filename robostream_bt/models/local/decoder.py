@@ -17,6 +17,7 @@ from robostream_bt.models.local.reader import Reader
 ANSWER_TOKENS = 1024
 _LAYOUT: Any = {"whitespace_flexible": False, "item_separator": ", ", "key_separator": ": "}
 _OPEN_REVIEW = re.compile(r'\{"review": "(?:[^"\\]|\\.)*')
+_RAMBLING = re.compile(r'"(?:cannot|ask|holds)": "(?:[^"\\]|\\.){300,}$')  # the other strings that are free
 _THINK, _THOUGHT = "<think>", "</think>"
 
 
@@ -61,8 +62,9 @@ class Decoder:
         unread = 0  # tokens that the schema forces are read together, with the next choice
         most = review + ANSWER_TOKENS
         while len(ids) < most and not matcher.is_stopped():
-            reviewing, chosen = bool(_OPEN_REVIEW.fullmatch(self._text(ids))), matcher.compute_ff_tokens()
-            if reviewing and review <= 0 and matcher.validate_tokens([quote]):
+            text, chosen = self._text(ids), matcher.compute_ff_tokens()
+            reviewing = bool(_OPEN_REVIEW.fullmatch(text))
+            if ((reviewing and review <= 0) or _RAMBLING.search(text)) and matcher.validate_tokens([quote]):
                 chosen = [quote]
             if not chosen:
                 if unread:

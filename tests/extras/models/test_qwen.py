@@ -146,10 +146,15 @@ def test_even_random_weights_give_well_formed_directives_after_their_reasoning(f
     model = LocalModel("tiny", family, reasoning=reasoning)
     for seed in range(4):
         reply = model.ask(Question("", (f"{seed} " * seed,), answer_schema(world, skills, 3, False)))
-        steps = [read_directive(fields, skills, world, "local") for fields in directive_fields(reply)]
         before, _, rest = reply.text.partition('{"review"')
-        assert (1 <= len(steps) <= 3, reply.truncated) == (True, False)
-        assert len(before.strip() + json.loads('{"review"' + rest)["review"]) <= reasoning + 1
+        answer = json.loads('{"review"' + rest)
+        if "skill" in answer["directive"]:
+            steps = [read_directive(fields, skills, world, "local") for fields in directive_fields(reply)]
+            assert 1 <= len(steps) <= 3
+        else:
+            assert [key in ("cannot", "ask") for key in answer["directive"]] == [True]
+        assert len(before.strip() + answer["review"]) <= reasoning + 1
+        assert not reply.truncated
 
 
 def test_a_template_that_opens_a_thought_has_it_closed_before_the_answer(family):

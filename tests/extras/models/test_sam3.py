@@ -56,12 +56,12 @@ def shot():
 
 def test_each_word_gives_the_masks_that_the_models_own_path_gives(perceiver, shot, folder, monkeypatch):
     monkeypatch.setattr(sam3, "CONFIDENCE", 0.0)
-    outlines = perceiver.detector.outline(shot.observe(), ["mug", "cereal box"])
+    outlines = perceiver.detector.outline(seen := shot.observe(), ["mug", "cereal box"])
     model = transformers.Sam3Model.from_pretrained(folder)
     processor = transformers.AutoProcessor.from_pretrained(folder)
     for word in ("mug", "cereal box"):
         with torch.no_grad():
-            output = model(**processor(images=shot.frame.color.copy(), text=word, return_tensors="pt"))
+            output = model(**processor(images=seen.frame.color.copy(), text=word, return_tensors="pt"))
         (native,) = processor.post_process_instance_segmentation(output, 0.0, target_sizes=[(480, 640)])
         ours = [outline.mask for outline in outlines if outline.names == (word,)]
         assert len(ours) == QUERIES
