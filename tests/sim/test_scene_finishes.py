@@ -53,6 +53,19 @@ def test_a_mesh_shows_its_texture_unless_it_is_given_a_colour(folder):
     assert colors_at(scene_of(folder, MESH + ", color: green}"), *sides) == ["green", "green"]
 
 
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "cp1252"])
+def test_a_material_file_reads_however_it_was_saved(folder, encoding):
+    (folder / "part.mtl").write_bytes("newmtl skin\r\n# Stück\r\nmap_Kd skin.png\r\n".encode(encoding))
+    assert colors_at(scene_of(folder, MESH + "}"), (0.52, -0.015, 0.013)) == ["red"]
+
+
+@pytest.mark.parametrize("name", ["part.mtl", "skin.png"])
+def test_a_missing_material_or_texture_is_named(folder, name):
+    (folder / name).unlink()
+    with pytest.raises(InputError, match=f"needs the file {name}"):
+        scene_of(folder, MESH + "}")
+
+
 def test_a_mesh_stands_on_the_table_at_the_size_that_it_is_given(folder):
     solid = EmbeddedBackend(scene_of(folder, MESH + ", size: [0.1, 0.08, 0.02]}"), PANDA).truth()["m"]
     assert (*solid.shape.size, *solid.center) == pytest.approx((0.1, 0.08, 0.02, 0.5, 0, 0.01), abs=0.001)

@@ -35,9 +35,11 @@ class Mesh:
     convex: bool
 
 
-def load_mesh(path: Path, size: tuple[float, float, float] | None) -> tuple[Shape, Mesh, Texture | None]:
+def load_mesh(
+    path: Path, size: tuple[float, float, float] | None, colors: bool
+) -> tuple[Shape, Mesh, Texture | None]:
     """In metres, or stretched to ``size``. Raises InputError."""
-    surface = read_mesh(path, colors=True)
+    surface = read_mesh(path, colors)
     if len(surface.faces) > MAX_FACES:
         raise InputError(f"the mesh has more than the limit of {MAX_FACES:,} faces; simplify it", path)
     if surface.extents.min() < 1e-3 * surface.extents.max():
@@ -50,7 +52,7 @@ def load_mesh(path: Path, size: tuple[float, float, float] | None) -> tuple[Shap
             f"the mesh is {surface.extents.max():g} long, which cannot be metres; give a size", path
         )
     try:
-        return (*body_of(surface), _texture(surface))
+        return (*body_of(surface), _texture(surface) if colors else None)
     except QhullError:
         raise InputError("the mesh is flat; give it a thickness", path) from None
 
@@ -83,10 +85,12 @@ def _texture(surface: Trimesh) -> Texture | None:
     visual = surface.visual
     if visual is None or not visual.defined:
         return None
-    if visual.kind == "texture" and getattr(visual, "uv", None) is None:
-        return None
-    points, _, colors = sample_surface(surface, _TEXELS, sample_color=True, seed=0)
-    return None if colors is None else Texture(_rows(points.round(4)), _rows(colors[:, :3]))
+    colors = None
+    if visual.kind != "texture" or getattr(visual, "uv", None) is not None:
+        points, _, colors = sample_surface(surface, _TEXELS, sample_color=True, seed=0)
+    if colors is None:  # a material with no picture
+        points, colors = np.zeros((1, 3)), np.array([surface.visual.material.main_color])  # type: ignore[union-attr]
+    return Texture(_rows(points.round(4)), _rows(colors[:, :3]))
 
 
 def _rows(array: Array) -> tuple:  # type: ignore[type-arg]

@@ -89,7 +89,9 @@ def _arrange(document: Document[SceneFile], random: np.random.Generator) -> _Bui
 
 def _unplaced(entry: Entry, paint: RGB, folder: Path, random: np.random.Generator) -> SceneObject:
     shape, mesh, texture = (
-        load_mesh(folder / entry.file, entry.size) if entry.file else (entry.geometry(), None, None)
+        load_mesh(folder / entry.file, entry.size, "color" not in entry.model_fields_set)
+        if entry.file
+        else (entry.geometry(), None, None)
     )
     printed = None
     if wanted := entry.print:
@@ -97,7 +99,7 @@ def _unplaced(entry: Entry, paint: RGB, folder: Path, random: np.random.Generato
         printed = Print(
             wanted.motif, inks, wanted.period or (shape.size[2] if wanted.motif == "label" else 0.02)
         )
-    finish = Finish(printed, None if "color" in entry.model_fields_set else texture, entry.shiny)
+    finish = Finish(printed, texture, entry.shiny)
     return SceneObject(
         entry.name, Solid(shape, Pose()), paint, None, None if finish == Finish() else finish, mesh
     )
