@@ -24,8 +24,9 @@ from robostream_bt.nodes.model_replies import settle
 from robostream_bt.nodes.questions import approval
 from robostream_bt.nodes.task import BASE_STEPS, STEPS_PER_PLANNED, Task
 from robostream_bt.planning import NoPlanError, Refusal
-from robostream_bt.planning.doubts import Doubt, Test, is_worth_seeking
+from robostream_bt.planning.doubts import Doubt, Test
 from robostream_bt.planning.heap import find_plan_or_start, heaped
+from robostream_bt.planning.hiding_places import is_worth_seeking
 from robostream_bt.planning.inspection import PLACES, first_possible
 from robostream_bt.runs.directory import Entry, private_file
 from robostream_bt.runs.inbox import Waiting

@@ -14,7 +14,7 @@ from robostream_bt.memory import TABLE, Relation, World, containers
 from robostream_bt.memory.blind_spots import BlindSpots
 from robostream_bt.perception import Observation
 from robostream_bt.perception.stray_colors import showing
-from robostream_bt.planning import doubts
+from robostream_bt.planning import doubts, hiding_places
 from robostream_bt.planning.agenda import is_met
 from robostream_bt.planning.doubts import Doubt, Test
 from robostream_bt.planning.inspection import Inspection
@@ -119,7 +119,7 @@ class Verification:
 
     def has_unviewed_rival(self, world: World, name: str) -> bool:
         """Any object rates higher from close by, so the two that a name fits best must both be seen so."""
-        rivals = list(doubts.of_namesakes(world, name))[:2]
+        rivals = list(hiding_places.of_namesakes(world, name))[:2]
         return any(doubt.nearer and self._may_view(doubt) for doubt in rivals)
 
     def eyes(self, doubt: Doubt) -> list[Array]:
@@ -154,12 +154,13 @@ class Verification:
     def _doubts(self, world: World, stages: Sequence[Stage], goal: Goal) -> Iterator[tuple[Doubt, bool]]:
         """Each doubt, and whether the first stage is the last that it bears on."""
         if goal.scope or (goal.sought and not goal.sought.in_view):
-            yield from ((doubt, True) for doubt in doubts.of_tints(world, sorted(self.tinted)))
+            yield from ((doubt, True) for doubt in hiding_places.of_tints(world, sorted(self.tinted)))
         if goal.sought and goal.sought.in_view:
-            yield from ((doubt, True) for doubt in doubts.of_namesakes(world, goal.sought.name))
+            yield from ((doubt, True) for doubt in hiding_places.of_namesakes(world, goal.sought.name))
         elif goal.sought and self.blind:
             yield from (
-                (doubt, True) for doubt in doubts.of_sought(world, goal.sought.name, self.blind, self.opened)
+                (doubt, True)
+                for doubt in hiding_places.of_sought(world, goal.sought.name, self.blind, self.opened)
             )
         yield from ((doubt, True) for doubt in doubts.of_the_way(world, sorted(self.blocking), stages))
         yield from ((doubt, True) for doubt in doubts.of_shapes(world, stages[0]))

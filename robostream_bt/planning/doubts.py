@@ -7,26 +7,25 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
-import numpy as np
-
 from robostream_bt.geometry import WALL, Kind
-from robostream_bt.geometry.colors import color_word
-from robostream_bt.geometry.symmetry import SAME_SIDE, is_upright
+from robostream_bt.geometry.symmetry import SAME_SIDE
 from robostream_bt.goals import Stage
 from robostream_bt.goals.scope import Quantifier
-from robostream_bt.memory import TABLE, Presence, Relation, Thing, World, containers
+from robostream_bt.memory import TABLE, Presence, Relation, Thing, World
 from robostream_bt.memory.blind_spots import SIDES, BlindSpots
 from robostream_bt.memory.contact import TOUCHING
+from robostream_bt.planning.appearances import (
+    is_recognised,
+    is_shut,
+    is_unclear,
+    may_be_hollow,
+    may_cover,
+    middle,
+)
 from robostream_bt.relations import Aspect, evaluate, predicate_of, write
-from robostream_bt.relations.support import is_flat
-from robostream_bt.robot.area import work_area
 
 #: With no object to go by, the side (m) of the smallest cube that must be ruled out even where it is hard to.
 _ANY_OBJECT = SIDES[1]
-_WORTH_SEEKING = SIDES[3]
-_VIEW_SPAN = 0.4  # m that a close view takes in each way
-_SQUARE_CUP = 0.05  # m across, at the least
-_GUESSES = 3  # of a model's, that are looked at
 _BESIDE = 0.1  # m from an object within which the hand that takes it may meet another
 
 
@@ -93,17 +92,15 @@ def of_stage(world: World, stage: Stage, blind: BlindSpots | None) -> Iterator[D
             yield Doubt(thing.id, Test.SHIFT, claim, found.fact, blocking=True)
         elif found.holds is None and (aspect is Aspect.ORIENTATION or relation.name == "clear"):
             test = Test.TURN if thing.ambiguous and aspect is Aspect.ORIENTATION else Test.NONE
-            yield Doubt(thing.id, test, claim, found.fact, blocking=True, place=_middle(thing))
+            yield Doubt(thing.id, test, claim, found.fact, blocking=True, place=middle(thing))
         elif found and relation.name == "clear" and blind is not None:
             yield from _of_space(world, blind, [thing.id], claim, "something", _ANY_OBJECT)
         elif found and aspect is Aspect.SUPPORT and (other := _may_lean_on(world, thing)):
             cause = f"{world.name(thing.id)} may lean on {world.name(other.id)}"
-            yield Doubt(thing.id, Test.SHIFT, claim, cause, place=_middle(thing))
+            yield Doubt(thing.id, Test.SHIFT, claim, cause, place=middle(thing))
         elif found and _is_guessed(world, relation):
             cause = f"too little of {world.name(thing.id)} has been in view"
-            yield Doubt(
-                thing.id, Test.SHIFT, claim, cause, aspect is Aspect.ORIENTATION, place=_middle(thing)
-            )
+            yield Doubt(thing.id, Test.SHIFT, claim, cause, aspect is Aspect.ORIENTATION, place=middle(thing))
 
 
 def of_shapes(world: World, stage: Stage) -> Iterator[Doubt]:
@@ -115,11 +112,11 @@ def of_shapes(world: World, stage: Stage) -> Iterator[Doubt]:
         lump = thing.askew or thing.solid.shape.is_rough or thing.propped or not thing.supports
         # No view shows more of what bears a load.
         half_seen = thing.partial and thing in own and not world.resting_on(thing.id)
-        if not (thing.fixed or thing.cover or _is_recognised(thing)) and (
+        if not (thing.fixed or thing.cover or is_recognised(thing)) and (
             (lump and gap < _BESIDE) or half_seen
         ):
             cause = f"the shape of {world.name(thing.id)} is not clear"
-            yield Doubt(thing.id, Test.VIEW, "what it is", cause, False, True, _middle(thing))
+            yield Doubt(thing.id, Test.VIEW, "what it is", cause, False, True, middle(thing))
 
 
 def of_quantifier(
@@ -139,7 +136,7 @@ def of_quantifier(
     least = min(min(thing.solid.shape.size) for thing in members) - SAME_SIDE / 2
     for thing in world.placed:
         name = world.name(thing.id)
-        if thing.id in surfaces and thing.id not in opened and _is_shut(world, thing):
+        if thing.id in surfaces and thing.id not in opened and is_shut(world, thing):
             yield Doubt(thing.id, Test.OPEN, claim, f"{another} could be in {name}")
         if (
             thing.lifted
@@ -150,19 +147,19 @@ def of_quantifier(
             # What stands on another thing comes along when that is lifted.
             cause = f"{name} could be {another} or several, as its shape is not clear"
             yield Doubt(
-                thing.id, Test.NONE, claim, cause, thing.id not in quantifier.members, place=_middle(thing)
+                thing.id, Test.NONE, claim, cause, thing.id not in quantifier.members, place=middle(thing)
             )
         if thing.lifted or set(thing.supports or surfaces).isdisjoint(surfaces):
             continue
         if thing.id not in quantifier.members and _is_small_and_alike(world, thing, quantifier):
-            yield Doubt(thing.id, Test.VIEW, claim, f"{name} could be {another}", False, place=_middle(thing))
+            yield Doubt(thing.id, Test.VIEW, claim, f"{name} could be {another}", False, place=middle(thing))
         if thing.id not in quantifier.members and _may_be_or_hold(thing, quantifier):
             what = "too little of it has been in view" if thing.partial else "its shape is not clear"
             cause = f"{name} could be {another} or several, as {what}"
-            yield Doubt(thing.id, Test.SHIFT, claim, cause, place=_middle(thing))
-        elif _may_cover(thing) and (_may_be_hollow(thing) or thing.id not in quantifier.members):
+            yield Doubt(thing.id, Test.SHIFT, claim, cause, place=middle(thing))
+        elif may_cover(thing) and (may_be_hollow(thing) or thing.id not in quantifier.members):
             known = thing.solid.shape.kind is Kind.CUP and min(thing.solid.shape.size) > least + WALL
-            place = _middle(thing) if thing.solid.shape.is_rough else None
+            place = middle(thing) if thing.solid.shape.is_rough else None
             yield Doubt(thing.id, Test.LIFT, claim, f"{another} could be under {name}", known, place=place)
     yield from _of_space(world, blind, surfaces, claim, another, least)
 
@@ -175,78 +172,6 @@ def of_the_way(world: World, blocking: Iterable[str], stages: Sequence[Stage]) -
             yield Doubt(
                 id, Test.SHIFT, "a way", f"{world.name(id)} may be all that is in the arm's way", False, True
             )
-
-
-def of_tints(world: World, tinted: Iterable[tuple[str, str]]) -> Iterator[Doubt]:
-    """Objects that have shown another colour than their own, each with that colour's word."""
-    for id, color in tinted:
-        if (thing := world.things.get(id)) and thing.placed and not (thing.lifted or thing.fixed):
-            cause = f"something {color} shows at {world.name(id)}"
-            test = Test.VIEW if is_flat(thing) else Test.SHIFT
-            yield Doubt(id, test, f"what is {color}", cause, False, True, _middle(thing))
-
-
-def of_namesakes(world: World, name: str) -> Iterator[Doubt]:
-    """Those that another view may show to be what it names, or not: a model's best guesses, or by colour."""
-    colors = set(filter(None, map(color_word, name.split())))
-    guesses = sorted(
-        (score, thing.id)
-        for thing in world.placed
-        for word, score in (thing.names.scores if thing.names else ())
-        if word in name
-    )[: -_GUESSES - 1 : -1]
-    things = [world[id] for _, id in guesses] or [thing for thing in world.placed if thing.color in colors]
-    for thing in things if world.further_cameras else ():
-        cause = f"{world.name(thing.id)} could be '{name}'"
-        yield Doubt(
-            thing.id, Test.VIEW, f"where '{name}' is", cause, False, True, _middle(thing), bool(guesses)
-        )
-
-
-def of_sought(world: World, name: str, blind: BlindSpots, opened: Collection[str] = ()) -> Iterator[Doubt]:
-    """Where an object of that name could be, the likeliest place first. No tower is taken down for it."""
-    claim, colors = f"where '{name}' is", set(filter(None, map(color_word, name.split())))
-    yield from of_namesakes(world, name)
-    for thing in world.placed:
-        cause = f"{world.name(thing.id)} could be '{name}'"
-        if thing.color in colors and _is_unclear(thing) and not thing.lifted:
-            yield Doubt(thing.id, Test.SHIFT, claim, cause, False, True)
-    for thing in filter(_may_be_several, world.placed if world.further_cameras else ()):
-        cause = f"'{name}' could be a part of {world.name(thing.id)}"
-        yield Doubt(thing.id, Test.VIEW, claim, cause, False, True, _middle(thing))
-    for spot in blind.largest(world):
-        free = spot.blocker != spot.surface and not world.resting_on(spot.blocker)
-        if free or world.further_cameras:
-            cause = f"'{name}' could be {spot.text(world)}"
-            yield Doubt(spot.blocker, Test.LIFT if free else Test.VIEW, claim, cause, False, True, spot.place)
-    for place in _overview(world) if world.further_cameras else ():
-        yield Doubt(TABLE, Test.VIEW, claim, f"'{name}' could have been overlooked", False, True, place)
-    for thing in (thing for thing in world.placed if _is_borne_unseen(thing)):
-        yield Doubt(
-            thing.id, Test.SHIFT, claim, f"'{name}' could be what bears {world.name(thing.id)}", False, True
-        )
-    for thing in (thing for thing in world.placed if thing.id not in opened and _is_shut(world, thing)):
-        yield Doubt(thing.id, Test.OPEN, claim, f"'{name}' could be in {world.name(thing.id)}", False, True)
-    for thing in sorted(filter(_may_cover, world.placed), key=_may_be_hollow):
-        if not (thing.lifted or world.resting_on(thing.id)):
-            cause = f"'{name}' could be under {world.name(thing.id)}"
-            yield Doubt(thing.id, Test.LIFT, claim, cause, False, True)
-
-
-def is_worth_seeking(world: World, name: str) -> bool:
-    """Whether more than a slip of the tongue is likely: something looks like it, or could hide it."""
-    blind = BlindSpots.of(world)
-    roomy = {spot.blocker for spot in blind.largest(world) if spot.side >= _WORTH_SEEKING}
-    colors = set(filter(None, map(color_word, name.split())))
-    roomy |= {thing.id for thing in world.placed if thing.solid.shape.is_rough and _may_be_several(thing)}
-    return any(
-        each.nearer
-        or each.test in (Test.SHIFT, Test.OPEN)
-        or each.subject in roomy
-        or world[each.subject].color in colors
-        for each in of_sought(world, name, blind)
-        if each.subject != TABLE and (each.test is not Test.LIFT or each.subject in roomy)
-    )
 
 
 def _of_lost(world: World, lost: Thing, blind: BlindSpots) -> Iterator[Doubt]:
@@ -291,73 +216,13 @@ def _may_lean_on(world: World, thing: Thing) -> Thing | None:
     return next((it for it in lower if it.solid.footprint.distance(thing.solid.footprint) < TOUCHING), None)
 
 
-def _overview(world: World) -> list[tuple[float, ...]]:
-    """Places on the table whose close views together take in the work area."""
-    xs, ys = (
-        np.linspace(low, high, 2 * math.ceil((high - low) / _VIEW_SPAN) + 1)[1::2].tolist()
-        for low, high in zip(*work_area(world.cell), strict=True)
-    )
-    return [(x, y, world.table_height) for x in xs for y in ys]
-
-
-def _middle(thing: Thing) -> tuple[float, ...]:
-    return tuple(thing.solid.center.tolist())
-
-
-def _is_recognised(thing: Thing) -> bool:
-    """A model takes it for one everyday object, whose shape no view will make simple."""
-    return bool(thing.names and thing.names.kinds)
-
-
-def _is_shut(world: World, thing: Thing) -> bool:
-    return containers.can_open(thing) and not containers.is_open(world, thing)
-
-
 def _may_be_or_hold(thing: Thing, quantifier: Quantifier) -> bool:
     """Whether it has the colour, and may be another shape than it seems, or a heap."""
     colored = quantifier.colors <= {thing.color}
-    return colored and _is_unclear(thing) and not thing.solid.shape.framed and bool(quantifier.noun)
+    return colored and is_unclear(thing) and not thing.solid.shape.framed and bool(quantifier.noun)
 
 
 def _is_small_and_alike(world: World, thing: Thing, quantifier: Quantifier) -> bool:
     """From afar, a small cube and a small cylinder look the same."""
     small = max(thing.solid.shape.size) < SIDES[3] and quantifier.colors <= {thing.color}
     return small and world.further_cameras and bool(quantifier.noun)
-
-
-def _is_unclear(thing: Thing) -> bool:
-    unclear = thing.partial or thing.askew or thing.solid.shape.is_rough
-    return unclear and thing.plain and not (thing.fixed or is_flat(thing))
-
-
-def _may_be_several(thing: Thing) -> bool:
-    """Whatever its colours, unless a model has recognised it."""
-    unclear = thing.partial or thing.askew or thing.solid.shape.is_rough
-    return unclear and not (thing.fixed or is_flat(thing) or _is_recognised(thing))
-
-
-def _is_borne_unseen(thing: Thing) -> bool:
-    return (thing.propped or not thing.supports) and not (
-        thing.fixed or thing.lifted or _is_recognised(thing)
-    )
-
-
-def _may_cover(thing: Thing) -> bool:
-    """A lump may lie on something, which is then taken for a part of it."""
-    lump = thing.solid.shape.is_rough and thing.solid.height > 2 * SIDES[0] and not thing.fixed
-    return lump or _may_be_hollow(thing)
-
-
-def _may_be_hollow(thing: Thing) -> bool:
-    """An upturned cup looks like a cylinder, and a square one like a large block."""
-    shape = thing.solid.shape
-    roomy = min(shape.size) > 2 * (SIDES[0] + WALL) and is_upright(thing.solid)
-    square = (
-        shape.kind is Kind.BOX and abs(shape.size[0] - shape.size[1]) < WALL and min(shape.size) > _SQUARE_CUP
-    )
-    return (
-        roomy
-        and (square or shape.kind in (Kind.CUP, Kind.CYLINDER))
-        and thing.joint is None
-        and not thing.fixed
-    )
