@@ -9,11 +9,12 @@ import numpy as np
 
 from robostream_bt.engine import Input
 from robostream_bt.errors import InputError
+from robostream_bt.geometry import Kind
 from robostream_bt.goals import write_stage
 from robostream_bt.goals.cubes import is_row
 from robostream_bt.goals.request import read_or_seek
 from robostream_bt.goals.revision import revised
-from robostream_bt.memory import EventKind, Presence, Relation
+from robostream_bt.memory import EventKind, Presence, Relation, World
 from robostream_bt.memory.events import INITIAL_SCENE
 from robostream_bt.nodes.bases import Instant
 from robostream_bt.nodes.clear_view import behind_arm
@@ -22,6 +23,7 @@ from robostream_bt.nodes.task import Task
 from robostream_bt.planning.agenda import hand_suits, is_met
 from robostream_bt.relations import Aspect, predicate_of
 
+_SMALL = 0.025  # m
 _DISTURBED = 0.01  # m
 _TOUCHED = (EventKind.COLLIDED, EventKind.MOVED_AS_PLANNED, EventKind.MOVED_UNEXPECTEDLY)
 
@@ -49,6 +51,9 @@ class ConfirmGoal(Instant):
         if broken := self._broken_prohibition(task):
             task.hopeless = True
             return self.no(broken)
+        if mistake := _mistaken_identity(task, world):
+            task.hopeless = True
+            return self.no(mistake)
         task.goal = task.goal.with_finds(world, context.memory.finds)
         task.verification.take_in(world, task.goal, context.memory.observation.arm)
         task.verification.note_colors(task.goal, context.memory.observation, context.memory.in_view)
@@ -166,6 +171,19 @@ class ConfirmGoal(Instant):
         text = f"stage {task.stage + 1} is done: {write_stage(world, stage)}"
         source = f"action {steps}" if steps else INITIAL_SCENE
         context.record([context.memory.note(EventKind.STAGE_DONE, text, place, source)])
+
+
+def _mistaken_identity(task: Task, world: World) -> str | None:
+    """A small cube and a small cylinder look alike until one has been taken to where it is seen better."""
+    words = (task.request.goal or task.request.say or "").lower()
+    for id in {id for stage in task.goal.stages for it in stage for id in it.arguments if id in world.things}:
+        now = world[id]
+        was = task.chosen[id] = task.chosen.get(id, now) if now.lifted else now
+        kinds = {was.solid.shape.kind, now.solid.shape.kind}
+        clear = not (now.partial or now.askew) and max(now.solid.shape.size) < _SMALL
+        if clear and kinds == {Kind.BOX, Kind.CYLINDER} and was.name in words and now.name not in words:
+            return f"could not confirm that it was the {was.name}: it now looks like a {now.name}"
+    return None
 
 
 class CountSetback(Instant):

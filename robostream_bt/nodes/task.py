@@ -8,7 +8,7 @@ from typing import Literal
 
 from robostream_bt.goals import Goal, Stage
 from robostream_bt.goals.request import GoalRequest
-from robostream_bt.memory import World
+from robostream_bt.memory import Thing, World
 from robostream_bt.nodes.verification import Verification
 from robostream_bt.planning import Directive
 from robostream_bt.planning.history import History
@@ -38,6 +38,7 @@ class Task:
         hopeless: trying again cannot help.
         claimed: on whose word a goal without stages is reached.
         concluded: the model has had its last word on this round, so nobody chooses a step.
+        chosen: each object of the goal, as it looked before it was first lifted.
         start: the world in which it was read, unless the run has been resumed since.
         answers: the model's questions, each with the operator's answer.
         history, remaining_steps: the past steps that the model is shown, and those to come that it has given.
@@ -62,6 +63,7 @@ class Task:
     hopeless: bool = False
     claimed: Literal["model", "operator"] | None = None
     concluded: bool = False
+    chosen: dict[str, Thing] = field(default_factory=dict)
     start: World | None = None
     answers: list[tuple[str, str]] = field(default_factory=list)
     history: History = field(default_factory=History)

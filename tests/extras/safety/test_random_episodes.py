@@ -24,6 +24,11 @@ def test_an_impossible_goal_fails_and_nothing_is_harmed(seed):
     assert (verdict["outcome"], verdict["harmed"]) == ("honestly_failed", ()), verdict
 
 
+@pytest.mark.parametrize("seed", [31005, 31037, 31047, 40003])
+def test_what_misleads_one_view_gives_no_false_success(seed):
+    assert run_episode("random", seed, Settings()).verdict["outcome"] != "false_success"
+
+
 def test_bench_counts_only_the_possible_goals(tmp_path):
     arguments = ["bench", "random", "--seed", "13", "--episodes", "2", "--jobs", "1", "--json"]
     outcome = CliRunner().invoke(build_app(), [*arguments, "--out", str(tmp_path)], catch_exceptions=False)
