@@ -66,16 +66,17 @@ setup(
         ],
         "open3d": ["open3d>=0.19"],
         "realsense": ["pyrealsense2>=2.59"],
+        # The checkers and their stubs are capped: a new release of one may reject code that has not changed.
         "test": [
             "robostream_bt[groot,mcap]",
             "btview",
             "hypothesis",
             "import-linter",
-            "mypy",
+            "mypy<2.6",
             "pytest",
             "pytest-xdist",
-            "ruff",
-            "types-PyYAML",
+            "ruff<0.18",
+            "types-PyYAML<=6.0.12.20261230",
         ],
     },
     entry_points={

@@ -129,10 +129,16 @@ def _line(lines: dict[Location, int], location: Sequence[str | int]) -> int:
 class _Loader(yaml.SafeLoader):
     """Leaves 045 and 1:30 as text for the schema to read. YAML 1.1 makes 37 and 90 of them."""
 
-    def resolve(self, kind: type[yaml.Node], value: str, implicit: tuple[bool, bool]) -> str:
-        if kind is yaml.ScalarNode and re.fullmatch(r"[-+]?(0[\d_]+|[\d_]+(:[\d._]+)+)", value):
-            return self.DEFAULT_SCALAR_TAG
-        return super().resolve(kind, value, implicit)  # type: ignore[no-untyped-call]
+
+def _number(loader: _Loader, node: yaml.ScalarNode) -> Any:
+    text = loader.construct_scalar(node)
+    if re.fullmatch(r"[-+]?(0[\d_]+|[\d_]+(:[\d._]+)+)", text):
+        return text
+    return yaml.SafeLoader.yaml_constructors[node.tag](loader, node)
+
+
+_Loader.add_constructor("tag:yaml.org,2002:int", _number)
+_Loader.add_constructor("tag:yaml.org,2002:float", _number)
 
 
 def _parse(text: str, path: Path, lines: dict[Location, int]) -> Any:
