@@ -1,5 +1,6 @@
 """The local model's machinery, on Qwen3-VL's architecture with tiny random weights."""
 
+import dataclasses
 import json
 import subprocess
 import sys
@@ -176,7 +177,8 @@ def test_a_hidden_object_has_its_token_from_the_frame_in_which_it_was_last_seen(
     class Listening:
         def ask(self, question):
             questions.append(question)
-            return model.ask(question)
+            # Random weights may say that they cannot, which would end the run.
+            return dataclasses.replace(model.ask(question), text="")
 
     goal = "covers(brown cup, red cube) then uncovered(red cube)"
     done = run(scene_of("red cube", "brown cup"), goal, settings, model=Listening())

@@ -65,7 +65,7 @@ def test_an_arm_unlike_its_model_gives_the_pose_whatever_the_frames_claim(placem
 def test_depth_that_reads_long_is_measured_and_does_not_turn_the_result(shots):
     found = solve(PANDA, changed(shots, lambda frame: replace(frame, depth=frame.depth * 1.015)))
     assert next(found.warnings(0.0)).startswith("depth reads 1.5% long")
-    assert math.degrees(found.camera_to_base.angle_to(CAMERA_POSE)) < 0.1
+    assert math.degrees(found.camera_to_base.angle_to(solve(PANDA, shots).camera_to_base)) < 0.05
 
 
 def test_a_camera_that_sees_no_arm_is_refused(shots):
