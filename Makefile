@@ -5,7 +5,7 @@ BIN := $(VENV)/bin
 export OMP_NUM_THREADS := 1
 export OPENBLAS_NUM_THREADS := 1
 
-.PHONY: demo test lint test-install test-web test-meshes test-models test-ros test-gazebo test-outside test-safety clean
+.PHONY: demo test lint test-install test-web test-meshes test-models test-ros test-gazebo test-outside test-safety test-tasks clean
 
 demo: $(VENV)/.installed
 	$(BIN)/robostream run hide-and-restore $(ARGS)
@@ -24,7 +24,7 @@ test-install: $(BIN)/python
 	PYTHON=$(PYTHON) bash tests/install.sh
 
 # Each installs the real component that it needs, and fails if it cannot.
-test-web test-meshes test-models test-ros test-gazebo test-outside test-safety: test-%: $(VENV)/.installed-test
+test-web test-meshes test-models test-ros test-gazebo test-outside test-safety test-tasks: test-%: $(VENV)/.installed-test
 	MAKEFLAGS= PYTHON=$(PYTHON) VENV=$(VENV) bash tests/extras/$*/run.sh
 
 clean:
