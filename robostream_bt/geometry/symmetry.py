@@ -9,6 +9,7 @@ from functools import lru_cache
 import numpy as np
 import shapely
 
+from robostream_bt.geometry.forms import BodyForm, form_of
 from robostream_bt.geometry.pose import Array, Pose, wrap
 from robostream_bt.geometry.shapes import Kind, Shape, Solid
 
@@ -83,6 +84,8 @@ def period(solid: Solid) -> float:
     rise = solid.pose.rotation[2]
     if solid.shape.round and abs(rise[2]) > _LEVEL:
         return 0.0
+    if form_of(solid.shape) is BodyForm.HANDLED_VESSEL:
+        return math.tau  # Its pieces do not show which end is open.
     if solid.shape.pieces:
         return _period_of_pieces(solid.shape, tuple(np.round(rise, 1).tolist()))
     if solid.shape.round:

@@ -94,6 +94,9 @@ def of_stage(world: World, stage: Stage, blind: BlindSpots | None) -> Iterator[D
             test = Test.TURN if thing.ambiguous and aspect is Aspect.ORIENTATION else Test.NONE
             yield Doubt(thing.id, test, claim, found.fact, blocking=True, place=middle(thing))
         elif found and relation.name == "clear" and blind is not None:
+            for other in _may_overlap(world, thing):
+                cause = f"{world.name(other.id)} may stand on a part of {world.name(thing.id)}"
+                yield Doubt(other.id, Test.SHIFT, claim, cause)
             yield from _of_space(world, blind, [thing.id], claim, "something", _ANY_OBJECT)
         elif found and aspect is Aspect.SUPPORT and (other := _may_lean_on(world, thing)):
             cause = f"{world.name(thing.id)} may lean on {world.name(other.id)}"
@@ -214,6 +217,17 @@ def _may_lean_on(world: World, thing: Thing) -> Thing | None:
     near = (it for it in world.around(thing.solid, TOUCHING) if it.id not in (thing.id, *thing.supports))
     lower = (it for it in near if thing.id not in it.supports and it.solid.shape.kind is not Kind.MARKER)
     return next((it for it in lower if it.solid.footprint.distance(thing.solid.footprint) < TOUCHING), None)
+
+
+def _may_overlap(world: World, marker: Thing) -> list[Thing]:
+    """What reaches over a marker's edge. One that was seen in part may go on under whatever it touches."""
+    if marker.solid.shape.kind is not Kind.MARKER:
+        return []
+    area = marker.solid.footprint.buffer(TOUCHING if marker.partial else -SAME_SIDE)
+    low = (it for it in world.placed if it.solid.bottom < marker.solid.top + TOUCHING)
+    return [
+        it for it in low if it.solid.shape.kind is not Kind.MARKER and area.intersects(it.solid.footprint)
+    ]
 
 
 def _may_be_or_hold(thing: Thing, quantifier: Quantifier) -> bool:

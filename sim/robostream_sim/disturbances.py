@@ -135,6 +135,12 @@ class Disturber:
         self.meddled |= names
         self.struck += sorted(names)
 
+    def _left(self, place: Solid, group: list[str], solids: dict[str, Solid]) -> None:
+        """A group has been taken from this place. What lay on it falls, and so may what leaned on it."""
+        gone = {*group, *(name for name, solid in solids.items() if _above(solid, place))}
+        self._meddle(gone)
+        self.struck += [name for name in sorted(solids.keys() - gone) if _near(solids[name], place, 0.001)]
+
     def _undo(self, solids: dict[str, Solid]) -> None:
         """Put back what moved furthest, and what rode with it, as in a drawer."""
         shifts = {name: now.center - self._before.get(name, now).center for name, now in solids.items()}
@@ -159,7 +165,7 @@ class Disturber:
             return False
         for member in group:
             self._open_world.take_away(member)
-        self._meddle({*group, *(n for n, solid in solids.items() if _above(solid, solids[name]))})
+        self._left(solids[name], group, solids)
         return True
 
     def _move(self, name: str, to: tuple[float, float] | None, lift: bool, careful: bool = False) -> bool:
@@ -177,7 +183,7 @@ class Disturber:
             return False
         for member, solid in arrived.items():
             self._world.put(member, solid.pose)
-        self._meddle({*group, *(n for n, solid in solids.items() if _above(solid, start))})
+        self._left(start, group, solids)
         return True
 
     def _topple(self, name: str, solids: dict[str, Solid]) -> None:

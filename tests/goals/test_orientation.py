@@ -20,6 +20,11 @@ def posed(shape, yaw=0, pitch=0, roll=0):
     return Solid(shape, Pose.at((0.5, 0, 0), *map(math.radians, (yaw, pitch, roll))))
 
 
+@pytest.mark.parametrize("pitch", [0, 90, -90, 180])
+def test_a_mug_points_one_way_even_with_its_handle_straight_up(pitch):
+    assert period(posed(MUG, pitch=pitch)) == math.tau
+
+
 @pytest.mark.parametrize(
     ("shape", "pitch", "expected"),
     [
