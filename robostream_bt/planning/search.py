@@ -63,6 +63,8 @@ def find_plan(
 
 
 def _reaches(world: World, plan: Sequence[Directive], stages: Sequence[Stage]) -> bool:
+    if any(value.startswith("#") and value not in world.things for step in plan for value in step.values):
+        return False  # A better view has shown that there is no such object.
     steps = iter(plan)
     for stage in stages:
         world = replace(world, intent=stage)

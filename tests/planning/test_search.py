@@ -110,6 +110,15 @@ def test_an_earlier_plan_is_kept_only_while_it_works_and_is_as_short():
     assert find_plan(world, stages, SKILLS, earlier=plan[1:]) == plan
 
 
+def test_an_earlier_plan_is_dropped_if_it_moves_an_object_that_memory_has_given_up():
+    world = world_of("red cube", "blue cube")
+    stages = bind(parse_goal("on(red cube, blue cube)"), world).stages
+    (step,) = find_plan(world, stages, SKILLS)
+    assert find_plan(world, stages, SKILLS, earlier=[replace(step, values=("#9", *step.values[1:]))]) == [
+        step
+    ]
+
+
 @pytest.mark.parametrize(
     ("goal", "reason"),
     [
