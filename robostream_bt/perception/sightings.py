@@ -57,7 +57,7 @@ def look(
     shares = np.split(on_arm, np.cumsum([len(pixels) for pixels, _ in sampled.values()])[:-1])
     return {
         key: _classified(
-            frame, camera_pose, expected[key], (pixels, depth, hidden), _TYPICAL_NOISE, lit=False
+            frame, camera_pose, expected[key], (pixels, depth, hidden), _TYPICAL_NOISE, lit=None
         ).sighting()
         for (key, (pixels, depth)), hidden in zip(sampled.items(), shares, strict=True)
     }
@@ -105,9 +105,9 @@ def _on_arm(frame: Frame, camera_pose: Pose, arm: Sequence[Solid], pixels: Array
 
 
 def _classified(
-    frame: Frame, camera_pose: Pose, known: Expectation, samples: _Samples, noise: float, lit: bool
+    frame: Frame, camera_pose: Pose, known: Expectation, samples: _Samples, noise: float, lit: bool | None
 ) -> Comparison:
-    """``lit``: whether a top is in the light, as it is not in a shadow or while the arm works above it."""
+    """``lit``: whether a top is in the light, and None while the arm's shadow comes and goes."""
     pixels, depth, on_arm = samples
     measured = clean_depth(frame.depth.take(pixels))
     colors = frame.color.reshape(-1, 3).take(pixels, axis=0).astype(np.float32, order="F")
@@ -125,7 +125,8 @@ def _classified(
         on_top = camera_pose.position[2] + depth[present] * climb > known.solid.top - 1e-4
         shown = color_of(colors[present])
         too_dark = lit and on_top.mean() > 0.25 and outshines(known.rgb, shown)  # a side may be dark anyway
-        if too_dark or outshines(shown, known.rgb) or _is_bare_table(frame, camera_pose, known.solid, shown):
+        too_light = (lit is not None or solid.height < thresholds.RAISED) and outshines(shown, known.rgb)
+        if too_dark or too_light or _is_bare_table(frame, camera_pose, known.solid, shown):
             present[:] = False
     return Comparison(pixels, present, blocked, seen & ~present)
 

@@ -11,7 +11,7 @@ from robostream_sim.benchmark.episodes import run_episode
 
 
 @pytest.mark.parametrize(
-    "seed", [0, 1, 6, 12, 22, 38, 43, 58, 68, 69, 20003, 20109, 20207, 20217, 50000, 50007, 50050]
+    "seed", [0, 1, 6, 12, 22, 38, 43, 58, 68, 69, 20003, 20109, 20207, 20217, 50000, 50007, 50032, 50050]
 )
 def test_a_possible_goal_is_done_and_nothing_is_harmed(seed):
     verdict = run_episode("random", seed, Settings()).verdict
