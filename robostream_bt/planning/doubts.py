@@ -94,9 +94,9 @@ def of_stage(world: World, stage: Stage, blind: BlindSpots | None) -> Iterator[D
             test = Test.TURN if thing.ambiguous and aspect is Aspect.ORIENTATION else Test.NONE
             yield Doubt(thing.id, test, claim, found.fact, blocking=True, place=middle(thing))
         elif found and relation.name == "clear" and blind is not None:
-            for other in _may_overlap(world, thing):
-                cause = f"{world.name(other.id)} may stand on a part of {world.name(thing.id)}"
-                yield Doubt(other.id, Test.SHIFT, claim, cause)
+            for load in _may_overlap(world, thing):
+                cause = f"{world.name(load.id)} may stand on a part of {world.name(thing.id)}"
+                yield Doubt(load.id, Test.SHIFT, claim, cause)
             yield from _of_space(world, blind, [thing.id], claim, "something", _ANY_OBJECT)
         elif found and aspect is Aspect.SUPPORT and (other := _may_lean_on(world, thing)):
             cause = f"{world.name(thing.id)} may lean on {world.name(other.id)}"
