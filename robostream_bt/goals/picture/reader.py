@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from robostream_bt.goals.picture.canvas import Canvas
 from robostream_bt.goals.picture.evidence import gather
 from robostream_bt.goals.picture.flaws import find_flaws
 from robostream_bt.goals.picture.image_file import ForeignPicture, load_picture
+from robostream_bt.goals.picture.lighting import out_of_the_shade
 from robostream_bt.goals.picture.relations import PictureGoal, goal_of
 from robostream_bt.goals.picture.search import explain
 from robostream_bt.goals.picture.sizes import resized
@@ -47,6 +49,9 @@ def read_picture(
     try:
         return _read(picture, world, observation)
     except ForeignPicture as refusal:
+        if (lit := out_of_the_shade(world, observation)) is not None:
+            with suppress(ForeignPicture):
+                return _read(picture, lit, observation)
         raise ForeignPicture(refusal.cause, image) from None
 
 

@@ -19,3 +19,7 @@ def test_one_seed_of_the_task_succeeds_with_at_most_one_move_to_make_room(name):
 )
 def test_a_disturbed_task_is_finished_despite(name, seed):
     assert run_episode(f"{name}-disturbed", seed, Settings()).reason is None
+
+
+def test_a_picture_is_read_though_its_white_beam_looks_grey_in_the_arms_shadow_now():
+    assert run_episode("bridge", 9002, Settings()).reason is None
