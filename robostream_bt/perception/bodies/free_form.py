@@ -84,7 +84,7 @@ def _fitted_box(item: Item, around: Solid) -> Solid:
 
 
 def _points(item: Item) -> Array:
-    """Smoothed, and without flying pixels, which smoothing moves."""
+    """Smoothed, and without flying pixels, which smoothing moves, or any that show the far room."""
     view, pixels = item.view, item.pixels
     rows, columns = np.divmod(pixels, view.arm.shape[1])
     inside = rows - rows.min(), columns - columns.min()
@@ -95,7 +95,9 @@ def _points(item: Item) -> Array:
         np.flatnonzero(np.abs(smooth - read) < 2 * item.patch.noise + thresholds.CONTACT), _MAX_POINTS
     )
     depths = smooth if item.patch.noise > thresholds.SURFACE_TOLERANCE / 2 else read
-    return np.vstack([item.patch.points, item.patch.eye + view.rays(pixels[steady]) * depths[steady, None]])
+    points = item.patch.eye + view.rays(pixels[steady]) * depths[steady, None]
+    near = np.linalg.norm(points - item.patch.points[0], axis=1) < thresholds.REACH / 2
+    return np.vstack([item.patch.points, points[near]])
 
 
 def _top_face(shape: Shape) -> Array:

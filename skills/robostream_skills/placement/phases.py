@@ -24,6 +24,7 @@ _TOUCH = 6.0  # N: an object has met its support
 _BEDDED = 18.0  # N: a cylinder lies on its whole length. One end falling on release would set it rolling
 _STEADYING = 1.0  # s for which it then lies between loose fingers, against which any roll dies
 _LOWERING = 0.07  # m/s
+_CREEPING = 0.01  # m/s where the fingertips, which do not yield as a load does, may touch down before it
 _APPROACHING = 0.15  # m/s
 _CLOSE = 0.006  # m to a neighbour within which the calibration's error can make an edge catch on it
 _PROBE = 0.003  # m by which an object, or the hand, is then shifted
@@ -80,13 +81,14 @@ def put_down(world: World, transfer: Transfer) -> Program:
     past = 0.0 if transfer.drop else _OVERTRAVEL + (doubt / 3 if thing.askew else doubt)
     above = headroom(world, thing.id, end, end.bottom) - end.bottom + doubt + _swing(transfer)
     x, y, z = -release.pose.rotation[:, 2]
+    fingers_first = transfer.tipped and Hand(world.robot, release).bottoms.min() < end.bottom + doubt
     return (
         Move(f"carry {name}", release.pose.shifted((0, 0, above - transfer.drop))),
         Move(
             f"lower {name}",
             release.pose.shifted((0, 0, -past)),
             True,
-            _LOWERING,
+            _CREEPING if fingers_first else _LOWERING,
             touching,
             _BEDDED if _rolls(end) else _TOUCH,
             _OVERTRAVEL + _EARLY + 2 * doubt,
