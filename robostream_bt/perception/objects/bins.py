@@ -16,6 +16,7 @@ from robostream_bt.perception.objects.borders import Borders, united
 from robostream_bt.perception.objects.items import Item
 
 _CONVEX = 0.6  # share of a border that is smooth or a ridge, from which both sides are one part
+_HEAPED = 0.08  # m above the rim at which the lowest point of a part may still be
 
 
 def unpacked(pieces: list[Item]) -> tuple[list[Item], list[Item]]:
@@ -29,6 +30,8 @@ def unpacked(pieces: list[Item]) -> tuple[list[Item], list[Item]]:
         if (bin_ := _as_bin(walls, printed)) is None:
             continue
         contents = [it for it in pieces if it not in walls and _is_in(it, bin_.fit.solid)]
+        # The hand may be over the bin.
+        contents = [it for it in contents if it.patch.bottom < bin_.fit.solid.top + _HEAPED]
         found += [bin_, *_parts([own for it in contents if (own := _without_floor(it, bin_))])]
         pieces = [it for it in pieces if it not in walls and it not in contents]
     return found, pieces
