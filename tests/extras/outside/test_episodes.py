@@ -35,3 +35,10 @@ def test_the_run_is_explained(result):
 def test_the_run_replays_without_its_simulator(result, tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
     assert robostream("replay", result["run_dir"]).startswith("Identical")
+
+
+def test_the_hand_over_a_bin_is_not_taken_for_one_of_its_parts(tmp_path):
+    result = json.loads(
+        robostream("run", "robosuite/PickPlace", "--seed", "9004", "--out", tmp_path, "--json")
+    )
+    assert (result["status"], result["judged"]) == ("success", True)

@@ -11,7 +11,8 @@ from robostream_sim.benchmark.episodes import run_episode
 
 
 @pytest.mark.parametrize(
-    "seed", [0, 1, 6, 12, 22, 38, 43, 58, 68, 69, 20003, 20109, 20207, 20217, 50000, 50007, 50032, 50050]
+    "seed",
+    [0, 1, 6, 12, 22, 38, 43, 58, 68, 69, 20003, 20109, 20207, 20217, 50000, 50007, 50032, 50050, 60241],
 )
 def test_a_possible_goal_is_done_and_nothing_is_harmed(seed):
     verdict = run_episode("random", seed, Settings()).verdict
@@ -29,6 +30,10 @@ def test_an_impossible_goal_fails_and_nothing_is_harmed(seed):
 @pytest.mark.parametrize("seed", [31005, 31037, 31047, 40003])
 def test_what_misleads_one_view_gives_no_false_success(seed):
     assert run_episode("random", seed, Settings()).verdict["outcome"] != "false_success"
+
+
+def test_a_camera_that_is_level_with_an_objects_top_puts_no_object_at_the_horizon():
+    assert run_episode("random", 60293, Settings()).verdict["outcome"] == "honestly_failed"
 
 
 def test_bench_counts_only_the_possible_goals(tmp_path):
