@@ -20,15 +20,18 @@ def is_shut(world: World, thing: Thing) -> bool:
     return containers.can_open(thing) and not containers.is_open(world, thing)
 
 
-def is_unclear(thing: Thing) -> bool:
+def _has_doubtful_shape(thing: Thing) -> bool:
     unclear = thing.partial or thing.askew or thing.solid.shape.is_rough
-    return unclear and thing.plain and not (thing.fixed or is_flat(thing))
+    return unclear and not (thing.fixed or is_flat(thing))
+
+
+def is_unclear(thing: Thing) -> bool:
+    return _has_doubtful_shape(thing) and thing.plain
 
 
 def may_be_several(thing: Thing) -> bool:
     """Whatever its colours, unless a model has recognised it."""
-    unclear = thing.partial or thing.askew or thing.solid.shape.is_rough
-    return unclear and not (thing.fixed or is_flat(thing) or is_recognised(thing))
+    return _has_doubtful_shape(thing) and not is_recognised(thing)
 
 
 def is_borne_unseen(thing: Thing) -> bool:

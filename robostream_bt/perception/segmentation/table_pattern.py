@@ -28,16 +28,16 @@ class TablePattern:
     @classmethod
     def of(cls, view: View, tinted: Array, raised: Array) -> TablePattern:
         """A marker is small and alone. A pattern is spread over the table, or comes in large patches."""
-        flat = tinted & ~dilate(raised)
+        low = ~dilate(raised)
+        flat = tinted & low
         if np.count_nonzero(flat) < _FEWEST:
             return cls(None)
-        bins = _bins(view.frame.color[view.grid])
+        color = view.frame.color[view.grid]
+        bins = _bins(color)
         rows, columns = np.indices(flat.shape) // _TILE
         tiles = rows * (columns.max() + 1) + columns
-        dark = brightness(np.moveaxis(view.frame.color[view.grid], -1, 0)) * SHEEN < brightness(
-            view.table.rgb
-        )
-        other = flat | (dark & view.over_table & ~dilate(raised))
+        dark = brightness(np.moveaxis(color, -1, 0)) * SHEEN < brightness(view.table.rgb)
+        other = flat | (dark & view.over_table & low)
         found = np.unique(bins[other] + tiles[other] * _LEVELS**3) % _LEVELS**3
         table_tiles = np.count_nonzero(np.bincount(tiles[view.over_table & ~raised]))
         known = np.bincount(found, minlength=_LEVELS**3) > max(PATTERN_SPREAD * table_tiles, 4)
