@@ -24,7 +24,8 @@ bash "$here/build.sh" "$environment"
 
 set +u
 . "$environment/bin/activate"
-export AMENT_PREFIX_PATH=$environment ROS_AUTOMATIC_DISCOVERY_RANGE=LOCALHOST ROS_LOG_DIR=$environment/ws/log/ros
+export AMENT_PREFIX_PATH=$environment ROS_LOG_DIR=$environment/ws/log/ros
+export FASTDDS_DEFAULT_PROFILES_FILE=$here/udp.xml ROS_AUTOMATIC_DISCOVERY_RANGE=SYSTEM_DEFAULT
 . "$environment/ws/install/setup.bash"
 
 # Unlike python -m pytest, pytest keeps the source folder off the path: what is tested is what colcon installed.
