@@ -93,7 +93,7 @@ class Perceiver:
         """
         view = View.of(frame, arm, self._table_height)
         labels, overlooked = with_overlooked(self._segmenter.segment(view), masks)
-        binned, pieces = unpacked(pieces_of(view, labels, expected, overlooked))
+        binned, pieces = unpacked(pieces_of(view, labels, expected, overlooked), expected)
         blocks, pieces = plain_blocks_in(pieces)
         placed, strange = at_known_places(with_faces_joined(pieces), expected)
         placed += blocks

@@ -323,12 +323,13 @@ def _against(state: PlanningState) -> frozenset[str]:
 
 
 def _found(world: World) -> dict[str, Solid]:
-    """What the arm has found in its way, where it will find it again."""
+    """What the arm has found in its way, where it will find it again. What it felt at its load is that."""
     return {
         f"{it.name} at {it.solid.center.round(3).tolist()}": it.solid.moved(
             it.solid.pose.shifted(-world.offset)
         )
         for it in world.obstacles
+        if not (it.invisible and world.held and world.held.id in it.causes)
     }
 
 

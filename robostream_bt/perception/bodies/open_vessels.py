@@ -32,7 +32,7 @@ _ROUND, _SQUARE = (
     0.88,
 )  # how like a circle's its area and length are; its share of the rectangle around it
 _TIERS, _TAPER = 3, 0.005  # A wall is built of so many rings, if they differ by this much (m).
-_UNDERSIDE = 0.004  # m below a floor
+_UNDERSIDE, _SHEET = 0.004, 0.001  # m below a floor: as a rule, and at the least
 _SOME, _A_RIM = 0.15, 0.04  # shares of a mask: of the contents, and of a plate that they nearly cover
 _OUTSIDE = 0.008  # m by which a handle or a support stands out
 
@@ -55,10 +55,9 @@ def as_open_vessel(match: Match) -> list[Match]:
     pixels = item.pixels[item.view.frame.depth.take(item.pixels) > 0]
     if (survey := _survey(item.view.points(thinned(pixels, _POINTS)))) is None:
         return []
-    bottom, support = (
-        min(float(np.quantile(survey.points[:, 2], 0.002)), (survey.floor or math.inf) - WALL),
-        [],
-    )
+    bottom, support = float(np.quantile(survey.points[:, 2], 0.002)), []
+    if survey.floor is not None:  # It is thinner than a wall if it is seen to be that near the table.
+        bottom = min(max(min(bottom, survey.floor - WALL), item.view.table.height), survey.floor - _SHEET)
     if survey.floor is not None and _stands_on_something(survey, survey.floor):
         points, bottom = item.view.points(pixels), survey.floor - _UNDERSIDE
         below = _is_support(points, _insets(survey.rim, points), bottom)
@@ -70,7 +69,7 @@ def as_open_vessel(match: Match) -> list[Match]:
 
 def is_open_vessel(solid: Solid) -> bool:
     """Whether it was built here. A free form's pieces all rise from its underside."""
-    raised = any(piece.bottom > solid.bottom + WALL / 2 for piece in solid.pieces)
+    raised = any(piece.bottom > solid.bottom + _SHEET / 2 for piece in solid.pieces)
     return solid.shape.is_rough and raised and bool(cavities(solid))
 
 
@@ -161,7 +160,7 @@ def _is_support(points: Array, insets: Array, underside: float) -> Array:
 
 
 def _built(survey: _Survey, bottom: float) -> Solid:
-    rim, floor = survey.rim, max(survey.floor or bottom, bottom + WALL)
+    rim, floor = survey.rim, bottom + WALL if survey.floor is None else max(survey.floor, bottom + _SHEET)
     own = ~_is_support(survey.points, survey.insets, bottom)
     tiers = list(_tiers(survey.points[own], survey.insets[own], floor, survey.top))
     staves = [stave for tier in tiers for stave in _staves(rim, *tier)]

@@ -14,13 +14,15 @@ from robostream_bt.perception.chromaticity import could_be
 from robostream_bt.perception.objects.assembly import groups
 from robostream_bt.perception.objects.borders import Borders, united
 from robostream_bt.perception.objects.items import Item
+from robostream_bt.perception.objects.recognition import Expected, is_near
 
 _CONVEX = 0.6  # share of a border that is smooth or a ridge, from which both sides are one part
 _HEAPED = 0.08  # m above the rim at which the lowest point of a part may still be
+_CROWDED = 0.2  # share of a bin's picture that its parts take up, below which they are told apart as on a table
 
 
-def unpacked(pieces: list[Item]) -> tuple[list[Item], list[Item]]:
-    """One item for each such bin and for each part in it; and the other pieces."""
+def unpacked(pieces: list[Item], expected: Expected) -> tuple[list[Item], list[Item]]:
+    """One item for each such bin that is crowded or known, and for each part in it; and the other pieces."""
     found: list[Item] = []
     printed = [piece for piece in pieces if piece.is_raised and not piece.plain and not piece.is_speck]
     plain = [piece for piece in pieces if piece.plain] if printed else []
@@ -32,7 +34,11 @@ def unpacked(pieces: list[Item]) -> tuple[list[Item], list[Item]]:
         contents = [it for it in pieces if it not in walls and _is_in(it, bin_.fit.solid)]
         # The hand may be over the bin.
         contents = [it for it in contents if it.patch.bottom < bin_.fit.solid.top + _HEAPED]
-        found += [bin_, *_parts([own for it in contents if (own := _without_floor(it, bin_))])]
+        parts = [own for it in contents if (own := _without_floor(it, bin_))]
+        shown = sum(it.area for it in (*walls, *contents))
+        if sum(it.area for it in parts) < _CROWDED * shown and not _is_known(bin_, expected):
+            continue
+        found += [bin_, *_parts(parts)]
         pieces = [it for it in pieces if it not in walls and it not in contents]
     return found, pieces
 
@@ -52,6 +58,10 @@ def _as_bin(walls: list[Item], printed: list[Item]) -> Item | None:
     bin_ = replace(whole, patch=replace(whole.patch, outline=filled.patch.outline, free=filled.patch.free))
     is_tray = bin_.fit.explains and bin_.fit.solid.shape.kind is Kind.TRAY
     return bin_ if is_tray and any(_is_in(piece, bin_.fit.solid) for piece in printed) else None
+
+
+def _is_known(bin_: Item, expected: Expected) -> bool:
+    return any(it.solid.shape.kind is Kind.TRAY and is_near(bin_, it) for it in expected.values())
 
 
 def _is_in(piece: Item, bin_: Solid) -> bool:

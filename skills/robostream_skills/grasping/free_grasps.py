@@ -61,7 +61,7 @@ def _clear_of_walls_first(world: World, thing: Thing) -> list[Grasp]:
     """In a drawer or a deep tray, to open the fingers less is safer than to come down just inside a wall."""
     solid, options = thing.solid, list(grasps(world, thing.solid))
     if not world.further_cameras:
-        options = _in_sight_first(world, solid, options)
+        options = _in_sight_first(world, thing, options)
     trays = (other.solid for other in world.around(solid) if contains(other.solid, solid))
     walls = [part for tray in trays if tray.top > solid.center[2] for part in tray.parts]
     walls += [obstacle.solid for obstacle in world.obstacles]
@@ -86,13 +86,19 @@ def _can_be_taken(world: World, thing: Thing) -> bool:
     return not thing.fixed and any(has_room(world, thing, grasp) for grasp in grasps(world, thing.solid))
 
 
-def _in_sight_first(world: World, solid: Solid, options: list[Grasp]) -> list[Grasp]:
-    """A firm grasp that keeps the fingers out of unknown space, where they would have to creep."""
+def _in_sight_first(world: World, thing: Thing, options: list[Grasp]) -> list[Grasp]:
+    """Grasps that keep the fingers out of unknown space, where they would have to creep.
 
-    def is_good(grasp: Grasp) -> bool:
-        return solid.top - grasp.pose.position[2] > _FIRM and unknown_depth(world, grasp) <= GRAZE
+    Only a plain block is gripped higher up for that. A carton or a loaf tapers, and would slip.
+    """
+    solid = thing.solid
+    block = thing.plain and not (thing.partial or solid.shape.is_rough)
 
-    return sorted(options, key=lambda grasp: not is_good(grasp))
+    def rank(grasp: Grasp) -> tuple[float, bool]:
+        depth = round(solid.top - grasp.pose.position[2], 3)
+        return -min(depth, _FIRM if block else depth), unknown_depth(world, grasp) > GRAZE
+
+    return sorted(options, key=rank)
 
 
 def has_room(world: World, thing: Thing, grasp: Grasp) -> bool:
