@@ -20,6 +20,7 @@ from robostream_bt.perception.fitting.alignment import Fit, Measured
 from robostream_bt.perception.images import thinned
 from robostream_bt.perception.objects.items import Item
 from robostream_bt.perception.objects.recognition import Expected, Match, is_near
+from robostream_bt.perception.objects.support import stretched
 from robostream_bt.perception.sightings import compare
 
 _POINTS, _FEWEST = 4000, 12
@@ -165,7 +166,7 @@ def _built(survey: _Survey, bottom: float) -> Solid:
     tiers = list(_tiers(survey.points[own], survey.insets[own], floor, survey.top))
     staves = [stave for tier in tiers for stave in _staves(rim, *tier)]
     base = shapely.get_coordinates(rim.buffer(-tiers[-1][0], join_style="mitre"))
-    slab = box_cover(np.column_stack([_filled(base), np.full(len(_filled(base)), floor)]), bottom)
+    slab = [stretched(box, bottom, floor) for box in box_cover(np.insert(_filled(base), 2, floor, axis=1))]
     if survey.round:
         width = float(np.ptp(base, axis=0).min())
         middle = Pose.at((*rim.centroid.coords[0], (bottom + floor) / 2))

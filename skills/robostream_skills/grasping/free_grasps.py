@@ -32,7 +32,6 @@ from robostream_skills.placement.resting_poses import Tip, tips
 RELEASE_OPENING = 0.012  # m by which the fingers open to let go
 _WALL_ROOM = 0.005  # m more that a finger had best keep from a wall, for the calibration's error
 _AMPLE = 0.008  # m from a neighbour at which a cramped grasp is better than to move that
-_FIRM = 0.007  # m below an object's top from which the pads hold it well
 _SAME_HEIGHT = 0.002  # m
 
 
@@ -61,7 +60,7 @@ def _clear_of_walls_first(world: World, thing: Thing) -> list[Grasp]:
     """In a drawer or a deep tray, to open the fingers less is safer than to come down just inside a wall."""
     solid, options = thing.solid, list(grasps(world, thing.solid))
     if not world.further_cameras:
-        options = _in_sight_first(world, thing, options)
+        options = _in_sight_first(world, options)
     trays = (other.solid for other in world.around(solid) if contains(other.solid, solid))
     walls = [part for tray in trays if tray.top > solid.center[2] for part in tray.parts]
     walls += [obstacle.solid for obstacle in world.obstacles]
@@ -86,19 +85,9 @@ def _can_be_taken(world: World, thing: Thing) -> bool:
     return not thing.fixed and any(has_room(world, thing, grasp) for grasp in grasps(world, thing.solid))
 
 
-def _in_sight_first(world: World, thing: Thing, options: list[Grasp]) -> list[Grasp]:
-    """Grasps that keep the fingers out of unknown space, where they would have to creep.
-
-    Only a plain block is gripped higher up for that. A carton or a loaf tapers, and would slip.
-    """
-    solid = thing.solid
-    block = thing.plain and not (thing.partial or solid.shape.is_rough)
-
-    def rank(grasp: Grasp) -> tuple[float, bool]:
-        depth = round(solid.top - grasp.pose.position[2], 3)
-        return -min(depth, _FIRM if block else depth), unknown_depth(world, grasp) > GRAZE
-
-    return sorted(options, key=rank)
+def _in_sight_first(world: World, options: list[Grasp]) -> list[Grasp]:
+    """Of grasps equally deep, those that keep the fingers out of unknown space, where they would creep."""
+    return sorted(options, key=lambda it: (round(it.pose.position[2], 3), unknown_depth(world, it) > GRAZE))
 
 
 def has_room(world: World, thing: Thing, grasp: Grasp) -> bool:
