@@ -95,7 +95,7 @@ class Track:
 
     @property
     def expectation(self) -> Expectation:
-        return Expectation(self.solid, self.rgb, self.plain)
+        return Expectation(self.solid, self.rgb, self.plain, not self.measured)
 
     def observe(self, token: Token, handled: bool = False) -> bool:
         """Take in a token, and say whether it shows that the object has moved."""

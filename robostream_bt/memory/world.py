@@ -89,7 +89,7 @@ class Thing:
     @property
     def expectation(self) -> Expectation:
         """What a camera should find of it."""
-        return Expectation(self.solid, self.rgb, self.plain)
+        return Expectation(self.solid, self.rgb, self.plain, self.partial)
 
     @property
     def placed(self) -> bool:

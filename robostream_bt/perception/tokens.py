@@ -64,11 +64,13 @@ class Expectation:
 
     Attributes:
         plain: whether it has that colour all over. If not, it is known by its depth.
+        partial: it has never been seen whole, so a better view may give it another shape.
     """
 
     solid: Solid
     rgb: RGB
     plain: bool = True
+    partial: bool = False
 
 
 @dataclass(frozen=True)

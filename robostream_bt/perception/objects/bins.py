@@ -18,7 +18,7 @@ from robostream_bt.perception.objects.recognition import Expected, is_near
 
 _CONVEX = 0.6  # share of a border that is smooth or a ridge, from which both sides are one part
 _HEAPED = 0.08  # m above the rim at which the lowest point of a part may still be
-_CROWDED = 0.2  # share of a bin's picture that its parts take up, below which they are told apart as on a table
+_CROWDED, _SQUARE = 0.2, 0.01  # share of its floor that they cover, counted in squares with this side (m)
 
 
 def unpacked(pieces: list[Item], expected: Expected) -> tuple[list[Item], list[Item]]:
@@ -35,8 +35,7 @@ def unpacked(pieces: list[Item], expected: Expected) -> tuple[list[Item], list[I
         # The hand may be over the bin.
         contents = [it for it in contents if it.patch.bottom < bin_.fit.solid.top + _HEAPED]
         parts = [own for it in contents if (own := _without_floor(it, bin_))]
-        shown = sum(it.area for it in (*walls, *contents))
-        if sum(it.area for it in parts) < _CROWDED * shown and not _is_known(bin_, expected):
+        if not (_is_crowded(bin_.fit.solid, parts) or _is_known(bin_, expected)):
             continue
         found += [bin_, *_parts(parts)]
         pieces = [it for it in pieces if it not in walls and it not in contents]
@@ -58,6 +57,14 @@ def _as_bin(walls: list[Item], printed: list[Item]) -> Item | None:
     bin_ = replace(whole, patch=replace(whole.patch, outline=filled.patch.outline, free=filled.patch.free))
     is_tray = bin_.fit.explains and bin_.fit.solid.shape.kind is Kind.TRAY
     return bin_ if is_tray and any(_is_in(piece, bin_.fit.solid) for piece in printed) else None
+
+
+def _is_crowded(bin_: Solid, parts: list[Item]) -> bool:
+    floor = bin_.footprint.buffer(-thresholds.WALL_WIDTH)
+    points = np.vstack([np.empty((0, 3)), *(part.patch.points for part in parts)])
+    high = points[points[:, 2] > bin_.bottom + WALL + thresholds.RAISED, :2]
+    squares = np.unique(high[shapely.contains_xy(floor, high)] // _SQUARE, axis=0)
+    return len(squares) * _SQUARE**2 > _CROWDED * floor.area
 
 
 def _is_known(bin_: Item, expected: Expected) -> bool:

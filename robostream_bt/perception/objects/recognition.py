@@ -76,7 +76,7 @@ def recognize(items: list[Item], expected: Expected, single: Iterable[Item] = ()
         else:
             strangers.append(item)
     # The border between twins came from their expected sizes, so it cannot correct them.
-    matches = [match if match in shared else _remeasured(match) for match in taken.values()]
+    matches = [match if match in shared else _remeasured(match, expected) for match in taken.values()]
     for item in strangers:
         if item.is_speck and not candidates(item):
             continue
@@ -172,7 +172,7 @@ def _rejoined(match: Match, pieces: list[Item], expected: Expected) -> Match:
     return as_known(union, key, expected[key], match.fit.solid) or replace(match, item=union)
 
 
-def _remeasured(match: Match) -> Match:
+def _remeasured(match: Match, expected: Expected) -> Match:
     """With the size as measured now, if this view shows all of it."""
     item, known = match.item, match.fit.solid
     if known.shape.kind is Kind.OTHER:
@@ -184,7 +184,9 @@ def _remeasured(match: Match) -> Match:
         fresh = match.fit if on_a_slope else align(known, item.patch, resize=True, floor=floor)
         if fresh.cost > thresholds.PLAINLY_BETTER and item.fit.cost < fresh.cost / thresholds.PLAINLY_BETTER:
             fresh = item.fit
-    return Match(item, fresh, match.key) if fresh.whole and fresh.explains else match
+    # Where it meets its support is settled later, and any better view of a guess will do.
+    better = expected[str(match.key)].partial and fresh.measured.sides and fresh.measured.top
+    return Match(item, fresh, match.key) if (fresh.whole or better) and fresh.explains else match
 
 
 def _resembles(item: Item, known: Expectation) -> bool:
