@@ -26,6 +26,7 @@ from robostream_bt.runs.inbox import Waiting
 _FEEL = 6.0  # N at which the arm stops in unknown space
 _NARROW = 0.006  # m between the hand and an object, which the calibration may be off by
 _EDGE = 0.005  # m around the height of its top at which they would meet
+_LANDING = 0.009  # m above the end of a lowering within which a top is the support
 _STEP = 0.002  # m between the poses of a line that are tested
 
 
@@ -71,18 +72,26 @@ def _entry(state: PlanningState, phase: Move) -> Pose | None:
 
 
 def _narrow_passes(progress: Progress, phase: Move, before: Pose | None) -> list[tuple[Pose, Pose]]:
-    """The stretches of the line in which the hand could catch on the top edge of what it only just clears."""
+    """The stretches in which the hand or its load could catch on a top edge that it only just clears."""
     state, poses = progress.here, _line(progress.here, replace(phase, pose=before or phase.pose))
     grip = next((it for it in progress.rest[:1] if isinstance(it, Grip)), None)
-    world, hand = state.world, hand_points(state.world.robot, state.width)
+    world, hand = state.world, hand_points(state.world.robot, state.width, state.load)
     points = np.array([pose.apply(hand) for pose in poses])
+    # What the load is to stand on, it is meant to meet.
+    landing = (
+        state.load.moved(phase.pose @ state.load.pose).bottom if state.load and phase.pose else -math.inf
+    )
+    lowest, sinking = (
+        max(points[..., 2].min(), landing + _LANDING),
+        poses[-1].position[2] < poses[0].position[2],
+    )
     near = world.near(poses[-1].position, float(np.linalg.norm(hand, axis=1).max()))
     others = (it.solid for it in near if grip is None or it.id != grip.object)
     slow = np.zeros(len(poses), bool)
-    for part in (part for solid in others for part in solid.parts if part.top > points[..., 2].min()):
+    for part in (part for solid in others for part in solid.parts if part.top > lowest):
         close = np.abs(points[..., 2] - part.top) < _EDGE + SPACING
         close[close] = signed_distance(part, points[close]) < _NARROW
-        if (passing := close.any(axis=1)).any() and not passing[0]:
+        if (passing := close.any(axis=1)).any() and (not passing[0] or (sinking and state.load)):
             first = int(passing.argmax())
             slow[max(first - 1, 0) : first + round(2 * _EDGE / _STEP)] = True
     slow[-1] = False

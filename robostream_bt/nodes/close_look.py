@@ -35,7 +35,7 @@ class LookCloser(Withdraw):
         task: Task = self.read("task")
         context, state = self.context, task.verification
         cameras, world = context.further_cameras, context.memory.world
-        free = world.held is None and context.memory.touch is None
+        free = world.held is None and context.memory.touch is None and not task.hopeless
         if not (cameras and free) or context.driver.locked or (doubt := state.next_to_view()) is None:
             return Status.FAILURE
         assert doubt.place is not None

@@ -205,14 +205,14 @@ class FindPlan(Routine):
 
 
 class StepsLeft(RobotCondition):
-    """The task has not used up its steps: 20, and 8 for each step of its first plan."""
+    """The task is not hopeless, and has steps left: it has 20, and 8 for each step of its first plan."""
 
     ports = (TASK,)
 
     def check(self) -> bool:
         task: Task = self.read("task")
         taken = len(self.context.result.steps) - task.first_step
-        return (
+        return not task.hopeless and (
             task.allowance is None
             or taken < task.allowance
             or self.no(f"the goal still does not hold after {taken} steps")

@@ -10,7 +10,7 @@ import numpy as np
 from robostream_bt.engine import Input
 from robostream_bt.errors import InputError
 from robostream_bt.geometry import Kind
-from robostream_bt.goals import write_stage
+from robostream_bt.goals import Goal, write_stage
 from robostream_bt.goals.cubes import is_row
 from robostream_bt.goals.request import read_or_seek
 from robostream_bt.goals.revision import revised
@@ -108,6 +108,12 @@ class ConfirmGoal(Instant):
             return self.no(str(error))
         if sought is None and goal.sought and goal.sought.in_view:
             return True
+        if (
+            sought
+            and _names_a_speck(goal, memory.world)
+            and task.verification.has_unseen_rival(memory.world, sought.name)
+        ):
+            return True
         if sought and (goal.sought and goal.sought.name) != sought.name:
             task.verification.inspection = None  # What was lifted would go back in front of it.
         if goal.stages != task.goal.stages:
@@ -171,6 +177,12 @@ class ConfirmGoal(Instant):
         text = f"stage {task.stage + 1} is done: {write_stage(world, stage)}"
         source = f"action {steps}" if steps else INITIAL_SCENE
         context.record([context.memory.note(EventKind.STAGE_DONE, text, place, source)])
+
+
+def _names_a_speck(goal: Goal, world: World) -> bool:
+    """The colour and the shape of a small object are easily misread, so its name may be another's."""
+    named = (world.things.get(id) for stage in goal.stages for it in stage for id in it.arguments)
+    return any(thing and max(thing.solid.shape.size) < _SMALL for thing in named)
 
 
 def _mistaken_identity(task: Task, world: World) -> str | None:

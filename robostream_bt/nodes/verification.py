@@ -13,7 +13,7 @@ from robostream_bt.goals import Goal, Stage
 from robostream_bt.memory import TABLE, Relation, World, containers
 from robostream_bt.memory.blind_spots import BlindSpots
 from robostream_bt.perception import Observation
-from robostream_bt.perception.stray_colors import showing
+from robostream_bt.perception.stray_colors import color_under, showing
 from robostream_bt.planning import doubts, hiding_places
 from robostream_bt.planning.agenda import is_met
 from robostream_bt.planning.doubts import Doubt, Test
@@ -46,6 +46,7 @@ class Verification:
         early: those that can be settled now, and that the goal's own steps would not settle.
         views: the places that a further camera has been sent to look at, each with where it looked from.
         tinted: each object that has shown a colour of the goal's that is not its own, and that word.
+        underlaid: each lump that is to be on something, with another colour that it has shown low down.
         blocking: the objects that a motion planner has found in the arm's way.
         news: whether the latest of them has found an object, and the goal has not been read since.
         views_forbidden: the operator has said no to one.
@@ -60,6 +61,7 @@ class Verification:
     early: list[Doubt] = field(default_factory=list)
     views: list[_View] = field(default_factory=list)
     tinted: set[tuple[str, str]] = field(default_factory=set)
+    underlaid: dict[str, str] = field(default_factory=dict)
     blocking: set[str] = field(default_factory=set)
     news: bool = False
     views_forbidden: bool = False
@@ -79,6 +81,11 @@ class Verification:
         for color in set(filter(None, map(color_word, " ".join(names).split()))):
             tokens = showing(seen, color)
             self.tinted |= {(id, color) for id, index in in_view.items() if index in tokens}
+        laid = {it.arguments[0] for stage in goal.stages for it in stage if it.name == "on"}
+        for id in laid & in_view.keys() if not goal.snapshots else ():  # A picture shows it as it is.
+            token = seen.tokens[in_view[id]]
+            if token.plain and token.solid.shape.is_rough and (color := color_under(seen, in_view[id])):
+                self.underlaid[id] = color
 
     def note_blocked(self, world: World, reason: str) -> None:
         """A motion planner's reason ends with the name of what would be hit, if it is an object."""
@@ -121,6 +128,12 @@ class Verification:
         """Any object rates higher from close by, so the two that a name fits best must both be seen so."""
         rivals = list(hiding_places.of_namesakes(world, name))[:2]
         return any(doubt.nearer and self._may_view(doubt) for doubt in rivals)
+
+    def has_unseen_rival(self, world: World, name: str) -> bool:
+        """Whether an object is known to be there that no camera has seen, and that could yet be uncovered."""
+        rivals = hiding_places.of_bearers(world, name)
+        busy = self.inspection.doubt.key if self.inspection else None
+        return any(it.key == busy or (self.may_try(it) and it.key not in self.waived) for it in rivals)
 
     def eyes(self, doubt: Doubt) -> list[Array]:
         """From where its place has been looked at."""
@@ -165,6 +178,7 @@ class Verification:
         yield from ((doubt, True) for doubt in doubts.of_the_way(world, sorted(self.blocking), stages))
         yield from ((doubt, True) for doubt in doubts.of_shapes(world, stages[0]))
         yield from ((doubt, True) for doubt in doubts.of_stage(world, stages[0], self.blind))
+        yield from ((doubt, True) for doubt in doubts.of_undersides(world, stages[0], self.underlaid))
         for quantifier in goal.scope.quantifiers if goal.scope else ():
             members = set(quantifier.members)
             about = [n for n, stage in enumerate(stages) if any(members & set(r.arguments) for r in stage)]

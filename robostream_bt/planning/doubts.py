@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
@@ -104,6 +104,15 @@ def of_stage(world: World, stage: Stage, blind: BlindSpots | None) -> Iterator[D
         elif found and _is_guessed(world, relation):
             cause = f"too little of {world.name(thing.id)} has been in view"
             yield Doubt(thing.id, Test.SHIFT, claim, cause, aspect is Aspect.ORIENTATION, place=middle(thing))
+
+
+def of_undersides(world: World, stage: Stage, colors: Mapping[str, str]) -> Iterator[Doubt]:
+    """Lumps that may lie on something of these colours. No lift can tell, as the fingers would take both."""
+    for relation in stage:
+        thing = world[relation.arguments[0]]
+        if relation.name == "on" and thing.id in colors and not (thing.lifted or is_recognised(thing)):
+            cause = f"something {colors[thing.id]} shows under {world.name(thing.id)}"
+            yield Doubt(thing.id, Test.NONE, write(world, relation), cause)
 
 
 def of_shapes(world: World, stage: Stage) -> Iterator[Doubt]:

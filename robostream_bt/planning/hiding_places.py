@@ -54,10 +54,18 @@ def of_namesakes(world: World, name: str) -> Iterator[Doubt]:
         )
 
 
+def of_bearers(world: World, name: str) -> Iterator[Doubt]:
+    """An object that stands on nothing known shows that there is one more."""
+    for thing in filter(is_borne_unseen, world.placed):
+        cause = f"'{name}' could be what bears {world.name(thing.id)}"
+        yield Doubt(thing.id, Test.SHIFT, f"where '{name}' is", cause, False, True)
+
+
 def of_sought(world: World, name: str, blind: BlindSpots, opened: Collection[str] = ()) -> Iterator[Doubt]:
     """Where an object of that name could be, the likeliest place first. No tower is taken down for it."""
     claim, colors = f"where '{name}' is", set(filter(None, map(color_word, name.split())))
     yield from of_namesakes(world, name)
+    yield from of_bearers(world, name)
     for thing in world.placed:
         cause = f"{world.name(thing.id)} could be '{name}'"
         if thing.color in colors and is_unclear(thing) and not thing.lifted:
@@ -72,10 +80,6 @@ def of_sought(world: World, name: str, blind: BlindSpots, opened: Collection[str
             yield Doubt(spot.blocker, Test.LIFT if free else Test.VIEW, claim, cause, False, True, spot.place)
     for place in _overview(world) if world.further_cameras else ():
         yield Doubt(TABLE, Test.VIEW, claim, f"'{name}' could have been overlooked", False, True, place)
-    for thing in (thing for thing in world.placed if is_borne_unseen(thing)):
-        yield Doubt(
-            thing.id, Test.SHIFT, claim, f"'{name}' could be what bears {world.name(thing.id)}", False, True
-        )
     for thing in (thing for thing in world.placed if thing.id not in opened and is_shut(world, thing)):
         yield Doubt(thing.id, Test.OPEN, claim, f"'{name}' could be in {world.name(thing.id)}", False, True)
     for thing in sorted(filter(may_cover, world.placed), key=may_be_hollow):
