@@ -20,6 +20,9 @@ PALETTE: dict[str, RGB] = {
     "black": (30, 30, 30),
 }
 
+#: What a colour may be called in a shadow.
+SHADED = {"white": "grey", "grey": "black", "orange": "brown", "yellow": "brown"}
+
 _SPELLINGS = {"gray": "grey", "violet": "purple"}
 
 

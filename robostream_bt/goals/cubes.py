@@ -34,6 +34,13 @@ def flush_cubes(text: str, world: World) -> dict[str, list[Solid]]:
         noun = thing.name.split()[-1]
         named = {(thing.color, noun), (None, noun)} & pairs
         listed = thing.name in (known.name for known in world.cell.objects)
+        # A glimpse of something thin is no reason to doubt the cube that is in view.
+        if (
+            thing.partial
+            and not like_another
+            and any(it.name == f"{thing.color} cube" for it in world.placed)
+        ):
+            return False
         return ((thing.color, "cube") in pairs or (of_all and like_another)) and not (named or listed)
 
     meant = (thing for thing in world.placed if is_meant(thing) or is_row(thing))

@@ -74,11 +74,14 @@ def fits_loosely(selector: Selector, thing: Thing) -> bool:
 def could_be_called(names: Iterable[str], token: Token) -> bool:
     """Whether perception's own words for the token are the colour and the noun of one of these names."""
     thing = Thing("", describe(token.color, token.solid.shape), token.color, token.rgb, token.solid)
-    for words in map(str.split, names):
-        colors, nouns = set(filter(None, map(color_word, words))), [word for word in words if word in NOUNS]
-        if nouns and colors <= {token.color} and all(NOUNS[noun][0](thing) for noun in nouns):
-            return True
-    return False
+    return any(is_called(name, thing) for name in names)
+
+
+def is_called(name: str, thing: Thing) -> bool:
+    """Whether it has the name's colour, and is what the name's noun means first."""
+    words = name.split()
+    colors, nouns = set(filter(None, map(color_word, words))), [word for word in words if word in NOUNS]
+    return bool(nouns) and colors <= {thing.color} and all(NOUNS[noun][0](thing) for noun in nouns)
 
 
 def is_loose(thing: Thing) -> bool:

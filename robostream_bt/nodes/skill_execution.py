@@ -117,6 +117,8 @@ class WatchScene(Routine):
                 partial(look, camera_pose=world.camera, expected=expected, arm=arm)
             )
             for id in self._watched(world, ids):
+                if id in bases and id in sightings and sightings[id].present > _GONE:
+                    continue  # Its load may have hidden that it is hollow.
                 if id in sightings and sightings[id].absent > _gone(world[id].solid, usual.get(id, 0.0)):
                     reason = f"{world.name(id)} is no longer where it was"
                     if moved and id in bases and (action := context.memory.action) and action.pick:

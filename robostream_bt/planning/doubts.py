@@ -23,6 +23,7 @@ from robostream_bt.planning.appearances import (
     middle,
 )
 from robostream_bt.relations import Aspect, evaluate, predicate_of, write
+from robostream_bt.robot.occlusion import occluded
 
 #: With no object to go by, the side (m) of the smallest cube that must be ruled out even where it is hard to.
 _ANY_OBJECT = SIDES[1]
@@ -104,6 +105,9 @@ def of_stage(world: World, stage: Stage, blind: BlindSpots | None) -> Iterator[D
         elif found and _is_guessed(world, relation):
             cause = f"too little of {world.name(thing.id)} has been in view"
             yield Doubt(thing.id, Test.SHIFT, claim, cause, aspect is Aspect.ORIENTATION, place=middle(thing))
+        elif found and aspect is Aspect.ORIENTATION and _is_half_hidden_slope(world, thing):
+            cause = f"a part of {world.name(thing.id)} is hidden, and it may lie on another side"
+            yield Doubt(thing.id, Test.SHIFT, claim, cause)
 
 
 def of_undersides(world: World, stage: Stage, colors: Mapping[str, str]) -> Iterator[Doubt]:
@@ -217,6 +221,13 @@ def _is_guessed(world: World, relation: Relation) -> bool:
     # A load hides only a top. With none, it may be the underside that has not been seen.
     unseen = thing.hidden_by is not None or (relation.name == "on" and not world.resting_on(thing.id))
     return by_form and thing.partial and unseen and not thing.lifted
+
+
+def _is_half_hidden_slope(world: World, thing: Thing) -> bool:
+    """A shape with slopes looks much the same on any of them, until its lower edges are seen."""
+    others = (it.solid for it in world.placed if it is not thing and it.id not in thing.supports)
+    sloped = thing.solid.shape.kind is Kind.PRISM and not thing.lifted
+    return sloped and bool(occluded(thing.solid.vertices, world.camera.position, others).any())
 
 
 def _may_lean_on(world: World, thing: Thing) -> Thing | None:

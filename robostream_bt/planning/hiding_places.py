@@ -7,7 +7,8 @@ from collections.abc import Collection, Iterable, Iterator
 
 import numpy as np
 
-from robostream_bt.geometry.colors import color_word
+from robostream_bt.geometry.colors import SHADED, color_word
+from robostream_bt.goals.nouns import is_called
 from robostream_bt.memory import TABLE, World
 from robostream_bt.memory.blind_spots import SIDES, BlindSpots
 from robostream_bt.planning.appearances import (
@@ -54,6 +55,15 @@ def of_namesakes(world: World, name: str) -> Iterator[Doubt]:
         )
 
 
+def of_shadows(world: World, name: str) -> Iterator[Doubt]:
+    """Objects of its shape that have the colour which it would have in a shadow. A view moves the arm's."""
+    darker = " ".join(SHADED.get(color_word(word) or "", word) for word in name.split())
+    for thing in world.placed if world.further_cameras and darker != name else ():
+        if is_called(darker, thing):
+            cause = f"{world.name(thing.id)} could be '{name}' in a shadow"
+            yield Doubt(thing.id, Test.VIEW, f"where '{name}' is", cause, False, True, middle(thing))
+
+
 def of_bearers(world: World, name: str) -> Iterator[Doubt]:
     """An object that stands on nothing known shows that there is one more."""
     for thing in filter(is_borne_unseen, world.placed):
@@ -65,6 +75,7 @@ def of_sought(world: World, name: str, blind: BlindSpots, opened: Collection[str
     """Where an object of that name could be, the likeliest place first. No tower is taken down for it."""
     claim, colors = f"where '{name}' is", set(filter(None, map(color_word, name.split())))
     yield from of_namesakes(world, name)
+    yield from of_shadows(world, name)
     yield from of_bearers(world, name)
     for thing in world.placed:
         cause = f"{world.name(thing.id)} could be '{name}'"
@@ -94,7 +105,7 @@ def is_worth_seeking(world: World, name: str) -> bool:
     roomy = {spot.blocker for spot in blind.largest(world) if spot.side >= _WORTH_SEEKING}
     colors = set(filter(None, map(color_word, name.split())))
     roomy |= {thing.id for thing in world.placed if thing.solid.shape.is_rough and may_be_several(thing)}
-    return any(
+    return any(of_shadows(world, name)) or any(
         each.nearer
         or each.test in (Test.SHIFT, Test.OPEN)
         or each.subject in roomy
