@@ -15,7 +15,7 @@ from robostream_bt.geometry.symmetry import SAME_SIDE, Posture, posture
 _IN_VIEW = 0.12
 #: and at which its outline can be measured.
 _SQUARELY = 0.45
-_SMALL = 0.025  # m, below which a slope is too few pixels wide to be measured well
+_SMALL = 0.045  # m, below which a slope is too few pixels wide to be measured well
 _SHORT_OF_FACING = math.radians(20)  # by which a turn may leave an end off the line of sight
 
 
@@ -39,7 +39,7 @@ def is_ambiguous(solid: Solid, eye: Array) -> bool:
 def has_no_clear_base(solid: Solid) -> bool:
     """Whether it is a prism that seems to stand, and whose three sides are too alike for any view to tell."""
     base, _, height = solid.shape.size
-    alike = SAME_SIDE * (1.5 if base < _SMALL else 1)
+    alike = SAME_SIDE * (2 if base < _SMALL else 1)
     return _is_standing_prism(solid) and abs(base - math.hypot(base / 2, height)) < alike
 
 

@@ -173,6 +173,8 @@ class Track:
             return token
         if _has_lost(known.shape, seen.shape):
             stayed = signed_distance(known, token.centroid[None])[0] < MOVE_DISTANCE and not token.whole
+            # A close look has shown a front or a handle that faces away from the first camera.
+            stayed |= self.seen_closely and _is_bulk_of(seen, known)
             return replace(token, solid=known) if stayed else token
         same_frame = share_a_frame(seen.shape, known.shape)
         poorer = self.measured and not token.whole
@@ -250,6 +252,11 @@ class Track:
 def _has_lost(known: Shape, seen: Shape) -> bool:
     """Whether less is seen of a body's form than is known."""
     return bool((known.pieces and not seen.pieces) or (known.framed and not seen.framed))
+
+
+def _is_bulk_of(seen: Solid, known: Solid) -> bool:
+    near = math.dist(seen.center, known.center) < _PARTIAL_DOUBT * MOVE_DISTANCE
+    return near and abs(seen.top - known.top) < MOVE_DISTANCE / 2
 
 
 def _as_seen(shape: Shape) -> Kind:

@@ -23,6 +23,7 @@ from robostream_bt.runs.result import Step
 _GONE = 0.3  # share of an object's pixels seen empty at which it has left its place
 _BROADER = 1.5  # times its load's radius, from which a support is plainly another object
 _BOX_GONE = 0.8  # the same where only boxes around it are known, much of which were always empty
+_SMALL = 0.02  # m, below which an object is so few pixels that the same holds of it
 
 
 class RunSkill(Routine):
@@ -157,7 +158,8 @@ def _as_last_seen(seen: Observation | None, world: World, ids: set[str]) -> dict
 
 
 def _gone(solid: Solid, usual: float) -> float:
-    return max(_BOX_GONE if solid.shape.is_rough else _GONE, usual + _GONE * (1 - usual / 2))
+    inexact = solid.shape.is_rough or max(solid.shape.size) < _SMALL
+    return max(_BOX_GONE if inexact else _GONE, usual + _GONE * (1 - usual / 2))
 
 
 class ConfirmEffect(Instant):

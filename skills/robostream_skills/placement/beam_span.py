@@ -12,9 +12,8 @@ from robostream_bt.geometry.symmetry import SAME_SIDE, long_heading, outline
 from robostream_bt.memory import TABLE, Relation, Thing, World
 from robostream_bt.planning import Directive, Refusal
 from robostream_skills.placement.carry_skill import Destinations
+from robostream_skills.placement.spot_scores import BEARING
 from robostream_skills.placement.spots import standing
-
-_BEARING = 0.012  # m of each pier that a beam must cover
 
 
 def _foot(world: World, thing: Thing) -> Thing:
@@ -35,7 +34,7 @@ def spans(world: World, directive: Directive) -> Refusal | None:
     for pair in (feet, (first, second)):
         line = shapely.linestrings([pier.solid.center[:2] for pier in pair])  # along which the beam lies
         gap = line.difference(shapely.union_all([pier.solid.footprint for pier in pair])).length
-        if gap + 2 * _BEARING > max(outline(beam.solid)):
+        if gap + 2 * BEARING > max(outline(beam.solid)):
             closer = (Relation("near", (feet[1].id, feet[0].id)),) if pair is feet else ()
             return Refusal(
                 f"{piers} stand {gap * 1000:.0f} mm apart, too far for {world.name(beam.id)}",

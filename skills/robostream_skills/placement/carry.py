@@ -94,8 +94,7 @@ class Carry:
             blockers.append(found)
         if not blockers:
             return Refusal(f"there is no place for {self._name}", (thing.id,))
-        reason = f"{listing(world, blockers[0])} is in the place where {self._name} would go"
-        return set_aside(world, blockers[0], reason)
+        return self._taken_by(blockers[0])
 
     def reachable(self) -> Refusal | None:
         world, thing = self.world, self.thing
@@ -137,6 +136,10 @@ class Carry:
     @property
     def _name(self) -> str:
         return self.world.name(self.thing.id)
+
+    def _taken_by(self, things: list[Thing]) -> Refusal:
+        reason = f"{listing(self.world, things)} is in the place where {self._name} would go"
+        return set_aside(self.world, things, reason)
 
     def _ends(self) -> Iterator[Solid]:
         world, thing = self.world, self.thing
@@ -183,5 +186,8 @@ class Carry:
                 ]
                 reason = f"there is no room for {self._name} beside {listing(world, near) or 'the walls'}"
                 return set_aside(world, near, reason)
+        for end in (end for end in self.destinations if not isinstance(end, Area)):
+            if found := occupants(self.world, self.thing, end):
+                return self._taken_by(found)
         pointing = f" at which it points at {world.name(way)}" if (way := self.aim.direction) else ""
         return Refusal(f"there is no free spot for {self._name} within reach{pointing}", (thing.id,))

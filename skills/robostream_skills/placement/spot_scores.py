@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 import numpy as np
 import shapely
 
@@ -12,6 +14,7 @@ from robostream_bt.relations import Region, predicate_of, region_of
 from robostream_skills.pushing.aims import wanted_lanes
 
 GAP = 0.005  # m that a spot keeps from walls, edges and other objects at the least
+BEARING = 0.012  # m of each pier that a beam must cover
 _FINGER_ROOM = 0.04  # m around a spot that leave room for the fingers
 _PALM_ROOM = 0.09  # and for the palm, beside a tower
 _NARROW = 0.011  # m: a region with no circle of this radius in it can fall between the points of a grid
@@ -46,7 +49,16 @@ def for_intent(world: World, thing: Thing, solid: Solid, points: Array) -> Array
     """One move can meet several of the stage's relations."""
     wishes = [r for r in world.intent if r.arguments[0] == thing.id and predicate_of(world, r.name).region]
     met = (shapely.intersects_xy(_core(region_of(world, wish, solid)), *points.T) for wish in wishes)
-    return _WISH_MET * sum(met, np.zeros(len(points)))
+    return _WISH_MET * sum((*met, *_within_spans(world, thing, solid, points)), np.zeros(len(points)))
+
+
+def _within_spans(world: World, thing: Thing, solid: Solid, points: Array) -> Iterator[Array]:
+    """For each beam that it is to bear, where that reaches to it from the other pier."""
+    for beam, *piers in (r.arguments for r in world.intent if r.name == "bridges"):
+        for other in (world[id].solid for id in piers if thing.id in piers and id != thing.id):
+            widths = (min(outline(other)) + min(outline(solid))) / 2
+            span = max(outline(world[beam].solid)) - 2 * BEARING + widths
+            yield np.linalg.norm(points - other.center[:2], axis=1) < span
 
 
 def on_surface(world: World, base: Thing, points: Array, more_to_come: bool) -> Array:
