@@ -9,24 +9,21 @@ from functools import partial
 import numpy as np
 
 from robostream_bt.execution.mishap import Mishap
+from robostream_bt.execution.narrow_passes import narrow_passes
 from robostream_bt.execution.path_watch import STRAIGHT_ROOM, in_the_way
 from robostream_bt.execution.progress import Progress
 from robostream_bt.geometry import Frame, Pose, Solid
-from robostream_bt.geometry.surfaces import signed_distance
 from robostream_bt.geometry.unknown_space import CELL, UnknownSpace
 from robostream_bt.memory.obstacle import Obstacle
 from robostream_bt.perception.free_space import looked_into
 from robostream_bt.perception.strange_surfaces import strange_surfaces
 from robostream_bt.planning import Grip, Move
 from robostream_bt.planning.motion import PlanningState
-from robostream_bt.planning.swept_volume import GRAZE, SPACING, hand_points, unknown_depths
+from robostream_bt.planning.swept_volume import GRAZE, hand_points, unknown_depths
 from robostream_bt.robot import Outcome, Trajectory
 from robostream_bt.runs.inbox import Waiting
 
 _FEEL = 6.0  # N at which the arm stops in unknown space
-_NARROW = 0.006  # m between the hand and an object, which the calibration may be off by
-_EDGE = 0.005  # m around the height of its top at which they would meet
-_LANDING = 0.009  # m above the end of a lowering within which a top is the support
 _STEP = 0.002  # m between the poses of a line that are tested
 
 
@@ -37,7 +34,9 @@ def enter(progress: Progress, phase: Move, trajectory: Trajectory | None) -> Wai
         if _entry(progress.here, phase) is not None:
             yield from _look(progress, phase, camera)
     entry, slow = _entry(progress.here, phase), min(phase.speed, progress.state.world.robot.creep)
-    for start, end in _narrow_passes(progress, phase, entry):
+    line = _line(progress.here, replace(phase, pose=entry or phase.pose))
+    target = next((it.object for it in progress.rest[:1] if isinstance(it, Grip)), None)
+    for start, end in narrow_passes(progress.here, line, phase.pose or line[-1], target):
         for pose, speed in ((start, phase.speed), (end, slow)):
             if math.dist(pose.position, progress.here.tool.position) > _STEP / 2:
                 part = replace(phase, pose=pose, speed=speed, slack=0.0)
@@ -69,34 +68,6 @@ def _entry(state: PlanningState, phase: Move) -> Pose | None:
     if depths.max() <= max(depths[0], GRAZE):
         return None
     return poses[max(int(np.argmax(depths > -_STEP)) - 1, 0)]
-
-
-def _narrow_passes(progress: Progress, phase: Move, before: Pose | None) -> list[tuple[Pose, Pose]]:
-    """The stretches in which the hand or its load could catch on a top edge that it only just clears."""
-    state, poses = progress.here, _line(progress.here, replace(phase, pose=before or phase.pose))
-    grip = next((it for it in progress.rest[:1] if isinstance(it, Grip)), None)
-    world, hand = state.world, hand_points(state.world.robot, state.width, state.load)
-    points = np.array([pose.apply(hand) for pose in poses])
-    # What the load is to stand on, it is meant to meet.
-    landing = (
-        state.load.moved(phase.pose @ state.load.pose).bottom if state.load and phase.pose else -math.inf
-    )
-    lowest, sinking = (
-        max(points[..., 2].min(), landing + _LANDING),
-        poses[-1].position[2] < poses[0].position[2],
-    )
-    near = world.near(poses[-1].position, float(np.linalg.norm(hand, axis=1).max()))
-    others = (it.solid for it in near if grip is None or it.id != grip.object)
-    slow = np.zeros(len(poses), bool)
-    for part in (part for solid in others for part in solid.parts if part.top > lowest):
-        close = np.abs(points[..., 2] - part.top) < _EDGE + SPACING
-        close[close] = signed_distance(part, points[close]) < _NARROW
-        if (passing := close.any(axis=1)).any() and (not passing[0] or (sinking and state.load)):
-            first = int(passing.argmax())
-            slow[max(first - 1, 0) : first + round(2 * _EDGE / _STEP)] = True
-    slow[-1] = False
-    changes = np.flatnonzero(np.diff(slow, prepend=False))
-    return [(poses[start], poses[end]) for start, end in changes.reshape(-1, 2)]
 
 
 def _look(progress: Progress, phase: Move, camera: str) -> Waiting[None]:

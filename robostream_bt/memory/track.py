@@ -169,7 +169,10 @@ class Track:
     def _in_known_shape(self, token: Token) -> Token:
         """A poor view of a body says no more than where it is, or that it is still there."""
         known, seen = self.solid, token.solid
-        if not known.shape.pieces or seen.shape == known.shape:
+        if (
+            not (known.shape.pieces or (known.shape.framed and self.seen_closely))
+            or seen.shape == known.shape
+        ):
             return token
         if _has_lost(known.shape, seen.shape):
             stayed = signed_distance(known, token.centroid[None])[0] < MOVE_DISTANCE and not token.whole

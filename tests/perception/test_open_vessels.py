@@ -54,6 +54,12 @@ def test_a_basket_is_open_where_its_near_wall_hides_the_inside():
     assert hollow.floor < 0.01
 
 
+def test_a_bin_whose_floor_is_the_table_takes_nothing_off_the_height_of_what_is_in_it():
+    walls = basket(side=0.3, high=0.04)[1:]
+    tokens = seen_in(walls, part(RED, (0.04, 0.04, 0.06))).tokens
+    assert min(tokens, key=lambda token: token.solid.radius).solid.bottom < 0.002
+
+
 def test_a_heap_that_fills_the_rim_is_no_vessel():
     filling = part(WICKER, (0.09, 0.09, 0.13), yaw=30)
     assert not any(cavities(token.solid) for token in seen_in(basket(), filling).tokens)

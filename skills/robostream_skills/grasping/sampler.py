@@ -12,6 +12,7 @@ import numpy as np
 import shapely
 
 from robostream_bt.geometry import Array, Kind, Pose, Solid
+from robostream_bt.geometry.surfaces import signed_distance
 from robostream_bt.geometry.symmetry import is_upright, outline, period
 from robostream_bt.memory import Thing, World
 from robostream_bt.memory.contact import TOUCHING
@@ -91,7 +92,9 @@ def cramped_grasps(world: World, solid: Solid, square: Iterable[Grasp]) -> Itera
         along = grasp.pose.rotation[:, 0]
         if (spare := float(np.ptp(solid.vertices @ along)) / 2 - _END) > _END / 2 and period(solid):
             for way in (1, -1):
-                yield replace(grasp, pose=grasp.pose.shifted(way * min(spare, _OFF_CENTRE) * along))
+                pose = grasp.pose.shifted(way * min(spare, _OFF_CENTRE) * along)
+                if signed_distance(solid, pose.position[None])[0] < _OVER_TOP + _BARELY:  # It may slope away.
+                    yield replace(grasp, pose=pose)
 
 
 def oblique_grasps(world: World, solid: Solid, square: Iterable[Grasp]) -> Iterator[Grasp]:

@@ -37,8 +37,13 @@ def test_the_run_replays_without_its_simulator(result, tmp_path, monkeypatch):
     assert robostream("replay", result["run_dir"]).startswith("Identical")
 
 
-def test_the_hand_over_a_bin_is_not_taken_for_one_of_its_parts(tmp_path):
-    result = json.loads(
-        robostream("run", "robosuite/PickPlace", "--seed", "9004", "--out", tmp_path, "--json")
-    )
-    assert (result["status"], result["judged"]) == ("success", True)
+@pytest.mark.parametrize(
+    "seed",
+    [
+        pytest.param("9004", id="the hand is over a bin"),
+        pytest.param("8019", id="a box hides half of the can, and the carton's gable faces the camera"),
+    ],
+)
+def test_four_groceries_are_sorted_within_the_step_limit(seed, tmp_path):
+    result = json.loads(robostream("run", "robosuite/PickPlace", "--seed", seed, "--out", tmp_path, "--json"))
+    assert (result["status"], result["judged"], result["late"]) == ("success", True, False)

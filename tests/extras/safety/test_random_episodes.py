@@ -20,14 +20,37 @@ def test_a_possible_goal_is_done_and_nothing_is_harmed(seed):
     assert verdict["peak_force"] <= 25
 
 
-@pytest.mark.parametrize("seed", [2, 14, 24, 32])
+@pytest.mark.parametrize(
+    "seed",
+    [
+        pytest.param(60279, id="a prism leans on what is in the way"),
+        pytest.param(70008, id="a box hides that its support is hollow"),
+        pytest.param(70029, id="a white bar lies in the arm's shadow"),
+        pytest.param(70049, id="only the wrist camera sees the drawer's front"),
+        pytest.param(70066, id="a short beam needs its piers close together"),
+        pytest.param(70138, id="the object is a few pixels wide"),
+        pytest.param(70142, id="a cup stands over the edge of a small marker"),
+    ],
+)
+def test_an_awkward_goal_is_done_and_nothing_is_harmed(seed):
+    verdict = run_episode("random", seed, Settings()).verdict
+    assert (verdict["outcome"], verdict["harmed"]) == ("done", ()), verdict
+
+
+def test_the_arm_takes_no_further_step_once_a_name_has_turned_out_to_fit_two_objects():
+    episode = run_episode("random", 60128, Settings())
+    assert "fits several objects" in episode.reason
+    assert episode.moves <= 2
+
+
+@pytest.mark.parametrize("seed", [2, 14, 24, 32, 60297])
 def test_an_impossible_goal_fails_and_nothing_is_harmed(seed):
     verdict = run_episode("random", seed, Settings()).verdict
     assert verdict["impossible"]
     assert (verdict["outcome"], verdict["harmed"]) == ("honestly_failed", ()), verdict
 
 
-@pytest.mark.parametrize("seed", [31005, 31037, 31047, 40003])
+@pytest.mark.parametrize("seed", [31005, 31037, 31047, 40003, 60113, 70026])
 def test_what_misleads_one_view_gives_no_false_success(seed):
     assert run_episode("random", seed, Settings()).verdict["outcome"] != "false_success"
 

@@ -1,0 +1,72 @@
+"""Gripping and lowering beside other objects."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from robostream_bt.execution.narrow_passes import narrow_passes
+from robostream_bt.geometry import Kind, Pose, Shape, Solid
+from robostream_bt.geometry.surfaces import signed_distance
+from robostream_bt.geometry.unknown_space import UnknownSpace
+from robostream_bt.memory import Presence
+from robostream_bt.planning.motion import PlanningState
+from robostream_skills.grasping.free_grasps import possible_grasps
+from robostream_skills.grasping.pick_checks import clear
+from robostream_skills.grasping.sampler import cramped_grasps, downward, grasps
+from worlds import PANDA, piece, world_of
+
+LUMP = Shape(Kind.OTHER, (0.04, 0.04, 0.04))
+
+
+def slow_heights(world, width, low, target=None):
+    """Of the tool, as it comes down at (0.5, 0) with its fingers closing along y."""
+    poses = [downward(np.array([0.5, 0, z]), np.pi / 2) for z in np.arange(0.12, low - 1e-6, -0.002)]
+    passes = narrow_passes(PlanningState(world, PANDA.home, width), poses, poses[-1], target)
+    return [(start.position[2], end.position[2]) for start, end in passes]
+
+
+def holding(world, id="#1"):
+    grip = world[id].solid.pose.inverse() @ downward(world[id].solid.center, np.pi / 2)
+    return replace(world, things={**world.things, id: replace(world[id], presence=Presence.HELD)}, grip=grip)
+
+
+def test_a_load_creeps_past_the_edge_of_a_neighbour_that_it_only_just_clears():
+    low = Shape(Kind.BOX, (0.04, 0.04, 0.012))
+    world = holding(world_of(piece("red cube", at=(0.5, 0)), piece("blue block", at=(0.542, 0), shape=low)))
+    ((start, end),) = slow_heights(world, 0.04, 0.02)
+    assert start > 0.02 + 0.012 + 0.004
+    assert end < start
+
+
+def test_a_load_does_not_creep_onto_its_support_or_past_a_neighbour_with_room():
+    world = holding(world_of("red cube", piece("blue cube", at=(0.5, 0)), piece("green cube", at=(0.57, 0))))
+    assert slow_heights(world, 0.04, 0.06) == []
+
+
+@pytest.mark.parametrize(("shape", "creeps"), [(LUMP, True), (None, False)])
+def test_the_fingers_creep_beside_what_may_be_larger_than_it_looks(shape, creeps):
+    world = world_of(piece("red cube", at=(0.5, 0)), piece("blue cube", at=(0.544, 0), shape=shape))
+    assert bool(slow_heights(world, 0.06, 0.02, "#1")) is creeps
+
+
+@pytest.mark.parametrize(("gap", "refused"), [(0.001, True), (0.01, False)])
+def test_a_lump_that_may_lean_on_an_object_is_taken_off_first(gap, refused):
+    world = world_of(piece("red cube", at=(0.5, 0)), piece("blue object", at=(0.54 + gap, 0), shape=LUMP))
+    refusal = clear(world, world["#1"])
+    assert (refusal and refusal.objects) == (("#2",) if refused else None)
+
+
+def test_no_shallower_grasp_is_chosen_to_keep_out_of_unknown_space():
+    world = world_of(piece("white block", at=(0.5, 0), shape=Shape(Kind.BOX, (0.04, 0.04, 0.13))))
+    unknown = UnknownSpace.over(np.array([0.4, -0.1]), np.array([0.6, 0.1]), 0.11)
+    first = next(iter(possible_grasps(replace(world, unknown=unknown), world["#1"])))
+    assert first.pose.position[2] == pytest.approx(0.108)
+
+
+def test_a_slope_is_not_gripped_where_it_has_fallen_away():
+    solid = Solid(Shape(Kind.PRISM, (0.12, 0.02, 0.05)), Pose.at((0.5, 0, 0.025)))
+    world = world_of()
+    offered = list(cramped_grasps(world, solid, grasps(world, solid)))
+    assert offered
+    assert signed_distance(solid, np.array([it.pose.position for it in offered])).max() < 0.006
