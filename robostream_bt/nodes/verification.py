@@ -84,8 +84,8 @@ class Verification:
         laid = {it.arguments[0] for stage in goal.stages for it in stage if it.name == "on"}
         for id in laid & in_view.keys() if not goal.snapshots else ():  # A picture shows it as it is.
             token = seen.tokens[in_view[id]]
-            if token.plain and token.solid.shape.is_rough and (color := color_under(seen, in_view[id])):
-                self.underlaid[id] = color
+            if token.plain and token.solid.shape.is_rough and (word := color_under(seen, in_view[id])):
+                self.underlaid[id] = word
 
     def note_blocked(self, world: World, reason: str) -> None:
         """A motion planner's reason ends with the name of what would be hit, if it is an object."""
