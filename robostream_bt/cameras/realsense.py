@@ -172,7 +172,9 @@ class _Recording:
             config.enable_stream(sdk.stream.color)
             self._playback = config.resolve(self.pipeline).get_device().as_playback()
             self._playback.set_real_time(False)  # so that it waits for each capture, and drops nothing
+            self._playback.pause()  # or it begins with the first stream, and drops the other's first frames
             self.pipeline.start(config)
+            self._playback.resume()
         except RuntimeError as error:
             raise InputError(f"the SDK cannot read this as a RealSense recording: {error}", path) from None
 
