@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from robostream_bt.geometry import Kind, Solid
+from robostream_bt.geometry.cavities import cavities
 from robostream_bt.geometry.surfaces import signed_distance
 from robostream_bt.geometry.symmetry import same_place
 from robostream_bt.memory import contact
@@ -100,6 +101,8 @@ class Revision:
         for owner in (owner for owner in owners if owner.color == token.color):
             center, seen = signed_distance(owner.solid, points)
             if center < -_ON_SURFACE or (abs(seen) < _ON_SURFACE and not token.whole):
+                return True
+            if _share_a_rim(owner.solid, token.solid):
                 return True
         return False
 
@@ -222,6 +225,14 @@ class Revision:
             touched = action.pick is not None or action.came_near(was.id, was.solid)
             return replace(change, source=action.source) if touched else change
         return change
+
+
+def _share_a_rim(first: Solid, second: Solid) -> bool:
+    """Whether they are two fits of one vessel, such as to its inside and to its outside."""
+    level = abs(first.top - second.top) < _ON_SURFACE
+    shared = first.footprint.intersection(second.footprint).area
+    alike = level and shared > _NEARLY_ALL * max(first.footprint.area, second.footprint.area)
+    return bool(alike and cavities(first) and cavities(second))
 
 
 def _may_be_there(sighting: Sighting | None) -> bool:
