@@ -34,14 +34,9 @@ def flush_cubes(text: str, world: World) -> dict[str, list[Solid]]:
         noun = thing.name.split()[-1]
         named = {(thing.color, noun), (None, noun)} & pairs
         listed = thing.name in (known.name for known in world.cell.objects)
-        # A glimpse of something thin is no reason to doubt the cube that is in view.
-        if (
-            thing.partial
-            and not like_another
-            and any(it.name == f"{thing.color} cube" for it in world.placed)
-        ):
-            return False
-        return ((thing.color, "cube") in pairs or (of_all and like_another)) and not (named or listed)
+        return ((thing.color, "cube") in pairs or (of_all and like_another)) and not (
+            named or listed or _is_a_glimpse(world, thing)
+        )
 
     meant = (thing for thing in world.placed if is_meant(thing) or is_row(thing))
     return {
@@ -59,6 +54,13 @@ def count_of_cubes(solid: Solid) -> int:
 def is_row(thing: Thing) -> bool:
     """Whether memory takes it for a row of cubes."""
     return thing.name.endswith(" cubes")
+
+
+def _is_a_glimpse(world: World, thing: Thing) -> bool:
+    """A part of something thin, such as a handle, is no row if the cubes of its colour have another size."""
+    sides = [min(it.solid.shape.size) for it in world.placed if it.name == f"{thing.color} cube"]
+    others = bool(sides) and all(abs(side - min(thing.solid.shape.size)) > SAME_SIDE for side in sides)
+    return thing.partial and others
 
 
 def _is_hemmed_in(world: World, thing: Thing) -> bool:
