@@ -102,7 +102,7 @@ class Revision:
             center, seen = signed_distance(owner.solid, points)
             if center < -_ON_SURFACE or (abs(seen) < _ON_SURFACE and not token.whole):
                 return True
-            if _share_a_rim(owner.solid, token.solid):
+            if _are_one_vessel(owner.solid, token.solid):
                 return True
         return False
 
@@ -227,7 +227,7 @@ class Revision:
         return change
 
 
-def _share_a_rim(first: Solid, second: Solid) -> bool:
+def _are_one_vessel(first: Solid, second: Solid) -> bool:
     """Whether they are two fits of one vessel, such as to its inside and to its outside."""
     level = abs(first.top - second.top) < _ON_SURFACE
     shared = first.footprint.intersection(second.footprint).area

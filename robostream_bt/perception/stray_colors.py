@@ -27,13 +27,14 @@ def showing(seen: Observation, color: str) -> set[int]:
 def color_under(seen: Observation, index: int) -> str | None:
     """The word for a strong colour that shows low down in a token's mask, and is not its own."""
     token, pixels = seen.tokens[index], np.flatnonzero(seen.labels == index + 1)
-    picture = seen.frame.color.reshape(-1, 3).astype(np.float32)
-    colors = picture[pixels].T
+    picture = seen.frame.color.reshape(-1, 3)
+    colors = picture[pixels].astype(np.float32).T
     rays = seen.frame.intrinsics.rays.reshape(-1, 3)[pixels]
     low = seen.camera_pose.apply(rays * seen.frame.depth.take(pixels)[:, None])[:, 2] < token.solid.center[2]
     stray = colors[:, low & (saturation(colors) > thresholds.VIVID) & ~could_be(colors, token.rgb)]
     if stray.shape[1] < 2 * _FEWEST:
         return None
-    rgb, around = np.median(stray, axis=1), picture[ring(pixels, seen.labels.shape, _AROUND)].T
+    rgb = np.median(stray, axis=1)
+    around = picture[ring(pixels, seen.labels.shape, _AROUND)].astype(np.float32).T
     # An outline takes on some of the colour beyond it.
     return None if could_be(around, rgb).mean() > _FRINGE else color_name(tuple(rgb.astype(int).tolist()))

@@ -47,7 +47,7 @@ def execute(folder, sentence):
 def test_an_unknown_noun_brings_the_model_in_for_both_cameras_and_a_replay_does_not(model, tmp_path):
     report = execute(tmp_path, "put the tea in the tray")
     assert [step["directive"] for step in report["steps"]] == ["place(tea, in=blue tray)"]
-    assert np.allclose(report["truth"]["tea"][:2], (0.5, 0.18), atol=0.045)
+    assert np.allclose(report["truth"]["tea"][:2], (0.5, 0.18), atol=0.04)
     calls = model.calls
     assert replay(tmp_path / "run").identical
     assert model.calls == calls <= 2
