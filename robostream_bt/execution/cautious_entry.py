@@ -23,7 +23,7 @@ from robostream_bt.planning.swept_volume import GRAZE, hand_points, unknown_dept
 from robostream_bt.robot import Outcome, Trajectory
 from robostream_bt.runs.inbox import Waiting
 
-_FEEL = 6.0  # N at which the arm stops in unknown space
+_FEEL = 6.0  # N at which a creeping arm stops
 _STEP = 0.002  # m between the poses of a line that are tested
 
 
@@ -34,12 +34,15 @@ def enter(progress: Progress, phase: Move, trajectory: Trajectory | None) -> Wai
         if _entry(progress.here, phase) is not None:
             yield from _look(progress, phase, camera)
     entry, slow = _entry(progress.here, phase), min(phase.speed, progress.state.world.robot.creep)
+    limit = phase.contact_limit and (phase.contact_limit if progress.state.load else _FEEL)
+    creep = replace(phase, speed=slow, contact_limit=limit)
     line = _line(progress.here, replace(phase, pose=entry or phase.pose))
     target = next((it.object for it in progress.rest[:1] if isinstance(it, Grip)), None)
-    for start, end in narrow_passes(progress.here, line, phase.pose or line[-1], target):
-        for pose, speed in ((start, phase.speed), (end, slow)):
+    passes = narrow_passes(progress.here, line, phase.pose or line[-1], target, progress.memory.latest)
+    for start, end in passes:
+        for pose, pace in ((start, phase), (end, creep)):
             if math.dist(pose.position, progress.here.tool.position) > _STEP / 2:
-                part = replace(phase, pose=pose, speed=speed, slack=0.0)
+                part = replace(pace, pose=pose, slack=0.0)
                 if (outcome := (yield from progress.follow(part, None))) is not Outcome.ARRIVED:
                     return outcome
     if entry is None:
@@ -48,8 +51,6 @@ def enter(progress: Progress, phase: Move, trajectory: Trajectory | None) -> Wai
         outcome = yield from progress.follow(replace(phase, pose=entry, slack=0.0), None)
         if outcome is not Outcome.ARRIVED:
             return outcome
-    limit = phase.contact_limit and (phase.contact_limit if progress.state.load else _FEEL)
-    creep = replace(phase, speed=slow, contact_limit=limit)
     return (yield from progress.follow(creep, None, feeling=_FEEL))
 
 

@@ -39,7 +39,7 @@ class Action:
         stroke: how the hand was engaged in its latest stroke, if it has made one.
         contacts: boxes around what the arm ran into.
         load_reach: how far the held object has stood out from the tool's axis.
-        unwieldy: whether more has come along with that object than was meant to.
+        unwieldy: whether that object has shifted in the gripper, or more has come along than was meant to.
     """
 
     number: int

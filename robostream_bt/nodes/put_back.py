@@ -35,11 +35,9 @@ def put_back(node: RobotNode) -> Waiting[None]:
     state, outcome = context.planning_state(), context.result.steps[-1].outcome
     if (held := state.world.held) is None or not context.end_effector.load(context.inbox.gripper):
         return
-    if slip(context) is not None:
+    if action.unwieldy or slip(context) is not None:
         context.spoil_step("slipped", f"{state.world.name(held.id)} turned in the gripper", node.path)
-    elif not action.unwieldy and (
-        outcome != "blocked" or math.dist(state.tool.position, pick.position) > _STUCK
-    ):
+    elif outcome != "blocked" or math.dist(state.tool.position, pick.position) > _STUCK:
         return
     gripped = context.driver.grip.width if context.driver.grip else state.width
     program = tuple(_way_back(state, pick, gripped))

@@ -45,7 +45,7 @@ class RunSkill(Routine):
             context.begin_step(Step(str(clearance), clearance.proposal.directive.source), step, supports)
         planned = _planned(world, clearance.after)
         pick = world.held.solid.pose @ world.grip if world.held and world.grip else None
-        context.memory.action = Action(
+        context.memory.action = action = Action(
             step.number, str(clearance), planned, pick, hand=HandSize.of(world.robot)
         )
         execution = Execution(context, context.planning_state(world))
@@ -59,6 +59,8 @@ class RunSkill(Routine):
             return self.fail(str(mishap))
         finally:
             phases.close()
+            # A load that rocks between the fingers may seem well held again once the arm has stopped.
+            action.unwieldy |= slip(context) is not None
         return Status.SUCCESS
 
     def _opened(self, clearance: Clearance) -> OpenStep:

@@ -39,12 +39,13 @@ def _behind_no_depth(view: View, unclaimed: Array) -> Array:
 
     A patch of the table's own colour may be its gloss, and is left as unknown space.
     """
-    color = view.frame.color[view.grid].astype(np.float32)
-    unlike = np.abs(color - view.table.rgb).max(axis=-1) > thresholds.TABLE_SHADES
+    unlike = (view.coarse_depth == 0) & unclaimed
+    colors = view.frame.color[view.grid][unlike]
+    unlike[unlike] = np.abs(colors - view.table.rgb).max(axis=-1) > thresholds.TABLE_SHADES
     bare = view.over_table & (view.coarse_points[..., 2] < view.table.height + thresholds.RAISED)
     found = [
         standing_within(patch, view.step, view.frame.intrinsics, view.camera_pose, view.table.height)
-        for patch in depthless_patches((view.coarse_depth == 0) & unclaimed & unlike)
+        for patch in depthless_patches(unlike)
         if bare[dilate(patch, 2) & ~dilate(patch)].mean() > _ON_TABLE
     ]
     return np.vstack([np.empty((0, 3)), *found])

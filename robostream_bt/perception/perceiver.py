@@ -14,6 +14,7 @@ from robostream_bt.geometry.symmetry import is_upright
 from robostream_bt.perception import thresholds
 from robostream_bt.perception.bodies.body_search import with_bodies
 from robostream_bt.perception.bodies.covers import recalled_with_covers, with_vessels_under_covers
+from robostream_bt.perception.bodies.floors import with_thick_floors
 from robostream_bt.perception.bodies.free_form import free_form, with_fragments_joined
 from robostream_bt.perception.bodies.open_vessels import as_open_vessel
 from robostream_bt.perception.bodies.recall import recalled
@@ -162,7 +163,7 @@ def _is_object(match: Match, overlooked: Array) -> bool:
 
 def _finished(matches: list[Match], view: View) -> list[Match]:
     """With what cannot be seen filled in, lowest first."""
-    matches = [squared(match) for match in matches]
+    matches = with_thick_floors([squared(match) for match in matches])
     shaped = [part for match in matches for part in _shaped(match)]
     settled = settle(with_fragments_joined(shaped), view.table.height)
     return with_vessels_under_covers([completed(match, settled) for match in settled])

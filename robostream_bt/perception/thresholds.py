@@ -39,6 +39,8 @@ MARKER_SIZE = 0.35
 HEAP_GAP = 0.03
 #: Added to the measured depth noise, for the warp and quantisation that averaging leaves.
 NOISE_FLOOR = 0.0005
+#: Two deviations of a typical depth reading at 1 m, for a frame whose noise was not measured.
+DEPTH_NOISE = 0.005
 
 # The arm
 

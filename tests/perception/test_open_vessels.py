@@ -60,6 +60,13 @@ def test_a_bin_whose_floor_is_the_table_takes_nothing_off_the_height_of_what_is_
     assert min(tokens, key=lambda token: token.solid.radius).solid.bottom < 0.002
 
 
+def test_a_thick_floor_is_no_slab_that_lies_in_its_tray():
+    floor = Solid(Shape(Kind.BOX, (0.16, 0.16, 0.012)), Pose.at((0.5, 0, 0.006), 0.2))
+    (token,) = seen_in([floor, *basket(wall=0.004, high=0.05)[1:]], paint=BLUE).tokens
+    (hollow,) = cavities(token.solid)
+    assert hollow.floor == pytest.approx(0.012, abs=0.004)
+
+
 def test_a_heap_that_fills_the_rim_is_no_vessel():
     filling = part(WICKER, (0.09, 0.09, 0.13), yaw=30)
     assert not any(cavities(token.solid) for token in seen_in(basket(), filling).tokens)

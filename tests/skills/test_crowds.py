@@ -5,13 +5,16 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from perception.ray_traced import BLUE, Part, part, photograph, table
 from robostream_bt.execution.narrow_passes import narrow_passes
 from robostream_bt.geometry import Kind, Pose, Shape, Solid
 from robostream_bt.geometry.surfaces import signed_distance
 from robostream_bt.geometry.unknown_space import UnknownSpace
 from robostream_bt.memory import Presence
+from robostream_bt.perception import Perceiver
 from robostream_bt.planning.motion import PlanningState
 from robostream_skills.grasping.free_grasps import possible_grasps
+from robostream_skills.grasping.hand import Hand
 from robostream_skills.grasping.pick_checks import clear
 from robostream_skills.grasping.sampler import cramped_grasps, downward, grasps
 from worlds import PANDA, piece, world_of
@@ -19,10 +22,10 @@ from worlds import PANDA, piece, world_of
 LUMP = Shape(Kind.OTHER, (0.04, 0.04, 0.04))
 
 
-def slow_heights(world, width, low, target=None):
+def slow_heights(world, width, low, target=None, seen=None):
     """Of the tool, as it comes down at (0.5, 0) with its fingers closing along y."""
     poses = [downward(np.array([0.5, 0, z]), np.pi / 2) for z in np.arange(0.12, low - 1e-6, -0.002)]
-    passes = narrow_passes(PlanningState(world, PANDA.home, width), poses, poses[-1], target)
+    passes = narrow_passes(PlanningState(world, PANDA.home, width), poses, poses[-1], target, seen)
     return [(start.position[2], end.position[2]) for start, end in passes]
 
 
@@ -48,6 +51,24 @@ def test_a_load_does_not_creep_onto_its_support_or_past_a_neighbour_with_room():
 def test_the_fingers_creep_beside_what_may_be_larger_than_it_looks(shape, creeps):
     world = world_of(piece("red cube", at=(0.5, 0)), piece("blue cube", at=(0.544, 0), shape=shape))
     assert bool(slow_heights(world, 0.06, 0.02, "#1")) is creeps
+
+
+@pytest.mark.parametrize("tip", [False, True])
+def test_the_fingers_creep_towards_a_part_that_an_objects_shape_leaves_out(tip):
+    world = world_of(piece("red cube", at=(0.5, 0)), piece("blue cube", at=(0.5, 0.08)))
+    cubes = [Part(thing.solid, thing.rgb) for thing in world.placed]
+    seen = Perceiver().observe(photograph(table(), *cubes)[0])
+    tips = [part(BLUE, (0.012, 0.024, 0.006), (0.5, 0.05), 0.03)] * tip
+    seen = replace(seen, frame=photograph(table(), *cubes, *tips)[0])
+    passes = slow_heights(world, 0.06, 0.02, "#1", seen)
+    assert [start > 0.036 + 0.009 > end for start, end in passes] == [True] * tip
+
+
+def test_the_fingertips_stay_above_a_support_that_a_bodys_shape_reaches_into():
+    world = world_of(piece("blue block", at=(0.5, 0)))
+    sunken = [part(BLUE, (0.05, 0.02, 0.018), (x, 0), 0.024).solid for x in (0.475, 0.525)]
+    offered = [it for it in grasps(world, Solid.of_pieces(sunken, np.eye(3))) if not it.tilted]
+    assert min(Hand(PANDA, it).bottoms.min() for it in offered) > 0.031
 
 
 @pytest.mark.parametrize(("gap", "refused"), [(0.001, True), (0.01, False)])

@@ -12,10 +12,11 @@ import numpy as np
 import shapely
 
 from robostream_bt.geometry import Array, Kind, Pose, Solid
+from robostream_bt.geometry.cavities import floor_of
 from robostream_bt.geometry.surfaces import signed_distance
 from robostream_bt.geometry.symmetry import is_upright, outline, period
 from robostream_bt.memory import Thing, World
-from robostream_bt.memory.contact import TOUCHING
+from robostream_bt.memory.contact import TOUCHING, is_over
 from robostream_bt.memory.obstacle import Obstacle
 from robostream_bt.planning.grasp import Grasp
 from robostream_bt.planning.swept_volume import hand_points, unknown_depths
@@ -70,7 +71,8 @@ def grasps(world: World, solid: Solid) -> Iterator[Grasp]:
     """Every grasp that the gripper is wide enough for, best first, whatever stands around."""
     if solid.shape.pieces:
         yield from rim_grasps(solid, world.robot) if solid.shape.is_rough else ()
-        yield from (Grasp(it.pose, it.width, it.opening) for it in antipodal_grasps(solid, world.robot))
+        antipodal = antipodal_grasps(solid, world.robot, _floor_under(world, solid))
+        yield from (Grasp(it.pose, it.width, it.opening) for it in antipodal)
         return
     widest = world.robot.max_width
     sides = [(heading, width) for heading, width in widths(world, solid) if width + SPARE_OPENING <= widest]
@@ -82,6 +84,12 @@ def grasps(world: World, solid: Solid) -> Iterator[Grasp]:
             for heading, width in sides:
                 pose = downward(np.append(solid.center[:2], height), heading)
                 yield Grasp(pose, width, min(width + extra, widest))
+
+
+def _floor_under(world: World, solid: Solid) -> float:
+    """A body's underside is a guess, which may reach into what it rests on."""
+    floors = (floor_of(it.solid) for it in world.around(solid) if is_over(solid, it.solid))
+    return max([solid.bottom, *(floor for floor in floors if floor < solid.bottom + TOUCHING)])
 
 
 def cramped_grasps(world: World, solid: Solid, square: Iterable[Grasp]) -> Iterator[Grasp]:
