@@ -38,16 +38,17 @@ def ask(
 
 
 def approval(context: Context, what: str) -> Waiting[bool]:
-    """Whether the robot may go on. Silence is no consent, but turning approvals off is."""
+    """Whether the robot may go on. Silence is no consent. Turning approvals off is, but not after a no."""
     control = context.control
     if not control.approving:
         return True
     if context.operator is None and not context.attended and context.journal.directory:
         context.tell(f"waiting for: robostream control {context.journal.directory} answer yes")
     answer = yield from ask(context, f"{what}?", (YES, NO), moot=lambda: not control.approving)
-    if control.approving:
-        context.journal.write("answer", question=f"{what}?", answer=answer, by_default=False)
-    return answer == YES or not control.approving
+    if answer is None and not control.approving:
+        return True
+    context.journal.write("answer", question=f"{what}?", answer=answer, by_default=False)
+    return answer == YES
 
 
 def meant(reply: str, allowed: Sequence[str]) -> str | None:
@@ -65,8 +66,10 @@ def _listen(context: Context, prompt: str, seconds: float, moot: Callable[[], bo
         with closing(inbox.fetch("operator", consult)) as job:
             while context.control.answer is None and not moot():
                 yield next(job)
+            next(job)  # The terminal may have replied too, during a pause.
     except StopIteration as replied:
-        return replied.value
+        sent = context.control.answer
+        return sent if replied.value is None or meant(sent or "", (YES, NO)) == NO else replied.value
     finally:
         withdrawn.set()
     return context.control.answer

@@ -190,7 +190,7 @@ class Verification:
         if settled or is_met(world, inspection.look):
             inspection = replace(inspection, look=())
         lost = any(not world[id].placed and world[id] is not world.held for id in inspection.places)
-        over = lost or (not inspection.look and (not inspection.undo or is_met(world, inspection.undo)))
+        over = lost or (not inspection.look and (not inspection.undo or inspection.is_undone(world)))
         self.inspection = None if over else inspection
 
 

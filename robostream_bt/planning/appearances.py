@@ -9,6 +9,7 @@ from robostream_bt.memory.blind_spots import SIDES
 from robostream_bt.relations.support import is_flat
 
 _SQUARE_CUP = 0.05  # m across, at the least
+_LONGEST_UNSEEN = 0.1  # m
 
 
 def is_recognised(thing: Thing) -> bool:
@@ -36,6 +37,11 @@ def may_be_several(thing: Thing) -> bool:
 
 def is_borne_unseen(thing: Thing) -> bool:
     return (thing.propped or not thing.supports) and not (thing.fixed or thing.lifted or is_recognised(thing))
+
+
+def unseen_reach(world: World, thing: Thing) -> float:
+    """How far it may go on below its shape. What seems to hang in the air may reach down out of sight."""
+    return min(thing.solid.bottom - world.table_height, _LONGEST_UNSEEN) if thing.propped else 0.0
 
 
 def may_cover(thing: Thing) -> bool:

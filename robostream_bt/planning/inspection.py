@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -9,6 +10,7 @@ from dataclasses import dataclass, field, replace
 from robostream_bt.geometry.ambiguity import turned_to_show
 from robostream_bt.goals import Stage
 from robostream_bt.memory import Relation, Thing, World
+from robostream_bt.planning.agenda import is_met
 from robostream_bt.planning.doubts import Doubt, Test
 from robostream_bt.planning.search import NoPlanError, find_plan
 from robostream_bt.planning.skill import Skills
@@ -16,6 +18,7 @@ from robostream_bt.relations.support import is_flat
 
 #: The name of the snapshot that has an inspection's places.
 PLACES = "its spot"
+_BACK = 0.01  # m
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,16 @@ class Inspection:
     @property
     def stages(self) -> tuple[Stage, ...]:
         return tuple(filter(None, (self.look, self.undo)))
+
+    def is_undone(self, world: World) -> bool:
+        """What is back at its spot is not gripped again for its heading, which might knock a neighbour."""
+        return is_met(world, self.undo) or (
+            bool(self.places)
+            and all(
+                world[id].placed and math.dist(world[id].solid.center, was.solid.center) < _BACK
+                for id, was in self.places.items()
+            )
+        )
 
 
 def first_possible(

@@ -13,9 +13,11 @@ import numpy as np
 
 from robostream_bt.errors import RobostreamError
 from robostream_bt.geometry import Array, Kind, Pose, Solid
+from robostream_bt.geometry.bounding_solid import tightest
 from robostream_bt.geometry.surfaces import signed_distance
 from robostream_bt.memory import Presence, World
 from robostream_bt.memory.obstacle import FailedMotion
+from robostream_bt.planning.appearances import unseen_reach
 from robostream_bt.planning.program import Grip, Lift, Move, Open, Phase, Program, Stroke
 from robostream_bt.planning.skill import Directive
 from robostream_bt.planning.swept_volume import (
@@ -70,6 +72,15 @@ class PlanningState:
         """The held object in the tool frame."""
         held, grip = self.world.held, self.world.grip
         return None if held is None or grip is None else held.solid.moved(grip.inverse())
+
+    @property
+    def bulk(self) -> Solid | None:
+        """The load, with all that may hang from it unseen."""
+        held, grip = self.world.held, self.world.grip
+        if held is None or grip is None or (reach := unseen_reach(self.world, held)) <= 0:
+            return self.load
+        corners = np.vstack([held.solid.vertices, held.solid.vertices - (0, 0, reach)])
+        return tightest((held.solid.pose @ grip).local(corners))
 
     def after(self, phase: Phase) -> PlanningState:
         """With what the phase does to the fingers and the world. The arm stays as it is."""
@@ -304,7 +315,7 @@ def _request(state: PlanningState, phase: Move | Stroke | Lift, rest: Program = 
         obstacles=obstacles,
         table_height=world.table_height,
         width=state.width,
-        held=state.load,
+        held=state.load if phase.straight else state.bulk,
         straight=phase.straight,
         touching=frozenset(map(world.name, phase.touching)),
         speed=phase.speed,

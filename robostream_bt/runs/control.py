@@ -71,7 +71,7 @@ class Control:
                 self._breakpoints -= self._paths(argument)
             case "approve":
                 self.approving = argument != "off"
-            case "answer" if self._question[0] is not None:
+            case "answer" if self._question[0] is not None and self.answer is None:
                 self.answer = argument
             case "answer":
                 self._journal.write("notice", text=f"no question is open, so '{argument}' answers nothing")
@@ -95,7 +95,7 @@ class Control:
 
     @contextmanager
     def asking(self, question: str, allowed: Sequence[str]) -> Iterator[None]:
-        """Only an answer that is sent meanwhile counts."""
+        """Only the first answer that is sent meanwhile counts."""
         self._question, self.answer = (question, allowed), None
         self.publish()
         try:

@@ -98,6 +98,30 @@ def test_a_directive_that_the_operator_turns_down_is_refused_and_nothing_moves(t
     assert (report["status"], records(tmp_path / "run", "intent")) == ("failure", [])
 
 
+@pytest.mark.parametrize("later", [("approve", "off"), ("answer", "yes")])
+@pytest.mark.parametrize("at_terminal", [False, True])
+def test_a_no_that_is_given_in_a_pause_is_not_lost(tmp_path, at_terminal, later):
+    paused, said = threading.Event(), []
+
+    def operator(_prompt, withdrawn):
+        return "no" if at_terminal and paused.wait() else withdrawn.wait() and None
+
+    def refuse_then_relent(run, record):
+        command = run.executive.command
+        if record["type"] == "control" and record["question"] and not said:
+            said.append(command("pause"))
+        elif record["type"] == "control" and record["paused"] and not paused.is_set():
+            paused.set()
+            commands = [*[("answer", "no")] * (not at_terminal), later, ("resume",)]
+            threading.Timer(0.3, lambda: [command(*each) for each in commands]).start()
+        elif record["type"] in ("answer", "intent"):
+            said.append(record.get("answer"))
+            run.executive.halt()
+
+    record_run(tmp_path, goal=STACK, approve=True, operator=operator, listen=refuse_then_relent)
+    assert said[1] == "no"
+
+
 @pytest.mark.parametrize("command", [("answer", "yes"), ("approve", "off")])
 def test_on_hardware_nothing_moves_until_the_operator_agrees(tmp_path, monkeypatch, command):
     monkeypatch.setattr(EmbeddedBackend, "hardware", True)

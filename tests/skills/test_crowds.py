@@ -10,8 +10,11 @@ from robostream_bt.execution.narrow_passes import narrow_passes
 from robostream_bt.geometry import Kind, Pose, Shape, Solid
 from robostream_bt.geometry.surfaces import signed_distance
 from robostream_bt.geometry.unknown_space import UnknownSpace
-from robostream_bt.memory import Presence
+from robostream_bt.memory import Presence, Relation
 from robostream_bt.perception import Perceiver
+from robostream_bt.planning import doubts
+from robostream_bt.planning.doubts import Doubt
+from robostream_bt.planning.inspection import PLACES, Inspection
 from robostream_bt.planning.motion import PlanningState
 from robostream_skills.grasping.free_grasps import possible_grasps
 from robostream_skills.grasping.hand import Hand
@@ -62,6 +65,27 @@ def test_the_fingers_creep_towards_a_part_that_an_objects_shape_leaves_out(tip):
     seen = replace(seen, frame=photograph(table(), *cubes, *tips)[0])
     passes = slow_heights(world, 0.06, 0.02, "#1", seen)
     assert [start > 0.036 + 0.009 > end for start, end in passes] == [True] * tip
+
+
+@pytest.mark.parametrize(("propped", "length"), [(False, 0.04), (True, 0.09)])
+def test_a_load_that_seemed_to_hang_in_the_air_is_carried_as_if_it_reached_the_table(propped, length):
+    world = world_of(piece("red cube", at=(0.5, 0)))
+    aloft = world["#1"].solid.moved(world["#1"].solid.pose.shifted((0, 0, 0.05)))
+    world = holding(replace(world, things={"#1": replace(world["#1"], solid=aloft, propped=propped)}))
+    along_the_tool = PlanningState(world, PANDA.home, 0.04).bulk.vertices[:, 2]
+    assert (along_the_tool.min(), np.ptp(along_the_tool)) == pytest.approx((-0.02, length))
+
+
+@pytest.mark.parametrize(("shift", "undone"), [(0.003, True), (0.02, False)])
+def test_what_is_back_at_its_spot_after_a_look_is_not_gripped_again_for_its_heading(shift, undone):
+    before = world_of(piece("red bar", at=(0.5, 0)))
+    after = replace(
+        world_of(piece("red bar", at=(0.5 + shift, 0), yaw=20)), snapshots={PLACES: before.things}
+    )
+    undo = (Relation("restored", ("#1", PLACES)),)
+    assert (
+        Inspection(Doubt("#1", doubts.Test.LIFT, "", ""), (), undo, before.things).is_undone(after) is undone
+    )
 
 
 def test_the_fingertips_stay_above_a_support_that_a_bodys_shape_reaches_into():

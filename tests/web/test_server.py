@@ -158,6 +158,18 @@ def test_an_answer_to_an_earlier_question_does_not_approve_the_next(client, dire
         assert commands.take() == ["answer yes"]
 
 
+def test_a_late_resume_does_not_end_a_newer_pause(client, directory, token):
+    with live(directory) as (journal, commands):
+        for paused, breakpoints in ((True, []), (False, []), (True, []), (True, ["root"])):
+            journal.write("control", paused=paused, breakpoints=breakpoints)
+        journal.sync()
+        sent = [
+            client.post("/api/control", json={"command": "resume", "line": n}, headers=token) for n in (2, 4)
+        ]
+        assert [response.status_code for response in sent] == [409, 204]
+        assert commands.take() == ["resume"]
+
+
 def test_the_page_may_load_nothing_from_elsewhere(client):
     policy = client.get("/").headers["content-security-policy"]
     assert "default-src 'none'" in policy

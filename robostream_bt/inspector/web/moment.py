@@ -35,6 +35,7 @@ class Moment:
     Attributes:
         offset: the byte at which the next line begins.
         tick_line, tree_line, question_line: where the tick began, the tree was set, the question was put.
+        pause_line: where the run last came to a pause.
         latest: the last record of each type in _KEPT, and as "hand" what was gripped since the last scene.
     """
 
@@ -45,6 +46,7 @@ class Moment:
     tick_line: int = 0
     tree_line: int = 0
     question_line: int = 0
+    pause_line: int = 0
     tree: list[Record] = field(default_factory=list)
     nodes: dict[str, NodeState] = field(default_factory=dict)
     board: dict[tuple[str, str], Any] = field(default_factory=dict)
@@ -70,8 +72,14 @@ class Moment:
             case "hand":
                 moved = record["holds"] or self.latest.get("hand", {}).get("moved")
                 self.latest["hand"] = {"moved": moved, "held": record["holds"] is not None}
-            case "control" if record["question"] != self.latest.get("control", {}).get("question"):
-                self.question_line = self.line
+            case "control":
+                changed = {
+                    key for key, value in record.items() if value != self.latest.get(kind, {}).get(key)
+                }
+                if "question" in changed:
+                    self.question_line = self.line
+                if record.get("paused") and changed & {"paused", "at"}:
+                    self.pause_line = self.line
             case "start":
                 for stale in ("end", "goal", "plan"):
                     self.latest.pop(stale, None)

@@ -103,7 +103,7 @@ class Inspector:
         raise HTTPException(404, "this picture is not in the run directory")
 
     async def control(self, request: Request) -> Response:
-        """Pass on ``command`` with its ``argument``. An answer may name its question's ``line``."""
+        """Pass on ``command`` with its ``argument``. It may name its question's or pause's ``line``."""
         body = b""
         async for chunk in request.stream():
             if len(body := body + chunk) > _COMMAND_BYTES:
@@ -122,12 +122,14 @@ class Inspector:
         if told:
             time.sleep(_LAST_PICTURE)
 
-    def _send(self, command: str, argument: str, question_line: int | None) -> None:
-        if question_line is not None:
+    def _send(self, command: str, argument: str, line: int | None) -> None:
+        if line is not None:
             with self._lock:
                 self._follow()
-                if question_line != self._history.now.question_line:
+                if command == "answer" and line != self._history.now.question_line:
                     raise HTTPException(409, "that question is no longer open")
+                if command != "answer" and line != self._history.now.pause_line:
+                    raise HTTPException(409, "the run has been paused since, and stays so")
         try:
             remote.send(self._directory, command, argument)
         except RobostreamError as error:
@@ -156,6 +158,7 @@ class Inspector:
             "time": now.time,
             "story": len(self._history.story),
             "question_line": now.question_line,
+            "pause_line": now.pause_line,
             "notes": read_notes(self._directory, now.latest.get("end", {}).get("result", {})),
         } | {kind: now.latest.get(kind) for kind in ("goal", "control", "end")}
 

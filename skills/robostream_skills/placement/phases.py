@@ -10,6 +10,7 @@ from robostream_bt.geometry.symmetry import Posture, posture
 from robostream_bt.memory import TABLE, Thing, World
 from robostream_bt.memory.contact import TOUCHING, contains, encloses
 from robostream_bt.planning import Grip, Lift, Move, Open, Program
+from robostream_bt.planning.appearances import unseen_reach
 from robostream_bt.planning.grasp import Grasp
 from robostream_skills.grasping.hand import APPROACH, BUMP, FINGER_ROOM, Hand
 from robostream_skills.motion.reach import backed_off, strain
@@ -47,6 +48,7 @@ def pick_up(world: World, thing: Thing, grasp: Grasp, higher: float = 0.0) -> Pr
     touching = in_touch(world, thing.id, solid)
     missed = any(thing.id in failure.objects for failure in world.failures)
     rise = headroom(world, thing.id, solid, solid.bottom) - solid.bottom + _ASKEW * thing.askew
+    rise += unseen_reach(world, thing)
     return (
         Open("open the fingers", grasp.opening),
         Move(f"move above {name}", backed_off(grasp.pose, _standoff(world, thing.id, solid, grasp))),
@@ -79,7 +81,8 @@ def put_down(world: World, transfer: Transfer) -> Program:
         blocked = f"its rim does not reach down, so {name} may not be hollow or wide enough"
     doubt = _ASKEW if thing.askew else _TIPPED * transfer.tipped
     past = 0.0 if transfer.drop else _OVERTRAVEL + (doubt / 3 if thing.askew else doubt)
-    above = headroom(world, thing.id, end, end.bottom) - end.bottom + doubt + _swing(transfer)
+    unseen = unseen_reach(world, thing)
+    above = headroom(world, thing.id, end, end.bottom) - end.bottom + doubt + unseen + _swing(transfer)
     x, y, z = -release.pose.rotation[:, 2]
     fingers_first = transfer.tipped and Hand(world.robot, release).bottoms.min() < end.bottom + doubt
     return (
@@ -91,7 +94,7 @@ def put_down(world: World, transfer: Transfer) -> Program:
             _CREEPING if fingers_first else _LOWERING,
             touching,
             _BEDDED if _rolls(end) else _TOUCH,
-            _OVERTRAVEL + _EARLY + 2 * doubt,
+            _OVERTRAVEL + _EARLY + 2 * doubt + unseen,
             _probes(world, thing.id, end, release.pose),
             blocked,
         ),

@@ -100,13 +100,17 @@ def test_a_moving_arm_is_paused_and_halted_from_the_page_that_run_serves(page, s
     expect(page.locator("#state")).to_have_text("Waiting for you")
     page.get_by_role("switch").click()
     expect(page.locator(".directive .outcome")).to_have_text("running")
+    sent = []
+    page.on("request", lambda request: request.post_data and sent.append(request.post_data_json["command"]))
     press(page, "Pause")
     expect(page.locator("#state")).to_have_text("Paused")
+    page.locator("[data-command=resume]").dispatch_event("click", {"detail": 2})  # a double click's second
+    page.keyboard.press("Enter")
     page.press("#track", "Home")
     press(page, "Back to live")
     press(page, "Halt")
     expect(page.locator("#state")).to_have_text("Halted")
-    assert process.wait(90) == 130
+    assert (process.wait(90), sent) == (130, ["pause", "halt"])
 
 
 def test_a_failure_leads_to_its_node_and_its_explanation(page, start, visit, tmp_path):

@@ -4,6 +4,7 @@ import { hasToken } from "./api.js";
 import { byId, setText } from "./dom.js";
 
 const TOAST_TIME = 8000; // ms
+const CALM_TIME = 1000; // ms without a click after a pause, before a click may start the arm
 const ENDINGS = { success: ["Success", "good"], failure: ["Failed", "bad"], halted: ["Halted", "odd"] };
 
 export function headerView(session) {
@@ -11,7 +12,7 @@ export function headerView(session) {
   const buttons = Object.fromEntries(
     [...controls.querySelectorAll("button")].map((b) => [b.dataset.command, b]),
   );
-  for (const [command, button] of Object.entries(buttons)) button.onclick = () => session.send(command);
+  connect(buttons, session);
   approve.onclick = (event) => {
     session.send("approve", approve.checked ? "on" : "off");
     event.preventDefault(); // the switch moves when the run says that it has
@@ -44,6 +45,26 @@ export function headerView(session) {
     [shown.hidden, gone.hidden] = [false, true];
     if (hadFocus) shown.focus();
   };
+}
+
+/** Resume takes the place of Pause, so a second click or a held key must not reach it. */
+function connect({ pause, halt, ...starters }, session) {
+  let calming;
+  const lock = (locked) => Object.values(starters).forEach((button) => (button.ariaDisabled = locked));
+  const hold = () => {
+    lock("true");
+    clearTimeout(calming);
+    calming = setTimeout(lock, CALM_TIME, null);
+  };
+  halt.onclick = () => session.send("halt");
+  pause.onclick = () => {
+    hold();
+    session.send("pause");
+  };
+  for (const [command, button] of Object.entries(starters)) {
+    button.onclick = (event) =>
+      button.ariaDisabled || event.detail > 1 ? hold() : session.send(command, "", session.run.pause_line);
+  }
 }
 
 function describe({ run, trouble }) {

@@ -47,7 +47,7 @@ export class Session extends EventTarget {
     this.dispatchEvent(new Event("change"));
   }
 
-  /** Gives whether the run was handed the command. `line` is that of the question that it answers. */
+  /** Gives whether the run was handed the command. `line` is that of the question or the pause that it ends. */
   async send(command, argument = "", line = null) {
     try {
       await request("control", { method: "POST", body: JSON.stringify({ command, argument, line }) });
