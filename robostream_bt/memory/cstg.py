@@ -30,7 +30,6 @@ from robostream_bt.memory.world_builder import recall
 from robostream_bt.perception.names import Names
 from robostream_bt.perception.tokens import Expectation, Observation, Token
 from robostream_bt.robot import Cell, Robot
-from robostream_bt.robot.area import work_area
 from robostream_bt.serialization import from_data, to_data
 
 WINDOW = 8  # K: tokens kept for each object
@@ -187,7 +186,7 @@ class Cstg:
         self, seen: Observation, needed: Collection[str], wanted: Callable[[Token], bool]
     ) -> tuple[list[Event], dict[str, int]]:
         """Take in a ``SecondView``. Gives its events, and the token index of each object that it shows."""
-        view = SecondView(self._kept, seen, self._window, needed, wanted, work_area(self.cell))
+        view = SecondView(self._kept, seen, self._window, needed, wanted)
         self.in_view = {id: index for id, index in self.in_view.items() if id in self._kept.tracks}
         self._rebuild()
         if self._unknown is not None:

@@ -23,13 +23,11 @@ from robostream_bt.memory.track import Track
 from robostream_bt.memory.world import Presence
 from robostream_bt.perception.sightings import look
 from robostream_bt.perception.tokens import Observation, Token
-from robostream_bt.robot.area import Area
 from robostream_bt.robot.occlusion import occluded
 
 _DISAGREEMENT = 0.012  # m by which two cameras' calibrations may differ
 _ON_SURFACE = 0.003  # m
 _SAME_TOP = 0.008  # m
-_BEYOND = 0.1  # m outside the work area
 _CLEARLY = 1.3  # times the outline that was known, from which a lump shows more
 _MUCH = 0.35  # share of the smaller one
 _NEARLY_ALL = 0.85  # share of its points
@@ -42,7 +40,6 @@ class SecondView:
     Args:
         needed: the ids that must stay, as a goal speaks of them.
         wanted: whether a token is what a goal names. It then stands even against a clear first view.
-        area: the work area.
 
     Attributes:
         found: the token index of each object that the view shows.
@@ -56,7 +53,6 @@ class SecondView:
         window: int,
         needed: Collection[str],
         wanted: Callable[[Token], bool],
-        area: Area,
     ) -> None:
         self._kept, self._window, self._table = kept, window, seen.table_height
         self._eye = seen.camera_pose.position
@@ -66,11 +62,7 @@ class SecondView:
         self.found: dict[str, int] = {}
         self.added: list[str] = []
         self._retire_phantoms(seen)
-        uncut = [
-            index
-            for index, token in enumerate(seen.tokens)
-            if not (_is_cut(seen, index) or _is_far_and_flat(token, area))
-        ]
+        uncut = [index for index in range(len(seen.tokens)) if not _is_cut(seen, index)]
         uncut.sort(key=lambda index: not _is_clear(self._tokens[index]))
         for index in uncut:
             self._correct(index, wanted(self._tokens[index]))
@@ -179,12 +171,6 @@ def _is_cut(seen: Observation, index: int) -> bool:
     mask, solid = seen.labels == index + 1, seen.tokens[index].solid
     at_edge = mask[[0, -1]].any() or mask[:, [0, -1]].any()
     return bool(at_edge or occluded(solid.vertices, seen.camera_pose.position, seen.arm).any())
-
-
-def _is_far_and_flat(token: Token, area: Area) -> bool:
-    """Far off, a close view grazes the table, whose shadows and pattern then look like markers."""
-    at = token.solid.center[:2]
-    return token.solid.shape.kind is Kind.MARKER and math.dist(at, at.clip(*area)) > _BEYOND
 
 
 def _are_one(track: Track, token: Token) -> bool:

@@ -45,12 +45,14 @@ from robostream_bt.perception.objects.verdicts import sighting_of
 from robostream_bt.perception.obstacles import occupied_space
 from robostream_bt.perception.segmentation.relief import has_thickness
 from robostream_bt.perception.segmentation.segmenter import GeometricSegmenter, Segmenter
+from robostream_bt.perception.segmentation.table_pattern import is_common_on_table
 from robostream_bt.perception.shape_estimator import ShapeEstimator
 from robostream_bt.perception.tokens import Expectation, Observation, Token
 from robostream_bt.perception.view import View
 
 #: The shape estimators that every perceiver has, after any that it is given.
 BUILT_IN: tuple[ShapeEstimator, ...] = (HousedTrays(),)
+_MOSTLY_IN_VIEW = 0.75  # share of an outline
 
 
 class Perceiver:
@@ -152,12 +154,15 @@ def _is_object(match: Match, overlooked: Array) -> bool:
     # A shadow takes on the colour of what casts it, but it is dark and has no crisp outline all round.
     # So is a patch of grain or gloss, but a camera that could measure a marker's thickness finds none there.
     bright = brightness(color) * thresholds.SHEEN > brightness(table.rgb)
-    crisp = fit.measured.sides or (bright and item.patch.noise > thresholds.MARKER_THICKNESS)
+    exact = item.patch.free.mean() > _MOSTLY_IN_VIEW and fit.misfit < thresholds.MAX_MISFIT / 4
+    crisp = fit.measured.sides or exact or (bright and item.patch.noise > thresholds.MARKER_THICKNESS)
     if not fit.explains and item.patch.top > table.height + 2 * WALL and item.extent > thresholds.BEHIND:
         return item.plain and item.is_raised and bool(is_tinted(color, table.rgb))  # as low as a spoon
     wide = min(fit.solid.shape.size[:2]) >= thresholds.MIN_WIDTH
     if not (fit.explains and wide):
         return False
+    if is_common_on_table(item.view, item.occupied, color):  # as a patch of its pattern is
+        return fit.measured.sides and has_thickness(item.view, item.pixels)
     return bool(crisp and is_tinted(color, table.rgb)) or has_thickness(item.view, item.pixels)
 
 

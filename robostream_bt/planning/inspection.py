@@ -10,6 +10,7 @@ from dataclasses import dataclass, field, replace
 from robostream_bt.geometry.ambiguity import turned_to_show
 from robostream_bt.goals import Stage
 from robostream_bt.memory import Relation, Thing, World
+from robostream_bt.memory.contact import TOUCHING
 from robostream_bt.planning.agenda import is_met
 from robostream_bt.planning.doubts import Doubt, Test
 from robostream_bt.planning.search import NoPlanError, find_plan
@@ -19,6 +20,7 @@ from robostream_bt.relations.support import is_flat
 #: The name of the snapshot that has an inspection's places.
 PLACES = "its spot"
 _BACK = 0.01  # m
+_TIGHT = 0.003  # m
 
 
 @dataclass(frozen=True)
@@ -74,11 +76,19 @@ def _inspections(world: World, doubt: Doubt, goal: Sequence[Stage]) -> Iterator[
     elif doubt.test is not Test.NONE and (doubt.grave or not is_flat(thing)):
         if not any(Relation("pushed", own) in stage for stage in goal):
             pile = {each.id: each for each in _pile(world, thing)}
-            if doubt.test is Test.LIFT and not any(each.solid.shape.is_rough for each in pile.values()):
+            if doubt.test is Test.LIFT and all(_can_go_back(world, each, pile) for each in pile.values()):
                 yield Inspection(doubt, (Relation("held", own),), _restored(list(pile)), pile)
             yield Inspection(doubt, (Relation("held", own),))
         if doubt.grave:
             yield Inspection(doubt, (Relation("pushed", own),))
+
+
+def _can_go_back(world: World, thing: Thing, pile: Mapping[str, Thing]) -> bool:
+    """Not if its shape is a guess, or if it would have to be lowered right against a neighbour."""
+    solid = thing.solid
+    near = (it for it in world.around(solid, _TIGHT) if it.id not in (*pile, *thing.supports))
+    beside = (it.solid for it in near if it.solid.top > solid.bottom + TOUCHING and it.cover != thing.id)
+    return not solid.shape.is_rough and all(it.footprint.distance(solid.footprint) > _TIGHT for it in beside)
 
 
 def _restored(ids: Sequence[str]) -> Stage:

@@ -11,6 +11,7 @@ from robostream_bt.geometry import Kind
 from robostream_bt.perception import Perceiver
 from robostream_bt.perception.hole_filling import filled
 from robostream_bt.perception.images import shifted
+from robostream_bt.perception.view import View
 
 THINGS = (*tower("red", "green", "blue", at=(0.5, 0.15)), thing("yellow", at=(0.6, -0.2)))
 MARKER = thing("green", Kind.MARKER, (0.08, 0.08, 0.001), at=(0.45, -0.1))
@@ -46,6 +47,19 @@ def test_a_pattern_is_no_object_in_the_light_or_in_shadow(seed):
         "red cube",
         "yellow cube",
     ]
+
+
+def test_flying_pixels_along_the_robots_base_are_no_object():
+    shot = shoot(thing("red"), flaws=())
+    view = View.of(shot.frame, shot.arm)
+    depth, color = shot.frame.depth.copy(), shot.frame.color.copy()
+    lowest = np.flatnonzero(view.arm.any(axis=1))[-1]
+    for row in range(lowest - 75, lowest - 45):
+        edge = np.flatnonzero(view.arm[row])[-1]
+        depth[row, edge + 1 : edge + 5] = np.median(depth[row, edge + 8 : edge + 16]) - 0.06
+        color[row, edge + 1 : edge + 5] = 240
+    tokens = Perceiver().observe(replace(shot.frame, depth=depth, color=color), shot.arm).tokens
+    assert [token.color for token in tokens] == ["red"]
 
 
 def test_a_white_cube_in_a_wide_shadow_is_white():

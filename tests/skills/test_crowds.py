@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from perception.ray_traced import BLUE, Part, part, photograph, table
+from robostream_bt.catalogue import load_skills
 from robostream_bt.execution.narrow_passes import narrow_passes
 from robostream_bt.geometry import Kind, Pose, Shape, Solid
 from robostream_bt.geometry.surfaces import signed_distance
@@ -14,9 +15,9 @@ from robostream_bt.memory import Presence, Relation
 from robostream_bt.perception import Perceiver
 from robostream_bt.planning import doubts
 from robostream_bt.planning.doubts import Doubt
-from robostream_bt.planning.inspection import PLACES, Inspection
+from robostream_bt.planning.inspection import PLACES, Inspection, first_possible
 from robostream_bt.planning.motion import PlanningState
-from robostream_skills.grasping.free_grasps import possible_grasps
+from robostream_skills.grasping.free_grasps import free_grasps, possible_grasps
 from robostream_skills.grasping.hand import Hand
 from robostream_skills.grasping.pick_checks import clear
 from robostream_skills.grasping.sampler import cramped_grasps, downward, grasps
@@ -86,6 +87,22 @@ def test_what_is_back_at_its_spot_after_a_look_is_not_gripped_again_for_its_head
     assert (
         Inspection(Doubt("#1", doubts.Test.LIFT, "", ""), (), undo, before.things).is_undone(after) is undone
     )
+
+
+@pytest.mark.parametrize(("gap", "returns"), [(0.001, False), (0.01, True)])
+def test_what_is_lifted_for_a_look_is_not_squeezed_back_against_a_neighbour(gap, returns):
+    world = world_of(piece("red cube", at=(0.5, 0)), piece("blue cube", at=(0.54 + gap, 0)))
+    inspection, _ = first_possible(world, [Doubt("#1", doubts.Test.LIFT, "", "")], [], load_skills())
+    assert bool(inspection.undo) is returns
+
+
+def test_a_body_that_lies_on_a_rim_is_gripped_above_it():
+    halves = [part(BLUE, (0.045, 0.02, 0.029), (x, 0), 0.003).solid for x in (0.4775, 0.5225)]
+    tray = piece("yellow tray", at=(0.5, 0), shape=Shape(Kind.TRAY, (0.1, 0.04, 0.014)))
+    world = world_of(
+        tray, piece("blue object", on="yellow tray", shape=Solid.of_pieces(halves, np.eye(3)).shape)
+    )
+    assert Hand(PANDA, next(free_grasps(world, world["#2"]))).bottoms.min() > 0.014
 
 
 def test_the_fingertips_stay_above_a_support_that_a_bodys_shape_reaches_into():

@@ -58,7 +58,9 @@ class Fit:
 
     @property
     def explains(self) -> bool:
-        return self.misfit <= thresholds.MAX_MISFIT
+        """A shadow can take a bite out of a marker's outline, which only its colour gives."""
+        bitten = self.solid.shape.kind is Kind.MARKER and self.measured.sides
+        return self.misfit <= thresholds.MAX_MISFIT * (1.5 if bitten else 1)
 
     @property
     def whole(self) -> bool:

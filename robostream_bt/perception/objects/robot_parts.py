@@ -19,6 +19,7 @@ from robostream_bt.perception.objects.items import Item
 
 _SAMPLES = 60  # points of each piece
 _EDGE = 4  # pixels at the picture's edge, which a mask may stop short of
+_FRINGE = (2, 5)  # pixels from the mask
 _MOSTLY = 0.8
 
 
@@ -37,6 +38,7 @@ def without_robot(pieces: list[Item], arm: Sequence[Solid], known: Collection[It
         robot += [heap for heap in heaps if heap not in robot and heap.is_grey and heap.hovers(bearers)]
     for link in robot:  # The list grows as it is read.
         robot += [heap for heap in heaps if heap not in robot and heap.continues(link)]
+    robot += [heap for heap in heaps if heap.is_fringe]
     dropped = {piece for heap in robot for piece in heap.without_furniture(arm)}
     return [piece for piece in pieces if piece not in dropped]
 
@@ -86,6 +88,14 @@ class _Heap:
             )
         foot = self.points[self.points[:, 2] < self.points[:, 2].min() + thresholds.POST / 3, :2]
         return bool(cut_above and self.heights[1] > thresholds.POST > np.hypot(*np.ptp(foot, axis=0)))
+
+    @property
+    def is_fringe(self) -> bool:
+        """Whether it is a line along the arm's mask. Flying pixels there trail far behind the arm."""
+        arm, pixels = self.pieces[0].view.arm, thinned(self.pixels, _SAMPLES)
+        steps = np.outer(_FRINGE, (1, -1, arm.shape[1], -arm.shape[1])).reshape(-1, 1)
+        beside = arm.take(pixels + steps, mode="clip").any(axis=0)
+        return bool(beside.mean() > _MOSTLY and np.ptp(self.points, axis=0).max() > thresholds.HEAP_GAP)
 
     def clings_to(self, arm: Sequence[Solid]) -> bool:
         """Whether it lies along the robot's shapes, off the table or at the base, or rises from the base."""

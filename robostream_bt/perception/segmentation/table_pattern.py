@@ -9,14 +9,16 @@ from scipy import ndimage
 
 from robostream_bt.geometry import Array
 from robostream_bt.perception.chromaticity import brightness
-from robostream_bt.perception.images import dilate, opened
+from robostream_bt.perception.images import dilate, opened, thinned
 from robostream_bt.perception.thresholds import MARKER_SIZE, PATTERN_SPREAD, SHEEN
 from robostream_bt.perception.view import View
 
-_LEVELS = 16  # of each channel
+_LEVELS, _FINE = 16, 32  # of each channel: to find its colours by, and to tell others from them
+_SAMPLES = 600
 _TILE = 16  # cells of the coarse grid
-_SHADES = np.linspace(0.5, 0.9, 5)[:, None]  # what a shadow may leave of its colours
+_SHADES = np.linspace(0.45, 1, 12)[:, None]  # what a shadow may leave of its colours
 _FEWEST = 20  # cells; less is no pattern, however it is spread
+_ALIKE, _COMMON = 12, 0.02  # levels of each channel; share of the bare table
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,16 +50,24 @@ class TablePattern:
                 known |= np.bincount(bins[own], minlength=_LEVELS**3) > _FEWEST / 4
         if not known.any():
             return cls(None)
-        cube = known.reshape((_LEVELS,) * 3)
-        shaded = ((np.argwhere(cube)[:, None] + 0.5) * _SHADES).astype(int)
-        cube[*shaded.reshape(-1, 3).T] = True
+        shades = thinned(color[known[bins] & view.over_table & low], _SAMPLES)[:, None] * _SHADES
+        cube = np.zeros((_FINE,) * 3, bool)
+        cube.put(_bins(shades.astype(np.uint8), _FINE), True)
         return cls(ndimage.maximum_filter(cube, 3).ravel())
 
     def shows(self, color: Array) -> Array:
         """Where a uint8 image has one of its colours."""
-        return np.zeros(color.shape[:-1], bool) if self.known is None else self.known.take(_bins(color))
+        return (
+            np.zeros(color.shape[:-1], bool) if self.known is None else self.known.take(_bins(color, _FINE))
+        )
 
 
-def _bins(color: Array) -> Array:
-    red, green, blue = np.moveaxis(color // (256 // _LEVELS), -1, 0).astype(np.intp)
-    return (red * _LEVELS + green) * _LEVELS + blue
+def is_common_on_table(view: View, occupied: Array, color: Array) -> bool:
+    """Whether the bare table has that colour in many places. ``occupied`` is above 0 on any object."""
+    bare = view.frame.color[view.grid][view.over_table & (occupied[view.grid] == 0)]
+    return bool(np.count_nonzero(np.abs(bare - color).max(axis=1) < _ALIKE) > _COMMON * len(bare))
+
+
+def _bins(color: Array, levels: int = _LEVELS) -> Array:
+    red, green, blue = np.moveaxis(color // (256 // levels), -1, 0).astype(np.intp)
+    return (red * levels + green) * levels + blue

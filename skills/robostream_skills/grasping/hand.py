@@ -70,7 +70,8 @@ class Hand:
     def _meets_tilted(self, solid: Solid) -> bool:
         """A part is clear of the solid if there is a gap between them as seen along any axis of the tool."""
         local = self.grasp.pose.local(solid.vertices)
-        boxes = self.boxes[self.bottoms - self.room < solid.top]
+        apart = np.maximum(local.min(axis=0) - self.boxes[:, 1], self.boxes[:, 0] - local.max(axis=0))
+        boxes = self.boxes[(self.bottoms - self.room < solid.top) & (apart.max(axis=1) < self.room)]
         for seen in ([0, 2], [1, 2], [0, 1]):
             if not len(boxes):
                 break

@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import lru_cache
-from itertools import product
+from itertools import chain, product, takewhile
 
 import numpy as np
 import shapely
@@ -29,6 +29,7 @@ from robostream_skills.motion.reach import home_heading
 
 _LOW_RIM, _RIM_ERROR = 0.012, 0.005  # m
 _DEPTHS = (0.022, 0.008, 0.003)  # m below the object's top that the tool point goes, if there is room
+_SHALLOW = 0.013  # m below a body's top to which the fingertips go, if they have no room lower down
 _LEAST_HEIGHT = 0.013  # m above the object's underside, so that the fingertips stay off its support
 _OVER_TOP = 0.004  # m above its top from which the fingertips hold too little of it
 #: The height (m) of the thinnest object that is gripped. The fingertips come nearer to its support.
@@ -71,7 +72,11 @@ def grasps(world: World, solid: Solid) -> Iterator[Grasp]:
     """Every grasp that the gripper is wide enough for, best first, whatever stands around."""
     if solid.shape.pieces:
         yield from rim_grasps(solid, world.robot) if solid.shape.is_rough else ()
-        antipodal = antipodal_grasps(solid, world.robot, _floor_under(world, solid))
+        floor = _floor_under(world, solid)
+        antipodal = antipodal_grasps(solid, world.robot, floor)
+        if solid.top - _SHALLOW > floor + TOUCHING:
+            shallow = antipodal_grasps(solid, world.robot, solid.top - _SHALLOW)
+            antipodal = chain(antipodal, takewhile(lambda it: not it.tilted, shallow))
         yield from (Grasp(it.pose, it.width, it.opening) for it in antipodal)
         return
     widest = world.robot.max_width

@@ -44,9 +44,9 @@ class Lane:
     def is_blocked_by(self, other: Solid) -> bool:
         """What stands close at either end may be passed as closely."""
         leg, outline = self.push.leg, other.footprint
-        if other.bottom < leg.start.top:
+        if other.bottom < leg.start.top and (gap := self.slid.distance(outline)) < _ROOM:
             room = min(_ROOM, *(end.footprint.distance(outline) - _BRUSH for end in (leg.start, leg.end)))
-            if self.slid.distance(outline) < room or self.slid.buffer(-_BRUSH).intersects(outline):
+            if gap < room or self.slid.buffer(-_BRUSH).intersects(outline):
                 return True
         low = self.hand[self.undersides < other.top + _BELOW_HAND]
         return bool(np.any(shapely.distance(low, outline) < _ROOM))
