@@ -8,6 +8,7 @@ import pytest
 
 from perception.ray_traced import BLUE, ORANGE, RED, WHITE, WOOD, chequered, grained, part, photograph, table
 from perception.scenes import names
+from robostream_bt.api.single_frame import base_of
 from robostream_bt.geometry import Kind
 from robostream_bt.geometry.cavities import cavities
 from robostream_bt.geometry.surfaces import signed_distance
@@ -162,3 +163,23 @@ def test_a_beam_that_is_borne_is_an_object_of_its_own(posts):
     beam = part(RED, (0.03, 0.16, 0.025), bottom=0.08)
     seen = seen_in(table(), beam, *(part(BLUE, (0.03, 0.03, 0.08), (0.5, y)) for y in posts))
     assert [token.color for token in seen.tokens] == ["blue"] * len(posts) + ["red"]
+
+
+def with_an_arm_in_an_unknown_posture(hand_bottom, *parts):
+    forearm = part(ORANGE, (0.05, 0.05, 0.4), bottom=hand_bottom + 0.06)
+    hand = part(WHITE, (0.07, 0.09, 0.06), bottom=hand_bottom)
+    frame, owners = photograph(table(), forearm, hand, *parts)
+    return Perceiver().observe(frame, base_of("panda")), owners
+
+
+def test_an_arm_in_an_unknown_posture_is_no_object_though_it_touches_one():
+    finger = part((60, 60, 60), (0.015, 0.015, 0.14), (0.525, 0.0), bottom=0.1)
+    seen, owners = with_an_arm_in_an_unknown_posture(0.24, finger, part(BLUE, (0.12, 0.12, 0.1)))
+    assert [token.color for token in seen.tokens] == ["blue"]
+    assert overlap(seen.labels == 1, owners == 5) > 0.9
+
+
+@pytest.mark.parametrize(("y", "objects"), [(0.0, 0), (0.2, 1)])
+def test_a_grey_stub_is_a_finger_only_if_it_rises_behind_the_hand(y, objects):
+    seen, _ = with_an_arm_in_an_unknown_posture(0.075, part((60, 60, 60), (0.02, 0.025, 0.075), (0.5, y)))
+    assert len(seen.tokens) == objects

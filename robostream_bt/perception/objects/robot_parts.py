@@ -21,6 +21,7 @@ _SAMPLES = 60  # points of each piece
 _EDGE = 4  # pixels at the picture's edge, which a mask may stop short of
 _FRINGE = (2, 5)  # pixels from the mask
 _MOSTLY = 0.8
+_HIGH = 0.8 * thresholds.POST  # above the table, where little that stands on it reaches
 
 
 def without_robot(pieces: list[Item], arm: Sequence[Solid], known: Collection[Item] = ()) -> list[Item]:
@@ -32,18 +33,26 @@ def without_robot(pieces: list[Item], arm: Sequence[Solid], known: Collection[It
     if not raised:
         return pieces
     heaps = _heaps(raised)
+    if unposed := bool(arm) and all(map(_is_of_base, arm)):
+        heaps = [part for heap in heaps for part in ([heap] if heap.clings_to(arm) else heap.parted())]
     robot = [heap for heap in heaps if heap.comes_from_outside or heap.clings_to(arm)]
     if arm:
         bearers = [*heaps, *(_Heap([item]) for item in known)]
         robot += [heap for heap in heaps if heap not in robot and heap.is_grey and heap.hovers(bearers)]
     for link in robot:  # The list grows as it is read.
         robot += [heap for heap in heaps if heap not in robot and heap.continues(link)]
-    robot += [heap for heap in heaps if heap.is_fringe]
+    robot += [heap for heap in heaps if heap.is_fringe or (unposed and any(map(heap.is_finger_of, robot)))]
     dropped = {piece for heap in robot for piece in heap.without_furniture(arm)}
     return [piece for piece in pieces if piece not in dropped]
 
 
+def _is_of_base(link: Solid) -> bool:
+    return bool(np.hypot(*link.center[:2]) < thresholds.BASE_RADIUS)
+
+
 def _heaps(pieces: list[Item]) -> list[_Heap]:
+    if not pieces:
+        return []
     return [_Heap([pieces[index] for index in group]) for group in linked_groups(Borders.of(pieces).touching)]
 
 
@@ -99,7 +108,7 @@ class _Heap:
 
     def clings_to(self, arm: Sequence[Solid]) -> bool:
         """Whether it lies along the robot's shapes, off the table or at the base, or rises from the base."""
-        base = [link for link in arm if np.hypot(*link.center[:2]) < thresholds.BASE_RADIUS]
+        base = [link for link in arm if _is_of_base(link)]
         reach = np.ptp(self.points, axis=0).max() + thresholds.BULGE
         near = [
             link
@@ -134,7 +143,7 @@ class _Heap:
     def hovers(self, others: list[_Heap]) -> bool:
         """Whether the camera sees through under it, and nothing lower is near enough to carry it."""
         bottom = self.heights[0]
-        if bottom < thresholds.HOVERING or not (bottom > thresholds.POST * 0.8 or self._is_open_below):
+        if bottom < thresholds.HOVERING or not (bottom > _HIGH or self._is_open_below):
             return False
         return not any(
             other.heights[0] < thresholds.HOVERING and self._gap(other) < thresholds.LINK_GAP
@@ -144,6 +153,30 @@ class _Heap:
     def continues(self, link: _Heap) -> bool:
         high = self.heights[0] > (thresholds.AFLOAT if self.is_grey else thresholds.POST / 2)
         return high and self._gap(link) < thresholds.LINK_GAP
+
+    def parted(self) -> list[_Heap]:
+        """An arm that reaches into the picture, and what it touches on the table; or else the whole heap."""
+        if self.heights[0] > thresholds.HOVERING or self.heights[1] < thresholds.POST:
+            return [self]
+        table, broad = self.pieces[0].view.table.height, thresholds.BULKY_PIECE**2
+        hanging = [
+            piece
+            for piece in self.pieces
+            if piece.patch.bottom - table > (_HIGH if piece.area > broad else thresholds.HOVERING)
+        ]
+        arms = [heap for heap in _heaps(hanging) if heap.comes_from_outside]
+        rest = _heaps([piece for piece in self.pieces if not any(piece in arm.pieces for arm in arms)])
+        return [self] if any(heap.heights[1] > thresholds.POST for heap in rest) else [*arms, *rest]
+
+    def is_finger_of(self, hand: _Heap) -> bool:
+        """Whether it is slender and grey, stands right under the hand, and rises out of sight behind it."""
+        if not (hand.is_afloat and self.is_grey) or self._gap(hand) > thresholds.LINK_GAP:
+            return False
+        stride = _EDGE * self.pieces[0].view.arm.shape[1]
+        above = np.setdiff1d(self.pixels - stride, self.pixels)
+        under = cdist(self.points[:, :2], hand.points[:, :2]).min(axis=1).max() < thresholds.LINK_GAP
+        slender = np.ptp(self.points[:, :2], axis=0).max() < thresholds.SLAB
+        return bool(slender and under and np.isin(above, hand.pixels).mean() > 0.5)
 
     def _gap(self, other: _Heap) -> float:
         return float(cdist(self.points, other.points).min())
