@@ -17,6 +17,7 @@ from robostream_bt.language.selector import Selector
 from robostream_bt.memory import Thing, World, inventory, whereabouts
 from robostream_bt.memory.catalogue import could_be_cup
 from robostream_bt.memory.containers import lid_on
+from robostream_bt.memory.likeness import truest_to_their_color
 from robostream_bt.perception import Token, describe
 from robostream_bt.relations.measures import SIZES
 from robostream_bt.relations.support import is_flat
@@ -45,6 +46,7 @@ def named(
     things = list(filter(fitting, things)) or things
     if definite and rest == words:  # "The red block" is not the red cube beside it.
         things = [thing for thing in things if thing.name == " ".join(words)] or things
+        things = truest_to_their_color(things) if any(map(color_word, words)) else things
     if (
         "cup" in rest
         and not _are_mugs(things)

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
 
-from robostream_bt.geometry.colors import PALETTE
+from robostream_bt.geometry.colors import PALETTE, RGB
 from robostream_bt.geometry.symmetry import SAME_SIDE
 from robostream_bt.memory.world import Thing
 from robostream_bt.perception.chromaticity import brightness, could_be
@@ -16,6 +17,8 @@ from robostream_bt.perception.chromaticity import brightness, could_be
 _OTHER_SHADE = 2 * max(PALETTE["white"]) / (max(PALETTE["white"]) + max(PALETTE["grey"]))
 #: A small object's sides differ plainly by this share of their length, if that is more than the noise (m).
 _OTHER_SIZE, _SIZE_NOISE = 0.15, 0.002
+#: Degrees in RGB from a word's typical colour, within which an object is plainly and just barely of it.
+_TYPICAL, _BORDERLINE = 5.0, 11.0
 
 
 def are_twins(first: Thing, second: Thing) -> bool:
@@ -41,6 +44,17 @@ def with_shades_told_apart(things: Mapping[str, Thing]) -> dict[str, Thing]:
         if thing.name.startswith("white ")
         and any(other.name == thing.name and _is_lighter(other, thing) for other in whites)
     }
+
+
+def truest_to_their_color(things: list[Thing]) -> list[Thing]:
+    """Beside a plainly red object, one that lies between red and another colour is not "the red one"."""
+    off = [_degrees_between(thing.rgb, PALETTE.get(thing.color, thing.rgb)) for thing in things]
+    plainly = min(off, default=0.0) < _TYPICAL
+    return [thing for thing, angle in zip(things, off, strict=True) if not plainly or angle < _BORDERLINE]
+
+
+def _degrees_between(first: RGB, second: RGB) -> float:
+    return math.degrees(math.atan2(np.linalg.norm(np.cross(first, second)), np.dot(first, second)))
 
 
 def _is_lighter(first: Thing, second: Thing) -> bool:

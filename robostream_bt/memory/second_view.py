@@ -194,8 +194,8 @@ def _is_part_of(track: Track, token: Token, points: Array) -> bool:
 
 def _overlap(first: Solid, second: Solid) -> bool:
     """Whether they take up much of the same room, and neither could be in the other."""
-    one_rim = cavities(first) and cavities(second) and abs(first.top - second.top) < _ON_SURFACE
-    if (cavities(first) or cavities(second)) and not one_rim:
+    level = min(abs(first.top - second.top), abs(first.bottom - second.bottom)) < _ON_SURFACE
+    if (cavities(first) or cavities(second)) and not (level and cavities(first) and cavities(second)):
         return False
     shared = first.footprint.intersection(second.footprint).area
     height = min(first.top, second.top) - max(first.bottom, second.bottom)

@@ -90,7 +90,7 @@ class ReadGoal(Routine):
             while isinstance(goal := (yield from self._read(request, answers)), Objection):
                 if reason := (yield from settle(context, goal, answers)):
                     return self.fail(reason)
-            if goal.sought and not is_worth_seeking(memory.world, goal.sought.name):
+            if goal.sought and not is_worth_seeking(memory.world, goal.sought.name, memory.observation):
                 if goal.sought.error:
                     raise InputError(goal.sought.error)
                 goal = replace(goal, sought=None)

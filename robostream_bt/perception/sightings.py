@@ -13,7 +13,7 @@ from robostream_bt.geometry.colors import RGB
 from robostream_bt.geometry.surfaces import raycast
 from robostream_bt.perception import thresholds
 from robostream_bt.perception.arm import hides, padded
-from robostream_bt.perception.chromaticity import color_of, could_be, differs_faintly, outshines
+from robostream_bt.perception.chromaticity import color_of, could_be, differs_faintly, other_shade, outshines
 from robostream_bt.perception.images import erode, thinned
 from robostream_bt.perception.tokens import Expectation, Sighting
 from robostream_bt.perception.view import View, clean_depth
@@ -126,16 +126,21 @@ def _classified(
         shown = color_of(colors[present])
         too_dark = lit and on_top.mean() > 0.25 and outshines(known.rgb, shown)  # a side may be dark anyway
         too_light = (lit is not None or solid.height < thresholds.RAISED) and outshines(shown, known.rgb)
-        if too_dark or too_light or _is_bare_table(frame, camera_pose, known.solid, shown):
+        if too_dark or too_light or _is_bare_table(frame, camera_pose, known, shown):
             present[:] = False
     return Comparison(pixels, present, blocked, seen & ~present)
 
 
-def _is_bare_table(frame: Frame, camera_pose: Pose, solid: Solid, shown: RGB) -> bool:
-    """Whether a marker's place looks like its surroundings. Depth cannot tell a marker from the table."""
-    if solid.shape.kind is not Kind.MARKER:
+def _is_bare_table(frame: Frame, camera_pose: Pose, known: Expectation, shown: RGB) -> bool:
+    """Whether its place looks like the table. Depth hardly tells a marker or a tray's floor from that."""
+    if (solid := known.solid).shape.kind not in (Kind.MARKER, Kind.TRAY):
         return False
     around = camera_pose.local(solid.center + 1.3 * (solid.vertices - solid.center))
     columns, rows = frame.intrinsics.project(around).round().astype(int).T
     ring = frame.color[rows.clip(0, frame.intrinsics.height - 1), columns.clip(0, frame.intrinsics.width - 1)]
-    return bool(differs_faintly(np.array(shown, np.float32), ring.T.astype(np.float32)).mean() < 0.25)
+    now, own = (
+        differs_faintly(np.array(rgb, np.float32), ring.T.astype(np.float32)).mean() < 0.25
+        for rgb in (shown, known.rgb)
+    )
+    # A tray may have the table's colour, and then only its rim tells.
+    return bool(now and (solid.shape.kind is Kind.MARKER or (not own and other_shade(shown, known.rgb))))

@@ -7,18 +7,22 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
+import shapely
+
 from robostream_bt.geometry import WALL, Kind
+from robostream_bt.geometry.cavities import cavities, floor_of
 from robostream_bt.geometry.symmetry import SAME_SIDE
 from robostream_bt.goals import Stage
 from robostream_bt.goals.scope import Quantifier
 from robostream_bt.memory import TABLE, Presence, Relation, Thing, World
 from robostream_bt.memory.blind_spots import SIDES, BlindSpots
-from robostream_bt.memory.contact import TOUCHING
+from robostream_bt.memory.contact import TOUCHING, contains
 from robostream_bt.planning.appearances import (
     is_recognised,
     is_shut,
     is_unclear,
     may_be_hollow,
+    may_be_several,
     may_cover,
     middle,
 )
@@ -27,6 +31,7 @@ from robostream_bt.robot.occlusion import occluded
 
 #: With no object to go by, the side (m) of the smallest cube that must be ruled out even where it is hard to.
 _ANY_OBJECT = SIDES[1]
+_BUMP = 0.5  # share of an outline
 _BESIDE = 0.1  # m from an object within which the hand that takes it may meet another
 
 
@@ -95,16 +100,20 @@ def of_stage(world: World, stage: Stage, blind: BlindSpots | None) -> Iterator[D
             test = Test.TURN if thing.ambiguous and aspect is Aspect.ORIENTATION else Test.NONE
             yield Doubt(thing.id, test, claim, found.fact, blocking=True, place=middle(thing))
         elif found and relation.name == "clear" and blind is not None:
-            for load in _may_overlap(world, thing):
+            for load in _may_rest_on(world, thing):
                 cause = f"{world.name(load.id)} may stand on a part of {world.name(thing.id)}"
                 yield Doubt(load.id, Test.SHIFT, claim, cause)
+            if _has_a_bump(thing):
+                cause = f"what stands out of the top of {world.name(thing.id)} may be another object"
+                yield Doubt(thing.id, Test.NONE, claim, cause, place=middle(thing))
             yield from _of_space(world, blind, [thing.id], claim, "something", _ANY_OBJECT)
         elif found and aspect is Aspect.SUPPORT and (other := _may_lean_on(world, thing)):
             cause = f"{world.name(thing.id)} may lean on {world.name(other.id)}"
             yield Doubt(thing.id, Test.SHIFT, claim, cause, place=middle(thing))
         elif found and _is_guessed(world, relation):
             cause = f"too little of {world.name(thing.id)} has been in view"
-            yield Doubt(thing.id, Test.SHIFT, claim, cause, aspect is Aspect.ORIENTATION, place=middle(thing))
+            grave = aspect is Aspect.ORIENTATION or (thing.solid.shape.is_rough and may_be_several(thing))
+            yield Doubt(thing.id, Test.SHIFT, claim, cause, grave, place=middle(thing))
         elif found and aspect is Aspect.ORIENTATION and _is_half_hidden_slope(world, thing):
             cause = f"a part of {world.name(thing.id)} is hidden, and it may lie on another side"
             yield Doubt(thing.id, Test.SHIFT, claim, cause)
@@ -165,10 +174,13 @@ def of_quantifier(
             yield Doubt(
                 thing.id, Test.NONE, claim, cause, thing.id not in quantifier.members, place=middle(thing)
             )
-        if thing.lifted or set(thing.supports or surfaces).isdisjoint(surfaces):
+        if set(thing.supports or surfaces).isdisjoint(surfaces):
             continue
         if thing.id not in quantifier.members and _is_small_and_alike(world, thing, quantifier):
-            yield Doubt(thing.id, Test.VIEW, claim, f"{name} could be {another}", False, place=middle(thing))
+            test = Test.SHIFT if (mixed := not thing.lifted and _is_entangled(world, thing)) else Test.VIEW
+            yield Doubt(thing.id, test, claim, f"{name} could be {another}", mixed, place=middle(thing))
+        if thing.lifted:
+            continue
         if thing.id not in quantifier.members and _may_be_or_hold(thing, quantifier):
             what = "too little of it has been in view" if thing.partial else "its shape is not clear"
             cause = f"{name} could be {another} or several, as {what}"
@@ -239,15 +251,48 @@ def _may_lean_on(world: World, thing: Thing) -> Thing | None:
     return next((it for it in lower if it.solid.footprint.distance(thing.solid.footprint) < TOUCHING), None)
 
 
-def _may_overlap(world: World, marker: Thing) -> list[Thing]:
-    """What reaches over a marker's edge. One that was seen in part may go on under whatever it touches."""
-    if marker.solid.shape.kind is not Kind.MARKER:
-        return []
-    area = marker.solid.footprint.buffer(TOUCHING if marker.partial else -SAME_SIDE)
-    low = (it for it in world.placed if it.solid.bottom < marker.solid.top + TOUCHING)
+def _may_rest_on(world: World, thing: Thing) -> list[Thing]:
+    """What reaches over it with no gap that has been seen, whatever memory takes for its support.
+
+    A marker that was seen in part may go on under whatever it touches, and a lump's top may be a load's.
+    """
+    solid = thing.solid
+    flat = solid.shape.kind is Kind.MARKER
+    area = solid.footprint.buffer(TOUCHING if flat and thing.partial else -SAME_SIDE)
+    level = min(floor_of(solid), solid.center[2]) if solid.shape.is_rough else floor_of(solid)
     return [
-        it for it in low if it.solid.shape.kind is not Kind.MARKER and area.intersects(it.solid.footprint)
+        it
+        for it in world.placed
+        if it is not thing and it.id not in thing.supports and it.solid.shape.kind is not Kind.MARKER
+        if level < it.solid.top and it.solid.bottom < solid.top + TOUCHING
+        if area.intersects(it.solid.footprint) and not _is_one_fixture(thing, it)
+        if not contains(it.solid, solid)
     ]
+
+
+def _is_one_fixture(first: Thing, second: Thing) -> bool:
+    """As a drawer and its cabinet are."""
+    return any(it.joint and it.joint.parent == other.id for it, other in ((first, second), (second, first)))
+
+
+def _has_a_bump(thing: Thing) -> bool:
+    """Whether it is a lump of which only a small part reaches the top, as a block with a die on it is."""
+    solid = thing.solid
+    if not (solid.shape.is_rough and may_be_several(thing)) or cavities(solid):
+        return False
+    high = shapely.union_all([part.footprint for part in solid.parts if part.top > solid.top - TOUCHING])
+    return bool(high.area < _BUMP * solid.footprint.area)
+
+
+def _is_entangled(world: World, thing: Thing) -> bool:
+    """Whether its shape takes up room that another's does, so that one of the two is wrong."""
+    solid = thing.solid
+    return any(
+        min(solid.top, it.solid.top) - max(solid.bottom, it.solid.bottom) > TOUCHING
+        and it.solid.footprint.intersects(solid.footprint.buffer(-SAME_SIDE))
+        for it in world.around(solid)
+        if it is not thing and not (cavities(it.solid) or it.solid.shape.kind is Kind.CUP)
+    )
 
 
 def _may_be_or_hold(thing: Thing, quantifier: Quantifier) -> bool:

@@ -9,8 +9,11 @@ import numpy as np
 
 from robostream_bt.geometry.colors import SHADED, color_word
 from robostream_bt.goals.nouns import is_called
-from robostream_bt.memory import TABLE, World
+from robostream_bt.language.lexicon import NOUNS
+from robostream_bt.memory import TABLE, Thing, World
 from robostream_bt.memory.blind_spots import SIDES, BlindSpots
+from robostream_bt.perception import Observation
+from robostream_bt.perception.stray_colors import showing
 from robostream_bt.planning.appearances import (
     is_borne_unseen,
     is_shut,
@@ -56,12 +59,12 @@ def of_namesakes(world: World, name: str) -> Iterator[Doubt]:
 
 
 def of_shadows(world: World, name: str) -> Iterator[Doubt]:
-    """Objects of its shape that have the colour which it would have in a shadow. A view moves the arm's."""
+    """Objects of its shape that have the colour which it would have in a shadow, as in the arm's own."""
     darker = " ".join(SHADED.get(color_word(word) or "", word) for word in name.split())
-    for thing in world.placed if world.further_cameras and darker != name else ():
-        if is_called(darker, thing):
+    for thing in world.placed if darker != name else ():
+        if is_called(darker, thing) and not (thing.lifted or thing.fixed):
             cause = f"{world.name(thing.id)} could be '{name}' in a shadow"
-            yield Doubt(thing.id, Test.VIEW, f"where '{name}' is", cause, False, True, middle(thing))
+            yield Doubt(thing.id, Test.SHIFT, f"where '{name}' is", cause, False, True, middle(thing))
 
 
 def of_bearers(world: World, name: str) -> Iterator[Doubt]:
@@ -93,19 +96,31 @@ def of_sought(world: World, name: str, blind: BlindSpots, opened: Collection[str
         yield Doubt(TABLE, Test.VIEW, claim, f"'{name}' could have been overlooked", False, True, place)
     for thing in (thing for thing in world.placed if thing.id not in opened and is_shut(world, thing)):
         yield Doubt(thing.id, Test.OPEN, claim, f"'{name}' could be in {world.name(thing.id)}", False, True)
-    for thing in sorted(filter(may_cover, world.placed), key=may_be_hollow):
+    for thing in sorted(_covers(world, name), key=may_be_hollow):
         if not (thing.lifted or world.resting_on(thing.id)):
             cause = f"'{name}' could be under {world.name(thing.id)}"
             yield Doubt(thing.id, Test.LIFT, claim, cause, False, True)
 
 
-def is_worth_seeking(world: World, name: str) -> bool:
+def _covers(world: World, name: str) -> Iterator[Thing]:
+    """What could have it underneath. A marker is flat enough to lie under anything that is broad."""
+    flat = any(word in NOUNS and NOUNS[word] == NOUNS["marker"] for word in name.split())
+    for thing in world.placed:
+        broad = thing.solid.footprint.area > _WORTH_SEEKING**2 and not (thing.fixed or is_flat(thing))
+        if may_cover(thing) or (flat and broad):
+            yield thing
+
+
+def is_worth_seeking(world: World, name: str, seen: Observation) -> bool:
     """Whether more than a slip of the tongue is likely: something looks like it, or could hide it."""
     blind = BlindSpots.of(world)
     roomy = {spot.blocker for spot in blind.largest(world) if spot.side >= _WORTH_SEEKING}
     colors = set(filter(None, map(color_word, name.split())))
     roomy |= {thing.id for thing in world.placed if thing.solid.shape.is_rough and may_be_several(thing)}
-    return any(of_shadows(world, name)) or any(
+    if any(of_shadows(world, name)) or any(showing(seen, color) for color in colors):
+        return True
+    roomy |= {thing.id for thing in _covers(world, name) if not may_cover(thing)}
+    return any(
         each.nearer
         or each.test in (Test.SHIFT, Test.OPEN)
         or each.subject in roomy
