@@ -15,6 +15,8 @@ TABLE = "table"
 TOUCHING = 0.007
 _LEAST_CONTACT = 0.08  # share of the smaller outline that must overlap for one to bear the other
 _LEAST_OVERHANG = 1.5e-4  # m²
+_LEVEL = 0.003  # m
+_MUCH = 0.35  # share of the smaller one
 
 
 def is_over(upper: Solid, lower: Solid) -> bool:
@@ -42,6 +44,20 @@ def encloses(cup: Solid, solid: Solid) -> bool:
         and solid.radius < cup.radius
         and is_over(solid, cup)
     )
+
+
+def overlap(first: Solid, second: Solid) -> bool:
+    """Whether they take up much of the same room, and neither could be in the other.
+
+    Two vessels with one floor or one rim are two fits of one, such as to its inside and to its outside.
+    """
+    level = min(abs(first.top - second.top), abs(first.bottom - second.bottom)) < _LEVEL
+    if (cavities(first) or cavities(second)) and not (level and cavities(first) and cavities(second)):
+        return False
+    shared = first.footprint.intersection(second.footprint).area
+    height = min(first.top, second.top) - max(first.bottom, second.bottom)
+    wide = shared > _MUCH * min(first.footprint.area, second.footprint.area)
+    return bool(wide and height > _MUCH * min(first.height, second.height))
 
 
 def is_built_in(solid: Solid) -> bool:

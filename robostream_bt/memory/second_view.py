@@ -16,7 +16,7 @@ from robostream_bt.geometry import Array, Kind, Solid
 from robostream_bt.geometry.ambiguity import is_ambiguous
 from robostream_bt.geometry.cavities import cavities
 from robostream_bt.geometry.surfaces import signed_distance
-from robostream_bt.memory.contact import supports
+from robostream_bt.memory.contact import overlap, supports
 from robostream_bt.memory.identity import difference, hue_difference
 from robostream_bt.memory.recollection import Recollection
 from robostream_bt.memory.track import Track
@@ -29,7 +29,6 @@ _DISAGREEMENT = 0.012  # m by which two cameras' calibrations may differ
 _ON_SURFACE = 0.003  # m
 _SAME_TOP = 0.008  # m
 _CLEARLY = 1.3  # times the outline that was known, from which a lump shows more
-_MUCH = 0.35  # share of the smaller one
 _NEARLY_ALL = 0.85  # share of its points
 _EMPTY = 0.6  # share of its pixels seen empty at which an unclear object was never there
 
@@ -119,6 +118,9 @@ class SecondView:
             return False
         if _is_clear(token):
             more = token.solid.shape.framed and not track.solid.shape.framed
+            # A load in a vessel may have passed for its wall.
+            wider = min(token.solid.shape.size[:2]) > min(track.solid.shape.size[:2]) + _DISAGREEMENT
+            more |= wider and bool(cavities(token.solid))
             return _is_unclear(track) or more or wanted or not track.oriented
         clear = (it for it in self._placed if it is not track and not _is_unclear(it))
         if any(_lies_on(it.tokens[-1].centroid, token.solid) for it in clear):
@@ -174,15 +176,22 @@ def _is_cut(seen: Observation, index: int) -> bool:
 
 
 def _are_one(track: Track, token: Token) -> bool:
-    """Whether they have one colour, and the middle of what was seen of either lies on the other."""
+    """Whether they coincide, or are of one colour with the middle of either lying on the other."""
     flat = (solid.shape.kind is Kind.MARKER for solid in (track.solid, token.solid))
-    if hue_difference(track, token) >= 1 or len(set(flat)) > 1:
+    if len(set(flat)) > 1:
         return False
+    if hue_difference(track, token) >= 1:
+        return _coincide(track.solid, token.solid)  # in another light
     seen = track.tokens[-1].centroid if track.resting else track.solid.center
     near = math.dist(track.solid.center, token.solid.center) < min(token.solid.radius, _DISAGREEMENT)
-    near |= _overlap(track.solid, token.solid)
+    near |= overlap(track.solid, token.solid)
     reach = _DISAGREEMENT if _is_unclear(track) and not _is_clear(token) else _ON_SURFACE
     return near or _lies_on(seen, token.solid, reach) or _lies_on(token.centroid, track.solid, reach)
+
+
+def _coincide(first: Solid, second: Solid) -> bool:
+    sizes = np.abs(np.sort(first.shape.size) - np.sort(second.shape.size))
+    return bool(max(sizes.max(), math.dist(first.center, second.center)) < _ON_SURFACE)
 
 
 def _is_part_of(track: Track, token: Token, points: Array) -> bool:
@@ -190,17 +199,6 @@ def _is_part_of(track: Track, token: Token, points: Array) -> bool:
     if _is_unclear(track) or hue_difference(track, token) >= 1 or not len(points):
         return False
     return bool(np.mean(signed_distance(track.solid, points) < _ON_SURFACE) > _NEARLY_ALL)
-
-
-def _overlap(first: Solid, second: Solid) -> bool:
-    """Whether they take up much of the same room, and neither could be in the other."""
-    level = min(abs(first.top - second.top), abs(first.bottom - second.bottom)) < _ON_SURFACE
-    if (cavities(first) or cavities(second)) and not (level and cavities(first) and cavities(second)):
-        return False
-    shared = first.footprint.intersection(second.footprint).area
-    height = min(first.top, second.top) - max(first.bottom, second.bottom)
-    wide = shared > _MUCH * min(first.footprint.area, second.footprint.area)
-    return bool(wide and height > _MUCH * min(first.height, second.height))
 
 
 def _shares_ground(known: Solid, lump: Solid) -> bool:

@@ -102,7 +102,7 @@ class Revision:
             center, seen = signed_distance(owner.solid, points)
             if center < -_ON_SURFACE or (abs(seen) < _ON_SURFACE and not token.whole):
                 return True
-            if _are_one_vessel(owner.solid, token.solid):
+            if cavities(owner.solid) and contact.overlap(owner.solid, token.solid):
                 return True
         return False
 
@@ -225,14 +225,6 @@ class Revision:
             touched = action.pick is not None or action.came_near(was.id, was.solid)
             return replace(change, source=action.source) if touched else change
         return change
-
-
-def _are_one_vessel(first: Solid, second: Solid) -> bool:
-    """Whether they are two fits of one vessel, such as to its inside and to its outside."""
-    level = abs(first.top - second.top) < _ON_SURFACE
-    shared = first.footprint.intersection(second.footprint).area
-    alike = level and shared > _NEARLY_ALL * max(first.footprint.area, second.footprint.area)
-    return bool(alike and cavities(first) and cavities(second))
 
 
 def _may_be_there(sighting: Sighting | None) -> bool:

@@ -16,7 +16,7 @@ from robostream_bt.goals import Stage
 from robostream_bt.goals.scope import Quantifier
 from robostream_bt.memory import TABLE, Presence, Relation, Thing, World
 from robostream_bt.memory.blind_spots import SIDES, BlindSpots
-from robostream_bt.memory.contact import TOUCHING, contains
+from robostream_bt.memory.contact import TOUCHING, contains, overlap
 from robostream_bt.planning.appearances import (
     is_recognised,
     is_shut,
@@ -286,13 +286,8 @@ def _has_a_bump(thing: Thing) -> bool:
 
 def _is_entangled(world: World, thing: Thing) -> bool:
     """Whether its shape takes up room that another's does, so that one of the two is wrong."""
-    solid = thing.solid
-    return any(
-        min(solid.top, it.solid.top) - max(solid.bottom, it.solid.bottom) > TOUCHING
-        and it.solid.footprint.intersects(solid.footprint.buffer(-SAME_SIDE))
-        for it in world.around(solid)
-        if it is not thing and not (cavities(it.solid) or it.solid.shape.kind is Kind.CUP)
-    )
+    others = (it.solid for it in world.around(thing.solid) if it is not thing)
+    return any(overlap(thing.solid, other) for other in others if other.shape.kind is not Kind.CUP)
 
 
 def _may_be_or_hold(thing: Thing, quantifier: Quantifier) -> bool:
