@@ -169,6 +169,10 @@ class Track:
     def _in_known_shape(self, token: Token) -> Token:
         """A poor view of a body says no more than where it is, or that it is still there."""
         known, seen = self.solid, token.solid
+        if (self.measured or self.seen_closely) and _has_lost_its_rim(known, seen):
+            return replace(
+                token, solid=known.moved(known.pose.shifted((seen.center - known.center) * (1, 1, 0)))
+            )
         if (
             not (known.shape.pieces or (known.shape.framed and self.seen_closely))
             or seen.shape == known.shape
@@ -257,9 +261,18 @@ def _has_lost(known: Shape, seen: Shape) -> bool:
     return bool((known.pieces and not seen.pieces) or (known.framed and not seen.framed))
 
 
+def _has_lost_its_rim(known: Solid, seen: Solid) -> bool:
+    """A thin rim may drop out of a view, and a finger would then come down on it."""
+    trays = all(it.shape.kind is Kind.TRAY and not it.shape.framed and is_upright(it) for it in (known, seen))
+    return trays and _is_near(seen, known) and seen.height < known.height - MOVE_DISTANCE / 2
+
+
+def _is_near(seen: Solid, known: Solid) -> bool:
+    return math.dist(seen.center, known.center) < _PARTIAL_DOUBT * MOVE_DISTANCE
+
+
 def _is_bulk_of(seen: Solid, known: Solid) -> bool:
-    near = math.dist(seen.center, known.center) < _PARTIAL_DOUBT * MOVE_DISTANCE
-    return near and abs(seen.top - known.top) < MOVE_DISTANCE / 2
+    return _is_near(seen, known) and abs(seen.top - known.top) < MOVE_DISTANCE / 2
 
 
 def _as_seen(shape: Shape) -> Kind:

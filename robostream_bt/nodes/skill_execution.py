@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 from robostream_bt.engine import Input, Status
 from robostream_bt.execution.context import OpenStep
 from robostream_bt.execution.path_watch import next_beat
 from robostream_bt.execution.program_runner import Execution, Mishap
-from robostream_bt.geometry import Solid
+from robostream_bt.geometry import Frame, Pose, Solid
 from robostream_bt.memory import Action, Presence, World
 from robostream_bt.memory.action_effects import LIFTED
 from robostream_bt.nodes.bases import Instant, RobotCondition, Routine
 from robostream_bt.nodes.checks import CLEARANCE, Clearance, checks_of
 from robostream_bt.nodes.step_lifecycle import close_step, slip, unmet_effect
-from robostream_bt.perception import Expectation, Observation, look
+from robostream_bt.perception import Expectation, Observation, Sighting, look
+from robostream_bt.perception.images import shifted
 from robostream_bt.relations import holds, references
 from robostream_bt.robot.hand import HandSize
 from robostream_bt.runs.inbox import Waiting
@@ -116,9 +119,8 @@ class WatchScene(Routine):
             while context.inbox.now < due or not (expected := self._watched(world, ids)):
                 yield
             arm = world.robot.solids(context.inbox.arm.positions, context.inbox.gripper.width)
-            sightings = yield from context.camera.glimpse(
-                partial(look, camera_pose=world.camera, expected=expected, arm=arm)
-            )
+            glance = partial(_look_again, context.memory.latest, world.camera, expected, arm)
+            sightings = yield from context.camera.glimpse(glance)
             for id in self._watched(world, ids):
                 if id in bases and id in sightings and sightings[id].present > _GONE:
                     continue  # Its load may have hidden that it is hollow.
@@ -144,6 +146,18 @@ class WatchScene(Routine):
             world[id] for id in sorted(ids) if id not in touched and world[id].presence is Presence.SEEN
         ]
         return {thing.id: thing.expectation for thing in things}
+
+
+def _look_again(
+    last: Observation | None,
+    camera: Pose,
+    expected: dict[str, Expectation],
+    arm: Sequence[Solid],
+    frame: Frame,
+) -> dict[str, Sighting]:
+    """With the colour moved onto the depth as in the last full look, or a thin object would seem gone."""
+    color = shifted(frame.color, last.color_offset) if last else frame.color
+    return look(replace(frame, color=color), camera, expected, arm)
 
 
 def _is_alike_in_outline(world: World, base: str, load: str) -> bool:

@@ -104,7 +104,7 @@ class Area:
                 points = _surface_points(base.solid, foot, sharing) - foot.center[:2]
             if self.wish is not None:
                 points = spot_scores.within(world, self.wish, solid, points)
-            elif base is None and self.place is None and thing.placed and thing.supports == (TABLE,):
+            elif base is None and self.place is None and thing.placed and set(thing.supports) <= {TABLE}:
                 points = points[gaps(points, solid, [thing.solid])[0] > GAP]  # to be set aside is to leave
             clearances = gaps(points, solid, obstacles)
             free = (clearances > GAP).all(axis=0)
