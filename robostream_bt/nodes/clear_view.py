@@ -37,8 +37,7 @@ class ViewSuffices(RobotCondition):
     """The arm hides no remembered object, nor any of the work area if the last look had a surprise.
 
     What has come, gone or moved by itself may be anywhere, and need not be all that has. What seems to
-    have moved may be a bumped camera's doing, which the robot shows only when it is at home. What was knocked
-    may still be falling.
+    have moved may be a bumped camera's doing, which the robot shows only when it is at home.
     """
 
     def check(self) -> bool:
@@ -51,7 +50,7 @@ class ViewSuffices(RobotCondition):
         latest = round(memory.observation.frame.time, 3)
         surprises = [event for event in memory.log if event.time >= latest and event.kind in _SURPRISES]
         self.feedback_message = surprises[0].text if surprises else ""
-        if any(event.kind in (EventKind.MOVED_UNEXPECTEDLY, EventKind.COLLIDED) for event in surprises):
+        if any(event.kind is EventKind.MOVED_UNEXPECTEDLY for event in surprises):
             return is_home(context.backend.robot, context.inbox.arm.positions)
         return not surprises or not hides_work_area(context.planning_state())
 

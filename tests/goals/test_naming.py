@@ -111,3 +111,12 @@ def test_a_colour_singles_out_a_body_that_perception_has_no_word_for(name, found
         piece("red object", shape=replace(MUG, label="", framed=False)), "red cube", "blue cylinder"
     )
     assert ids(world, name) == found
+
+
+def test_the_red_one_is_plainly_red_and_not_halfway_to_another_colour():
+    world = world_of("red block", "red bar")
+    salmon = replace(world["#2"], rgb=(216, 121, 94))
+    assert [
+        it.id for it in find(replace(world, things={**world.things, "#2": salmon}), "red box").things
+    ] == ["#1"]
+    assert len(find(world, "red box").things) == 2

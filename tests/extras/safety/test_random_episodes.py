@@ -29,6 +29,11 @@ def test_a_possible_goal_is_done_and_nothing_is_harmed(seed):
         pytest.param(70142, id="a cup stands over the edge of a small marker"),
         pytest.param(80021, id="a thin bar rocks between the fingers"),
         pytest.param(80095, id="a spoon's shape reaches into its support"),
+        pytest.param(90110, id="a small cube on a small box passes for a cylinder"),
+        pytest.param(90146, id="a marker lies under a block"),
+        pytest.param(90179, id="a tray's load passes for its wall, and its rim drops out of view"),
+        pytest.param(90295, id="a cube hides what it stands on"),
+        pytest.param(90302, id="colour lies beside the depth of a thin object"),
     ],
 )
 def test_an_awkward_goal_is_done_and_nothing_is_harmed(seed):
@@ -42,7 +47,7 @@ def test_the_arm_takes_no_further_step_once_a_name_has_turned_out_to_fit_two_obj
     assert episode.moves <= 2
 
 
-@pytest.mark.parametrize("seed", [2, 32, 60297])
+@pytest.mark.parametrize("seed", [2, 32, 60297, 90127])
 def test_an_impossible_goal_fails_and_nothing_is_harmed(seed):
     verdict = run_episode("random", seed, Settings()).verdict
     assert verdict["impossible"]

@@ -1,0 +1,68 @@
+"""What keeps a relation that seems to hold from being claimed, in worlds whose memory is partly wrong."""
+
+from dataclasses import replace
+
+import pytest
+
+from robostream_bt.geometry import Kind, Pose, Shape, Solid
+from robostream_bt.geometry.shapes import Piece
+from robostream_bt.memory import TABLE, Relation
+from robostream_bt.memory.blind_spots import BlindSpots
+from robostream_bt.planning import doubts
+from robostream_bt.planning.hiding_places import of_sought
+from worlds import piece, world_of
+
+BOX = Shape(Kind.BOX, (0.1, 0.08, 0.06))
+
+
+def lump(*parts, at=(0.5, 0.0)):
+    """Boxes, each as its size and its offset from the middle of the lump's underside."""
+    height = max(offset[2] + size[2] / 2 for size, offset in parts)
+    pieces = tuple(
+        Piece(Shape(Kind.BOX, size), (x, y, z - height / 2, 0, 0, 0, 1)) for size, (x, y, z) in parts
+    )
+    size = (*(max(size[axis] for size, _ in parts) for axis in (0, 1)), height)
+    return Solid(Shape(Kind.OTHER, size, pieces=pieces), Pose.at((*at, height / 2)))
+
+
+def with_thing(world, id, **fields):
+    return replace(world, things={**world.things, id: replace(world[id], **fields)})
+
+
+def grave(world, name, *arguments):
+    found = doubts.of_stage(world, (Relation(name, arguments),), BlindSpots({}))
+    return [doubt.subject for doubt in found if doubt.grave]
+
+
+@pytest.mark.parametrize(("y", "doubted"), [(0.0, ["#2"]), (0.2, [])])
+def test_a_top_is_not_clear_while_a_lump_that_seems_to_stand_on_the_table_reaches_over_it(y, doubted):
+    world = world_of(piece("grey box", at=(0.5, 0.0), shape=BOX), "cyan cube")
+    spoon = lump(((0.03, 0.12, 0.072), (0, 0, 0.036)), at=(0.5, y))
+    assert grave(with_thing(world, "#2", solid=spoon, supports=(TABLE,)), "clear", "#1") == doubted
+
+
+def test_neither_its_tray_nor_a_taller_neighbour_puts_a_top_in_doubt():
+    tall = Shape(Kind.BOX, (0.04, 0.04, 0.15))
+    deep = Shape(Kind.TRAY, (0.16, 0.12, 0.08))
+    tray, cube = piece("green tray", at=(0.5, 0.0), shape=deep), piece("red cube", on="green tray")
+    world = world_of(tray, cube, piece("blue bar", on="green tray", at=(0.54, 0.0), shape=tall))
+    assert grave(world, "clear", "#2") == []
+
+
+@pytest.mark.parametrize(("side", "doubted"), [(0.017, ["#1"]), (0.075, [])])
+def test_a_bump_on_a_lump_may_be_another_object(side, doubted):
+    solid = lump((BOX.size, (0, 0, 0.03)), ((side, side, 0.017), (0, 0, 0.0685)))
+    assert grave(with_thing(world_of("grey cube"), "#1", solid=solid), "clear", "#1") == doubted
+
+
+def test_a_lump_whose_underside_was_never_seen_is_not_known_to_be_on_the_table():
+    solid = lump(((0.05, 0.1, 0.09), (0, 0, 0.045)))
+    world = with_thing(world_of("blue cube"), "#1", solid=solid, partial=True)
+    assert grave(world, "on", "#1", TABLE) == ["#1"]
+    assert grave(with_thing(world, "#1", lifted=True), "on", "#1", TABLE) == []
+
+
+@pytest.mark.parametrize(("name", "lifted"), [("cyan marker", ["#1"]), ("cyan cube", [])])
+def test_only_a_marker_is_sought_under_a_solid_block(name, lifted):
+    world = world_of(piece("red block", shape=BOX))
+    assert [doubt.subject for doubt in of_sought(world, name, BlindSpots({}))] == lifted
