@@ -39,8 +39,10 @@ def named(
     definite = not (exact or selector.many or selector.indefinite or selector.rankings)
     things, rest = _by_catalogue(world, list(world.things.values() if exact else among), words)
     things, rest = by_model(world, things, rest, definite)
+    lumps: list[Thing] = []
     pointed_out = any(map(lexicon.is_qualifier, rest))
     for word in sorted(rest, key=NOUNS.__contains__):
+        lumps = [thing for thing in things if word == "cup" and _may_be_a_tilted_cup(thing)]
         nameless = list(filter(lexicon.is_nameless, things)) if pointed_out and word in lexicon.BODIES else []
         things = _narrow(world, things, word, fitting) or (nameless if len(nameless) == 1 else [])
     things = list(filter(fitting, things)) or things
@@ -56,6 +58,8 @@ def named(
         if described and not selector.rankings:  # Few cups are square, and few cubes are cups.
             things = [it for it in things if it.solid.shape.round and _width(it) > _NARROWEST_CUP] or things
         things = likely_cups([thing for thing in things if described or _looks_like_cup(world, thing)])
+        if definite and described and things and all(it.solid.shape.kind is not Kind.CUP for it in things):
+            things += [lump for lump in lumps if lump not in things]
     if exact and selector.noun in _EXACT:
         things = list(filter(NOUNS[selector.noun][0], things))
     ids = {thing.id for thing in things}
@@ -95,6 +99,11 @@ def could_cover(things: Sequence[Thing]) -> Test:
     """A test for what may be a cup that is wide enough to go over one of these."""
     least = min((_width(thing) for thing in things), default=0.0) + 2 * WALL
     return lambda cup: could_be_cup(cup.solid) and _width(cup) > least
+
+
+def _may_be_a_tilted_cup(thing: Thing) -> bool:
+    """It then has as good a claim to the word as a solid that is only taken to be hollow."""
+    return thing.solid.shape.is_rough and thing.plain and min(thing.solid.shape.size) > _NARROWEST_CUP
 
 
 def _looks_like_cup(world: World, thing: Thing) -> bool:

@@ -60,7 +60,8 @@ def identify(
             token = observation.tokens[index]
             travel = min(math.dist(place, token.solid.center) for place in places)
             unlike = difference(track, token, lenient=not hidden or travel < track.solid.radius)
-            if (hidden or track.id in planned) and _stands_in_for(track, token, places[1]):
+            put = track.id in planned and _is_what_was_put_there(track, token, places[1])
+            if put or ((hidden or track.id in planned) and _stands_in_for(track, token, places[1])):
                 costs[row, column] = _PER_METRE * travel
             elif unlike < 1 and not (may_be_there and _is_a_scrap(token, track) and travel > _ROLLED):
                 costs[row, column] = unlike + _PER_METRE * travel + _WAS_HIDDEN * hidden
@@ -85,6 +86,15 @@ def _stands_in_for(track: Track, token: Token, place: Array) -> bool:
         and there
         and level
         and token.solid.radius < math.hypot(*track.solid.shape.size) / 2 + _SIZE_LIMIT
+    )
+
+
+def _is_what_was_put_there(track: Track, token: Token, place: Array) -> bool:
+    """Where it stood before, a load may have been seen in part, or as one with its neighbours."""
+    there = math.dist(place[:2], token.solid.center[:2]) < track.solid.radius
+    moved = math.dist(place, track.solid.center) > track.solid.radius
+    return (
+        moved and there and token.whole and hue_difference(track, token) < 1 and not _is_a_scrap(token, track)
     )
 
 
