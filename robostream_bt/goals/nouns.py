@@ -39,16 +39,16 @@ def named(
     definite = not (exact or selector.many or selector.indefinite or selector.rankings)
     things, rest = _by_catalogue(world, list(world.things.values() if exact else among), words)
     things, rest = by_model(world, things, rest, definite)
-    lumps: list[Thing] = []
+    colors = set(filter(None, map(color_word, rest)))
+    lumps = [thing for thing in things if colors == {thing.color} and _may_be_a_tilted_cup(thing)]
     pointed_out = any(map(lexicon.is_qualifier, rest))
     for word in sorted(rest, key=NOUNS.__contains__):
-        lumps = [thing for thing in things if word == "cup" and _may_be_a_tilted_cup(thing)]
         nameless = list(filter(lexicon.is_nameless, things)) if pointed_out and word in lexicon.BODIES else []
         things = _narrow(world, things, word, fitting) or (nameless if len(nameless) == 1 else [])
     things = list(filter(fitting, things)) or things
     if definite and rest == words:  # "The red block" is not the red cube beside it.
         things = [thing for thing in things if thing.name == " ".join(words)] or things
-        things = truest_to_their_color(things) if any(map(color_word, words)) else things
+        things = truest_to_their_color(things) if colors else things
     if (
         "cup" in rest
         and not _are_mugs(things)
@@ -58,7 +58,7 @@ def named(
         if described and not selector.rankings:  # Few cups are square, and few cubes are cups.
             things = [it for it in things if it.solid.shape.round and _width(it) > _NARROWEST_CUP] or things
         things = likely_cups([thing for thing in things if described or _looks_like_cup(world, thing)])
-        if definite and described and things and all(it.solid.shape.kind is not Kind.CUP for it in things):
+        if definite and things and all(it.solid.shape.kind is not Kind.CUP for it in things):
             things += [lump for lump in lumps if lump not in things]
     if exact and selector.noun in _EXACT:
         things = list(filter(NOUNS[selector.noun][0], things))

@@ -176,22 +176,15 @@ def _is_cut(seen: Observation, index: int) -> bool:
 
 
 def _are_one(track: Track, token: Token) -> bool:
-    """Whether they coincide, or are of one colour with the middle of either lying on the other."""
+    """Whether they have one colour, and the middle of what was seen of either lies on the other."""
     flat = (solid.shape.kind is Kind.MARKER for solid in (track.solid, token.solid))
-    if len(set(flat)) > 1:
+    if hue_difference(track, token) >= 1 or len(set(flat)) > 1:
         return False
-    if hue_difference(track, token) >= 1:
-        return _coincide(track.solid, token.solid)  # in another light
     seen = track.tokens[-1].centroid if track.resting else track.solid.center
     near = math.dist(track.solid.center, token.solid.center) < min(token.solid.radius, _DISAGREEMENT)
     near |= overlap(track.solid, token.solid)
     reach = _DISAGREEMENT if _is_unclear(track) and not _is_clear(token) else _ON_SURFACE
     return near or _lies_on(seen, token.solid, reach) or _lies_on(token.centroid, track.solid, reach)
-
-
-def _coincide(first: Solid, second: Solid) -> bool:
-    sizes = np.abs(np.sort(first.shape.size) - np.sort(second.shape.size))
-    return bool(max(sizes.max(), math.dist(first.center, second.center)) < _ON_SURFACE)
 
 
 def _is_part_of(track: Track, token: Token, points: Array) -> bool:

@@ -29,6 +29,7 @@ from robostream_bt.robot.area import work_area
 
 _WORTH_SEEKING = SIDES[3]
 _VIEW_SPAN = 0.4  # m that a close view takes in each way
+_SHADES = {"white", "grey", "black"}  # which show on any object, as gloss or shadow
 _GUESSES = 3  # of a model's, that are looked at
 
 
@@ -61,7 +62,7 @@ def of_namesakes(world: World, name: str) -> Iterator[Doubt]:
 def of_shadows(world: World, name: str) -> Iterator[Doubt]:
     """Objects of its shape that have the colour which it would have in a shadow, as in the arm's own."""
     darker = " ".join(SHADED.get(color_word(word) or "", word) for word in name.split())
-    for thing in world.placed if darker != name else ():
+    for thing in world.placed if world.further_cameras and darker != name else ():
         if is_called(darker, thing) and not (thing.lifted or thing.fixed):
             cause = f"{world.name(thing.id)} could be '{name}' in a shadow"
             yield Doubt(thing.id, Test.SHIFT, f"where '{name}' is", cause, False, True, middle(thing))
@@ -117,7 +118,7 @@ def is_worth_seeking(world: World, name: str, seen: Observation) -> bool:
     roomy = {spot.blocker for spot in blind.largest(world) if spot.side >= _WORTH_SEEKING}
     colors = set(filter(None, map(color_word, name.split())))
     roomy |= {thing.id for thing in world.placed if thing.solid.shape.is_rough and may_be_several(thing)}
-    if any(of_shadows(world, name)) or any(showing(seen, color) for color in colors):
+    if any(of_shadows(world, name)) or any(showing(seen, color) for color in colors - _SHADES):
         return True
     roomy |= {thing.id for thing in _covers(world, name) if not may_cover(thing)}
     return any(

@@ -120,3 +120,9 @@ def test_the_red_one_is_plainly_red_and_not_halfway_to_another_colour():
         it.id for it in find(replace(world, things={**world.things, "#2": salmon}), "red box").things
     ] == ["#1"]
     assert len(find(world, "red box").things) == 2
+
+
+def test_a_lump_of_its_colour_may_be_the_cup_as_well_as_a_solid():
+    lump = piece("cyan object", shape=Shape(Kind.OTHER, (0.076, 0.077, 0.107)))
+    assert ids(world_of("cyan cube", lump), "cyan cup") == ["#1", "#2"]
+    assert ids(world_of("cyan cube", lump | {"name": "red object"}), "cyan cup") == ["#1"]
