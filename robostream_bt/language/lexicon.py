@@ -50,6 +50,7 @@ _SHALLOW = 0.22
 #: Shares of the box around a body, on either side of a cylinder's 0.79.
 _ROUND, _BOXY = 0.65, 0.83
 _ALIKE = 1.15  # the ratio up to which two sides are one diameter
+_DISC = 0.125  # of its width, the most that a plate is high
 
 
 def _tray(*, deep: bool, round: bool | None = None) -> Test:
@@ -79,6 +80,12 @@ def _is_round(thing: Thing) -> bool:
     """As a can is, for all its rim: as wide as it is deep, and as full as a cylinder."""
     alike = any(wide < _ALIKE * deep for deep, wide in pairwise(sorted(thing.solid.shape.size)))
     return alike and _ROUND < _filled_share(thing) <= _BOXY
+
+
+def _is_disc(thing: Thing) -> bool:
+    """As a plate is whose rim is too low to be seen."""
+    width, _, height = thing.solid.shape.size
+    return thing.solid.shape.kind is Kind.CYLINDER and height < _DISC * width
 
 
 def is_pot(world: World, thing: Thing) -> bool:
@@ -115,7 +122,8 @@ NOUNS: dict[str, tuple[Test, ...]] = {
     **dict.fromkeys(("prism", "roof", "triangle", "wedge"), (_is(Kind.PRISM),)),
     **dict.fromkeys(("tray", "container"), (_plain(Kind.TRAY), is_tray)),
     **dict.fromkeys(
-        ("plate", "dish", "saucer"), (_tray(deep=False, round=True), _tray(deep=False), _plain(Kind.TRAY))
+        ("plate", "dish", "saucer"),
+        (_tray(deep=False, round=True), _tray(deep=False), _plain(Kind.TRAY), _is_disc),
     ),
     **dict.fromkeys(
         ("basket", "bin", "crate"), (_tray(deep=True, round=False), _tray(deep=True), _plain(Kind.TRAY))

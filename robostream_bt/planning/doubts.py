@@ -112,7 +112,7 @@ def of_stage(world: World, stage: Stage, blind: BlindSpots | None) -> Iterator[D
             yield Doubt(thing.id, Test.SHIFT, claim, cause, place=middle(thing))
         elif found and _is_guessed(world, relation):
             cause = f"too little of {world.name(thing.id)} has been in view"
-            grave = aspect is Aspect.ORIENTATION or (thing.solid.shape.is_rough and may_be_several(thing))
+            grave = aspect is Aspect.ORIENTATION or _is_a_lump(thing)
             yield Doubt(thing.id, Test.SHIFT, claim, cause, grave, place=middle(thing))
         elif found and aspect is Aspect.ORIENTATION and _is_half_hidden_slope(world, thing):
             cause = f"a part of {world.name(thing.id)} is hidden, and it may lie on another side"
@@ -232,7 +232,13 @@ def _is_guessed(world: World, relation: Relation) -> bool:
     by_form = relation.name == "on" or predicate_of(world, relation.name).aspect is Aspect.ORIENTATION
     # A load hides only a top. With none, it may be the underside that has not been seen.
     unseen = thing.hidden_by is not None or (relation.name == "on" and not world.resting_on(thing.id))
-    return by_form and thing.partial and unseen and not thing.lifted
+    in_part = thing.partial or (relation.name == "on" and _is_a_lump(thing))
+    return by_form and in_part and unseen and not thing.lifted
+
+
+def _is_a_lump(thing: Thing) -> bool:
+    """Its shape only wraps what was seen, and may have taken in what it lies on or what lies on it."""
+    return thing.solid.shape.is_rough and may_be_several(thing)
 
 
 def _is_half_hidden_slope(world: World, thing: Thing) -> bool:
@@ -278,7 +284,7 @@ def _is_one_fixture(first: Thing, second: Thing) -> bool:
 def _has_a_bump(thing: Thing) -> bool:
     """Whether it is a lump of which only a small part reaches the top, as a block with a die on it is."""
     solid = thing.solid
-    if not (solid.shape.is_rough and may_be_several(thing)) or cavities(solid):
+    if not _is_a_lump(thing) or cavities(solid):
         return False
     high = shapely.union_all([part.footprint for part in solid.parts if part.top > solid.top - TOUCHING])
     return bool(high.area < _BUMP * solid.footprint.area)

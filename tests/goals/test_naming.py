@@ -126,3 +126,9 @@ def test_a_lump_of_its_colour_may_be_the_cup_as_well_as_a_solid():
     lump = piece("cyan object", shape=Shape(Kind.OTHER, (0.076, 0.077, 0.107)))
     assert ids(world_of("cyan cube", lump), "cyan cup") == ["#1", "#2"]
     assert ids(world_of("cyan cube", lump | {"name": "red object"}), "cyan cup") == ["#1"]
+
+
+@pytest.mark.parametrize(("height", "found"), [(0.011, ["#1"]), (0.05, [])])
+def test_a_flat_disc_may_be_a_plate_whose_rim_is_too_low_to_be_seen(height, found):
+    disc = piece("green cylinder", shape=Shape(Kind.CYLINDER, (0.168, 0.168, height)))
+    assert ids(world_of(disc), "plate") == found
