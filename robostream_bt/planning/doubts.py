@@ -232,8 +232,7 @@ def _is_guessed(world: World, relation: Relation) -> bool:
     by_form = relation.name == "on" or predicate_of(world, relation.name).aspect is Aspect.ORIENTATION
     # A load hides only a top. With none, it may be the underside that has not been seen.
     unseen = thing.hidden_by is not None or (relation.name == "on" and not world.resting_on(thing.id))
-    in_part = thing.partial or (relation.name == "on" and _is_a_lump(thing))
-    return by_form and in_part and unseen and not thing.lifted
+    return by_form and thing.partial and unseen and not thing.lifted
 
 
 def _is_a_lump(thing: Thing) -> bool:

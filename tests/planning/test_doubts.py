@@ -57,7 +57,7 @@ def test_a_bump_on_a_lump_may_be_another_object(side, doubted):
 
 def test_a_lump_whose_underside_was_never_seen_is_not_known_to_be_on_the_table():
     solid = lump(((0.05, 0.1, 0.09), (0, 0, 0.045)))
-    world = with_thing(world_of("blue cube"), "#1", solid=solid)
+    world = with_thing(world_of("blue cube"), "#1", solid=solid, partial=True)
     assert grave(world, "on", "#1", TABLE) == ["#1"]
     assert grave(with_thing(world, "#1", lifted=True), "on", "#1", TABLE) == []
 
