@@ -298,6 +298,16 @@ class Cstg:
                 moves |= dict.fromkeys(ids, 0)
         self._rebuild()
 
+    def join(self, id: str, other: str) -> None:
+        """Take two objects for parts of one, which keeps the first one's id."""
+        kept = self._kept.tracks[id]
+        solid = Solid.of_pieces(
+            [*kept.solid.parts, *self._kept.tracks[other].solid.parts], kept.solid.pose.rotation
+        )
+        self._kept.tracks[id] = kept.seen_better(replace(kept.tokens[-1], solid=solid, whole=True))
+        self._kept.retire(other)
+        self._rebuild()
+
     def fix(self, ids: Iterable[str]) -> None:
         """Mark objects that must not be moved."""
         self._kept.fixed |= frozenset(ids)

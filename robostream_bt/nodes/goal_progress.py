@@ -207,6 +207,7 @@ class CountSetback(Instant):
     def act(self) -> bool:
         task: Task = self.read("task")
         result = self.context.result
+        self._join_what_came_along(task)
         last = result.steps[-1] if len(result.steps) > task.first_step else None
         stumbled = (
             last is not None and last.outcome != "ok" and not task.setbacks[f"step {len(result.steps)}"]
@@ -221,3 +222,18 @@ class CountSetback(Instant):
         if last and stumbled:
             self.explain(f"{last.directive} failed {task.setbacks[setback]} times: {last.reason}")
         return False
+
+    def _join_what_came_along(self, task: Task) -> None:
+        """Or the load would be lifted off in the same way again. What the goal names stays an object."""
+        memory, pair, task.verification.one_piece = self.context.memory, task.verification.one_piece, None
+        named = {id for stage in task.goal.stages for relation in stage for id in relation.arguments}
+        named |= task.verification.handled | task.goal.untouched
+        if (
+            pair
+            and named.isdisjoint(pair)
+            and all(id in memory.things and memory.world[id].placed for id in pair)
+        ):
+            base, load = pair
+            if base in memory.world[load].supports:
+                self.context.tell(f"taking {memory.world.name(load)} for a part of {memory.world.name(base)}")
+                memory.join(base, load)

@@ -128,6 +128,8 @@ class WatchScene(Routine):
                     reason = f"{world.name(id)} is no longer where it was"
                     if moved and id in bases and (action := context.memory.action) and action.pick:
                         action.unwieldy = True
+                        if task := clearance.proposal.task:
+                            task.verification.one_piece = (id, moved)
                         reason = f"{world.name(id)} came along with {world.name(moved)}; they may be one"
                     context.spoil_step("interrupted", reason, self.path)
                     return self.fail(reason)

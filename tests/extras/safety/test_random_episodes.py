@@ -25,7 +25,7 @@ def test_a_possible_goal_is_done_and_nothing_is_harmed(seed):
         pytest.param(70029, id="a white bar lies in the arm's shadow"),
         pytest.param(70049, id="only the wrist camera sees the drawer's front"),
         pytest.param(70066, id="a short beam needs its piers close together"),
-        pytest.param(70138, id="the object is a few pixels wide"),
+        pytest.param(70138, id="the object is a few pixels wide, and its neighbour looks like two"),
         pytest.param(70142, id="a cup stands over the edge of a small marker"),
         pytest.param(80021, id="a thin bar rocks between the fingers"),
         pytest.param(80095, id="a spoon's shape reaches into its support"),
