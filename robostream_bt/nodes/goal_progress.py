@@ -225,15 +225,14 @@ class CountSetback(Instant):
 
     def _join_what_came_along(self, task: Task) -> None:
         """Or the load would be lifted off in the same way again. What the goal names stays an object."""
-        memory, pair, task.verification.one_piece = self.context.memory, task.verification.one_piece, None
+        memory, state = self.context.memory, task.verification
+        pair, state.one_piece = state.one_piece, None
+        if pair is None or not all(id in memory.things and memory.world[id].placed for id in pair):
+            return
+        base, load = pair
         named = {id for stage in task.goal.stages for relation in stage for id in relation.arguments}
-        named |= task.verification.handled | task.goal.untouched
-        if (
-            pair
-            and named.isdisjoint(pair)
-            and all(id in memory.things and memory.world[id].placed for id in pair)
-        ):
-            base, load = pair
-            if base in memory.world[load].supports:
-                self.context.tell(f"taking {memory.world.name(load)} for a part of {memory.world.name(base)}")
-                memory.join(base, load)
+        if (named | state.handled | task.goal.untouched).isdisjoint(pair) and base in memory.world[
+            load
+        ].supports:
+            self.context.tell(f"taking {memory.world.name(load)} for a part of {memory.world.name(base)}")
+            memory.join(base, load)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 
 from robostream_bt.engine import Input, Status
@@ -17,7 +16,6 @@ from robostream_bt.nodes.bases import Instant, RobotCondition, Routine
 from robostream_bt.nodes.checks import CLEARANCE, Clearance, checks_of
 from robostream_bt.nodes.step_lifecycle import close_step, slip, unmet_effect
 from robostream_bt.perception import Expectation, Observation, Sighting, look
-from robostream_bt.perception.images import shifted
 from robostream_bt.relations import holds, references
 from robostream_bt.robot.hand import HandSize
 from robostream_bt.runs.inbox import Waiting
@@ -158,8 +156,7 @@ def _look_again(
     frame: Frame,
 ) -> dict[str, Sighting]:
     """With the colour moved onto the depth as in the last full look, or a thin object would seem gone."""
-    color = shifted(frame.color, last.color_offset) if last else frame.color
-    return look(replace(frame, color=color), camera, expected, arm)
+    return look(last.aligned(frame) if last else frame, camera, expected, arm)
 
 
 def _is_alike_in_outline(world: World, base: str, load: str) -> bool:

@@ -49,8 +49,8 @@ class Verification:
         underlaid: each lump that is to be on something, with another colour that it has shown low down.
         blocking: the objects that a motion planner has found in the arm's way.
         news: whether the latest of them has found an object, and the goal has not been read since.
-        one_piece: a support, and the load with which it has just come along.
         views_forbidden: the operator has said no to one.
+        one_piece: a support, and the load with which it has just come along.
     """
 
     blind: BlindSpots | None = None
@@ -65,8 +65,8 @@ class Verification:
     underlaid: dict[str, str] = field(default_factory=dict)
     blocking: set[str] = field(default_factory=set)
     news: bool = False
-    one_piece: tuple[str, str] | None = None
     views_forbidden: bool = False
+    one_piece: tuple[str, str] | None = None
 
     def take_in(self, world: World, goal: Goal, arm: Sequence[Solid]) -> None:
         """Call it after each look."""

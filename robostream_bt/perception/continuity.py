@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
 from robostream_bt.geometry import Array, Frame
 from robostream_bt.perception import thresholds
-from robostream_bt.perception.images import pixels_by_label, shifted
+from robostream_bt.perception.images import pixels_by_label
 from robostream_bt.perception.outlines import overlap
 from robostream_bt.perception.tokens import Observation
 from robostream_bt.perception.view import clean_depth
@@ -19,7 +18,7 @@ def still_masks(before: Observation, frame: Frame) -> list[Array]:
     """For each object of an earlier observation that has stayed as it was, its pixels that still show it."""
     if before.frame.depth.shape != frame.depth.shape or before.frame.color.shape != frame.color.shape:
         return []
-    masks, frame = [], replace(frame, color=shifted(frame.color, before.color_offset))
+    masks, frame = [], before.aligned(frame)
     for pixels in pixels_by_label(before.labels):
         if len(still := _unchanged(pixels, before.frame, frame)):
             masks.append(np.zeros(before.labels.shape, bool))

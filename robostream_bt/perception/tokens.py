@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from robostream_bt.geometry import Array, Frame, Pose, Solid
 from robostream_bt.geometry.colors import RGB
 from robostream_bt.geometry.space import OccupiedSpace
 from robostream_bt.geometry.symmetry import Posture, pointing, posture
-from robostream_bt.perception.images import thinned
+from robostream_bt.perception.images import shifted, thinned
 from robostream_bt.perception.names import Names
 
 
@@ -115,6 +115,10 @@ class Observation:
     occupied: OccupiedSpace = field(default_factory=OccupiedSpace)
     arm: tuple[Solid, ...] = ()
     color_offset: tuple[int, int] = (0, 0)
+
+    def aligned(self, frame: Frame) -> Frame:
+        """A later frame of the same camera, with its colour moved onto its depth as this one's was."""
+        return replace(frame, color=shifted(frame.color, self.color_offset))
 
     def points(self, index: int, most: int = 300) -> Array:
         """(N, 3) of that token's mask, evenly thinned."""

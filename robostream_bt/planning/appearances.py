@@ -35,6 +35,11 @@ def may_be_several(thing: Thing) -> bool:
     return _has_doubtful_shape(thing) and not is_recognised(thing)
 
 
+def is_lump(thing: Thing) -> bool:
+    """Its shape only wraps what was seen, and may have taken in what it lies on or what lies on it."""
+    return thing.solid.shape.is_rough and may_be_several(thing)
+
+
 def is_borne_unseen(thing: Thing) -> bool:
     return (thing.propped or not thing.supports) and not (thing.fixed or thing.lifted or is_recognised(thing))
 

@@ -18,11 +18,11 @@ from robostream_bt.memory import TABLE, Presence, Relation, Thing, World
 from robostream_bt.memory.blind_spots import SIDES, BlindSpots
 from robostream_bt.memory.contact import TOUCHING, contains, overlap
 from robostream_bt.planning.appearances import (
+    is_lump,
     is_recognised,
     is_shut,
     is_unclear,
     may_be_hollow,
-    may_be_several,
     may_cover,
     middle,
 )
@@ -112,7 +112,7 @@ def of_stage(world: World, stage: Stage, blind: BlindSpots | None) -> Iterator[D
             yield Doubt(thing.id, Test.SHIFT, claim, cause, place=middle(thing))
         elif found and _is_guessed(world, relation):
             cause = f"too little of {world.name(thing.id)} has been in view"
-            grave = aspect is Aspect.ORIENTATION or _is_a_lump(thing)
+            grave = aspect is Aspect.ORIENTATION or is_lump(thing)
             yield Doubt(thing.id, Test.SHIFT, claim, cause, grave, place=middle(thing))
         elif found and aspect is Aspect.ORIENTATION and _is_half_hidden_slope(world, thing):
             cause = f"a part of {world.name(thing.id)} is hidden, and it may lie on another side"
@@ -235,11 +235,6 @@ def _is_guessed(world: World, relation: Relation) -> bool:
     return by_form and thing.partial and unseen and not thing.lifted
 
 
-def _is_a_lump(thing: Thing) -> bool:
-    """Its shape only wraps what was seen, and may have taken in what it lies on or what lies on it."""
-    return thing.solid.shape.is_rough and may_be_several(thing)
-
-
 def _is_half_hidden_slope(world: World, thing: Thing) -> bool:
     """A shape with slopes looks much the same on any of them, until its lower edges are seen."""
     others = (it.solid for it in world.placed if it is not thing and it.id not in thing.supports)
@@ -283,7 +278,7 @@ def _is_one_fixture(first: Thing, second: Thing) -> bool:
 def _has_a_bump(thing: Thing) -> bool:
     """Whether it is a lump of which only a small part reaches the top, as a block with a die on it is."""
     solid = thing.solid
-    if not _is_a_lump(thing) or cavities(solid):
+    if not is_lump(thing) or cavities(solid):
         return False
     high = shapely.union_all([part.footprint for part in solid.parts if part.top > solid.top - TOUCHING])
     return bool(high.area < _BUMP * solid.footprint.area)

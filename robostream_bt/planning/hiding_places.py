@@ -16,6 +16,7 @@ from robostream_bt.perception import Observation
 from robostream_bt.perception.stray_colors import showing
 from robostream_bt.planning.appearances import (
     is_borne_unseen,
+    is_lump,
     is_shut,
     is_unclear,
     may_be_hollow,
@@ -117,7 +118,7 @@ def is_worth_seeking(world: World, name: str, seen: Observation) -> bool:
     blind = BlindSpots.of(world)
     roomy = {spot.blocker for spot in blind.largest(world) if spot.side >= _WORTH_SEEKING}
     colors = set(filter(None, map(color_word, name.split())))
-    roomy |= {thing.id for thing in world.placed if thing.solid.shape.is_rough and may_be_several(thing)}
+    roomy |= {thing.id for thing in world.placed if is_lump(thing)}
     if any(of_shadows(world, name)) or any(showing(seen, color) for color in colors - _SHADES):
         return True
     roomy |= {thing.id for thing in _covers(world, name) if not may_cover(thing)}

@@ -14,7 +14,7 @@ from robostream_bt.memory import TABLE, Relation, Thing, World
 from robostream_bt.memory.contact import TOUCHING
 from robostream_bt.memory.containers import is_closed, opens_on_joint
 from robostream_bt.planning import Refusal
-from robostream_bt.planning.appearances import may_be_several
+from robostream_bt.planning.appearances import is_lump
 from robostream_bt.planning.grasp import Grasp
 from robostream_skills.grasping.free_grasps import free_grasps, possible_grasps
 from robostream_skills.grasping.hand import SPARE_OPENING
@@ -86,7 +86,7 @@ def clear(world: World, thing: Thing) -> Refusal | None:
 def _may_lean(lump: Thing, thing: Thing) -> bool:
     """A lump's underside is not seen, so it may fall when what it touches is taken away."""
     solid, own = lump.solid, thing.solid
-    doubtful = solid.shape.is_rough and may_be_several(lump) and not (lump.lifted or cavities(solid))
+    doubtful = is_lump(lump) and not (lump.lifted or cavities(solid))
     beside = abs(solid.bottom - own.bottom) < TOUCHING and solid.footprint.distance(own.footprint) < _LEANING
     return doubtful and beside and thing.placed and not (own.shape.is_rough or thing.lifted)
 
