@@ -12,6 +12,7 @@ from robostream_bt.geometry import WALL, Array, Frame, Solid
 from robostream_bt.geometry.colors import RGB
 from robostream_bt.geometry.symmetry import is_upright
 from robostream_bt.perception import thresholds
+from robostream_bt.perception.bodies.among_others import with_bodies_freed
 from robostream_bt.perception.bodies.body_search import with_bodies
 from robostream_bt.perception.bodies.covers import recalled_with_covers, with_vessels_under_covers
 from robostream_bt.perception.bodies.floors import with_thick_floors
@@ -112,7 +113,7 @@ class Perceiver:
         }
         found += [*known, *recognize(items, primitives, single)]
         objects = with_glimpses(without_reflections([one for one in found if _is_object(one, overlooked)]))
-        objects = with_attachments(with_bodies(objects, items, expected))
+        objects = with_attachments(with_bodies_freed(with_bodies(objects, items, expected), pieces, expected))
         matches = _finished(with_bumps(objects, expected), view)
         labels = np.zeros(view.arm.shape, np.int32)
         for number, match in enumerate(matches, 1):

@@ -89,7 +89,7 @@ def _guesses(cloud: Cloud) -> Iterator[tuple[float, Form]]:
 
     So a family's best comes at once if it is promising, and the later families may never be needed.
     """
-    later, patch, tries = [], cloud.patch.sparse(_SPARSITY), _TRIES
+    later, patch, tries = [], cloud.patch.blunt().sparse(_SPARSITY), _TRIES
     for family in (standing_forms, lying_forms, handled_forms, toppled_forms):
         costed = sorted(((form.against(patch).cost, form) for form in family(cloud)), key=itemgetter(0))
         later += costed[: _TRIES - 1]

@@ -79,7 +79,8 @@ def _is_large(patch: Patch) -> bool:
 
 def _ranked(starts: list[Solid], patch: Patch) -> list[tuple[float, Solid]]:
     """The guesses with their costs, best first. Nothing is taken for hollow unless its inside is seen."""
-    scored = ((residuals(start, patch), start) for start in starts)
+    blunt = patch.blunt()
+    scored = ((residuals(start, blunt), start) for start in starts)
     hollow = (Kind.TRAY, Kind.CUP)
     costs = [(found.cost, start) for found, start in scored if start.shape.kind not in hollow or found.hollow]
     return sorted(costs, key=itemgetter(0))

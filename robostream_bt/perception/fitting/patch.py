@@ -24,6 +24,7 @@ from robostream_bt.perception.view import View
 _MAX_DEPTHS, _MAX_OUTLINE, _MAX_POINTS = 400, 140, 300
 _VESSEL = 1200  # pixels from which a mask may have a floor
 _PROBES = np.array([[-1], [2], [3]])  # pixels outwards from the outline
+_BLUNT = 0.0018  # m by which a fair first guess is off
 _PRINTED_SPARSITY = 2  # A printed object departs from its shape by more than further samples could resolve.
 
 
@@ -70,6 +71,10 @@ class Patch:
         return replace(
             self.interior(step), outline=self.outline[::step].copy(), free=self.free[::step].copy()
         )
+
+    def blunt(self) -> Patch:
+        """As a camera further off would measure it. In sharp depth all guesses are equally far from right."""
+        return replace(self, noise=max(self.noise, _BLUNT), pixel_size=max(self.pixel_size, _BLUNT))
 
     def interior(self, step: int = 1) -> Patch:
         """With one in ``step`` of its depths, and no outline."""
