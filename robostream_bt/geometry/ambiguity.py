@@ -15,6 +15,7 @@ from robostream_bt.geometry.symmetry import SAME_SIDE, Posture, posture
 _IN_VIEW = 0.12
 #: and at which its outline can be measured.
 _SQUARELY = 0.45
+_FLANK, _SOME = 0.4, 0.01  # shares: of the way from a ridge to the foot, and of the points beyond that
 _SMALL = 0.045  # m, below which a slope is too few pixels wide to be measured well
 _SHORT_OF_FACING = math.radians(20)  # by which a turn may leave an end off the line of sight
 
@@ -34,6 +35,19 @@ def is_ambiguous(solid: Solid, eye: Array) -> bool:
     base, _, height = solid.shape.size
     far_slope = (z * base / 2 - abs(x) * height) / math.hypot(base / 2, height)
     return bool(far_slope < _IN_VIEW and abs(y) < _SQUARELY)
+
+
+def is_mirrored(solid: Solid, points: Array) -> bool:
+    """Whether it is a prism whose points all lie on one side of its ridge. The other half is only assumed."""
+    if not _is_standing_prism(solid) or not len(points):
+        return False
+    across = solid.pose.local(points)[:, 0] / (solid.shape.size[0] / 2)
+    return bool(min(np.mean(across > _FLANK), np.mean(across < -_FLANK)) < _SOME)
+
+
+def has_two_readings(solid: Solid) -> bool:
+    """Whether it is of a form that some views leave in doubt."""
+    return _is_lying_vessel(solid) or _is_standing_prism(solid)
 
 
 def has_no_clear_base(solid: Solid) -> bool:

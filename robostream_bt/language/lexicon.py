@@ -50,6 +50,7 @@ _SHALLOW = 0.22
 #: Shares of the box around a body, on either side of a cylinder's 0.79.
 _ROUND, _BOXY = 0.65, 0.83
 _ALIKE = 1.15  # the ratio up to which two sides are one diameter
+_WIDEST_CUP = 0.1  # m
 _DISC = 0.125  # of its width, the most that a plate is high
 
 
@@ -88,6 +89,11 @@ def _is_disc(thing: Thing) -> bool:
     return thing.solid.shape.kind is Kind.CYLINDER and height < _DISC * width
 
 
+def _is_open_cup(thing: Thing) -> bool:
+    width, length, height = thing.solid.shape.size
+    return _plain(Kind.TRAY)(thing) and max(width, length) < _WIDEST_CUP and height > max(width, length) / 2
+
+
 def is_pot(world: World, thing: Thing) -> bool:
     """Whether a lid belongs on it: it is a deep tray, or has one on."""
     return _tray(deep=True)(thing) or lid_on(world, thing) is not None
@@ -111,7 +117,7 @@ NOUNS: dict[str, tuple[Test, ...]] = {
     "box": (lambda thing: _plain(Kind.BOX, Kind.CUP)(thing) or _is_boxy(thing), _is(Kind.TRAY)),
     "cup": (
         _is(Kind.CUP),
-        lambda thing: could_be_cup(thing.solid) and not _is_more(thing),
+        lambda thing: (could_be_cup(thing.solid) and not _is_more(thing)) or _is_open_cup(thing),
         _plain(Kind.CYLINDER),  # one that has fallen over with its mouth away from the camera
     ),
     "cylinder": (lambda thing: thing.solid.shape.round and _plain(Kind.CYLINDER, Kind.CUP)(thing), _is_round),

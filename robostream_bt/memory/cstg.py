@@ -159,8 +159,9 @@ class Cstg:
         revision = Revision(self._kept, self._world, observation, self.action, self._window)
         self._observation, self.in_view = observation, revision.found
         self._kept.view = Viewpoint.of(observation)
-        for id in self.in_view:
-            self._kept.tracks[id].seen_from(observation.camera_pose.position)
+        for id, index in self.in_view.items():
+            if not (track := self._kept.tracks[id]).oriented:
+                track.seen_from(observation.camera_pose.position, observation.points(index))
         self._kept.occupied = fused(self._kept.occupied, observation)
         action, self.action = self.action, None
         judge_hold(self._kept, observation, tool)
@@ -305,6 +306,7 @@ class Cstg:
             [*kept.solid.parts, *self._kept.tracks[other].solid.parts], kept.solid.pose.rotation
         )
         self._kept.tracks[id] = kept.seen_better(replace(kept.tokens[-1], solid=solid, whole=True))
+        self._kept.tracks[id].lifted = True
         self._kept.retire(other)
         self._rebuild()
 

@@ -24,6 +24,8 @@ def related(world: World, thing: Thing) -> Thing:
     supports = contact.supports(thing.solid, near, world.table_height)
     if not supports and (under := contact.propping(thing.solid, near)) is not None:
         supports, thing = (under,), replace(thing, propped=True)
+    if thing.askew and thing.lifted and len(world.around(thing.solid, contact.TOUCHING)) == 1:
+        thing = replace(thing, askew=supports != (TABLE,))  # There is nothing for it to lean on.
     fixed = thing.fixed or contact.is_built_in(thing.solid) or max(thing.solid.shape.size) > FURNITURE
     return replace(thing, supports=supports, cover=cover, hidden_by=cover or thing.hidden_by, fixed=fixed)
 

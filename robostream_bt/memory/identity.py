@@ -8,7 +8,8 @@ from collections.abc import Collection, Mapping
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from robostream_bt.geometry import Array
+from robostream_bt.geometry import Kind, Solid
+from robostream_bt.memory.contact import overlap
 from robostream_bt.memory.track import Track
 from robostream_bt.memory.world import Presence
 from robostream_bt.perception.tokens import Observation, Token
@@ -24,7 +25,8 @@ _SIZE_LIMIT = 0.016  # m
 _PER_METRE = 0.3
 _PER_EVIDENCE = 0.1
 _WAS_HIDDEN = 0.4  # an object whose place is seen empty is likelier to be the one that moved
-_ROLLED = 0.1  # m from its place beyond which a scrap is not what may be there out of sight
+_ROLLED = 0.1  # m from its place beyond which only a good likeness is what may be there out of sight
+_PLAINLY = 0.6  # the difference up to which it is one
 _NEVER = 1e6
 _DARK = 10  # levels added to each channel, so that the noise in a black surface is not taken for hue
 
@@ -32,7 +34,7 @@ _DARK = 10  # levels added to each channel, so that the noise in a black surface
 def identify(
     tracks: Mapping[str, Track],
     observation: Observation,
-    planned: Mapping[str, Array],
+    planned: Mapping[str, Solid],
     ignored: Collection[int],
 ) -> dict[str, int]:
     """The token index of each object that the frame shows. The ``ignored`` tokens are of none.
@@ -55,15 +57,18 @@ def identify(
         hidden = sighting is not None and sighting.absent < 0.5 and track.id not in planned
         at_goal = observation.sightings.get(track.id + PLANNED)
         may_be_there = hidden or (at_goal is not None and at_goal.absent < 0.5)
-        places = [track.solid.center, planned.get(track.id, track.solid.center)]
+        place, flat = planned.get(track.id, track.solid), track.solid.shape.kind is Kind.MARKER
         for column, index in enumerate(spare):
             token = observation.tokens[index]
-            travel = min(math.dist(place, token.solid.center) for place in places)
+            travel = min(math.dist(it.center, token.solid.center) for it in (track.solid, place))
+            if flat != (token.solid.shape.kind is Kind.MARKER) and travel > track.solid.radius:
+                continue
             unlike = difference(track, token, lenient=not hidden or travel < track.solid.radius)
-            put = track.id in planned and _is_what_was_put_there(track, token, places[1])
-            if put or ((hidden or track.id in planned) and _stands_in_for(track, token, places[1])):
+            if _is_in_its_place(track, token, place, track.id in planned, hidden):
                 costs[row, column] = _PER_METRE * travel
-            elif unlike < 1 and not (may_be_there and _is_a_scrap(token, track) and travel > _ROLLED):
+            elif unlike < 1 and (
+                not may_be_there or travel < _ROLLED or _may_have_gone(track, token, unlike)
+            ):
                 costs[row, column] = unlike + _PER_METRE * travel + _WAS_HIDDEN * hidden
                 costs[row, column] += _PER_EVIDENCE * float(np.abs(track.evidence - token.evidence).mean())
     for row, column in zip(*linear_sum_assignment(costs), strict=True):
@@ -76,26 +81,28 @@ def _is_a_scrap(token: Token, track: Track) -> bool:
     return max(token.solid.shape.size) < max(track.solid.shape.size) / 2
 
 
-def _stands_in_for(track: Track, token: Token, place: Array) -> bool:
-    """A printed thing shows other colours from other sides, so it is known by its place."""
+def _is_in_its_place(track: Track, token: Token, place: Solid, handled: bool, hidden: bool) -> bool:
+    """Two objects cannot share their room, so a token there is of this one, however else it looks now.
+
+    A printed thing shows other colours from other sides, and any may have been seen in part, or as one with
+    its neighbours.
+    """
+    seen, known = token.solid, track.solid
+    there = math.dist(place.center[:2], seen.center[:2]) < known.radius
+    level = abs(seen.center[2] - place.center[2]) < max(known.shape.size) / 2
+    sized = seen.radius < math.hypot(*known.shape.size) / 2 + _SIZE_LIMIT
     printed = not (track.plain and token.plain) or bool(track.names and track.names.kinds)
-    there = math.dist(place[:2], token.solid.center[:2]) < track.solid.radius
-    level = abs(token.solid.center[2] - place[2]) < max(track.solid.shape.size) / 2
-    return (
-        printed
-        and there
-        and level
-        and token.solid.radius < math.hypot(*track.solid.shape.size) / 2 + _SIZE_LIMIT
-    )
+    if printed and (handled or hidden) and there and level and sized:
+        return True
+    if hue_difference(track, token) >= 1 or _is_a_scrap(token, track):
+        return False
+    doubtful = handled or not track.measured or known.shape.is_rough or track.gap > 0
+    return doubtful and (overlap(place, seen) or (handled and there and token.whole))
 
 
-def _is_what_was_put_there(track: Track, token: Token, place: Array) -> bool:
-    """Where it stood before, a load may have been seen in part, or as one with its neighbours."""
-    there = math.dist(place[:2], token.solid.center[:2]) < track.solid.radius
-    moved = math.dist(place, track.solid.center) > track.solid.radius
-    return (
-        moved and there and token.whole and hue_difference(track, token) < 1 and not _is_a_scrap(token, track)
-    )
+def _may_have_gone(track: Track, token: Token, unlike: float) -> bool:
+    """Whether a token far off is good evidence against a place that has not been seen empty."""
+    return unlike < _PLAINLY and not _is_a_scrap(token, track)
 
 
 def difference(track: Track, token: Token, lenient: bool) -> float:

@@ -43,7 +43,8 @@ def sentence(kind: EventKind, world: World, thing: Thing) -> str:
 
 def inventory(world: World) -> str:
     """The end of a message about a name that fits nothing."""
-    names = [world.name(id) + _also(thing) for id, thing in world.things.items()]
+    there = (pair for pair in world.things.items() if pair[1].presence is not Presence.LOST)
+    names = [world.name(id) + _also(thing) for id, thing in there]
     names += [f"the place '{place.name}'" for place in world.cell.places]
     return f"there is: {', '.join(names)}" if names else "the table is empty"
 

@@ -13,7 +13,7 @@ from dataclasses import replace
 import numpy as np
 
 from robostream_bt.geometry import Array, Kind, Solid
-from robostream_bt.geometry.ambiguity import is_ambiguous
+from robostream_bt.geometry.ambiguity import is_ambiguous, is_mirrored
 from robostream_bt.geometry.cavities import cavities
 from robostream_bt.geometry.surfaces import signed_distance
 from robostream_bt.memory.contact import overlap, supports
@@ -55,9 +55,11 @@ class SecondView:
     ) -> None:
         self._kept, self._window, self._table = kept, window, seen.table_height
         self._eye = seen.camera_pose.position
+        self._missed = {id for failure in kept.failures for id in failure.objects}
         self._needed = {*needed, *kept.fixed, *kept.finds, *kept.finds.values()}
         self._shift = self._registration(seen)
         self._tokens = [_shifted(token, self._shift) for token in seen.tokens]
+        self._points = [seen.points(index) + self._shift for index in range(len(seen.tokens))]
         self.found: dict[str, int] = {}
         self.added: list[str] = []
         self._retire_phantoms(seen)
@@ -66,7 +68,7 @@ class SecondView:
         for index in uncut:
             self._correct(index, wanted(self._tokens[index]))
         for index in uncut:
-            if not (index in self.found.values() or self._is_explained(index, seen.points(index))):
+            if not (index in self.found.values() or self._is_explained(index)):
                 self._admit(index)
 
     @property
@@ -90,7 +92,10 @@ class SecondView:
             seen.frame, seen.camera_pose.shifted(self._shift), unclear, seen.arm
         ).items():
             track = self._kept.tracks[id]
-            if sighting.absent > _EMPTY and not any(_are_one(track, token) for token in self._tokens):
+            shown = (
+                _are_one(track, it) or _lies_on(track.tokens[-1].centroid, it.solid) for it in self._tokens
+            )
+            if sighting.absent > _EMPTY and not any(shown):
                 self._retire(track)
 
     def _correct(self, index: int, wanted: bool) -> None:
@@ -101,27 +106,37 @@ class SecondView:
         heir = max(own, key=lambda it: (it.id in self._needed, not _is_unclear(it), it.tokens[-1].pixels))
         self.found[heir.id] = index
         others = [track for track in own if track is not heir]
-        if heir.flush or not all(map(_is_unclear, others)) or not self._is_better(token, heir, wanted):
+        if heir.flush or not all(map(_is_unclear, others)) or not self._is_better(index, heir, wanted):
             return
         self._kept.tracks[heir.id] = better = heir.seen_better(token)
-        better.oriented = _is_clear(token)
+        better.oriented = _is_clear(token) and not self._is_ambiguous(index)
         for track in others:
             self._retire(track)
 
-    def _is_better(self, token: Token, track: Track, wanted: bool) -> bool:
+    def _is_ambiguous(self, index: int) -> bool:
+        solid = self._tokens[index].solid
+        return is_ambiguous(solid, self._eye) or is_mirrored(solid, self._points[index])
+
+    def _is_better(self, index: int, track: Track, wanted: bool) -> bool:
+        token = self._tokens[index]
+        shorter = max(token.solid.shape.size) < max(track.solid.shape.size) - _DISAGREEMENT
+        if shorter and _is_one_piece(track) and _is_part_of(track, token, self._points[index]):
+            return False
         there = (it.solid for it in self._tokens if it.solid.footprint.intersects(track.solid.footprint))
         if max((solid.top for solid in there), default=0.0) < track.solid.top - _SAME_TOP:
             return False  # It has missed something that the first camera saw.
         if token.solid.bottom > track.solid.bottom + _SAME_TOP and not self._is_borne(token):
             return False  # It is only the upper part.
-        if token.solid.bottom < self._table - _SAME_TOP or is_ambiguous(token.solid, self._eye):
+        if token.solid.bottom < self._table - _SAME_TOP:
+            return False
+        if self._is_ambiguous(index) and not track.solid.shape.is_rough:
             return False
         if _is_clear(token):
             more = token.solid.shape.framed and not track.solid.shape.framed
             # A load in a vessel may have passed for its wall.
             wider = min(token.solid.shape.size[:2]) > min(track.solid.shape.size[:2]) + _DISAGREEMENT
             more |= wider and bool(cavities(token.solid))
-            return _is_unclear(track) or more or wanted or not track.oriented
+            return _is_unclear(track) or more or wanted or not track.oriented or track.id in self._missed
         clear = (it for it in self._placed if it is not track and not _is_unclear(it))
         if any(_lies_on(it.tokens[-1].centroid, token.solid) for it in clear):
             return False
@@ -132,12 +147,12 @@ class SecondView:
         below = (it.solid for it in self._tokens if it is not token and it.color != token.color)
         return bool(supports(token.solid, {str(n): solid for n, solid in enumerate(below)}, self._table))
 
-    def _is_explained(self, index: int, points: Array) -> bool:
+    def _is_explained(self, index: int) -> bool:
         """A lump may hold a clear object of another colour, but nothing else lies within a known one."""
         token = self._tokens[index]
         return any(
             _are_one(track, token)
-            or _is_part_of(track, token, points + self._shift)
+            or _is_part_of(track, token, self._points[index])
             or (not (token.plain or _is_clear(token)) and _shares_ground(track.solid, token.solid))
             or (_lies_on(token.centroid, track.solid) and not (token.plain and _is_clear(token)))
             for track in self._placed
@@ -152,7 +167,7 @@ class SecondView:
         else:
             track = replace(Track.begin(self._kept.new_id(), token, self._window), seen_closely=True)
             self.added.append(track.id)
-        track.seen_from(self._eye)
+        track.seen_from(self._eye, self._points[index])
         track.presence, tracks[track.id], self.found[track.id] = Presence.HIDDEN, track, index
 
     def _retire(self, track: Track) -> None:
@@ -166,6 +181,11 @@ def _is_clear(token: Token) -> bool:
 
 def _is_unclear(track: Track) -> bool:
     return not track.measured or track.askew or track.solid.shape.is_rough
+
+
+def _is_one_piece(track: Track) -> bool:
+    """Whether it is a body that has a known form, or that has been lifted as one."""
+    return bool(track.solid.shape.pieces) and (track.solid.shape.framed or track.lifted)
 
 
 def _is_cut(seen: Observation, index: int) -> bool:
@@ -189,7 +209,8 @@ def _are_one(track: Track, token: Token) -> bool:
 
 def _is_part_of(track: Track, token: Token, points: Array) -> bool:
     """As a corner of a tray is, whose middle lies in the air."""
-    if _is_unclear(track) or hue_difference(track, token) >= 1 or not len(points):
+    known = _is_one_piece(track) or not _is_unclear(track)
+    if not known or hue_difference(track, token) >= 1 or not len(points):
         return False
     return bool(np.mean(signed_distance(track.solid, points) < _ON_SURFACE) > _NEARLY_ALL)
 

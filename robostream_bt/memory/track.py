@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from robostream_bt.geometry import Array, Kind, Shape, Solid
-from robostream_bt.geometry.ambiguity import is_ambiguous
+from robostream_bt.geometry.ambiguity import is_ambiguous, is_mirrored
 from robostream_bt.geometry.colors import RGB
 from robostream_bt.geometry.forms import share_a_frame
 from robostream_bt.geometry.mass import volume
@@ -148,9 +148,9 @@ class Track:
             seen_closely=True,
         )
 
-    def seen_from(self, eye: Array) -> None:
-        """Note from where the latest token was taken."""
-        self.oriented |= not is_ambiguous(self.solid, eye)
+    def seen_from(self, eye: Array, points: Array) -> None:
+        """Note from where the latest token was taken, and what was seen of it."""
+        self.oriented |= not (is_ambiguous(self.solid, eye) or is_mirrored(self.solid, points))
 
     def assume(self, solid: Solid, unsure: bool = False) -> None:
         """Take it to have moved to where it cannot be seen."""

@@ -33,6 +33,7 @@ _ON_SURFACE = 0.004  # m
 _NEARLY_ALL = 0.85  # share of its points
 _KNOCKED = 0.35  # m that a touch may send an object, as from the top of a falling tower
 _EMPTY = 0.25  # share of its pixels seen empty at which an object is not at a place
+_SMALL = 0.02  # m below which it takes twice that, as a pixel's error is much of the object
 
 
 @dataclass(frozen=True)
@@ -68,7 +69,7 @@ class Revision:
         self.found = identify(
             {id: track for id, track in tracks.items() if id not in self._steady},
             observation,
-            {id: solid.center for id, solid in self._planned.items()},
+            self._planned,
             self._ignored,
         )
         self.changes = [
@@ -107,14 +108,15 @@ class Revision:
         return False
 
     def _is_known_surface(self, index: int) -> bool:
-        """Whether it is a lump that shows nothing but objects of its colour, where they were before."""
+        """Whether it is a lump or a body's piece that shows only objects of its colour, where they were."""
         token = self._observation.tokens[index]
-        if not (token.plain and token.solid.shape.is_rough):
+        if not token.plain:
             return False
         known = [
             it.solid
             for it in self._before.values()
             if it.placed and it.id not in self._planned and it.color == token.color
+            if token.solid.shape.is_rough or (it.solid.shape.pieces and (it.lifted or it.solid.shape.framed))
         ]
         if not known or not len(points := self._observation.points(index)):
             return False
@@ -165,7 +167,7 @@ class Revision:
                 sighting = replace(self._sighting_at(track), blocker=self.found.get(screen.id))
             elif action is not None and id in self._planned and action.pick is not None:
                 sighting = self._observation.sightings.get(id + PLANNED) if action.release else None
-                if _may_be_there(sighting):
+                if _may_be_there(was, sighting):
                     # A drawer may have stopped anywhere on its way, so it is only where it is seen.
                     track.assume(self._planned[id], unsure=opens_on_joint(was))
                     yield self._move(was, track.solid)
@@ -186,7 +188,7 @@ class Revision:
         track = self._tracks[was.id]
         if was.placed and (index := self._lying_over(track.solid)) is not None:
             sighting = Sighting(0.0, 1.0, 0.0, blocker=index)
-        if sighting is None or not _may_be_there(sighting):
+        if sighting is None or not _may_be_there(was, sighting):
             if track.presence is not Presence.LOST:
                 yield Change(EventKind.DISAPPEARED, was.id, OUTSIDE)
             track.presence, track.hidden_by = Presence.LOST, None
@@ -227,8 +229,9 @@ class Revision:
         return change
 
 
-def _may_be_there(sighting: Sighting | None) -> bool:
-    return sighting is not None and sighting.absent < _EMPTY
+def _may_be_there(thing: Thing, sighting: Sighting | None) -> bool:
+    small = max(thing.solid.shape.size) < _SMALL
+    return sighting is not None and sighting.absent < _EMPTY * (1 + small)
 
 
 def _swallows(outer: Solid, inner: Solid) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import replace
 
-from robostream_bt.geometry.ambiguity import is_ambiguous
+from robostream_bt.geometry.ambiguity import has_two_readings
 from robostream_bt.memory.catalogue import recognise
 from robostream_bt.memory.graph import related
 from robostream_bt.memory.joints import with_joints
@@ -39,7 +39,7 @@ def recall(kept: Recollection, view: Viewpoint, robot: Robot, cell: Cell) -> Wor
             plain=track.plain,
             partial=not track.measured,
             propped=track.gap > _LEAST_GAP,
-            ambiguous=not track.oriented and is_ambiguous(solid, view.camera.position),
+            ambiguous=not track.oriented and has_two_readings(solid),
             lifted=track.lifted,
         )
     things = with_shades_told_apart(things)

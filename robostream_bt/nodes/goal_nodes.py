@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -16,6 +16,7 @@ from robostream_bt.goals.cubes import count_of_cubes, flush_cubes
 from robostream_bt.goals.request import GoalRequest, read_or_seek
 from robostream_bt.goals.syntax import RelationsReader
 from robostream_bt.memory import World
+from robostream_bt.memory.blind_spots import SIDES, BlindSpots
 from robostream_bt.memory.events import OUTSIDE
 from robostream_bt.models.objections import Objection
 from robostream_bt.nodes.ask_model import consult
@@ -23,7 +24,7 @@ from robostream_bt.nodes.bases import RobotCondition, Routine
 from robostream_bt.nodes.model_replies import settle
 from robostream_bt.nodes.questions import approval
 from robostream_bt.nodes.task import BASE_STEPS, STEPS_PER_PLANNED, Task
-from robostream_bt.planning import NoPlanError, Refusal
+from robostream_bt.planning import Directive, NoPlanError, Refusal
 from robostream_bt.planning.doubts import Doubt, Test
 from robostream_bt.planning.heap import find_plan_or_start, heaped
 from robostream_bt.planning.hiding_places import is_worth_seeking
@@ -38,6 +39,15 @@ def _draw_reading(image: str, goal: Goal, world: World, path: Path) -> None:
     from robostream_bt.goals.picture import draw_reading  # needed by few runs, and slow to import
 
     draw_reading(image, goal, world).save(private_file(path))
+
+
+def _pushed_blindly(world: World, plan: Sequence[Directive]) -> Iterator[str]:
+    """The object that the first step pushes, if something could stand unseen right behind it."""
+    for step in (step for step in plan[:1] if step.skill.pushes):
+        spots = BlindSpots.of(world).largest(world)
+        yield from (
+            spot.blocker for spot in spots if spot.blocker == step.values[0] and spot.side >= SIDES[3]
+        )
 
 
 def part_lumps(context: Context, request: GoalRequest) -> None:
@@ -193,7 +203,11 @@ class FindPlan(Routine):
             context.journal.write(
                 "no plan", reason=str(error), precondition=stuck.precondition, objects=stuck.objects
             )
+            named = [id for relation in task.ahead[0] for id in relation.arguments]
+            task.verification.suspect(world, [*stuck.objects, *named])
             return self.fail(str(error))
+        if task.verification.suspect(world, _pushed_blindly(world, task.plan)):
+            return self.fail(f"what is behind {world.name(task.plan[0].values[0])} has not been seen")
         disturbed = any(e.source == OUTSIDE and e.time > task.planned_at for e in context.memory.log)
         task.planned_at = context.inbox.now + 1e-3
         if task.shortest is None or task.left < task.shortest or disturbed or not task.goal.stages:

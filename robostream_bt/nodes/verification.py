@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from robostream_bt.geometry import Array, Solid
@@ -22,6 +22,7 @@ from robostream_bt.relations import holds
 
 _TRIES = 2  # inspections for one doubt
 _VIEWS, _ALL_VIEWS = 3, 16  # of one place, and in one task
+_SPARE_VIEWS = 8  # more for what has been moved to be seen, or has made a step fail
 _SAME_PLACE = 0.04  # m
 
 
@@ -48,6 +49,7 @@ class Verification:
         tinted: each object that has shown a colour of the goal's that is not its own, and that word.
         underlaid: each lump that is to be on something, with another colour that it has shown low down.
         blocking: the objects that a motion planner has found in the arm's way.
+        suspects: the objects that are to be seen from another side before the next step.
         news: whether the latest of them has found an object, and the goal has not been read since.
         views_forbidden: the operator has said no to one.
         one_piece: a support, and the load with which it has just come along.
@@ -64,6 +66,7 @@ class Verification:
     tinted: set[tuple[str, str]] = field(default_factory=set)
     underlaid: dict[str, str] = field(default_factory=dict)
     blocking: set[str] = field(default_factory=set)
+    suspects: set[str] = field(default_factory=set)
     news: bool = False
     views_forbidden: bool = False
     one_piece: tuple[str, str] | None = None
@@ -121,6 +124,16 @@ class Verification:
         """The objects of the inspection that is under way."""
         return {self.inspection.doubt.subject, *self.inspection.places} if self.inspection else set()
 
+    @property
+    def shifted(self) -> set[str]:
+        return {id for id, test in self.tries if test is Test.SHIFT}
+
+    def suspect(self, world: World, ids: Iterable[str]) -> bool:
+        """Ask for a view of each. False if none can be had, or all have had one."""
+        wanted = [doubt.subject for doubt in doubts.of_suspects(world, ids) if self._may_view(doubt)]
+        self.suspects.update(wanted)
+        return bool(wanted) and self.inspection is None
+
     def next_to_view(self) -> Doubt | None:
         """Of the doubts that a view could settle, one whose place has had the fewest."""
         open_ = filter(self._may_view, () if self.inspection else (*self.due, *self.early))
@@ -161,13 +174,16 @@ class Verification:
         return [it for it in near if it.known is None or doubt.subject in it.known]
 
     def _may_view(self, doubt: Doubt) -> bool:
-        left = len(self.views) < _ALL_VIEWS and len(self._views_of(doubt)) < (
-            1 if doubt.subject == TABLE or doubt.nearer else _VIEWS
-        )
+        single = doubt.subject == TABLE or doubt.nearer or doubt.once
+        fresh = doubt.once or doubt.subject in self.shifted
+        budget = _ALL_VIEWS + _SPARE_VIEWS * fresh
+        left = len(self.views) < budget and len(self._views_of(doubt)) < (1 if single else _VIEWS)
         return doubt.place is not None and left and not self.views_forbidden
 
     def _doubts(self, world: World, stages: Sequence[Stage], goal: Goal) -> Iterator[tuple[Doubt, bool]]:
         """Each doubt, and whether the first stage is the last that it bears on."""
+        if goal.sought and not goal.sought.in_view:
+            yield from ((doubt, True) for doubt in hiding_places.of_lookalikes(world, goal.sought.name))
         if goal.scope or (goal.sought and not goal.sought.in_view):
             yield from ((doubt, True) for doubt in hiding_places.of_tints(world, sorted(self.tinted)))
         if goal.sought and goal.sought.in_view:
@@ -178,6 +194,8 @@ class Verification:
                 for doubt in hiding_places.of_sought(world, goal.sought.name, self.blind, self.opened)
             )
         yield from ((doubt, True) for doubt in doubts.of_the_way(world, sorted(self.blocking), stages))
+        missed = (id for failure in world.failures for id in failure.objects)
+        yield from ((doubt, True) for doubt in doubts.of_suspects(world, sorted({*self.suspects, *missed})))
         yield from ((doubt, True) for doubt in doubts.of_shapes(world, stages[0]))
         yield from ((doubt, True) for doubt in doubts.of_stage(world, stages[0], self.blind))
         yield from ((doubt, True) for doubt in doubts.of_undersides(world, stages[0], self.underlaid))

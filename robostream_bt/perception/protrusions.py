@@ -26,7 +26,7 @@ def protrusions(seen: Observation, low: Array, high: Array) -> Array:
     points = seen.camera_pose.apply(lens.rays[window] * depth[..., None])
     margin = thresholds.CONTACT + thresholds.DEPTH_NOISE * depth**2
     found = (depth > 0) & ((points > low) & (points < high)).all(axis=-1)
-    found &= points[..., 2] > seen.table_height + thresholds.RAISED + margin
+    found &= points[..., 2] > seen.table_height + np.maximum(thresholds.RAISED, margin)
     for solid in (token.solid for token in seen.tokens):
         found[found] = signed_distance(solid, points[found]) > margin[found]
     for solid in seen.arm:

@@ -58,6 +58,7 @@ class Doubt:
         blocking: no step towards the goal is of use until it has been looked into.
         place: what a further camera should look at first, if a view could settle it.
         nearer: it wants one closer look at what the first camera shows, and no other sides.
+        once: one view will do.
     """
 
     subject: str
@@ -68,6 +69,7 @@ class Doubt:
     blocking: bool = False
     place: tuple[float, ...] | None = None
     nearer: bool = False
+    once: bool = False
 
     @property
     def key(self) -> tuple[str, Test]:
@@ -142,6 +144,14 @@ def of_shapes(world: World, stage: Stage) -> Iterator[Doubt]:
         ):
             cause = f"the shape of {world.name(thing.id)} is not clear"
             yield Doubt(thing.id, Test.VIEW, "what it is", cause, False, True, middle(thing))
+
+
+def of_suspects(world: World, ids: Iterable[str]) -> Iterator[Doubt]:
+    """Objects that a failure casts doubt on, or whose far side the hand is about to sweep."""
+    for id in ids if world.further_cameras and world.held is None else ():
+        if (thing := world.things.get(id)) and thing.placed and not thing.fixed:
+            cause = f"{world.name(id)} has been seen from one side only"
+            yield Doubt(id, Test.VIEW, "what is there", cause, False, True, middle(thing), once=True)
 
 
 def of_quantifier(

@@ -69,6 +69,15 @@ def of_shadows(world: World, name: str) -> Iterator[Doubt]:
             yield Doubt(thing.id, Test.SHIFT, f"where '{name}' is", cause, False, True, middle(thing))
 
 
+def of_lookalikes(world: World, name: str) -> Iterator[Doubt]:
+    """Objects of its colour whose shape is not clear where they stand."""
+    colors = set(filter(None, map(color_word, name.split())))
+    for thing in world.placed:
+        if thing.color in colors and is_unclear(thing) and not thing.lifted:
+            cause = f"{world.name(thing.id)} could be '{name}'"
+            yield Doubt(thing.id, Test.SHIFT, f"where '{name}' is", cause, False, True)
+
+
 def of_bearers(world: World, name: str) -> Iterator[Doubt]:
     """An object that stands on nothing known shows that there is one more."""
     for thing in filter(is_borne_unseen, world.placed):
@@ -77,15 +86,12 @@ def of_bearers(world: World, name: str) -> Iterator[Doubt]:
 
 
 def of_sought(world: World, name: str, blind: BlindSpots, opened: Collection[str] = ()) -> Iterator[Doubt]:
-    """Where an object of that name could be, the likeliest place first. No tower is taken down for it."""
-    claim, colors = f"where '{name}' is", set(filter(None, map(color_word, name.split())))
+    """Where an object of that name could be, the likeliest place first."""
+    claim = f"where '{name}' is"
     yield from of_namesakes(world, name)
     yield from of_shadows(world, name)
     yield from of_bearers(world, name)
-    for thing in world.placed:
-        cause = f"{world.name(thing.id)} could be '{name}'"
-        if thing.color in colors and is_unclear(thing) and not thing.lifted:
-            yield Doubt(thing.id, Test.SHIFT, claim, cause, False, True)
+    yield from of_lookalikes(world, name)
     for thing in filter(may_be_several, world.placed if world.further_cameras else ()):
         cause = f"'{name}' could be a part of {world.name(thing.id)}"
         yield Doubt(thing.id, Test.VIEW, claim, cause, False, True, middle(thing))
@@ -99,7 +105,7 @@ def of_sought(world: World, name: str, blind: BlindSpots, opened: Collection[str
     for thing in (thing for thing in world.placed if thing.id not in opened and is_shut(world, thing)):
         yield Doubt(thing.id, Test.OPEN, claim, f"'{name}' could be in {world.name(thing.id)}", False, True)
     for thing in sorted(_covers(world, name), key=may_be_hollow):
-        if not (thing.lifted or world.resting_on(thing.id)):
+        if not thing.lifted and (may_be_hollow(thing) or not world.resting_on(thing.id)):
             cause = f"'{name}' could be under {world.name(thing.id)}"
             yield Doubt(thing.id, Test.LIFT, claim, cause, False, True)
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from robostream_bt.perception import thresholds
 from robostream_bt.perception.bodies.body_search import with_bodies
-from robostream_bt.perception.objects.assembly import assemble, groups
+from robostream_bt.perception.objects.assembly import groups
 from robostream_bt.perception.objects.claims import unanswered
 from robostream_bt.perception.objects.items import Item
 from robostream_bt.perception.objects.recognition import Expected, Match

@@ -17,6 +17,7 @@ from robostream_bt.perception.thresholds import MIN_PIXELS
 from robostream_bt.perception.view import View
 
 _FRINGE = 2  # pixels beside an object in which depth is missing or mixed with the background's
+_SPECK = 6  # pixels inside an outline
 
 
 class Segmenter(Protocol):
@@ -90,6 +91,11 @@ def _seeds(cluster: Cluster, focal_length: float) -> tuple[Array, Array]:
     seeded = np.bincount(regions.labels[(seeds > 0) | printed], minlength=regions.count + 1) > 0
     slivers = uniform & ~seeded.take(regions.labels)
     seeds[slivers] = regions.labels[slivers] + count
+
+    # A die far from the camera is all outline, with no region of even colour.
+    count += regions.count
+    specks, _ = components(erode(cluster.raised) & ~dilate((seeds > 0) | printed, 2 * _FRINGE), _SPECK)
+    seeds[specks > 0] = specks[specks > 0] + count
 
     reach = np.where(printed, cluster.raised & cluster.read, dilate(cluster.mask, _FRINGE) | cluster.skirt)
     # A floor goes on up to its wall, even if that is so thin and streaked that it was taken for print.

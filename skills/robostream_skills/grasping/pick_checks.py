@@ -14,10 +14,10 @@ from robostream_bt.memory import TABLE, Relation, Thing, World
 from robostream_bt.memory.contact import TOUCHING
 from robostream_bt.memory.containers import is_closed, opens_on_joint
 from robostream_bt.planning import Refusal
-from robostream_bt.planning.appearances import is_lump
 from robostream_bt.planning.grasp import Grasp
 from robostream_skills.grasping.free_grasps import free_grasps, possible_grasps
 from robostream_skills.grasping.hand import SPARE_OPENING
+from robostream_skills.grasping.neighbours import endangered_by, leaning_on
 from robostream_skills.grasping.sampler import (
     THINNEST,
     crowding,
@@ -28,7 +28,6 @@ from robostream_skills.grasping.sampler import (
 )
 
 _APPROACH = (0.0, 0.0, 0.05)  # the arm must also reach this far above each grasp
-_LEANING = 0.003  # m between two outlines within which the objects may touch
 
 
 def set_aside(world: World, things: Iterable[Thing], reason: str) -> Refusal:
@@ -78,17 +77,11 @@ def clear(world: World, thing: Thing) -> Refusal | None:
     over = [other for other in higher if other.solid.footprint.intersection(solid.footprint).area > 2e-5]
     if over and thing.placed:
         return set_aside(world, over, f"{listing(world, over)} hangs over {name}")
-    if leaning := [other for other in world.around(solid, _LEANING) if _may_lean(other, thing)]:
+    if leaning := leaning_on(world, thing):
         return set_aside(world, leaning, f"{listing(world, leaning)} may lean on {name}")
+    if near := world.memo(("endangered", thing.id), lambda: endangered_by(world, thing)):
+        return set_aside(world, near, f"{listing(world, near)} may move when {name} is taken")
     return None
-
-
-def _may_lean(lump: Thing, thing: Thing) -> bool:
-    """A lump's underside is not seen, so it may fall when what it touches is taken away."""
-    solid, own = lump.solid, thing.solid
-    doubtful = is_lump(lump) and not (lump.lifted or cavities(solid))
-    beside = abs(solid.bottom - own.bottom) < TOUCHING and solid.footprint.distance(own.footprint) < _LEANING
-    return doubtful and beside and thing.placed and not (own.shape.is_rough or thing.lifted)
 
 
 def graspable(world: World, thing: Thing) -> Refusal | None:

@@ -35,14 +35,20 @@ def spans(world: World, directive: Directive) -> Refusal | None:
         line = shapely.linestrings([pier.solid.center[:2] for pier in pair])  # along which the beam lies
         gap = line.difference(shapely.union_all([pier.solid.footprint for pier in pair])).length
         if gap + 2 * BEARING > max(outline(beam.solid)):
-            closer = (Relation("near", (feet[1].id, feet[0].id)),) if pair is feet else ()
+            either = (Relation("near", (one.id, other.id)) for one, other in (feet[::-1], feet))
+            closer = tuple(it for it in either if pair is feet and not world[it.arguments[0]].fixed)
             return Refusal(
                 f"{piers} stand {gap * 1000:.0f} mm apart, too far for {world.name(beam.id)}",
                 directive.values,
                 closer,
             )
     if (step := abs(first.solid.top - second.solid.top)) > SAME_SIDE:
-        return Refusal(f"the tops of {piers} differ by {step * 1000:.0f} mm", directive.values[1:])
+        alike = abs(first.solid.height - second.solid.height) <= SAME_SIDE
+        raised = (
+            it.id for it in (first, second) if alike and it.solid.bottom > world.table_height + SAME_SIDE
+        )
+        down = tuple(Relation("on", (id, TABLE)) for id in raised)
+        return Refusal(f"the tops of {piers} differ by {step * 1000:.0f} mm", directive.values[1:], down)
     return None
 
 

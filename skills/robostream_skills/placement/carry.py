@@ -130,7 +130,10 @@ class Carry:
         if not after[id].supports:
             return Refusal(f"nothing would be under {self._name}", (id,))
         if tipping := first_to_tip(after, id):
-            return Refusal(f"{self.world.name(tipping.id)} would tip over", (tipping.id,))
+            reason = f"{self.world.name(tipping.id)} would tip over"
+            if tipping.id == id or any(r.name == "on" and r.arguments[0] == tipping.id for r in after.intent):
+                return Refusal(reason, (tipping.id,))
+            return set_aside(self.world, [self.world[tipping.id]], reason)
         return None
 
     @property

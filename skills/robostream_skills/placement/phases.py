@@ -10,7 +10,7 @@ from robostream_bt.geometry.symmetry import Posture, posture
 from robostream_bt.memory import TABLE, Thing, World
 from robostream_bt.memory.contact import TOUCHING, contains, encloses
 from robostream_bt.planning import Grip, Lift, Move, Open, Program
-from robostream_bt.planning.appearances import unseen_reach
+from robostream_bt.planning.appearances import is_unclear, unseen_reach
 from robostream_bt.planning.grasp import Grasp
 from robostream_skills.grasping.hand import APPROACH, BUMP, FINGER_ROOM, Hand
 from robostream_skills.motion.reach import backed_off, strain
@@ -98,13 +98,17 @@ def put_down(world: World, transfer: Transfer) -> Program:
             _probes(world, thing.id, end, release.pose),
             blocked,
         ),
-        Open(f"let go of {name}", release.opening, _STEADYING * _rolls(end)),
+        Open(f"let go of {name}", release.opening, _STEADYING * (_rolls(end) or _may_roll(thing))),
         Lift("withdraw", _standoff(world, thing.id, end, release) + _OVERTRAVEL, touching, (x, y, z)),
     )
 
 
 def _rolls(solid: Solid) -> bool:
     return solid.shape.round and posture(solid) is Posture.LYING
+
+
+def _may_roll(thing: Thing) -> bool:
+    return thing.solid.shape.is_rough and is_unclear(thing)
 
 
 def _standoff(world: World, id: str, solid: Solid, grasp: Grasp) -> float:

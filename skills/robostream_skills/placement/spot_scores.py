@@ -8,7 +8,7 @@ import numpy as np
 import shapely
 
 from robostream_bt.geometry import Array, Kind, Pose, Solid
-from robostream_bt.geometry.symmetry import outline, period
+from robostream_bt.geometry.symmetry import Posture, outline, period, posture
 from robostream_bt.memory import Relation, Thing, World
 from robostream_bt.relations import Region, predicate_of, region_of
 from robostream_skills.pushing.aims import wanted_lanes
@@ -17,6 +17,8 @@ GAP = 0.005  # m that a spot keeps from walls, edges and other objects at the le
 BEARING = 0.012  # m of each pier that a beam must cover
 _FINGER_ROOM = 0.04  # m around a spot that leave room for the fingers
 _PALM_ROOM = 0.09  # and for the palm, beside a tower
+_ARM_ROOM = 0.11  # and for the wrist,
+_WRIST = 0.12  # which is this far above the load
 _NARROW = 0.011  # m: a region with no circle of this radius in it can fall between the points of a grid
 
 # What each consideration is worth: once, or for each metre.
@@ -24,6 +26,7 @@ _WISH_MET = 10.0
 _TAKEN = 3.0
 _HIDDEN, _HIDING = 2.5, 1.0
 _PER_FINGER_ROOM, _PER_PALM_ROOM = 50.0, 15.0
+_PER_ARM_ROOM = 80.0
 _PER_ROOM_FROM_TAKEN = 60.0
 _PER_COST = 60.0
 _PER_UNKNOWN = 200.0
@@ -35,6 +38,14 @@ _PER_OUTWARD, _PER_FARTHER = 200.0, 100.0
 def for_room(clearances: Array) -> Array:
     least = clearances.min(axis=0, initial=_PALM_ROOM)
     return _PER_FINGER_ROOM * np.minimum(least, _FINGER_ROOM) + _PER_PALM_ROOM * least
+
+
+def for_the_arm(world: World, thing: Thing, solid: Solid, others: list[Solid], clearances: Array) -> Array:
+    """The wrist needs more room from what is tall; and from everything, if the thing is yet to be tipped."""
+    postures = (r for r in world.intent if r.arguments[0] == thing.id and r.name in tuple(Posture))
+    to_be_tipped = any(posture(solid) != r.name for r in postures)
+    near = np.array([to_be_tipped or other.top > solid.top + _WRIST for other in others], bool)
+    return _PER_ARM_ROOM * clearances[near].min(axis=0, initial=_ARM_ROOM * (1 + to_be_tipped))
 
 
 def for_sight(world: World, solid: Solid, points: Array) -> Array:

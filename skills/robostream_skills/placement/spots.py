@@ -58,19 +58,17 @@ class Area:
     def spots(self, world: World, thing: Thing, crowded: bool = False) -> Iterator[Solid]:
         """The thing at each good spot, best first. With ``crowded``, as if movable objects were not there.
 
-        A wish that has no spot in the default work area may be met just outside it, but not a workspace.
+        If there is none, it may go nearer to a tray's walls, or just outside the default work area.
         """
-        found = list(self._spots(world, thing, crowded, 0.0))
-        lenient = self.surface == TABLE and self.wish is not None and world.cell.workspace is None
-        return self._spots(world, thing, crowded, _OUTSIDE) if lenient and not found else iter(found)
+        found = list(self._spots(world, thing, crowded, tight=False))
+        return iter(found) if found else self._spots(world, thing, crowded, tight=True)
 
-    def _spots(self, world: World, thing: Thing, crowded: bool, outside: float) -> Iterator[Solid]:
+    def _spots(self, world: World, thing: Thing, crowded: bool, tight: bool) -> Iterator[Solid]:
         base = None if self.surface == TABLE else world[self.surface]
         level = world.table_height if self.place is None else self.place.height(world.table_height)
         height = level if base is None else floor_of(base.solid)
-        others = [
-            t for t in world.placed if t.id not in (thing.id, self.surface) and t.solid.top > height - GAP
-        ]
+        own = (thing.id, self.surface, *(base.supports if base else ()))
+        others = [t for t in world.placed if t.id not in own and t.solid.top > height - GAP]
         others = [t for t in others if t.fixed or not crowded]
         obstacles = [other.solid for other in others] + [
             zone.solid for zone in world.cell.keep_out if zone.min[2] < height + thing.solid.height
@@ -91,7 +89,7 @@ class Area:
             if self.place is not None:
                 points = _points_within(world, _region(world, self.place, base), solid)
             elif base is None:
-                points = _table_points(world, solid, outside)
+                points = _table_points(world, solid, _OUTSIDE * (tight and world.cell.workspace is None))
             elif base.solid.shape.kind is not Kind.TRAY and (hollows := cavities(base.solid)):
                 level_floors = (cavity for cavity in hollows if abs(cavity.floor - height) < GAP)
                 feet = ((it.opening, foot_of(solid, it.rim - it.floor)) for it in level_floors)
@@ -101,7 +99,7 @@ class Area:
             else:
                 foot = foot_of(solid, base.solid.top - height) if solid.shape.is_rough else solid
                 sharing = [world[id].solid for id in company | inside]
-                points = _surface_points(base.solid, foot, sharing) - foot.center[:2]
+                points = _surface_points(base.solid, foot, sharing, tight) - foot.center[:2]
             if self.wish is not None:
                 points = spot_scores.within(world, self.wish, solid, points)
             elif base is None and self.place is None and thing.placed and set(thing.supports) <= {TABLE}:
@@ -112,6 +110,7 @@ class Area:
             scores = spot_scores.for_room(clearances[:, free]) + spot_scores.for_intent(
                 world, thing, solid, points
             )
+            scores += spot_scores.for_the_arm(world, thing, solid, obstacles, clearances[:, free])
             if not world.further_cameras:
                 scores += spot_scores.for_sight(world, solid, points)
             if self.place is not None:
@@ -158,14 +157,14 @@ def _table_points(world: World, solid: Solid, outside: float) -> Array:
     return points[((pixels > border) & (pixels < (lens.width, lens.height) - border)).all(axis=1)]
 
 
-def _surface_points(base: Solid, solid: Solid, sharing: list[Solid]) -> Array:
+def _surface_points(base: Solid, solid: Solid, sharing: list[Solid], tight: bool) -> Array:
     """Where the solid lies wholly on its top or within its walls."""
     axes = Pose.at((0, 0, 0), base.yaw).rotation[:2, :2]
     room = np.array(outline(base)) / 2 - np.abs((solid.vertices - solid.center)[:, :2] @ axes).max(axis=0)
     inset = 0.0
     if base.shape.kind is Kind.TRAY:
         crammed = sum(other.footprint.area for other in sharing) > _CRAMMED * base.footprint.area
-        inset = WALL + (GAP if crammed or room.min() < WALL + _WALL_GAP else _WALL_GAP)
+        inset = WALL + (GAP if tight or crammed or room.min() < WALL + _WALL_GAP else _WALL_GAP)
     points = _grid(inset - room, room - inset, _SURFACE_GRID)
     if base.shape.round:
         points = points[np.linalg.norm(points, axis=1) + solid.radius <= base.radius - inset]

@@ -11,6 +11,7 @@ from itertools import chain
 from robostream_bt.geometry import Kind, Solid
 from robostream_bt.geometry.symmetry import same_way_up
 from robostream_bt.memory import TABLE, Relation, World, whereabouts
+from robostream_bt.memory.contact import contains
 from robostream_bt.planning import Argument, Directive, Precondition, Program, Refusal, Skill, Takes
 from robostream_bt.relations import Predicate, holds, predicate_of
 from robostream_bt.relations.position import BETWEEN
@@ -61,7 +62,8 @@ class _Slide:
         if hidden := world.under(thing.id):
             return Refusal(f"{world.name(thing.id)} is over {listing(world, hidden)}", (thing.id,))
         loads = world.resting_on(thing.id)
-        if thing.solid.shape.kind is Kind.TRAY and loads and not any(world.resting_on(t.id) for t in loads):
+        secure = all(_is_held_in(thing.solid, it.solid) and not world.resting_on(it.id) for it in loads)
+        if thing.solid.shape.kind is Kind.TRAY and loads and secure:
             return None
         return CLEAR.test(world, directive)
 
@@ -132,6 +134,11 @@ class _Slide:
         for spot, after in sorted(there, key=lambda pair: sum(not holds(pair[1], r) for r in wishes)):
             if holds(after, wish):
                 yield spot
+
+
+def _is_held_in(tray: Solid, load: Solid) -> bool:
+    """A lump that reaches the rim may lie across it."""
+    return contains(tray, load) and not (load.shape.is_rough and load.top > tray.top)
 
 
 def _pushing_skill(

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain, islice, product
 
 import numpy as np
@@ -14,6 +15,7 @@ from robostream_bt.memory import TABLE, Thing, World
 from robostream_bt.planning import Lift, Move, Open, Phase, Program, Refusal, Stroke
 from robostream_bt.robot.area import work_area
 from robostream_bt.robot.ik import can_reach
+from robostream_skills.grasping.free_grasps import possible_grasps
 from robostream_skills.grasping.hand import BUMP
 from robostream_skills.grasping.pick_checks import listing, set_aside
 from robostream_skills.motion.reach import strain
@@ -28,6 +30,7 @@ _SLACK = 0.003  # m short at which a stop is left to the next look
 _HOVER = 0.04  # m between the tool and what is near, where free motions start and end
 _NEIGHBOURHOOD = 0.04  # m
 _RETRIES = 2  # of a stroke that knocks
+_UNWIELDY = 4
 _TRIES = 4  # programs for one route
 _HALF_TURN = Pose.at((0, 0, 0), math.pi)
 
@@ -52,7 +55,7 @@ def find_way(world: World, thing: Thing, ends: Iterable[Solid]) -> Way | Refusal
             return found
         refusals.append(found)
     nowhere = Refusal(f"there is no free spot for {world.name(thing.id)} within reach", (thing.id,))
-    return min(refusals, key=_hardship, default=nowhere)
+    return min(refusals, key=partial(_hardship, world), default=nowhere)
 
 
 def _ways_to(world: World, thing: Thing, end: Solid) -> Iterator[Way | Refusal]:
@@ -61,12 +64,14 @@ def _ways_to(world: World, thing: Thing, end: Solid) -> Iterator[Way | Refusal]:
             found = [_best_push(world, thing, leg) for leg in route]
             refusals = [refusal for refusal in found if isinstance(refusal, Refusal)]
             pushes = tuple(push for push in found if isinstance(push, Push))
-            yield max(refusals, key=_hardship) if refusals else Way(thing, pushes)
+            yield max(refusals, key=partial(_hardship, world)) if refusals else Way(thing, pushes)
 
 
-def _hardship(refusal: Refusal) -> float:
-    """How many things must be set aside to lift it."""
-    return len(refusal.objects) if len(refusal.remedies) == len(refusal.objects) else math.inf
+def _hardship(world: World, refusal: Refusal) -> float:
+    """How many things must be set aside to lift it. One that must be pushed itself counts for several."""
+    if len(refusal.remedies) != len(refusal.objects):
+        return math.inf
+    return sum(1 if any(possible_grasps(world, world[id])) else _UNWIELDY for id in refusal.objects)
 
 
 def _best_push(world: World, thing: Thing, leg: Leg) -> Push | Refusal:
@@ -76,7 +81,7 @@ def _best_push(world: World, thing: Thing, leg: Leg) -> Push | Refusal:
             return push
         refusals.append(refusal)
     tips = Refusal(f"{world.name(thing.id)} is so narrow that a push would tip it over", (thing.id,))
-    return min(refusals, key=_hardship, default=tips)
+    return min(refusals, key=partial(_hardship, world), default=tips)
 
 
 def _against(world: World, thing: Thing, push: Push) -> Refusal | None:
