@@ -16,6 +16,7 @@ from robostream_bt.geometry import Frame, Pose, Solid
 from robostream_bt.geometry.unknown_space import CELL, UnknownSpace
 from robostream_bt.memory.obstacle import Obstacle
 from robostream_bt.perception.free_space import looked_into
+from robostream_bt.perception.protrusions import Glance
 from robostream_bt.perception.strange_surfaces import strange_surfaces
 from robostream_bt.planning import Grip, Move
 from robostream_bt.planning.motion import PlanningState
@@ -30,15 +31,14 @@ _STEP = 0.002  # m between the poses of a line that are tested
 def enter(progress: Progress, phase: Move, trajectory: Trajectory | None) -> Waiting[Outcome]:
     """As ``Progress.follow``, for a straight motion."""
     yield from progress.context.driver.settle()
-    for camera in progress.context.further_cameras:
-        if _entry(progress.here, phase) is not None:
-            yield from _look(progress, phase, camera)
-    entry, slow = _entry(progress.here, phase), min(phase.speed, progress.state.world.robot.creep)
-    limit = phase.contact_limit and (phase.contact_limit if progress.state.load else _FEEL)
-    creep = replace(phase, speed=slow, contact_limit=limit)
-    line = _line(progress.here, replace(phase, pose=entry or phase.pose))
     target = next((it.object for it in progress.rest[:1] if isinstance(it, Grip)), None)
-    passes = narrow_passes(progress.here, line, phase.pose or line[-1], target, progress.memory.latest)
+    glances = [Glance.of(progress.memory.latest)] if progress.memory.latest else []
+    for camera in progress.context.further_cameras:
+        if target or _entry(progress.here, phase) is not None:
+            glances += yield from _look(progress, phase, camera)
+    entry, creep = _entry(progress.here, phase), feeling_its_way(progress, phase)
+    line = _line(progress.here, replace(phase, pose=entry or phase.pose))
+    passes = narrow_passes(progress.here, line, phase.pose or line[-1], target, glances)
     for start, end in passes:
         for pose, pace in ((start, phase), (end, creep)):
             if math.dist(pose.position, progress.here.tool.position) > _STEP / 2:
@@ -52,6 +52,12 @@ def enter(progress: Progress, phase: Move, trajectory: Trajectory | None) -> Wai
         if outcome is not Outcome.ARRIVED:
             return outcome
     return (yield from progress.follow(creep, None, feeling=_FEEL))
+
+
+def feeling_its_way(progress: Progress, phase: Move) -> Move:
+    """The same motion at a creep. An empty hand then stops at a lighter touch."""
+    limit = phase.contact_limit and (phase.contact_limit if progress.state.load else _FEEL)
+    return replace(phase, speed=min(phase.speed, progress.state.world.robot.creep), contact_limit=limit)
 
 
 def _line(state: PlanningState, phase: Move) -> list[Pose]:
@@ -71,18 +77,22 @@ def _entry(state: PlanningState, phase: Move) -> Pose | None:
     return poses[max(int(np.argmax(depths > -_STEP)) - 1, 0)]
 
 
-def _look(progress: Progress, phase: Move, camera: str) -> Waiting[None]:
+def _look(progress: Progress, phase: Move, camera: str) -> Waiting[list[Glance]]:
     """Through a further camera, such as one on the wrist. Raises Mishap if the line is seen to be taken."""
     context, memory = progress.context, progress.memory
     frame, _ = yield from context.camera.take(camera)
     if frame.camera_to_base is None or memory.is_empty:
-        return
+        return []
     unknown, boxes = yield from context.inbox.call("guards", partial(_survey, progress.here, phase, frame))
     memory.set_unknown(unknown)
     progress.state = replace(progress.state, world=replace(progress.state.world, unknown=unknown))
     if boxes:
         memory.add_obstacles(Obstacle(f"what the camera '{camera}' has seen", box) for box in boxes)
         raise Mishap("blocked", f"could not {phase.label}: the camera '{camera}' shows something in the way")
+    here, world = progress.here, progress.state.world
+    pose, arm = frame.camera_to_base.shifted(world.offset), world.robot.solids(here.positions, here.width)
+    solids = [thing.solid for thing in world.placed]
+    return [Glance(frame, pose, world.table_height, solids, arm)]
 
 
 def _survey(state: PlanningState, phase: Move, frame: Frame) -> tuple[UnknownSpace, list[Solid]]:

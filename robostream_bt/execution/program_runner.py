@@ -6,7 +6,7 @@ import math
 from contextlib import closing
 from dataclasses import replace
 
-from robostream_bt.execution.cautious_entry import enter
+from robostream_bt.execution.cautious_entry import enter, feeling_its_way
 from robostream_bt.execution.collision_recovery import recover
 from robostream_bt.execution.contact_stroke import stroke
 from robostream_bt.execution.context import Context
@@ -109,6 +109,8 @@ def _probe(progress: Progress, phase: Move) -> Waiting[None]:
         raised = aim.pose.shifted((0, 0, progress.here.tool.position[2] - aim.pose.position[2] + _BACK_OFF))
         yield from _move(progress, Lift("back off", _BACK_OFF, phase.touching))
         yield from _move(progress, replace(aim, label="shift a little", pose=raised, contact_limit=None))
+        if progress.state.load is None:  # Fingertips do not yield, and have just met something here.
+            aim = feeling_its_way(progress, aim)
         if (yield from _move(progress, aim)):
             return
     reason = f"could not {phase.label} the last {progress.shortfall(phase) * 1000:.0f} mm: {phase.blocked}"

@@ -27,6 +27,7 @@ _PER_EVIDENCE = 0.1
 _WAS_HIDDEN = 0.4  # an object whose place is seen empty is likelier to be the one that moved
 _ROLLED = 0.1  # m from its place beyond which only a good likeness is what may be there out of sight
 _PLAINLY = 0.6  # the difference up to which it is one
+_SAME_ROOM = 0.006  # m
 _NEVER = 1e6
 _DARK = 10  # levels added to each channel, so that the noise in a black surface is not taken for hue
 
@@ -98,6 +99,13 @@ def _is_in_its_place(track: Track, token: Token, place: Solid, handled: bool, hi
         return False
     doubtful = handled or not track.measured or known.shape.is_rough or track.gap > 0
     return doubtful and (overlap(place, seen) or (handled and there and token.whole))
+
+
+def coincide(known: Solid, seen: Solid) -> bool:
+    """Whether they fill the very same room, and so are one object in whatever light."""
+    corners = (np.array([it.vertices.min(axis=0), it.vertices.max(axis=0)]) for it in (known, seen))
+    error = min(_SAME_ROOM, min(known.shape.size) / 3)
+    return known.shape.kind is seen.shape.kind and bool(np.abs(np.subtract(*corners)).max() < error)
 
 
 def _may_have_gone(track: Track, token: Token, unlike: float) -> bool:

@@ -17,7 +17,7 @@ from robostream_bt.geometry.ambiguity import is_ambiguous, is_mirrored
 from robostream_bt.geometry.cavities import cavities
 from robostream_bt.geometry.surfaces import signed_distance
 from robostream_bt.memory.contact import overlap, supports
-from robostream_bt.memory.identity import difference, hue_difference
+from robostream_bt.memory.identity import coincide, difference, hue_difference
 from robostream_bt.memory.recollection import Recollection
 from robostream_bt.memory.track import Track
 from robostream_bt.memory.world import Presence
@@ -197,6 +197,8 @@ def _is_cut(seen: Observation, index: int) -> bool:
 
 def _are_one(track: Track, token: Token) -> bool:
     """Whether they have one colour, and the middle of what was seen of either lies on the other."""
+    if coincide(track.solid, token.solid):
+        return True
     flat = (solid.shape.kind is Kind.MARKER for solid in (track.solid, token.solid))
     if hue_difference(track, token) >= 1 or len(set(flat)) > 1:
         return False

@@ -192,6 +192,8 @@ class ConfirmEffect(Instant):
             return self.no(f"{clearance} has not been carried out and looked at")
         if (unmet := unmet_effect(context, step)) is not None:
             context.spoil_step("misplaced", unmet, self.path)
+            if (task := clearance.proposal.task) and step.moves in context.memory.things:
+                task.verification.note_misplaced(context.memory.world, str(step.moves))
         text = close_step(context, step)
         if clearance.proposal.task is not None:
             context.result.reason = None  # whatever went wrong before this step has been got over

@@ -134,6 +134,13 @@ class Verification:
         self.suspects.update(wanted)
         return bool(wanted) and self.inspection is None
 
+    def note_misplaced(self, world: World, id: str) -> None:
+        """A step has not left it as it should. The earlier views of that place no longer count."""
+        place = world[id].solid.center
+        for view in (it for it in self.views if math.dist(it.place, place) < _SAME_PLACE):
+            view.known = frozenset()
+        self.suspect(world, [id])
+
     def next_to_view(self) -> Doubt | None:
         """Of the doubts that a view could settle, one whose place has had the fewest."""
         open_ = filter(self._may_view, () if self.inspection else (*self.due, *self.early))

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from robostream_bt.geometry import WALL, Kind
-from robostream_bt.geometry.symmetry import is_upright
+from robostream_bt.geometry.forms import BodyForm, form_of
+from robostream_bt.geometry.symmetry import Posture, is_upright, posture
 from robostream_bt.memory import Thing, World, containers
 from robostream_bt.memory.blind_spots import SIDES
 from robostream_bt.relations.support import is_flat
@@ -62,12 +63,15 @@ def may_be_hollow(thing: Thing) -> bool:
     square = (
         shape.kind is Kind.BOX and abs(shape.size[0] - shape.size[1]) < WALL and min(shape.size) > _SQUARE_CUP
     )
-    return (
-        roomy
-        and (square or shape.kind in (Kind.CUP, Kind.CYLINDER))
-        and thing.joint is None
-        and not thing.fixed
-    )
+    upturned = form_of(shape) is BodyForm.HANDLED_VESSEL and posture(thing.solid) is Posture.UPSIDE_DOWN
+    hollow = upturned or (roomy and (square or shape.kind in (Kind.CUP, Kind.CYLINDER)))
+    return hollow and thing.joint is None and not thing.fixed
+
+
+def may_be_a_stack(thing: Thing) -> bool:
+    """A neck with no shoulder looks just like one cylinder that stands on another."""
+    shape = thing.solid.shape
+    return form_of(shape) is BodyForm.NECKED and len(shape.pieces) == 2 and is_upright(thing.solid)
 
 
 def middle(thing: Thing) -> tuple[float, ...]:

@@ -22,6 +22,7 @@ from robostream_bt.planning.appearances import (
     is_recognised,
     is_shut,
     is_unclear,
+    may_be_a_stack,
     may_be_hollow,
     may_cover,
     middle,
@@ -184,6 +185,8 @@ def of_quantifier(
             yield Doubt(
                 thing.id, Test.NONE, claim, cause, thing.id not in quantifier.members, place=middle(thing)
             )
+        if may_be_a_stack(thing) and quantifier.noun == "cylinder" and quantifier.colors <= {thing.color}:
+            yield Doubt(thing.id, Test.NONE, claim, f"{name} could be two of them", place=middle(thing))
         if set(thing.supports or surfaces).isdisjoint(surfaces):
             continue
         if thing.id not in quantifier.members and _is_small_and_alike(world, thing, quantifier):

@@ -13,6 +13,7 @@ from robostream_bt.geometry.surfaces import signed_distance
 from robostream_bt.geometry.unknown_space import UnknownSpace
 from robostream_bt.memory import Presence, Relation
 from robostream_bt.perception import Perceiver
+from robostream_bt.perception.protrusions import Glance
 from robostream_bt.planning import doubts
 from robostream_bt.planning.doubts import Doubt
 from robostream_bt.planning.inspection import PLACES, Inspection, first_possible
@@ -26,10 +27,10 @@ from worlds import PANDA, piece, world_of
 LUMP = Shape(Kind.OTHER, (0.04, 0.04, 0.04))
 
 
-def slow_heights(world, width, low, target=None, seen=None):
+def slow_heights(world, width, low, target=None, glances=()):
     """Of the tool, as it comes down at (0.5, 0) with its fingers closing along y."""
     poses = [downward(np.array([0.5, 0, z]), np.pi / 2) for z in np.arange(0.12, low - 1e-6, -0.002)]
-    passes = narrow_passes(PlanningState(world, PANDA.home, width), poses, poses[-1], target, seen)
+    passes = narrow_passes(PlanningState(world, PANDA.home, width), poses, poses[-1], target, glances)
     return [(start.position[2], end.position[2]) for start, end in passes]
 
 
@@ -64,7 +65,7 @@ def test_the_fingers_creep_towards_a_part_that_an_objects_shape_leaves_out(tip):
     seen = Perceiver().observe(photograph(table(), *cubes)[0])
     tips = [part(BLUE, (0.012, 0.024, 0.006), (0.5, 0.05), 0.03)] * tip
     seen = replace(seen, frame=photograph(table(), *cubes, *tips)[0])
-    passes = slow_heights(world, 0.06, 0.02, "#1", seen)
+    passes = slow_heights(world, 0.06, 0.02, "#1", [Glance.of(seen)])
     assert [start > 0.036 + 0.009 > end for start, end in passes] == [True] * tip
 
 

@@ -48,7 +48,7 @@ class Slide:
 
     @property
     def opens(self) -> bool:
-        return self.out > self.joint.position(self.part.solid)
+        return self.out > 0
 
     @cached_property
     def offset(self) -> Array:
@@ -113,7 +113,7 @@ class Slide:
 
     def program(self, grasp: Grasp) -> Program:
         name, own = self.world.name(self.part.id), frozenset({self.part.id})
-        aim = self.offset * (1 + self.past / float(np.linalg.norm(self.offset)))
+        aim = self.offset + self.joint.axis * (self.past if self.opens else -self.past)
         x, y, z = -grasp.pose.rotation[:, 2]
         return (
             Open("open the fingers", grasp.opening),

@@ -87,9 +87,9 @@ class Carry:
 
     def destination_free(self) -> Refusal | None:
         """Quick, and so only for exact poses."""
-        world, thing, blockers = self.world, self.thing, []
+        thing, blockers = self.thing, []
         for end in self.destinations:
-            if isinstance(end, Area) or not (found := occupants(world, thing, end)):
+            if isinstance(end, Area) or not (found := self._occupants(end)):
                 return None
             blockers.append(found)
         if not blockers:
@@ -144,10 +144,17 @@ class Carry:
         reason = f"{listing(self.world, things)} is in the place where {self._name} would go"
         return set_aside(self.world, things, reason)
 
+    def _occupants(self, end: Solid) -> list[Thing]:
+        """A vessel that stands at the place is one, unless to be in that will do."""
+        near = (it for it in self.world.around(end) if it is not self.thing)
+        vessels = [it for it in near if contains(it.solid, end) and can_move(it)]
+        return occupants(self.world, self.thing, end) or (
+            vessels if vessels and not self._serves(end) else []
+        )
+
     def _ends(self) -> Iterator[Solid]:
-        world, thing = self.world, self.thing
         for end in chain(self._as_aimed(), self._turned_further()):
-            if not occupants(world, thing, end) and not out_of_bounds(world, end):
+            if not self._occupants(end) and not out_of_bounds(self.world, end):
                 yield end
 
     def _as_aimed(self) -> Iterator[Solid]:
@@ -190,7 +197,7 @@ class Carry:
                 reason = f"there is no room for {self._name} beside {listing(world, near) or 'the walls'}"
                 return set_aside(world, near, reason)
         for end in (end for end in self.destinations if not isinstance(end, Area)):
-            if found := occupants(self.world, self.thing, end):
+            if found := self._occupants(end):
                 return self._taken_by(found)
         pointing = f" at which it points at {world.name(way)}" if (way := self.aim.direction) else ""
         return Refusal(f"there is no free spot for {self._name} within reach{pointing}", (thing.id,))

@@ -11,6 +11,7 @@ from robostream_bt.geometry import Array, Kind, Pose, Solid
 from robostream_bt.geometry.symmetry import Posture, outline, period, posture
 from robostream_bt.memory import Relation, Thing, World
 from robostream_bt.relations import Region, predicate_of, region_of
+from robostream_bt.robot.area import work_area
 from robostream_skills.pushing.aims import wanted_lanes
 
 GAP = 0.005  # m that a spot keeps from walls, edges and other objects at the least
@@ -40,12 +41,19 @@ def for_room(clearances: Array) -> Array:
     return _PER_FINGER_ROOM * np.minimum(least, _FINGER_ROOM) + _PER_PALM_ROOM * least
 
 
-def for_the_arm(world: World, thing: Thing, solid: Solid, others: list[Solid], clearances: Array) -> Array:
-    """The wrist needs more room from what is tall; and from everything, if the thing is yet to be tipped."""
-    postures = (r for r in world.intent if r.arguments[0] == thing.id and r.name in tuple(Posture))
-    to_be_tipped = any(posture(solid) != r.name for r in postures)
-    near = np.array([to_be_tipped or other.top > solid.top + _WRIST for other in others], bool)
-    return _PER_ARM_ROOM * clearances[near].min(axis=0, initial=_ARM_ROOM * (1 + to_be_tipped))
+def for_the_wrist(solid: Solid, others: list[Solid], clearances: Array) -> Array:
+    """It needs more room than the hand, but only from what is tall."""
+    tall = np.array([other.top > solid.top + _WRIST for other in others], bool)
+    return _PER_ARM_ROOM * clearances[tall].min(axis=0, initial=_ARM_ROOM)
+
+
+def for_tipping(world: World, thing: Thing, solid: Solid, points: Array, clearances: Array) -> Array | float:
+    """What is yet to be tipped needs room all round, and a place at which the arm is free to tilt."""
+    wanted = (r.name for r in world.intent if r.arguments[0] == thing.id and r.name in tuple(Posture))
+    if all(posture(solid) == name for name in wanted):
+        return 0.0
+    off = np.linalg.norm(points, axis=1) - np.linalg.norm(np.mean(work_area(world.cell), axis=0))
+    return np.asarray(_PER_ARM_ROOM * (clearances.min(axis=0, initial=_ARM_ROOM) - np.abs(off) / 2))
 
 
 def for_sight(world: World, solid: Solid, points: Array) -> Array:

@@ -110,7 +110,8 @@ class Area:
             scores = spot_scores.for_room(clearances[:, free]) + spot_scores.for_intent(
                 world, thing, solid, points
             )
-            scores += spot_scores.for_the_arm(world, thing, solid, obstacles, clearances[:, free])
+            scores += spot_scores.for_the_wrist(solid, obstacles, clearances[:, free])
+            scores += spot_scores.for_tipping(world, thing, solid, points, clearances[:, free])
             if not world.further_cameras:
                 scores += spot_scores.for_sight(world, solid, points)
             if self.place is not None:
