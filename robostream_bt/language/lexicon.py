@@ -125,7 +125,7 @@ NOUNS: dict[str, tuple[Test, ...]] = {
         ("bar", "beam", "lintel", "plank"),
         (_called("bar"), lambda thing: _plain(Kind.BOX)(thing) and not _called("cube")(thing)),
     ),
-    **dict.fromkeys(("prism", "roof", "triangle", "wedge"), (_is(Kind.PRISM),)),
+    **dict.fromkeys(("prism", "roof", "triangle", "wedge"), (_is(Kind.PRISM), _called("prism"))),
     **dict.fromkeys(("tray", "container"), (_plain(Kind.TRAY), is_tray)),
     **dict.fromkeys(
         ("plate", "dish", "saucer"),

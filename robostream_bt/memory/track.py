@@ -10,7 +10,7 @@ import numpy as np
 
 from robostream_bt.geometry import Array, Kind, Shape, Solid
 from robostream_bt.geometry.ambiguity import is_ambiguous, is_mirrored
-from robostream_bt.geometry.colors import RGB
+from robostream_bt.geometry.colors import RGB, SHADED
 from robostream_bt.geometry.forms import share_a_frame
 from robostream_bt.geometry.mass import volume
 from robostream_bt.geometry.surfaces import signed_distance
@@ -103,7 +103,9 @@ class Track:
             # One view has given it its shape, and that may have been of a part.
             self.measured &= self.solid.shape.framed or _same_solid(self.usual, token.solid.shape)
         token = self._in_known_shape(token if handled else self._unblurred(token))
-        moved = handled or self._has_left(token)
+        moved, height = handled or self._has_left(token), self.solid.height
+        if handled and token.whole and token.plain and SHADED.get(token.color) == self.color:
+            self.tokens = [replace(it, color=token.color, rgb=token.rgb) for it in self.tokens]  # a shadow's
         self.hollow |= token.solid.shape.kind is Kind.CUP or (moved and self._is_turned_up(token))
         first_measure = token.whole and not self.measured
         self.resting = 1 if moved or first_measure else min(self.resting + 1, len(self.tokens) + 1)
@@ -123,6 +125,7 @@ class Track:
             # A few boxes can pass for a block that leans on something.
             leans = self.usual.kind is not Kind.OTHER and not self.solid.shape.framed and not first_measure
             leans &= not _same_bulk(self.usual, self.solid)
+            leans &= not (handled and -MOVE_DISTANCE < self.solid.height - height < MOVE_DISTANCE / 2)
             self.askew = _has_lost(self.usual, self.solid.shape) or (leans and (moved or self.askew))
             self.usual = self.usual if self.askew else self.solid.shape
         elif token.whole:

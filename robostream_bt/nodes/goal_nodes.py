@@ -13,6 +13,7 @@ from robostream_bt.execution.context import Context
 from robostream_bt.geometry import Kind
 from robostream_bt.goals import Goal
 from robostream_bt.goals.cubes import count_of_cubes, flush_cubes
+from robostream_bt.goals.parts import parts_of_one
 from robostream_bt.goals.request import GoalRequest, read_or_seek
 from robostream_bt.goals.syntax import RelationsReader
 from robostream_bt.memory import World
@@ -50,10 +51,14 @@ def _pushed_blindly(world: World, plan: Sequence[Directive]) -> Iterator[str]:
         )
 
 
-def part_lumps(context: Context, request: GoalRequest) -> None:
-    """Have memory take a box for several cubes, where the goal's words allow that."""
-    memory = context.memory
-    for id, parts in flush_cubes(request.goal or request.say or "", memory.world).items():
+def regroup(context: Context, request: GoalRequest) -> None:
+    """Have memory take a box for several cubes, or blocks for one object, where the goal's words say so."""
+    memory, text = context.memory, request.goal or request.say or ""
+    for whole, *others in list(parts_of_one(text, memory.world)):
+        for other in others:
+            context.tell(f"taking {memory.world.name(other.id)} for a part of {memory.world.name(whole.id)}")
+            memory.join(whole.id, other.id)
+    for id, parts in flush_cubes(text, memory.world).items():
         count = count_of_cubes(memory.world[id].solid)
         context.tell(f"taking {memory.world.name(id)} for {count} cubes that stand flush")
         memory.split(id, parts)
@@ -95,7 +100,7 @@ class ReadGoal(Routine):
         context, memory = self.context, self.context.memory
         try:
             request = GoalRequest(*(self.read(port) or None for port in ("goal", "say", "image", "depth")))
-            part_lumps(context, request)
+            regroup(context, request)
             answers: list[tuple[str, str]] = []
             while isinstance(goal := (yield from self._read(request, answers)), Objection):
                 if reason := (yield from settle(context, goal, answers)):

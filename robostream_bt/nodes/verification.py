@@ -201,6 +201,8 @@ class Verification:
                 for doubt in hiding_places.of_sought(world, goal.sought.name, self.blind, self.opened)
             )
         yield from ((doubt, True) for doubt in doubts.of_the_way(world, sorted(self.blocking), stages))
+        if _lacks_a_lid(world, stages[0]):
+            yield from ((doubt, True) for doubt in hiding_places.of_oversights(world, "a lid", "a lid"))
         missed = (id for failure in world.failures for id in failure.objects)
         yield from ((doubt, True) for doubt in doubts.of_suspects(world, sorted({*self.suspects, *missed})))
         yield from ((doubt, True) for doubt in doubts.of_shapes(world, stages[0]))
@@ -219,6 +221,11 @@ class Verification:
         lost = any(not world[id].placed and world[id] is not world.held for id in inspection.places)
         over = lost or (not inspection.look and (not inspection.undo or inspection.is_undone(world)))
         self.inspection = None if over else inspection
+
+
+def _lacks_a_lid(world: World, stage: Stage) -> bool:
+    closing = (world[it.arguments[0]] for it in stage if it.name == "closed")
+    return any(map(containers.is_vessel, closing)) and not any(map(containers.is_lid, world.things.values()))
 
 
 def _to_be_moved(world: World, stages: Sequence[Stage]) -> set[str]:

@@ -16,7 +16,7 @@ from robostream_bt.goals import Stage
 from robostream_bt.goals.scope import Quantifier
 from robostream_bt.memory import TABLE, Presence, Relation, Thing, World
 from robostream_bt.memory.blind_spots import SIDES, BlindSpots
-from robostream_bt.memory.contact import TOUCHING, contains, overlap
+from robostream_bt.memory.contact import TOUCHING, contains, is_over, overlap
 from robostream_bt.planning.appearances import (
     is_lump,
     is_recognised,
@@ -112,6 +112,9 @@ def of_stage(world: World, stage: Stage, blind: BlindSpots | None) -> Iterator[D
             yield from _of_space(world, blind, [thing.id], claim, "something", _ANY_OBJECT)
         elif found and aspect is Aspect.SUPPORT and (other := _may_lean_on(world, thing)):
             cause = f"{world.name(thing.id)} may lean on {world.name(other.id)}"
+            yield Doubt(thing.id, Test.SHIFT, claim, cause, place=middle(thing))
+        elif found and aspect is Aspect.SUPPORT and (other := _may_stand_in(world, thing)):
+            cause = f"{world.name(thing.id)} may stand in {world.name(other.id)}"
             yield Doubt(thing.id, Test.SHIFT, claim, cause, place=middle(thing))
         elif found and _is_guessed(world, relation):
             cause = f"too little of {world.name(thing.id)} has been in view"
@@ -264,14 +267,22 @@ def _may_lean_on(world: World, thing: Thing) -> Thing | None:
     return next((it for it in lower if it.solid.footprint.distance(thing.solid.footprint) < TOUCHING), None)
 
 
+def _may_stand_in(world: World, thing: Thing) -> Thing | None:
+    """A lump around it may be a tray whose floor passes for the table."""
+    if thing.lifted or thing.supports != (TABLE,):
+        return None
+    lumps = (it for it in world.around(thing.solid) if it is not thing and is_lump(it))
+    return next((it for it in lumps if is_over(thing.solid, it.solid)), None)
+
+
 def _may_rest_on(world: World, thing: Thing) -> list[Thing]:
     """What reaches over it with no gap that has been seen, whatever memory takes for its support.
 
-    A marker that was seen in part may go on under whatever it touches, and a lump's top may be a load's.
+    A marker may go on under whatever it touches, and a lump's top may be a load's.
     """
     solid = thing.solid
     flat = solid.shape.kind is Kind.MARKER
-    area = solid.footprint.buffer(TOUCHING if flat and thing.partial else -SAME_SIDE)
+    area = solid.footprint.buffer(TOUCHING if flat else -SAME_SIDE)
     level = min(floor_of(solid), solid.center[2]) if solid.shape.is_rough else floor_of(solid)
     return [
         it

@@ -100,14 +100,19 @@ def of_sought(world: World, name: str, blind: BlindSpots, opened: Collection[str
         if free or world.further_cameras:
             cause = f"'{name}' could be {spot.text(world)}"
             yield Doubt(spot.blocker, Test.LIFT if free else Test.VIEW, claim, cause, False, True, spot.place)
-    for place in _overview(world) if world.further_cameras else ():
-        yield Doubt(TABLE, Test.VIEW, claim, f"'{name}' could have been overlooked", False, True, place)
+    yield from of_oversights(world, claim, f"'{name}'")
     for thing in (thing for thing in world.placed if thing.id not in opened and is_shut(world, thing)):
         yield Doubt(thing.id, Test.OPEN, claim, f"'{name}' could be in {world.name(thing.id)}", False, True)
     for thing in sorted(_covers(world, name), key=may_be_hollow):
         if not thing.lifted and (may_be_hollow(thing) or not world.resting_on(thing.id)):
             cause = f"'{name}' could be under {world.name(thing.id)}"
             yield Doubt(thing.id, Test.LIFT, claim, cause, False, True)
+
+
+def of_oversights(world: World, claim: str, what: str) -> Iterator[Doubt]:
+    """The first camera may miss what is small, flat or of the table's colour."""
+    for place in _overview(world) if world.further_cameras else ():
+        yield Doubt(TABLE, Test.VIEW, claim, f"{what} could have been overlooked", False, True, place)
 
 
 def _covers(world: World, name: str) -> Iterator[Thing]:

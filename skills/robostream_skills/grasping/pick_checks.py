@@ -146,7 +146,8 @@ def no_room(
             causes = [world[id] for obstacle in met for id in obstacle.causes if id != thing.id]
             behind = f", {'at' if met[0].invisible else 'behind'} {listing(world, causes)}" if causes else ""
             return set_aside(world, causes, f"the hand has no room to {purpose} beside {met[0].name}{behind}")
-        return Refusal(f"to {purpose}, the hand would be out of the arm's reach", (thing.id,))
+        if not (crowds := list(filter(None, crowds))):  # The others may have the reach.
+            return Refusal(f"to {purpose}, the hand would be out of the arm's reach", (thing.id,))
     vessel = next((t for t in crowds[0] if _is_inside(hands[0], t.solid)), None)
     if vessel is not None and not (crowds := [crowd for crowd in crowds if vessel not in crowd]):
         return Refusal(f"the hand has no room to {purpose} in {world.name(vessel.id)}", (thing.id, vessel.id))

@@ -25,6 +25,7 @@ from robostream_skills.placement.spot_scores import GAP, gaps
 
 #: The least room (m) on each side of what goes into a tray. Within GAP, the arm may have to feel its way in.
 PLAY = 0.002
+_SNUG = 0.0025  # m from walls and neighbours in a vessel that has no better spot
 _WALL_GAP = 0.009  # m kept from a tray's walls where it has the room, for the calibration's error
 _CRAMMED = 0.45  # share of a tray's floor from which it has not
 _SHALLOW = 0.035  # m: beside a higher wall the fingers need the room that packing would save
@@ -58,7 +59,7 @@ class Area:
     def spots(self, world: World, thing: Thing, crowded: bool = False) -> Iterator[Solid]:
         """The thing at each good spot, best first. With ``crowded``, as if movable objects were not there.
 
-        If there is none, it may go nearer to a tray's walls, or just outside the default work area.
+        Failing that, it may go nearer to a vessel's walls and contents, or outside the default work area.
         """
         found = list(self._spots(world, thing, crowded, tight=False))
         return iter(found) if found else self._spots(world, thing, crowded, tight=True)
@@ -105,7 +106,7 @@ class Area:
             elif base is None and self.place is None and thing.placed and set(thing.supports) <= {TABLE}:
                 points = points[gaps(points, solid, [thing.solid])[0] > GAP]  # to be set aside is to leave
             clearances = gaps(points, solid, obstacles)
-            free = (clearances > GAP).all(axis=0)
+            free = (clearances > (_SNUG if tight and base and cavities(base.solid) else GAP)).all(axis=0)
             points = points[free]
             scores = spot_scores.for_room(clearances[:, free]) + spot_scores.for_intent(
                 world, thing, solid, points
@@ -165,7 +166,7 @@ def _surface_points(base: Solid, solid: Solid, sharing: list[Solid], tight: bool
     inset = 0.0
     if base.shape.kind is Kind.TRAY:
         crammed = sum(other.footprint.area for other in sharing) > _CRAMMED * base.footprint.area
-        inset = WALL + (GAP if tight or crammed or room.min() < WALL + _WALL_GAP else _WALL_GAP)
+        inset = WALL + (_SNUG if tight else GAP if crammed or room.min() < WALL + _WALL_GAP else _WALL_GAP)
     points = _grid(inset - room, room - inset, _SURFACE_GRID)
     if base.shape.round:
         points = points[np.linalg.norm(points, axis=1) + solid.radius <= base.radius - inset]
