@@ -133,6 +133,8 @@ class Track:
             unusual &= not self._is_turned_up(token)
             self.askew = unusual and (moved or self.askew)
             self.usual = self.usual if self.askew else self.solid.shape
+        elif handled and self.measured:  # A part cannot be larger than the whole, unless that stands askew.
+            self.askew = self.solid.height > max(self.usual.size) + _SIZE_CHANGE
         self.presence, self.hidden_by, self.unsure = Presence.SEEN, None, False
         return moved
 

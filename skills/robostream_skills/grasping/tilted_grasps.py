@@ -24,6 +24,7 @@ from robostream_skills.placement.resting_poses import Tip
 
 #: How unevenly the tilt is shared between picking up and letting go. At 45° one is a side grasp.
 _SHARES = tuple(map(math.radians, (0, 15, -15, 45, -45)))
+_EVENLY = 0.25  # by which the cosine of a tilt may be off that of half the turn
 _SQUARE = 0.99  # the least cosine between the closing direction and a flat side's normal
 _BITE = 0.006  # m inside an object's edge that the middle of each pad stays
 _PINCH = 0.004  # m outside it that the middle may be, where nothing else will do
@@ -55,7 +56,12 @@ def tipping_grasps(robot: Robot, solid: Solid, tip: Tip) -> list[Grasp]:
     def twist(grasp: Grasp) -> float:
         return max(_SAFE_TWIST, bulk * math.dist(grasp.pose.position, center))
 
-    return sorted(list(_grasps(robot, solid, tip)) or _grasps(robot, solid, tip, pinch=True), key=twist)
+    full = sorted(_grasps(robot, solid, tip), key=twist)
+    leans = (abs(grasp.pose.rotation[2, 2] + math.cos(tip.angle / 2)) for grasp in full)
+    if any(lean < _EVENLY for lean in leans):
+        return full
+    # A hand that is level at either end is so low that few arms get there.
+    return full + sorted(_grasps(robot, solid, tip, pinch=True), key=twist)
 
 
 def _grasps(robot: Robot, solid: Solid, tip: Tip, pinch: bool = False) -> Iterator[Grasp]:

@@ -26,7 +26,7 @@ _BRUSH = 0.002  # m by which two fitted outlines may overlap and still be side b
 _DROP = 0.12  # m that an object may fall into a vessel that is too deep and narrow for the hand
 _SMALL_DROP = 0.008  # m: the same for a shallow one that is too narrow for the fingers
 _EASY_TURN = math.radians(46)  # as far as a cube ever turns; search solves no pose for such a carry
-_TIPPING_GRASPS = 6  # that are tried at each destination
+_TIPPING_GRASPS = 10  # that are tried at each destination
 
 
 @dataclass(frozen=True, eq=False)
