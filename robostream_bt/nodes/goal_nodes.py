@@ -175,8 +175,8 @@ class PlanInspection(Routine):
             task.hopeless = True
             return self.fail(str(grave))
         if (sought := task.goal.sought) and sought.error:
-            if context.memory.world.held and state.next_to_view():
-                return Status.SUCCESS  # Once that is put down, the hand is free for the view.
+            if context.memory.world.held:
+                return Status.SUCCESS  # Once it is put down it is seen anew, and the hand is free.
             task.hopeless = True
             return self.refuse_input(InputError(sought.error))
         task.goal = replace(task.goal, sought=None)

@@ -17,7 +17,7 @@ from robostream_bt.perception.thresholds import MIN_PIXELS
 from robostream_bt.perception.view import View
 
 _FRINGE = 2  # pixels beside an object in which depth is missing or mixed with the background's
-_SPECK = 6  # pixels inside an outline
+_SPECK, _APART = 6, 10  # pixels: inside an outline, and from anything else
 
 
 class Segmenter(Protocol):
@@ -94,7 +94,7 @@ def _seeds(cluster: Cluster, focal_length: float) -> tuple[Array, Array]:
 
     # A die far from the camera is all outline, with no region of even colour.
     count += regions.count
-    specks, _ = components(erode(cluster.raised) & ~dilate((seeds > 0) | printed, 2 * _FRINGE), _SPECK)
+    specks, _ = components(erode(cluster.raised) & ~dilate((seeds > 0) | printed, _APART), _SPECK)
     seeds[specks > 0] = specks[specks > 0] + count
 
     reach = np.where(printed, cluster.raised & cluster.read, dilate(cluster.mask, _FRINGE) | cluster.skirt)
