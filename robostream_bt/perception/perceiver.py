@@ -19,7 +19,7 @@ from robostream_bt.perception.bodies.floors import with_thick_floors
 from robostream_bt.perception.bodies.free_form import free_form, with_fragments_joined
 from robostream_bt.perception.bodies.open_vessels import as_open_vessel
 from robostream_bt.perception.bodies.recall import recalled
-from robostream_bt.perception.chromaticity import brightness, color_name, could_be, is_tinted
+from robostream_bt.perception.chromaticity import brightness, color_name, is_tinted
 from robostream_bt.perception.encoder import AppearanceEncoder, Encoder
 from robostream_bt.perception.fitting.alignment import Fit, Measured
 from robostream_bt.perception.fitting.choice import canonical
@@ -164,10 +164,7 @@ def _is_object(match: Match, overlooked: Array) -> bool:
         return False
     if is_common_on_table(item.view, item.occupied, color):  # as a patch of its pattern is
         return fit.measured.sides and has_thickness(item.view, item.pixels)
-    # In a close view, too few of a pattern's patches may show for it to be known as one.
-    sharp = item.patch.noise < thresholds.MARKER_THICKNESS
-    shade = sharp and not bright and bool(could_be(np.asarray(table.rgb, np.float32), item.rgb))
-    return bool(crisp and is_tinted(color, table.rgb) and not shade) or has_thickness(item.view, item.pixels)
+    return bool(crisp and is_tinted(color, table.rgb)) or has_thickness(item.view, item.pixels)
 
 
 def _finished(matches: list[Match], view: View) -> list[Match]:
