@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections.abc import Collection, Iterator, Mapping
 
 from robostream_bt.geometry import Pose
 from robostream_bt.memory.action import Action
+from robostream_bt.memory.contact import supports
+from robostream_bt.memory.identity import hue_difference
 from robostream_bt.memory.recollection import Recollection
 from robostream_bt.memory.track import MOVE_DISTANCE
 from robostream_bt.memory.world import Presence, Relation, Thing
@@ -47,3 +49,15 @@ def learn_from(kept: Recollection, action: Action, moved: Mapping[str, Thing]) -
                 kept.completed_actions |= {Relation("pushed", (id,))}
         elif action.pick is not None and action.release is not None and track.tokens[-1].whole:
             kept.hand_eye.learn(action.pick, action.release, track.solid.center - action.planned[id].center)
+
+
+def came_along(kept: Recollection, gone: Collection[str]) -> Iterator[tuple[str, str]]:
+    """The held object with each of those of its colour that bore it, and that have ``gone`` as it rose."""
+    for held in [track for track in kept.tracks.values() if track.presence is Presence.HELD]:
+        lower = held.solid
+        for base in sorted((kept.tracks[id] for id in gone), key=lambda track: -track.solid.top):
+            if hue_difference(held, base.tokens[-1]) < 1 and supports(
+                lower, {base.id: base.solid}, -math.inf
+            ):
+                lower = base.solid
+                yield held.id, base.id

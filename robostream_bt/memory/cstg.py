@@ -12,7 +12,7 @@ import numpy as np
 from robostream_bt.geometry import Array, Pose, Solid
 from robostream_bt.geometry.unknown_space import UnknownSpace
 from robostream_bt.memory.action import Action, Touch
-from robostream_bt.memory.action_effects import judge_hold, learn_from, old_place
+from robostream_bt.memory.action_effects import came_along, judge_hold, learn_from, old_place
 from robostream_bt.memory.attribution import attributed
 from robostream_bt.memory.containers import opened_to_show
 from robostream_bt.memory.events import INITIAL_SCENE, OUTSIDE, Event, EventKind
@@ -169,6 +169,9 @@ class Cstg:
             learn_from(
                 self._kept, action, {id: before[id] for id in action.planned.keys() & self.in_view.keys()}
             )
+        gone = [it.subject for it in revision.changes if it.kind is EventKind.DISAPPEARED]
+        for id, part in list(came_along(self._kept, gone)):
+            self._kept.extend(id, part)  # The part stays lost, as a goal may speak of it.
         self._rebuild()
         changes = attributed(revision.changes, earlier, self.world, action)
         self._survey(observation, before, changes)
@@ -301,12 +304,7 @@ class Cstg:
 
     def join(self, id: str, other: str) -> None:
         """Take two objects for parts of one, which keeps the first one's id."""
-        kept = self._kept.tracks[id]
-        solid = Solid.of_pieces(
-            [*kept.solid.parts, *self._kept.tracks[other].solid.parts], kept.solid.pose.rotation
-        )
-        self._kept.tracks[id] = kept.seen_better(replace(kept.tokens[-1], solid=solid, whole=True))
-        self._kept.tracks[id].lifted = True
+        self._kept.extend(id, other)
         self._kept.retire(other)
         self._rebuild()
 

@@ -7,14 +7,14 @@ from typing import Annotated
 
 from pydantic import AliasChoices, Field
 
-from robostream_bt.geometry import Intrinsics, Pose
+from robostream_bt.geometry import Intrinsics, Pose, Solid
 from robostream_bt.geometry.space import OccupiedSpace
 from robostream_bt.memory.action import Action, Touch
 from robostream_bt.memory.events import Event
 from robostream_bt.memory.hand_eye import HandEye
 from robostream_bt.memory.obstacle import FailedMotion, Obstacle
 from robostream_bt.memory.track import Track
-from robostream_bt.memory.world import Relation, Thing
+from robostream_bt.memory.world import Presence, Relation, Thing
 from robostream_bt.perception.tokens import Observation
 from robostream_bt.robot.lookout import is_carried
 
@@ -74,6 +74,17 @@ class Recollection:
 
     def new_id(self) -> str:
         return f"#{len(self.tracks) + len(self.retired) + 1}"
+
+    def extend(self, id: str, other: str) -> None:
+        """Add the other's shape to an object's. They are known to move as one."""
+        track = self.tracks[id]
+        solid = Solid.of_pieces(
+            [*track.solid.parts, *self.tracks[other].solid.parts], track.solid.pose.rotation
+        )
+        token = replace(track.tokens[-1], solid=solid, whole=True)
+        self.tracks[id] = replace(track.seen_better(token), lifted=True)
+        if track.presence is Presence.HELD and self.grip is not None:
+            self.grip = solid.pose.inverse() @ track.solid.pose @ self.grip
 
     def retire(self, id: str) -> None:
         """Forget an object that was never there."""

@@ -186,3 +186,10 @@ def test_an_everyday_object_that_primitives_nearly_explain_is_known_as_what_it_i
     frame = EmbeddedBackend(SUITES["short-horizon"][task].scene(seed), robot(), seed).camera.capture()
     seen = names(Perceiver().observe(frame, robot().solids(robot().home, 0.08)))
     assert [each for each in seen if each.split()[0] == name.split()[0]] == [name]
+
+
+def test_a_spoon_is_not_joined_to_a_block_of_another_colour_that_it_touches():
+    spoon = Expectation(resting(Solid(SPOON, Pose.at((0.5, 0, 0), math.pi / 2)), 0.0), PALETTE["purple"])
+    end = spoon.solid.vertices[:, 1].max()
+    cube = thing("pink", size=(0.022,) * 3, at=(0.5, end + 0.0112), yaw=0)
+    assert names(shoot(spoon, cube).observe()) == ["pink cube", "purple spoon"]

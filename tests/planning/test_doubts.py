@@ -66,3 +66,18 @@ def test_a_lump_whose_underside_was_never_seen_is_not_known_to_be_on_the_table()
 def test_only_a_marker_is_sought_under_a_solid_block(name, lifted):
     world = world_of(piece("red block", shape=BOX))
     assert [doubt.subject for doubt in of_sought(world, name, BlindSpots({}))] == lifted
+
+
+@pytest.mark.parametrize(("y", "doubted"), [(0.0, ["#1"]), (0.2, [])])
+def test_what_stands_within_a_lump_is_not_known_to_be_on_the_table(y, doubted):
+    world = world_of(piece("red cube", at=(0.5, 0.0)), "grey cube")
+    walls = lump(*(((0.14, 0.004, 0.02), (0, side, 0.01)) for side in (-0.05, 0.05)), at=(0.5, y))
+    assert grave(with_thing(world, "#2", solid=walls), "on", "#1", TABLE) == doubted
+
+
+def test_an_object_is_sought_under_a_cylinder_that_bears_another():
+    world = world_of("blue cylinder", ("red cube", "blue cylinder"))
+    lifts = [
+        it.subject for it in of_sought(world, "green cube", BlindSpots({})) if it.test is doubts.Test.LIFT
+    ]
+    assert lifts == ["#1"]

@@ -18,6 +18,7 @@ from robostream_bt.planning import doubts
 from robostream_bt.planning.doubts import Doubt
 from robostream_bt.planning.inspection import PLACES, Inspection, first_possible
 from robostream_bt.planning.motion import PlanningState
+from robostream_bt.planning.search import find_plan
 from robostream_skills.grasping.free_grasps import free_grasps, possible_grasps
 from robostream_skills.grasping.hand import Hand
 from robostream_skills.grasping.pick_checks import clear
@@ -133,3 +134,68 @@ def test_a_slope_is_not_gripped_where_it_has_fallen_away():
     offered = list(cramped_grasps(world, solid, grasps(world, solid)))
     assert offered
     assert signed_distance(solid, np.array([it.pose.position for it in offered])).max() < 0.006
+
+
+def beside_a_cube(solid, gap):
+    """A red cube, and a blue object so far from it along x."""
+    world = world_of(piece("red cube", at=(0.5, 0)), "blue cube")
+    solid = solid.moved(solid.pose.shifted((0.52 + gap - solid.vertices[:, 0].min(), 0, -solid.bottom)))
+    return world.with_placed("#2", solid)
+
+
+ROLLER = Solid(Shape(Kind.CYLINDER, (0.03, 0.03, 0.14)), Pose.at((0, 0.06, 0), np.pi / 2, np.pi / 2))
+POST = Solid(Shape(Kind.CYLINDER, (0.03, 0.03, 0.06)), Pose())
+
+
+@pytest.mark.parametrize(
+    ("solid", "gap", "first"), [(ROLLER, 0.001, True), (ROLLER, 0.01, False), (POST, 0.001, False)]
+)
+def test_a_neighbour_that_a_touch_would_roll_is_set_aside_first(solid, gap, first):
+    world = beside_a_cube(solid, gap)
+    refusal = clear(world, world["#1"])
+    assert (refusal and refusal.remedies) == ((Relation("on", ("#2", "table")),) if first else None)
+    assert clear(world, world["#2"]) is None
+
+
+@pytest.mark.parametrize("partial", [False, True])
+def test_what_may_stand_on_the_unseen_end_of_a_thin_object_is_set_aside_first(partial):
+    thin = Shape(Kind.BOX, (0.06, 0.015, 0.009))
+    world = world_of(piece("red bar", at=(0.5, 0), shape=thin), piece("blue cube", at=(0.551, 0)))
+    assert bool(clear(world, replace(world["#1"], partial=partial))) is partial
+
+
+def steps(world, name, *arguments):
+    return [step.text(world) for step in find_plan(world, [(Relation(name, arguments),)], load_skills())]
+
+
+def test_a_vessel_on_a_marker_is_taken_off_before_something_is_put_there():
+    pot = Shape(Kind.TRAY, (0.06, 0.06, 0.05), round=True)
+    small = Shape(Kind.BOX, (0.014,) * 3)
+    world = world_of(
+        "green marker", piece("blue pot", on="green marker", shape=pot), piece("red cube", shape=small)
+    )
+    assert steps(world, "on", "#3", "#1") == ["place(blue pot, on=table)", "place(red cube, on=green marker)"]
+
+
+def test_a_marker_under_a_tray_takes_no_room_in_it():
+    wide = Shape(Kind.MARKER, (0.15, 0.15, 0.001))
+    world = world_of(piece("green marker", shape=wide), ("blue tray", "green marker"), "red cube")
+    assert steps(world, "in", "#3", "#2") == ["place(red cube, in=blue tray)"]
+
+
+def test_a_pier_that_stands_on_the_other_is_taken_down():
+    world = world_of("red cube", ("blue cube", "red cube"), "white bar")
+    plan = steps(world, "bridges", "#3", "#1", "#2")
+    assert (len(plan), plan[0].startswith("place(blue cube")) == (2, True)
+
+
+def test_a_base_that_would_tip_under_its_load_is_put_on_the_table_first():
+    world = world_of(
+        piece("red cube", at=(0.5, 0)), piece("blue cube", on="red cube", at=(0.5, 0.018)), "green cube"
+    )
+    assert steps(world, "on", "#3", "#2") == ["place(blue cube, on=table)", "place(green cube, on=blue cube)"]
+
+
+def test_a_thin_bar_is_stood_up_by_a_pinch_where_a_level_hand_is_out_of_reach():
+    world = world_of(piece("grey bar", at=(0.5, 0), shape=Shape(Kind.BOX, (0.065, 0.018, 0.021))))
+    assert steps(world, "upright", "#1") == ["reorient(grey bar, to=upright)"]

@@ -34,6 +34,12 @@ def test_a_possible_goal_is_done_and_nothing_is_harmed(seed):
         pytest.param(90179, id="a tray's load passes for its wall, and its rim drops out of view"),
         pytest.param(90295, id="a cube hides what it stands on"),
         pytest.param(90302, id="colour lies beside the depth of a thin object"),
+        pytest.param(100092, id="a 12 mm cube is all outline"),
+        pytest.param(100096, id="a lying bottle touches what is to be taken"),
+        pytest.param(110111, id="a prism on its slope passes for a standing one twice as long"),
+        pytest.param(110209, id="a load cuts a spoon in two"),
+        pytest.param(130244, id="a tray's floor passes for the table"),
+        pytest.param(130254, id="only the wrist camera sees the lid's plate"),
     ],
 )
 def test_an_awkward_goal_is_done_and_nothing_is_harmed(seed):
@@ -54,7 +60,7 @@ def test_an_impossible_goal_fails_and_nothing_is_harmed(seed):
     assert (verdict["outcome"], verdict["harmed"]) == ("honestly_failed", ()), verdict
 
 
-@pytest.mark.parametrize("seed", [31005, 31037, 31047, 40003, 60113, 70026])
+@pytest.mark.parametrize("seed", [31005, 31037, 31047, 40003, 60113, 70026, 110036, 110271])
 def test_what_misleads_one_view_gives_no_false_success(seed):
     assert run_episode("random", seed, Settings()).verdict["outcome"] != "false_success"
 
