@@ -16,6 +16,7 @@ from robostream_bt.geometry.symmetry import pointing, posture
 from robostream_bt.perception import Expectation, Perceiver, describe, look
 from robostream_bt.settings import Settings
 from robostream_sim.benchmark.episodes import run_episode
+from robostream_sim.benchmark.random_suite.generator import draw_episode
 from robostream_sim.benchmark.suites import SUITES
 from robostream_sim.embedded.backend import EmbeddedBackend
 from robostream_sim.scene import resting
@@ -188,8 +189,7 @@ def test_an_everyday_object_that_primitives_nearly_explain_is_known_as_what_it_i
     assert [each for each in seen if each.split()[0] == name.split()[0]] == [name]
 
 
-def test_a_spoon_is_not_joined_to_a_block_of_another_colour_that_it_touches():
-    spoon = Expectation(resting(Solid(SPOON, Pose.at((0.5, 0, 0), math.pi / 2)), 0.0), PALETTE["purple"])
-    end = spoon.solid.vertices[:, 1].max()
-    cube = thing("pink", size=(0.022,) * 3, at=(0.5, end + 0.0112), yaw=0)
-    assert names(shoot(spoon, cube).observe()) == ["pink cube", "purple spoon"]
+@pytest.mark.parametrize(("seed", "body"), [(120052, "purple spoon"), (120056, "orange carrot")])
+def test_a_body_is_not_joined_to_an_object_of_another_colour_that_it_touches(seed, body):
+    frame = EmbeddedBackend(draw_episode(seed).scene, robot(), seed=seed).camera.capture()
+    assert body in names(Perceiver().observe(frame, robot().solids(robot().home, 0.08)))

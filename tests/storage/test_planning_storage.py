@@ -12,7 +12,7 @@ from robostream_bt.planning import Directive, NoPlanError, check, find_plan
 from robostream_bt.relations import holds
 from robostream_bt.robot import load_robot
 from robostream_skills import SKILLS
-from robostream_skills.joints.drawers import OPEN_DRAWER
+from robostream_skills.joints.drawers import CLOSE_DRAWER, OPEN_DRAWER
 from worlds import id_of, piece, world_of
 
 CUBE = piece("red cube", at=(0.5, 0.24))
@@ -177,3 +177,12 @@ def test_a_cube_is_dropped_into_a_narrow_pot_but_cannot_be_fetched_from_it():
     _, after = solved(world_of(narrow, CUBE, MARKER), "in(red cube, blue tray)")
     with pytest.raises(NoPlanError, match="the hand has no room to grip red cube in blue tray"):
         solved(after, "on(red cube, green marker)")
+
+
+def test_a_drawer_that_seems_past_shut_is_still_only_pushed():
+    world = with_drawer(world_of(), out=0.0)
+    joint = world["#2"].joint
+    world = world.with_shifted(["#2"], -0.002 * joint.axis)
+    program = next(CLOSE_DRAWER.programs(world, Directive(CLOSE_DRAWER, ("#2",))))
+    reach, stroke = (phase.pose.position for phase in program[2:5:2])
+    assert (stroke - reach) @ joint.axis < 0
