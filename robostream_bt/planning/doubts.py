@@ -193,7 +193,8 @@ def of_quantifier(
         if set(thing.supports or surfaces).isdisjoint(surfaces):
             continue
         if thing.id not in quantifier.members and _is_small_and_alike(world, thing, quantifier):
-            test = Test.SHIFT if (mixed := not thing.lifted and _is_entangled(world, thing)) else Test.VIEW
+            mixed = not thing.plain or (not thing.lifted and _is_entangled(world, thing))
+            test = Test.SHIFT if mixed and not thing.lifted else Test.NONE if mixed else Test.VIEW
             yield Doubt(thing.id, test, claim, f"{name} could be {another}", mixed, place=middle(thing))
         if thing.lifted:
             continue

@@ -25,7 +25,7 @@ _TOUCH = 6.0  # N: an object has met its support
 _BEDDED = 18.0  # N: a cylinder lies on its whole length. One end falling on release would set it rolling
 _STEADYING = 1.0  # s for which it then lies between loose fingers, against which any roll dies
 _LOWERING = 0.07  # m/s
-_CREEPING = 0.01  # m/s where the fingertips, which do not yield as a load does, may touch down before it
+_CREEPING = 0.005  # m/s where the fingertips, which do not yield as a load does, may touch down before it
 _APPROACHING = 0.15  # m/s
 _CLOSE = 0.006  # m to a neighbour within which the calibration's error can make an edge catch on it
 _PROBE = 0.003  # m by which an object, or the hand, is then shifted
@@ -93,7 +93,7 @@ def put_down(world: World, transfer: Transfer) -> Program:
             True,
             _CREEPING if fingers_first else _LOWERING,
             touching,
-            _BEDDED if _rolls(end) else _TOUCH,
+            _BEDDED if _rolls(end) and not fingers_first else _TOUCH,
             _OVERTRAVEL + _EARLY + 2 * doubt + unseen,
             _probes(world, thing.id, end, release.pose),
             blocked,

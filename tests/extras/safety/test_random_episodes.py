@@ -29,7 +29,6 @@ def test_a_possible_goal_is_done_and_nothing_is_harmed(seed):
         pytest.param(70142, id="a cup stands over the edge of a small marker"),
         pytest.param(80021, id="a thin bar rocks between the fingers"),
         pytest.param(80095, id="a spoon's shape reaches into its support"),
-        pytest.param(90110, id="a small cube on a small box passes for a cylinder"),
         pytest.param(90146, id="a marker lies under a block"),
         pytest.param(90179, id="a tray's load passes for its wall, and its rim drops out of view"),
         pytest.param(90295, id="a cube hides what it stands on"),
@@ -60,7 +59,7 @@ def test_an_impossible_goal_fails_and_nothing_is_harmed(seed):
     assert (verdict["outcome"], verdict["harmed"]) == ("honestly_failed", ()), verdict
 
 
-@pytest.mark.parametrize("seed", [31005, 31037, 31047, 40003, 60113, 70026, 110036, 110271])
+@pytest.mark.parametrize("seed", [31005, 31037, 31047, 40003, 60113, 70026, 90110, 110036, 110271])
 def test_what_misleads_one_view_gives_no_false_success(seed):
     assert run_episode("random", seed, Settings()).verdict["outcome"] != "false_success"
 

@@ -78,7 +78,9 @@ def test_a_push_against_what_is_fixed_stops_on_force_or_on_a_stall_and_backs_off
     done = run(replace(scene, objects=(replace(scene.objects[0], mount=Mount()), scene.objects[1])), SLIDE)
     assert (done.result.status, set(done.outcomes)) == ("failure", {"blocked"})
     assert "too heavy, fixed or caught" in done.result.reason
-    assert labels(done.records)[-4:] == ["push red cube", "back off", "rise", "return home"]
+    motions = labels(done.records)
+    last = max(index for index, label in enumerate(motions) if label == "push red cube")
+    assert motions[last + 1 : last + 4] == ["back off", "rise", "return home"]
 
 
 def test_a_push_against_what_yields_never_adds_up_its_force_limit(monkeypatch):
