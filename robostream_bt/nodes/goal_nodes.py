@@ -51,14 +51,22 @@ def _pushed_blindly(world: World, plan: Sequence[Directive]) -> Iterator[str]:
         )
 
 
-def regroup(context: Context, request: GoalRequest) -> None:
-    """Have memory take a box for several cubes, or blocks for one object, where the goal's words say so."""
-    memory, text = context.memory, request.goal or request.say or ""
-    for whole, *others in list(parts_of_one(text, memory.world)):
+def join_parts(context: Context, request: GoalRequest) -> None:
+    """Have memory take several blocks for one object, where the goal's words say so.
+
+    That retires ids, so it is only for a goal that has not yet been given any.
+    """
+    memory = context.memory
+    for whole, *others in list(parts_of_one(request.goal or request.say or "", memory.world)):
         for other in others:
             context.tell(f"taking {memory.world.name(other.id)} for a part of {memory.world.name(whole.id)}")
             memory.join(whole.id, other.id)
-    for id, parts in flush_cubes(text, memory.world).items():
+
+
+def part_lumps(context: Context, request: GoalRequest) -> None:
+    """Have memory take a box for several cubes, where the goal's words allow that."""
+    memory = context.memory
+    for id, parts in flush_cubes(request.goal or request.say or "", memory.world).items():
         count = count_of_cubes(memory.world[id].solid)
         context.tell(f"taking {memory.world.name(id)} for {count} cubes that stand flush")
         memory.split(id, parts)
@@ -100,7 +108,8 @@ class ReadGoal(Routine):
         context, memory = self.context, self.context.memory
         try:
             request = GoalRequest(*(self.read(port) or None for port in ("goal", "say", "image", "depth")))
-            regroup(context, request)
+            join_parts(context, request)
+            part_lumps(context, request)
             answers: list[tuple[str, str]] = []
             while isinstance(goal := (yield from self._read(request, answers)), Objection):
                 if reason := (yield from settle(context, goal, answers)):

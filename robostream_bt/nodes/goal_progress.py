@@ -18,7 +18,7 @@ from robostream_bt.memory import EventKind, Presence, Relation, World
 from robostream_bt.memory.events import INITIAL_SCENE
 from robostream_bt.nodes.bases import Instant
 from robostream_bt.nodes.clear_view import behind_arm
-from robostream_bt.nodes.goal_nodes import TASK, adopt, regroup
+from robostream_bt.nodes.goal_nodes import TASK, adopt, join_parts, part_lumps
 from robostream_bt.nodes.task import Task
 from robostream_bt.planning.agenda import hand_suits, is_met
 from robostream_bt.relations import Aspect, predicate_of
@@ -98,7 +98,9 @@ class ConfirmGoal(Instant):
         if sought and sought.in_view and task.verification.has_unviewed_rival(memory.world, sought.name):
             return True
         memory.add_to_start()
-        regroup(context, task.request)
+        if sought and sought.error and task.verification.inspection is None:
+            join_parts(context, task.request)
+        part_lumps(context, task.request)
         try:
             goal = read_or_seek(task.request, memory.world, memory.observation, earlier=context.earlier_topic)
         except InputError as error:
@@ -126,7 +128,7 @@ class ConfirmGoal(Instant):
         """Fails if the goal's words cannot be obeyed with the objects that are there now."""
         context, memory, before = self.context, self.context.memory, task.goal
         if before.scope is not None or any(map(is_row, memory.world.placed)):
-            regroup(context, task.request)
+            part_lumps(context, task.request)
         if before.scope is None:
             return True
         try:
