@@ -15,7 +15,7 @@ from robostream_bt.geometry.symmetry import SAME_SIDE, Posture, posture
 _IN_VIEW = 0.12
 #: and at which its outline can be measured.
 _SQUARELY = 0.45
-_FLANK, _SOME = 0.4, 0.03  # shares: of the way from a ridge to the foot, and of the points beyond that
+_FLANK, _SOME = 0.4, 0.07  # shares: of the way from a ridge to the foot, and of the points beyond that
 _SMALL = 0.045  # m, below which a slope is too few pixels wide to be measured well
 _SHORT_OF_FACING = math.radians(20)  # by which a turn may leave an end off the line of sight
 

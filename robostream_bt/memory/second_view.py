@@ -109,7 +109,7 @@ class SecondView:
         if heir.flush or not all(map(_is_unclear, others)) or not self._is_better(index, heir, wanted):
             return
         self._kept.tracks[heir.id] = better = heir.seen_better(token)
-        better.oriented = _is_clear(token) and not self._is_ambiguous(index)
+        better.oriented = _is_clear(token)
         for track in others:
             self._retire(track)
 
@@ -127,9 +127,7 @@ class SecondView:
             return False  # It has missed something that the first camera saw.
         if token.solid.bottom > track.solid.bottom + _SAME_TOP and not self._is_borne(token):
             return False  # It is only the upper part.
-        if token.solid.bottom < self._table - _SAME_TOP:
-            return False
-        if self._is_ambiguous(index) and not track.solid.shape.is_rough:
+        if token.solid.bottom < self._table - _SAME_TOP or self._is_ambiguous(index):
             return False
         if _is_clear(token):
             more = token.solid.shape.framed and not track.solid.shape.framed

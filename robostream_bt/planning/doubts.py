@@ -33,6 +33,7 @@ from robostream_bt.robot.occlusion import occluded
 #: With no object to go by, the side (m) of the smallest cube that must be ruled out even where it is hard to.
 _ANY_OBJECT = SIDES[1]
 _BUMP = 0.5  # share of an outline
+_STEEP = math.tan(math.radians(25))  # of a line of sight, from the vertical
 _BESIDE = 0.1  # m from an object within which the hand that takes it may meet another
 
 
@@ -116,6 +117,8 @@ def of_stage(world: World, stage: Stage, blind: BlindSpots | None) -> Iterator[D
         elif found and aspect is Aspect.SUPPORT and (other := _may_stand_in(world, thing)):
             cause = f"{world.name(thing.id)} may stand in {world.name(other.id)}"
             yield Doubt(thing.id, Test.SHIFT, claim, cause, place=middle(thing))
+        elif found and relation.name == "on" and _hides_its_foot(world, thing):
+            yield Doubt(thing.id, Test.SHIFT, claim, f"{world.name(thing.id)} has been seen only from above")
         elif found and _is_guessed(world, relation):
             cause = f"too little of {world.name(thing.id)} has been in view"
             grave = aspect is Aspect.ORIENTATION or is_lump(thing)
@@ -250,6 +253,14 @@ def _is_guessed(world: World, relation: Relation) -> bool:
     # A load hides only a top. With none, it may be the underside that has not been seen.
     unseen = thing.hidden_by is not None or (relation.name == "on" and not world.resting_on(thing.id))
     return by_form and thing.partial and unseen and not thing.lifted
+
+
+def _hides_its_foot(world: World, thing: Thing) -> bool:
+    """A tall body's fit reaches down to what is seen around it, and from above nothing tells against that."""
+    solid, sight = thing.solid, world.camera.position - thing.solid.center
+    tall = bool(solid.shape.pieces) and solid.height > 2 * max(solid.shape.size[:2])
+    steep = math.hypot(*sight[:2]) < _STEEP * sight[2]
+    return tall and steep and not (thing.lifted or thing.fixed)
 
 
 def _is_half_hidden_slope(world: World, thing: Thing) -> bool:
