@@ -20,7 +20,7 @@ from robostream_bt.memory.graph import graph_of
 from robostream_bt.memory.identity import PLANNED
 from robostream_bt.memory.narration import sentence
 from robostream_bt.memory.obstacle import FailedMotion, Obstacle
-from robostream_bt.memory.occupancy import fused, still_there, still_unknown, with_causes
+from robostream_bt.memory.occupancy import fused, still_there, still_unknown, unexplained, with_causes
 from robostream_bt.memory.recollection import Recollection, Viewpoint
 from robostream_bt.memory.second_view import SecondView
 from robostream_bt.memory.track import Track
@@ -193,6 +193,9 @@ class Cstg:
         view = SecondView(self._kept, seen, self._window, needed, wanted)
         self.in_view = {id: index for id, index in self.in_view.items() if id in self._kept.tracks}
         self._rebuild()
+        added = [self.world[id].solid for id in view.added]
+        self._kept.obstacles = unexplained(self._kept.obstacles, added)
+        self._update_space()
         if self._unknown is not None:
             self.set_unknown(still_unknown(self._unknown, self.world, seen))
         world, kind = self.world, EventKind.APPEARED

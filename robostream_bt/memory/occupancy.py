@@ -49,14 +49,19 @@ def still_unknown(before: UnknownSpace | None, world: World, seen: Observation) 
 def still_there(
     obstacles: Iterable[Obstacle], world: World, seen: Observation, changed: Sequence[Solid]
 ) -> list[Obstacle]:
-    """``changed`` are the places at which objects have come or gone. Those account for what adjoins them."""
+    """``changed`` are the places at which objects have come or gone."""
     kept = []
-    for obstacle in obstacles:
+    for obstacle in unexplained(obstacles, changed):
         solid = obstacle.solid
         empty = seen_through(seen.frame, seen.camera_pose, solid.pose.apply(_LATTICE * solid.shape.size))
-        if (obstacle.invisible or empty.mean() < 0.5) and not any(_adjoin(solid, it) for it in changed):
+        if obstacle.invisible or empty.mean() < 0.5:
             kept.append(with_causes(obstacle, world))
     return kept
+
+
+def unexplained(obstacles: Iterable[Obstacle], changed: Sequence[Solid]) -> list[Obstacle]:
+    """An object that has come, gone or been found accounts for what adjoins its place."""
+    return [it for it in obstacles if not any(_adjoin(it.solid, place) for place in changed)]
 
 
 def with_causes(obstacle: Obstacle, world: World) -> Obstacle:

@@ -26,6 +26,7 @@ from robostream_bt.nodes.model_replies import settle
 from robostream_bt.nodes.questions import approval
 from robostream_bt.nodes.task import BASE_STEPS, STEPS_PER_PLANNED, Task
 from robostream_bt.planning import Directive, NoPlanError, Refusal
+from robostream_bt.planning.appearances import may_be_several
 from robostream_bt.planning.doubts import Doubt, Test
 from robostream_bt.planning.heap import find_plan_or_start, heaped
 from robostream_bt.planning.hiding_places import is_worth_seeking
@@ -218,7 +219,8 @@ class FindPlan(Routine):
                 "no plan", reason=str(error), precondition=stuck.precondition, objects=stuck.objects
             )
             named = [id for relation in task.ahead[0] for id in relation.arguments]
-            task.verification.suspect(world, [*stuck.objects, *named])
+            involved = filter(None, map(world.things.get, (*stuck.objects, *named)))
+            task.verification.suspect(world, [thing.id for thing in involved if may_be_several(thing)])
             return self.fail(str(error))
         if task.verification.suspect(world, _pushed_blindly(world, task.plan)):
             return self.fail(f"what is behind {world.name(task.plan[0].values[0])} has not been seen")

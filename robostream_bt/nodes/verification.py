@@ -165,6 +165,7 @@ class Verification:
         """It counts even if no camera gets there."""
         assert doubt.place is not None
         self.views.append(_View(doubt.place))
+        self.suspects.discard(doubt.subject)
 
     def take_in_view(self, world: World, seen: Observation) -> None:
         """Call it after a further camera's look."""

@@ -20,10 +20,10 @@ def harms(done):
     return [harm for harm in done.backend.record.harms if harm.shift > 0.01 or harm.force > 25]
 
 
-@pytest.mark.parametrize("side", [-1, 1])
-def test_what_hides_beside_the_object_is_not_hit(side):
+@pytest.mark.parametrize(("side", "y"), [(-1, 0.065), (1, 0.065), (1, 0.074)])
+def test_what_hides_beside_the_object_is_not_hit(side, y):
     screen = piece("white screen", at=(0.66, 0.0), shape=Shape(Kind.BOX, (0.02, 0.14, 0.27)))
-    hidden = piece("cyan slab", at=(0.5, side * 0.065), shape=Shape(Kind.BOX, (0.07, 0.02, 0.08)))
+    hidden = piece("cyan slab", at=(0.5, side * y), shape=Shape(Kind.BOX, (0.07, 0.02, 0.08)))
     cube = piece("orange cube", at=(0.5, side * 0.12), yaw=35)
     done = run(scene_of(cube, piece("purple marker", at=(0.44, side * 0.26)), screen, hidden), GOAL)
     assert (done.result.status, done.fault(GOAL), harms(done)) == ("success", None, [])
