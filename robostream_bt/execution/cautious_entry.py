@@ -12,7 +12,7 @@ from robostream_bt.execution.mishap import Mishap
 from robostream_bt.execution.narrow_passes import narrow_passes
 from robostream_bt.execution.path_watch import STRAIGHT_ROOM, in_the_way
 from robostream_bt.execution.progress import Progress
-from robostream_bt.geometry import Frame, Pose, Solid
+from robostream_bt.geometry import Pose, Solid
 from robostream_bt.geometry.unknown_space import CELL, UnknownSpace
 from robostream_bt.memory.obstacle import Obstacle
 from robostream_bt.perception.free_space import looked_into
@@ -83,22 +83,21 @@ def _look(progress: Progress, phase: Move, camera: str) -> Waiting[list[Glance]]
     frame, _ = yield from context.camera.take(camera)
     if frame.camera_to_base is None or memory.is_empty:
         return []
-    unknown, boxes = yield from context.inbox.call("guards", partial(_survey, progress.here, phase, frame))
+    here, world = progress.here, progress.state.world
+    pose, arm = frame.camera_to_base.shifted(world.offset), world.robot.solids(here.positions, here.width)
+    glance = Glance(frame, pose, world.table_height, [thing.solid for thing in world.placed], arm)
+    unknown, boxes = yield from context.inbox.call("guards", partial(_survey, here, phase, glance))
     memory.set_unknown(unknown)
     progress.state = replace(progress.state, world=replace(progress.state.world, unknown=unknown))
     if boxes:
         memory.add_obstacles(Obstacle(f"what the camera '{camera}' has seen", box) for box in boxes)
         raise Mishap("blocked", f"could not {phase.label}: the camera '{camera}' shows something in the way")
-    here, world = progress.here, progress.state.world
-    pose, arm = frame.camera_to_base.shifted(world.offset), world.robot.solids(here.positions, here.width)
-    solids = [thing.solid for thing in world.placed]
-    return [Glance(frame, pose, world.table_height, solids, arm)]
+    return [glance]
 
 
-def _survey(state: PlanningState, phase: Move, frame: Frame) -> tuple[UnknownSpace, list[Solid]]:
+def _survey(state: PlanningState, phase: Move, glance: Glance) -> tuple[UnknownSpace, list[Solid]]:
     world, parts = state.world, [*state.world.robot.hand(state.width), *filter(None, [state.load])]
-    assert frame.camera_to_base is not None
-    pose, solids = frame.camera_to_base.shifted(world.offset), [thing.solid for thing in world.placed]
+    frame, pose, solids = glance.frame, glance.camera_pose, glance.objects
     bodies = [[part.moved(tool @ part.pose) for part in parts] for tool in _line(state, phase)[::-2][::-1]]
     points = strange_surfaces(frame, pose, world.table_height, solids, bodies[0]).points
     points = points[world.unknown.depth(points) > -CELL]

@@ -197,7 +197,7 @@ def of_quantifier(
             continue
         if thing.id not in quantifier.members and _is_small_and_alike(world, thing, quantifier):
             mixed = not thing.plain or (not thing.lifted and _is_entangled(world, thing))
-            test = Test.SHIFT if mixed and not thing.lifted else Test.NONE if mixed else Test.VIEW
+            test = (Test.NONE if thing.lifted else Test.SHIFT) if mixed else Test.VIEW
             yield Doubt(thing.id, test, claim, f"{name} could be {another}", mixed, place=middle(thing))
         if thing.lifted:
             continue

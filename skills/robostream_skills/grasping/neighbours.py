@@ -28,12 +28,14 @@ def leaning_on(world: World, thing: Thing) -> list[Thing]:
 
 def endangered_by(world: World, thing: Thing) -> list[Thing]:
     """What had better go first, and can: it bulges out to the object, or may stand on a hidden part of it."""
+    if is_lump(thing):
+        return []
     own = thing.solid
     goes_on = thing.partial and not thing.lifted and own.height < _THIN
     return [
         other
         for other in _beside(world, thing, _NUDGED)
-        if other.id not in world.untouched and not is_lump(thing)
+        if other.id not in world.untouched
         if (goes_on and other.solid.top > own.top + TOUCHING)
         or (_overhangs(other.solid, own) and not _overhangs(own, other.solid))
         if next(free_grasps(world, other), None)

@@ -146,11 +146,11 @@ class Carry:
 
     def _occupants(self, end: Solid) -> list[Thing]:
         """A vessel that stands at the place is one, unless to be in that will do."""
+        if found := occupants(self.world, self.thing, end):
+            return found
         near = (it for it in self.world.around(end) if it is not self.thing)
         vessels = [it for it in near if contains(it.solid, end) and can_move(it)]
-        return occupants(self.world, self.thing, end) or (
-            vessels if vessels and not self._serves(end) else []
-        )
+        return vessels if vessels and not self._serves(end) else []
 
     def _ends(self) -> Iterator[Solid]:
         for end in chain(self._as_aimed(), self._turned_further()):

@@ -107,12 +107,10 @@ class Area:
                 points = points[gaps(points, solid, [thing.solid])[0] > GAP]  # to be set aside is to leave
             clearances = gaps(points, solid, obstacles)
             free = (clearances > (_SNUG if tight and base and cavities(base.solid) else GAP)).all(axis=0)
-            points = points[free]
-            scores = spot_scores.for_room(clearances[:, free]) + spot_scores.for_intent(
-                world, thing, solid, points
-            )
-            scores += spot_scores.for_the_wrist(solid, obstacles, clearances[:, free])
-            scores += spot_scores.for_tipping(world, thing, solid, points, clearances[:, free])
+            points, clearances = points[free], clearances[:, free]
+            scores = spot_scores.for_room(clearances) + spot_scores.for_intent(world, thing, solid, points)
+            scores += spot_scores.for_the_wrist(solid, obstacles, clearances)
+            scores += spot_scores.for_tipping(world, thing, solid, points, clearances)
             if not world.further_cameras:
                 scores += spot_scores.for_sight(world, solid, points)
             if self.place is not None:
