@@ -21,6 +21,7 @@
   <exec_depend>action_msgs</exec_depend>
   <exec_depend>builtin_interfaces</exec_depend>
   <exec_depend>control_msgs</exec_depend>
+  <exec_depend>controller_manager_msgs</exec_depend>
   <exec_depend>diagnostic_msgs</exec_depend>
   <exec_depend>geometry_msgs</exec_depend>
   <exec_depend>launch</exec_depend>
@@ -38,6 +39,7 @@
   <exec_depend>visualization_msgs</exec_depend>
   <!-- Used where they are installed: franka_msgs, moveit_py and py_trees_ros. -->
 
+  <exec_depend>xacro</exec_depend>
   <test_depend>python3-pytest</test_depend>
 
   <export>

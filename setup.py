@@ -1,6 +1,14 @@
 """Packaging for pip and for colcon (ament_python)."""
 
+import sys
+
 from setuptools import find_packages, setup
+
+if sys.version_info < (3, 11):  # noqa: UP036  # colcon does not heed python_requires
+    sys.exit(
+        "robostream_bt needs Python 3.11 or later, as MuJoCo does, so it does not run on ROS 2 Humble. "
+        "Use Jazzy or Kilted, if need be in a container."
+    )
 
 setup(
     name="robostream_bt",
@@ -20,7 +28,17 @@ setup(
         "robostream_trees": "trees",
     },
     package_data={
-        "": ["py.typed", "*.xml", "*/*.xml", "*.urdf", "*/*.urdf", "*.yaml", "*/*.yaml", "static/*"]
+        "": [
+            "py.typed",
+            "*.xml",
+            "*/*.xml",
+            "*.urdf",
+            "*/*.urdf",
+            "*/*/*.urdf",
+            "*.yaml",
+            "*/*.yaml",
+            "static/*",
+        ]
     },
     data_files=[
         ("share/ament_index/resource_index/packages", ["resource/robostream_bt"]),
@@ -53,6 +71,7 @@ setup(
         "trimesh>=4.6",
         "typer>=0.15",
         "uvicorn>=0.30",
+        "xacro>=2.0",
     ],
     extras_require={
         "dask": ["distributed>=2024.1"],

@@ -74,6 +74,7 @@ def open_backend(
         directory,
         Path(settings.backend_config) if settings.backend_config else None,
         resume,
+        robot_named="robot" in settings.model_fields_set,
     )
     return plugins.load("backends", settings.backend)(options)
 

@@ -78,7 +78,9 @@ class Settings(Schema):
 
     def changed(self, changes: Mapping[str, Any]) -> Settings:
         """With these values in place of its own. Raises InputError."""
-        return _checked(self.model_dump() | _given(changes), {name: name for name in changes})
+        return _checked(
+            self.model_dump(exclude_unset=True) | _given(changes), {name: name for name in changes}
+        )
 
     def portable(self) -> Settings:
         """With its files named so that they are found from any folder."""

@@ -7,7 +7,8 @@ import robostream_bt.robot
 from robostream_bt.robot import load_robot
 
 SHIPPED = Path(robostream_bt.robot.__file__).parent / "descriptions"
-URDF, FILE = ((SHIPPED / f"ur5e.{suffix}").read_text(encoding="utf-8") for suffix in ("urdf", "yaml"))
+URDF = Path(__file__).with_name("plain_arm.urdf").read_text(encoding="utf-8")
+FILE = (SHIPPED / "ur5e.yaml").read_text(encoding="utf-8")
 UR5E = load_robot("ur5e")
 LEFT = '<origin xyz="0 0 0.096"/>\n    <axis xyz="0 1 0"/><limit lower="0" upper="0.0425"'
 RIGHT = '<origin xyz="0 0 0.096"/>\n    <axis xyz="0 -1 0"/><limit lower="0" upper="0.0425"'

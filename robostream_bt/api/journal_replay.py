@@ -16,7 +16,8 @@ from robostream_bt.api.recorded_setup import Rebuilt, rebuild
 from robostream_bt.errors import InputError
 from robostream_bt.executive import Executive
 from robostream_bt.executive.call_player import CallPlayer
-from robostream_bt.robot import Backend, Robot, load_robot
+from robostream_bt.robot import Backend, Robot
+from robostream_bt.robot.stored import robot_of
 from robostream_bt.runs.checkpoint import Checkpoint, Past, Resumption
 from robostream_bt.runs.decisions import Divergence
 from robostream_bt.runs.journal import FILE_NAME, Journal, Record
@@ -127,7 +128,7 @@ def replay(
 
 
 def _executive(directory: Path, again: Rebuilt, setup: Record, recording: Recording) -> Executive:
-    absent = cast(Backend, _Absent(load_robot(again.settings.robot), setup.get("cameras", ())))
+    absent = cast(Backend, _Absent(robot_of(setup), setup.get("cameras", ())))
     journal = Journal()
     journal.tick, journal.time = setup["tick"], setup["time"]
     inbox, model = ReplayInbox(absent, journal, recording), absent if setup.get("has_model") else None
@@ -142,6 +143,7 @@ def _executive(directory: Path, again: Rebuilt, setup: Record, recording: Record
         model=model,
         wiring=wiring,
     )
+    executive.context.driver.prepare = (lambda: None) if setup.get("prepares") else None
     executive.user_nodes = partial(CallPlayer, recording)
     executive.context.camera.recording = directory
     return executive

@@ -16,7 +16,8 @@ from robostream_bt.engine import load_tree
 from robostream_bt.errors import InputError
 from robostream_bt.nodes.composition import Mission
 from robostream_bt.nodes.signals import ROS_NODES
-from robostream_bt.robot import Cell, load_cell
+from robostream_bt.robot import Cell, load_cell, load_robot
+from robostream_bt.robot.urdf.elements import Unexpanded
 from robostream_bt.runs.journal import FILE_NAME, Record
 from robostream_bt.runs.launch import LOOP, Launch, within
 from robostream_bt.runs.seal import is_own
@@ -59,6 +60,12 @@ def rebuild(
         flags = " ".join(f"--plugin {shlex.quote(plugin)}" for plugin in recorded.plugins)
         cause = "nothing shows that this run is your own, so the code that it names is not loaded"
         raise InputError(f"{cause}; if you have read that and trust it, give {flags}", directory)
+    if live and not own:
+        try:
+            load_robot(recorded.robot, macros=False)
+        except Unexpanded:
+            cause = "nothing shows that this run is your own, so the macros of its robot's xacro are not run"
+            raise InputError(f"{cause}; start a new run with --after and --robot", directory) from None
     unagreed = live and not own and changes.get("signals") is None
     if unagreed and recorded.signals:
         cause = "nothing shows that this run is your own, so the devices that it names are not contacted"

@@ -15,6 +15,7 @@ from robostream_bt.errors import InputError
 from robostream_bt.execution.context import Operator
 from robostream_bt.executive import Executive, Run, RunSpec
 from robostream_bt.models.factory import open_model
+from robostream_bt.robot import Backend, Hardware
 from robostream_bt.runs.checkpoint import Past
 from robostream_bt.runs.directory import refuse_links
 from robostream_bt.runs.journal import Journal
@@ -34,6 +35,12 @@ class AlreadyDone(InputError):
         self.result = result
 
 
+def recoverable(backend: Backend) -> Hardware:
+    if not isinstance(backend, Hardware):
+        raise InputError("only a robot on ROS stops by itself, so there is nothing to recover")
+    return backend
+
+
 def resume(directory: str | Path, tree: Behaviour | None = None, **options: Any) -> Result:
     """Carry a run on to its end. One that has succeeded gives its result again, and nothing moves."""
     try:
@@ -50,12 +57,14 @@ def open_resume(
     *,
     blackboard: Mapping[str, Any] | None = None,
     operator: Operator | None = None,
+    recover: bool = False,
     **settings: Any,
 ) -> Iterator[Run]:
     """Take the run's lock, check its files, and open its backend. Raises InputError or ComponentError.
 
     Args:
         tree, blackboard: a tree that was built in Python, and first entries that were no JSON data, again.
+        recover: first undo a stop of the arm's own, such as a reflex, whose cause has been cleared.
         settings: those that are to differ from the run's own. Someone else's run needs its ``plugins`` named,
             and its ``endpoint`` too if that is to get the API key.
     """
@@ -85,6 +94,8 @@ def open_resume(
                 "this run only planned, so there is nothing to carry on; start another", directory
             )
         backend = stack.enter_context(closing(open_backend(chosen, None, directory, resume=True)))
+        if recover:
+            recoverable(backend).recover()
         trusted = again.own or chosen.endpoint is None or settings.get("endpoint") is not None
         model = open_model(chosen, keyed=trusted)
         executive = stack.enter_context(

@@ -14,6 +14,7 @@ from robostream_bt.cli import (
     export,
     inspect,
     perceive,
+    recover,
     replay,
     resume,
     run,
@@ -47,7 +48,7 @@ def build_app() -> typer.Typer:
         "Compose": (trees.check, trees.dry_run, trees.nodes, trees.draw),
         "Inspect": (inspect.inspect, explain.explain, replay.replay, export.export),
         "Look": (snapshot.snapshot, perceive.perceive, ask.ask, teach.teach, calibrate.calibrate),
-        "Set up": (doctor.doctor, teach_pose.teach_pose),
+        "Set up": (doctor.doctor, recover.recover, teach_pose.teach_pose),
     }
     for panel, commands in panels.items():
         for command in commands:

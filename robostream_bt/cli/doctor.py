@@ -26,7 +26,7 @@ _STYLES = {"ok": "green", "absent": "yellow", "skipped": "dim", "failed": "bold 
 
 @with_flags("backend", "backend_config", "robot", "cell", "motion", *MODEL, "segmenter", "plugins")
 def doctor(*, flags: Flags, config: options.ConfigOption = None, as_json: options.JsonOption = False) -> None:
-    """Check the settings, the model server and the optional components. Nothing moves."""
+    """Check the settings, the model server, the optional components, and a robot on ROS. Nothing moves."""
     console, findings = Console(stderr=as_json, highlight=False), []
     with console.status("Checking"):
         for finding in map(_without_key, _examine(flags, config)):
@@ -45,6 +45,7 @@ def doctor(*, flags: Flags, config: options.ConfigOption = None, as_json: option
 def _examine(flags: Flags, config: Path | None) -> Iterator[Diagnosis]:
     from robostream_bt.cli.checkup import components, configuration, endpoint, local  # slow to import
 
+    found: list[Diagnosis] = []
     try:
         settings = load_settings(flags, config)
     except InputError as error:
@@ -53,13 +54,22 @@ def _examine(flags: Flags, config: Path | None) -> Iterator[Diagnosis]:
     else:
         file = config or os.environ.get("ROBOSTREAM_CONFIG") or (Path(CONFIG_FILE).is_file() and CONFIG_FILE)
         yield Diagnosis("settings", "ok", f"{file or 'no file'}; the planner is {settings.chosen_planner}")
-        yield from configuration.check_configuration(settings)
+        yield from (found := list(configuration.check_configuration(settings)))
         yield from endpoint.check_endpoint(settings)
     needed = configuration.needed_components(settings)
     for component in components.COMPONENTS:
-        yield components.check_component(component, component.name in needed)
+        found.append(components.check_component(component, component.name in needed))
+        yield found[-1]
     yield components.check_ffmpeg()
     yield from local.check_local(settings)
+    if settings.backend != "ros":
+        return
+    if any(finding.status == "failed" for finding in found):
+        yield Diagnosis("connection", "skipped", "the robot is checked once those above are in place")
+    else:
+        from robostream_bt.cli.checkup.robot import check_robot  # it needs ROS
+
+        yield from check_robot(settings)
 
 
 def _without_key(finding: Diagnosis) -> Diagnosis:

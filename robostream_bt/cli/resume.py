@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import json
 from dataclasses import replace
+from typing import Annotated
 
+import typer
 from rich.console import Console
 
 from robostream_bt import api
@@ -19,6 +21,12 @@ from robostream_bt.runs.result import read_report
 def resume(
     directory: options.RunDirArgument,
     changes: options.ChangesOption = None,
+    recover: Annotated[
+        bool,
+        typer.Option(
+            "--recover", help="First undo the arm's reflex or protective stop. Clear its cause before."
+        ),
+    ] = False,
     web: run_monitor.WebOption = False,
     port: run_monitor.PortOption = None,
     groot: run_monitor.GrootOption = None,
@@ -29,7 +37,9 @@ def resume(
 ) -> None:
     """Carry on a run that was killed, halted or has failed: look again, and repeat no finished step."""
     settings = {**options.assignments("--with", changes), **flags}
-    opening = api.open_resume(directory, None, blackboard=None, operator=terminal_operator(), **settings)
+    opening = api.open_resume(
+        directory, None, blackboard=None, operator=terminal_operator(), recover=recover, **settings
+    )
     try:
         run_monitor.drive(opening, directory, run_monitor.ViewOptions(as_json, web, port, groot, paused))
     except AlreadyDone as done:

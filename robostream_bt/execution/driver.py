@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Protocol
@@ -14,7 +14,17 @@ from robostream_bt.execution.stall_watch import StallWatch
 from robostream_bt.execution.tracking_watch import TrackingWatch
 from robostream_bt.geometry import Array
 from robostream_bt.planning import Open
-from robostream_bt.robot import Backend, Cell, FreeMover, GripperState, Load, LoadBearer, Outcome, Trajectory
+from robostream_bt.robot import (
+    Backend,
+    Cell,
+    FreeMover,
+    GripperState,
+    Hardware,
+    Load,
+    LoadBearer,
+    Outcome,
+    Trajectory,
+)
 from robostream_bt.robot.inertial_force import inertial_force
 from robostream_bt.robot.limits import violation
 from robostream_bt.robot.ratings import GRAVITY
@@ -74,6 +84,7 @@ class Driver:
         maybe_loaded: whether the gripper may hold something that memory does not know of, as it may at
             the start, and after an object has slipped in it.
         broken_off: the opening from which a grasp began that was broken off, until the next command.
+        prepare: what the robot's set-up still needs before the first command.
     """
 
     def __init__(self, backend: Backend, inbox: Inbox, cell: Cell, speed: float, locked: bool) -> None:
@@ -92,6 +103,7 @@ class Driver:
         self.slack = 0.0  # m by which what is gripped may settle between the fingers, and still be held
         self.maybe_loaded = True
         self.broken_off: float | None = None
+        self.prepare: Callable[[], None] | None = backend.prepare if isinstance(backend, Hardware) else None
 
     @property
     def at_rest(self) -> bool:
@@ -115,9 +127,10 @@ class Driver:
 
     def settle(self, seconds: float = 0.0) -> Waiting[None]:
         """Wait until the robot is at rest, which it should be within ``seconds``."""
-        deadline = self._inbox.clock() + seconds + _OVERTIME
+        inbox = self._inbox
+        deadline = inbox.clock() - inbox.arm.lag + seconds + _OVERTIME
         while not self.at_rest:
-            if self._inbox.clock() > deadline:
+            if inbox.clock() - inbox.arm.lag > deadline:
                 raise DriverError(f"the robot is still moving {_OVERTIME:g} s after it should have stopped")
             yield
         self.keep_time()
@@ -232,7 +245,7 @@ class Driver:
         stalled, warned, inbox, robot, arm = False, False, self._inbox, self._backend.robot, self._backend.arm
         if fault := violation(robot, self._cell, trajectory):
             raise DriverError(f"the planned motion {fault}")
-        start = robot, whole, inbox.arm.positions, inbox.now
+        start = robot, whole, inbox.arm.positions, inbox.now - inbox.arm.lag
         watch = StallWatch(*start, limits.give) if limits.give else TrackingWatch(*start)
         watching = guard.watch(whole) if guard else None
         self._command()
@@ -242,7 +255,7 @@ class Driver:
             execute(trajectory, limits.force)
             for _ in self.settle(seconds):
                 if not (stalled or self._interrupted):
-                    stalled = watch.has_stalled(inbox.arm.positions, inbox.now)
+                    stalled = watch.has_stalled(inbox.arm.positions, inbox.now - inbox.arm.lag)
                     self._interrupted = warned = bool(watching and next(watching, True))
                     if stalled or warned:
                         arm.stop()
@@ -262,6 +275,9 @@ class Driver:
         if self.locked:
             raise DriverError(f"this run only plans, and its tree would {label} before any step")
         yield from self.settle()
+        if self.prepare is not None:
+            yield from self._inbox.fetch("preparing the robot", self.prepare)
+            self.prepare = None
         self._journal.write("intent", label=label, **intent)
         if self._journal.checkpoint_due:
             # It is written as the tick ends, and must be on disk too.

@@ -14,7 +14,7 @@ from robostream_bt.execution.context import Context
 from robostream_bt.execution.mishap import Mishap
 from robostream_bt.geometry import Array, Frame, Kind, Shape, Solid
 from robostream_bt.geometry.box_cover import box_cover
-from robostream_bt.geometry.surfaces import signed_distance
+from robostream_bt.geometry.surfaces import least_distance, signed_distance
 from robostream_bt.memory import Cstg
 from robostream_bt.memory.obstacle import Obstacle
 from robostream_bt.perception.arm import behind_arm
@@ -29,6 +29,7 @@ from robostream_bt.serialization import from_data, to_data
 
 #: The path is looked at once a period (s), or every other if the tool has moved less than the stride (m).
 _PERIOD, _STRIDE = 0.2, 0.03
+_STILL = 1e-6
 #: How near (m) a free motion, and a straight one, may pass something new.
 FREE_ROOM, STRAIGHT_ROOM = 0.012, 0.004
 _PATIENCE, _RETRY = 10.0, 0.25  # s for which a blocked camera is waited for, and between tries
@@ -149,7 +150,11 @@ class PathWatch:
             return _Sight(strange.blind)
         # The base is where it is in any posture, and so can hit nothing.
         pairs = zip(body, self._body(positions + 1.0), strict=True)
-        moves = [not np.allclose(now.pose.matrix, other.pose.matrix) for now, other in pairs]
+        moves = [
+            np.abs(now.pose.rotation - other.pose.rotation).max() > _STILL
+            or math.dist(now.center, other.center) > _STILL
+            for now, other in pairs
+        ]
         bodies = (list(compress(self._body(posture), moves)) for posture in ahead[::-2][::-1])
         # Edges come and go from frame to frame, so what has stopped the arm must be well clear to free it.
         room = self._room * (2 if self._seen else 1)
@@ -178,13 +183,9 @@ def next_beat(time: float, period: float) -> float:
 def in_the_way(points: Array, bodies: Iterable[Sequence[Solid]], room: float, floor: float) -> list[Solid]:
     """Boxes around the first thing among the points that any of the bodies comes within ``room`` of."""
     some = thinned(points, 1500)
-    low, high = some.min(axis=0), some.max(axis=0)
     hit = np.zeros(len(some), bool)
     for body in bodies:
-        for solid in body:
-            gap = np.linalg.norm(solid.center - np.clip(solid.center, low, high))
-            if gap < math.hypot(*solid.shape.size) / 2 + room:
-                hit |= signed_distance(solid, some) < room
+        hit |= least_distance(body, some, room) < room
         if np.count_nonzero(hit) >= _FEWEST:
             return box_cover(some[np.hypot(*(some - some[hit].mean(axis=0))[:, :2].T) < _AROUND], floor)
     return []

@@ -30,6 +30,8 @@ from robostream_bt.nodes.demonstrations import read_demonstrations
 from robostream_bt.perception import Perceiver
 from robostream_bt.planning import Skills
 from robostream_bt.robot import Backend, Cell, MotionPlanner, load_cell
+from robostream_bt.robot.shipped import ROBOTS
+from robostream_bt.robot.stored import stored
 from robostream_bt.runs.checkpoint import Checkpoint, Resumption
 from robostream_bt.runs.control import Control
 from robostream_bt.runs.frames import RecordedCamera
@@ -71,6 +73,8 @@ def assemble(
     name = settings.motion or backend.motion
     naming = bool(settings.naming) if parts.inbox else uses_namer(settings)  # a replay does as the run did
     signals = settings.signals or (None if parts.cell else file_beside(settings.cell))
+    if "robot" not in settings.model_fields_set and backend.robot.name in ROBOTS:
+        settings = settings.model_copy(update={"robot": backend.robot.name})
     settings = settings.model_copy(
         update={"approve": approve, "speed": speed, "motion": name, "naming": naming, "signals": signals}
     )
@@ -145,6 +149,10 @@ def introduce(
         "attended": context.attended or context.operator is not None,
         "resumable": getattr(context.backend, "resumable", True),
     }
+    if so_far is None or so_far.run == 1 or isinstance(origin, Resumption):
+        setup["robot"] = stored(context.backend.robot)
+    if context.driver.prepare is not None:
+        setup["prepares"] = True
     if settings.signals:
         setup["wiring"] = to_data(context.signals.wiring)
     if trusts_endpoint and journal.directory is not None:

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
+from scipy.spatial.distance import cdist
 
 from robostream_bt.geometry.camera import Intrinsics
 from robostream_bt.geometry.pose import Array, Pose
@@ -44,6 +47,21 @@ def signed_distance(solid: Solid, points: Array) -> Array:
     if shape.kind is Kind.TRAY:
         return np.maximum(outer, -np.maximum(side + WALL, WALL - half[2] - local[:, 2]))
     return outer
+
+
+def least_distance(solids: Sequence[Solid], points: Array, reach: float) -> Array:
+    """Each point's least ``signed_distance`` from any of the solids. Past ``reach`` it may be infinite."""
+    least = np.full(len(points), np.inf)
+    if not (len(points) and solids):
+        return least
+    centers = np.array([solid.center for solid in solids])
+    radii = np.linalg.norm(np.array([solid.shape.size for solid in solids]) / 2 + reach, axis=1)
+    close = np.linalg.norm(centers - centers.clip(points.min(axis=0), points.max(axis=0)), axis=1) < radii
+    near = cdist(centers[close], points) < radii[close, None]
+    for solid, among in zip(compress(solids, close), map(np.flatnonzero, near), strict=True):
+        if len(among):
+            least[among] = np.minimum(least[among], signed_distance(solid, points[among]))
+    return least
 
 
 def raycast(solid: Solid, origin: Array, directions: Array) -> Array:

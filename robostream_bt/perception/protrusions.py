@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from robostream_bt.geometry import Array, Frame, Pose, Solid
-from robostream_bt.geometry.surfaces import signed_distance
+from robostream_bt.geometry.surfaces import least_distance, signed_distance
 from robostream_bt.perception import thresholds
 from robostream_bt.perception.images import opened, thinned
 from robostream_bt.perception.tokens import Observation
@@ -47,6 +47,5 @@ class Glance:
         found &= points[..., 2] > self.table_height + margin
         for solid in self.objects:
             found[found] = signed_distance(solid, points[found]) > margin[found]
-        for solid in self.arm:
-            found[found] = signed_distance(solid, points[found]) > thresholds.BULGE
+        found[found] = least_distance(self.arm, points[found], thresholds.BULGE) > thresholds.BULGE
         return thinned(points[opened(found)], _MOST)  # Flying pixels come singly, or in lines.

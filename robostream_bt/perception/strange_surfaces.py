@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from robostream_bt.geometry import Array, Frame, Pose, Solid
-from robostream_bt.geometry.surfaces import signed_distance
+from robostream_bt.geometry.surfaces import least_distance
 from robostream_bt.perception import thresholds
 from robostream_bt.perception.arm import arm_mask
 from robostream_bt.perception.depthless import depthless_patches, standing_within
@@ -94,7 +94,7 @@ def _behind(surface: Array, eye: Array) -> Array:
 
 def _of_robot(points: Array, labels: Array, moving: Sequence[Solid], suspects: Sequence[Solid]) -> Array:
     """A robot bulges out of its shapes. A surface that only passes by them, and goes on, is not its own."""
-    distances = np.min([signed_distance(solid, points) for solid in moving], axis=0)
+    distances = least_distance(moving, points, thresholds.BULGE)
     exact, near = distances < thresholds.ARM_MARGIN, distances < thresholds.BULGE
     counts = np.maximum(np.bincount(labels), 1)
     exact_share, near_share = ((np.bincount(labels, it) / counts)[labels] for it in (exact, near))
@@ -112,9 +112,4 @@ def _smooth(depth: Array, tolerance: Array) -> Array:
 
 
 def _near(points: Array, solids: Sequence[Solid], margin: float) -> Array:
-    near = np.zeros(len(points), bool)
-    for solid in solids:
-        if not len(left := np.flatnonzero(~near)):
-            break
-        near[left] = signed_distance(solid, points[left]) < margin
-    return near
+    return least_distance(solids, points, margin) < margin

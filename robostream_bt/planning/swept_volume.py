@@ -9,7 +9,7 @@ from functools import lru_cache
 import numpy as np
 
 from robostream_bt.geometry import Array, Pose, Shape, Solid
-from robostream_bt.geometry.surfaces import signed_distance
+from robostream_bt.geometry.surfaces import least_distance, signed_distance
 from robostream_bt.memory import World
 from robostream_bt.robot import Robot, Trajectory
 
@@ -59,7 +59,9 @@ def tool_frames(world: World, postures: Array) -> Array:
 
 @lru_cache(maxsize=128)
 def _hand(robot: Robot, width: float) -> Array:
-    return surface_points(robot.hand(width))
+    """Without the points that lie well inside, where its shapes overlap."""
+    points = surface_points(solids := robot.hand(width))
+    return points[least_distance(solids, points, 0.0) > -SPACING / 2]
 
 
 @lru_cache(maxsize=256)

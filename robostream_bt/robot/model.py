@@ -27,6 +27,15 @@ _SPARE_TURN = 0.1  # rad beyond a whole turn, so that every angle has a reading 
 CREEP = 0.008
 
 
+@dataclass(frozen=True)
+class Linkage:
+    """The joint by which a driver moves fingers that do not really slide, and its reading at some widths."""
+
+    joint: str
+    readings: tuple[float, ...]
+    widths: tuple[float, ...]  # rising
+
+
 @dataclass(frozen=True, eq=False)
 class Robot:
     """A kinematic tree rooted in the base frame.
@@ -43,6 +52,7 @@ class Robot:
         creep: its speed (m/s) in unknown space.
         payload: the most (kg) that the arm may carry, its tool included.
         tool_payload: the most that the tool may carry.
+        file: the path of the robot file that it was made from.
         grip: how hard the tool can grip, if that is known.
     """
 
@@ -61,6 +71,8 @@ class Robot:
     tool_payload: float = math.inf
     grip: GripRating | None = None
     cup: Cup | None = None
+    linkage: Linkage | None = None
+    file: str = ""
 
     @property
     def arm_name(self) -> str:

@@ -1,6 +1,6 @@
 """What the executive needs from a robot or simulator, and from a motion planner.
 
-Only ``Camera.capture`` and ``MotionPlanner.plan`` may block; they are called from worker threads.
+Only ``Camera.capture``, ``MotionPlanner.plan`` and ``Hardware`` may block; the tick never calls them.
 """
 
 from __future__ import annotations
@@ -30,11 +30,14 @@ class Outcome(StrEnum):
 
 @dataclass(frozen=True, eq=False)
 class ArmState:
+    """``lag`` adds up the seconds by which its controller has stretched motions, as for a speed slider."""
+
     time: float
     positions: Array
     outcome: Outcome
     effort: Array | None = None
     fault: str = ""
+    lag: float = 0.0
 
 
 @dataclass(frozen=True)
@@ -156,6 +159,17 @@ class Backend(Protocol):
 
 
 @runtime_checkable
+class Hardware(Protocol):
+    """What a Backend also has if its robot must be set up, and can stop by itself. Both may block."""
+
+    def prepare(self) -> None:
+        """Called off the tick, before a run's first command."""
+
+    def recover(self, home_hand: bool = False) -> str:
+        """Undo a stop of the arm's own, such as a reflex, without moving it. Says what was done."""
+
+
+@runtime_checkable
 class ContactJudge(Protocol):
     """What a simulator also has if it tells the contacts that a step means from those that it does not."""
 
@@ -173,6 +187,7 @@ class BackendOptions:
         config: a file of the backend's own settings.
         resume: the run in ``directory`` is being carried on. A simulator takes up the world that it kept
             there, or raises InputError if it keeps none.
+        robot_named: false if the user has named none, so that a backend that can tell its own may use that.
     """
 
     robot: Robot
@@ -182,6 +197,7 @@ class BackendOptions:
     directory: Path | None = None
     config: Path | None = None
     resume: bool = False
+    robot_named: bool = True
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import BeforeValidator, Field, PlainValidator, model_validator
 
 from robostream_bt.files import Schema
 from robostream_bt.robot.cell_values import Mass, Size
@@ -28,6 +28,11 @@ def _renaming(value: Any) -> Any:
     if len(names := {str(name): name for name in value}) < len(value):
         raise ValueError("a joint is listed twice")
     return names
+
+
+def _as_typed(value: Any) -> Any:
+    """As it would be given to xacro on the command line."""
+    return str(value).lower() if isinstance(value, bool | int | float) else value
 
 
 _Name = Annotated[str, Field(min_length=1)]
@@ -62,6 +67,14 @@ class GripperSizes(Schema):
         return self
 
 
+def _gripper(value: Any) -> Any:
+    if not isinstance(value, str):
+        return GripperSizes.model_validate(value)
+    if value.lower().replace("-", "").strip() != "2f85":
+        raise ValueError("give 2f85 for a Robotiq 2F-85, or another gripper's stroke, finger and palm")
+    return "2f85"
+
+
 class Suction(Schema):
     """A cup on a stem, ``length`` from its mount to its lip, with a ``body`` of [diameter, height] there."""
 
@@ -86,6 +99,7 @@ class Suction(Schema):
 class RobotFile(Schema):
     format: Literal[1]
     urdf: _Name
+    arguments: dict[str, Annotated[str, BeforeValidator(_as_typed)]] = Field(default_factory=dict)
     packages: dict[str, str] = Field(default_factory=dict)
     prefix: str = ""
     base: _Name | None = None
@@ -94,7 +108,7 @@ class RobotFile(Schema):
     fingers: Annotated[
         tuple[_Name, ...], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
     ] = ()
-    gripper: GripperSizes | None = None
+    gripper: Annotated[Literal["2f85"] | GripperSizes, PlainValidator(_gripper)] | None = None
     suction: Suction | None = None
     payload: Mass | None = None
     tool_payload: Mass | None = None

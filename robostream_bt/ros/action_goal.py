@@ -28,6 +28,16 @@ class RemoteAction:
             return None
         return f"no controller serves {self.name}; start it, or name the right action as '{self._key}'"
 
+    def reach(self, goal: Any, seconds: float) -> ActionGoal:
+        """Send the goal and wait for its end. Raises ComponentError, and cancels it, past that time."""
+        self.connection.wait_for(self.problem, seconds)
+        sent, late = ActionGoal(self, goal), f"{self.name} has not finished in {seconds:g} s"
+        try:
+            self.connection.wait_for(lambda: None if sent.done else late, seconds)
+        finally:
+            sent.cancel()
+        return sent
+
 
 class ActionGoal:
     """One goal. A cancel that comes before the server has accepted it is sent as soon as it has.

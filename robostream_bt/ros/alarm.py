@@ -24,10 +24,15 @@ class Alarm:
             self._reported = True
             raise self.error
 
-    def check_once(self) -> None:
-        """As ``check``, but not twice: whoever has heard of it may now wait for the arm to rest."""
-        if not self._reported:
-            self.check()
+    @property
+    def unreported(self) -> bool:
+        """Whoever has heard of it may go on to wait for the arm to rest."""
+        return self.error is not None and not self._reported
+
+    def explain(self, cause: RobostreamError) -> None:
+        """Put the cause in the place of its first effect."""
+        with self._lock:
+            self.error = cause
 
     def clear(self) -> None:
         with self._lock:

@@ -18,7 +18,9 @@ from robostream_bt.ros.alarm import Alarm
 from robostream_bt.ros.arm_feedback import ArmFeedback
 from robostream_bt.ros.config import RosConfig
 from robostream_bt.ros.connection import Connection
+from robostream_bt.ros.contact_watch import ContactWatch, Feeling
 from robostream_bt.ros.load_services import open_load_service
+from robostream_bt.ros.makers.driver import ArmDriver
 from robostream_bt.ros.messages import duration, joint_trajectory
 from robostream_bt.ros.packages import require
 from robostream_bt.ros.tracking_error import Stillness, off_path
@@ -29,7 +31,7 @@ _GOAL_TIME = 1.0  # s after a trajectory's end at which the controller gives up 
 _TRIMS = 2
 _LARGEST_TRIM = 0.02  # rad; friction and a payload leave less, so more is an obstacle
 _TRIM_TIME = 0.3  # s
-_REWEIGH = 0.05  # rad of free motion after which efforts count afresh, as the arm's weight shifts
+_NUMB = "it feels no force in this posture, as near a singularity; if it never does, set 'contact'"
 _LEVER = 0.1  # m from the tool at which its turn is measured as a distance
 
 
@@ -38,13 +40,11 @@ class _Motion:
     """One call of ``execute``. ``ending`` is set once it is being cut short."""
 
     path: Array
-    limit: float | None
-    load: Array | None
+    touching: bool
+    contact: ContactWatch | None
     sent: ActionGoal
     set_point: Array
     trims: int = 0
-    allowance: float | None = None  # N that the arm's own inertia may seem to be, in a free motion
-    loaded_at: Array | None = None  # the joint positions at which ``load`` was taken
     ending: Outcome | None = None
     rest: Stillness = field(default_factory=lambda: Stillness(_REST[0]))
     trembling: Stillness = field(default_factory=lambda: Stillness(_TREMBLING[0]))
@@ -55,6 +55,10 @@ class RosArm:
 
     Args:
         guard: is told the id of each goal before it is sent, and None when the arm is at rest again.
+        prepare: is called before each motion, and may block before the first.
+
+    Attributes:
+        held_back: how many motions it has stopped short of their limit, to stay below the arm's thresholds.
     """
 
     def __init__(
@@ -64,48 +68,41 @@ class RosArm:
         robot: Robot,
         alarm: Alarm,
         guard: Callable[[bytes | None], None],
+        driver: ArmDriver,
+        prepare: Callable[[], None],
     ) -> None:
         self._config, self._robot, self._alarm, self._guard = config, robot, alarm, guard
-        action = config.arm_action or f"{robot.arm_name}_arm_controller/follow_joint_trajectory"
-        self.server = RemoteAction(
-            connection, require("control_msgs.action").FollowJointTrajectory, action, "arm_action"
-        )
+        self._driver, self._prepare = driver, prepare
+        kind = require("control_msgs.action").FollowJointTrajectory
+        self.server = RemoteAction(connection, kind, config.arm_action, "arm_action")
         self.feedback = ArmFeedback(connection, config, robot)
-        self._load_service = open_load_service(connection, config, robot, self.server.name)
+        self._load_service = open_load_service(connection, config, robot)
         self._telling: Iterator[None] | None = None
         self._joints = self.feedback.joints
         self._lock = threading.RLock()
         self._motion: _Motion | None = None
         self._outcome = Outcome.ARRIVED
+        self._lag, self._supervised_at, self.held_back = 0.0, 0.0, 0
 
     def state(self) -> ArmState:
         with self._lock:
-            fault = str(self._alarm.error or "") if self._outcome is Outcome.FAULT else ""
-            return ArmState(
-                self._joints.stamp, self._joints.positions, self._outcome, self._joints.effort, fault
+            fault, joints = (
+                str(self._alarm.error or _NUMB) if self._outcome is Outcome.FAULT else "",
+                self._joints,
             )
+            return ArmState(joints.stamp, joints.positions, self._outcome, joints.effort, fault, self._lag)
 
     def execute(self, trajectory: Trajectory, contact_limit: float | None = None) -> None:
-        with self._lock:
-            self._alarm.check()
-            if self._outcome is Outcome.MOVING:
-                raise RuntimeError("the arm was given a motion before the last one had ended")
-            path = trajectory.positions
-            self._motion = _Motion(
-                path, contact_limit, self.feedback.load(), self._send(trajectory), path[-1]
-            )
-            self._outcome = Outcome.MOVING
+        self._start(trajectory, math.inf if contact_limit is None else contact_limit, contact_limit is None)
 
     def execute_free(self, trajectory: Trajectory, force_limit: float) -> None:
         """Efforts include the arm's inertia and perhaps its weight, which a wrench does not."""
-        with self._lock:
-            self.execute(trajectory, force_limit)
-            assert self._motion is not None
-            by_effort = self._config.contact == "effort"
+        if self._config.contact == "effort":
             # From speeding up to braking, with half of the arm's mass taken to be at the tool.
-            mass = sum(link.mass for link in self._robot.links)
-            self._motion.allowance = inertial_force(self._robot, trajectory, mass) if by_effort else 0.0
-            self._motion.loaded_at = self._joints.positions if by_effort else None
+            force_limit += inertial_force(
+                self._robot, trajectory, sum(link.mass for link in self._robot.links)
+            )
+        self._start(trajectory, force_limit, free=True)
 
     def set_load(self, load: Load | None) -> None:
         """No stop breaks it off, so that a controller that was deactivated for it comes back."""
@@ -115,8 +112,7 @@ class RosArm:
                 self._telling, self._outcome = self._load_service.tell(load), Outcome.MOVING
 
     def problem(self) -> str | None:
-        services = self._load_service.services if self._load_service else ()
-        return self.server.problem() or next(filter(None, (it.problem() for it in services)), None)
+        return self.server.problem() or (self._load_service.problem() if self._load_service else None)
 
     def stop(self) -> None:
         self._cut_short(Outcome.STOPPED)
@@ -124,14 +120,29 @@ class RosArm:
     def supervise(self, now: float) -> None:
         with self._lock:
             self._go_on_telling()
+            elapsed, self._supervised_at = now - self._supervised_at, now
             if (motion := self._motion) is None:
                 return
+            if not (motion.sent.done or motion.ending):
+                self._lag += elapsed * (1 - self._driver.speed_share)
             self._watch(motion, now)
             if self._alarm.error is not None:
                 self._cut_short(Outcome.FAULT)
             if self._has_ended(motion, now) and (outcome := motion.ending or self._arrive(motion)):
                 self._motion, self._outcome = None, outcome
                 self._guard(None)
+
+    def _start(self, trajectory: Trajectory, limit: float, free: bool) -> None:
+        self._alarm.check()
+        self._prepare()
+        with self._lock:
+            self._alarm.check()
+            if self._outcome is Outcome.MOVING:
+                raise RuntimeError("the arm was given a motion before the last one had ended")
+            feels, path = self._config.contact != "none", trajectory.positions
+            contact = ContactWatch(self.feedback, self._config, self._robot, limit, free) if feels else None
+            self._motion = _Motion(path, not free, contact, self._send(trajectory), path[-1])
+            self._outcome = Outcome.MOVING
 
     def _go_on_telling(self) -> None:
         try:
@@ -169,17 +180,14 @@ class RosArm:
         if sent.done and (error := self._complaint(sent)):
             self._alarm.trip(error)
         self._check_tracking(off_path(motion.path, self._joints.positions), "has left its path")
-        if motion.limit is None or motion.load is None:
-            return
-        if self.feedback.force_since(motion.load) > motion.limit + config.contact_margin + (
-            motion.allowance or 0.0
-        ):
-            self._cut_short(Outcome.CONTACT)
-        elif (
-            motion.loaded_at is not None
-            and np.abs(self._joints.positions - motion.loaded_at).max() > _REWEIGH
-        ):
-            motion.load, motion.loaded_at = self.feedback.load(), self._joints.positions
+        match motion.contact and motion.contact.feel():
+            case Feeling.CONTACT:
+                self._cut_short(Outcome.CONTACT)
+            case Feeling.CEILING:  # A touch must not be taken to have pressed as hard as it was meant to.
+                self.held_back += 1
+                self._cut_short(Outcome.STALLED if motion.touching else Outcome.CONTACT)
+            case Feeling.NUMB if motion.touching:
+                self._cut_short(Outcome.FAULT)
 
     def _complaint(self, sent: ActionGoal) -> RobostreamError | None:
         """What is wrong with how the controller ended a goal. How near it came is judged here, not there."""
@@ -228,10 +236,9 @@ class RosArm:
         ):
             return Outcome.ARRIVED
         aim = np.clip(motion.set_point + goal - here, robot.lower, robot.upper)
-        touching = motion.limit is not None and motion.allowance is None
-        numb = touching and motion.load is None
+        numb = motion.touching and motion.contact is None
         if motion.trims == _TRIMS or np.abs(aim - goal).max() > _LARGEST_TRIM or numb:
-            return Outcome.STALLED if touching else Outcome.ARRIVED
+            return Outcome.STALLED if motion.touching else Outcome.ARRIVED
         ends = np.array([motion.set_point, aim])
         sent = self._send(Trajectory(np.array([0.0, _TRIM_TIME]), ends, np.zeros_like(ends)))
         self._motion = replace(

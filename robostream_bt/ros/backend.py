@@ -24,7 +24,9 @@ def open_backend(options: BackendOptions) -> Backend:
         undo.callback(connection.close)
         connection.start()
         connection.wait_for(connection.problem, config.connect_timeout)
-        backend = RosBackend(connection, config, options.robot, on_close=connection.close)
+        backend = RosBackend(
+            connection, config, options.robot, options.robot_named, on_close=connection.close
+        )
         undo.pop_all()
     return backend
 

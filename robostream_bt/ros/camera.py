@@ -30,7 +30,7 @@ class TopicCamera:
     """Pairs colour with the depth of the same moment. Someone must call ``poll`` often.
 
     Args:
-        calibrated: the camera's pose; without it, TF is asked for the pose in ``base_frame``.
+        calibrated: the camera's pose; without it, TF is asked for its pose in ``base_frame()``.
         keys: what the keys of its topics begin with in the config.
     """
 
@@ -38,7 +38,7 @@ class TopicCamera:
         self,
         connection: Connection,
         config: RosConfig,
-        base_frame: str,
+        base_frame: Callable[[], str],
         calibrated: Pose | None,
         keys: str = "",
     ) -> None:
@@ -51,7 +51,7 @@ class TopicCamera:
         self._keys = keys
         self._info = Mailbox(connection, CameraInfo, getattr(config, f"{keys}info_topic"), sensor_qos(1))
         self._topics = {key: getattr(config, key) for key in (f"{keys}color_topic", f"{keys}depth_topic")}
-        self._streams: dict[str, Stream] = {}
+        self.streams: dict[str, Stream] = {}
         self._recent: dict[str, deque[Any]] = {key: deque(maxlen=_KEPT) for key in self._topics}
         self._latest_info: Any = None
         self._pair: tuple[float, Any, Any] | None = None
@@ -62,21 +62,21 @@ class TopicCamera:
         for info in self._info.take():
             self._latest_info = info
         for key, recent in self._recent.items():
-            if (stream := self._streams.get(key) or self._subscribe(key)) and (images := stream.poll()):
+            if (stream := self.streams.get(key) or self._subscribe(key)) and (images := stream.poll()):
                 recent += images
                 self._pair = self._newest_pair() or self._pair
 
     def problem(self, now: float) -> str | None:
         for key, topic in self._topics.items():
-            if key not in self._streams:
+            if key not in self.streams:
                 name = self._connection.node.resolve_topic_name(topic)
                 return f"nothing publishes {name}; start the camera with aligned depth, or set '{key}'"
-            if problem := self._streams[key].problem(now):
+            if problem := self.streams[key].problem(now):
                 return problem
         if self._latest_info is None:
             key = f"{self._keys}info_topic"
             return f"nothing has come on {self._info.topic}; name the CameraInfo's topic as '{key}'"
-        newest = min(stream.stamp for stream in self._streams.values())
+        newest = min(stream.stamp for stream in self.streams.values())
         if self._pair is None or newest - self._pair[0] > self._config.frame_timeout:
             return (
                 f"no colour and depth image have stamps within {self._config.stamp_tolerance * 1000:g} ms; "
@@ -103,7 +103,7 @@ class TopicCamera:
         try:
             decoded = decode_frame(color, depth, self._latest_info, config.rectified)
         except ImageError as error:
-            topic = self._streams[f"{self._keys}color_topic"].topic
+            topic = self.streams[f"{self._keys}color_topic"].topic
             raise ComponentError(f"the camera on {topic}: {error}") from None
         return Frame(*decoded, self._calibrated or self._pose(color.header.frame_id), time)
 
@@ -117,8 +117,8 @@ class TopicCamera:
             return None
         reliable = all(info.qos_profile.reliability == ReliabilityPolicy.RELIABLE for info in publishers)
         qos = QoSProfile(depth=2) if reliable else sensor_qos(2)
-        self._streams[key] = Stream(self._connection, Image, topic, key, self._config.frame_timeout, qos)
-        return self._streams[key]
+        self.streams[key] = Stream(self._connection, Image, topic, key, self._config.frame_timeout, qos)
+        return self.streams[key]
 
     def _newest_pair(self) -> tuple[float, Any, Any] | None:
         colors, depths = (
@@ -131,11 +131,13 @@ class TopicCamera:
         return None
 
     def _pose(self, frame: str) -> Pose | None:
+        base = self._base()
+
         def unknown() -> str | None:
             for mailbox in self._tf_topics:
                 for message in mailbox.take():
                     self._tf.add(message.transforms)
-            return None if self._tf.pose(frame, self._base) else f"TF does not join {frame} to {self._base}"
+            return None if self._tf.pose(frame, base) else f"TF does not join {frame} to {base}"
 
         with self._tf_lock:
             try:
@@ -146,19 +148,23 @@ class TopicCamera:
                 if self._tf_patience:
                     self._connection.node.get_logger().warning(f"{error}, and no 'calibration' file is set")
             self._tf_patience = 0.0
-            return self._tf.pose(frame, self._base)
+            return self._tf.pose(frame, base)
 
 
 class WristCamera(TopicCamera):
     """TF gives its mount on the arm's last link, and the joints say where that is, as TF may lag behind them.
 
     Args:
-        link: that link's name in TF.
+        link: gives that link's name in TF.
         link_pose: where it is now.
     """
 
     def __init__(
-        self, connection: Connection, config: RosConfig, link: str, link_pose: Callable[[], Pose]
+        self,
+        connection: Connection,
+        config: RosConfig,
+        link: Callable[[], str],
+        link_pose: Callable[[], Pose],
     ) -> None:
         super().__init__(connection, config, link, None, "wrist_")
         self._link_pose = link_pose

@@ -1,4 +1,4 @@
-"""Where a robot is on ROS, and how closely it is watched. The defaults fit franka_ros2 and realsense-ros."""
+"""Where a robot is on ROS, and how closely it is watched. The defaults fit the makers' drivers."""
 
 from __future__ import annotations
 
@@ -9,7 +9,24 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from robostream_bt.files import Schema, read_document
+from robostream_bt.robot import Robot
 
+#: N·m and N: where franka_ros2's examples have the arm note a contact. They let it stop only at 10 more.
+_TORQUES, _FRANKA_FORCE = (25.0, 25.0, 22.0, 20.0, 19.0, 17.0, 14.0), 30.0
+_TOPICS = {
+    "franka": {
+        "joint_topic": "franka/joint_states",
+        "mode_topic": "franka_robot_state_broadcaster/robot_state",
+        "wrench_topic": "franka_robot_state_broadcaster/external_wrench_in_base_frame",
+        "gripper_topic": "franka_gripper/joint_states",
+    },
+    "ur": {
+        "joint_topic": "joint_states",
+        "mode_topic": "io_and_status_controller/safety_mode",
+        "wrench_topic": "force_torque_sensor_broadcaster/wrench",
+        "gripper_topic": "joint_states",
+    },
+}
 _NAME = re.compile(r"(~/|/)?[A-Za-z_]\w*(/[A-Za-z_]\w*)*", re.ASCII)
 
 
@@ -22,6 +39,7 @@ def _ros_name(text: str) -> str:
 _Word = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
 _OptionalName = Annotated[str, AfterValidator(_ros_name)]
 _Name = Annotated[str, Field(min_length=1), AfterValidator(_ros_name)]
+_Torque = Annotated[float, Field(ge=2, le=100)]
 _Pin = Annotated[int, Field(ge=0, le=17)]
 _Seconds = Annotated[float, Field(ge=0.05, le=600)]
 
@@ -36,25 +54,33 @@ class RosConfig(Schema):
 
     prefix: str | None = None
     description_topic: _OptionalName = "robot_description"
-    joint_topic: _Name = "franka/joint_states"
+    driver: Annotated[Literal["franka", "ur"] | None, _Word] = None
+    joint_topic: _OptionalName = ""
     arm_action: _OptionalName = ""
-    mode_topic: _OptionalName = "franka_robot_state_broadcaster/robot_state"
+    mode_topic: _OptionalName | None = None
+    speed_topic: _Name = "speed_scaling_state_broadcaster/speed_scaling"
+    recovery_action: _OptionalName = ""
     contact: Annotated[Literal["wrench", "effort", "none"], _Word] = "wrench"
-    wrench_topic: _Name = "franka_robot_state_broadcaster/external_wrench_in_base_frame"
+    wrench_topic: _OptionalName = ""
     contact_margin: Annotated[float, Field(ge=0, le=50)] = 0.0
+    collision_force: Annotated[float, Field(ge=10, le=250)] | None = None
+    collision_moment: Annotated[float, Field(ge=1, le=100)] = 25.0
+    collision_torques: Annotated[tuple[_Torque, ...], Field(min_length=7, max_length=7)] = _TORQUES
+    threshold_service: _Name = "service_server/set_full_collision_behavior"
     load: Annotated[Literal["none", "franka", "ur"], _Word] = "none"
     load_service: _OptionalName = ""
     switch_service: _Name = "controller_manager/switch_controller"
     tool_mass: Annotated[float, Field(gt=0, le=100)] | None = None
     tool_center: tuple[float, ...] = ()
 
-    gripper: Annotated[Literal["franka", "command", "trajectory"], _Word] = "franka"
+    gripper: Annotated[Literal["franka", "parallel", "command", "trajectory"] | None, _Word] = None
     gripper_action: _OptionalName = ""
-    gripper_topic: _Name = "franka_gripper/joint_states"
+    gripper_topic: _OptionalName = ""
     gripper_joints: tuple[str, ...] = ()
     gripper_closed: float | None = None
     gripper_open: float | None = None
     gripper_speed: Annotated[float, Field(ge=0.02, le=1)] = 0.05  # slower, and the fingers count as stuck
+    home_hand: bool = True
 
     vacuum_switch: Annotated[Literal["set_bool", "ur"], _Word] = "set_bool"
     vacuum_service: _OptionalName = ""
@@ -85,6 +111,24 @@ class RosConfig(Schema):
     connect_timeout: _Seconds = 15.0
     watchdog: bool = True
     watchdog_timeout: _Seconds = 0.5
+
+    def for_robot(self, robot: Robot) -> RosConfig:
+        """With its driver's defaults for all that is not given."""
+        driver = self.driver or ("ur" if robot.arm_joints[-1].name.endswith("wrist_3_joint") else "franka")
+        controller = "scaled_joint_trajectory" if driver == "ur" else f"{robot.arm_name}_arm"
+        defaults: dict[str, object] = {
+            **_TOPICS[driver],
+            "driver": driver,
+            "arm_action": f"{controller}_controller/follow_joint_trajectory",
+            "gripper": "parallel" if robot.linkage else "command" if driver == "ur" else "franka",
+        }
+        if self.mode_topic == "":  # which says that none of the driver's own services are there
+            del defaults["mode_topic"]
+        elif driver == "franka":
+            defaults["collision_force"] = _FRANKA_FORCE
+        return self.model_copy(
+            update={key: value for key, value in defaults.items() if not getattr(self, key)}
+        )
 
     @model_validator(mode="after")
     def _fingers_travel(self) -> RosConfig:

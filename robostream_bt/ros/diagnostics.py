@@ -13,9 +13,7 @@ from robostream_bt.ros.robot import RosBackend
 _PERIOD = 1.0  # s
 
 
-def publish_diagnostics(
-    connection: Connection, backend: RosBackend, robot: str, activity: Callable[[], str]
-) -> None:
+def publish_diagnostics(connection: Connection, backend: RosBackend, activity: Callable[[], str]) -> None:
     publisher = connection.node.create_publisher(DiagnosticArray, "/diagnostics", 10)
     node = connection.node.get_fully_qualified_name().lstrip("/")
 
@@ -25,7 +23,9 @@ def publish_diagnostics(
             for part, problem in backend.problems.items()
         ]
         statuses = [
-            DiagnosticStatus(name=f"{node}: {part}", level=level, message=message, hardware_id=robot)
+            DiagnosticStatus(
+                name=f"{node}: {part}", level=level, message=message, hardware_id=backend.known_robot.name
+            )
             for part, level, message in states
         ]
         publisher.publish(DiagnosticArray(header=header(connection.now()), status=statuses))

@@ -4,46 +4,67 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from std_msgs.msg import String
+import numpy as np
 
+from robostream_bt.errors import ComponentError
 from robostream_bt.robot import Outcome, Robot
 from robostream_bt.ros.alarm import Alarm
 from robostream_bt.ros.arm import RosArm
 from robostream_bt.ros.config import RosConfig
 from robostream_bt.ros.connection import Connection
-from robostream_bt.ros.description import within_description
+from robostream_bt.ros.controller_manager import ControllerManager
 from robostream_bt.ros.gripper import RosGripper
-from robostream_bt.ros.messages import LATCHED
-from robostream_bt.ros.streams import Mailbox
+from robostream_bt.ros.makers.driver import ArmDriver
+from robostream_bt.ros.makers.franka import FrankaDriver
+from robostream_bt.ros.makers.universal_robots import UniversalRobotsDriver
 from robostream_bt.ros.vacuum import RosVacuum
 from robostream_bt.ros.watchdog import Watchdog
 
+_MAKERS = {"franka": FrankaDriver, "ur": UniversalRobotsDriver}
+_NEAR_HOME = 0.35  # rad, within which the hand is in free air
+
 
 class Drives:
+    """``config`` has the defaults of the robot's driver. ``manager`` is there for a known maker's."""
+
     def __init__(self, connection: Connection, config: RosConfig, robot: Robot, alarm: Alarm) -> None:
-        self._config, self._robot = config, robot
-        self.arm = RosArm(connection, config, robot, alarm, self._guard)
+        self.config = config = config.for_robot(robot)
+        if config.gripper == "trajectory" and robot.grip:  # A trajectory names no force.
+            robot = replace(robot, grip=replace(robot.grip, least=robot.grip.most))
+        self.robot = robot
+        self.manager = ControllerManager(connection, config) if config.mode_topic else None
+        self.driver = (
+            _MAKERS[str(config.driver)](connection, config, self.manager) if self.manager else ArmDriver()
+        )
+        self.arm = RosArm(connection, config, robot, alarm, self._guard, self.driver, self._prepare_arm)
         tool = RosGripper if robot.fingers else RosVacuum
         self.gripper: RosGripper | RosVacuum = tool(connection, config, robot, alarm)
-        topic = config.description_topic
-        self._descriptions = Mailbox(connection, String, topic, LATCHED) if topic else None
-        self._urdf: str | None = None
         self._watchdog: Watchdog | None = None
-        self.revive_watchdog()
+        self._prepared = self._homed = False
+        self.begin()
 
     @property
     def at_rest(self) -> bool:
         return self.arm.state().outcome is not Outcome.MOVING
 
-    def checked_robot(self) -> Robot:
-        robot = self._robot if self._urdf is None else within_description(self._robot, self._urdf)
-        if self._config.gripper == "trajectory" and robot.grip:  # A trajectory names no force.
-            return replace(robot, grip=replace(robot.grip, least=robot.grip.most))
-        return robot
+    def begin(self) -> None:
+        """At each connection, since the watchdog may have died, and the driver may have been started anew."""
+        self._prepared = False
+        if self.config.watchdog and not (self._watchdog and self._watchdog.alive):
+            self._watchdog = Watchdog(self.arm.server.name, self.config.watchdog_timeout)
 
-    def revive_watchdog(self) -> None:
-        if self._config.watchdog and not (self._watchdog and self._watchdog.alive):
-            self._watchdog = Watchdog(self.arm.server.name, self._config.watchdog_timeout)
+    def prepare(self) -> None:
+        self._prepare_arm()
+        in_free_air = np.abs(self.arm.state().positions - self.robot.home).max() < _NEAR_HOME
+        due = self.config.home_hand and not self._homed and in_free_air
+        if due and isinstance(self.gripper, RosGripper) and self.gripper.homeable:
+            self.home_hand()
+
+    def home_hand(self) -> None:
+        if not isinstance(self.gripper, RosGripper):
+            raise ComponentError("this robot has no hand to home")
+        self.gripper.home()
+        self._homed = True
 
     def beat(self) -> None:
         if self._watchdog:
@@ -51,19 +72,16 @@ class Drives:
 
     def poll(self, now: float) -> dict[str, str | None]:
         """Take in what has come, and give each part's problem, if it has one: causes before their effects."""
-        self.arm.feedback.poll(now)
+        self.driver.poll(now)
+        self.arm.feedback.poll()
         self.gripper.poll()
         problems = {"watchdog": self._watchdog.problem()} if self._watchdog else {}
-        problems |= {
+        return problems | {
+            "driver": self.driver.problem(now),
             "arm": self.arm.feedback.problem(now),
             "controller": self.arm.problem(),
             "gripper": self.gripper.problem(now),
         }
-        if self._descriptions:
-            self._urdf = next((message.data for message in self._descriptions.take()), self._urdf)
-            missing = f"nothing has come on {self._descriptions.topic}; start robot_state_publisher"
-            problems["description"] = missing if self._urdf is None else None
-        return problems
 
     def supervise(self, now: float) -> None:
         self.arm.supervise(now)
@@ -72,6 +90,11 @@ class Drives:
     def close(self) -> None:
         if self._watchdog:
             self._watchdog.close()
+
+    def _prepare_arm(self) -> None:
+        if not self._prepared:
+            self.driver.prepare()
+            self._prepared = True
 
     def _guard(self, goal: bytes | None) -> None:
         if self._watchdog:

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from robostream_bt.errors import InputError
 from robostream_bt.geometry import Array
 from robostream_bt.robot import Robot
@@ -12,32 +14,40 @@ from robostream_bt.ros.config import RosConfig
 
 @dataclass(frozen=True)
 class Fingers:
-    """The joints that drive a gripper, and their position when it is closed and when it is fully open."""
+    """The joints that drive a gripper, and their ``readings`` at some ``widths`` from closed to open."""
 
     joints: tuple[str, ...]
-    closed: float
-    open: float
-    min_width: float
-    max_width: float
+    readings: tuple[float, ...]
+    widths: tuple[float, ...]
 
     @classmethod
     def of(cls, robot: Robot, config: RosConfig) -> Fingers:
-        """What the configuration does not say is as the URDF has it."""
-        widths = robot.min_width, robot.max_width
-        closed, opened = (
-            robot.finger_reading(width) if given is None else given
-            for given, width in zip((config.gripper_closed, config.gripper_open), widths, strict=True)
-        )
+        """What the configuration does not say is as the robot has it."""
+        widths: tuple[float, ...] = robot.min_width, robot.max_width
+        joint, readings = robot.fingers[0].name, tuple(map(robot.finger_reading, widths))
+        if robot.linkage:
+            joint, readings, widths = robot.linkage.joint, robot.linkage.readings, robot.linkage.widths
+        closed = readings[0] if config.gripper_closed is None else config.gripper_closed
+        opened = readings[-1] if config.gripper_open is None else config.gripper_open
         if closed == opened:
             raise InputError(
                 f"closed and open fingers both read {closed:g}; set gripper_closed and gripper_open"
             )
-        return cls(config.gripper_joints or (robot.prefix + robot.fingers[0].name,), closed, opened, *widths)
+        shares = (np.array(readings) - readings[0]) / (readings[-1] - readings[0])
+        readings = tuple((closed + shares * (opened - closed)).tolist())
+        return cls(config.gripper_joints or (robot.prefix + joint,), readings, widths)
+
+    @property
+    def min_width(self) -> float:
+        return self.widths[0]
+
+    @property
+    def max_width(self) -> float:
+        return self.widths[-1]
 
     def width(self, positions: Array) -> float:
-        share = (float(positions.mean()) - self.closed) / (self.open - self.closed)
-        return self.min_width + max(0.0, share) * (self.max_width - self.min_width)
+        way = np.sign(self.readings[-1] - self.readings[0])
+        return float(np.interp(way * positions.mean(), way * np.array(self.readings), self.widths))
 
     def position(self, width: float) -> float:
-        share = max(0.0, width - self.min_width) / (self.max_width - self.min_width)
-        return self.closed + share * (self.open - self.closed)
+        return float(np.interp(width, self.widths, self.readings))

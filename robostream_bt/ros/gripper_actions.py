@@ -1,4 +1,4 @@
-"""The three kinds of action that open and close a gripper."""
+"""The kinds of action that open and close a gripper."""
 
 from __future__ import annotations
 
@@ -6,7 +6,8 @@ from typing import Protocol
 
 import numpy as np
 
-from robostream_bt.robot import Trajectory
+from robostream_bt.robot import Robot, Trajectory
+from robostream_bt.robot.gripper.robotiq import GRIP_RANGE
 from robostream_bt.ros.action_goal import ActionGoal, RemoteAction
 from robostream_bt.ros.config import RosConfig
 from robostream_bt.ros.connection import Connection
@@ -16,6 +17,7 @@ from robostream_bt.ros.packages import require
 
 _KEY = "gripper_action"
 _NO_TOLERANCE = -1.0
+_FIRST_FORCE = 20.0  # N until the first grasp; some drivers do not move at all with 0
 _SHORTEST = 0.1  # s
 
 
@@ -34,6 +36,7 @@ class FrankaActions:
         kinds, node = require("franka_msgs.action"), config.gripper_action or "franka_gripper"
         self._move = RemoteAction(connection, kinds.Move, f"{node}/move", _KEY)
         self._grasp = RemoteAction(connection, kinds.Grasp, f"{node}/grasp", _KEY)
+        self.homing = RemoteAction(connection, kinds.Homing, f"{node}/homing", _KEY)
         self.servers: tuple[RemoteAction, ...] = self._move, self._grasp
         self._speed, self._widest = config.gripper_speed, fingers.max_width
 
@@ -56,11 +59,37 @@ class CommandActions:
             RemoteAction(connection, require("control_msgs.action").GripperCommand, name, _KEY),
         )
         self._fingers = fingers
-        self._force = 20.0  # N until the first grasp; some drivers do not move at all with 0
+        self._force = _FIRST_FORCE
 
     def move(self, start: float, width: float) -> ActionGoal:
         goal = self.servers[0].kind.Goal()
         goal.command.position, goal.command.max_effort = self._fingers.position(width), self._force
+        return ActionGoal(self.servers[0], goal)
+
+    def grasp(self, start: float, force: float) -> ActionGoal:
+        self._force = force
+        return self.move(start, 0.0)
+
+
+class ParallelActions:
+    """control_msgs' ParallelGripperCommand.
+
+    Robotiq's driver takes the fingers' speed in m/s, and a share of its greatest force for the way up to that
+    from its least.
+    """
+
+    def __init__(self, connection: Connection, config: RosConfig, fingers: Fingers, robot: Robot) -> None:
+        name = config.gripper_action or f"{'robotiq_' * bool(robot.linkage)}gripper_controller/gripper_cmd"
+        kind = require("control_msgs.action").ParallelGripperCommand
+        self.servers: tuple[RemoteAction, ...] = (RemoteAction(connection, kind, name, _KEY),)
+        self._fingers, self._robotiq, self._force = fingers, robot.linkage is not None, _FIRST_FORCE
+        self._speed = config.gripper_speed / (1 if self._robotiq else 2)
+
+    def move(self, start: float, width: float) -> ActionGoal:
+        goal = self.servers[0].kind.Goal()
+        effort = np.interp(self._force, GRIP_RANGE, (0, GRIP_RANGE[1])) if self._robotiq else self._force
+        goal.command.name, goal.command.position = self._fingers.joints[:1], [self._fingers.position(width)]
+        goal.command.velocity, goal.command.effort = [self._speed], [float(effort)]
         return ActionGoal(self.servers[0], goal)
 
     def grasp(self, start: float, force: float) -> ActionGoal:
@@ -91,7 +120,9 @@ class TrajectoryActions:
         return self.move(start, 0.0)
 
 
-def open_actions(connection: Connection, config: RosConfig, fingers: Fingers) -> GripperActions:
+def open_actions(connection: Connection, config: RosConfig, fingers: Fingers, robot: Robot) -> GripperActions:
+    if config.gripper == "parallel":
+        return ParallelActions(connection, config, fingers, robot)
     if config.gripper == "franka":
         return FrankaActions(connection, config, fingers)
     return (CommandActions if config.gripper == "command" else TrajectoryActions)(connection, config, fingers)

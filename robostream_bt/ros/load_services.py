@@ -11,61 +11,47 @@ from robostream_bt.geometry import Array, Pose
 from robostream_bt.robot import Load, Robot
 from robostream_bt.ros.config import RosConfig
 from robostream_bt.ros.connection import Connection
+from robostream_bt.ros.controller_manager import ControllerManager
 from robostream_bt.ros.driver_service import DriverService
-from robostream_bt.ros.messages import duration
 from robostream_bt.ros.packages import require
 
 _FRANKA_FLANGE = Pose.at((0, 0, 0.107))  # in the last link; a UR's last link has its flange's frame
-_SWITCHING = 2.0  # s that the controller manager is given
 _NOTHING = Load(0.0, np.zeros(3), np.zeros((3, 3)))
 _PURPOSE = "tell the arm its load"
 
 
 class LoadService(Protocol):
-    services: tuple[DriverService, ...]
+    def problem(self) -> str | None: ...
 
     def tell(self, load: Load | None) -> Iterator[None]:
         """Yields until the driver has it. Raises ComponentError."""
 
 
-def open_load_service(
-    connection: Connection, config: RosConfig, robot: Robot, arm_action: str
-) -> LoadService | None:
+def open_load_service(connection: Connection, config: RosConfig, robot: Robot) -> LoadService | None:
     poses = robot.link_poses(robot.home, 0.0)
     tool = poses[robot.arm_joints[-1].child].inverse() @ poses[robot.tool]
     if config.load == "franka":
-        return _Franka(connection, config, _FRANKA_FLANGE.inverse() @ tool, arm_action.split("/")[-2])
+        return _Franka(connection, config, _FRANKA_FLANGE.inverse() @ tool)
     return _UniversalRobots(connection, config, tool) if config.load == "ur" else None
 
 
 class _Franka:
     """The load is besides the end effector. The arm takes it only while no controller commands it."""
 
-    def __init__(self, connection: Connection, config: RosConfig, tool: Pose, controller: str) -> None:
-        self._tool, self._controller = tool, controller
+    def __init__(self, connection: Connection, config: RosConfig, tool: Pose) -> None:
+        self._tool, self._manager = tool, ControllerManager(connection, config)
         name, kind = config.load_service or "service_server/set_load", require("franka_msgs.srv").SetLoad
         self._service = DriverService(connection, kind, name, "load_service")
-        kind = require("controller_manager_msgs.srv").SwitchController
-        self._switch = DriverService(connection, kind, config.switch_service, "switch_service")
-        self.services: tuple[DriverService, ...] = (self._service, self._switch)
+
+    def problem(self) -> str | None:
+        return self._service.problem() or self._manager.problem()
 
     def tell(self, load: Load | None) -> Iterator[None]:
         load = _moved(load, self._tool)
         request = self._service.kind.Request(
             mass=load.mass, center_of_mass=load.center.tolist(), load_inertia=load.inertia.T.ravel().tolist()
         )
-        yield from self._switched("deactivate")
-        try:
-            yield from self._service.call(request, _PURPOSE)
-        except Exception:
-            yield from self._switched("activate")
-            raise
-        yield from self._switched("activate")
-
-    def _switched(self, verb: str) -> Iterator[None]:
-        kind, names = self._switch.kind.Request, {f"{verb}_controllers": [self._controller]}
-        request = kind(**names, strictness=kind.STRICT, timeout=duration(_SWITCHING))
-        return self._switch.call(request, f"{verb} {self._controller} to {_PURPOSE}")
+        return self._manager.while_idle(self._service, request, _PURPOSE)
 
 
 class _UniversalRobots:
@@ -76,7 +62,9 @@ class _UniversalRobots:
         self._tool, self._empty = tool, Load(config.tool_mass, np.array(config.tool_center), _NOTHING.inertia)
         name = config.load_service or "io_and_status_controller/set_payload"
         self._service = DriverService(connection, require("ur_msgs.srv").SetPayload, name, "load_service")
-        self.services: tuple[DriverService, ...] = (self._service,)
+
+    def problem(self) -> str | None:
+        return self._service.problem()
 
     def tell(self, load: Load | None) -> Iterator[None]:
         whole, request = _together(self._empty, _moved(load, self._tool)), self._service.kind.Request()

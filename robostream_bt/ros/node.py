@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import queue
 import traceback
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from rclpy.action import ActionServer, CancelResponse, GoalResponse
+from rclpy.callback_groups import ReentrantCallbackGroup
 from rclpy.task import Future
 from robostream_interfaces.action import RunTask
 from robostream_interfaces.srv import Answer
@@ -31,7 +33,7 @@ from robostream_bt.runs.directory import unused_directory
 from robostream_bt.runs.inheritance import inherited_from
 from robostream_bt.runs.picture import draw_run
 from robostream_bt.runs.result import Result
-from robostream_bt.settings import load_settings
+from robostream_bt.settings import Settings, load_settings
 
 _COMMANDS = ("pause", "resume", "halt", "reset")
 _STILL_HOLDING = "the gripper still holds something from the last task; take it, and open the gripper"
@@ -45,17 +47,19 @@ class ExecutiveNode:
         self._log = node.get_logger()
         self._task: TaskGoal | None = None
         self._closing = False
-        self._queue: queue.SimpleQueue[tuple[TaskGoal, Any] | None] = queue.SimpleQueue()
+        self._queue: queue.SimpleQueue[tuple[Callable[[], object], Any] | None] = queue.SimpleQueue()
         self._parameters = Parameters(node, self._setting_changed)
         self._last_run = LastRun(self._parameters.runs, node.get_fully_qualified_name())
         self._host = Host(node)
         self._parameters.warn_of_unknown()
-        self.backend = RosBackend(connection, self._parameters.config, load_robot(self._parameters.robot))
+        config, named = self._parameters.config, self._parameters.robot
+        self.backend = RosBackend(connection, config, load_robot(named or Settings().robot), bool(named))
         self._reports = Reports(connection, self.backend.base_frame)
-        publish_diagnostics(connection, self.backend, self._parameters.robot, self._activity)
+        publish_diagnostics(connection, self.backend, self._activity)
         for command in _COMMANDS:
             node.create_service(Trigger, f"~/{command}", partial(self._command, command))
         node.create_service(Trigger, "~/forget", self._forget)
+        node.create_service(Trigger, "~/recover", self._recover, callback_group=ReentrantCallbackGroup())
         node.create_service(Answer, "~/answer", self._answer)
         self._server = ActionServer(
             node,
@@ -73,8 +77,8 @@ class ExecutiveNode:
         self._connection.start()
         self._log.info(f"ready for a task on {self._connection.node.resolve_topic_name('~/run_task')}")
         while (entry := self._queue.get()) is not None:
-            task, finished = entry
-            self._connection.resolve(finished, self._run(task))
+            work, finished = entry
+            self._connection.resolve(finished, work())
         self._reports.close()
 
     def interrupt(self) -> None:
@@ -110,7 +114,7 @@ class ExecutiveNode:
                 return Result("halted", reason="halted before anything moved", exit_status=INTERRUPTED)
             return Result(reason=str(error), exit_status=error.exit_status)
         except Exception as error:  # the client must hear of it, and the next task may well work
-            self.backend.discover().arm.stop()
+            self.backend.stop()
             self._log.error(traceback.format_exc())
             return Result(reason=f"the executive failed: {type(error).__name__}: {error}")
         return result
@@ -120,7 +124,8 @@ class ExecutiveNode:
         if not self._parameters.remember or (last := self._last_run.find()) is None:
             return None
         try:
-            given = load_settings(self._parameters.settings(directory))
+            robot = self._parameters.robot or self.backend.robot.name
+            given = load_settings(self._parameters.settings(directory) | {"robot": robot})
             if inherited_from(last, given)[1].model_dump() != given.model_dump():
                 raise InputError("the last one had a cell or signals, which are no longer set")
         except InputError as error:
@@ -143,7 +148,7 @@ class ExecutiveNode:
 
     async def _execute(self, handle: Any) -> Any:
         assert self._task is not None
-        self._queue.put((self._task, finished := Future()))
+        self._queue.put((partial(self._run, self._task), finished := Future()))
         result: Result = await finished
         message, self._task = self._reports.finish(result), None
         self._log.info(f"{result.status}: {result.reason or result.verified or 'the tree succeeded'}")
@@ -180,6 +185,21 @@ class ExecutiveNode:
             self._last_run.forget()
         else:
             response.message = "a task is running"
+        return response
+
+    async def _recover(self, _: Any, response: Any) -> Any:
+        def recover() -> tuple[bool, str]:
+            try:
+                return True, self.backend.recover()
+            except RobostreamError as error:
+                return False, str(error)
+
+        if self._task is not None:
+            response.message = "a task is running"
+            return response
+        self._connection.impatient = False
+        self._queue.put((recover, finished := Future()))
+        response.success, response.message = await finished
         return response
 
     def _answer(self, request: Any, response: Any) -> Any:

@@ -35,7 +35,8 @@ class Parameters:
     def __init__(self, node: Any, changed: Callable[[str, Any], None]) -> None:
         self._node, self._changed = node, changed
         defaults = load_settings({})
-        self.robot = str(self._declare("robot", defaults.robot, fixed=True))
+        named = defaults.robot if "robot" in defaults.model_fields_set else ""
+        self.robot = str(self._declare("robot", named, fixed=True))  # if empty, robot_description tells
         self.runs = Path(str(self._declare("runs", "runs", fixed=True))).expanduser().absolute()
         self.remember = bool(self._declare("remember", True, fixed=True))
         file = self._declare("backend_config", defaults.backend_config, fixed=True)
@@ -51,7 +52,7 @@ class Parameters:
         """As ``open_run`` takes them, for a run in ``directory``."""
         values = {key: self._node.get_parameter(key).value for key in _SETTINGS}
         return {key: value for key, value in values.items() if value != ""} | {
-            "robot": self.robot,
+            "robot": self.robot or None,
             "backend": "ros",
             "backend_config": directory / _KEPT_CONFIG,
         }

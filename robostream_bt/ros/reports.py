@@ -35,7 +35,7 @@ class Reports:
         feedback: the run's latest.
     """
 
-    def __init__(self, connection: Connection, base_frame: str) -> None:
+    def __init__(self, connection: Connection, base_frame: Callable[[], str]) -> None:
         node = connection.node
         self._connection, self._frame = connection, base_frame
         self._tree = node.create_publisher(TreeStatus, "~/tree", LATCHED)
@@ -120,7 +120,7 @@ class Reports:
         self._image.publish(image(np.asarray(picture), "rgb8", header(observation.frame.time)))
 
     def _header(self) -> Any:
-        return header(self._connection.now(), self._frame)
+        return header(self._connection.now(), self._frame())
 
 
 def _step(fields: Mapping[str, Any]) -> Any:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections import deque
 from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
@@ -23,6 +24,10 @@ _CLOCK_LAG = (
 def sensor_qos(depth: int) -> Any:
     """Best effort, which matches every publisher."""
     return QoSProfile(depth=depth, reliability=ReliabilityPolicy.BEST_EFFORT)
+
+
+def _silent(topic: str, key: str) -> str:
+    return f"nothing has come on {topic}; start its driver, or set '{key}'"
 
 
 class _NeverCalled(ReentrantCallbackGroup):  # type: ignore[misc]
@@ -51,11 +56,30 @@ class Mailbox:
             yield taken[0]
 
 
+class Latest:
+    """The last message of a topic that has no stamps. ``key`` is the config key that names the topic."""
+
+    def __init__(self, connection: Connection, kind: Any, topic: str, key: str, qos: Any) -> None:
+        self._mailbox, self._key = Mailbox(connection, kind, topic, qos), key
+        self.topic = self._mailbox.topic
+        self.message: Any = None
+
+    def poll(self) -> None:
+        for message in self._mailbox.take():
+            self.message = message
+
+    def problem(self) -> str | None:
+        return _silent(self.topic, self._key) if self.message is None else None
+
+
 class Stream:
     """The latest stamped message of a topic. A message that is merely repeated is no news.
 
     Args:
         key: the config key that names the topic.
+
+    Attributes:
+        intervals: the latest times between two stamps.
     """
 
     def __init__(
@@ -66,6 +90,7 @@ class Stream:
         self.topic = self._mailbox.topic
         self.latest: Any = None
         self.stamp = self._arrival = 0.0
+        self.intervals: deque[float] = deque(maxlen=50)
 
     def poll(self) -> list[Any]:
         """Take in what has come, and return it."""
@@ -76,16 +101,22 @@ class Stream:
             if self._connection.simulated and now < stamp < now + _CLOCK_LAG:
                 now = stamp
             if (stamp != self.stamp or self.latest is None) and self._accept(message):
+                self.intervals.extend([stamp - self.stamp] * (self.latest is not None))
                 self.latest, self.stamp, self._arrival = message, stamp, now
                 news.append(message)
         return news
 
+    @property
+    def delay(self) -> float:
+        """How long after its stamp the latest message came, in seconds."""
+        return self._arrival - self.stamp
+
     def problem(self, now: float) -> str | None:
         if self.latest is None:
-            return f"nothing has come on {self.topic}; start its driver, or set '{self._key}'"
+            return _silent(self.topic, self._key)
         if now - self._arrival > self._timeout:
             return f"{self.topic} is stale: nothing new for {now - self._arrival:.1f} s; check its driver"
-        if abs(skew := self._arrival - self.stamp) > self._timeout:
+        if abs(skew := self.delay) > self._timeout:
             off = f"{abs(skew):.1f} s in the {'past' if skew > 0 else 'future'}"
             return f"the stamps on {self.topic} are {off}; synchronise the clocks, and check use_sim_time"
         return None

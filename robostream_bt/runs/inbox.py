@@ -163,7 +163,8 @@ class Inbox:
         now, news = self._gather()
         moved_on, self.now = now != self.now, now
         if arm := news.get("arm"):
-            self.arm = ArmState(now, np.array(arm["positions"]), Outcome(arm["outcome"]), fault=arm["fault"])
+            positions, outcome = np.array(arm["positions"]), Outcome(arm["outcome"])
+            self.arm = ArmState(now, positions, outcome, fault=arm["fault"], lag=arm.get("lag", 0.0))
         if gripper := news.get("gripper"):
             self.gripper = GripperState(**gripper)
         self.signals |= {name: Reading(**fields) for name, fields in news.get("signals", {}).items()}
@@ -218,9 +219,11 @@ class Inbox:
         arm, gripper = self._backend.arm.state(), self._backend.gripper.state()
         first, self._informed = not self._informed, True
         changed = (arm.outcome, arm.fault) != (self.arm.outcome, self.arm.fault)
+        changed |= (lag := round(arm.lag, 3)) != self.arm.lag
         if first or changed or np.abs(arm.positions - self.arm.positions).max() > _STILL:
             positions = np.round(arm.positions, 6).tolist()
             news["arm"] = {"positions": positions, "outcome": arm.outcome, "fault": arm.fault}
+            news["arm"] |= {"lag": lag} if lag else {}
         change = max(abs(gripper.width - self.gripper.width), abs(gripper.signal - self.gripper.signal))
         if first or gripper.moving != self.gripper.moving or change > _STILL:
             news["gripper"] = {"width": round(float(gripper.width), 6), "moving": bool(gripper.moving)}

@@ -61,7 +61,7 @@ def test_one_gripper_is_the_same_however_its_urdf_has_it(tmp_path, way):
 
 def test_the_driver_is_spoken_to_as_its_urdf_counts(tmp_path):
     fingers = Fingers.of(own_arm(tmp_path, CLOSING), RosConfig())
-    assert (fingers.joints, fingers.closed, fingers.open) == (("finger_joint",), 0.0425, 0.0)
+    assert (fingers.joints, fingers.readings) == (("finger_joint",), (0.0425, 0.0))
     assert fingers.width(np.array([fingers.position(0.03)])) == pytest.approx(0.03)
 
 

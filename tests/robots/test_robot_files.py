@@ -4,7 +4,7 @@ import re
 import numpy as np
 import pytest
 
-from arms import BARE, BARE_FILE, FILE, SHIPPED, UR5E, URDF, changed, joint, link, own_arm, with_more
+from arms import BARE, BARE_FILE, FILE, UR5E, URDF, changed, joint, link, own_arm, with_more
 from robostream_bt.errors import InputError
 from robostream_bt.geometry import Kind, Pose, Shape
 from robostream_bt.robot import Cell, load_robot
@@ -77,8 +77,12 @@ def test_a_urdf_reads_the_same_however_it_was_saved(tmp_path, encoding):
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ('"-0.425 0 0"', '"${-upper_arm} 0 0"', "xacro that has not been expanded"),
-        ('<link name="tcp"/>', '<xacro:include filename="hand.xacro"/>', "run 'xacro FILE.xacro"),
+        ('"-0.425 0 0"', '"${-upper_arm} 0 0"', "name 'upper_arm' is not defined"),
+        (
+            '<link name="tcp"/>',
+            '<xacro:include filename="hand.xacro"/>',
+            "xacro cannot expand it: unbound prefix",
+        ),
         ('"-0.425 0 0"', '"-0,425 0 0"', "the xyz of <origin> must be 3 numbers"),
         ('"-0.425 0 0"', '"nan 0 0"', "must be 3 numbers"),
         ('<link name="tcp"/>', '<link name="tool0"/>', "there is a link 'tool0' already"),
@@ -146,12 +150,13 @@ def test_a_flange_taken_for_the_fingertips_is_refused_with_an_offset_that_fits(t
         own_arm(tmp_path, BARE, file)
 
 
-def test_a_urdf_given_as_the_robot_says_what_else_is_needed():
-    with pytest.raises(InputError, match="give a robot file that names this one"):
-        load_robot(SHIPPED / "ur5e.urdf")
+def test_a_urdf_given_as_the_robot_says_what_else_is_needed(tmp_path):
+    (tmp_path / "bare.urdf").write_text(BARE)
+    with pytest.raises(InputError, match=r"none of the shipped arms.*name a robot with --robot"):
+        load_robot(tmp_path / "bare.urdf")
 
 
-@pytest.mark.parametrize("name", ["panda", "fr3", "ur5e"])
+@pytest.mark.parametrize("name", ["panda", "fr3", "ur5e", "ur5e-2f85"])
 @pytest.mark.parametrize("turn", [-30, 0, 30])
 def test_a_shipped_home_hits_and_hides_nothing(name, turn):
     robot, middle = load_robot(name), Pose.at((0.5, 0, 0))

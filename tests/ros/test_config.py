@@ -34,7 +34,7 @@ def test_files_are_found_beside_the_config_and_a_serial_number_is_no_file(tmp_pa
         ("color_topic: my camera/image", "is no ROS name"),
         ("namespace: 1st", "is no ROS name"),
         ("namespace:", "it has no value"),
-        ("gripper: vacuum", "'franka', 'command' or 'trajectory'"),
+        ("gripper: vacuum", "'franka', 'parallel', 'command' or 'trajectory'"),
         ("state_timeout: 0", "state_timeout"),
         ("watchdogg: false", "did you mean 'watchdog'"),
     ],

@@ -66,6 +66,7 @@ COMPONENTS = (
     Component(
         "franka_msgs", "a Franka arm over ROS", {"franka_msgs.action": None}, _BUILD.format("franka_ros2")
     ),
+    _ros("ur messages", "a UR over ROS", "ur_dashboard_msgs.action", "ur"),
     Component(
         "interfaces", "the ROS node", {"robostream_interfaces.action": None}, _BUILD.format("interfaces/")
     ),

@@ -40,9 +40,10 @@ def needed_components(settings: Settings) -> set[str]:
         wanted |= dict.fromkeys(("rclpy", "ros messages", "control_msgs"), True)
         wanted["moveit_py"] |= settings.motion is None and is_installed("moveit")
         with suppress(InputError):  # which the backend's check reports
-            ros = _ros_config(settings)
-            wanted["franka_msgs"] = ros.gripper == "franka" or bool(ros.mode_topic)
-            wanted["realsense"] = ros.camera == "realsense"
+            wanted["realsense"] = (ros := _ros_config(settings)).camera == "realsense"
+            if "robot" in settings.model_fields_set or ros.driver:  # or only robot_description tells
+                ros = ros.for_robot(load_robot(settings.robot))
+                wanted["franka_msgs" if ros.driver == "franka" else "ur messages"] = bool(ros.mode_topic)
     return {name for name, is_wanted in wanted.items() if is_wanted}
 
 
@@ -51,6 +52,8 @@ def _ros_config(settings: Settings) -> RosConfig:
 
 
 def _robot(settings: Settings) -> str:
+    if settings.backend == "ros" and "robot" not in settings.model_fields_set:
+        return "none is named, so it is the one in robot_description"
     robot = load_robot(settings.robot)
     tool = f"a gripper of {robot.max_width * 1000:.0f} mm" if robot.fingers else "a tool without fingers"
     return f"{robot.name}: {len(robot.arm_joints)} joints, {tool}"

@@ -12,7 +12,8 @@ from PIL import Image
 
 from robostream_bt.errors import InputError
 from robostream_bt.geometry import Array, Pose, Solid
-from robostream_bt.robot import Robot, load_robot
+from robostream_bt.robot import Robot
+from robostream_bt.robot.stored import robot_of
 from robostream_bt.runs.journal import FILE_NAME, Record, read_journal
 from robostream_bt.runs.untrusted import kept_picture, making_sense
 
@@ -82,7 +83,7 @@ class Playback:
             case "start":
                 self.table_height = record["cell"]["table_height"] or 0.0
                 try:
-                    self.robot = load_robot(record["settings"]["robot"])
+                    self.robot = self.robot or robot_of(record)
                 except InputError as error:
                     self._no_arm = str(error)
             case "hand" if record["holds"] is None:

@@ -9,7 +9,7 @@ import numpy as np
 from robostream_bt.files import Document
 from robostream_bt.geometry import Array, Pose
 from robostream_bt.geometry.surfaces import signed_distance
-from robostream_bt.robot.links import Joint, Link
+from robostream_bt.robot.links import Joint, Link, beyond
 from robostream_bt.robot.model import ADDED, FINGERTIP, Robot
 from robostream_bt.robot.schema import RobotFile
 
@@ -17,6 +17,7 @@ SAME = 0.0005  # m within which two lengths are taken to be equal
 ALIGNED = 0.99  # cosine of the angle within which two directions are one
 FINGER_FORCE = 70.0  # N, for fingers that state none
 _TELLING = 0.015  # m from the last joint at which a point shows the way that the fingers point
+_LONGEST = 0.5  # m of a tool
 _TOOL = f"{ADDED}tool"
 
 
@@ -62,10 +63,23 @@ def require_outside(
         )
 
 
+def without_tool(arm: Robot, frame: Pose) -> Robot:
+    """Without the shapes beyond the tool's link on the z axis of ``frame``. A camera beside that stays."""
+    axis = frame.apply(np.outer(np.linspace(-_LONGEST, _LONGEST, 201), (0, 0, 1)))
+    places = {name: pose for name, pose in beyond(arm.tool, arm.joints).items() if name != arm.tool}
+
+    def in_the_way(link: Link) -> bool:
+        points = places[link.name].local(axis)
+        return any(signed_distance(solid, points).min() < 0 for solid in link.solids)
+
+    gone = [link for link in arm.links if link.name in places and in_the_way(link)]
+    return replace(arm, links=tuple(Link(link.name, 0.0, ()) if link in gone else link for link in arm.links))
+
+
 def fitted(arm: Robot, frame: Pose, links: list[Link], joints: list[Joint]) -> Robot:
     """The arm with these parts, of which the fingers slide, and the tool at ``frame`` in its link."""
     tool, fingers = arm.tool, tuple(joint for joint in joints if joint.kind == "prismatic")
-    if not np.allclose(frame.matrix, np.eye(4), atol=SAME):
+    if not np.allclose(frame.matrix, np.eye(4), atol=SAME + 1e-9):
         tool, links = _TOOL, [*links, Link(_TOOL, 0.0, ())]
         joints = [*joints, Joint(f"{_TOOL}_joint", "fixed", arm.tool, _TOOL, frame)]
     return replace(arm, links=(*arm.links, *links), joints=(*arm.joints, *joints), tool=tool, fingers=fingers)

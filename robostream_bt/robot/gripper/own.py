@@ -17,6 +17,7 @@ from robostream_bt.robot.urdf import Urdf
 
 _PAD = 0.015  # m from a finger's tip within which it grips
 _LEAST_STROKE = 0.01  # m
+_DIGITS = 4  # of a metre; pads are often drawn a hair past where they meet
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,8 +47,8 @@ class _Finger:
     def counted_from(self, middle: float, side: int) -> tuple[Joint, float, float]:
         """A joint that is zero with the pad at y = ``middle``; the URDF's reading there, and its sign."""
         sign = float(np.sign(side * self.slide[1]))
-        zero = round(sign * float(side * middle - (side * self.pad[:, 1]).min()), 6) + 0.0
-        closed, opened = (side * (self.faces(side) - middle)).round(6).tolist()
+        zero = round(sign * float(side * middle - (side * self.pad[:, 1]).min()), _DIGITS) + 0.0
+        closed, opened = (side * (self.faces(side) - middle)).round(_DIGITS).tolist()
         joint = replace(
             self.joint,
             origin=Pose.from_matrix(self.joint.transform(zero)),
@@ -84,8 +85,10 @@ def _joints(arm: Robot, urdf: Urdf, document: Document[RobotFile]) -> list[Joint
     """The two that are named, or the one and its mimic."""
     names = list(dict.fromkeys(document.content.fingers))
     if len(names) == 1:
-        driven = urdf.leader(names[0]) or names[0]
-        names = sorted((n for n in urdf.joints if driven in (n, urdf.leader(n))), key=lambda n: n != driven)
+        driven = urdf.mimics.get(names[0]) or names[0]
+        names = sorted(
+            (n for n in urdf.joints if driven in (n, urdf.mimics.get(n))), key=lambda n: n != driven
+        )
     joints = [urdf.joints[name] for name in names]
     if turning := [joint for joint in joints if joint.kind != "prismatic"]:
         raise _unfit(document, f"'{turning[0].name}' is {turning[0].kind}; name joints that slide")
@@ -98,7 +101,7 @@ def _joints(arm: Robot, urdf: Urdf, document: Document[RobotFile]) -> list[Joint
 
 def _following(urdf: Urdf, joint: Joint) -> Joint:
     """A mimic goes where its leader takes it. Its own limits are often left out, or copied."""
-    if (leader := urdf.joints.get(urdf.leader(joint.name) or "")) is None:
+    if (leader := urdf.joints.get(urdf.mimics.get(joint.name) or "")) is None:
         return joint
     mimic = urdf.joint_elements[joint.name].child("mimic")
     factor, offset = mimic.number("multiplier", "1"), mimic.number("offset", "0")

@@ -8,8 +8,8 @@ import numpy as np
 
 from robostream_bt.files import Document
 from robostream_bt.geometry import Kind, Pose, Shape, Solid
-from robostream_bt.robot.gripper.mount import SAME, fitted, require_outside, tool_frame
-from robostream_bt.robot.links import Joint, Link, beyond, likely_mass
+from robostream_bt.robot.gripper.mount import SAME, fitted, require_outside, tool_frame, without_tool
+from robostream_bt.robot.links import Joint, Link, likely_mass
 from robostream_bt.robot.model import ADDED, CUP_LINK, FINGERTIP, Robot
 from robostream_bt.robot.ratings import PULL_PER_KG, Cup, GripRating
 from robostream_bt.robot.schema import RobotFile, Suction
@@ -23,8 +23,9 @@ def with_rigid_tool(arm: Robot, document: Document[RobotFile]) -> Robot:
 
 
 def with_cup(arm: Robot, suction: Suction, document: Document[RobotFile]) -> Robot:
-    """In place of whatever the URDF has beyond the tool's link."""
-    arm, frame = _cut_off(arm), tool_frame(arm, document)
+    """In place of whatever tool the URDF has beyond the tool's link."""
+    frame = tool_frame(arm, document)
+    arm = without_tool(arm, frame)
     require_outside(arm, document, frame, "the cup ends", _BELL * suction.diameter, suction.length)
     neck, back = FINGERTIP - _BELL * suction.diameter, FINGERTIP - suction.length
     width, height = suction.body or (0.0, 0.0)
@@ -43,12 +44,6 @@ def with_cup(arm: Robot, suction: Suction, document: Document[RobotFile]) -> Rob
     cup = Cup(suction.diameter, suction.vacuum, suction.sealed or suction.vacuum / 2)
     rating = GripRating(cup.pull, cup.pull, PULL_PER_KG)
     return replace(fitted(arm, frame, links, joints), cup=cup, grip=rating)
-
-
-def _cut_off(arm: Robot) -> Robot:
-    gone = beyond(arm.tool, arm.joints).keys() - {arm.tool}
-    links = tuple(link for link in arm.links if link.name not in gone)
-    return replace(arm, links=links, joints=tuple(joint for joint in arm.joints if joint.child not in gone))
 
 
 def _cylinder(diameter: float, start: float, end: float) -> list[Solid]:

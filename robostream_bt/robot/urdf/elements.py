@@ -16,7 +16,10 @@ from robostream_bt.geometry import Array, Pose
 
 _DECLARATION = re.compile(r"<\?xml\b.*?\?>")
 _UNEXPANDED = re.compile(r"\$[{(]")
-_XACRO = "this is xacro that has not been expanded; run 'xacro FILE.xacro > FILE.urdf', and name that file"
+
+
+class Unexpanded(InputError):
+    """The text is xacro, and no URDF yet."""
 
 
 class Element(ElementTree.Element):
@@ -69,7 +72,7 @@ def parse(text: str, source: str | Path) -> Element:
         if tag.startswith("xacro:") or (
             not simulators_own and _UNEXPANDED.search("".join(attributes.values()))
         ):
-            raise element.error(_XACRO)
+            raise Unexpanded("this is xacro that has not been expanded", source, element.line)
         if len(unclosed) > MAX_DEPTH:
             raise element.error(f"nested deeper than the limit of {MAX_DEPTH}")
         unclosed[-1].append(element)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import os
 from collections.abc import Collection
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -18,8 +19,9 @@ from robostream_bt.errors import InputError, choices
 from robostream_bt.settings import load_settings
 from robostream_bt.tasks import WorldTask, find_task
 from robostream_sim.benchmark.clutter import TASKS as CLUTTER_TASKS
+from robostream_sim.benchmark.operated import require_operable, run_operated
 from robostream_sim.benchmark.random_suite.generator import TASKS as RANDOM_TASKS
-from robostream_sim.benchmark.report import as_table, summarise
+from robostream_sim.benchmark.report import OPERATED, as_table, summarise
 from robostream_sim.benchmark.suites import SUITES as EMBEDDED
 from robostream_sim.benchmark.suites import TASKS
 from robostream_sim.benchmark.sweep import Sweep
@@ -41,7 +43,7 @@ SUITES: dict[str, Collection[str]] = {
 }
 
 
-@with_flags(*ROBOT, "motion", *MODEL, *METHOD)
+@with_flags(*ROBOT, "cell", "approve", "motion", *MODEL, *METHOD)
 def bench(
     suite: Annotated[str, typer.Argument(help=f"{', '.join(SUITES)}, or one task's name.")],
     episodes: Annotated[int, typer.Option(metavar="N", min=1, max=10_000, help="For each task.")] = 25,
@@ -59,7 +61,7 @@ def bench(
     ),
     as_json: options.JsonOption = False,
 ) -> None:
-    """Run a suite of simulated tasks, judged by the simulator. Run it again to resume it."""
+    """Run a suite of tasks, judged by the simulator, or on ROS by you. Run it again to resume it."""
     settings = load_settings(flags, config)
     if suite.lower() in {*SUITES, *TASKS, *CLUTTER_TASKS}:
         suite = suite.lower()
@@ -70,13 +72,20 @@ def bench(
     sweep, notes = Sweep(suite, wanted, settings, out), Console(stderr=True, highlight=False)
     if sweep.scores:
         notes.print(f"Resuming: {len(sweep.scores)} of {len(wanted)} episodes have been run.")
-    with Progress(
-        *Progress.get_default_columns(), MofNCompleteColumn(), console=notes, transient=True
-    ) as progress:
-        bar = progress.add_task(suite, total=len(wanted), completed=len(sweep.scores))
-        has_weights = settings.chosen_planner == "local" or settings.segmenter != "geometric"
-        for _ in sweep.run(jobs or (1 if has_weights else os.cpu_count() or 1), cluster):
-            progress.advance(bar)
+    if settings.backend == OPERATED:
+        require_operable(names)
+        if (jobs or 1) > 1 or cluster:
+            raise InputError("a real arm does one episode at a time; leave out --jobs and --cluster")
+        for _ in sweep.run_in_turn(partial(run_operated, settings=settings, folder=out)):
+            notes.print(f"{len(sweep.scores)} of {len(wanted)} episodes are judged.")
+    else:
+        with Progress(
+            *Progress.get_default_columns(), MofNCompleteColumn(), console=notes, transient=True
+        ) as progress:
+            bar = progress.add_task(suite, total=len(wanted), completed=len(sweep.scores))
+            has_weights = settings.chosen_planner == "local" or settings.segmenter != "geometric"
+            for _ in sweep.run(jobs or (1 if has_weights else os.cpu_count() or 1), cluster):
+                progress.advance(bar)
     summary = summarise(suite, names, sweep.scores, settings)
     (notes if as_json else Console()).print(as_table(summary))
     notes.print(f"Each episode's score: {sweep.path}", markup=False, soft_wrap=True)

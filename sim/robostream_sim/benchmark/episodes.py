@@ -96,7 +96,7 @@ def run_episode(name: str, seed: int, settings: Settings) -> Score:
         backend.annotate(result.to_json())
     judgement = judge(episode, backend.record)
     success = result.status == "success" and judgement.fault is None
-    return _score(name, seed, result, success, judgement, episode.optimum)
+    return scored(name, seed, result, success, judgement, episode.optimum)
 
 
 def _run_drawn(name: str, settings: Settings, model: Model | None) -> Score:
@@ -111,7 +111,7 @@ def _run_drawn(name: str, settings: Settings, model: Model | None) -> Score:
                 result = Result(reason=str(error), exit_status=error.exit_status)
         verdict = judge_random(episode, backend.record, backend.robot, backend.annotate(result.to_json()))
     judgement = Judgement(verdict.unmet, knocked=bool(verdict.harmed))
-    score = _score(name, settings.seed, result, verdict.outcome == "done", judgement, None)
+    score = scored(name, settings.seed, result, verdict.outcome == "done", judgement, None)
     return replace(score, verdict=asdict(verdict))
 
 
@@ -126,13 +126,13 @@ def _run_outside(name: str, task: WorldTask, settings: Settings, model: Model | 
         report = backend.annotate(result.to_json())
     late = bool(report.get("late"))
     judgement = Judgement(fault=" ".join(report.get("notes", ())))
-    score = _score(name, settings.seed, result, report["judged"] and not late, judgement, None)
+    score = scored(name, settings.seed, result, report["judged"] and not late, judgement, None)
     return replace(
         score, late=late, kind="motion" if late else score.kind, steps=report.get("simulator_steps")
     )
 
 
-def _score(
+def scored(
     name: str, seed: int, result: Result, success: bool, judgement: Judgement, optimum: int | None
 ) -> Score:
     if result.exit_status == ComponentError.exit_status:

@@ -15,6 +15,8 @@ from robostream_bt.settings import Settings
 from robostream_sim.benchmark.episodes import FAILURE_KINDS, Score
 from robostream_sim.outside.backend import NAME as OUTSIDE
 
+#: The backend on which no simulator judges, so that the operator does.
+OPERATED = "ros"
 _Z = 1.96  # for 95%
 _FAILURES_SHOWN = 12
 _WIDEST_COLUMN = 28  # so that an adapter's long path leaves room for the figures
@@ -35,6 +37,7 @@ def summarise(
     suite: str, names: Sequence[str], scores: Sequence[Score], settings: Settings
 ) -> dict[str, Any]:
     outside = any(score.steps is not None for score in scores)
+    operated, unnamed = settings.backend == OPERATED, "robot" not in settings.model_fields_set
     stages: Counter[str] = Counter()
     for score in scores:
         stages.update(score.seconds)
@@ -45,7 +48,8 @@ def summarise(
         "format": 1,
         "suite": suite,
         "backend": OUTSIDE if outside else settings.backend,
-        "robot": "its own robot" if outside else settings.robot,
+        "robot": "its own robot" if outside or (operated and unnamed) else settings.robot,
+        "judge": "operator" if operated else "simulator",
         "planner": settings.chosen_planner,
         "segmenter": settings.segmenter,
         **_figures(scores),
@@ -119,6 +123,7 @@ def _total(counts: Iterable[int | None]) -> int | None:
 
 def as_table(summary: dict[str, Any]) -> Group:
     title = "{suite}: {backend}, {robot}, {planner} planner, {segmenter} segmenter".format(**summary)
+    title += ", judged by the operator" * (summary["backend"] == OPERATED)
     outside = summary["backend"] == OUTSIDE
     effort = ("late", "steps") if outside else ("moves/least",)
     table = Table("task", "successes", "95% CI", *effort, "failures", title=Text(title), title_justify="left")

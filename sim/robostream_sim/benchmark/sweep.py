@@ -7,10 +7,12 @@ import json
 import multiprocessing
 import re
 import signal
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor, ProcessPoolExecutor, as_completed
 from contextlib import ExitStack
 from dataclasses import asdict
+from functools import partial
+from itertools import starmap
 from pathlib import Path
 
 from robostream_bt.errors import ComponentError, InputError
@@ -40,7 +42,23 @@ class Sweep:
 
     def run(self, jobs: int, cluster: str | None = None) -> Iterator[Score]:
         """Run the episodes that have no score yet."""
+        return self._keep(partial(self._in_pool, jobs, cluster))
+
+    def run_in_turn(self, run: Callable[[str, int], Score]) -> Iterator[Score]:
+        """The same, one after another in this process."""
+        return self._keep(lambda _: starmap(run, self._left()))
+
+    def _left(self) -> list[tuple[str, int]]:
         done = {(score.task, score.seed) for score in self.scores}
+        return [episode for episode in self._episodes if episode not in done]
+
+    def _in_pool(self, jobs: int, cluster: str | None, stack: ExitStack) -> Iterator[Score]:
+        pool = _dask(cluster, stack) if cluster else _local(jobs, stack)
+        futures = [pool.submit(run_episode, *episode, self._settings) for episode in self._left()]
+        stack.callback(lambda: [future.cancel() for future in futures])
+        return (future.result() for future in as_completed(futures))
+
+    def _keep(self, start: Callable[[ExitStack], Iterator[Score]]) -> Iterator[Score]:
         with ExitStack() as stack:
             try:
                 self.path.parent.mkdir(parents=True, exist_ok=True)
@@ -51,11 +69,8 @@ class Sweep:
                 log = stack.enter_context(self.path.with_suffix(".new").replace(self._unfinished).open("a"))
             except OSError as error:
                 raise InputError(f"cannot keep the scores here: {error.strerror}", self.path.parent) from None
-            pool = _dask(cluster, stack) if cluster else _local(jobs, stack)
-            futures = [pool.submit(run_episode, *e, self._settings) for e in self._episodes if e not in done]
-            stack.callback(lambda: [future.cancel() for future in futures])
-            for future in as_completed(futures):
-                self.scores.append(score := future.result())
+            for score in start(stack):
+                self.scores.append(score)
                 log.write(_line(asdict(score)))
                 log.flush()
                 yield score

@@ -60,11 +60,12 @@ class Raster:
         """The pixels that geoms have left or reached since the last time."""
         stale, view = np.zeros_like(self.covered), self._view
         poses = np.hstack([view.geom_xpos[self._drawn], view.geom_xmat[self._drawn]])
-        for index in np.flatnonzero((poses != self._poses).any(axis=1)):
-            box, pose = view.model.geom_aabb[self._drawn[index]], poses[index]
-            corners = (box[:3] + _CORNERS * box[3:]) @ pose[3:].reshape(3, 3).T + pose[:3]
+        moved = np.flatnonzero((poses != self._poses).any(axis=1))
+        boxes, turns = view.model.geom_aabb[self._drawn[moved], None], poses[moved, 3:].reshape(-1, 3, 3)
+        corners = (boxes[..., :3] + _CORNERS * boxes[..., 3:]) @ turns.swapaxes(1, 2) + poses[moved, None, :3]
+        for index, seen in zip(moved, self.pose.local(corners), strict=True):
             stale[self._windows[index]] = True
-            self._windows[index] = self.lens.window(self.pose.local(corners), margin=2)
+            self._windows[index] = self.lens.window(seen, margin=2)
             stale[self._windows[index]] = True
         self._poses = poses
         return stale

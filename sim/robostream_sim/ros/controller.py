@@ -68,24 +68,24 @@ class TrajectoryController:
         self._end(_Result.INVALID_GOAL, why, positions)
 
     def set_point(
-        self, now: float, period: float, positions: Array, velocities: Array
+        self, now: float, period: float, positions: Array, velocities: Array, share: float
     ) -> tuple[Array, Array]:
-        """Positions and velocities for the period that begins now."""
+        """Positions and velocities for the period that begins now, at that ``share`` of the planned speed."""
         if self._job is not None:
             self._check(self._job, positions, velocities)
         if self._job is None:
             return self._hold, np.zeros(len(self._hold))
-        time = min(self._elapsed + period / 2, self._duration)
-        self._elapsed += period
-        if self._elapsed - self._reported >= _FEEDBACK_PERIOD:
+        time = min(self._elapsed + share * period / 2, self._duration)
+        self._elapsed += share * period
+        if now - self._reported >= _FEEDBACK_PERIOD:
             feedback = FollowJointTrajectory.Feedback(header=header(now), joint_names=self._names)
             feedback.desired.positions, feedback.actual.positions = (
                 self._curve(time).tolist(),
                 positions.tolist(),
             )
             self._job.handle.publish_feedback(feedback)
-            self._reported = self._elapsed
-        return self._curve(time), self._curve(time, 1)
+            self._reported = now
+        return self._curve(time), share * self._curve(time, 1)
 
     def _check(self, job: Job, positions: Array, velocities: Array) -> None:
         overtime = self._elapsed - self._duration

@@ -7,9 +7,10 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from control_msgs.action import FollowJointTrajectory, GripperCommand
+from control_msgs.action import FollowJointTrajectory, GripperCommand, ParallelGripperCommand
 
 from robostream_bt.robot import Robot
+from robostream_bt.robot.gripper.robotiq import GRIP_RANGE
 from robostream_bt.ros.config import RosConfig
 from robostream_bt.ros.connection import Connection
 from robostream_bt.ros.fingers import Fingers
@@ -25,7 +26,12 @@ Completion = Callable[[float], tuple[bool, Any]]
 
 
 class Hand:
-    """Franka's own actions are served only where franka_msgs is installed."""
+    """Franka's own actions are served only where franka_msgs is installed.
+
+    Attributes:
+        blocked: the fingers cannot move. A Franka Hand's Move then never ends.
+        homings: how often it has been homed.
+    """
 
     def __init__(
         self,
@@ -36,15 +42,23 @@ class Hand:
     ) -> None:
         self._gripper, self._fingers = gripper, Fingers.of(robot, RosConfig())
         self._doing: tuple[Job, Completion] | None = None
+        self._robotiq, self._homing, self._endless = robot.linkage is not None, False, False
+        self.blocked, self.homings = False, 0
+        parallel = f"{'robotiq_' * self._robotiq}gripper_controller/gripper_cmd"
         servers = [
             (GripperCommand, "gripper_controller/gripper_cmd", self._command),
             (FollowJointTrajectory, "gripper_controller/follow_joint_trajectory", self._follow),
         ]
+        # One name cannot have two types.
+        servers.append(
+            (ParallelGripperCommand, parallel if self._robotiq else f"parallel_{parallel}", self._parallel)
+        )
         if is_installed("franka_msgs"):
-            from franka_msgs.action import Grasp, Move
+            from franka_msgs.action import Grasp, Homing, Move
 
-            self._results = Move.Result, Grasp.Result
+            self._results = Move.Result, Grasp.Result, Homing.Result
             servers += [
+                (Homing, "franka_gripper/homing", self._home),
                 (Move, "franka_gripper/move", self._move),
                 (Grasp, "franka_gripper/grasp", self._grasp),
             ]
@@ -56,13 +70,32 @@ class Hand:
             state = self._gripper().state()
             if self._doing[0].handle.is_cancel_requested:
                 self._gripper().move(state.width)
-            elif state.moving:
+            elif state.moving or self._endless:
+                return
+            elif self._homing:
+                self._homing, self.homings = False, self.homings + 1
+                self._gripper().move(self._fingers.max_width)
                 return
             self._end()
 
     def _move(self, job: Job) -> None:
         wanted = job.handle.request.width
         self._begin(job, wanted, _FORCE, lambda width: _franka(self._results[0], abs(width - wanted) < _NEAR))
+        self._endless = self.blocked
+
+    def _home(self, job: Job) -> None:
+        self._begin(job, 0.0, _FORCE, lambda _: _franka(self._results[2], not self.blocked))
+        self._homing = True
+
+    def _parallel(self, job: Job) -> None:
+        """Robotiq's driver reports no velocity, so its controller takes it for stalled at once."""
+        command = job.handle.request.command
+        force = next(iter(command.effort), _FORCE)
+        force = float(np.interp(force, (0, GRIP_RANGE[1]), GRIP_RANGE)) if self._robotiq else force
+        result = ParallelGripperCommand.Result(stalled=True)
+        self._begin(job, self._fingers.width(np.array(command.position)), force, lambda _: (True, result))
+        if self._robotiq:
+            self._end()
 
     def _grasp(self, job: Job) -> None:
         goal = job.handle.request
@@ -91,7 +124,9 @@ class Hand:
 
     def _begin(self, job: Job, width: float, force: float, completion: Completion) -> None:
         self._end()
-        self._doing = job, completion
+        self._doing, self._homing, self._endless = (job, completion), False, False
+        if self.blocked:
+            return
         if width > self._fingers.min_width:
             self._gripper().move(width)
         else:

@@ -11,43 +11,35 @@ import numpy as np
 from robostream_bt.geometry import Array, Pose
 from robostream_bt.robot import Load, Robot
 from robostream_bt.ros.packages import is_installed, require
+from robostream_sim.ros.controller_manager import ControllerManager
 from robostream_sim.ros.plant import Plant
 
 _FRANKA_FLANGE = (0.0, 0.0, 0.107)
 
 
 class LoadServices:
-    """Each is served only where its messages are installed.
+    """Each is served only where its messages are installed."""
 
-    Attributes:
-        controlling: whether the controller manager has the arm's controller active.
-    """
-
-    def __init__(self, node: Any, lock: threading.Lock, plant: Callable[[], Plant], robot: Robot) -> None:
-        self._lock, self._plant, self._robot, self.controlling = lock, plant, robot, True
+    def __init__(
+        self,
+        node: Any,
+        lock: threading.Lock,
+        plant: Callable[[], Plant],
+        robot: Robot,
+        manager: ControllerManager,
+    ) -> None:
+        self._lock, self._plant, self._robot, self._manager = lock, plant, robot, manager
         poses = robot.link_poses(robot.home, 0.0)
         self._last_link = poses[robot.tool].inverse() @ poses[robot.arm_joints[-1].child]
         for package, kind, name, serve in (
-            (
-                "controller_manager_msgs",
-                "SwitchController",
-                "controller_manager/switch_controller",
-                self._switch,
-            ),
             ("franka_msgs", "SetLoad", "service_server/set_load", self._set_load),
             ("ur_msgs", "SetPayload", "io_and_status_controller/set_payload", self._set_payload),
         ):
             if is_installed(package):
                 node.create_service(getattr(require(f"{package}.srv"), kind), name, serve)
 
-    def _switch(self, request: Any, response: Any) -> Any:
-        wanted = request.deactivate_controllers if self.controlling else request.activate_controllers
-        response.ok = list(wanted) == [f"{self._robot.arm_name}_arm_controller"]
-        self.controlling ^= response.ok
-        return response
-
     def _set_load(self, request: Any, response: Any) -> Any:
-        response.success = not self.controlling
+        response.success = not self._manager.controlling
         if response.success:
             self._bear(
                 request.mass, self._last_link @ Pose.at(_FRANKA_FLANGE), np.array(request.center_of_mass)

@@ -16,21 +16,36 @@ from std_srvs.srv import Trigger
 
 from robostream_bt.errors import InputError, choices
 from robostream_bt.robot import load_robot
+from robostream_bt.ros.config import RosConfig
 from robostream_bt.ros.connection import Connection
 from robostream_bt.ros.messages import header
 from robostream_bt.tasks import WorldTask, named_tasks
 from robostream_sim.embedded.drives import CONTROL_PERIOD
 from robostream_sim.ros.actions import serve
 from robostream_sim.ros.controller import TrajectoryController
+from robostream_sim.ros.franka import Franka
 from robostream_sim.ros.hand import Hand
 from robostream_sim.ros.load_services import LoadServices
 from robostream_sim.ros.plant import Plant
 from robostream_sim.ros.sensors import ArmTopics, CameraTopics, publish_mounts
+from robostream_sim.ros.universal_robots import UniversalRobots
 from robostream_sim.ros.vacuum import Vacuum
 from robostream_sim.scene import Scene, load_scene
 
+_STOPS = ("reflex", "protective_stop")  # Either is the arm's own stop, and lasts until it is recovered from.
 #: What the parameter ``failure`` can be set to, to see what the executive does about it.
-FAILURES = ("none", "camera", "joint_states", "controller", "jam", "reflex", "leak", "gauge")
+FAILURES = (
+    "none",
+    "camera",
+    "joint_states",
+    "controller",
+    "jam",
+    "singular",
+    "finger",
+    "leak",
+    "gauge",
+    *_STOPS,
+)
 _FAST, _SLOW = 2, 8  # control periods between joint states, and between the gripper's states
 _CATCH_UP = 0.25  # s of wall time that the loop makes up for after a delay
 
@@ -54,25 +69,30 @@ class SimulatorNode:
             )
         self._frame_periods = round(1 / rate / CONTROL_PERIOD)
         self._lock, self.ending = threading.Lock(), threading.Event()
-        self._failure, self._time = "none", 0.0
-        node.add_on_set_parameters_callback(self._set_failure)
+        config = RosConfig().for_robot(self._robot)
+        self._soft = config.driver == "franka"
+        maker = Franka if self._soft else UniversalRobots
+        self._maker: Franka | UniversalRobots = maker(connection, self._lock, self._robot, config)
+        self._failure, self._slider, self._time = "none", 1.0, 0.0
+        node.add_on_set_parameters_callback(self._set_parameters)
         node.declare_parameter("failure", "none")
-        self._plant = Plant(self._scene, self._robot, self._seed)
+        node.declare_parameter("speed_slider", 1.0)
+        self._plant = Plant(self._scene, self._robot, self._seed, self._soft)
         self._names = [self._robot.prefix + joint.name for joint in self._robot.arm_joints]
         self._controller = TrajectoryController(self._names, self._robot.home)
-        self._arm_topics = ArmTopics(node, self._robot)
+        self._arm_topics = ArmTopics(node, self._robot, config, self._fixed("robot_description", ""))
         self._fixed_topics, self._wrist_topics = CameraTopics(node, "camera"), CameraTopics(node, "wrist")
         if self._fixed("calibrated", True):
             publish_mounts(node, self._robot, self._plant, self._fixed_topics, self._wrist_topics)
         cup, tool = self._robot.cup, lambda: self._plant.gripper
         self._hand = None if cup else Hand(connection, self._lock, tool, self._robot)
         self._vacuum = Vacuum(node, self._lock, tool, cup.vacuum) if cup else None
-        self._loads = LoadServices(node, self._lock, lambda: self._plant, self._robot)
+        self._loads = LoadServices(node, self._lock, lambda: self._plant, self._robot, self._maker.manager)
         self._server = serve(
             connection,
             self._lock,
             FollowJointTrajectory,
-            f"{self._robot.arm_name}_arm_controller/follow_joint_trajectory",
+            config.arm_action,
             lambda job: self._controller.start(job, self._plant.positions),
             lambda goal: self._controller.accepts(goal),
         )
@@ -94,24 +114,32 @@ class SimulatorNode:
                     return
 
     def _step(self, number: int) -> None:
-        plant, failure = self._plant, self._failure
-        self._controller.active = failure != "controller" and self._loads.controlling
-        plant.jam(failure in ("jam", "reflex"))
-        plant.step(*self._controller.set_point(self._time, CONTROL_PERIOD, plant.positions, plant.velocities))
+        plant, maker, failure = self._plant, self._maker, self._failure
+        self._controller.active = failure != "controller" and maker.manager.controlling
+        plant.jam(failure == "jam" or not maker.manager.controlling)  # An arm that is let go holds itself.
+        motion = plant.positions, plant.velocities, maker.speed_share(self._slider)
+        plant.step(*self._controller.set_point(self._time, CONTROL_PERIOD, *motion))
+        maker.control(plant)
         if self._hand:
+            self._hand.blocked = failure == "finger"
             self._hand.control()
         elif failure == "leak":
             plant.gripper.lose_grip(2 * CONTROL_PERIOD)
         now = self._time = number * CONTROL_PERIOD if self._clock else time.time()
+        if failure != "joint_states" and maker.broadcasting:
+            self._arm_topics.publish_force(
+                maker.force(plant) * (failure != "singular"), maker.wrench_frame, now
+            )
         if number % _FAST == 0:
             if self._clock:
                 self._clock.publish(Clock(clock=header(now).stamp))
-            if failure != "joint_states":
-                self._arm_topics.publish_fast(plant, now)
+            if failure != "joint_states" and maker.broadcasting:
+                self._arm_topics.publish_joints(plant, now)
             if self._vacuum and failure != "gauge":
                 self._vacuum.publish(now)
         if number % _SLOW == 0:
-            self._arm_topics.publish_slow(plant, now, failure == "reflex")
+            self._arm_topics.publish_slow(plant, now)
+            maker.publish(now, self._slider)
         if number % self._frame_periods == 0 and failure != "camera":
             self._fixed_topics.publish(plant.camera, now)
             self._wrist_topics.publish(plant.wrist_camera, now)
@@ -123,11 +151,18 @@ class SimulatorNode:
             raise InputError(f"the parameter {name} takes a value such as {default!r}, not {value!r}")
         return value
 
-    def _set_failure(self, parameters: list[Any]) -> Any:
+    def _set_parameters(self, parameters: list[Any]) -> Any:
         for failure in (parameter.value for parameter in parameters if parameter.name == "failure"):
             if failure not in FAILURES:
                 return SetParametersResult(successful=False, reason=choices(str(failure), FAILURES))
             self._failure = failure
+            if failure in _STOPS:
+                with self._lock:
+                    self._maker.stop()
+        for share in (parameter.value for parameter in parameters if parameter.name == "speed_slider"):
+            if not 0 <= share <= 1:
+                return SetParametersResult(successful=False, reason="the speed slider is from 0 to 1")
+            self._slider = share
         return SetParametersResult(successful=True)
 
     def _truth(self, _: Any, response: Any) -> Any:
@@ -136,6 +171,8 @@ class SimulatorNode:
                 True,
                 json.dumps(
                     {"format": 1, "time": self._time, "controlling": self._controller.active}
+                    | {"stopped": self._maker.stopped, "thresholds": self._maker.thresholds.tolist()}
+                    | {"homings": self._hand.homings if self._hand else 0}
                     | self._plant.truth()
                 ),
             )
@@ -144,7 +181,8 @@ class SimulatorNode:
     def _reset(self, _: Any, response: Any) -> Any:
         with self._lock:
             self._controller.give_up("the simulator was reset", self._plant.positions)
-            self._plant = Plant(self._scene, self._robot, self._seed)
+            self._plant = Plant(self._scene, self._robot, self._seed, self._soft)
+            self._maker.reset()
             self._controller = TrajectoryController(self._names, self._robot.home)
         response.success = True
         return response

@@ -1,4 +1,4 @@
-"""The simulated cell, with an arm as soft as an FR3 under franka_ros2's trajectory controller."""
+"""The simulated cell. Its arm may be as soft as an FR3 under franka_ros2's trajectory controller."""
 
 from __future__ import annotations
 
@@ -10,6 +10,7 @@ import numpy as np
 
 from robostream_bt.geometry import Array
 from robostream_bt.robot import Robot
+from robostream_bt.robot.mjcf import body_name
 from robostream_sim.embedded.camera import RayCamera
 from robostream_sim.embedded.drives import CONTROL_PERIOD, simulated_tool
 from robostream_sim.embedded.load_compensation import LoadCompensation
@@ -30,7 +31,7 @@ _STILL = 0.002  # m/s
 class Plant:
     """Gravity is compensated, as a Franka arm does by itself, and for a load that it is told of."""
 
-    def __init__(self, scene: Scene, robot: Robot, seed: int) -> None:
+    def __init__(self, scene: Scene, robot: Robot, seed: int, soft: bool) -> None:
         self.physics, count = Physics(scene, robot), len(robot.arm_joints)
         model, self._data = self.physics.model, self.physics.data
         joints = [model.joint(joint.name) for joint in robot.arm_joints]
@@ -40,10 +41,12 @@ class Plant:
             np.interp(np.linspace(0, 1, count), np.linspace(0, 1, len(values)), values)
             for values in (STIFFNESS, DAMPING, FRICTION)
         )
-        model.actuator_gainprm[:count, 0] = stiffness
-        model.actuator_biasprm[:count, 1:3] = -np.column_stack([stiffness, damping])
+        if soft:
+            model.actuator_gainprm[:count, 0] = stiffness
+            model.actuator_biasprm[:count, 1:3] = -np.column_stack([stiffness, damping])
         model.dof_solimp[self._speeds, :2] = 0.999  # or a joint would creep through its friction
-        self._lag = damping / stiffness
+        self._lag = model.actuator_biasprm[:count, 2] / model.actuator_biasprm[:count, 1]
+        self._links = [model.body(body_name(link.name)).id for link in robot.links if robot.depths[link.name]]
         self._data.qpos[self._coordinates] = robot.home
         self.gripper = simulated_tool(self.physics, robot)
         self.compensation = LoadCompensation(self.physics, robot)
@@ -67,9 +70,10 @@ class Plant:
         return self._data.actuator_force[: len(self._speeds)].copy()
 
     @property
-    def force(self) -> Array:
-        """On the wrist, in the base frame."""
-        return self._data.site_xmat[0].reshape(3, 3) @ self._data.sensordata[:3]
+    def external_force(self) -> Array:
+        """In the base frame: of all that the arm touches, but for the weight that it has been told of."""
+        told = self.compensation.load.mass if self.compensation.load else 0.0
+        return self._data.cfrc_ext[self._links, 3:].sum(axis=0) - told * self.physics.model.opt.gravity
 
     def jam(self, jammed: bool) -> None:
         self.physics.model.dof_frictionloss[self._speeds] = _JAMMED if jammed else self._friction

@@ -1,4 +1,4 @@
-"""Publishes what a Franka's and a RealSense's drivers would, on the ``ros`` backend's default topics."""
+"""Publishes what an arm's and a RealSense's drivers would, on the ``ros`` backend's default topics."""
 
 from __future__ import annotations
 
@@ -11,58 +11,54 @@ from sensor_msgs.msg import CameraInfo, Image, JointState
 from std_msgs.msg import String
 from tf2_msgs.msg import TFMessage
 
-from robostream_bt.geometry import Pose
+from robostream_bt.geometry import Array, Pose
 from robostream_bt.robot import Camera, Robot
 from robostream_bt.robot.urdf.writer import written
 from robostream_bt.ros.config import RosConfig
+from robostream_bt.ros.fingers import Fingers
 from robostream_bt.ros.messages import LATCHED, header, image
-from robostream_bt.ros.packages import is_installed
 from robostream_sim.ros.plant import Plant
 
 _TOPICS = RosConfig()
 
 
 class ArmTopics:
-    def __init__(self, node: Any, robot: Robot) -> None:
+    """``urdf`` is published as the description; without one, the robot is written out."""
+
+    def __init__(self, node: Any, robot: Robot, config: RosConfig, urdf: str) -> None:
         self._robot, self._base = robot, robot.prefix + robot.links[0].name
-        self._joints = node.create_publisher(JointState, _TOPICS.joint_topic, 1)
-        self._fingers = node.create_publisher(JointState, _TOPICS.gripper_topic, 1)
-        self._wrench = node.create_publisher(WrenchStamped, _TOPICS.wrench_topic, 1)
+        self._fingers = Fingers.of(robot, config) if robot.fingers else None
+        self._joints = node.create_publisher(JointState, config.joint_topic, 1)
+        self._gripper = node.create_publisher(JointState, config.gripper_topic, 1)
+        self._wrench = node.create_publisher(WrenchStamped, config.wrench_topic, 5)
         self._tf = node.create_publisher(TFMessage, "/tf", 10)
-        node.create_publisher(String, _TOPICS.description_topic, LATCHED).publish(
-            String(data=tostring(written(robot), encoding="unicode"))
+        node.create_publisher(String, config.description_topic, LATCHED).publish(
+            String(data=urdf or tostring(written(robot), encoding="unicode"))
         )
-        self._mode = None
-        if is_installed("franka_msgs"):
-            from franka_msgs.msg import FrankaRobotState
 
-            self._mode = node.create_publisher(FrankaRobotState, _TOPICS.mode_topic, 1)
-
-    def publish_fast(self, plant: Plant, now: float) -> None:
-        stamped, wrench = header(now, self._base), WrenchStamped()
+    def publish_joints(self, plant: Plant, now: float) -> None:
         self._joints.publish(
             JointState(
-                header=stamped,
+                header=header(now, self._base),
                 name=[self._robot.prefix + joint.name for joint in self._robot.arm_joints],
                 position=plant.positions.tolist(),
                 velocity=plant.velocities.tolist(),
                 effort=plant.effort.tolist(),
             )
         )
-        wrench.header, force = stamped, wrench.wrench.force
-        force.x, force.y, force.z = plant.force.tolist()
-        self._wrench.publish(wrench)
 
-    def publish_slow(self, plant: Plant, now: float, reflex: bool) -> None:
+    def publish_force(self, force: Array, frame: str, now: float) -> None:
+        message = WrenchStamped(header=header(now, frame))
+        message.wrench.force.x, message.wrench.force.y, message.wrench.force.z = force.tolist()
+        self._wrench.publish(message)
+
+    def publish_slow(self, plant: Plant, now: float) -> None:
         robot, width = self._robot, plant.gripper.state().width
-        names = [robot.prefix + finger.name for finger in robot.fingers]
-        if names:
-            positions = [robot.finger_reading(width), width / 2]
-            self._fingers.publish(JointState(header=header(now), name=names, position=positions))
-        if self._mode:
-            kind = self._mode.msg_type
-            mode = kind.ROBOT_MODE_REFLEX if reflex else kind.ROBOT_MODE_MOVE
-            self._mode.publish(kind(header=header(now), robot_mode=mode))
+        if fingers := self._fingers:
+            names, positions = list(fingers.joints), [fingers.position(width)]
+            if not robot.linkage:
+                names, positions = [*names, robot.prefix + robot.fingers[1].name], [*positions, width / 2]
+            self._gripper.publish(JointState(header=header(now), name=names, position=positions))
         if self._tf.get_subscription_count():
             _, *poses = robot.link_poses(plant.positions, width).items()
             self._tf.publish(
@@ -103,7 +99,9 @@ class CameraTopics:
 
 def publish_mounts(node: Any, robot: Robot, plant: Plant, fixed: CameraTopics, wrist: CameraTopics) -> None:
     """Where a good calibration would put the cameras: a little off."""
-    mounts = [_transform(0.0, robot.prefix + robot.tool, wrist.frame, plant.wrist_camera.mount)]
+    poses, last = robot.link_poses(robot.home, 0.0), robot.arm_joints[-1].child
+    on_wrist = poses[last].inverse() @ poses[robot.tool] @ plant.wrist_camera.mount
+    mounts = [_transform(0.0, robot.prefix + last, wrist.frame, on_wrist)]
     if pose := plant.camera.capture().camera_to_base:
         mounts.append(_transform(0.0, robot.prefix + robot.links[0].name, fixed.frame, pose))
     node.create_publisher(TFMessage, "/tf_static", LATCHED).publish(TFMessage(transforms=mounts))

@@ -40,7 +40,9 @@ class Hand:
     @property
     def palm(self) -> Array:
         """Which of the parts are no fingers."""
-        return (self.boxes[:, 0, 1] < 0) & (self.boxes[:, 1, 1] > 0)
+        fingers = {finger.child for finger in self.robot.fingers}
+        count = sum(len(link.solids) for link in self.robot.links if link.name in fingers)
+        return np.arange(len(self.boxes)) < len(self.boxes) - count
 
     @cached_property
     def corners(self) -> Array:

@@ -6,6 +6,7 @@ import math
 import threading
 from dataclasses import replace
 from functools import lru_cache
+from itertools import combinations
 from xml.etree.ElementTree import SubElement, tostring
 
 import mujoco
@@ -29,6 +30,10 @@ class Collisions:
         model, world = new_model()
         SubElement(SubElement(model, "default"), "geom", margin=str(HORIZON / 2))
         bodies = add_robot(model, world, robot)
+        neighbours = SubElement(model, "contact")
+        for first, second in combinations((link.name for link in robot.links if link.solids), 2):
+            if abs(robot.depths[first] - robot.depths[second]) <= NEIGHBOURS:
+                SubElement(neighbours, "exclude", body1=body_name(first), body2=body_name(second))
         SubElement(
             world, "geom", name="table/", type="plane", size="0 0 1", pos=f"0 0 {request.table_height}"
         )

@@ -1,15 +1,15 @@
 #!/usr/bin/env bash
-# Makes an environment with ROS 2 in the folder $1, and builds a colcon workspace in $1/ws as docs/ros.md does.
+# Makes an environment with ROS 2 in the folder $1 (distribution $2), and builds a colcon workspace in $1/ws as docs/ros.md does.
 set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)
 repository=$(cd "$here/../../.." && pwd)
-environment=$1
+environment=$1 requirements=$here/$2.txt
 
-stamp=$(cat "$here/requirements.txt" "$repository/setup.py" | sha256sum)
+stamp=$(cat "$here/requirements.txt" "$requirements" "$repository/setup.py" | sha256sum)
 if [ "$(cat "$environment/.installed" 2> /dev/null)" != "$stamp" ]; then
-    echo "Installing ROS 2 into $environment ..."
+    echo "Installing ROS 2 ${2^} into $environment ..."
     "${PYTHON:-python3}" -m venv "$environment"
-    "$environment/bin/python" -m pip install -qq --no-compile -r "$here/requirements.txt" -e "$repository"
+    "$environment/bin/python" -m pip install -qq --no-compile -r "$requirements" -e "$repository"
     "$environment/bin/python" -m pip uninstall -qq -y robostream_bt  # leaves its dependencies
     # The wheels' CMake files name the headers of the machine that built them.
     python_headers=$("$environment/bin/python" -c 'import sysconfig; print(sysconfig.get_path("include"))')

@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.20)
 get_filename_component(name ${CMAKE_CURRENT_SOURCE_DIR} NAME)
 project(${name})
 
-set(needs geometry_msgs std_msgs trajectory_msgs)
+set(needs geometry_msgs lifecycle_msgs sensor_msgs std_msgs trajectory_msgs)
 foreach(package ament_cmake rosidl_default_generators ${needs})
   find_package(${package} REQUIRED)
 endforeach()

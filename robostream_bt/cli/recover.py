@@ -1,0 +1,29 @@
+"""``robostream recover``."""
+
+from __future__ import annotations
+
+from contextlib import closing
+from typing import Annotated
+
+import typer
+
+from robostream_bt.api.resumption import recoverable
+from robostream_bt.catalogue import open_backend
+from robostream_bt.cli import options
+from robostream_bt.cli.flags import Flags, with_flags
+from robostream_bt.settings import load_settings
+
+
+@with_flags("backend", "backend_config", "robot")
+def recover(
+    home_hand: Annotated[
+        bool, typer.Option("--home-hand", help="Also home a Franka Hand. It lets go, shuts and opens.")
+    ] = False,
+    *,
+    flags: Flags,
+    config: options.ConfigOption = None,
+) -> None:
+    """Undo a Franka's reflex or a UR's protective stop. Clear its cause first. The arm does not move."""
+    with closing(open_backend(load_settings(flags, config))) as backend:
+        done = recoverable(backend).recover(home_hand)
+    print(f"{done[0].upper()}{done[1:]}.")
