@@ -5,7 +5,7 @@ BIN := $(VENV)/bin
 export OMP_NUM_THREADS := 1
 export OPENBLAS_NUM_THREADS := 1
 
-.PHONY: demo test lint test-install test-web test-meshes test-models test-ros test-gazebo test-outside test-safety test-tasks clean
+.PHONY: demo test lint test-install test-moveit test-web test-meshes test-models test-ros test-gazebo test-outside test-safety test-tasks clean
 
 demo: $(VENV)/.installed
 	$(BIN)/robostream run hide-and-restore $(ARGS)
@@ -22,6 +22,10 @@ lint: $(VENV)/.installed-test
 # A wheel beside the oldest supported NumPy and py_trees, then colcon, each run from another folder.
 test-install: $(BIN)/python
 	PYTHON=$(PYTHON) bash tests/install.sh
+
+# With MoveIt and its move_group if ROS has been sourced and has them, or else a stand-in. It says which.
+test-moveit: $(VENV)/.installed-test
+	$(BIN)/pytest -q tests/moveit
 
 # Each installs the real component that it needs, and fails if it cannot.
 test-web test-meshes test-models test-ros test-gazebo test-outside test-safety test-tasks: test-%: $(VENV)/.installed-test

@@ -1,8 +1,11 @@
+import os
 import re
 from dataclasses import replace
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
+import trimesh
 
 from arms import BARE, BARE_FILE, changed, own_arm
 from robostream_bt.errors import InputError
@@ -32,9 +35,9 @@ def test_each_arm_has_its_own_limits(name, lowest, acceleration):
     assert parameters[f"{LIMITS}.{name}_joint6.max_acceleration"] == acceleration
 
 
-def test_an_arm_without_a_shipped_file_plans_too(in_process):
+def test_an_arm_without_a_shipped_file_plans_too(planner_for):
     robot = replace(PANDA, prefix="")
-    assert selftest.fault(in_process(robot=robot), robot, next(selftest.trials(robot))) is None
+    assert selftest.fault(planner_for(robot=robot), robot, next(selftest.trials(robot))) is None
 
 
 def test_the_users_file_overrides_with_the_types_that_ros_insists_on(tmp_path, monkeypatch):
@@ -59,9 +62,9 @@ def test_the_users_file_overrides_with_the_types_that_ros_insists_on(tmp_path, m
         ("pilz.response_adapters:", "expected a number, text"),
     ],
 )
-def test_a_bad_parameter_is_refused_with_its_line(in_process, entry, cause):
+def test_a_bad_parameter_is_refused_with_its_line(planner_for, entry, cause):
     with pytest.raises(InputError, match=rf"moveit.yaml:3: .*{cause}"):
-        in_process(f"parameters:\n  {entry}")
+        planner_for(f"parameters:\n  {entry}")
 
 
 @pytest.mark.parametrize(
@@ -74,30 +77,86 @@ def test_a_bad_parameter_is_refused_with_its_line(in_process, entry, cause):
     ],
     ids=["longer", "turned", "no tool", "cut off"],
 )
-def test_a_urdf_that_is_not_this_robot_is_refused(in_process, tmp_path, urdf, cause):
+def test_a_urdf_that_is_not_this_robot_is_refused(planner_for, tmp_path, urdf, cause):
     (tmp_path / "arm.urdf").write_text(urdf)
     with pytest.raises(InputError, match=rf"arm.urdf.*{cause}"):
-        in_process("urdf: arm.urdf")
+        planner_for("urdf: arm.urdf")
 
 
-def test_the_scene_stays_in_the_base_frame_when_the_urdf_mounts_the_arm_elsewhere(in_process, tmp_path):
+def test_the_scene_stays_in_the_base_frame_when_the_urdf_mounts_the_arm_elsewhere(planner_for, tmp_path):
     (tmp_path / "arm.urdf").write_text(extended("floor", "floor", "panda_link0", "1 2 0.7"))
-    planner = in_process("urdf: arm.urdf")
+    planner = planner_for("urdf: arm.urdf")
     lines = [trial for trial in selftest.trials(PANDA) if trial.request.straight]
     assert [selftest.fault(planner, PANDA, trial) for trial in lines] == [None] * len(lines)
 
 
-def test_what_the_urdf_adds_to_the_hand_counts(in_process, tmp_path):
+def test_what_the_urdf_adds_to_the_hand_counts(planner_for, tmp_path):
     shape = '<collision><geometry><box size="0.03 0.03 0.2"/></geometry></collision>'
     (tmp_path / "arm.urdf").write_text(extended("camera", "panda_hand", "camera", "0.05 0 0.05", shape))
     with pytest.raises(MotionError, match="the arm would hit the table"):
-        in_process("urdf: arm.urdf").plan(LINE.request)
+        planner_for("urdf: arm.urdf").plan(LINE.request)
 
 
-def test_a_users_urdf_gets_the_described_gripper_and_two_turns_for_a_continuous_joint(in_process, tmp_path):
+def test_a_finger_whose_frame_is_turned_in_the_urdf_is_still_on_its_own_side(planner_for, tmp_path):
+    urdf = ElementTree.fromstring(URDF)
+    turned, left = (urdf.find(f"link[@name='panda_{side}finger']") for side in ("right", "left"))
+    turned[:] = left[:]
+    joint = urdf.find("joint[@name='panda_finger_joint2']")
+    joint.find("origin").set("rpy", f"0 0 {np.pi}")
+    joint.find("axis").set("xyz", "0 1 0")
+    (tmp_path / "arm.urdf").write_bytes(ElementTree.tostring(urdf))
+    (trial,) = (trial for trial in selftest.trials(PANDA) if "open fingers" in trial.claim)
+    snug = replace(trial, request=replace(trial.request, width=0.034))
+    assert selftest.fault(planner_for("urdf: arm.urdf"), PANDA, snug) is None
+
+
+def with_mesh(name):
+    shape = f'<collision><geometry>\n<mesh filename="{name}"/></geometry></collision>'
+    return extended("camera", "panda_hand", "camera", "0.05 0 0.05", shape)
+
+
+@pytest.mark.parametrize("name", ["my meshes/camera.stl", "package://tools/my meshes/camera.stl"])
+def test_a_mesh_beside_the_urdf_or_in_a_package_counts(planner_for, tmp_path, monkeypatch, name):
+    (folder := tmp_path / "share/tools/my meshes").mkdir(parents=True)
+    trimesh.creation.box((0.03, 0.03, 0.2)).export(folder / "camera.stl")
+    (folder.parent / "arm.urdf").write_text(with_mesh(name))
+    monkeypatch.setenv("AMENT_PREFIX_PATH", str(tmp_path), prepend=os.pathsep)
+    with pytest.raises(MotionError, match="the arm would hit the table"):
+        planner_for("urdf: package://tools/arm.urdf").plan(LINE.request)
+
+
+@pytest.mark.parametrize("name", ["package://absent/camera.stl", "file:///absent/camera.stl", "empty.stl"])
+def test_a_mesh_that_moveit_would_do_without_is_an_error(planner_for, tmp_path, name):
+    (tmp_path / "arm.urdf").write_text(with_mesh(name))
+    (tmp_path / "empty.stl").write_text("version https://git-lfs.github.com/spec/v1")
+    with pytest.raises(InputError, match=rf"arm.urdf:2: .*{name}"):
+        planner_for("urdf: arm.urdf")
+
+
+def test_a_wall_in_the_urdf_is_in_the_way_of_the_upper_arm_too(planner_for, tmp_path):
+    shape = '<collision><geometry><box size="0.01 0.01 0.01"/></geometry></collision>'
+    solids = next(link.solids for link in PANDA.links if link.name == "link2")
+    pose = PANDA.link_poses(LINE.request.start, 0.0)["link2"]
+    spot = max(pose.apply(np.array([solid.center for solid in solids])), key=lambda point: point[2])
+    (tmp_path / "arm.urdf").write_text(
+        extended("wall", "panda_link0", "wall", " ".join(map(str, spot)), shape)
+    )
+    assert (
+        'link1="wall" link2="panda_link2"' not in configure_with(tmp_path, "urdf: arm.urdf").description.srdf
+    )
+    with pytest.raises(MotionError, match="at the start"):
+        planner_for("urdf: arm.urdf").plan(LINE.request)
+
+
+def configure_with(folder, text):
+    (folder / "m.yaml").write_text(f"format: 1\n{text}")
+    return configure(PANDA, folder / "m.yaml")
+
+
+def test_a_users_urdf_gets_the_described_gripper_and_two_turns_for_a_continuous_joint(planner_for, tmp_path):
     urdf = changed(BARE, ('3_joint" type="revolute', '3_joint" type="continuous'))
     robot = own_arm(tmp_path, re.sub("<inertial>.*</inertial>", "", urdf), BARE_FILE)
     goal = robot.home + np.array([0.3, 0, 0, 0, 0, -2])
-    motion = in_process("urdf: ur5e.urdf", robot).plan(MotionRequest(robot.home, goal, {}, 0.0, 0.05))
+    motion = planner_for("urdf: ur5e.urdf", robot).plan(MotionRequest(robot.home, goal, {}, 0.0, 0.05))
     assert motion.positions[-1] == pytest.approx(goal, abs=1e-3)
-    assert "continuous" not in describe(robot, tmp_path / "ur5e.urdf").urdf
+    assert "continuous" not in configure(robot, tmp_path / "moveit.yaml").description.urdf

@@ -58,10 +58,10 @@ def test_a_crash_fails_one_motion_and_crashes_in_a_row_end_the_run(motion, fault
         motion.plan(REQUEST)
 
 
-def test_a_hang_becomes_a_reason(stand_in, fault):
+def test_a_hang_becomes_a_reason(fault):
     fault.write_text("hang")
     with pytest.raises(MotionError, match=r"did not answer within 0\.2 s"):
-        MoveItMotion(PANDA, patience=0.2).plan(REQUEST)
+        MoveItMotion(PANDA, patience=0.2, move_group=False).plan(REQUEST)
 
 
 def test_closing_ends_a_plan_that_is_under_way_and_the_process(motion, fault):
@@ -76,7 +76,7 @@ def test_closing_ends_a_plan_that_is_under_way_and_the_process(motion, fault):
         motion.plan(REQUEST)
 
 
-def test_it_dies_with_a_killed_executive_even_while_it_holds_the_gil(stand_in, fault):
+def test_it_dies_with_a_killed_executive_even_while_it_holds_the_gil(fault):
     fault.write_text("hang")
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
     with subprocess.Popen([sys.executable, "-c", EXECUTIVE], env=environment) as executive:
@@ -88,18 +88,24 @@ def test_it_dies_with_a_killed_executive_even_while_it_holds_the_gil(stand_in, f
     assert wait_for(lambda: is_gone(pid))
 
 
-def test_a_failure_to_start_gives_moveits_own_words(stand_in, tmp_path):
+def test_it_leaves_nothing_in_shared_memory(real_moveit):
+    with closing(MoveItMotion(PANDA, move_group=False)) as motion:
+        motion.plan(REQUEST)
+        assert "/dev/shm/fast" not in Path(f"/proc/{motion._process._child.pid}/maps").read_text()
+
+
+def test_a_failure_to_start_gives_moveits_own_words(moveit, tmp_path):
     (tmp_path / "m.yaml").write_text("format: 1\nparameters: {ompl.planning_plugins: [absent/Planner]}")
-    with pytest.raises(ComponentError, match=r"did not start.*absent/Planner does not exist"):
-        MoveItMotion(PANDA, tmp_path / "m.yaml")
+    with pytest.raises(ComponentError, match=r"did not start.*absent/Planner .*does not exist"):
+        MoveItMotion(PANDA, tmp_path / "m.yaml", move_group=False)
 
 
-def test_a_reason_has_the_first_error_that_moveit_logged(stand_in, tmp_path):
+def test_a_reason_has_the_first_error_that_moveit_logged(moveit, tmp_path):
     text = "format: 1\nparameters: {robot_description_kinematics.arm.kinematics_solver: ''}"
     (tmp_path / "m.yaml").write_text(text)
     line = replace(REQUEST, goal=PANDA.tool_pose(REQUEST.goal), straight=True)
     with (
-        closing(MoveItMotion(PANDA, tmp_path / "m.yaml")) as motion,
-        pytest.raises(MotionError, match=r"PLANNING_FAILED\); it logged: Cannot.*IK solver instance$"),
+        closing(MoveItMotion(PANDA, tmp_path / "m.yaml", move_group=False)) as motion,
+        pytest.raises(MotionError, match=r"PLANNING_FAILED\); it logged: Cannot.*IK solver instance\.$"),
     ):
         motion.plan(line)

@@ -18,7 +18,9 @@ def test_without_moveit_py_a_run_is_refused_with_the_remedy(tmp_path, monkeypatc
         robostream_bt.run("hide-and-restore", motion="moveit")
 
 
-def test_the_self_test_passes_for_the_fr3(stand_in):
+def test_the_self_test_passes_for_the_fr3(moveit, tmp_path, monkeypatch):
+    (tmp_path / "m.yaml").write_text("format: 1\nmove_group: false")
+    monkeypatch.setenv("ROBOSTREAM_MOVEIT_CONFIG", str(tmp_path / "m.yaml"))
     app = typer.Typer()
     app.command()(check_moveit)
     result = CliRunner().invoke(app, ["--robot", "fr3", "--json"])
@@ -27,7 +29,7 @@ def test_the_self_test_passes_for_the_fr3(stand_in):
     assert (len(checks), result.exit_code) == (13, 0)
 
 
-def test_the_same_skills_hide_a_cube_under_a_cup_and_restore_it_through_moveit(stand_in, monkeypatch):
+def test_the_same_skills_hide_a_cube_under_a_cup_and_restore_it_through_moveit(moveit, monkeypatch):
     monkeypatch.delattr("robostream_skills.motion.builtin.BuiltinMotion")
     score = run_episode("hide-free", 7, Settings(motion="moveit"))
     assert (score.success, score.reason) == (True, None)

@@ -1,10 +1,11 @@
 """Messages as rosidl generates them: fixed fields, each of one type. An int is no float."""
 
 import copy
+from array import array
 from typing import ClassVar
 
 
-def message(name, constants=None, defaults=None, **fields):
+def message(name, /, constants=None, defaults=None, **fields):
     """A field's type is a class, or a list of one class."""
     attributes = {"FIELDS": fields, "DEFAULTS": defaults or {}, "__slots__": tuple(fields)}
     return type(name, (Message,), attributes | (constants or {}))
@@ -17,6 +18,10 @@ def crossed(value, kind):
     return copy.deepcopy(value)
 
 
+def _empty(kind):
+    return [] if isinstance(kind, list) else array("b") if kind is array else kind()
+
+
 class Message:
     __slots__ = ()
     FIELDS: ClassVar = {}
@@ -25,7 +30,7 @@ class Message:
     def __init__(self, **values):
         for name, kind in self.FIELDS.items():
             if name not in values:
-                setattr(self, name, self.DEFAULTS.get(name, [] if isinstance(kind, list) else kind()))
+                setattr(self, name, self.DEFAULTS.get(name, _empty(kind)))
         for name, value in values.items():
             setattr(self, name, value)
 

@@ -11,8 +11,11 @@ import typer
 from robostream_bt.cli import options
 from robostream_bt.cli.flags import Flags, with_flags
 from robostream_bt.robot import load_robot
+from robostream_bt.ros.packages import is_installed
 from robostream_bt.settings import load_settings
 from robostream_skills.motion.moveit import MoveItMotion
+from robostream_skills.motion.moveit.configuration import configure
+from robostream_skills.motion.moveit.move_group import watch
 
 
 @with_flags("robot")
@@ -29,10 +32,18 @@ def check_moveit(
         line = f"ok      {claim}" if problem is None else f"FAILED  {claim}: {problem}"
         print(line, file=sys.stderr if as_json else sys.stdout, flush=True)
 
-    with closing(MoveItMotion(robot)) as planner:
+    with closing(MoveItMotion(robot, move_group=False)) as planner:
         report(f"MoveIt starts, and its model agrees with the robot '{robot.name}'", None)
         for trial in trials(robot):
             report(trial.claim, fault(planner, robot, trial))
+    configuration = configure(robot)
+    if configuration.move_group is not False and is_installed("rclpy"):
+        with closing(watch(configuration)) as move_group:
+            surroundings = move_group.surroundings()
+        if surroundings.node:
+            report(f"the scene of {surroundings.node} is read: {surroundings.summary}", None)
+        else:
+            print("No move_group is running for this arm.", file=sys.stderr)
     passed = all(check["ok"] for check in checks)
     if as_json:
         print(json.dumps({"format": 1, "status": "success" if passed else "failure", "checks": checks}))

@@ -1,25 +1,33 @@
-"""MoveIt's parameters: the robot's limits, then the shipped files, then the user's file."""
+"""MoveIt's parameters: the robot's limits, the shipped files, and the user's file with all that it names."""
 
 from __future__ import annotations
 
 import os
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import reduce
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
-from robostream_bt.errors import choices
+from robostream_bt.errors import InputError, choices
 from robostream_bt.files import Document, Schema, read_document
 from robostream_bt.robot import Robot
+from robostream_bt.robot.urdf import Element
+from robostream_bt.robot.urdf.packages import Packages
+from robostream_bt.robot.urdf.reader import read_robot_element
+from robostream_skills.motion.moveit.config_package import ConfigPackage
 from robostream_skills.motion.moveit.description import Description, describe
+from robostream_skills.motion.moveit.limits import Limits, joint_parameter, read_limits, within
+from robostream_skills.motion.moveit.srdf import read_srdf
+from robostream_skills.motion.moveit.urdf_shapes import remedy_for
 from robostream_skills.motion.time_parameterization import MAX_ACCELERATION
 
 CONFIG_VARIABLE = "ROBOSTREAM_MOVEIT_CONFIG"
-CARTESIAN_LIMITS = "robot_description_planning.cartesian_limits"
-#: How often a free path is planned, until one keeps half its margin once it is timed and resampled.
+#: How often a motion is planned: a free one until it keeps half its margin once it is timed and resampled,
+#: and a straight one more slowly each time, until the joints can follow.
 ATTEMPTS = 3
 _SHIPPED = Path(__file__).parent / "parameters"
 # MoveIt reads no such parameter but those in common.yaml, and would ignore a misspelt speed.
@@ -27,18 +35,58 @@ _REQUEST = re.compile(r"^(free|straight)\.|plan_request", re.IGNORECASE)
 _KINDS = {float: "a number", int: "a whole number", bool: "true or false", str: "text", list: "a list"}
 
 
+def _node_name(value: Any) -> Any:
+    if isinstance(value, bool):
+        return value
+    words = {"true": True, "yes": True, "false": False, "no": False, "none": False, "off": False}
+    if (name := str(value).strip()).lower() in words:
+        return words[name.lower()]
+    if not re.fullmatch(r"(/[A-Za-z_]\w*)+", name := "/" + name.strip("/"), re.ASCII):
+        raise ValueError(f"expected true, false or a node's name such as /left/move_group, not {value!r}")
+    return name
+
+
 class _File(Schema):
     format: Literal[1]
+    package: str | None = None
     urdf: str | None = None
+    srdf: str | None = None
+    joint_limits: str | None = None
+    arguments: dict[str, bool | str] = Field(default_factory=dict)
+    packages: dict[str, str] = Field(default_factory=dict)
+    move_group: Annotated[bool | str, AfterValidator(_node_name)] | None = None
+    ignore: tuple[str, ...] = ()
     parameters: dict[str, Any] = Field(default_factory=dict)
 
 
 @dataclass(frozen=True)
 class Configuration:
-    """``parameters`` are ROS parameters, by their dotted names."""
+    """All that MoveIt's process is started with.
 
+    Attributes:
+        robot: with its joints' limits narrowed to MoveIt's.
+        parameters: ROS parameters, by their dotted names.
+        move_group: the node whose scene is read; True for whichever has this arm, False for none; or unsaid.
+        ignore: patterns for the names of what is left out of that scene.
+        packages: where the meshes of its URDF are sought.
+        chosen: the parameters that the user's file sets.
+    """
+
+    robot: Robot
     description: Description
     parameters: Mapping[str, Any]
+    move_group: bool | str | None
+    ignore: tuple[str, ...]
+    packages: Packages
+    chosen: frozenset[str]
+
+    def under(self, limits: Limits) -> Configuration:
+        parameters = dict(self.parameters)
+        limits.lower(parameters)
+        for name, share in limits.default_speeds().items():
+            if name not in self.chosen:
+                parameters[name] = min(parameters[name], share)
+        return replace(self, robot=within(self.robot, parameters), parameters=parameters)
 
 
 def configure(robot: Robot, file: Path | None = None) -> Configuration:
@@ -47,14 +95,67 @@ def configure(robot: Robot, file: Path | None = None) -> Configuration:
     for path in (_SHIPPED / "common.yaml", _SHIPPED / f"{robot.prefix.rstrip('_')}.yaml"):
         if path.is_file():
             _overlay(parameters, read_document(path, _File), strict=False)
-    urdf = None
-    if named := file or os.environ.get(CONFIG_VARIABLE, "").strip():
-        document = read_document(named, _File)
-        _overlay(parameters, document, strict=True)
-        urdf = document.path.parent / document.content.urdf if document.content.urdf else None
-    description = describe(robot, urdf)
-    texts = {"robot_description": description.urdf, "robot_description_semantic": description.srdf}
-    return Configuration(description, parameters | texts)
+    named = file or os.environ.get(CONFIG_VARIABLE, "").strip()
+    document = read_document(named, _File) if named else Document(_File(format=1), Path(), {})
+    _overlay(parameters, document, strict=True)
+    own, folder = document.content, document.path.parent
+    named_packages = {name: folder / Path(path).expanduser() for name, path in own.packages.items()}
+    packages = Packages(named_packages, document.path)
+    urdf, srdf, limits = (_path(document, key, packages) for key in ("urdf", "srdf", "joint_limits"))
+    limit_files = [limits]
+    if package := _package(document, robot, packages):
+        srdf, limit_files = srdf or package.srdf(), [limits or package.joint_limits()]
+        limit_files += package.cartesian_limits()
+        if not (srdf or any(limit_files)):
+            raise document.error(f"{package.folder} has no SRDF and no joint_limits.yaml", "package")
+    description = describe(
+        robot,
+        _expanded(urdf, document, packages, robot) if urdf else None,
+        read_srdf(_expanded(srdf, document, packages, robot), robot) if srdf else None,
+        Packages(named_packages, urdf),
+    )
+    parameters |= {"robot_description": description.urdf, "robot_description_semantic": description.srdf}
+    chosen = frozenset(".".join(keys) for keys, _ in _leaves(own.parameters))
+    alone = Configuration(
+        within(robot, parameters),
+        description,
+        parameters,
+        own.move_group,
+        own.ignore,
+        Packages(named_packages),
+        chosen,
+    )
+    return reduce(Configuration.under, (read_limits(path, robot) for path in limit_files if path), alone)
+
+
+def _path(document: Document[_File], key: str, packages: Packages) -> Path | None:
+    if not (name := getattr(document.content, key)):
+        return None
+    if (path := packages.file(name)) is None:
+        raise document.error(f"{key}: {name} was not found; {remedy_for(name)}", key)
+    return path
+
+
+def _package(document: Document[_File], robot: Robot, packages: Packages) -> ConfigPackage | None:
+    if not (name := document.content.package):
+        return None
+    beside = document.path.parent / Path(name).expanduser()
+    if (folder := beside if beside.is_dir() else packages.folder(name)) is None:
+        cause = f"package: {name} is no folder, and no package of the workspaces that have been sourced"
+        raise document.error(cause, "package")
+    return ConfigPackage(folder, robot.arm_name, replace(packages, near=folder / "package.xml"))
+
+
+def _expanded(path: Path, document: Document[_File], packages: Packages, robot: Robot) -> Element:
+    arguments = {"name": robot.arm_name}  # UR's files need the robot's, which their launch files give
+    for key, value in document.content.arguments.items():
+        arguments[key] = str(value).lower() if isinstance(value, bool) else value
+    try:
+        return read_robot_element(path, arguments, packages.named)
+    except InputError as error:  # its remedies are keys that this file has too
+        raise InputError(
+            error.cause.replace("the robot file", document.path.name), error.file, error.line
+        ) from None
 
 
 def _limits(robot: Robot) -> Iterator[tuple[str, Any]]:
@@ -69,7 +170,7 @@ def _limits(robot: Robot) -> Iterator[tuple[str, Any]]:
             "max_acceleration": MAX_ACCELERATION,
         }
         for key, value in limits.items():
-            yield f"robot_description_planning.joint_limits.{robot.prefix}{joint.name}.{key}", value
+            yield joint_parameter(robot.prefix + joint.name, key), value
 
 
 def _overlay(parameters: dict[str, Any], document: Document[_File], strict: bool) -> None:

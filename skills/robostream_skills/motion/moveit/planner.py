@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import pickle
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cache, partial
@@ -18,22 +19,26 @@ from moveit.planning import MoveItPy, PlanRequestParameters
 
 from robostream_bt.errors import ComponentError, InputError
 from robostream_bt.geometry import Array, Pose
-from robostream_bt.robot import MotionError, MotionRequest, Robot, Trajectory
-from robostream_skills.motion.moveit.configuration import ATTEMPTS, CARTESIAN_LIMITS, Configuration
+from robostream_bt.robot import MotionError, MotionRequest, Trajectory
+from robostream_skills.motion.moveit.backdrop import Backdrop
+from robostream_skills.motion.moveit.configuration import ATTEMPTS, Configuration
 from robostream_skills.motion.moveit.description import GROUP
+from robostream_skills.motion.moveit.limits import CARTESIAN_LIMITS
 from robostream_skills.motion.moveit.messages import stamped
-from robostream_skills.motion.moveit.reasons import reason_for
+from robostream_skills.motion.moveit.reasons import is_too_fast, reason_for
 from robostream_skills.motion.moveit.resampling import resampled, spaced, waypoints
 from robostream_skills.motion.moveit.scene import Scene
+from robostream_skills.motion.moveit.surroundings import Surroundings
 from robostream_skills.motion.posture import goal_postures
 
-#: Its own namespace keeps it off the planning-scene topics of a move_group that may be running.
+#: Keeps it off a move_group's topics under a middleware whose discovery cannot be turned off.
 NAMESPACE = "robostream_moveit"
 _MARGINS = (0.015, 0.0075, 0.00375, 0.001875, 0.0)  # m: a free motion keeps the largest that its ends allow
 _GRAZE = -0.0005  # m: a straight motion may come this close, as fitted shapes are no more exact
 _CHECK_STEP = 0.008  # rad between checked states: about 5 mm at the tool
 _PAST_LIMIT = 0.002  # rad by which a measured start may lie past a limit; MoveIt allows none
 _RAMP = 0.3  # s at least to reach a line's speed, so that Pilz's 0.1 s samples show the ramp
+_LEAST_SCALING = 0.00011  # Pilz refuses a factor of 0.0001 or less
 _SAME_POSITION, _SAME_ANGLE = 0.001, 0.005  # m and rad within which two tool poses agree
 _POSTURES_COMPARED = 8
 
@@ -41,8 +46,8 @@ Scenes = Callable[[float], Scene]
 
 
 class Planner:
-    def __init__(self, robot: Robot, configuration: Configuration) -> None:
-        self._robot, self._description = robot, configuration.description
+    def __init__(self, configuration: Configuration) -> None:
+        self._robot, self._description = configuration.robot, configuration.description
         self._parameters = configuration.parameters
         # Not config_dict, whose file is written for a node outside any namespace, and never removed.
         self._file = TemporaryFile("w")  # noqa: SIM115
@@ -57,17 +62,36 @@ class Planner:
         self._check_model()
         self._component = self._moveit.get_planning_component(GROUP)
         self._empty = PlanningScene(self._moveit.get_robot_model())
+        self._backdrops: dict[bytes, Backdrop] = {}
 
-    def plan(self, request: MotionRequest) -> Trajectory:
+    def plan(self, request: MotionRequest, surroundings: Surroundings | None = None) -> Trajectory:
         start = np.clip(request.start, self._robot.lower, self._robot.upper)
         if (past := np.abs(start - request.start)).max() > _PAST_LIMIT:
             joint = self._description.joints[past.argmax()]
             raise MotionError(f"at the start, {joint} is {past.max():.3f} rad past its limit", request)
         request = replace(request, start=start)
-        scenes = cache(partial(Scene, self._empty, self._description, request))
+        if not isinstance(request.goal, Pose):
+            past = np.abs(np.clip(request.goal, self._robot.lower, self._robot.upper) - request.goal)
+            if past.any():  # MoveIt would end at the limit instead, and call that a success
+                joint = self._description.joints[past.argmax()]
+                raise MotionError(
+                    f"at the goal, {joint} would be {past.max():.3f} rad past its limit", request
+                )
+        scenes = self._scenes(request, surroundings or Surroundings())
         if request.straight and isinstance(request.goal, Pose):
             return self._straight(request, request.goal, scenes(_GRAZE))
         return self._free(request, scenes)
+
+    def _scenes(self, request: MotionRequest, surroundings: Surroundings) -> Scenes:
+        lasting = replace(surroundings, octomap=None).above(request.table_height)
+        if (key := pickle.dumps(lasting)) not in self._backdrops:
+            self._backdrops = {key: Backdrop(self._empty, self._description, lasting)}
+        if octomap := surroundings.octomap:
+            known = list(request.obstacles.values())
+            if (held := request.held) is not None:
+                known.append(held.moved(self._robot.tool_pose(request.start) @ held.pose))
+            octomap = octomap.without(request.table_height, known)
+        return cache(partial(Scene, self._description, self._backdrops[key], octomap, request))
 
     def _straight(self, request: MotionRequest, goal: Pose, scene: Scene) -> Trajectory:
         if collision := scene.first_collision([request.start]):
@@ -77,13 +101,21 @@ class Planner:
             self._parameters[f"{CARTESIAN_LIMITS}.max_trans_{end}"] for end in ("vel", "acc")
         )
         speed = min(float(request.speed), options.max_velocity_scaling_factor * fastest)
-        options.max_velocity_scaling_factor = speed / fastest
-        options.max_acceleration_scaling_factor = min(
-            options.max_acceleration_scaling_factor, speed / _RAMP / briskest
-        )
+        acceleration = min(options.max_acceleration_scaling_factor * briskest, speed / _RAMP)
+        if ramp := float(max(request.ramps)):  # Pilz speeds up as it slows down, so the longer ramp is both
+            acceleration = min(acceleration, speed**2 / (2 * ramp))
         target = stamped(goal, self._description.base)
         self._component.set_goal_state(pose_stamped_msg=target, pose_link=self._description.tool)
-        trajectory = self._solve(request, scene, options, speed)
+        for attempt in range(ATTEMPTS):
+            # Pilz refuses a line that a joint cannot follow, where it could have gone more slowly.
+            options.max_velocity_scaling_factor = max(speed / fastest / 2**attempt, _LEAST_SCALING)
+            options.max_acceleration_scaling_factor = max(
+                acceleration / briskest / 4**attempt, _LEAST_SCALING
+            )
+            response = self._ask(request, scene, options)
+            if not is_too_fast(response.error_code.val):
+                break
+        trajectory = self._trajectory(request, response, speed)
         # Pilz looks at no obstacle.
         if collision := scene.first_collision(spaced(trajectory.positions, _CHECK_STEP)):
             raise MotionError(collision, request)
@@ -93,7 +125,8 @@ class Planner:
         goal, margin = self._goal(request, scenes)
         self._component.set_goal_state(robot_state=scenes(margin).state(goal))
         for _ in range(ATTEMPTS):
-            trajectory = self._solve(request, scenes(margin), PlanRequestParameters(self._moveit, "free"))
+            response = self._ask(request, scenes(margin), PlanRequestParameters(self._moveit, "free"))
+            trajectory = self._trajectory(request, response)
             if not any(map(scenes(margin / 2).collides, spaced(trajectory.positions, _CHECK_STEP))):
                 return trajectory
         raise MotionError("no path was found that stays clear once it is smoothed", request)
@@ -105,8 +138,7 @@ class Planner:
             raise MotionError(f"at the start, {scenes(0.0).first_collision([request.start])}", request)
         blocked = []
         # Given a pose, OMPL would end in any posture, from which the next line might not be possible.
-        excused = replace(request, touching=frozenset({"table", *request.obstacles}))
-        arm_alone = Scene(self._empty, self._description, excused, 0.0)
+        arm_alone = scenes(0.0).for_the_arm_alone()
         for posture in goal_postures(self._robot, request, lambda along: not arm_alone.collides(along)):
             for margin in margins:
                 if not scenes(margin).collides(posture):
@@ -116,11 +148,13 @@ class Planner:
             scenes(0.0).first_collision(blocked) or "the pose is out of the arm's reach", request
         )
 
-    def _solve(
-        self, request: MotionRequest, scene: Scene, options: Any, tool_speed: float | None = None
-    ) -> Trajectory:
+    def _ask(self, request: MotionRequest, scene: Scene, options: Any) -> Any:
         self._component.set_start_state(robot_state=scene.state(request.start))
-        response = self._component.plan(single_plan_parameters=options, planning_scene=scene.native)
+        return self._component.plan(single_plan_parameters=options, planning_scene=scene.native)
+
+    def _trajectory(
+        self, request: MotionRequest, response: Any, tool_speed: float | None = None
+    ) -> Trajectory:
         if not response:
             raise MotionError(reason_for(response.error_code.val, tool_speed is not None), request)
         message = response.trajectory.get_robot_trajectory_msg().joint_trajectory

@@ -12,6 +12,14 @@ import weakref
 from multiprocessing.connection import Connection, Pipe
 from typing import IO, Any
 
+#: Each of these would overrule how ``_environment`` has it join ROS.
+_NETWORK = (
+    "FASTDDS_DEFAULT_PROFILES_FILE",
+    "FASTRTPS_DEFAULT_PROFILES_FILE",
+    "ROS_DISCOVERY_SERVER",
+    "ROS_LOCALHOST_ONLY",
+    "ROS_STATIC_PEERS",
+)
 _LOG_TAIL = 4096  # bytes of the log that are searched for errors
 _ERROR_LINE = re.compile(r"^(?:\[(?:ERROR|FATAL)\](?: \[[^]]*\]:)?| +what\(\):) (.*)$", re.MULTILINE)
 
@@ -33,7 +41,7 @@ class Process:
                 stdout=self._log,
                 stderr=self._log,
                 pass_fds=[theirs.fileno()],
-                env=os.environ | _environment(),
+                env=_environment(),
                 start_new_session=True,
             )
         self.close = weakref.finalize(self, _release, self._child, self._connection, self._log)
@@ -65,7 +73,12 @@ class Process:
 
 
 def _environment() -> dict[str, str]:
-    return {
+    inherited = {name: value for name, value in os.environ.items() if name not in _NETWORK}
+    return inherited | {
+        # It needs no other node, and none should hear it.
+        "ROS_AUTOMATIC_DISCOVERY_RANGE": "OFF",
+        # It is ended by a kill, which would leave Fast DDS's segments in shared memory for good.
+        "FASTDDS_BUILTIN_TRANSPORTS": "UDPv4",
         "PYTHONPATH": os.pathsep.join(filter(None, sys.path)),
         "RCUTILS_COLORIZED_OUTPUT": "0",
         "RCUTILS_CONSOLE_OUTPUT_FORMAT": "[{severity}] [{name}]: {message}",

@@ -16,7 +16,6 @@ _FREE = {
     "START_STATE_INVALID": _OUT_OF_LIMITS,
     "INVALID_ROBOT_STATE": _OUT_OF_LIMITS,
     "GOAL_IN_COLLISION": _BAD_GOAL,
-    "GOAL_STATE_INVALID": _BAD_GOAL,
     "INVALID_GOAL_CONSTRAINTS": _BAD_GOAL,
     "NO_IK_SOLUTION": "the pose is out of the arm's reach",
     "INVALID_GROUP_NAME": _MISCONFIGURED,
@@ -34,6 +33,11 @@ def reason_for(code: int, straight: bool) -> str:
     codes = {getattr(MoveItErrorCodes, name): name for name in dir(MoveItErrorCodes) if _is_code(name)}
     name = codes.get(code, f"error {code}")
     return f"{(_STRAIGHT if straight else _FREE).get(name, 'no motion was found')} (MoveIt: {name})"
+
+
+def is_too_fast(code: int) -> bool:
+    """Whether Pilz has refused a line for a joint's speed or acceleration."""
+    return bool(code == MoveItErrorCodes.PLANNING_FAILED)
 
 
 def _is_code(name: str) -> bool:

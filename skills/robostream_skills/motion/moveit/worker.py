@@ -1,4 +1,4 @@
-"""MoveIt's process. It is sent a robot and a configuration, and then answers one request at a time."""
+"""MoveIt's process. It is sent a configuration, and then answers one request at a time."""
 
 from __future__ import annotations
 
@@ -20,11 +20,11 @@ _REMEDY = (
 
 def serve(connection: Connection) -> None:
     """Each answer is a Trajectory, the reason why there is none, or an error for the executive to raise."""
-    robot, configuration = connection.recv()
+    configuration = connection.recv()
     try:
         from robostream_skills.motion.moveit.planner import Planner
 
-        planner = Planner(robot, configuration)
+        planner = Planner(configuration)
     except ImportError as error:
         return connection.send(ComponentError(f"MoveIt's moveit_py cannot be imported ({error}); {_REMEDY}"))
     except RobostreamError as error:
@@ -32,7 +32,7 @@ def serve(connection: Connection) -> None:
     connection.send(None)
     while True:
         try:
-            connection.send(planner.plan(connection.recv()))
+            connection.send(planner.plan(*connection.recv()))
         except MotionError as error:
             connection.send(str(error))
         except RobostreamError as error:

@@ -9,11 +9,11 @@ from moveit._problem import Refusal, sample_times, trapezoid
 
 def solve(problem, goal, parameters):
     """The refusals are those of ModelBasedPlanningContext::logPlannerStatus."""
-    goal = problem.vector(goal[0])
+    goal = np.clip(problem.vector(goal[0]), problem.lower, problem.upper)  # JointConstraint::configure
     if not problem.within_bounds(problem.start) or problem.collides(problem.start):
         raise Refusal("START_STATE_INVALID")
-    if not problem.within_bounds(goal) or problem.collides(goal):
-        raise Refusal("GOAL_STATE_INVALID")
+    if problem.collides(goal):
+        raise Refusal("TIMED_OUT")  # RRT-Connect finds no state for its goal tree
     name = f"{problem.options.planning_pipeline}.{problem.group}.longest_valid_segment_fraction"
     fraction = parameters.typed(name, 0.01)
     steps = np.abs(goal - problem.start).sum() / (fraction * (problem.upper - problem.lower).sum())

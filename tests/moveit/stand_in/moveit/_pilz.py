@@ -24,7 +24,9 @@ def solve(problem, goal, parameters):
     options, (target, link) = problem.options, goal
     assert isinstance(target, PoseStamped), "the stand-in's LIN takes only poses"
     if options.planner_id != "LIN" or not problem.model._groups[problem.group]._has_solver:
-        log_error("Cannot service planning request: no such planner ID, or no IK solver instance")
+        log_error(
+            f"Cannot service planning request because group '{problem.group}' lacks an IK solver instance."
+        )
         log_error("Failed to create PlanningContext")
         raise Refusal("PLANNING_FAILED")  # CommandPlanner::canServiceRequest
     scalings = options.max_velocity_scaling_factor, options.max_acceleration_scaling_factor

@@ -49,9 +49,7 @@ class MoveItPy:
             planners = parameters.typed(f"{name}.planning_plugins", ["UNKNOWN"])
             adapters = [*self._adapters(name, "request"), *self._adapters(name, "response")]
             for plugin in {*planners, *adapters} - {*_PLANNERS, *_REQUEST_ADAPTERS, _TIMING}:
-                raise RuntimeError(
-                    f"According to the loaded plugin descriptions the class {plugin} does not exist"
-                )
+                raise RuntimeError(f"The plugin class {plugin} of that base class does not exist")
             if _PLANNERS[planners[0]] is _pilz:
                 _pilz.initialize(parameters)
 

@@ -1,5 +1,7 @@
 from geometry_msgs.msg import Pose
-from shape_msgs.msg import Mesh, SolidPrimitive
+from octomap_msgs.msg import OctomapWithPose
+from sensor_msgs.msg import JointState, MultiDOFJointState
+from shape_msgs.msg import Mesh, Plane, SolidPrimitive
 from std_msgs.msg import Header
 from strict_message import message
 from trajectory_msgs.msg import JointTrajectory
@@ -49,10 +51,38 @@ CollisionObject = message(
     primitive_poses=[Pose],
     meshes=[Mesh],
     mesh_poses=[Pose],
+    planes=[Plane],
+    plane_poses=[Pose],
     operation=bytes,
 )
 AttachedCollisionObject = message(
     "AttachedCollisionObject", link_name=str, object=CollisionObject, touch_links=[str], weight=float
 )
-PlanningSceneWorld = message("PlanningSceneWorld", collision_objects=[CollisionObject])
+PlanningSceneWorld = message(
+    "PlanningSceneWorld", collision_objects=[CollisionObject], octomap=OctomapWithPose
+)
+RobotState = message(
+    "RobotState",
+    joint_state=JointState,
+    multi_dof_joint_state=MultiDOFJointState,
+    attached_collision_objects=[AttachedCollisionObject],
+    is_diff=bool,
+)
+AllowedCollisionEntry = message("AllowedCollisionEntry", enabled=[bool])
+AllowedCollisionMatrix = message(
+    "AllowedCollisionMatrix",
+    entry_names=[str],
+    entry_values=[AllowedCollisionEntry],
+    default_entry_names=[str],
+    default_entry_values=[bool],
+)
+LinkPadding = message("LinkPadding", link_name=str, padding=float)
+PlanningScene = message(
+    "PlanningScene",
+    robot_state=RobotState,
+    allowed_collision_matrix=AllowedCollisionMatrix,
+    link_padding=[LinkPadding],
+    world=PlanningSceneWorld,
+    is_diff=bool,
+)
 RobotTrajectory = message("RobotTrajectory", joint_trajectory=JointTrajectory)

@@ -8,9 +8,11 @@ from scipy.spatial.transform import Rotation
 from shape_msgs.msg import SolidPrimitive
 from strict_message import crossed
 
+from moveit._octree import occupied_cells
 from moveit.core.robot_model import log_error
 from moveit.core.robot_state import RobotState
 
+_OCTOMAP = "<octomap>"
 _DEFAULT_WORLD = {}  # initPlanningScene evaluates the default of `world` once
 
 
@@ -41,12 +43,17 @@ class PlanningScene:
     def __copy__(self):
         twin = PlanningScene(self.robot_model, dict(self._world))
         twin.allowed_collision_matrix = AllowedCollisionMatrix(self.allowed_collision_matrix._pairs)
-        twin.current_state = copy.copy(self.current_state)
+        twin.current_state, twin._checker = copy.copy(self.current_state), self._checker
         return twin
 
     def process_planning_scene_world(self, msg):
-        objects = crossed(msg, PlanningSceneWorld).collision_objects
-        bodies = [self._body(each, self.robot_model.model_frame) for each in objects]
+        world = crossed(msg, PlanningSceneWorld)
+        bodies = [self._body(each, self.robot_model.model_frame) for each in world.collision_objects]
+        self._world.pop(_OCTOMAP, None)  # processOctomapMsg, even for a message that has none
+        if world.octomap.octomap.data and world.octomap.octomap.id == "OcTree":
+            frame = self.current_state.get_global_link_transform(world.octomap.header.frame_id)
+            cells = occupied_cells(world.octomap.octomap, frame @ matrix_of(world.octomap.origin))
+            bodies.append(SimpleNamespace(name=_OCTOMAP, parts=list(cells)))
         self._world.update({body.name: body for body in bodies if body})
         return all(bodies)
 
@@ -69,7 +76,7 @@ class PlanningScene:
         poses = [*message.primitive_poses, *message.mesh_poses]
         if message.header.frame_id not in self.robot_model._links:
             return log_error(f"Unknown frame: {message.header.frame_id}")
-        if message.id == "<octomap>" or not shapes or len(poses) > len(shapes):
+        if message.id == _OCTOMAP or not shapes or len(poses) > len(shapes):
             return log_error("The ID is reserved, or the shapes are missing")
         frame, to = map(self.current_state.get_global_link_transform, (message.header.frame_id, link))
         origin = np.linalg.inv(to) @ frame @ matrix_of(message.pose)
@@ -78,38 +85,37 @@ class PlanningScene:
 
     def _collides(self, positions, attached, group, itself_only=False):
         bodies, allowed = [*self._world.values(), *attached], self.allowed_collision_matrix._pairs
-        if self._checker[0] != (key := (*map(id, bodies), len(allowed), group)):
-            self._checker = key, _Checker(self.robot_model, self._world.values(), attached, allowed, group)
-        return self._checker[1].collides(positions, itself_only)
+        if self._checker[0] != (key := (*map(id, bodies), group)):
+            self._checker = key, _Checker(self.robot_model, self._world.values(), attached, group), bodies
+        return self._checker[1].collides(positions, allowed, itself_only)
 
 
 class _Checker:
     """Which pairs count is as in collision_detection_fcl's collisionCallback."""
 
-    def __init__(self, robot, world, attached, allowed, group):
-        spec = robot._spec.copy()
+    def __init__(self, robot, world, attached, group):
+        spec, self._touching = robot._spec.copy(), set()
         for body in world:
             _add_shapes(spec, spec.worldbody.add_body(name=body.name), body)
         for body in attached:
             carrier = spec.body(body.link).add_body(name=body.name)
             carrier.add_joint()
             _add_shapes(spec, carrier, body)
-            allowed = allowed | {frozenset((body.name, link)) for link in body.touch_links}
+            self._touching |= {frozenset((body.name, link)) for link in body.touch_links}
         self._model = spec.compile()
         self._data = mujoco.MjData(self._model)
         self._addresses = [self._model.joint(name).qposadr[0] for name in robot._limits]
         self._names = [self._model.body(index).name for index in self._model.geom_bodyid]
         self._active = robot._groups[group]._updated_links | {body.name for body in attached}
-        self._allowed, self._world = allowed, {body.name for body in world}
+        self._world = {body.name for body in world}
 
-    def collides(self, positions, itself_only):
+    def collides(self, positions, allowed, itself_only):
         self._data.qpos[self._addresses] = list(positions.values())
         mujoco.mj_kinematics(self._model, self._data)
         mujoco.mj_collision(self._model, self._data)
         pairs = {frozenset((self._names[a], self._names[b])) for a, b in self._data.contact.geom.tolist()}
-        return any(
-            pair & self._active and not (itself_only and pair & self._world) for pair in pairs - self._allowed
-        )
+        pairs = pairs - allowed - self._touching
+        return any(pair & self._active and not (itself_only and pair & self._world) for pair in pairs)
 
 
 def _add_shapes(spec, carrier, body):

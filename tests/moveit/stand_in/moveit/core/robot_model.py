@@ -1,5 +1,7 @@
 import sys
+from pathlib import Path
 from types import SimpleNamespace
+from urllib.parse import unquote, urlparse
 from xml.etree import ElementTree
 
 import mujoco
@@ -41,7 +43,9 @@ class RobotModel:
         # MuJoCo checks no two bodies that are welded, and MoveIt does: fixed joints become idle hinges.
         for child in joints.keys() - moving.keys():
             joints[child].set("type", "continuous")
-        options = {"fusestatic": "false", "boundmass": "0.001", "boundinertia": "0.001"}
+        for link in urdf.findall("link"):
+            link[:] = [part for part in link if part.tag == "inertial" or _has_shape(part)]
+        options = {"strippath": "false", "fusestatic": "false", "boundmass": "0.001", "boundinertia": "0.001"}
         ElementTree.SubElement(ElementTree.SubElement(urdf, "mujoco"), "compiler", options)
         self._spec = mujoco.MjSpec.from_string(ElementTree.tostring(urdf, encoding="unicode"))
         self._spec.option.disableflags |= mujoco.mjtDisableBit.mjDSBL_FILTERPARENT
@@ -63,6 +67,17 @@ class RobotModel:
         matrix, body = np.eye(4), self._data.body(link)
         matrix[:3, :3], matrix[:3, 3] = body.xmat.reshape(3, 3), body.xpos
         return matrix
+
+
+def _has_shape(part):
+    """RobotModel::constructLinkModel goes on without a mesh that resource_retriever does not find."""
+    if part.tag != "collision" or (mesh := part.find("geometry/mesh")) is None:
+        return part.tag == "collision"
+    address = urlparse(mesh.get("filename"))
+    if address.scheme != "file" or not Path(unquote(address.path)).is_file():
+        return log_error(f"Error retrieving file [{mesh.get('filename')}]")
+    mesh.set("filename", unquote(address.path))
+    return True
 
 
 def _limits(joint, parameters):
