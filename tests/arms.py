@@ -3,13 +3,13 @@
 import re
 from pathlib import Path
 
-import robostream_bt.robot
 from robostream_bt.robot import load_robot
 
-SHIPPED = Path(robostream_bt.robot.__file__).parent / "descriptions"
-URDF = Path(__file__).with_name("plain_arm.urdf").read_text(encoding="utf-8")
-FILE = (SHIPPED / "ur5e.yaml").read_text(encoding="utf-8")
-UR5E = load_robot("ur5e")
+_PLAIN = Path(__file__).with_name("plain_arms")
+URDF, FILE = ((_PLAIN / f"ur5e.{suffix}").read_text(encoding="utf-8") for suffix in ("urdf", "yaml"))
+UR5E = load_robot(_PLAIN / "ur5e.yaml")
+#: A frame's noise follows from all that it shows, so a test of one certain frame has this arm in it.
+PLAIN_PANDA = load_robot(_PLAIN / "panda.yaml")
 LEFT = '<origin xyz="0 0 0.096"/>\n    <axis xyz="0 1 0"/><limit lower="0" upper="0.0425"'
 RIGHT = '<origin xyz="0 0 0.096"/>\n    <axis xyz="0 -1 0"/><limit lower="0" upper="0.0425"'
 DESCRIBED = "gripper: {stroke: 0.1, finger: [0.02, 0.012, 0.05], palm: [0.06, 0.14, 0.05]}"

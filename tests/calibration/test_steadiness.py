@@ -125,7 +125,7 @@ def test_something_in_front_of_the_robot_is_no_bump(hidden):
 def test_a_wrong_calibration_is_noticed_at_the_first_look():
     rig = Rig(TOWER, PANDA, 1)
     rig.calibration = rig.pose.shifted((0, 0.025, 0))
-    assert_stopped(*looks(rig), "the robot is seen 24 mm from where it is")
+    assert_stopped(*looks(rig), "the robot is seen 25 mm from where it is")
 
 
 def test_a_bump_during_a_step_stops_the_task_after_it():

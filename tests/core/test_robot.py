@@ -52,7 +52,7 @@ def test_the_ur5e_has_the_limits_and_masses_of_its_makers_description():
     assert np.degrees([-UR5E.lower, UR5E.upper]).round().tolist() == [[360, 360, 180, 360, 360, 360]] * 2
     assert np.degrees(UR5E.max_velocity).round().tolist() == [180] * 6
     assert [joint.effort for joint in UR5E.arm_joints] == [150, 150, 150, 28, 28, 28]
-    assert [link.mass for link in UR5E.links[1:7]] == [3.761, 8.058, 2.846, 1.37, 1.3, 0.365]
+    assert [link.mass for link in UR5E.links[2:8]] == [3.761, 8.058, 2.846, 1.37, 1.3, 0.365]
 
 
 def test_the_fr3_has_limits_of_its_own():

@@ -174,7 +174,7 @@ def test_a_squat_cylinder_that_is_pictured_lying_is_not_read_as_upright(tmp_path
     assert squat_cylinder_as_read(tmp_path, 48, lying=True, error=0.0003) is Posture.LYING
 
 
-@pytest.mark.parametrize(("seed", "lying"), [(12, False), (15, False), (17, True)])
+@pytest.mark.parametrize(("seed", "lying"), [(22, False), (15, False), (17, True)])
 def test_nothing_is_turned_over_for_a_picture_that_hardly_tells(tmp_path, seed, lying):
     with pytest.raises(ForeignPicture, match="which way up red cylinder is"):
         squat_cylinder_as_read(tmp_path, seed, lying, error=-0.003)

@@ -155,13 +155,16 @@ def test_a_record_cannot_name_a_picture_outside_the_run(edited, tmp_path):
     assert "/camera/color" not in read_mcap(tmp_path / "run.mcap")[0]
 
 
-def test_without_the_robots_file_the_rest_is_exported(edited, tmp_path):
+@pytest.mark.parametrize("kept", [True, False])
+def test_without_the_robots_file_only_a_run_that_kept_no_robot_lacks_its_arm(edited, tmp_path, kept):
     def move_robot(records):
         records[0]["settings"]["robot"] = "gone.yaml"
+        records[0] = {key: value for key, value in records[0].items() if kept or key != "robot"}
         return records
 
-    (note,) = export_run(edited("impossible", move_robot), tmp_path / "run.gif")
-    assert note.startswith("the arm is left out: no robot or robot file 'gone.yaml'")
+    notes = export_run(edited("impossible", move_robot), tmp_path / "run.gif")
+    left_out = "the arm is left out: no robot or robot file 'gone.yaml'"
+    assert [note[: len(left_out)] for note in notes] == [left_out] * (not kept)
 
 
 def test_without_ffmpeg_the_remedy_is_given_and_an_earlier_file_is_kept(recorded, tmp_path, monkeypatch):

@@ -6,6 +6,7 @@ from functools import cache
 import numpy as np
 import pytest
 
+from arms import PLAIN_PANDA
 from perception.scenes import distance, moved, names, robot, shoot, thing, token_at
 from robostream_bt.geometry import WALL, Kind, Pose, Solid
 from robostream_bt.geometry.colors import PALETTE
@@ -191,5 +192,5 @@ def test_an_everyday_object_that_primitives_nearly_explain_is_known_as_what_it_i
 
 @pytest.mark.parametrize(("seed", "body"), [(120052, "purple spoon"), (120056, "orange carrot")])
 def test_a_body_is_not_joined_to_an_object_of_another_colour_that_it_touches(seed, body):
-    frame = EmbeddedBackend(draw_episode(seed).scene, robot(), seed=seed).camera.capture()
-    assert body in names(Perceiver().observe(frame, robot().solids(robot().home, 0.08)))
+    frame = EmbeddedBackend(draw_episode(seed).scene, PLAIN_PANDA, seed=seed).camera.capture()
+    assert body in names(Perceiver().observe(frame, PLAIN_PANDA.solids(PLAIN_PANDA.home, 0.08)))

@@ -2,7 +2,8 @@
 
 import pytest
 
-from perception.scenes import distance, robot
+from arms import PLAIN_PANDA
+from perception.scenes import distance
 from robostream_bt.perception import Perceiver
 from robostream_sim.benchmark.suites import TASKS
 from robostream_sim.embedded.backend import EmbeddedBackend
@@ -24,8 +25,8 @@ CASES = {
 @pytest.mark.parametrize(("task", "seed"), CASES.values(), ids=CASES)
 def test_every_object_has_its_kind_and_size(task, seed):
     scene = TASKS[task].episode(seed).scene
-    frame = EmbeddedBackend(scene, robot(), seed).camera.capture()
-    tokens = Perceiver().observe(frame, robot().solids(robot().home, robot().max_width)).tokens
+    frame = EmbeddedBackend(scene, PLAIN_PANDA, seed).camera.capture()
+    tokens = Perceiver().observe(frame, PLAIN_PANDA.solids(PLAIN_PANDA.home, PLAIN_PANDA.max_width)).tokens
     assert len(tokens) == len(scene.objects)
     for true in (item.solid for item in scene.objects):
         shape = min((token.solid for token in tokens), key=lambda solid: distance(solid, true)).shape

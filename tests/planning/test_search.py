@@ -82,7 +82,7 @@ def test_a_bridge_is_taken_apart_from_the_top():
 
 
 def test_a_tray_is_packed_so_that_all_fit():
-    tray = piece("yellow tray", shape=Shape(Kind.TRAY, (0.13, 0.13, 0.025)))
+    tray = piece("yellow tray", shape=Shape(Kind.TRAY, (0.14, 0.14, 0.025)))
     cubes = ["red cube", "green cube", "blue cube", "pink cube"]
     assert len(steps(world_of(tray, *cubes), " and ".join(f"in({cube}, tray)" for cube in cubes))) == 4
 

@@ -61,10 +61,10 @@ def test_the_fingers_creep_beside_what_may_be_larger_than_it_looks(shape, creeps
 
 @pytest.mark.parametrize("tip", [False, True])
 def test_the_fingers_creep_towards_a_part_that_an_objects_shape_leaves_out(tip):
-    world = world_of(piece("red cube", at=(0.5, 0)), piece("blue cube", at=(0.5, 0.08)))
+    world = world_of(piece("red cube", at=(0.5, 0)), piece("blue cube", at=(0.5, 0.084)))
     cubes = [Part(thing.solid, thing.rgb) for thing in world.placed]
     seen = Perceiver().observe(photograph(table(), *cubes)[0])
-    tips = [part(BLUE, (0.012, 0.024, 0.006), (0.5, 0.05), 0.03)] * tip
+    tips = [part(BLUE, (0.012, 0.024, 0.006), (0.5, 0.054), 0.03)] * tip
     seen = replace(seen, frame=photograph(table(), *cubes, *tips)[0])
     passes = slow_heights(world, 0.06, 0.02, "#1", [Glance.of(seen)])
     assert [start > 0.036 + 0.009 > end for start, end in passes] == [True] * tip

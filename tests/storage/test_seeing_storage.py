@@ -5,6 +5,7 @@ import math
 
 import pytest
 
+from arms import PLAIN_PANDA
 from furnished import CUBE, DRAWER, LID, POT_ENTRY, cabinet
 from robostream_bt.geometry import Kind, Pose, Shape, Solid
 from robostream_bt.geometry.colors import PALETTE
@@ -24,8 +25,8 @@ from worlds import PANDA, id_of
 def remember(*scenes, memory=None):
     memory = memory or Cstg(PANDA, Cell())
     for scene in scenes:
-        frame = EmbeddedBackend(scene, PANDA, seed=1).camera.capture()
-        memory.update(Perceiver().observe(frame, PANDA.solids(PANDA.home, 0.08), memory.expectations()))
+        frame = EmbeddedBackend(scene, PLAIN_PANDA, seed=1).camera.capture()
+        memory.update(Perceiver().observe(frame, PLAIN_PANDA.solids(PANDA.home, 0.08), memory.expectations()))
     return memory
 
 
@@ -69,7 +70,7 @@ def test_a_drawer_that_is_five_millimetres_out_is_not_closed(scene, yaw):
 @pytest.mark.parametrize("seed", [2015, 2092])
 def test_a_closed_drawer_is_seen_however_its_edge_falls_between_rows_of_pixels(seed):
     frame = EmbeddedBackend(SUITES["short-horizon"]["open-drawer"].scene(seed), PANDA, seed).camera.capture()
-    tokens = Perceiver().observe(frame, PANDA.solids(PANDA.home, 0.08)).tokens
+    tokens = Perceiver().observe(frame, PLAIN_PANDA.solids(PANDA.home, 0.08)).tokens
     assert {"cabinet", "drawer"} <= {label_of(token.solid.shape) for token in tokens}
 
 

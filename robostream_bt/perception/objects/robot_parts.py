@@ -47,7 +47,7 @@ def without_robot(pieces: list[Item], arm: Sequence[Solid], known: Collection[It
 
 
 def _is_of_base(link: Solid) -> bool:
-    return bool(np.hypot(*link.center[:2]) < thresholds.BASE_RADIUS)
+    return bool(np.hypot(*link.center[:2]) < 2 * thresholds.BASE_RADIUS)
 
 
 def _heaps(pieces: list[Item]) -> list[_Heap]:

@@ -31,7 +31,7 @@ def expanded(path: Path, arguments: Mapping[str, str], packages: Mapping[str, Pa
         raise InputError(ended.stderr.strip().rpartition("\n")[2][:500], path)
     urdf = json.loads(ended.stdout.splitlines()[-1])
     if isinstance(urdf, list):
-        raise InputError(*urdf)
+        raise InputError(urdf[0], Path(urdf[1]), urdf[2])
     if len(urdf) > MAX_BYTES:
         raise InputError(f"expanded, it is larger than the limit of {MAX_BYTES:,} bytes", path)
     return urdf

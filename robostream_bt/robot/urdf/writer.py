@@ -12,6 +12,8 @@ from robostream_bt.robot.links import Joint, Link
 from robostream_bt.robot.mjcf import numbers
 from robostream_bt.robot.model import Robot
 
+_GYRATION = 0.05  # m; a URDF must state an inertia with each mass, though no reader of this one uses it
+
 
 def written(robot: Robot) -> Element:
     urdf = Element("robot", name=robot.name)
@@ -24,6 +26,11 @@ def written(robot: Robot) -> Element:
 def link_element(link: Link, prefix: str) -> Element:
     """It looks as it collides."""
     element = Element("link", name=prefix + link.name)
+    if link.mass:
+        inertial = SubElement(element, "inertial")
+        SubElement(inertial, "mass", value=str(link.mass))
+        moment = str(link.mass * _GYRATION**2)
+        SubElement(inertial, "inertia", ixx=moment, iyy=moment, izz=moment, ixy="0", ixz="0", iyz="0")
     for solid in link.solids:
         visual, size = SubElement(element, "visual"), solid.shape.size
         for part in (visual, SubElement(element, "collision")):

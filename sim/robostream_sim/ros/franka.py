@@ -69,7 +69,7 @@ class Franka:
         self.manager.fail()
 
     def control(self, plant: Plant) -> None:
-        if self.manager.controlling and (force := plant.external_force).any():
+        if self.manager.controlling and np.abs(force := plant.external_force).max() > 1:
             felt = np.append(force, force @ self._robot.jacobian(plant.positions)[1][:3])
             if np.any(np.abs(felt) > self.thresholds):
                 self.stop()

@@ -25,6 +25,7 @@ DAMPING = (30.0, 30.0, 30.0, 30.0, 10.0, 10.0, 5.0)
 FRICTION = (0.8, 0.8, 0.8, 0.8, 0.4, 0.4, 0.3)
 _JAMMED = 1000.0  # N·m
 _SETTLE = 0.2  # s for a new scene to come to rest
+_SENSING = 0.02  # s by which the low-pass filter of its force lags. An estimate.
 _STILL = 0.002  # m/s
 
 
@@ -52,6 +53,7 @@ class Plant:
         self.compensation = LoadCompensation(self.physics, robot)
         self.camera = RayCamera(self.physics, seed, threading.Lock(), scene.camera, scene.flaws)
         self.wrist_camera = WristCamera(self.camera, robot.tool, seed)
+        self._felt = np.zeros(3)
         self.handled: set[str] = set()
         self.jam(False)
         for _ in range(round(_SETTLE / CONTROL_PERIOD)):
@@ -73,7 +75,7 @@ class Plant:
     def external_force(self) -> Array:
         """In the base frame: of all that the arm touches, but for the weight that it has been told of."""
         told = self.compensation.load.mass if self.compensation.load else 0.0
-        return self._data.cfrc_ext[self._links, 3:].sum(axis=0) - told * self.physics.model.opt.gravity
+        return self._felt - told * self.physics.model.opt.gravity
 
     def jam(self, jammed: bool) -> None:
         self.physics.model.dof_frictionloss[self._speeds] = _JAMMED if jammed else self._friction
@@ -84,7 +86,11 @@ class Plant:
         self.gripper.control()
         self.compensation.control()
         self.physics.mind_the_edge()
-        mujoco.mj_step(self.physics.model, self._data, round(CONTROL_PERIOD / TIMESTEP))
+        for _ in range(round(CONTROL_PERIOD / TIMESTEP)):
+            mujoco.mj_step(self.physics.model, self._data)
+            self._felt += (
+                (self._data.cfrc_ext[self._links, 3:].sum(axis=0) - self._felt) * TIMESTEP / _SENSING
+            )
         if not self.gripper.state().moving and (held := self.physics.gripped()):
             self.handled.add(held)
 

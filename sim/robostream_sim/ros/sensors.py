@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+from dataclasses import replace
 from typing import Any
 from xml.etree.ElementTree import tostring
 
@@ -13,6 +15,9 @@ from tf2_msgs.msg import TFMessage
 
 from robostream_bt.geometry import Array, Pose
 from robostream_bt.robot import Camera, Robot
+from robostream_bt.robot.gripper.robotiq import BASE_LINK
+from robostream_bt.robot.links import Link
+from robostream_bt.robot.model import ADDED
 from robostream_bt.robot.urdf.writer import written
 from robostream_bt.ros.config import RosConfig
 from robostream_bt.ros.fingers import Fingers
@@ -33,7 +38,7 @@ class ArmTopics:
         self._wrench = node.create_publisher(WrenchStamped, config.wrench_topic, 5)
         self._tf = node.create_publisher(TFMessage, "/tf", 10)
         node.create_publisher(String, config.description_topic, LATCHED).publish(
-            String(data=urdf or tostring(written(robot), encoding="unicode"))
+            String(data=urdf or _description(robot))
         )
 
     def publish_joints(self, plant: Plant, now: float) -> None:
@@ -105,6 +110,18 @@ def publish_mounts(node: Any, robot: Robot, plant: Plant, fixed: CameraTopics, w
     if pose := plant.camera.capture().camera_to_base:
         mounts.append(_transform(0.0, robot.prefix + robot.links[0].name, fixed.frame, pose))
     node.create_publisher(TFMessage, "/tf_static", LATCHED).publish(TFMessage(transforms=mounts))
+
+
+def _description(robot: Robot) -> str:
+    """As a driver has it: without what the robot file adds, but with the link that marks a 2F-85."""
+    links = [link for link in robot.links if not link.name.startswith(ADDED)]
+    joints = [joint for joint in robot.joints if not joint.child.startswith(ADDED)]
+    if robot.linkage and not any(link.name.endswith(BASE_LINK) for link in links):
+        mount = next(joint for joint in robot.joints if joint.child.startswith(ADDED))
+        links.append(Link(BASE_LINK, 0.0, ()))
+        origin = mount.origin @ Pose.at((0, 0, 0), math.pi / 2)
+        joints.append(replace(mount, name="robotiq_85_base_joint", child=BASE_LINK, origin=origin))
+    return tostring(written(replace(robot, links=tuple(links), joints=tuple(joints))), encoding="unicode")
 
 
 def _transform(now: float, parent: str, child: str, pose: Pose) -> Any:

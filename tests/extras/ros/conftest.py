@@ -78,7 +78,8 @@ def connect(config_file):
 
     def opened(robot="fr3", **keys):
         config = config_file(**{"watchdog": False} | keys)
-        backends.append(open_backend(BackendOptions(load_robot(robot), config=config)))
+        options = BackendOptions(load_robot(robot or "panda"), config=config, robot_named=bool(robot))
+        backends.append(open_backend(options))
         return backends[-1]
 
     yield opened

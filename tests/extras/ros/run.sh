@@ -2,7 +2,8 @@
 # Builds the packages with colcon, and tests them over real rclpy and DDS. Arguments go to pytest.
 set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)
-environment=$PWD/.venv-ros
+distribution=${ROS:-jazzy}
+environment=$PWD/.venv-ros-$distribution
 
 for need in cmake:cmake g++:g++ make:make ip:iproute2 unshare:util-linux; do
     PATH=$PATH:/usr/sbin:/sbin command -v "${need%:*}" > /dev/null ||
@@ -20,7 +21,7 @@ isolated=(unshare --net)
 "${isolated[@]}" true ||
     { echo "A network namespace is needed: allow unprivileged user namespaces, or run this as root"; exit 3; }
 
-bash "$here/build.sh" "$environment"
+bash "$here/build.sh" "$environment" "$distribution"
 
 set +u
 . "$environment/bin/activate"
@@ -36,7 +37,7 @@ run_tests() {
 [ $# = 0 ] || { run_tests "$@"; exit; }
 
 # The tests that share the simulator run in turn, and the others beside them.
-simulated=("$here"/test_{drives,command_line,node,wrist_camera}.py)
+simulated=("$here"/test_{drives,franka,command_line,node,wrist_camera}.py)
 run_tests "$here" "${simulated[@]/#/--ignore=}" > "$environment/ws/others.log" 2>&1 &
 others=$! status=0
 run_tests "${simulated[@]}" || status=$?

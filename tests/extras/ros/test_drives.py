@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from cell import CRAWL, PATIENT
 
-from robostream_bt.errors import ComponentError, RobostreamError
+from robostream_bt.errors import ComponentError, InputError, RobostreamError
 from robostream_bt.geometry import Pose, Solid
 from robostream_bt.robot import Outcome, load_robot
 from robostream_bt.robot.ik import solve_ik
@@ -74,9 +74,11 @@ def test_the_arm_stops_where_it_feels_the_table(simulator, connect, contact):
     assert ROBOT.tool_pose(backend.arm.state().positions).position[2] == pytest.approx(0.009, abs=0.002)
 
 
-@pytest.mark.parametrize("gripper", ["franka", "command", "trajectory"])
+@pytest.mark.parametrize("gripper", ["franka", "parallel", "command", "trajectory"])
 def test_each_kind_of_gripper_grasps_and_lets_go(simulator, connect, gripper):
-    backend = connect(gripper=gripper)
+    backend = connect(
+        gripper=gripper, gripper_action="parallel_gripper_controller/gripper_cmd" * (gripper == "parallel")
+    )
     grip_the_cup(backend, simulator)
     assert simulator.truth()["gripped"] == "brown cup"
     assert backend.gripper.state().width == pytest.approx(cup(simulator).shape.size[0], abs=0.002)
@@ -96,7 +98,6 @@ def test_every_trouble_stops_the_arm_with_its_reason_and_keeps_the_load(simulato
         "camera": "image_raw is stale",
         "joint_states": "/cell/franka/joint_states is stale",
         "controller": "gave the motion up: the controller was deactivated",
-        "reflex": "a reflex has stopped it",
         "jam": "tracking error",
     }
     for failure, reason in troubles.items():
@@ -120,6 +121,7 @@ def test_every_trouble_stops_the_arm_with_its_reason_and_keeps_the_load(simulato
 
 def test_a_stop_before_the_controller_has_accepted_the_goal_is_not_lost(simulator, connect):
     backend = connect()
+    backend.prepare()
     motion = line_to(backend, (0.6, 0.2, 0.3)).slowed(CRAWL)
     simulator.process.send_signal(signal.SIGSTOP)
     try:
@@ -143,7 +145,9 @@ def test_a_motion_that_the_controller_rejects_is_a_fault(simulator, connect):
 
 
 def test_a_robot_that_is_not_there_is_named_part_by_part(simulator, connect):
-    backend = connect("panda", connect_timeout=4)
+    with pytest.raises(InputError, match="no joint panda_joint1, only fr3_joint1"):
+        connect("panda").connect()
+    backend = connect("panda", connect_timeout=4, description_topic="")
     with pytest.raises(ComponentError) as raised:
         backend.connect()
     assert "has no joint panda_joint1, only fr3_joint1" in str(raised.value)

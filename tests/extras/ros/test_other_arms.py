@@ -24,7 +24,7 @@ def test_a_six_axis_arm_whose_fingers_count_as_they_close_does_a_task(config_fil
     scene.write_text(SCENE)
     clock = {"publish_clock": True, "real_time_factor": 2.0, "frame_rate": 1.5}
     simulator = start_node("simulator", namespace="six", robot=str(robot), scene=str(scene), **clock)
-    config = config_file(namespace="six", gripper="command", mode_topic="")
+    config = config_file(namespace="six", mode_topic="")
     command = ["robostream", "run", "--goal", "on(red cube, green marker)", "--no-approve", "--json"]
     command += ["--backend", "ros", "--robot", robot, "--backend-config", config]
     try:

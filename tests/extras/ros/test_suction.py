@@ -114,8 +114,8 @@ def test_a_ur_is_told_of_the_tool_and_the_load_together(cup, connect, driver):
 
 def test_a_later_ur_driver_is_told_the_inertia_too(probe):
     config = RosConfig(load="ur", tool_mass=0.5, tool_center=(0, 0, 0.06))
-    teller = open_load_service(probe, config, load_robot("ur5e-suction"), "")
-    (service,) = teller.services
+    teller = open_load_service(probe, config, load_robot("ur5e-suction"))
+    service = teller._service
     service.kind = SimpleNamespace(Request=lambda: SimpleNamespace(payload=Inertia()))
     service.call = lambda request, _: request.payload
     told = teller.tell(LOAD)
