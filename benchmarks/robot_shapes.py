@@ -33,9 +33,12 @@ class Fit:
 
 
 def collision_meshes(urdf: Urdf, link: str) -> list[trimesh.Trimesh]:
+    """None if the link has other shapes than meshes and boxes, as no maker's has."""
     meshes = []
     for part in urdf.link_elements[link].every("collision"):
         (form,) = part.child("geometry").every("*")
+        if form.tag not in ("box", "mesh"):
+            return []
         if form.tag == "box":
             mesh = trimesh.creation.box(form.numbers("size", 3))
         elif (path := urdf.packages.file(form.word("filename"))) is None:

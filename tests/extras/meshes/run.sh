@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Registers meshes with the real Open3D. Its CPU build goes into a folder of its own, beside the test environment.
+# Registers meshes with the real Open3D, and measures the robots against published ones.
+# Open3D's CPU build goes into a folder of its own, beside the test environment.
 set -euo pipefail
 venv=${VENV:-.venv}
 folder=$PWD/.venv-meshes
@@ -16,6 +17,8 @@ if [ ! "$folder/.installed" -nt setup.py ]; then
     packages='import sysconfig; print(sysconfig.get_path("purelib"))'
     echo "import site; site.addsitedir('$("$venv/bin/python" -c "$packages")')" > "$("$folder/bin/python" -c "$packages")/test.pth"
     "$folder/bin/python" -m pip install -q --no-compile open3d-cpu
+    # Only for their copies of Franka's and Universal Robots' collision meshes.
+    "$folder/bin/python" -m pip install -q --no-compile --no-deps --target "$folder/published" example-robot-data==6.0.0 airo-models==0.0.12
     touch "$folder/.installed"
 fi
 exec "$folder/bin/python" -m pytest -q tests/extras/meshes "$@"

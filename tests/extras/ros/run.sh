@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Builds the packages with colcon, and tests them over real rclpy and DDS. Arguments go to pytest.
+# ROS names the distribution: jazzy or kilted.
 set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)
 distribution=${ROS:-jazzy}
