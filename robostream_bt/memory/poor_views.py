@@ -52,7 +52,8 @@ def poor_views(
                     tracks[min(shown)].note_posture(seen.tokens[index])
             elif len(shown) == 1:
                 claimed |= shown  # It may be a new view of that one, or show that it has tipped.
-    kept = lumped - planned.keys() | {id for id in steady - claimed if tracks[id].seen_closely}
+    gone = {id for id, sighting in seen.sightings.items() if sighting.absent > _EXPLAINED and not spare}
+    kept = lumped - planned.keys() | {id for id in steady - claimed - gone if tracks[id].seen_closely}
     return tokens, {id for id in kept if sightings[id].present > _SOME}
 
 

@@ -28,6 +28,8 @@ _PARTIAL_DOUBT = 2.0
 _SIZE_CHANGE = 0.007
 _ROUGHLY = 0.11  # share of its length by which a primitive may miss a carton or a bottle
 
+_SLIVER = 0.2  # share of its pixels below which a view, as of a rim alone, has the colour around it
+
 
 @dataclass(eq=False)
 class Track:
@@ -213,8 +215,10 @@ class Track:
         )
 
     def _update_looks(self) -> None:
-        self.color = Counter(token.color for token in self.tokens).most_common(1)[0][0]
-        self.rgb = tuple(np.median([token.rgb for token in self.tokens], axis=0).astype(int).tolist())
+        most = max(token.pixels for token in self.tokens)
+        telling = [token for token in self.tokens if token.whole or token.pixels >= _SLIVER * most]
+        self.color = Counter(token.color for token in telling).most_common(1)[0][0]
+        self.rgb = tuple(np.median([token.rgb for token in telling], axis=0).astype(int).tolist())
         self.plain = 2 * sum(token.plain for token in self.tokens) > len(self.tokens)
         self.evidence = np.mean([token.evidence for token in self.tokens], axis=0)
 

@@ -58,6 +58,8 @@ class RunSkill(Routine):
                 yield
         except Mishap as mishap:
             context.spoil_step(mishap.outcome, str(mishap), self.path)
+            if mishap.outcome == "missed" and step.moves and (task := clearance.proposal.task):
+                task.verification.missed.add(step.moves)
             return self.fail(str(mishap))
         finally:
             phases.close()

@@ -47,6 +47,7 @@ class Verification:
         views: the places that a further camera has been sent to look at, each with where it looked from.
         tinted: each object that has shown a colour of the goal's that is not its own, and that word.
         underlaid: each lump that is to be on something, with another colour that it has shown low down.
+        missed: the objects that the fingers have not found as they were seen.
         blocking: the objects that a motion planner has found in the arm's way.
         suspects: the objects that are to be seen from another side before the next step.
         news: whether the latest of them has found an object, and the goal has not been read since.
@@ -64,6 +65,7 @@ class Verification:
     views: list[_View] = field(default_factory=list)
     tinted: set[tuple[str, str]] = field(default_factory=set)
     underlaid: dict[str, str] = field(default_factory=dict)
+    missed: set[str] = field(default_factory=set)
     blocking: set[str] = field(default_factory=set)
     suspects: set[str] = field(default_factory=set)
     news: bool = False
@@ -204,10 +206,14 @@ class Verification:
         if _lacks_a_lid(world, stages[0]):
             yield from ((doubt, True) for doubt in hiding_places.of_oversights(world, "a lid", "a lid"))
         missed = (id for failure in world.failures for id in failure.objects)
+        yield from ((doubt, True) for doubt in doubts.of_misses(world, stages[0], self.missed))
         yield from ((doubt, True) for doubt in doubts.of_suspects(world, sorted({*self.suspects, *missed})))
         yield from ((doubt, True) for doubt in doubts.of_shapes(world, stages[0]))
-        yield from ((doubt, True) for doubt in doubts.of_stage(world, stages[0], self.blind))
-        yield from ((doubt, True) for doubt in doubts.of_undersides(world, stages[0], self.underlaid))
+        undersides = list(doubts.of_undersides(world, stages[0], self.underlaid))
+        for doubt in doubts.of_stage(world, stages[0], self.blind):
+            takes_both = doubt.test is Test.SHIFT and any(it.subject == doubt.subject for it in undersides)
+            yield replace(doubt, test=Test.NONE) if takes_both else doubt, True
+        yield from ((doubt, True) for doubt in undersides)
         for quantifier in goal.scope.quantifiers if goal.scope else ():
             members = set(quantifier.members)
             about = [n for n, stage in enumerate(stages) if any(members & set(r.arguments) for r in stage)]

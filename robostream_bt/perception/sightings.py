@@ -126,13 +126,18 @@ def _classified(
         shown = color_of(colors[present])
         too_dark = lit and on_top.mean() > 0.25 and outshines(known.rgb, shown)  # a side may be dark anyway
         too_light = (lit is not None or solid.height < thresholds.RAISED) and outshines(shown, known.rgb)
-        if too_dark or too_light or _is_bare_table(frame, camera_pose, known, shown):
+        if too_dark or too_light or is_bare_table(frame, camera_pose, known, shown):
             present[:] = False
     return Comparison(pixels, present, blocked, seen & ~present)
 
 
-def _is_bare_table(frame: Frame, camera_pose: Pose, known: Expectation, shown: RGB) -> bool:
-    """Whether its place looks like the table. Depth hardly tells a marker or a tray's floor from that."""
+def is_bare_table(
+    frame: Frame, camera_pose: Pose, known: Expectation, shown: RGB, rimless: bool = False
+) -> bool:
+    """Whether its place looks like the table. Depth hardly tells a marker or a tray's floor from that.
+
+    ``rimless`` says that no rim has been found there.
+    """
     if (solid := known.solid).shape.kind not in (Kind.MARKER, Kind.TRAY):
         return False
     around = camera_pose.local(solid.center + 1.3 * (solid.vertices - solid.center))
@@ -143,4 +148,6 @@ def _is_bare_table(frame: Frame, camera_pose: Pose, known: Expectation, shown: R
         for rgb in (shown, known.rgb)
     )
     # A tray may have the table's colour, and then only its rim tells.
-    return bool(now and (solid.shape.kind is Kind.MARKER or (not own and other_shade(shown, known.rgb))))
+    return bool(
+        now and (solid.shape.kind is Kind.MARKER or (not own and (rimless or other_shade(shown, known.rgb))))
+    )

@@ -147,6 +147,16 @@ def of_undersides(world: World, stage: Stage, colors: Mapping[str, str]) -> Iter
             yield Doubt(thing.id, Test.NONE, write(world, relation), cause)
 
 
+def of_misses(world: World, stage: Stage, missed: Collection[str]) -> Iterator[Doubt]:
+    """Lumps that the fingers have not found as they were seen, and so may be other objects than they seem."""
+    for relation in stage:
+        thing = world[relation.arguments[0]]
+        unheld = thing.id in missed and is_lump(thing) and not thing.lifted
+        if unheld and relation.name in ("on", "in") and evaluate(world, relation):
+            cause = f"the fingers did not find {world.name(thing.id)} as it was seen"
+            yield Doubt(thing.id, Test.SHIFT, write(world, relation), cause)
+
+
 def of_shapes(world: World, stage: Stage) -> Iterator[Doubt]:
     """The stage's own objects that have not been seen well, and the lumps that stand near them."""
     own = [world[id] for id in dict.fromkeys(id for it in stage for id in it.arguments) if id in world.things]

@@ -8,8 +8,8 @@ import numpy as np
 
 from robostream_bt.geometry import Array
 from robostream_bt.geometry.surfaces import signed_distance
-from robostream_bt.perception.chromaticity import other_shade
-from robostream_bt.perception.sightings import Comparison, compare
+from robostream_bt.perception.chromaticity import color_of, other_shade
+from robostream_bt.perception.sightings import Comparison, compare, is_bare_table
 from robostream_bt.perception.thresholds import CONTACT, DEPTH_STEP
 from robostream_bt.perception.tokens import Expectation, Sighting, Token
 from robostream_bt.perception.view import View
@@ -42,6 +42,9 @@ def sighting_of(
     own = keys.index(key) if key in keys else None
     if own is not None and known.plain and other_shade(tokens[own].rgb, known.rgb):
         own = None
+    if key not in keys and 2 * np.count_nonzero(bare := seen.present & (shown < 0)) > len(shown):
+        color = color_of(view.frame.color.reshape(-1, 3)[seen.pixels[bare]].astype(np.float32))
+        absent |= bare & is_bare_table(view.frame, view.camera_pose, known, color, rimless=True)
     blocker = int(np.bincount(shown[blocked & (shown != own)] + 1, minlength=1).argmax()) - 1
     return Comparison(seen.pixels, present, blocked, absent).sighting(blocker if blocker >= 0 else None, own)
 

@@ -26,6 +26,7 @@ from robostream_skills.placement.spots import standing
 _BRUSH = 0.002  # m by which two fitted outlines may overlap and still be side by side
 _DROP = 0.12  # m that an object may fall into a vessel that is too deep and narrow for the hand
 _SMALL_DROP = 0.008  # m: the same for a shallow one that is too narrow for the fingers
+_SQUAT_DROP = 0.02  # m: the same there for what is no taller than it is wide
 _EASY_TURN = math.radians(46)  # as far as a cube ever turns; search solves no pose for such a carry
 _TIPPING_GRASPS = 10  # that are tried at each destination
 
@@ -143,10 +144,11 @@ def candidates(world: World, thing: Thing, end: Solid) -> Iterator[Transfer]:
         alike = (Transfer(thing, grasp, like) for like in turned)
         yield from sorted(alike, key=partial(_ends_stretched, world)) if grasp.tilted else alike
     around = (other.solid for other in world.around(end) if not other.solid.shape.seats)
+    squat = end.height < min(end.shape.size) + TOUCHING  # so that it lands as it is let go
     for vessel in (solid for solid in around if contains(solid, end)):
         deep = vessel.top > end.top - TOUCHING and not vessel.shape.framed
         for fingers, grasp in product((False, True), free_grasps(world, thing)):
-            most = _DROP if deep or not fingers else _SMALL_DROP
+            most = _DROP if deep or not fingers else _SQUAT_DROP if squat else _SMALL_DROP
             if 0 < (drop := _to_clear(world, Transfer(thing, grasp, end), vessel.top, fingers)) <= most:
                 yield from (Transfer(thing, grasp, like, drop) for like in turned)
 

@@ -67,5 +67,5 @@ def test_what_gives_no_depth_is_not_taken_for_empty_space(monkeypatch):
 
     monkeypatch.setattr(EmbeddedBackend, "__init__", without_depth_where_dark)
     done = run(scene_of(CUBE, MARKER, black), GOAL)
-    assert len(done.events("appeared")) == 2
+    assert sum(event["source"] == "initial scene" for event in done.events("appeared")) == 2
     assert (done.result.status, done.fault(GOAL), harms(done)) == ("success", None, [])

@@ -5,6 +5,7 @@ import json
 import pytest
 from typer.testing import CliRunner
 
+from arms import PLAIN_PANDA
 from robostream_bt.cli.app import build_app
 from robostream_bt.settings import Settings
 from robostream_sim.benchmark.episodes import run_episode
@@ -30,7 +31,6 @@ def test_a_possible_goal_is_done_and_nothing_is_harmed(seed):
         pytest.param(70138, id="the object is a few pixels wide, and its neighbour looks like two"),
         pytest.param(70142, id="a cup stands over the edge of a small marker"),
         pytest.param(80021, id="a thin bar rocks between the fingers"),
-        pytest.param(80095, id="a spoon's shape reaches into its support"),
         pytest.param(90146, id="a marker lies under a block"),
         pytest.param(90179, id="a tray's load passes for its wall, and its rim drops out of view"),
         pytest.param(90295, id="a cube hides what it stands on"),
@@ -38,7 +38,6 @@ def test_a_possible_goal_is_done_and_nothing_is_harmed(seed):
         pytest.param(100092, id="a 12 mm cube is all outline"),
         pytest.param(100096, id="a lying bottle touches what is to be taken"),
         pytest.param(110111, id="a prism on its slope passes for a standing one twice as long"),
-        pytest.param(110209, id="a load cuts a spoon in two"),
         pytest.param(130244, id="a tray's floor passes for the table"),
         pytest.param(130254, id="only the wrist camera sees the lid's plate"),
     ],
@@ -54,6 +53,18 @@ def test_the_arm_takes_no_further_step_once_a_name_has_turned_out_to_fit_two_obj
     assert episode.moves <= 2
 
 
+@pytest.mark.parametrize(
+    "seed",
+    [
+        pytest.param(80095, id="a spoon's shape reaches into its support"),
+        pytest.param(110209, id="a load cuts a spoon in two"),
+    ],
+)
+def test_an_awkward_goal_is_done_in_the_frames_that_showed_its_fault(seed):
+    verdict = run_episode("random", seed, Settings(robot=PLAIN_PANDA.file)).verdict
+    assert (verdict["outcome"], verdict["harmed"]) == ("done", ()), verdict
+
+
 @pytest.mark.parametrize("seed", [2, 32, 60297, 90127])
 def test_an_impossible_goal_fails_and_nothing_is_harmed(seed):
     verdict = run_episode("random", seed, Settings()).verdict
@@ -62,7 +73,8 @@ def test_an_impossible_goal_fails_and_nothing_is_harmed(seed):
 
 
 @pytest.mark.parametrize(
-    "seed", [31005, 31037, 31047, 40003, 60113, 70026, 90110, 110036, 110271, 140138, 140140, 150414, 150620]
+    "seed",
+    [31005, 31037, 31047, 40003, 60113, 70026, 80095, 90110, 110036, 110271, 140138, 140140, 150414, 150620],
 )
 def test_what_misleads_one_view_gives_no_false_success(seed):
     assert run_episode("random", seed, Settings()).verdict["outcome"] != "false_success"
