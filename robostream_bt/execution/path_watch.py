@@ -140,10 +140,14 @@ class PathWatch:
             camera, earlier = frame.camera_to_base.shifted(world.offset), None
         solids += () if earlier else world.occupied.boxes
         strange = strange_surfaces(frame, camera, world.table_height, solids, moving, earlier, self._seen)
+        if world.held and (action := self._memory.action) and action.unwieldy:  # More of it hangs down.
+            strange = replace(strange, points=strange.points[~_hang_from(body[-1], strange.points)])
         # By the time that the path leads there, the camera may have looked away, or the arm may hide it.
         kept = self._glimpsed if world.camera_on_hand else behind_arm(self._glimpsed, frame, camera, body)
         if not strange.blind:
-            comes_along = not world.camera_on_hand and world.held and _hangs_from(body[-1], strange.points)
+            comes_along = (
+                not world.camera_on_hand and world.held and _hang_from(body[-1], strange.points).any()
+            )
             strange = replace(strange, points=thinned(np.vstack([kept, strange.points]), _KEPT))
             self._glimpsed = kept if comes_along else strange.points
         if strange.blind or not len(strange.points):
@@ -191,9 +195,9 @@ def in_the_way(points: Array, bodies: Iterable[Sequence[Solid]], room: float, fl
     return []
 
 
-def _hangs_from(load: Solid, points: Array) -> bool:
-    """Whether any is right under it, and so may be a part of it that was never seen."""
-    return bool(np.any(np.hypot(*(points - load.center)[:, :2].T) < load.radius + _UNSEEN_PART))
+def _hang_from(load: Solid, points: Array) -> Array:
+    """Which are right under it, and so may be a part of it that was never seen."""
+    return np.hypot(*(points - load.center)[:, :2].T) < load.radius + _UNSEEN_PART
 
 
 def _hull(solid: Solid, margin: float = 0.0) -> Solid:

@@ -28,7 +28,7 @@ from robostream_skills.grasping.rim_grasps import rim_grasps
 from robostream_skills.motion.reach import home_heading
 
 _LOW_RIM, _RIM_ERROR = 0.012, 0.005  # m
-_DEPTHS = (0.022, 0.008, 0.003)  # m below the object's top that the tool point goes, if there is room
+_DEPTHS = (0.022, 0.008, 0.001)  # m below the object's top that the tool point goes, if there is room
 _SHALLOW = 0.013  # m below a body's top to which the fingertips go, if they have no room lower down
 _LEAST_HEIGHT = 0.013  # m above the object's underside, so that the fingertips stay off its support
 _OVER_TOP = 0.004  # m above its top from which the fingertips hold too little of it

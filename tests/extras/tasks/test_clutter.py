@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from arms import PLAIN_PANDA
 from robostream_bt.geometry import Kind, Pose, Shape, Solid
 from robostream_bt.geometry.colors import PALETTE
 from robostream_bt.perception import Perceiver
@@ -13,12 +14,14 @@ from robostream_sim.embedded.backend import EmbeddedBackend
 from robostream_sim.finishes import Finish, Print
 from robostream_sim.scene import Scene, SceneObject
 from scenes import run, scene_of
-from worlds import PANDA, piece
+from worlds import piece
 
 
 def first_sight(task, seed):
-    sim = EmbeddedBackend(TASKS[task].scene(seed), PANDA, seed)
-    return sim.truth(), Perceiver().observe(sim.camera.capture(), PANDA.solids(PANDA.home, 0.08)).tokens
+    sim = EmbeddedBackend(TASKS[task].scene(seed), PLAIN_PANDA, seed)
+    return sim.truth(), Perceiver().observe(
+        sim.camera.capture(), PLAIN_PANDA.solids(PLAIN_PANDA.home, 0.08)
+    ).tokens
 
 
 @pytest.mark.parametrize("seed", [3, 5, 6])

@@ -1,6 +1,6 @@
 import pytest
 
-from arms import BARE, BARE_FILE, FILE, changed, joint, link, own_arm, scaled, with_more
+from arms import BARE, BARE_FILE, FILE, PLAIN_PANDA, changed, joint, link, own_arm, scaled, with_more
 from robostream_bt.settings import Settings
 from robostream_sim.benchmark.episodes import run_episode
 from scenes import run, scene_of
@@ -28,4 +28,4 @@ def test_a_run_tells_of_a_home_that_hides_the_work_area(tmp_path):
 
 
 def test_a_side_camera_reads_a_picture_in_which_a_shaded_white_side_is_as_grey_as_the_table():
-    assert run_episode("bridge-side-view", 107, Settings()).reason is None
+    assert run_episode("bridge-side-view", 107, Settings(robot=PLAIN_PANDA.file)).reason is None

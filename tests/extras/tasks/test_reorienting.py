@@ -118,7 +118,7 @@ def test_what_a_tilted_hand_cannot_set_down_there_is_turned_first():
 
 
 def test_what_a_tilted_hand_cannot_take_is_moved_into_the_open_first():
-    world = tipped(world_of(tray(0.11, 0.11, 0.04), piece("red thing", on="green tray", shape=ROD)), "#2")
+    world = tipped(world_of(tray(0.105, 0.105, 0.04), piece("red thing", on="green tray", shape=ROD)), "#2")
     assert steps(world, "upright(red) and in(red, green)") == ["place_on", "place_in"]
 
 
