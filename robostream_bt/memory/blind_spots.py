@@ -86,8 +86,10 @@ class BlindSpots:
         for (surface, side), area in sorted(self.areas.items(), key=lambda item: -item[0][1]):
             if (surfaces is None or surface in surfaces) and (floor := _floor(world, surface)):
                 level = floor[1] + side - _SLIVER
-                shadows = {thing.id: _shadow(world, [thing.solid], level) for thing in world.placed}
-                for part in shapely.get_parts(translate(area, *_origin(world, surface))):
+                there = translate(area, *_origin(world, surface))
+                near = _box_around(there, _SLIVER)
+                shadows = {thing.id: _shadow(world, [thing.solid], level, near) for thing in world.placed}
+                for part in shapely.get_parts(there):
                     shares = {id: (part & shadow).area for id, shadow in shadows.items()}
                     if shares and shares[blocker := max(shares, key=shares.__getitem__)] > _LEAST_AREA:
                         point = part.representative_point()
@@ -103,7 +105,8 @@ def _unseen(world: World, surface: str, side: float, arm: Sequence[Solid] = ()) 
         return shapely.Polygon()
     room, height = floor
     solids = [thing.solid for thing in world.placed]
-    hidden = _shadow(world, [*solids, *arm], height + side - _SLIVER).buffer(_SLIVER - side / 2) & room
+    level, near = height + side - _SLIVER, _box_around(room, side)
+    hidden = _shadow(world, [*solids, *arm], level, near).buffer(_SLIVER - side / 2) & room
     if surface != TABLE and cavities(world[surface].solid):
         hidden &= room.buffer(-side / 2)
     if hidden.is_empty:
@@ -137,17 +140,22 @@ def _origin(world: World, surface: str) -> Array:
     return np.zeros(2) if surface == TABLE else world[surface].solid.center[:2]
 
 
-def _shadow(world: World, solids: Sequence[Solid], level: float) -> shapely.Geometry:
-    """The part of a level plane that they hide from the camera."""
-    eye = world.camera.position
-    return shapely.union_all([hull for solid in solids for hull in _hulls(solid, eye, level)])
+def _shadow(world: World, solids: Sequence[Solid], level: float, within: Array) -> shapely.Geometry:
+    """The part of a level plane that they hide from the camera. It is exact ``within`` two corners."""
+    casts = [cast for solid in solids for cast in _casts(solid, world.camera.position, level)]
+    casts = [it for it in casts if np.all((it.max(axis=0) > within[0]) & (it.min(axis=0) < within[1]))]
+    hulls = shapely.convex_hull([shapely.linestrings(cast) for cast in casts])
+    return shapely.union_all(shapely.buffer(hulls, _SLIVER / 10, quad_segs=1))
 
 
-def _hulls(solid: Solid, eye: Array, level: float) -> Iterator[shapely.Geometry]:
+def _casts(solid: Solid, eye: Array, level: float) -> Iterator[Array]:
     if solid.top <= level or eye[2] <= level:
         return
     for part in [solid] if solid.shape.kind is Kind.CUP else solid.parts:
         if part.top > level:
             heights = np.clip(part.vertices[:, 2:], level, eye[2] - (eye[2] - level) / 100)
-            cast = eye[:2] + (part.vertices[:, :2] - eye[:2]) * (eye[2] - level) / (eye[2] - heights)
-            yield shapely.convex_hull(shapely.linestrings(cast)).buffer(_SLIVER / 10, quad_segs=1)
+            yield eye[:2] + (part.vertices[:, :2] - eye[:2]) * (eye[2] - level) / (eye[2] - heights)
+
+
+def _box_around(area: shapely.Geometry, margin: float) -> Array:
+    return np.reshape(area.bounds, (2, 2)) + np.array([[-margin], [margin]])

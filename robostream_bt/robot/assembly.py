@@ -19,7 +19,7 @@ from robostream_bt.robot.links import Joint, beyond
 from robostream_bt.robot.model import Robot
 from robostream_bt.robot.ratings import PINCH_PER_KG, GripRating
 from robostream_bt.robot.schema import RobotFile
-from robostream_bt.robot.shipped import URDFS, fitted_shapes
+from robostream_bt.robot.shipped import ROBOTS, URDFS, fitted_shapes
 from robostream_bt.robot.urdf import Urdf, read_urdf
 
 _FEWEST_JOINTS = 4  # to put the hand anywhere on the table, turned any way about the vertical
@@ -46,7 +46,7 @@ def assembled(document: _File, urdf: Urdf) -> Robot:
     if robot.tool_mass >= robot.payload:
         cause = f"the tool alone weighs {robot.tool_mass:.2f} kg; 'payload' is the arm's, and includes it"
         raise document.error(cause, "payload")
-    if urdf.packages.near not in URDFS.values() and (collision := self_collision(robot, robot.home)):
+    if document.path not in ROBOTS.values() and (collision := self_collision(robot, robot.home)):
         raise document.error(f"at home {collision}; choose another home", "home")
     return _renamed(robot, file.joints)
 

@@ -41,12 +41,12 @@ def as_described(
     if prefix is None:
         same = recognised is not None and ROBOTS[recognised[0]] == document.path
         prefix = recognised[1] if recognised and same else document.content.prefix
-    nominal = replace(assembled(document, own_urdf(document)), prefix=prefix)
+    nominal = replace(assembled(document, own := own_urdf(document)), prefix=prefix)
     _require_parts(nominal, document.content, whole)
     file, names = document.content, document.content.joints
     urdf = whole.renamed({prefix + theirs: ours for ours, theirs in names.items()}, prefix)
-    folders = {**own_urdf(document).packages.named, **packages.named}
-    urdf = replace(urdf, packages=replace(packages, named=folders), known=fitted_shapes)
+    places = Packages({**own.packages.named, **packages.named}, packages.near or own.packages.near)
+    urdf = replace(urdf, packages=places, known=fitted_shapes)
     for joint in nominal.arm_joints:
         ours = next((ours for ours, theirs in names.items() if theirs == joint.name), joint.name)
         urdf = replace(urdf, joints={**urdf.joints, ours: _narrowed(urdf.joints[ours], joint)})

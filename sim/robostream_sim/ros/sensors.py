@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from dataclasses import replace
 from typing import Any
-from xml.etree.ElementTree import tostring
+from xml.etree.ElementTree import SubElement, tostring
 
 import numpy as np
 from geometry_msgs.msg import TransformStamped, WrenchStamped
@@ -16,7 +16,7 @@ from tf2_msgs.msg import TFMessage
 from robostream_bt.geometry import Array, Pose
 from robostream_bt.robot import Camera, Robot
 from robostream_bt.robot.gripper.robotiq import BASE_LINK
-from robostream_bt.robot.links import Link
+from robostream_bt.robot.links import Joint, Link
 from robostream_bt.robot.model import ADDED
 from robostream_bt.robot.urdf.writer import written
 from robostream_bt.ros.config import RosConfig
@@ -121,7 +121,20 @@ def _description(robot: Robot) -> str:
         links.append(Link(BASE_LINK, 0.0, ()))
         origin = mount.origin @ Pose.at((0, 0, 0), math.pi / 2)
         joints.append(replace(mount, name="robotiq_85_base_joint", child=BASE_LINK, origin=origin))
-    return tostring(written(replace(robot, links=tuple(links), joints=tuple(joints))), encoding="unicode")
+    own = [finger for finger in robot.fingers if finger in joints]
+    joints = [_as_read(robot, joint) if joint in own[:1] else joint for joint in joints]
+    urdf = written(replace(robot, links=tuple(links), joints=tuple(joints)))
+    for follower in (it for it in urdf.iter("joint") if own and it.get("name") == robot.prefix + own[1].name):
+        sign, offset = str(robot.finger_sign), str(-robot.finger_sign * robot.finger_zero)
+        SubElement(follower, "mimic", joint=robot.prefix + own[0].name, multiplier=sign, offset=offset)
+    return tostring(urdf, encoding="unicode")
+
+
+def _as_read(robot: Robot, finger: Joint) -> Joint:
+    """The first finger's joint, counted as its driver does."""
+    lower, upper = sorted(map(robot.finger_reading, (robot.min_width, robot.max_width)))
+    origin = Pose.from_matrix(finger.transform(-robot.finger_sign * robot.finger_zero))
+    return replace(finger, origin=origin, axis=robot.finger_sign * finger.axis, lower=lower, upper=upper)
 
 
 def _transform(now: float, parent: str, child: str, pose: Pose) -> Any:

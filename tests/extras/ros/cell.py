@@ -20,7 +20,7 @@ from robostream_bt.runs.journal import read_journal
 INSTALLED = Path(get_package_prefix("robostream_bt"))
 NAMESPACE = "cell"
 #: Wider than the defaults, since simulated time runs fast and a test machine may be busy.
-PATIENT = {"state_timeout": 2.0, "frame_timeout": 4.0, "watchdog_timeout": 2.0, "connect_timeout": 60.0}
+PATIENT = {"state_timeout": 2.0, "frame_timeout": 8.0, "watchdog_timeout": 2.0, "connect_timeout": 60.0}
 #: So slow that a motion outlasts each of those timeouts by far.
 CRAWL = 0.03
 
