@@ -16,7 +16,7 @@ _SRDF = """<robot name="cell"><group name="arm"><chain base_link="{0}link0" tip_
 class RealMoveGroup:
     """With ``on_topic``, the URDF is published, as UR's launch files have it, and is no parameter."""
 
-    def __init__(self, folder, namespace, urdf, prefix, parameters, disabled, on_topic):
+    def __init__(self, folder, namespace, urdf, prefix, parameters, semantics, on_topic):
         from moveit_msgs.srv import ApplyPlanningScene
         from rclpy.qos import DurabilityPolicy, QoSProfile
         from std_msgs.msg import String
@@ -26,9 +26,8 @@ class RealMoveGroup:
         self._connection = Connection.anonymous("test", namespace)
         self._connection.start()
         node = self._connection.node
-        pairs = "".join(f'<disable_collisions link1="{one}" link2="{other}"/>' for one, other in disabled)
         parameters = parameters | {
-            "robot_description_semantic": _SRDF.format(prefix, pairs),
+            "robot_description_semantic": _SRDF.format(prefix, semantics),
             "planning_pipelines": ["ompl"],
             "ompl.planning_plugins": ["ompl_interface/OMPLPlanner"],
             "allow_trajectory_execution": False,
@@ -68,7 +67,7 @@ class RealMoveGroup:
 class RecordedMoveGroup:
     """Takes objects only in the frames in which move_group gives them: the root's, or their link's."""
 
-    def __init__(self, folder, namespace, urdf, prefix, parameters, disabled, on_topic):
+    def __init__(self, folder, namespace, urdf, prefix, parameters, semantics, on_topic):
         from moveit_msgs import msg
 
         self.urdf, self.parameters, self.running = urdf, parameters, True
@@ -76,6 +75,8 @@ class RecordedMoveGroup:
         joints = [it for it in ElementTree.fromstring(urdf).findall("joint") if it.get("type") != "fixed"]
         self.scene.robot_state.joint_state.name = [joint.get("name") for joint in joints]
         self.scene.robot_state.joint_state.position = [0.0] * len(joints)
+        srdf = ElementTree.fromstring(_SRDF.format(prefix, semantics))
+        disabled = [(pair.get("link1"), pair.get("link2")) for pair in srdf.iter("disable_collisions")]
         names, pairs = sorted({name for pair in disabled for name in pair}), list(map(set, disabled))
         rows = [
             msg.AllowedCollisionEntry(enabled=[{one, other} in pairs for other in names]) for one in names
@@ -90,6 +91,8 @@ class RecordedMoveGroup:
         if scene.world.octomap.octomap.data:
             world.octomap = scene.world.octomap
         state.attached_collision_objects += scene.robot_state.attached_collision_objects
+        if scene.robot_state.multi_dof_joint_state.transforms:
+            state.multi_dof_joint_state = scene.robot_state.multi_dof_joint_state
         self.scene.link_padding += scene.link_padding
         for name, position in zip(changed.name, changed.position, strict=True):
             state.joint_state.position[state.joint_state.name.index(name)] = position

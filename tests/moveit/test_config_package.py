@@ -134,11 +134,12 @@ def test_an_srdf_is_found_in_the_description_that_the_package_depends_on(package
             LIMITS.replace("1.5", "far"),
             "limits.yaml:11: joint_limits.panda_joint1.max_po",
         ),
+        ("joint_limits.yaml", LIMITS.replace("1.5", ""), "max_position has no value"),
         ("joint_limits.yaml", LIMITS.replace("1.5", "-90"), "leave panda_joint1 no room"),
         ("joint_limits.yaml", "limits: {}", "limits.yaml:1: expected 'joint_limits' or 'cartesian_limits'"),
         ("hard_joint_limits.yaml", LIMITS, "name the one to use with 'joint_limits'"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_a_file_that_does_not_fit_is_refused(package, configured, name, text, error):
     package(f"config/{name}", text)

@@ -56,9 +56,9 @@ def start(moveit, tmp_path, monkeypatch):
             "robostream_skills.motion.moveit.motion.watch", lambda it: MoveGroup(RecordedGraph(nodes), it)
         )
 
-    def start(urdf=None, namespace="", prefix="panda_", parameters=(), disabled=(), on_topic=False):
+    def start(urdf=None, namespace="", prefix="panda_", parameters=(), semantics="", on_topic=False):
         kind = RealMoveGroup if moveit else RecordedMoveGroup
-        node = kind(tmp_path, namespace, urdf or cell(), prefix, dict(parameters), disabled, on_topic)
+        node = kind(tmp_path, namespace, urdf or cell(), prefix, dict(parameters), semantics, on_topic)
         return nodes.setdefault(f"{namespace}/move_group", node)
 
     yield start
@@ -153,6 +153,28 @@ def test_a_load_is_set_down_on_a_table_that_the_scene_has_too(start, planner_for
     assert planner_for(move_group=None).plan(replace(DOWN, held=held, touching=frozenset({"table"})))
 
 
+def test_the_plate_that_the_arm_is_bolted_to_is_not_in_its_way(start, planner_for):
+    start().apply(scene(message("plate", Pose(), size=(0.3, 0.3, 0.06))))
+    planner = planner_for(move_group=None)
+    assert planner.plan(DOWN)
+    assert planner.plan(ACROSS)
+
+
+def test_on_a_mobile_base_the_scene_is_in_the_frame_of_the_virtual_joint(start, planner_for):
+    from geometry_msgs.msg import Transform, Vector3
+
+    it, box = scene(), message("box", BASE @ UNDER, frame="map")
+    box.pose.position.x += 3.0
+    it.world.collision_objects, place = [box], it.robot_state.multi_dof_joint_state
+    place.header.frame_id, place.joint_names = "map", ["drive"]
+    place.transforms = [Transform(translation=Vector3(x=3.0))]
+    start(semantics='<virtual_joint name="drive" type="planar" parent_frame="map" child_link="cell"/>').apply(
+        it
+    )
+    with pytest.raises(MotionError, match="would hit 'box'"):
+        planner_for(move_group=None).plan(DOWN)
+
+
 def test_the_scenes_padding_is_kept(start, planner_for):
     from moveit_msgs.msg import LinkPadding
 
@@ -211,7 +233,10 @@ def test_a_link_that_the_srdf_lets_the_arm_touch_is_no_obstacle(start, planner_f
     sleeves = [
         joined("panda_link0", name, "0 0 0.2", '<box size="0.3 0.3 0.02"/>') for name in ("cable", "shelf")
     ]
-    start(cell("".join(sleeves)), disabled=[("cable", "panda_link1"), ("cable", "panda_link2")])
+    start(
+        cell("".join(sleeves)),
+        semantics="".join(f'<disable_collisions link1="cable" link2="panda_link{n}"/>' for n in (1, 2)),
+    )
     with pytest.raises(MotionError, match="would hit 'shelf'"):
         planner_for(move_group=None).plan(DOWN)
     assert planner_for("ignore: ['sh*']", move_group=None).plan(DOWN)

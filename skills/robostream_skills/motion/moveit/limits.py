@@ -32,6 +32,8 @@ class _Joint(Schema):
 
     @model_validator(mode="after")
     def _complete(self) -> _Joint:
+        if empty := sorted(key for key in self.model_fields_set if getattr(self, key) is None):
+            raise ValueError(f"{empty[0]} has no value")
         for rate in ("velocity", "acceleration"):
             if getattr(self, f"has_{rate}_limits") and (getattr(self, f"max_{rate}") or 0) <= 0:
                 raise ValueError(f"has_{rate}_limits is true, so max_{rate} must be more than 0")
