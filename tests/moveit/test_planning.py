@@ -66,6 +66,14 @@ def test_a_free_motion_keeps_its_distance(planner_for):
     assert min(map(clearance, planner_for().plan(request).positions)) > 0.007
 
 
+def test_a_free_motion_goes_over_a_low_wall_with_the_hand_pointing_down(planner_for):
+    wall = {"wall": box((0.3, 0.02, 0.2), (0.5, -0.1, 0.1))}
+    path = planner_for().plan(replace(HOME, goal=ABOVE.shifted((0, -0.4, 0)), obstacles=wall)).positions
+    tools = [PANDA.tool_pose(positions) for positions in path]
+    assert max(tool.position[2] for tool in tools) == pytest.approx(0.27, abs=0.01)
+    assert max(tool.angle_to(ABOVE) for tool in tools) < 0.1
+
+
 @pytest.mark.parametrize(("asked", "expected"), [(0.01, 0.01), (0.06, 0.06), (0.9, 0.2)])
 def test_a_line_is_run_at_the_speed_asked_for_up_to_the_scaling(planner_for, asked, expected):
     assert 0.9 * expected < tool_speeds(planner_for().plan(replace(DOWN, speed=asked))).max() <= expected

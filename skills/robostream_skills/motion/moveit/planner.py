@@ -20,6 +20,7 @@ from moveit.planning import MoveItPy, PlanRequestParameters
 from robostream_bt.errors import ComponentError, InputError
 from robostream_bt.geometry import Array, Pose
 from robostream_bt.robot import MotionError, MotionRequest, Trajectory
+from robostream_skills.motion.moveit.arches import routes
 from robostream_skills.motion.moveit.backdrop import Backdrop
 from robostream_skills.motion.moveit.configuration import ATTEMPTS, Configuration
 from robostream_skills.motion.moveit.description import GROUP
@@ -30,6 +31,7 @@ from robostream_skills.motion.moveit.resampling import resampled, spaced, waypoi
 from robostream_skills.motion.moveit.scene import Scene
 from robostream_skills.motion.moveit.surroundings import Surroundings
 from robostream_skills.motion.posture import goal_postures
+from robostream_skills.motion.time_parameterization import joined
 
 #: Keeps it off a move_group's topics under a middleware whose discovery cannot be turned off.
 NAMESPACE = "robostream_moveit"
@@ -123,6 +125,18 @@ class Planner:
 
     def _free(self, request: MotionRequest, scenes: Scenes) -> Trajectory:
         goal, margin = self._goal(request, scenes)
+        clear = (
+            route
+            for route in routes(self._robot, request.start, goal)
+            if not any(map(scenes(margin).collides, spaced(route, _CHECK_STEP)))
+        )
+        legs = []
+        for corner in next(clear, [request.start, goal])[1:-1]:
+            legs.append(self._leg(replace(request, goal=corner), corner, scenes, margin))
+            request = replace(request, start=legs[-1].positions[-1])
+        return joined([*legs, self._leg(request, goal, scenes, margin)])
+
+    def _leg(self, request: MotionRequest, goal: Array, scenes: Scenes, margin: float) -> Trajectory:
         self._component.set_goal_state(robot_state=scenes(margin).state(goal))
         for _ in range(ATTEMPTS):
             response = self._ask(request, scenes(margin), PlanRequestParameters(self._moveit, "free"))
