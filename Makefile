@@ -5,7 +5,7 @@ BIN := $(VENV)/bin
 export OMP_NUM_THREADS := 1
 export OPENBLAS_NUM_THREADS := 1
 
-.PHONY: demo test lint test-kilted test-install test-moveit test-web test-meshes test-models test-ros test-gazebo test-outside test-safety test-tasks clean
+.PHONY: demo test lint test-install test-moveit test-web test-meshes test-models test-ros test-gazebo test-outside test-safety test-tasks clean
 
 demo: $(VENV)/.installed
 	$(BIN)/robostream run hide-and-restore $(ARGS)
@@ -30,9 +30,6 @@ test-moveit: $(VENV)/.installed-test
 # Each installs the real component that it needs, and fails if it cannot.
 test-web test-meshes test-models test-ros test-gazebo test-outside test-safety test-tasks: test-%: $(VENV)/.installed-test
 	MAKEFLAGS= PYTHON=$(PYTHON) VENV=$(VENV) bash tests/extras/$*/run.sh
-
-test-kilted: $(VENV)/.installed-test
-	MAKEFLAGS= ROS=kilted PYTHON=$(PYTHON) bash tests/extras/ros/run.sh tests/extras/ros/test_node.py
 
 clean:
 	rm -rf $(VENV) .venv-* build dist *.egg-info .*_cache .hypothesis

@@ -24,6 +24,9 @@ def recover(
     config: options.ConfigOption = None,
 ) -> None:
     """Undo a Franka's reflex or a UR's protective stop. Clear its cause first. The arm does not move."""
-    with closing(open_backend(load_settings(flags, config))) as backend:
+    settings = load_settings(flags, config)
+    if "backend" not in settings.model_fields_set:
+        settings = settings.changed({"backend": "ros"})
+    with closing(open_backend(settings)) as backend:
         done = recoverable(backend).recover(home_hand)
     print(f"{done[0].upper()}{done[1:]}.")

@@ -78,7 +78,7 @@ class _Examination:
             part = "camera" if camera is self._backend.camera else f"{name} camera"
             yield self._found(part, partial(self._camera, name, part))
         frame = next(iter(self._frames.values()), None) if not self._problems.get("camera") else None
-        yield self._found("calibration", lambda: _calibration(frame) if frame else None)
+        yield self._found("calibration", lambda: _calibration(frame) if frame and drives else None)
         yield self._found(
             "arm in view", lambda: self._arm_in_view(frame, drives) if frame and drives else None
         )

@@ -20,7 +20,7 @@ _TIME_LIMIT = 30.0  # s
 def expanded(path: Path, arguments: Mapping[str, str], packages: Mapping[str, Path]) -> str:
     """The URDF that the file stands for. Raises InputError."""
     order = json.dumps([str(path), dict(arguments), {name: str(at) for name, at in packages.items()}])
-    command = [sys.executable, "-P", "-c", f"from {__name__} import _expand; _expand()"]
+    command = [sys.executable, "-P", "-Xutf8", "-c", f"from {__name__} import _expand; _expand()"]
     try:
         ended = subprocess.run(
             command, input=order, capture_output=True, text=True, timeout=_TIME_LIMIT, check=False

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from typer.testing import CliRunner
 
+from arms import PLAIN_PANDA
 from camera_rig import PLACEMENTS, Rig, misshapen, shots_of
 from robostream_bt.calibration.solver import NoCalibration, solve
 from robostream_bt.calibration.tour import plan_tour
@@ -26,7 +27,7 @@ POSTURES = [path[-1] for path in TOUR.paths[:-1]]
 
 
 def rig_at(pose, seed=1):
-    return Rig(Scene((), ()), PANDA, seed, built=misshapen(PANDA, seed), pose=pose, calibrated=False)
+    return Rig(Scene((), ()), PANDA, seed, built=misshapen(PLAIN_PANDA, seed), pose=pose, calibrated=False)
 
 
 def assert_near(found, true):
