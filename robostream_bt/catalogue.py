@@ -63,7 +63,11 @@ def examples() -> dict[str, Example]:
 
 
 def open_backend(
-    settings: Settings, scene: object = None, directory: Path | None = None, resume: bool = False
+    settings: Settings,
+    scene: object = None,
+    directory: Path | None = None,
+    resume: bool = False,
+    trusted: bool = True,
 ) -> Backend:
     """Connect to the robot, or start the simulator, that the settings name. The caller closes it."""
     options = BackendOptions(
@@ -75,6 +79,7 @@ def open_backend(
         Path(settings.backend_config) if settings.backend_config else None,
         resume,
         robot_named="robot" in settings.model_fields_set,
+        trusted=trusted,
     )
     return plugins.load("backends", settings.backend)(options)
 

@@ -143,7 +143,7 @@ def _executive(directory: Path, again: Rebuilt, setup: Record, recording: Record
         model=model,
         wiring=wiring,
     )
-    executive.context.driver.prepare = (lambda: None) if setup.get("prepares") else None
+    executive.context.driver.prepare = (lambda: False) if setup.get("prepares") else None
     executive.user_nodes = partial(CallPlayer, recording)
     executive.context.camera.recording = directory
     return executive

@@ -93,7 +93,8 @@ def open_resume(
             raise InputError(
                 "this run only planned, so there is nothing to carry on; start another", directory
             )
-        backend = stack.enter_context(closing(open_backend(chosen, None, directory, resume=True)))
+        vouched = again.own or settings.get("backend_config") is not None
+        backend = stack.enter_context(closing(open_backend(chosen, None, directory, True, vouched)))
         if recover:
             recoverable(backend).recover()
         trusted = again.own or chosen.endpoint is None or settings.get("endpoint") is not None

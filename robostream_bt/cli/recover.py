@@ -23,7 +23,7 @@ def recover(
     flags: Flags,
     config: options.ConfigOption = None,
 ) -> None:
-    """Undo a Franka's reflex or a UR's protective stop. Clear its cause first. The arm does not move."""
+    """Undo a Franka's reflex or a UR's protective stop. Clear its cause first. A UR's program starts anew."""
     settings = load_settings(flags, config)
     if "backend" not in settings.model_fields_set:
         settings = settings.changed({"backend": "ros"})

@@ -103,7 +103,7 @@ class Driver:
         self.slack = 0.0  # m by which what is gripped may settle between the fingers, and still be held
         self.maybe_loaded = True
         self.broken_off: float | None = None
-        self.prepare: Callable[[], None] | None = backend.prepare if isinstance(backend, Hardware) else None
+        self.prepare: Callable[[], bool] | None = backend.prepare if isinstance(backend, Hardware) else None
 
     @property
     def at_rest(self) -> bool:
@@ -275,9 +275,9 @@ class Driver:
         if self.locked:
             raise DriverError(f"this run only plans, and its tree would {label} before any step")
         yield from self.settle()
-        if self.prepare is not None:
-            yield from self._inbox.fetch("preparing the robot", self.prepare)
-            self.prepare = None
+        while self.prepare is not None:
+            if not (yield from self._inbox.fetch("preparing the robot", self.prepare)):
+                self.prepare = None
         self._journal.write("intent", label=label, **intent)
         if self._journal.checkpoint_due:
             # It is written as the tick ends, and must be on disk too.

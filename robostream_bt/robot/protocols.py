@@ -162,8 +162,8 @@ class Backend(Protocol):
 class Hardware(Protocol):
     """What a Backend also has if its robot must be set up, and can stop by itself. Both may block."""
 
-    def prepare(self) -> None:
-        """Called off the tick, before a run's first command."""
+    def prepare(self) -> bool:
+        """Called off the tick before a run's first command, and again for as long as it gives True."""
 
     def recover(self, home_hand: bool = False) -> str:
         """Undo a stop of the arm's own, such as a reflex, without moving it. Says what was done."""
@@ -187,6 +187,7 @@ class BackendOptions:
         config: a file of the backend's own settings.
         resume: the run in ``directory`` is being carried on. A simulator takes up the world that it kept
             there, or raises InputError if it keeps none.
+        trusted: false if ``config`` is of someone else's run, and so may loosen no limit of the arm's.
         robot_named: false if the user has named none, so that a backend that can tell its own may use that.
     """
 
@@ -198,6 +199,7 @@ class BackendOptions:
     config: Path | None = None
     resume: bool = False
     robot_named: bool = True
+    trusted: bool = True
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from contextlib import ExitStack
 
+from robostream_bt.errors import InputError
 from robostream_bt.robot import Backend, BackendOptions
 from robostream_bt.ros.config import load_config
 from robostream_bt.ros.packages import require
@@ -14,6 +15,11 @@ from robostream_bt.signals.monitor import Monitor
 def open_backend(options: BackendOptions) -> Backend:
     """Join ROS with a node of its own. A task's scene is ignored: the robot has the scene before it."""
     config = load_config(options.config)
+    if not options.trusted and config.loosens_thresholds:
+        cause = "this run may not be your own, and its config would raise the arm's collision thresholds"
+        raise InputError(
+            f"{cause}; if you agree, give --with backend_config={options.config}", options.config
+        )
     for module in ("rclpy", "sensor_msgs.msg", "trajectory_msgs.msg"):
         require(module)
     from robostream_bt.ros.connection import Connection

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 import re
 from pathlib import Path
 from typing import Annotated, Literal
@@ -111,6 +112,11 @@ class RosConfig(Schema):
     connect_timeout: _Seconds = 15.0
     watchdog: bool = True
     watchdog_timeout: _Seconds = 0.5
+
+    @property
+    def loosens_thresholds(self) -> bool:
+        given = self.collision_force or 0.0, self.collision_moment, *self.collision_torques
+        return any(map(operator.gt, given, (_FRANKA_FORCE, RosConfig().collision_moment, *_TORQUES)))
 
     def for_robot(self, robot: Robot) -> RosConfig:
         """With its driver's defaults for all that is not given."""

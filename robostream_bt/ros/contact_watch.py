@@ -53,7 +53,8 @@ class ContactWatch:
             change = np.linalg.lstsq(self._robot.jacobian(positions)[1].T, change, rcond=None)[0][:3]
             if self._free and np.abs(positions - self._weighed_at).max() > _REWEIGH:
                 self._start, self._weighed_at = load, positions
-            load, start = change, 0 * change  # Efforts include the arm's weight, so only their change tells.
+        if self._config.contact == "effort" or self._config.driver == "ur":
+            load, start = change, 0 * change  # Efforts have the arm's weight in them, and a sensor its bias.
         if np.linalg.norm(change) > self._limit:
             return Feeling.CONTACT
         growing = np.linalg.norm(load) > np.linalg.norm(start) + _RISE + self._noise

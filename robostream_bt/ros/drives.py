@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import threading
 from dataclasses import replace
 
 import numpy as np
@@ -41,6 +42,7 @@ class Drives:
         self.gripper: RosGripper | RosVacuum = tool(connection, config, robot, alarm)
         self._watchdog: Watchdog | None = None
         self._prepared = self._homed = False
+        self._preparing = threading.Lock()
         self.begin()
 
     @property
@@ -53,12 +55,16 @@ class Drives:
         if self.config.watchdog and not (self._watchdog and self._watchdog.alive):
             self._watchdog = Watchdog(self.arm.server.name, self.config.watchdog_timeout)
 
-    def prepare(self) -> None:
-        self._prepare_arm()
+    def prepare(self) -> bool:
+        """The arm first, and the hand in a call of its own, before which the run may be paused or halted."""
+        if not self._prepared:
+            self._prepare_arm()
+            return True
         in_free_air = np.abs(self.arm.state().positions - self.robot.home).max() < _NEAR_HOME
         due = self.config.home_hand and not self._homed and in_free_air
         if due and isinstance(self.gripper, RosGripper) and self.gripper.homeable:
             self.home_hand()
+        return False
 
     def home_hand(self) -> None:
         if not isinstance(self.gripper, RosGripper):
@@ -88,13 +94,15 @@ class Drives:
         self.gripper.supervise(now)
 
     def close(self) -> None:
-        if self._watchdog:
-            self._watchdog.close()
+        with self._preparing:  # or the arm's controller might be left deactivated
+            if self._watchdog:
+                self._watchdog.close()
 
     def _prepare_arm(self) -> None:
-        if not self._prepared:
-            self.driver.prepare()
-            self._prepared = True
+        with self._preparing:
+            if not self._prepared:
+                self.driver.prepare()
+                self._prepared = True
 
     def _guard(self, goal: bytes | None) -> None:
         if self._watchdog:

@@ -28,7 +28,8 @@ class ForceFilter:
     @property
     def force(self) -> Array | None:
         """None while it is unknown."""
-        return np.median(self._within(_WINDOW), axis=0) if len(self._readings) >= _FEWEST else None
+        latest = _within(list(self._readings), _WINDOW)
+        return np.median(latest, axis=0) if len(latest) >= _FEWEST else None
 
     @property
     def noise(self) -> float:
@@ -36,13 +37,13 @@ class ForceFilter:
 
         From the steps between readings, so that a force that rises steadily counts for little.
         """
-        if len(self._readings) < _FEWEST:
+        if len(readings := list(self._readings)) < _FEWEST:  # Another thread adds to them.
             return 0.0
-        steps = np.diff(self._within(_RESTING), axis=0)
+        steps = np.diff(_within(readings, _RESTING), axis=0)
         spread = np.linalg.norm(np.median(np.abs(steps - np.median(steps, axis=0)), axis=0))
-        return float(_SIGMAS * spread / np.sqrt(min(len(self._within(_WINDOW)), 2 * _FEWEST)))
+        return float(_SIGMAS * spread / np.sqrt(min(len(_within(readings, _WINDOW)), 2 * _FEWEST)))
 
-    def _within(self, seconds: float) -> Array:
-        readings = list(self._readings)
-        count = sum(time > readings[-1][0] - seconds for time, _ in readings)
-        return np.array([force for _, force in readings[-max(count, _FEWEST) :]])
+
+def _within(readings: list[tuple[float, Array]], seconds: float) -> Array:
+    count = sum(time > readings[-1][0] - seconds for time, _ in readings)
+    return np.array([force for _, force in readings[-max(count, _FEWEST) :]])

@@ -75,6 +75,7 @@ class RosGripper:
         """Have a Franka Hand measure its stroke, for which it shuts and opens. Blocks."""
         if not isinstance(actions := self._actions, FrankaActions):
             raise ComponentError("only a Franka Hand can be homed")
+        self._alarm.check()
         shut = self._width < self._fingers.min_width + _AT_END
         if not (sent := actions.homing.reach(actions.homing.kind.Goal(), _HOMING)).succeeded:
             said = getattr(sent.result, "error", "") or "no reason given"

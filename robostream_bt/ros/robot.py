@@ -136,8 +136,8 @@ class RosBackend:
 
         self._connection.wait_for(unready, self._config.connect_timeout if drives else 0.0)
 
-    def prepare(self) -> None:
-        self._ready().prepare()
+    def prepare(self) -> bool:
+        return self._ready().prepare()
 
     def recover(self, home_hand: bool = False) -> str:
         drives = self.find()

@@ -86,3 +86,12 @@ def test_an_arm_that_bears_too_much_may_back_off_but_not_press_on():
     assert watching.feel() is Feeling.NOTHING
     sensor.feels((0, 0, 27))
     assert watching.feel() is Feeling.CEILING
+
+
+def test_the_bias_of_a_urs_sensor_is_no_force():
+    sensor = Sensor(start=(0, 0, 40))
+    watching = watch(sensor, 60.0, driver="ur", collision_force=50)
+    sensor.feels((0, 0, 45))
+    assert watching.feel() is Feeling.NOTHING
+    sensor.feels((0, 0, 78))
+    assert watching.feel() is Feeling.CEILING

@@ -29,8 +29,9 @@ class UniversalRobotsDriver(ArmDriver):
             getattr(kind, name): name for name in dir(kind) if name.isupper() and name != "SLOT_TYPES"
         }
         self._safety = Latest(connection, kind, topic, "mode_topic", LATCHED)
-        program = topic.removesuffix("safety_mode") + "robot_program_running"
-        self._program = Latest(connection, Bool, program, "mode_topic", LATCHED)
+        beside, kind = topic.removesuffix("safety_mode"), require("ur_dashboard_msgs.msg").RobotMode
+        self._program = Latest(connection, Bool, f"{beside}robot_program_running", "mode_topic", LATCHED)
+        self._power = Latest(connection, kind, f"{beside}robot_mode", "mode_topic", LATCHED)
         self._speed = Latest(connection, Float64, config.speed_topic, "speed_topic", sensor_qos(1))
         kind, name = require("ur_dashboard_msgs.action").SetMode, config.recovery_action
         self._recovery = RemoteAction(
@@ -38,7 +39,7 @@ class UniversalRobotsDriver(ArmDriver):
         )
 
     def poll(self, now: float) -> None:
-        for topic in (self._safety, self._program, self._speed):
+        for topic in (self._safety, self._program, self._power, self._speed):
             topic.poll()
 
     def problem(self, now: float) -> str | None:
@@ -49,7 +50,7 @@ class UniversalRobotsDriver(ArmDriver):
         if not self._program.message.data:
             return f"the arm's External Control program is not running; start it on the pendant, or {RECOVER}"
         if not self.speed_share:
-            return f"the arm's program is paused, or its speed slider is at 0; {RECOVER}"
+            return "the arm's speed is 0; raise its speed slider, or go on with its program on the pendant"
         return self._manager.problem()
 
     @property
@@ -66,9 +67,17 @@ class UniversalRobotsDriver(ArmDriver):
     def recover(self) -> str:
         """The program is stopped and started anew, so that it does not go on with the motion that it had."""
         patience = self._config.connect_timeout
-        self._connection.wait_for(self._safety.problem, patience)
+        self._connection.wait_for(lambda: self._safety.problem() or self._power.problem(), patience)
         if self._mode not in (*_FIT_MODES, "PROTECTIVE_STOP"):
             raise ComponentError(str(self._safety_stop()))
+        if self._power.message.mode != _RUNNING:  # The same action would release its brakes.
+            raise ComponentError("the arm is off, or its brakes are on; start it on the pendant")
+        self._connection.wait_for(lambda: self._program.problem() or self._speed.problem(), patience)
+        if self._mode in _FIT_MODES and self._program.message.data:
+            if not self._manager.inactivity():
+                return "the arm has no stop to undo"
+            self._manager.switch(activate=[self._manager.arm])
+            return f"{self._manager.arm} is active again"
         goal = self._recovery.kind.Goal(target_robot_mode=_RUNNING, stop_program=True, play_program=True)
         if not (sent := self._recovery.reach(goal, _RECOVERY)).succeeded:
             said = getattr(sent.result, "message", "") or "it refused"

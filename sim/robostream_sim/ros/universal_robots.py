@@ -40,6 +40,10 @@ class UniversalRobots:
         if is_installed("ur_dashboard_msgs"):
             kind = require("ur_dashboard_msgs.msg").SafetyMode
             self._safety = node.create_publisher(kind, config.mode_topic, LATCHED)
+            kind = require("ur_dashboard_msgs.msg").RobotMode
+            node.create_publisher(kind, "io_and_status_controller/robot_mode", LATCHED).publish(
+                kind(mode=kind.RUNNING)
+            )
             self._set_mode = require("ur_dashboard_msgs.action").SetMode
             self._server = serve(
                 connection, lock, self._set_mode, "ur_robot_state_helper/set_mode", self._recover

@@ -70,12 +70,13 @@ def test_a_reflex_is_named_keeps_the_load_and_is_recovered_from(simulator, conne
 
 def test_the_hand_is_homed_once_in_free_air_and_never_with_a_load(simulator, connect):
     before, backend = simulator.truth()["homings"], connect()
-    for _ in range(2):
+    for _ in range(3):
         backend.prepare()
     assert simulator.truth()["homings"] == before + 1
     grip_the_cup(backend, simulator)
     go(backend, ROBOT.tool_pose(ROBOT.home).position, seconds=4.0)
-    connect().prepare()
+    other = connect()
+    assert (other.prepare(), other.prepare()) == (True, False)
     assert (simulator.truth()["homings"], simulator.truth()["gripped"]) == (before + 1, "brown cup")
 
 

@@ -114,7 +114,10 @@ def test_a_run_that_the_arm_stops_keeps_its_load_and_resumes_in_one_step(cell, r
     assert (result["status"], result["verified"], result["collisions"]) == ("success", "observed", [])
     solids = cell.truth()["solids"]
     assert solids["cube"]["pose"][:2] == pytest.approx(solids["mark"]["pose"][:2], abs=0.015)
-    lags = [record["arm"].get("lag", 0) for record in read_journal(tmp_path / "out") if "arm" in record]
+    records = list(read_journal(tmp_path / "out"))
+    resumed = records[[record["type"] for record in records].index("resume") :]
+    assert "force" in next(record for record in resumed if record["type"] == "intent")  # It grips anew first.
+    lags = [record["arm"].get("lag", 0) for record in records if "arm" in record]
     assert (max(lags) > 1) == (cell.robot != "fr3")
     assert report(robostream("replay", "out"))["exit_status"] == 0
 
