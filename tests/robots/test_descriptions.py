@@ -29,7 +29,7 @@ XACRO = changed(
         '<robot name="ur5e">',
         '<robot name="ur5e" xmlns:xacro="http://wiki.ros.org/xacro">',
     ),
-    ('"-0.425 0 0"', "\"${-float(xacro.arg('reach'))} 0 0\""),
+    ('"-0.425 0 0"', '"-$(arg reach) 0 0"'),
     ('<link name="tcp"/>', '<xacro:include filename="$(find acme)/tcp.xacro"/>'),
 )
 
