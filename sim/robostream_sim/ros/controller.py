@@ -22,7 +22,7 @@ class TrajectoryController:
     """As the real one, it answers a cancel or a violated tolerance by holding the position of that instant.
 
     Attributes:
-        active: if not, it rejects goals and gives up the one that it has.
+        active: if not, it gives up the goal that it has.
     """
 
     def __init__(self, names: Sequence[str], positions: Array) -> None:
@@ -33,8 +33,7 @@ class TrajectoryController:
     def accepts(self, goal: Any) -> bool:
         names, points = goal.trajectory.joint_names, goal.trajectory.points
         return bool(
-            self.active
-            and sorted(names) == sorted(self._names)
+            sorted(names) == sorted(self._names)
             and points
             and all(
                 len(point.positions) == len(names) and len(point.velocities) in (0, len(names))

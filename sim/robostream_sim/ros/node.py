@@ -94,7 +94,7 @@ class SimulatorNode:
             FollowJointTrajectory,
             config.arm_action,
             lambda job: self._controller.start(job, self._plant.positions),
-            lambda goal: self._controller.accepts(goal),
+            lambda goal: self._controlling and self._controller.accepts(goal),
         )
         node.create_service(Trigger, "~/truth", self._truth)
         node.create_service(Trigger, "~/reset", self._reset)
@@ -113,9 +113,13 @@ class SimulatorNode:
                 if self.ending.is_set():
                     return
 
+    @property
+    def _controlling(self) -> bool:
+        return self._failure != "controller" and self._maker.manager.controlling
+
     def _step(self, number: int) -> None:
         plant, maker, failure = self._plant, self._maker, self._failure
-        self._controller.active = failure != "controller" and maker.manager.controlling
+        self._controller.active = self._controlling
         plant.jam(failure == "jam" or not maker.manager.controlling)  # An arm that is let go holds itself.
         motion = plant.positions, plant.velocities, maker.speed_share(self._slider)
         plant.step(*self._controller.set_point(self._time, CONTROL_PERIOD, *motion))
