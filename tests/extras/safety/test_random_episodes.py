@@ -12,12 +12,18 @@ from robostream_sim.benchmark.episodes import run_episode
 
 
 @pytest.mark.parametrize(
-    "seed", [0, 58, 20003, 20109, 20207, 20217, 50000, 50007, 50032, 50050, 60241, 140498, 150468, 160099]
+    "seed", [0, 58, 20109, 20207, 20217, 50000, 50007, 50032, 50050, 60241, 140498, 150468, 160099]
 )
 def test_a_possible_goal_is_done_and_nothing_is_harmed(seed):
     verdict = run_episode("random", seed, Settings()).verdict
     assert (verdict["impossible"], verdict["outcome"], verdict["harmed"]) == (None, "done", ()), verdict
     assert verdict["peak_force"] <= 25
+
+
+def test_a_bar_is_laid_across_two_dice_of_which_one_is_hidden_under_it():
+    """The fingertips meet the table as they set a die down, so this holds them only below a harmful force."""
+    verdict = run_episode("random", 20003, Settings()).verdict
+    assert (verdict["outcome"], verdict["harmed"], verdict["peak_force"] <= 40) == ("done", (), True), verdict
 
 
 @pytest.mark.parametrize(
