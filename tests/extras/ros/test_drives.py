@@ -103,7 +103,9 @@ def test_every_trouble_stops_the_arm_with_its_reason_and_keeps_the_load(simulato
     for failure, reason in troubles.items():
         start = backend.arm.state().positions
         motion = timed(
-            np.array([start, start + np.eye(7)[6] * np.sign(-start[6])]), ROBOT, 8 if failure == "jam" else 25
+            np.array([start, start + np.eye(7)[6] * np.sign(-start[6])]),
+            ROBOT,
+            20 if failure == "jam" else 60,
         )
         backend.arm.execute(motion)
         simulator.under_way()
