@@ -166,7 +166,10 @@ class Hardware(Protocol):
         """Called off the tick before a run's first command, and again for as long as it gives True."""
 
     def recover(self, home_hand: bool = False) -> str:
-        """Undo a stop of the arm's own, such as a reflex, without moving it. Says what was done."""
+        """Undo a stop of the arm's own, such as a reflex. Says what was done.
+
+        No motion is sent, but an arm that restarts a program of its own runs what that holds.
+        """
 
 
 @runtime_checkable

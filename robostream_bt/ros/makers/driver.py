@@ -35,7 +35,7 @@ class ArmDriver:
         """Before the first motion."""
 
     def recover(self) -> str:
-        """Undo the arm's own stop, without moving it. Says what was done."""
+        """Undo the arm's own stop, as ``Hardware.recover`` describes. Says what was done."""
         raise ComponentError(
             "only a Franka or a UR with its 'mode_topic' can be recovered; use the arm's own tools"
         )
