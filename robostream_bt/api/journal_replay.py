@@ -150,8 +150,8 @@ def _executive(directory: Path, again: Rebuilt, setup: Record, recording: Record
 
 
 def _result(directory: Path, past: Past, recording: Recording) -> Result:
-    if past.last["type"] == "end":
-        result = from_data(Result, past.last.get("result"))
+    if past.end is not None:
+        result = from_data(Result, past.end.get("result"))
     else:
         known = past.resumption
         result = Result("halted", reason="the run has not ended", steps=known.steps, refused=known.refused)

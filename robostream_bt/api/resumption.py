@@ -76,10 +76,7 @@ def open_resume(
         journal = stack.enter_context(closing(Journal(directory, reopen=True)))
         past = Past.read(directory)
         discard_commands(directory)
-        if (
-            past.last["type"] == "end"
-            and (result := from_data(Result, past.last.get("result"))).status == "success"
-        ):
+        if past.end and (result := from_data(Result, past.end.get("result"))).status == "success":
             raise AlreadyDone(directory, result)
         journal.count, journal.tick, journal.time = past.last["n"] + 1, past.last["tick"], past.last["time"]
         resumption = past.resume_from(directory)

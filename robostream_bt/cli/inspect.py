@@ -7,8 +7,9 @@ from contextlib import suppress
 from typing import Annotated
 
 import typer
+from rich.console import Console
 
-from robostream_bt.cli import options
+from robostream_bt.cli import options, run_monitor
 from robostream_bt.inspector.web import launch
 from robostream_bt.runs.journal import read_journal
 
@@ -23,14 +24,11 @@ def inspect(
     ] = None,
     as_json: options.JsonOption = False,
 ) -> None:
-    """Show a live or finished run in the browser, and control a live one."""
-    from robostream_bt.inspector.web.server import Inspector, serve
-
+    """Show a live or finished run in the browser, and control or resume it."""
     next(read_journal(directory), None)  # a wrong path or format is said here, not on an empty page
-    token = launch.new_token()
-    with launch.listen(host, port) as listener, suppress(KeyboardInterrupt):
-        url = launch.address(listener, token)
+    with launch.page_server(directory, host, port) as page, suppress(KeyboardInterrupt):
+        url = page.url
         typer.echo(f"Inspector: {url}\nCtrl-C ends the inspector, and leaves the run as it is.", err=as_json)
         if as_json:
             typer.echo(json.dumps({"format": 1, "url": url, "run_dir": str(directory)}))
-        serve(Inspector(directory), listener, host, token)
+        run_monitor.resume_when_asked(page, directory, Console(stderr=as_json, highlight=False), lasting=True)

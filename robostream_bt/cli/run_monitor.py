@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 import signal
 import sys
-import threading
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from dataclasses import dataclass
@@ -16,14 +15,18 @@ import typer
 from rich.console import Console
 from rich.text import Text
 
-from robostream_bt.api import Run
-from robostream_bt.cli.operator import has_terminal
+from robostream_bt.api import Run, open_resume
+from robostream_bt.cli.operator import has_terminal, terminal_operator
 from robostream_bt.cli.options import WATCH_PANEL
+from robostream_bt.errors import InputError, RobostreamError
 from robostream_bt.executive import Executive
 from robostream_bt.inspector.terminal import printable, watch
+from robostream_bt.inspector.web.launch import PageServer, page_server
+from robostream_bt.runs.checkpoint import Past
 from robostream_bt.runs.picture import draw_run
 from robostream_bt.runs.preview import PICTURE
 from robostream_bt.runs.result import Result
+from robostream_bt.runs.seal import is_own
 
 
 def _option(spelling: str, help: str, metavar: str | None = None, **limits: Any) -> Any:
@@ -61,24 +64,59 @@ def drive(opening: AbstractContextManager[Run], directory: Path, wanted: ViewOpt
     console = Console(stderr=wanted.as_json, highlight=False)
     with ExitStack() as views:
         with opening as run:
-            executive = run.executive
-            url = _open_views(views, executive, directory, wanted, console)
-            with watch(executive.journal, console), halting_on_signals(executive):
-                result = run.execute()
-        picture = directory / PICTURE if result.plan else None
-        with suppress(OSError):  # a full disk has ended the run already, and its reason says so
-            picture = picture or (None if executive.journal.failure else draw_run(directory))
-        for note in run.report.get("notes", ()):
-            console.print(Text(printable(note)), soft_wrap=True)
-        resumable = getattr(executive.context.backend, "resumable", True)
-        summarise(result, picture, console, resumable and not executive.context.settings.plan_only)
+            page = _open_views(views, run.executive, directory, wanted, console)
+            result, signalled = _execute(run, console)
+        _report(run, result, directory, console)
+        lasting = has_terminal() and sys.stdout.isatty()
         if wanted.as_json:
             print(json.dumps(run.report), flush=True)
-        elif url and has_terminal() and sys.stdout.isatty() and result.status != "halted":
-            console.print(Text(f"The inspector stays open at {url} until you press Ctrl-C."), soft_wrap=True)
-            with suppress(KeyboardInterrupt):
-                threading.Event().wait()
+        elif page and not signalled and (lasting or result.exit_status):
+            until = "you press Ctrl-C" if lasting else "no page shows it"
+            console.print(Text(f"The inspector stays open at {page.url} until {until}."), soft_wrap=True)
+            result = resume_when_asked(page, directory, console, lasting) or result
     raise typer.Exit(result.exit_status)
+
+
+def resume_when_asked(page: PageServer, directory: Path, console: Console, lasting: bool) -> Result | None:
+    """Carry the run on in this process, paused, each time that the page asks. Gives the last result.
+
+    It ends on a signal; and unless ``lasting``, once the run has succeeded or no page is open.
+    """
+    result = problem = None
+    with suppress(KeyboardInterrupt):
+        while page.await_resume(problem, lasting):
+            try:
+                if not is_own(directory, Past.read(directory).setup):
+                    raise InputError("nothing shows that this run is your own; use 'robostream resume'")
+                with open_resume(directory, operator=terminal_operator()) as run:
+                    run.executive.context.attended = True
+                    run.executive.command("pause")
+                    console.print("Resumed from the page, and paused. Ctrl-C now halts the run.")
+                    result, signalled = _execute(run, console)
+            except RobostreamError as error:
+                console.print(Text(f"The run cannot be resumed: {printable(problem := str(error))}"))
+                continue
+            problem = None
+            _report(run, result, directory, console)
+            if signalled or not (lasting or result.exit_status):
+                break
+    return result
+
+
+def _execute(run: Run, console: Console) -> tuple[Result, bool]:
+    """Also gives whether a signal came."""
+    with watch(run.executive.journal, console), halting_on_signals(run.executive) as received:
+        return run.execute(), bool(received)
+
+
+def _report(run: Run, result: Result, directory: Path, console: Console) -> None:
+    context, picture = run.executive.context, directory / PICTURE if result.plan else None
+    with suppress(OSError):  # a full disk has ended the run already, and its reason says so
+        picture = picture or (None if context.journal.failure else draw_run(directory))
+    for note in run.report.get("notes", ()):
+        console.print(Text(printable(note)), soft_wrap=True)
+    resumable = getattr(context.backend, "resumable", True)
+    summarise(result, picture, console, resumable and not context.settings.plan_only)
 
 
 def tell_outcome(result: Result, console: Console) -> None:
@@ -113,24 +151,30 @@ def _counted(steps: int) -> str:
 
 def _open_views(
     views: ExitStack, executive: Executive, directory: Path, wanted: ViewOptions, console: Console
-) -> str | None:
-    """Gives the web page's address, if there is one."""
-    url = None
+) -> PageServer | None:
+    page = None
     if wanted.groot is not None:
         from robostream_bt.inspector import groot
 
         port = views.enter_context(groot.serving(executive.journal, wanted.groot))
         console.print(Text(f"Groot2 can connect to port {port}"))
     if wanted.web or wanted.port is not None:
-        from robostream_bt.inspector import web
-
-        url = views.enter_context(web.serving(directory, port=wanted.port))
-        executive.context.attended = True
-        console.print(Text(f"Inspector: {url}"), soft_wrap=True)
+        page = views.enter_context(attending_page(executive, directory, wanted.port, console))
     if wanted.paused:
         executive.command("pause")
         console.print(Text(f"Paused; go on with: robostream control {directory} resume"), soft_wrap=True)
-    return url
+    return page
+
+
+@contextmanager
+def attending_page(
+    executive: Executive, directory: Path, port: int | None, console: Console
+) -> Iterator[PageServer]:
+    """Serve the page, at which someone may then answer questions."""
+    with page_server(directory, port=port) as page:
+        executive.context.attended = True
+        console.print(Text(f"Inspector: {page.url}"), soft_wrap=True)
+        yield page
 
 
 @contextmanager

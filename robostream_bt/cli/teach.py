@@ -16,7 +16,7 @@ from robostream_bt.cli import options
 from robostream_bt.cli.flags import ROBOT, Flags, with_flags
 from robostream_bt.errors import InputError, choices
 from robostream_bt.goals.naming import find_one
-from robostream_bt.goals.open_names import in_name
+from robostream_bt.goals.open_names import own_name
 from robostream_bt.memory import Cstg
 from robostream_bt.models.pretrained import INSTALL
 from robostream_bt.models.vision import open_perceiver, uses_namer
@@ -57,11 +57,7 @@ def teach(
         taught.without(name).write(path)
         print(f"Forgot '{name}' in {path}")
         return
-    if not name.isprintable() or list(in_name(name, cell_of(settings), {})) != [name]:
-        cause = "goals read it as a shape, a place, a description or an object of the cell"
-        raise InputError(
-            f"{name!r} cannot be taught, as {cause}; choose words of its own, such as 'spare fuse'"
-        )
+    name = own_name(name, cell_of(settings))
     if len(pictures or ()) > MAX_PICTURES:
         raise InputError(f"a name has at most {MAX_PICTURES} pictures")
     shown = [Image.fromarray(read_color(file, upright=True)) for file in pictures or ()]

@@ -15,7 +15,9 @@ from robostream_bt.engine.blackboard import Blackboard
 from robostream_bt.engine.context import Context, NodeError, Subscriber
 from robostream_bt.engine.limits import MAX_DEPTH
 from robostream_bt.engine.node import Node
+from robostream_bt.engine.ports import key_in
 from robostream_bt.engine.status import IDLE, RUNNING, Status
+from robostream_bt.engine.templates import KEY
 from robostream_bt.engine.values import as_written
 from robostream_bt.errors import InputError
 
@@ -110,7 +112,7 @@ class Tree:
         """The structure as JSON data, depth first.
 
         ``ports`` are a node's settings as they were written, and ``keys`` the scope and name of the
-        blackboard entry that each wired port leads to.
+        blackboard entry that each wired port leads to, as does each ``{key}`` within a port's text.
         """
         return [
             {
@@ -159,7 +161,12 @@ class Tree:
 
 
 def _keys(node: Node) -> dict[str, list[str]]:
-    places = {port: node.blackboard.locate(key) for port, key in node.wiring.keys.items()}
+    keys = dict(node.wiring.keys)
+    for port, setting in node.settings.items():  # A subtree's ports are not wired, but remapped.
+        if isinstance(setting, str) and port not in keys and not port.startswith("_"):
+            whole = key_in(setting, port)
+            keys |= {port: whole} if whole else {match[0]: match[1] for match in KEY.finditer(setting)}
+    places = {port: node.blackboard.locate(key) for port, key in keys.items()}
     return {port: [board.scope, name] for port, (board, name) in places.items()}
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 
 from robostream_bt.cameras.steadiness import Bearings
@@ -22,6 +22,8 @@ from robostream_bt.runs.frames import RecordedCamera
 from robostream_bt.runs.inbox import Inbox
 from robostream_bt.runs.journal import Journal
 from robostream_bt.runs.result import Refused, Result, Step
+from robostream_bt.runs.scenes import recorded_things
+from robostream_bt.runs.spaces import recorded_space
 from robostream_bt.settings import Settings
 
 #: Puts a question to a person, on a worker thread. Gives the reply, or None once the event withdraws it.
@@ -137,6 +139,15 @@ class Context:
             self.journal.write("event", event=event.to_json())
             if event.kind in (EventKind.CONTACT, EventKind.COLLIDED):
                 self.result.collisions.append(f"{event.text} ({event.source})")
+
+    def record_scene(self, folder: str, camera: Pose, in_view: Mapping[str, int]) -> None:
+        """Memory has taken in the frame of this folder, in which these objects have these token indices."""
+        world = self.memory.world
+        self.journal.write(
+            "scene", frame=folder, camera=camera.to_list(), things=recorded_things(world, in_view)
+        )
+        if self.journal.directory is not None:  # Only the views read it.
+            self.journal.write("space", **recorded_space(world))
 
     def keep_views(self) -> None:
         """Call it when memory has taken in a frame."""

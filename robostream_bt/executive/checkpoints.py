@@ -95,7 +95,7 @@ def restore(context: Context, tree: Tree, resumption: Resumption, entries: Mappi
 
     ``entries`` are those that the tree was given this time, with the goal's pictures where they are now.
     """
-    context.camera.count = resumption.frames
+    context.camera.count, context.control.declined = resumption.frames, set(resumption.declined)
     if (saved := resumption.checkpoint) is None:
         return
     directory = context.journal.directory

@@ -229,7 +229,7 @@ class Executive:
         """Bad input is only that while nothing has moved."""
         context, result = self.context, self.context.result
         cause = error.__cause__ if isinstance(error, NodeError) else error
-        context.culprit = error.path if isinstance(error, NodeError) else None
+        context.culprit = _raiser(error)
         if isinstance(cause, ComponentError) or not isinstance(error, NodeError):
             self.journal.write("cut", reason=str(cause))
         if isinstance(cause, ComponentError | PlanShown | CameraMoved) or (
@@ -239,3 +239,10 @@ class Executive:
             result.status = "halted" if isinstance(cause, PlanShown) else "failure"
         else:
             result.reason = str(error)
+
+
+def _raiser(error: BaseException | None) -> str | None:
+    """The path of the innermost node that it came from. A Mission raises its nodes' errors anew."""
+    if error is None:
+        return None
+    return _raiser(error.__cause__) or (error.path if isinstance(error, NodeError) else None)

@@ -9,6 +9,13 @@ class NothingFitsError(InputError):
     """A name fits no object of the graph. A model may see what is meant."""
 
 
+class AmbiguousNameError(InputError):
+    """A name fits the objects with these ``ids``, and one is needed."""
+
+    name: str = ""
+    ids: tuple[str, ...] = ()
+
+
 class NotInViewError(InputError):
     """A name is understood, and fits no object that has been seen."""
 

@@ -10,7 +10,7 @@ from robostream_bt.geometry import WALL, Kind
 from robostream_bt.geometry.colors import color_word
 from robostream_bt.geometry.symmetry import SAME_SIDE
 from robostream_bt.goals.model_names import by_model
-from robostream_bt.goals.name_errors import NothingFitsError, UnclearError
+from robostream_bt.goals.name_errors import AmbiguousNameError, NothingFitsError, UnclearError
 from robostream_bt.language import lexicon
 from robostream_bt.language.lexicon import NOUNS, Test
 from robostream_bt.language.open_nouns import model_hint
@@ -128,11 +128,14 @@ def likely_cups(things: list[Thing]) -> list[Thing]:
 
 def which(world: World, name: str, things: Iterable[Thing]) -> InputError:
     """The error for a name that fits several objects."""
+    things = list(things)
     options = "; ".join(f"{thing.name} {thing.id} {whereabouts(world, thing)}" for thing in things)
-    return InputError(
+    error = AmbiguousNameError(
         f"'{name}' fits several objects: {options}. Which one? Give its colour, its number or a word such "
         "as left, top or small, or begin with 'any'"
     )
+    error.name, error.ids = name, tuple(thing.id for thing in things)
+    return error
 
 
 def undecided(world: World, name: str, things: Sequence[Thing]) -> InputError:

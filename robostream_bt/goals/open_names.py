@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from robostream_bt.errors import InputError
 from robostream_bt.goals.goal import COMMANDS
 from robostream_bt.goals.shorthands import SHORTHANDS, names_in
 from robostream_bt.goals.syntax import Phrase
@@ -17,6 +18,8 @@ from robostream_bt.relations import BUILT_IN, Predicates
 from robostream_bt.relations.table_places import read_place
 from robostream_bt.robot import Cell
 
+_LONGEST_NAME = 100
+
 
 def in_name(name: str, cell: Cell, own: Predicates) -> Iterator[str]:
     """What to look for, if anything, so that this name can be resolved."""
@@ -26,6 +29,18 @@ def in_name(name: str, cell: Cell, own: Predicates) -> Iterator[str]:
     ):
         for selector in read_name(name, cell, own):
             yield from _in_selector(selector, cell)
+
+
+def own_name(text: str, cell: Cell) -> str:
+    """A name that a user would give an object, as goals spell it. Raises InputError if it cannot be one."""
+    if len(name := " ".join(text.lower().split()).removeprefix("the ")) > _LONGEST_NAME:
+        raise InputError(f"a name may have up to {_LONGEST_NAME} characters")
+    if not name.isprintable() or list(in_name(name, cell, {})) != [name]:
+        cause = "goals read it as a shape, a place, a description or an object of the cell"
+        raise InputError(
+            f"{name!r} cannot be taught, as {cause}; choose words of its own, such as 'spare fuse'"
+        )
+    return name
 
 
 def in_relation(phrase: Phrase, cell: Cell, own: Predicates) -> Iterator[str]:

@@ -130,6 +130,7 @@ class World:
         untouched: the objects that the goal forbids to grasp, push or knock.
         camera_on_hand: whether the first camera is such a one. It then shows the scene only from home.
         obstacles, failures: what the arm has found in its way, and the grasps and strokes that have failed.
+        declined_spots: where the operator does not want the next step to set its object.
     """
 
     things: Mapping[str, Thing]
@@ -154,6 +155,7 @@ class World:
     obstacles: tuple[Obstacle, ...] = ()
     failures: tuple[FailedMotion, ...] = ()
     hand: tuple[Pose, float] | None = None
+    declined_spots: tuple[Solid, ...] = ()
 
     def __getitem__(self, id: str) -> Thing:
         return self.things[id]
@@ -195,6 +197,10 @@ class World:
             self[id].placed and np.linalg.norm(self[id].solid.center - center) < _UNMOVED
             for id, center in places.items()
         )
+
+    def is_declined(self, end: Solid) -> bool:
+        """Whether an object that is set there would be at, or right beside, one of the declined spots."""
+        return any(np.linalg.norm(end.center - it.center) < 2 * it.radius for it in self.declined_spots)
 
     def with_placed(self, id: str, solid: Solid) -> World:
         """The world after an object is lifted, alone, and set down as ``solid``."""

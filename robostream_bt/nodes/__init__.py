@@ -1,8 +1,9 @@
 """The leaves that join the tree engine to perception, memory, planning and the arm."""
 
 from robostream_bt.execution.context import Context
+from robostream_bt.nodes.await_approval import AwaitApproval
 from robostream_bt.nodes.bases import RobotCondition, RobotNode, Routine
-from robostream_bt.nodes.checks import AwaitApproval, Examine, PlanMotion, PreconditionsHold
+from robostream_bt.nodes.checks import Examine, PlanMotion, PreconditionsHold
 from robostream_bt.nodes.clear_view import LeaveView, ViewSuffices, WorkAreaInView
 from robostream_bt.nodes.close_look import LookCloser
 from robostream_bt.nodes.commands import ObeyCommands

@@ -8,18 +8,20 @@ from functools import partial
 
 from robostream_bt.engine import Input, Output, Status
 from robostream_bt.execution.context import Context
+from robostream_bt.geometry import Solid
 from robostream_bt.memory import Relation, World
 from robostream_bt.nodes.bases import RobotCondition, RobotNode, Routine
+from robostream_bt.nodes.motion_outline import outline
 from robostream_bt.nodes.planner_choice import Proposal
-from robostream_bt.nodes.questions import approval
 from robostream_bt.planning import Directive, Refusal, check
 from robostream_bt.planning.agenda import is_met
 from robostream_bt.planning.line_of_sight import clear_of_objects, clear_of_work_area, ends_empty_at_home
 from robostream_bt.planning.motion import MotionPlan, NoMotionError, PlanningState, plan_directive
 from robostream_bt.runs.inbox import Waiting
+from robostream_bt.runs.preview import PlannedStep
 from robostream_bt.runs.result import Refused
 
-_MOTION, _APPROVED = "collision-free motion", "approved"
+_MOTION, APPROVED = "collision-free motion", "approved"
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +41,7 @@ class Clearance:
 
     Attributes:
         commands: the driver's count when it was checked. Once the robot has moved, it is void.
+        outline: what a person is shown of it.
         continues: it is a further go at the step that is open.
     """
 
@@ -47,7 +50,22 @@ class Clearance:
     after: World
     expected: tuple[Relation, ...]
     commands: int
+    outline: PlannedStep
     continues: bool = False
+
+    @property
+    def moved(self) -> str | None:
+        """The id of the object that it moves."""
+        world, directive = self.proposal.world, self.proposal.directive
+        moved = directive.skill.moves(world, directive)
+        return moved if moved in world.things else None
+
+    @property
+    def destination(self) -> Solid | None:
+        """Where it sets that object, if anywhere new."""
+        if (id := self.moved) is None or (end := self.after.things.get(id)) is None or not end.placed:
+            return None
+        return None if end.solid is self.proposal.world[id].solid else end.solid
 
     def __str__(self) -> str:
         return str(self.proposal)
@@ -59,7 +77,7 @@ CLEARANCE = Input("clearance", Clearance, description="from PlanMotion")
 def checks_of(context: Context, directive: Directive) -> tuple[str, ...]:
     """The names of all that a directive must pass, in order."""
     own = (precondition.name for precondition in directive.skill.preconditions)
-    return tuple(dict.fromkeys(["known", *own, _MOTION, *[_APPROVED] * context.control.approving]))
+    return tuple(dict.fromkeys(["known", *own, _MOTION, *[APPROVED] * context.control.approving]))
 
 
 def clear(context: Context, proposal: Proposal, state: PlanningState, commands: int) -> Clearance:
@@ -72,7 +90,8 @@ def clear(context: Context, proposal: Proposal, state: PlanningState, commands: 
             motions = clear_of_objects(context.motion, state, motions)
         elif world.robot.parks_nearby:
             motions = clear_of_work_area(context.motion, state, motions)
-    return Clearance(proposal, motions, after, tuple(skill.expected(world, directive)), commands)
+    expected = tuple(skill.expected(world, directive))
+    return Clearance(proposal, motions, after, expected, commands, outline(str(proposal), state, motions))
 
 
 def _another_follows(proposal: Proposal, after: World) -> bool:
@@ -92,7 +111,7 @@ class Examine(Routine):
             "checks", partial(check, proposal.world, proposal.directive)
         )
         if refusal is not None:
-            _refuse(self, proposal, refusal)
+            refuse(self, proposal, refusal)
         self.write("verdict", CheckResult(proposal, refusal))
         return Status.SUCCESS
 
@@ -128,25 +147,11 @@ class PlanMotion(Routine):
         except NoMotionError as error:
             if proposal.task is not None:
                 proposal.task.verification.note_blocked(proposal.world, str(error))
-            return self.fail(_refuse(self, proposal, Refusal(str(error), precondition=_MOTION)))
+            return self.fail(refuse(self, proposal, Refusal(str(error), precondition=_MOTION)))
         return Status.SUCCESS
 
 
-class AwaitApproval(Routine):
-    """If the operator approves each step, ask. One that they turn down is refused, and so goes back."""
-
-    ports = (CLEARANCE,)
-
-    def run(self) -> Waiting[Status]:
-        context, proposal = self.context, self.read("clearance").proposal
-        if context.driver.locked or (yield from approval(context, f"Carry out {proposal}")):
-            return Status.SUCCESS
-        return self.fail(
-            _refuse(self, proposal, Refusal("the operator did not agree", precondition=_APPROVED))
-        )
-
-
-def _refuse(node: RobotNode, proposal: Proposal, refusal: Refusal) -> str:
+def refuse(node: RobotNode, proposal: Proposal, refusal: Refusal) -> str:
     """Tell the journal and the proposer, and give the words for it."""
     context, directive = node.context, proposal.directive
     refused = Refused(str(proposal), directive.source, refusal.reason, refusal.precondition)

@@ -12,11 +12,13 @@ from robostream_bt.geometry import Frame
 from robostream_bt.goals.nouns import could_be_called
 from robostream_bt.nodes.further_view import take_in_view
 from robostream_bt.nodes.goal_nodes import TASK
+from robostream_bt.nodes.motion_outline import outline
 from robostream_bt.nodes.questions import approval
 from robostream_bt.nodes.task import Task
 from robostream_bt.nodes.withdraw import Withdraw
 from robostream_bt.planning.viewpoints import plan_view
 from robostream_bt.runs.inbox import Waiting
+from robostream_bt.serialization import to_data
 
 _ON_THE_HAND = 0.25  # m from the tool within which a camera is taken to go along with it
 
@@ -56,6 +58,7 @@ class LookCloser(Withdraw):
                 plan = yield from context.inbox.call("motion planning", search)
                 if plan is None:
                     continue
+                context.journal.write("motion", **to_data(outline(label, here, plan)))
                 if not (yield from approval(context, f"Move the hand to {label}")):
                     state.views_forbidden = True
                     break

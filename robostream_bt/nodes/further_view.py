@@ -11,7 +11,6 @@ from robostream_bt.memory import Event
 from robostream_bt.nodes.model_naming import name_things
 from robostream_bt.perception import BlindFrame, Observation, Token
 from robostream_bt.runs.inbox import Waiting
-from robostream_bt.runs.scenes import recorded_things
 
 
 def take_in_view(
@@ -28,7 +27,6 @@ def take_in_view(
     events, found = memory.refine(seen, needed, wanted)
     yield from name_things(context, frame)
     context.camera.keep_labels(folder, seen.labels)
-    things = recorded_things(memory.world, found)
-    context.journal.write("scene", frame=folder, camera=seen.camera_pose.to_list(), things=things)
+    context.record_scene(folder, seen.camera_pose, found)
     context.record(events)
     return seen, events, found

@@ -13,6 +13,8 @@ from robostream_bt.execution.context import Context
 from robostream_bt.geometry import Kind
 from robostream_bt.goals import Goal
 from robostream_bt.goals.cubes import count_of_cubes, flush_cubes
+from robostream_bt.goals.name_errors import AmbiguousNameError
+from robostream_bt.goals.naming import plainly
 from robostream_bt.goals.parts import parts_of_one
 from robostream_bt.goals.request import GoalRequest, read_or_seek, unread
 from robostream_bt.goals.rows import Row
@@ -23,8 +25,9 @@ from robostream_bt.memory.events import OUTSIDE
 from robostream_bt.models.objections import Objection
 from robostream_bt.nodes.ask_model import consult
 from robostream_bt.nodes.bases import RobotCondition, Routine
-from robostream_bt.nodes.model_replies import settle, weigh_reading
+from robostream_bt.nodes.model_replies import accepts_reading, settle, weigh_reading
 from robostream_bt.nodes.task import BASE_STEPS, STEPS_PER_PLANNED, Task
+from robostream_bt.nodes.which_object import with_name_settled
 from robostream_bt.planning import Directive, NoPlanError, Refusal
 from robostream_bt.planning.appearances import may_be_several
 from robostream_bt.planning.doubts import Doubt, Test
@@ -114,8 +117,10 @@ class ReadGoal(Routine):
             join_parts(context, request)
             part_lumps(context, request)
             answers: list[Row] = []
-            while isinstance(goal := (yield from self._read(request, answers)), Objection):
-                if reason := (yield from settle(context, goal, answers, unread(request, memory.world))):
+            while not isinstance(goal := (yield from self._read(request, answers)), Goal):
+                if isinstance(goal, GoalRequest):
+                    request = goal
+                elif reason := (yield from settle(context, goal, answers, unread(request, memory.world))):
                     return self.fail(reason)
             if goal.sought and not is_worth_seeking(memory.world, goal.sought.name, memory.observation):
                 if goal.sought.error:
@@ -127,17 +132,38 @@ class ReadGoal(Routine):
         if request.image is not None and goal.stages:
             draw = partial(_draw_reading, request.image, goal, memory.world)
             context.journal.attach(Entry.GOAL_PICTURE, draw)
+        is_read_back = (
+            context.control.reading_back and goal.stages and not (goal.sought and goal.sought.error)
+        )
         if goal.by_model and goal.stages:
             context.result.read_by = "model"
             context.tell("this reading of the goal is the model's")
             if reason := (yield from weigh_reading(context, goal, self.feedback_message)):
                 return self.fail(reason)
+        elif is_read_back and not (yield from accepts_reading(context, self.feedback_message)):
+            return self.fail("the operator did not accept this reading of the goal")
         self.write(
             "task", Task(request, goal, len(context.result.steps), start=memory.world, answers=answers)
         )
         return Status.SUCCESS
 
-    def _read(self, request: GoalRequest, answers: Sequence[Row]) -> Waiting[Goal | Objection]:
+    def _read(self, request: GoalRequest, answers: Sequence[Row]) -> Waiting[Goal | Objection | GoalRequest]:
+        """Gives another request if the operator has said which object a name means."""
+        context = self.context
+        try:
+            goal = yield from self._read_once(request, answers)
+        except AmbiguousNameError as error:
+            if context.control.reading_back and (
+                settled := (yield from with_name_settled(context, request, error.name, error.ids))
+            ):
+                return settled
+            raise
+        if context.control.reading_back and isinstance(goal, Goal) and goal.sought and goal.sought.in_view:
+            ids = [thing.id for thing in plainly(context.memory.world, goal.sought.name)]
+            return (yield from with_name_settled(context, request, goal.sought.name, ids)) or goal
+        return goal
+
+    def _read_once(self, request: GoalRequest, answers: Sequence[Row]) -> Waiting[Goal | Objection]:
         context, memory = self.context, self.context.memory
         if context.settings.paper_prompt and context.settings.chosen_planner != "search" and not request.goal:
             return unread(request, memory.world)
@@ -209,7 +235,9 @@ class FindPlan(Routine):
     def run(self) -> Waiting[Status]:
         task: Task = self.read("task")
         context, world = self.context, task.bound(self.context.memory.world)
-        task.barred.clear()
+        if task.declined_at != len(context.result.steps):
+            task.declined.clear()
+        task.barred = set(task.declined)
         task.concluded = bool(task.claimed)
         task.refused_before.extend((task.planned_at, *refusal) for refusal in task.refused)
         task.refused.clear()

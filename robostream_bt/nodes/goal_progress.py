@@ -18,6 +18,7 @@ from robostream_bt.memory import EventKind, Presence, Relation, World
 from robostream_bt.memory.events import INITIAL_SCENE
 from robostream_bt.nodes.bases import Instant
 from robostream_bt.nodes.clear_view import behind_arm
+from robostream_bt.nodes.goal_findings import report_findings
 from robostream_bt.nodes.goal_nodes import TASK, adopt, join_parts, part_lumps
 from robostream_bt.nodes.task import Task
 from robostream_bt.planning.agenda import hand_suits, is_met
@@ -67,6 +68,7 @@ class ConfirmGoal(Instant):
             if task.remaining:
                 context.memory.set_completed_actions(())
         self.feedback_message = str(task)
+        report_findings(context, task)
         if task.remaining or not (task.goal.stages or task.claimed):
             return False
         last = task.goal.stages[-1] if task.goal.stages else ()
@@ -222,6 +224,8 @@ class CountSetback(Instant):
             last is not None and last.outcome != "ok" and not task.setbacks[f"step {len(result.steps)}"]
         )
         setback = last.directive if last and stumbled else f"planning after step {len(result.steps)}"
+        if task.declined and not stumbled:  # Each no leaves fewer steps to offer, so they come to an end.
+            setback += f" with {len(task.declined)} declined"
         task.setbacks.update([setback, f"step {len(result.steps)}"])
         if task.verification.inspection and not task.hopeless and task.setbacks[setback] > stumbled:
             task.verification.inspection = None  # The doubt stays, and may be tested another way.

@@ -49,11 +49,18 @@ def settle(context: Context, objection: Objection, answers: list[Row], goal: Goa
     return None
 
 
+def accepts_reading(context: Context, text: str) -> Waiting[bool]:
+    agreed = yield from approval(context, f"Is the goal {text}")
+    context.control.reading_back &= not agreed
+    context.control.publish()
+    return agreed
+
+
 def weigh_reading(context: Context, goal: Goal, text: str) -> Waiting[str | None]:
     """Gives the reason if the model's reading is not to be followed. One that holds checks nothing."""
     idle = not goal.commands and all(is_met(context.memory.world, stage) for stage in goal.stages)
     if not idle or context.settings.trust_model:
-        agreed = yield from approval(context, f"Is the goal {text}")
+        agreed = yield from accepts_reading(context, text)
         return None if agreed else "the operator did not accept the model's reading of the goal"
     if (
         yield from _confirms(

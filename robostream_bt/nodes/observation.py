@@ -21,7 +21,6 @@ from robostream_bt.perception.continuity import is_obstructed
 from robostream_bt.robot.home import hidden_view, table_collision
 from robostream_bt.robot.lookout import is_carried, poor_lookout
 from robostream_bt.runs.inbox import Waiting
-from robostream_bt.runs.scenes import recorded_things
 
 
 @dataclass(frozen=True)
@@ -114,7 +113,8 @@ class UpdateMemory(Instant):
         context.looked_at = glance.commands
         context.keep_views()
         context.camera.keep_labels(glance.folder, glance.observation.labels)
-        self._journal(glance.folder)
+        context.frames += 1
+        context.record_scene(glance.folder, memory.world.camera, memory.in_view)
         context.record(events)
         self.feedback_message = f"{len(memory.in_view)} of {len(memory.world.things)} objects in view"
         return True
@@ -131,12 +131,6 @@ class UpdateMemory(Instant):
                     f"nothing in view fits the cell's fixture '{name}', so nothing is protected by it"
                 )
             context.memory.fix(thing.id for thing in things)
-
-    def _journal(self, folder: str) -> None:
-        context, world = self.context, self.context.memory.world
-        context.frames += 1
-        things = recorded_things(world, context.memory.in_view)
-        context.journal.write("scene", frame=folder, camera=world.camera.to_list(), things=things)
 
 
 def _takings(things: Iterable[Thing]) -> set[tuple[str, str]]:

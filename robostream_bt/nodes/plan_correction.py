@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from robostream_bt.engine import Input, Output, Status
+from robostream_bt.nodes.await_approval import show_motion
 from robostream_bt.nodes.bases import Routine
 from robostream_bt.nodes.checks import CLEARANCE, Clearance, clear
 from robostream_bt.nodes.questions import approval
@@ -43,6 +44,7 @@ class PlanCorrection(Routine):
 
         if (correction := (yield from context.inbox.call("motion planning", plan))) is None:
             return Status.FAILURE
+        show_motion(context, correction)
         if not (yield from approval(context, f"Correct {proposal}")):
             return Status.FAILURE
         step.corrections += 1

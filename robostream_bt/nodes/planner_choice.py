@@ -84,26 +84,37 @@ class HandOverToSearch(Instant):
 
 
 class SearchStep(Routine):
-    """Propose the first step of search's plan, or of another if no motion was found for that one."""
+    """Propose the first step of search's plan, or of another if that one has been refused."""
 
     ports = (TASK, PROPOSAL)
 
     def run(self) -> Waiting[Status]:
         task: Task = self.read("task")
         context, world = self.context, task.intending(self.context.memory.world)
+        if task.hopeless and task.declined:
+            return Status.FAILURE
         if not task.plan or task.plan[0] in task.barred:
             heap, barred = heaped(world, task.goal), frozenset(task.barred)
             work = partial(find_plan_or_start, world, task.ahead, context.skills, heap, barred)
             try:
-                task.plan = yield from context.inbox.call("search", work)
+                plan = yield from context.inbox.call("search", work)
             except NoPlanError as error:
+                if task.declined:
+                    return self._no_other_step(task)
                 # With a step barred, the reason why it was barred says more.
                 return Status.FAILURE if task.barred else self.fail(str(error))
+            if 0 < len(task.plan) < len(plan) and not task.declined.keys().isdisjoint(plan):
+                return self._no_other_step(task)  # It is only a detour to the same one.
+            task.plan = plan
         if not task.plan:
             return self.fail("the goal holds already")
         self.write("proposal", Proposal(task.plan[0], world, task))
         self.feedback_message = task.plan[0].text(world)
         return Status.SUCCESS
+
+    def _no_other_step(self, task: Task) -> Status:
+        task.hopeless = task.verification.inspection is None  # A doubt may be tested another way.
+        return self.fail(f"{next(reversed(task.declined.values()))}; no other step leads to the goal")
 
 
 class ProposeSettingDown(Instant):

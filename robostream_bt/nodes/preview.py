@@ -11,10 +11,9 @@ from robostream_bt.errors import RobostreamError
 from robostream_bt.execution.context import Context
 from robostream_bt.nodes.bases import Routine
 from robostream_bt.nodes.checks import CLEARANCE, Clearance
-from robostream_bt.planning import Directive, Grip
+from robostream_bt.nodes.motion_outline import outline
 from robostream_bt.planning.agenda import is_met
 from robostream_bt.planning.motion import (
-    MotionPlan,
     NoMotionError,
     PlanningState,
     plan_directive,
@@ -23,8 +22,6 @@ from robostream_bt.planning.motion import (
 from robostream_bt.runs.inbox import Waiting
 from robostream_bt.runs.preview import PICTURE, PlannedStep, draw_plan
 from robostream_bt.serialization import to_data
-
-_PATH_STRIDE = 4  # samples of a trajectory between the points that are kept
 
 
 class PlanShown(RobostreamError):
@@ -59,7 +56,7 @@ def _rehearse(context: Context, clearance: Clearance, state: PlanningState) -> I
     """The cleared step, and then the later ones in the worlds that it is imagined to lead to."""
     proposal, motions = clearance.proposal, clearance.motions
     task, world = proposal.task, clearance.after
-    yield _described(proposal.directive, state, motions)
+    yield clearance.outline
     if task is None or task.plan[:1] != [proposal.directive]:
         return
     stages = task.remaining
@@ -73,21 +70,5 @@ def _rehearse(context: Context, clearance: Clearance, state: PlanningState) -> I
         except NoMotionError as error:
             yield PlannedStep(directive.text(world), problem=str(error))
             return
-        yield _described(directive, state, motions)
+        yield outline(directive.text(state.world), state, motions)
         world = directive.skill.effect(state.world, directive)
-
-
-def _described(directive: Directive, state: PlanningState, motions: MotionPlan) -> PlannedStep:
-    step = PlannedStep(directive.text(state.world))
-    for phase, trajectory in zip(motions.program, motions.trajectories, strict=True):
-        if trajectory is not None:
-            samples = [*trajectory.positions[::_PATH_STRIDE], trajectory.positions[-1]]
-            step.path += [replace(state, positions=sample).tool.to_list()[:3] for sample in samples]
-            step.seconds = round(step.seconds + trajectory.duration, 2)
-            state = replace(state, positions=samples[-1])
-        elif isinstance(phase, Grip):
-            step.grasp, step.width = state.tool.to_list(), round(phase.width, 4)
-        elif step.grasp is not None or state.world.held is not None:
-            step.release = state.tool.to_list()
-        state = state.after(phase)
-    return step

@@ -20,14 +20,15 @@ def ask(
     allowed: Sequence[str],
     seconds: float = 0.0,
     moot: Callable[[], bool] = lambda: False,
+    motion: str | None = None,
 ) -> Waiting[str | None]:
     """An allowed answer; or None if none came within ``seconds`` (0 is for ever), or once ``moot``.
 
-    With none ``allowed``, any words are an answer.
+    With none ``allowed``, any words are an answer. ``motion`` is what a yes would allow.
     """
     prompt = f"{question} [{'/'.join(allowed)}]" if allowed else question
     for _ in range(_ASKINGS):
-        with context.control.asking(question, allowed):
+        with context.control.asking(question, allowed, motion):
             context.tell(prompt)
             reply = yield from _listen(context, prompt, seconds, moot)
         if reply is None:
@@ -37,16 +38,23 @@ def ask(
     return None
 
 
-def approval(context: Context, what: str) -> Waiting[bool]:
-    """Whether the robot may go on. Silence is no consent. Turning approvals off is, but not after a no."""
-    control = context.control
-    if not control.approving:
+def approval(context: Context, what: str, motion: str | None = None) -> Waiting[bool]:
+    """Whether the robot may go on. Silence is no consent. Turning approvals off is, but not after a no.
+
+    ``motion`` is what a no is remembered by, where ``what`` is only one way to make it.
+    """
+    control, motion = context.control, motion or what
+    if not control.needs_yes(motion):
         return True
     if context.operator is None and not context.attended and context.journal.directory:
         context.tell(f"waiting for: robostream control {context.journal.directory} answer yes")
-    answer = yield from ask(context, f"{what}?", (YES, NO), moot=lambda: not control.approving)
-    if answer is None and not control.approving:
+    answer = yield from ask(
+        context, f"{what}?", (YES, NO), 0.0, lambda: not control.needs_yes(motion), motion
+    )
+    if answer is None and not control.needs_yes(motion):
         return True
+    control.declined = control.declined - {motion} if answer == YES else control.declined | {motion}
+    control.publish()
     context.journal.write("answer", question=f"{what}?", answer=answer, by_default=False)
     return answer == YES
 

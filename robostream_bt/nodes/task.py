@@ -14,6 +14,7 @@ from robostream_bt.nodes.verification import Verification
 from robostream_bt.planning import Directive
 from robostream_bt.planning.history import History
 from robostream_bt.planning.remaining_steps import RemainingSteps
+from robostream_bt.runs.journal import Record
 from robostream_bt.settings import Settings
 
 HORIZON = 4  # stages, so that the time for a step does not grow with the length of the task
@@ -32,6 +33,8 @@ class Task:
         shortest_at: how many steps the run had taken then.
         allowance: the most steps that the task may take.
         barred: directives for which no motion was found in the world as last seen.
+        declined: those that the operator has turned down in every way offered, with the words for that.
+        declined_at: how many steps the run had taken then. After another, they may be offered again.
         refused: what the model was refused in that world, and why.
         refused_before: the latest refusals of earlier steps, with their times.
         setbacks: how often each thing has gone wrong.
@@ -47,6 +50,7 @@ class Task:
         no_plan: why search has found none, while the model leads for that reason.
         history, remaining_steps: the past steps that the model is shown, and those to come that it has given.
         verification: what is in doubt. The stages of its inspection come before the goal's own.
+        findings: what the views were last told of its relations.
     """
 
     request: GoalRequest
@@ -59,6 +63,8 @@ class Task:
     shortest_at: int = 0
     allowance: int | None = None
     barred: set[Directive] = field(default_factory=set)
+    declined: dict[Directive, str] = field(default_factory=dict)
+    declined_at: int = 0
     refused: list[tuple[str, str]] = field(default_factory=list)
     refused_before: deque[tuple[float, str, str]] = field(default_factory=lambda: deque(maxlen=5))
     setbacks: Counter[str] = field(default_factory=Counter)
@@ -75,6 +81,7 @@ class Task:
     history: History = field(default_factory=History)
     remaining_steps: RemainingSteps | None = None
     verification: Verification = field(default_factory=Verification)
+    findings: Record | None = None
 
     @property
     def remaining(self) -> tuple[Stage, ...]:

@@ -58,6 +58,7 @@ class Resumption:
         opening: the last width that the fingers were sent to.
         closed: whether they were told to grasp after that.
         pictures: the goal's pictures that the run has copies of, as they were first named, by their keys.
+        declined: the motions that the operator has said no to.
     """
 
     checkpoint: Checkpoint | None = None
@@ -67,6 +68,7 @@ class Resumption:
     opening: float | None = None
     closed: bool = False
     pictures: dict[str, str] = field(default_factory=dict)
+    declined: list[str] = field(default_factory=list)
 
     def note_intent(self, record: Record) -> None:
         self.opening = record.get("width", self.opening)
@@ -99,6 +101,7 @@ class Past:
 
     Attributes:
         start, setup, last: the first record of the latest run, its latest start or resume, and the very last.
+        end: the latest run's, unless it has been resumed since.
         moved: whether any motion was announced.
         missing: the number of the first record that the journal lacks before its last, if any.
         approving: whether the operator was approving each step when the journal ended.
@@ -111,6 +114,7 @@ class Past:
     moved: bool = False
     missing: int | None = None
     approving: bool = False
+    end: Record | None = None
 
     @classmethod
     def read(cls, directory: Path) -> Past:
@@ -150,7 +154,10 @@ class Past:
 
     def _take(self, record: Record) -> None:
         known = self.resumption
+        self.end = None if record["type"] in ("start", "resume") else self.end
         match record["type"]:
+            case "end":
+                self.end = record
             case "start":
                 launch, self.start, self.setup, known.refused = record["launch"], record, record, []
                 if "checkpoint" in record:  # a later run of a session
@@ -159,7 +166,7 @@ class Past:
             case "resume":
                 self.setup = record
             case "control":
-                self.approving = record["approving"]
+                self.approving, known.declined = record["approving"], list(record.get("declined", ()))
             case "step":
                 known.steps[record["number"] - 1 :] = [from_data(Step, record)]
             case "refused":

@@ -19,9 +19,9 @@ def is_live(directory: str | Path) -> bool:
     return is_locked(Path(directory))
 
 
-def send(directory: str | Path, command: str, argument: str = "") -> None:
-    """Hand a command to a live run's next tick. Raises InputError."""
-    line = command_line(command, argument)
+def send(directory: str | Path, command: str, argument: str = "", since: int | None = None) -> None:
+    """Hand a ``command_line`` to a live run's next tick. Raises InputError."""
+    line = command_line(command, argument, since)
     if not is_live(directory):
         raise InputError("no process is driving this run", directory)
     try:

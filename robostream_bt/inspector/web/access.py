@@ -21,6 +21,8 @@ HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-store",
 }
+#: The key under which the Gate tells a request's handler whether it came with the token.
+HAS_TOKEN = "robostream.has_token"
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,8 @@ class Gate:
     private: bool
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        given = Headers(scope=scope).get("authorization", "")
+        scope = {**scope, HAS_TOKEN: secrets.compare_digest(given.encode(), f"Bearer {self.token}".encode())}
         refusal = self._refusal(scope)
         await (PlainTextResponse(refusal, 403) if refusal else self.app)(scope, receive, send)
 
@@ -51,7 +55,7 @@ class Gate:
         reading = scope["method"] in ("GET", "HEAD")
         if reading and (self.private or not scope["path"].startswith("/api/")):
             return None
-        if secrets.compare_digest(headers.get("authorization", "").encode(), f"Bearer {self.token}".encode()):
+        if scope[HAS_TOKEN]:
             return None
         return "this needs the token; open the whole address that the inspector printed"
 

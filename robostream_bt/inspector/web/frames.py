@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import json
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import shapely
 from PIL import Image
+
+from robostream_bt.geometry import Pose
 
 _ENDINGS = {".png": b"IEND\xaeB`\x82", ".jpg": b"\xff\xd9"}
 _SMOOTHING = 0.9  # pixels by which an outline may leave its mask, which is enough to lose the stairs
@@ -23,12 +26,23 @@ def picture(directory: Path, name: str) -> bytes:
 
 
 def masks(directory: Path, folder: str) -> dict[str, Any]:
-    """A frame's calibration, and each label's outline as rings of pixel corners. Raises as ``picture``."""
+    """A frame's calibration, and each label's outline as rings of pixel corners. Raises as ``picture``.
+
+    A frame that memory has not taken in has no outlines.
+    """
     camera = json.loads(_inside(directory, f"{folder}/camera.json").read_bytes())
-    with Image.open(_inside(directory, f"{folder}/labels.png"), formats=["PNG"]) as image:
+    labels, matrix = (
+        np.zeros((0, 0)),
+        camera.get("camera_to_base") and np.array(camera["camera_to_base"], float),
+    )
+    with (
+        suppress(FileNotFoundError),
+        Image.open(_inside(directory, f"{folder}/labels.png"), formats=["PNG"]) as image,
+    ):
         labels = np.asarray(image)
     return {
         "camera": {key: camera[key] for key in ("width", "height", "fx", "fy", "cx", "cy")},
+        "pose": None if matrix is None else Pose(matrix[:3, 3], matrix[:3, :3]).to_list(),
         "outlines": {int(label): _rings(labels == label) for label in np.unique(labels[labels > 0])},
     }
 

@@ -17,6 +17,7 @@ from robostream_bt.runs.journal import FILE_NAME, Record
 #: The records that the page lists, and marks on its timeline.
 _TOLD = frozenset(
     {"goal", "event", "step", "refused", "no plan", "model", "notice", "answer", "resume", "end"}
+    | {"output", "interlock", "session"}
 )
 _BOOKMARK_LINES = 1000  # a seek reads at most this many lines again
 _SLICE = 4_000_000  # bytes taken in at a time, so that a long journal shows its progress
@@ -33,6 +34,7 @@ class JournalIndex:
         now: the state after the last line that was taken in.
         story: the records of the types in _TOLD, each with its ``line``. It only grows.
         dropped: the frames that the disk quota removed.
+        start, setup: the latest run's first record, and its latest start or resume.
     """
 
     def __init__(self, directory: Path) -> None:
@@ -40,6 +42,8 @@ class JournalIndex:
         self.now = Moment()
         self.story: list[Record] = []
         self.dropped: set[str] = set()
+        self.start: Record = {}
+        self.setup: Record = {}
         self._path = directory / FILE_NAME
         self._stream: BinaryIO | None = None
         self._bookmarks = [self.now.copy()]
@@ -100,9 +104,11 @@ class JournalIndex:
 
     def _tell(self, record: Record) -> None:
         kind = record["type"]
+        if kind in ("start", "resume"):
+            self.start, self.setup = record if kind == "start" else self.start, record
         if kind == "dropped":
             self.dropped.update(record["frames"])
-        elif kind in _TOLD:
+        elif kind in _TOLD and not (kind == "session" and record["ready"] and not record["reply"]):
             if kind == "model":
                 record = {"reply": record["reply"] and record["reply"][:_PREVIEW]}
             elif kind == "end":

@@ -8,7 +8,17 @@ from typing import Any, NamedTuple
 
 from robostream_bt.runs.journal import Record
 
-_KEPT = frozenset({"goal", "plan", "scene", "glimpse", "control", "end"})
+_KEPT = frozenset(
+    {"goal", "plan", "scene", "space", "glimpse", "motion", "findings", "control", "session", "end"}
+)
+#: For each type of record, those of _KEPT that it makes out of date.
+_OUTDATED = {
+    "start": ("end", "goal", "plan", "findings", "motion"),
+    "resume": ("end", "control", "motion", "session"),
+    "scene": ("glimpse", "hand", "motion"),
+    "refused": ("motion",),
+    "end": ("motion",),
+}
 
 
 class NodeState(NamedTuple):
@@ -34,9 +44,11 @@ class Moment:
 
     Attributes:
         offset: the byte at which the next line begins.
-        tick_line, tree_line, question_line: where the tick began, the tree was set, the question was put.
-        pause_line: where the run last came to a pause.
+        tick_line, tree_line: where the tick began, and the tree was set.
         latest: the last record of each type in _KEPT, and as "hand" what was gripped since the last scene.
+        cameras: by name, each one's last ``frame`` and its ``time``; and if memory took that in, the camera's
+            ``pose`` and each object's mask in ``labels``. The first camera's is the last that it took in.
+        signals: by name, each one's ``value`` or ``problem``, and the ``time`` since when.
     """
 
     line: int = 0
@@ -45,15 +57,18 @@ class Moment:
     tick: int | None = None
     tick_line: int = 0
     tree_line: int = 0
-    question_line: int = 0
-    pause_line: int = 0
     tree: list[Record] = field(default_factory=list)
     nodes: dict[str, NodeState] = field(default_factory=dict)
     board: dict[tuple[str, str], Any] = field(default_factory=dict)
     latest: dict[str, Record] = field(default_factory=dict)
 
+    cameras: dict[str, Record] = field(default_factory=dict)
+    signals: dict[str, Record] = field(default_factory=dict)
+    _taken_by: tuple[str, str] = ("", "")  # the last frame, and its camera
+
     def copy(self) -> Moment:
-        return replace(self, nodes=dict(self.nodes), board=dict(self.board), latest=dict(self.latest))
+        changing = ("nodes", "board", "latest", "cameras", "signals")
+        return replace(self, **{name: getattr(self, name).copy() for name in changing})
 
     def take(self, record: Record) -> None:
         self.time = max(self.time, record["time"])
@@ -67,25 +82,18 @@ class Moment:
             case "tree":
                 self.tree, self.tree_line, self.nodes, self.board = record["nodes"], self.line, {}, {}
             case "scene":
-                self.latest.pop("glimpse", None)
-                self.latest.pop("hand", None)
+                self._take_scene(record)
+            case "inbox":
+                self._take_news(record)
             case "hand":
                 moved = record["holds"] or self.latest.get("hand", {}).get("moved")
                 self.latest["hand"] = {"moved": moved, "held": record["holds"] is not None}
-            case "control":
-                changed = {
-                    key for key, value in record.items() if value != self.latest.get(kind, {}).get(key)
-                }
-                if "question" in changed:
-                    self.question_line = self.line
-                if record.get("paused") and changed & {"paused", "at"}:
-                    self.pause_line = self.line
-            case "start":
-                for stale in ("end", "goal", "plan"):
-                    self.latest.pop(stale, None)
-            case "resume":
-                self.latest.pop("end", None)
-                self.latest.pop("control", None)
+            case "start" | "resume":
+                self.cameras = {name: self.cameras.get(name, {}) for name in record.get("cameras", ())}
+            case "end" if record.get("node") and record["result"]["status"] == "failure":
+                self._take_failure(record["node"], record["result"]["reason"])
+        for outdated in _OUTDATED.get(kind, ()):
+            self.latest.pop(outdated, None)
         if kind in _KEPT:
             self.latest[kind] = record
 
@@ -97,6 +105,8 @@ class Moment:
             **places,
             "nodes": list(self._node_states()),
             "board": [[scope, key, value] for (scope, key), value in self.board.items()],
+            "cameras": [view | {"name": name} for name, view in self.cameras.items()],
+            "signals": [reading | {"name": name} for name, reading in self.signals.items()],
         }
 
     def _node_states(self) -> Iterator[Record | None]:
@@ -106,6 +116,34 @@ class Moment:
             state, above = self.nodes.get(node["path"]), began[node["depth"]]
             began[node["depth"] + 1 :] = [max(above, state.began if state else 0)]
             yield state and state._asdict() | {"stale": state.status == "IDLE" and state.line < above}
+
+    def _take_news(self, record: Record) -> None:
+        self.signals |= {name: it | {"time": self.time} for name, it in record.get("signals", {}).items()}
+        heard = (entry for job in record.get("jobs", ()) for entry in job[2])
+        for note in (entry["value"] for entry in heard if entry["source"] == "camera" and "value" in entry):
+            self._taken_by = note["frame"], (name := note.get("camera") or self._first_camera)
+            if name != self._first_camera:
+                self.cameras[name] = {"frame": note["frame"], "time": self.time}
+
+    def _take_scene(self, scene: Record) -> None:
+        frame, name = self._taken_by
+        labels = {thing["id"]: thing["label"] for thing in scene["things"]}
+        view = {"frame": scene["frame"], "time": self.time, "pose": scene["camera"], "labels": labels}
+        self.cameras[name if frame == scene["frame"] else self._first_camera] = view
+
+    @property
+    def _first_camera(self) -> str:
+        return next(iter(self.cameras), "camera")
+
+    def _take_failure(self, culprit: str, reason: str) -> None:
+        """A node that raises has no status of its own: the tree is halted around it."""
+        if (state := self.nodes.get(culprit)) and state.last == "FAILURE":
+            return
+        for path in (node["path"] for node in self.tree if f"{culprit}/".startswith(f"{node['path']}/")):
+            state = self.nodes.get(path)
+            if path == culprit or (state and state.last == "HALTED"):
+                began, message = state.began if state else self.tick_line, reason * (path == culprit)
+                self.nodes[path] = NodeState("IDLE", "FAILURE", message, self.line, self.time, began)
 
     def _take_status(self, path: str, status: str, message: str) -> None:
         before = self.nodes.get(path)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import math
 import mimetypes
 import shlex
 import socket
@@ -23,11 +24,14 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from robostream_bt.errors import RobostreamError
-from robostream_bt.inspector.web.access import HEADERS, Gate
+from robostream_bt.inspector.web.access import HAS_TOKEN, HEADERS, Gate
 from robostream_bt.inspector.web.journal_index import JournalIndex
 from robostream_bt.inspector.web.launch import is_private
+from robostream_bt.inspector.web.resume_offer import ResumeOffer
 from robostream_bt.runs import remote
+from robostream_bt.runs.control import RELEASES, is_safe_when_late
 from robostream_bt.runs.result import read_notes
+from robostream_bt.runs.seal import is_own
 
 _STORY_PAGE = 2000  # entries in one answer
 _COMMAND_BYTES = 65_536
@@ -38,11 +42,16 @@ _LAST_PICTURE = 0.3  # s for a page that has heard of the end to fetch its pictu
 class Inspector:
     """The answers about one run directory."""
 
-    def __init__(self, directory: Path) -> None:
-        self._directory = directory
+    def __init__(self, directory: Path, offer: ResumeOffer) -> None:
+        self._directory, self.offer = directory, offer
         self._history = JournalIndex(directory)
         self._lock = threading.Condition()
-        self._viewed_at = -_WATCHING
+        self._viewed_at = -math.inf
+        self._asked_at = 0  # the journal's length when a page last asked for a resume
+
+    @property
+    def unwatched_for(self) -> float:
+        return time.monotonic() - self._viewed_at
 
     def view(self, request: Request) -> Response:
         """The run's present state, the moment at ``line`` or ``time`` or now, and what else the page lacks.
@@ -66,6 +75,7 @@ class Inspector:
             self._lock.notify_all()
             return _json(
                 epoch=history.epoch,
+                in_control=request.scope[HAS_TOKEN],
                 run=self._run(live, read),
                 moment=moment.to_json(),
                 story=history.story[told : told + _STORY_PAGE],
@@ -103,35 +113,49 @@ class Inspector:
         raise HTTPException(404, "this picture is not in the run directory")
 
     async def control(self, request: Request) -> Response:
-        """Pass on ``command`` with its ``argument``. It may name its question's or pause's ``line``."""
+        """Pass on ``command`` with its ``argument``. One that can move the arm needs ``since``."""
         body = b""
         async for chunk in request.stream():
             if len(body := body + chunk) > _COMMAND_BYTES:
                 raise HTTPException(413, f"a command takes at most {_COMMAND_BYTES} bytes")
         with suppress(ValueError, TypeError, RecursionError):
-            match {"argument": "", "line": None} | json.loads(body):
-                case {"command": str(command), "argument": str(argument), "line": int() | None as line}:
-                    await run_in_threadpool(self._send, command, argument, line)
+            match {"argument": "", "since": None} | json.loads(body):
+                case {"command": str(command), "argument": str(argument), "since": int() | None as since}:
+                    await run_in_threadpool(self._send, command, argument, since)
                     return Response(status_code=204)
         raise HTTPException(400, 'a command is JSON, such as {"command": "break", "argument": "PATH"}')
+
+    def resume(self, _: Request) -> Response:
+        """Have the process that started this server carry the run on."""
+        live = remote.is_live(self._directory)
+        with self._lock:
+            if self._run(live, self._follow())["resume"] != "page" or not self.offer.take():
+                raise HTTPException(409, "the run cannot be resumed from this page now")
+            self._asked_at = self._history.now.line
+        return Response(status_code=204)
 
     def bid_farewell(self) -> None:
         """If a page is open, wait for it to fetch the run's end."""
         with self._lock:
-            told = time.monotonic() - self._viewed_at < _WATCHING and self._lock.wait(_WATCHING)
+            told = self.unwatched_for < _WATCHING and self._lock.wait(_WATCHING)
         if told:
             time.sleep(_LAST_PICTURE)
 
-    def _send(self, command: str, argument: str, line: int | None) -> None:
-        if line is not None:
-            with self._lock:
-                self._follow()
-                if command == "answer" and line != self._history.now.question_line:
-                    raise HTTPException(409, "that question is no longer open")
-                if command != "answer" and line != self._history.now.pause_line:
-                    raise HTTPException(409, "the run has been paused since, and stays so")
+    def _send(self, command: str, argument: str, since: int | None) -> None:
+        """The run itself has the last word on ``since``, as its journal lags behind it."""
+        command = command.strip().lower()
+        with self._lock:
+            self._follow()
+            latest = self._history.now.latest
+        if command == "say":
+            if not (session := latest.get("session", {})).get("ready") or since != session["tick"]:
+                raise HTTPException(409, "the session is busy with another line")
+        elif not is_safe_when_late(command, argument) and (
+            since is None or since != latest.get("control", {}).get("since", {}).get(RELEASES[command])
+        ):
+            raise HTTPException(409, "the run has moved on since this page showed it; look again")
         try:
-            remote.send(self._directory, command, argument)
+            remote.send(self._directory, command, argument, since)
         except RobostreamError as error:
             raise HTTPException(409, str(error)) from None
 
@@ -146,7 +170,7 @@ class Inspector:
         if read < 1:
             state = "loading"
         elif "end" in now.latest:
-            state = "ended"
+            state = "idle" if live and "session" in now.latest else "ended"
         else:
             state = "waiting" if not now.line else "live" if live else "died"
         return {
@@ -157,10 +181,26 @@ class Inspector:
             "read": read,
             "time": now.time,
             "story": len(self._history.story),
-            "question_line": now.question_line,
-            "pause_line": now.pause_line,
+            "resume": self._way_to_resume(live) if state in ("ended", "died") else None,
+            "resume_problem": self.offer.problem,
             "notes": read_notes(self._directory, now.latest.get("end", {}).get("result", {})),
-        } | {kind: now.latest.get(kind) for kind in ("goal", "control", "end")}
+        } | {kind: now.latest.get(kind) for kind in ("goal", "control", "motion", "session", "end")}
+
+    def _way_to_resume(self, live: bool) -> str | None:
+        """By a "command", or from the "page": "soon", now, or "opening" already. None if there is none."""
+        history = self._history
+        with suppress(LookupError, TypeError, AttributeError, OSError):
+            done = history.now.latest.get("end", {}).get("result", {}).get("status") == "success"
+            only_planned = history.setup.get("settings", {}).get("plan_only")
+            from_python = history.start.get("launch", {}).get("tree", "") is None
+            if done or only_planned or from_python or not history.setup.get("resumable", True):
+                return None
+            if self.offer.state == "none" or not is_own(self._directory, history.setup):
+                return "command"
+            if self.offer.state == "taken" and self._asked_at == history.now.line:
+                return "opening"
+            return "page" if self.offer.state == "open" and not live else "soon"
+        return None
 
 
 def serve(inspector: Inspector, listener: socket.socket, host: str, token: str) -> None:
@@ -173,6 +213,7 @@ def serve(inspector: Inspector, listener: socket.socket, host: str, token: str) 
             Route("/api/why", inspector.why),
             Route("/api/frames/{name:path}", inspector.frame),
             Route("/api/control", inspector.control, methods=["POST"]),
+            Route("/api/resume", inspector.resume, methods=["POST"]),
             # colcon's --symlink-install leaves links to the files in place of them.
             Mount("/", StaticFiles(directory=Path(__file__).resolve().with_name("static"), html=True)),
         ],

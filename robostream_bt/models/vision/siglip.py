@@ -53,6 +53,11 @@ class Namer:
             }
         return [rated(own, words, pixels) for own, (_, pixels) in zip(logits, portraits, strict=True)]
 
+    def reread_taught(self) -> None:
+        """The file has changed."""
+        vars(self).pop("_taught", None)
+        self._examples.clear()
+
     @cached_property
     def _taught(self) -> TaughtObjects:
         return TaughtObjects.read(self._taught_file) if self._taught_file else TaughtObjects()

@@ -12,6 +12,7 @@ from robostream_bt.nodes.composition.motions import (
     MoveUntilContact,
     OpenGripper,
 )
+from robostream_bt.nodes.composition.name_object import NameObject
 from robostream_bt.nodes.composition.object_queries import FindObject, FindObjects, ForEachObject
 from robostream_bt.nodes.composition.operator import AskOperator, Fail, Tell
 from robostream_bt.nodes.composition.place_queries import FindPlace
@@ -38,7 +39,7 @@ from robostream_bt.nodes.signals import (
 TASK_NODES = (
     *(Achieve, Policy, Look, RememberScene, RestoreScene),
     *MOTION_NODES,
-    *(Holds, FindObject, FindObjects, ForEachObject, FindPlace),
+    *(Holds, FindObject, FindObjects, ForEachObject, FindPlace, NameObject),
     *(WaitForChange, AskOperator, Tell, Fail),
     *SIGNAL_NODES,
 )
@@ -62,6 +63,7 @@ __all__ = [
     "Mission",
     "MoveRelative",
     "MoveUntilContact",
+    "NameObject",
     "OpenGripper",
     "Policy",
     "ReadSignal",

@@ -159,7 +159,7 @@ class Carry:
 
     def _ends(self) -> Iterator[Solid]:
         for end in chain(self._as_aimed(), self._turned_further()):
-            if not self._occupants(end) and not out_of_bounds(self.world, end):
+            if not (self.world.is_declined(end) or self._occupants(end) or out_of_bounds(self.world, end)):
                 yield end
 
     def _as_aimed(self) -> Iterator[Solid]:

@@ -1,12 +1,16 @@
 """The page on journals that are written by hand."""
 
 import re
+from contextlib import closing
 from urllib.parse import urlsplit
 
 from playwright.sync_api import expect
 
 from robostream_bt.inspector.web import serving
+from robostream_bt.runs.control import Control
 from robostream_bt.runs.journal import Journal
+from robostream_bt.runs.remote import CommandFile
+from web.pages import at_each_size, expect_in_reach, press
 from web.support import SUCCESS, Recording, node
 
 MARKUP = '<img src=x onerror="window.ran=1"><script>window.ran=1</script><b>&amp;'
@@ -36,6 +40,9 @@ def test_markup_stays_text_wherever_it_is_shown(page, visit, tmp_path):
     recording.write(
         "scene", frame="frames/00001", camera=CAMERA, things=[thing(MARKUP, MARKUP, where=MARKUP)]
     )
+    recording.write("inbox", signals={MARKUP: {"problem": MARKUP}})
+    unknown = {"text": MARKUP, "holds": None, "why": MARKUP}
+    recording.write("findings", stage=1, stages=1, relations=[unknown], doubts=[])
     recording.write("model", system=MARKUP, prompt=MARKUP, reply=MARKUP)
     step(recording, 1, "running", directive=MARKUP, source="endpoint", checks=[{"name": MARKUP, "ok": True}])
     event(recording, MARKUP, source=MARKUP)
@@ -45,7 +52,15 @@ def test_markup_stays_text_wherever_it_is_shown(page, visit, tmp_path):
     page.click("#show-board")
     page.click(".call")
     places = "#goal, #banner, #tree .name, #tree .remark, #node h3, #node dd, #board dd, #graph, #sketch text"
-    for place in [*places.split(", "), "#log", ".checks", ".call", "#dialog-body > :last-child"]:
+    for place in [
+        *places.split(", "),
+        "#log",
+        "#signals",
+        "#findings",
+        ".checks",
+        ".call",
+        "#dialog-body > :last-child",
+    ]:
         expect(page.locator(place)).to_contain_text(MARKUP)
     expect(page.locator("body script, img[src=x], main b, dialog b, #banner b")).to_have_count(0)
     assert page.evaluate("window.ran") is None
@@ -145,12 +160,15 @@ def test_the_page_outlives_its_server_and_catches_up_with_the_next(page, tmp_pat
         assert "token" not in page.url
     expect(page.locator("#state")).to_have_text("Disconnected")
     journal.write("model", system="", prompt="", reply="meanwhile")
-    with serving(tmp_path, port=urlsplit(url).port):
+    with serving(tmp_path, port=urlsplit(url).port) as address:
         expect(page.locator(".entry .text")).to_have_text(["before", "the model replied"])
-        page.get_by_text("the model replied").click()
-        expect(page.get_by_role("dialog")).to_contain_text("meanwhile")  # and Halt is still within reach
-        page.get_by_role("button", name="Halt").click()
-        expect(page.get_by_role("alert")).to_contain_text("needs the token")
+        expect(page.locator("#access")).to_contain_text("This page is not in control")
+        expect(page.locator("#access code")).to_have_text(f"robostream control {tmp_path} halt")
+        expect(page.get_by_role("button", name="Halt")).to_be_disabled()
+        page.get_by_label("The inspector’s address").fill(address)
+        press(page, "Take control")
+        expect(page.get_by_role("button", name="Halt")).to_be_enabled()
+        expect(page.locator("#access")).to_be_hidden()
         journal.close()
         expect(page.locator("#state")).to_have_text("Process died")
         expect(page.locator("#banner code")).to_have_text(f"robostream resume {tmp_path}")
@@ -161,6 +179,83 @@ def test_without_the_token_the_page_only_shows(page, tmp_path):
     journal.write("start")
     with serving(tmp_path, port=0) as url:
         page.goto(url.partition("#")[0])
-        expect(page.locator("#banner")).to_contain_text("View only")
+        expect(page.locator("#access")).to_contain_text("View only")
         expect(page.get_by_role("button", name="Halt")).to_be_disabled()
     journal.close()
+
+
+@at_each_size
+def test_halt_and_the_question_stay_in_reach_whatever_else_is_shown(page, visit, tmp_path):
+    with closing(Journal(tmp_path)) as journal:  # With no file for commands, each is refused.
+        journal.write("start")
+        journal.write("model", system="", prompt="long " * 5000, reply="so")
+        control = Control(journal, approving=True)
+        with control.asking("May it? " + "More words. " * 300, ("yes", "no")):
+            visit(tmp_path)
+            expect(page.locator("#question")).to_contain_text("May it?")
+            place = page.get_by_role("button", name="yes").bounding_box()
+            control.show_interlock({"state": "open", "cause": "the door is open"})
+            page.get_by_text("the model replied").click()
+            press(page, "Pause")
+            for part, words in (("#complaint", "not confirmed"), ("#banner", "door"), ("dialog", "long")):
+                expect(page.locator(part)).to_contain_text(words)
+            page.evaluate(
+                "for (const it of document.querySelectorAll('html, body, main')) it.scrollTop = 9999"
+            )
+            expect_in_reach(page, "Halt", "Pause", "yes", "no")
+            assert page.get_by_role("button", name="yes").bounding_box() == place
+
+
+def test_a_click_that_lands_on_a_question_as_it_appears_answers_nothing(page, visit, commands, tmp_path):
+    with closing(Journal(tmp_path)) as journal, closing(CommandFile(tmp_path)) as received:
+        journal.write("start")
+        visit(tmp_path)
+        expect(page.locator("#state")).to_have_text("Running")
+        page.evaluate("""new MutationObserver((_, observer) => {
+            document.querySelector("#question fieldset button:not([hidden])").click();
+            observer.disconnect();
+        }).observe(document.querySelector("#question"), { childList: true })""")
+        journal.tick = 7
+        with Control(journal, approving=True).asking("May it?", ("yes", "no")):
+            with page.expect_response("**/control"):
+                press(page, "no")
+            assert (commands, received.take()) == (["answer"], ["@7 answer no"])
+
+
+def test_a_server_that_hangs_is_said_to_be_lost_and_only_stopping_is_left(page, visit, tmp_path):
+    with closing(Journal(tmp_path)) as journal:
+        journal.write("start")
+        Control(journal, approving=False).obey("pause")
+        visit(tmp_path)
+        expect(page.locator("[data-command=resume]")).to_be_enabled()
+        page.route("**/api/view*", lambda _: None)
+        expect(page.locator("#access")).to_contain_text("No connection")
+        expect(page.locator("[data-command=resume]")).to_be_disabled()
+        expect(page.get_by_role("button", name="Halt")).to_be_enabled()
+        page.unroute_all(behavior="ignoreErrors")
+
+
+@at_each_size
+def test_a_link_keeps_the_moment_with_its_signals_and_what_was_unknown(page, visit, tmp_path):
+    recording, relation = Recording(tmp_path), {"text": "on(red cube, tray)"}
+    moments = [({"problem": "no reply"}, None, "red cube is not where it was"), ({"value": True}, True, "")]
+    for reading, holds, why in moments:
+        recording.tick += 100
+        recording.write("inbox", signals={"door closed": reading})
+        relations = [relation | {"holds": holds, "why": why}]
+        recording.write("findings", stage=1, stages=1, relations=relations, doubts=[])
+        event(recording, f"found {holds}")
+    visit(tmp_path)
+    page.get_by_text("found None").click()
+    page.click("#tree >> text=leaf")
+    expect(page).to_have_url(re.compile(r"/#line=5&node=root%2Fleaf$"))
+    page.reload()
+    expect(page.locator("#clock")).to_have_text("0:05.0 / 0:10.0")
+    expect(page.locator(".node[aria-selected=true] .name")).to_have_text("leaf")
+    page.get_by_role("button", name="Goal 1 unknown").click()
+    page.click("#show-signals")
+    expect(page.locator("#findings p")).to_have_text("red cube is not where it was")
+    expect(page.locator("#signals p")).to_have_text("no reply")
+    press(page, "To the end")
+    expect(page.locator("#findings .outcome, #signals .outcome")).to_have_text(["holds", "true"])
+    assert "line" not in page.url

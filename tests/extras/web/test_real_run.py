@@ -1,77 +1,49 @@
 """The page on real runs in the simulator."""
 
 import json
-import subprocess
-import sys
-from contextlib import ExitStack
 
-import pytest
 from playwright.sync_api import expect
 
 import prompt_server
+from runs.support import records
+from web.pages import at_each_size, expect_in_reach, pick, press
 
-SCENE = """
+RUN = ("run", "--scene", "scene.yaml", "--out", "run", "--goal")
+HIDE = "covers(brown cup, blue cube)"
+SCREENED = """
 format: 1
 objects:
-  - {name: a, shape: box, size: [0.04, 0.04, 0.04], color: blue, at: [0.50, 0.05]}
-  - {name: b, shape: cup, size: [0.07, 0.07, 0.07], color: brown, at: [0.45, -0.15]}
+  - {name: screen, shape: box, size: [0.09, 0.12, 0.12], color: purple, at: [0.60, 0.05]}
+  - {name: hidden, shape: box, size: [0.03, 0.03, 0.03], color: orange, at: [0.50, 0.055]}
+  - {name: target, shape: marker, size: [0.08, 0.08, 0.001], color: green, at: [0.48, -0.18]}
 """
 
 
-@pytest.fixture
-def start(tmp_path):
-    """Starts a run that waits for approval, and gives its process."""
-    (tmp_path / "scene.yaml").write_text(SCENE)
-    with ExitStack() as stack:
-
-        def start(*flags, goal="covers(brown cup, blue cube)"):
-            command = [sys.executable, "-c", "from robostream_bt.cli.main import main; main()", "run", *flags]
-            command += ["--scene", "scene.yaml", "--goal", goal]
-            command += ["--approve", "--json", "--out", "run"]
-            process = subprocess.Popen(
-                command,
-                cwd=tmp_path,
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.PIPE,
-                text=True,
-            )
-            stack.enter_context(process)
-            stack.callback(process.kill)
-            return process
-
-        yield start
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
-
-
-def pick(page, name):
-    page.fill("#search", name)
-    page.press("#search", "Enter")
-    page.fill("#search", "")
-
-
-def test_an_operator_steers_a_models_run_and_then_looks_back_at_it(page, start, visit, scrub, tmp_path):
+def test_an_operator_steers_a_models_run_and_then_looks_back_at_it(page, robostream, visit, scrub, tmp_path):
     state, banner = page.locator("#state"), page.locator("#banner")
     with prompt_server.serving(prompt_server.Planner()) as endpoint:
-        process = start("--endpoint", endpoint)
+        process = robostream(*RUN, HIDE, "--approve", "--endpoint", endpoint)
         visit(tmp_path / "run")
-        expect(banner).to_contain_text("cover(blue cube, with=brown cup)")
+        expect(page.locator("#question")).to_contain_text("cover(blue cube, with=brown cup)")
         pick(page, "RunSkill")
-        press(page, "Breakpoint")
+        press(page, "Break here")
         expect(page.locator(".node[data-breakpoint=true] .name")).to_have_text("RunSkill")
         press(page, "yes")
         expect(banner).to_have_text("Paused before RunSkill")
-        press(page, "Next")
+        page.click("#show-breakpoints")
+        expect(page.locator("#breakpoints .link")).to_have_text(["RunSkill"])
+        press(page, "Clear the breakpoint on RunSkill")
+        expect(page.locator("#breakpoints li")).to_have_count(0)
+        page.click("#show-node")
+        page.get_by_role("button", name="Next", exact=True).dblclick()
         expect(banner).to_have_text("Paused before WatchScene")
         press(page, "Step")
         expect(page.locator(".directive .outcome")).to_have_text("ok")
         expect(state).to_have_text("Paused")
         press(page, "Resume")
         expect(state).to_have_text("Success")
-    assert json.loads(process.stdout.read())["verified"] == "remembered"
+    assert process.wait() == 0
+    assert json.loads((tmp_path / "run/result.json").read_text())["verified"] == "remembered"
 
     expect(page.locator("#graph")).to_contain_text("remembered")
     expect(page.locator(".mask[data-presence=hidden], .solid[data-presence=hidden]")).to_have_count(2)
@@ -90,33 +62,121 @@ def test_an_operator_steers_a_models_run_and_then_looks_back_at_it(page, start, 
     scrub(0.3)
     expect(page.locator("#camera-note")).to_contain_text("glimpse")
     press(page, "To the end")
+    page.fill("#search", "Act")
+    page.locator(".node[data-kind=SubTree] .name").get_by_text("Act", exact=True).click()
+    expect(page.locator("#node dd")).to_have_text("cover(blue cube, with=brown cup)")
     expect(page.locator(".solid[data-presence=hidden]")).to_have_count(1)
 
 
-def test_a_moving_arm_is_paused_and_halted_from_the_page_that_run_serves(page, start, monkeypatch):
+@at_each_size
+def test_a_moving_arm_is_paused_halted_and_resumed_from_the_page(
+    page, serve, commands, monkeypatch, tmp_path
+):
     monkeypatch.setenv("ROBOSTREAM_SPEED", "0.05")  # so that the step outlasts the test
-    process = start("--realtime", "--web")
-    page.goto(next(line.split()[-1] for line in process.stderr if line.startswith("Inspector: ")))
-    expect(page.locator("#state")).to_have_text("Waiting for you")
+    process, state = serve(*RUN, HIDE, "--approve", "--realtime", "--web"), page.locator("#state")
+    expect(state).to_have_text("Waiting for you")
     page.get_by_role("switch").click()
     expect(page.locator(".directive .outcome")).to_have_text("running")
-    sent = []
-    page.on("request", lambda request: request.post_data and sent.append(request.post_data_json["command"]))
-    press(page, "Pause")
-    expect(page.locator("#state")).to_have_text("Paused")
-    page.locator("[data-command=resume]").dispatch_event("click", {"detail": 2})  # a double click's second
+    page.get_by_role("button", name="Pause").dblclick(delay=150)
+    expect(state).to_have_text("Paused")
     page.keyboard.press("Enter")
+    page.locator("[data-command=resume]").dispatch_event("click", {"detail": 2})  # a double click's second
     page.press("#track", "Home")
     press(page, "Back to live")
     press(page, "Halt")
-    expect(page.locator("#state")).to_have_text("Halted")
-    assert (process.wait(90), sent) == (130, ["pause", "halt"])
+    expect(state).to_have_text("Halted")
+    assert commands == ["approve", "pause", "pause", "pause", "halt"]
+
+    page.get_by_role("button", name="Resume the run").dblclick()
+    expect(state).to_have_text("Paused")
+    moved = len(records(tmp_path / "run", "intent"))
+    assert records(tmp_path / "run", "intent")[-1]["n"] < records(tmp_path / "run", "resume")[0]["n"]
+    press(page, "Resume")
+    while len(records(tmp_path / "run", "intent")) == moved:
+        page.wait_for_timeout(100)
+    press(page, "Halt")
+    expect(page.get_by_role("button", name="Resume the run")).to_be_visible()
+    page.goto("about:blank")
+    assert (process.wait(90), len(records(tmp_path / "run", "resume"))) == (130, 1)
 
 
-def test_a_failure_leads_to_its_node_and_its_explanation(page, start, visit, tmp_path):
-    start(goal="in(brown cup, blue cube)")
+@at_each_size
+def test_a_no_brings_another_way_and_then_says_that_there_is_none(page, robostream, serve, tmp_path):
+    robostream(*RUN, "left_of(blue cube, brown cup)", "--approve")
+    while not (tmp_path / "run/journal.jsonl").exists():
+        page.wait_for_timeout(100)
+    serve("inspect", "run", "--port", "0")
+    question, destination = page.locator("#question"), page.locator("#camera .destination")
+    expect(question.locator(".checks")).to_contain_text("collision-free motion")
+    for drawn in (".mask[data-moved=true]", ".destination", ".carry", "path.grasp"):
+        expect(page.locator(f"#camera {drawn}")).to_be_in_viewport()
+    expect(page.locator("#sketch .carry")).to_be_attached()
+    first = destination.get_attribute("d")
+
+    page.press("#track", "Home")
+    expect(page.get_by_role("button", name="yes")).to_be_disabled()  # as the picture is of another moment
+    press(page, "Back to live, to see it")
+    press(page, "Pause")
+    expect(page.locator("#state")).to_have_text("Paused")
+    press(page, "no")
+    expect(question).to_contain_text("counts when the run goes on")
+    page.get_by_role("switch").click()
+    expect(page.get_by_role("switch")).not_to_be_checked()
+    press(page, "Resume")
+    expect(question).to_contain_text("at another spot")
+    expect(destination).not_to_have_attribute("d", first)
+    press(page, "no")
+    expect(question).to_contain_text("with another grasp")
+    press(page, "no")
+    expect(page.locator("#banner")).to_contain_text("no other step leads to the goal")
+    assert records(tmp_path / "run", "intent") == []
+
+    press(page, "Resume the run")
+    press(page, "Resume")
+    expect(question).to_contain_text("Carry out place(blue cube")  # though approvals are off
+    expect_in_reach(page, "yes", "no", "Halt")
+    press(page, "yes")
+    expect(page.locator("#state")).to_have_text("Success")
+
+
+def test_a_node_that_raises_shows_as_failed_and_leads_to_its_explanation(page, robostream, visit, tmp_path):
+    nodes = '<Script code="part := \'cube\'"/><PlaceOn object="blue {part}" on="purple {part}"/>'
+    tree = f'<root BTCPP_format="4"><BehaviorTree ID="Job"><Sequence>{nodes}</Sequence></BehaviorTree></root>'
+    (tmp_path / "job.xml").write_text(tree)
+    robostream("run", "job.xml", "--scene", "scene.yaml", "--out", "run")
     visit(tmp_path / "run")
     expect(page.locator("#state")).to_have_text("Failed")
-    expect(page.locator("#node h3")).to_have_text(culprit := page.inner_text("#banner .link"))
+    expect(page.locator("#node h3")).to_have_text("Propose")
+    expect(page.locator("#node .summary")).to_contain_text("failed at")
+    expect(page.locator("#node dd")).to_have_text(["not set", "blue cube", "purple cube"])
+    expect(page.locator("#tree .icon.HALTED")).to_have_count(0)
     press(page, "Ask why")
-    expect(page.get_by_role("dialog")).to_contain_text(f"The node that failed is '{culprit}'")
+    expect(page.get_by_role("dialog")).to_contain_text("purple cube")
+
+
+def test_each_camera_and_the_unknown_space_are_shown(page, robostream, visit, tmp_path):
+    (tmp_path / "scene.yaml").write_text(SCREENED)
+    robostream(*RUN, "on(orange cube, green marker)", "--approve")
+    visit(tmp_path / "run")
+    expect(page.locator("#question")).to_contain_text("look at purple block")
+    expect(page.locator("#camera .route")).to_be_attached()
+    unknown = page.locator("#sketch .unknown")
+    before = unknown.get_attribute("d")
+    page.locator("#sketch").drag_to(page.locator("#scene-title"))
+    expect(unknown).not_to_have_attribute("d", before)
+    press(page, "Front")
+    expect(unknown).to_have_attribute("d", before)
+    press(page, "Unknown space")
+    expect(unknown).to_have_count(0)
+    page.click("#show-findings")
+    expect(page.locator("#findings [data-tone=odd]").first).to_contain_text("purple block")
+
+    press(page, "wrist")
+    expect(page.locator("#camera-empty")).to_contain_text("no frame yet")
+    press(page, "yes")
+    expect(page.locator("#question")).to_contain_text("Carry out place(orange cube")
+    expect(page.get_by_role("button", name="fixed")).to_have_attribute("aria-pressed", "true")
+    fixed = page.inner_text("#camera-note")
+    press(page, "wrist")
+    expect(page.locator("#camera-note")).not_to_have_text(fixed)
+    expect(page.locator("#camera .mask", has_text="orange cube")).to_be_visible()

@@ -1,8 +1,8 @@
-// The one thing that most needs saying: a lost connection, an interlock, a question, a pause, or how the run ended.
+// How the run stands, where that needs saying: an interlock, a pause, a session's reply, or how it ended.
 
-import { Refusal, hasToken } from "./api.js";
 import { showExplanation } from "./dialog.js";
 import { byId, changeDetector, clock, count, fill, html } from "./dom.js";
+import { Guard } from "./guard.js";
 import { tone } from "./story.js";
 
 const GROUNDS = {
@@ -13,48 +13,45 @@ const GROUNDS = {
 };
 
 export function bannerView(session) {
-  const banner = byId("banner");
-  const hasChanged = changeDetector();
+  const [banner, guard, hasChanged] = [byId("banner"), new Guard(session), changeDetector()];
+  const onclick = (event) => guard.admits(event) && session.send("reset", "", session.run.control.since?.interlock);
+  const reset = html("button", { onclick }, "Reset");
   return () => {
-    const { run, trouble } = session;
-    const { question, paused, at, interlock } = run?.control ?? {};
-    const shown = [run?.state, run?.notes, trouble?.message, run?.question_line, question, paused, at];
-    if (!hasChanged(...shown, interlock?.state, interlock?.cause, hasToken())) return;
-    const [color, title, text, ...actions] = message(session) ?? [];
+    const { run, trouble, mayStart } = session;
+    const { paused, at, interlock, since } = run?.control ?? {};
+    guard.watch(since?.interlock);
+    Object.assign(reset, { disabled: !mayStart, ariaDisabled: guard.locked });
+    const ended = [run?.end?.n, run?.notes, run?.resume, run?.resume_problem, run?.session?.n];
+    if (!hasChanged(run?.state, Boolean(trouble), mayStart, paused, at, interlock, ended)) return;
+    const [color, title, text, ...buttons] = (run && message(session, reset)) ?? [];
     banner.dataset.tone = color;
-    fill(banner, title && [html("p", html("strong", title), " ", text), actions]);
+    const words = html("p.words", html("strong", title), " ", text);
+    fill(banner, title && [words, buttons.some(Boolean) && html("fieldset", buttons)]);
   };
 }
 
-function message(session) {
-  const { run, trouble } = session;
-  const command = (name) => html("code", `robostream ${name} ${run.as_argument}`);
-  if (trouble instanceof Refusal) return ["bad", "The inspector refuses:", `${trouble.message}.`];
-  if (trouble && run?.state !== "ended") {
-    return ["bad", "No connection.", "The robot may still be moving. This page keeps trying."];
+function message(session, reset) {
+  const { run } = session;
+  if (run.state === "idle") return reply(session);
+  if (run.state === "ended") return withWayOn(session, ending(session));
+  if (run.state === "died") {
+    return withWayOn(session, ["bad", `The run’s process died at ${clock(run.time)}, without a result.`, ""]);
   }
-  if (run?.state === "ended") {
-    const more =
-      trouble && html("p.aside", "The inspector has closed. To look back, run ", command("inspect"));
-    return [...ending(session), more];
-  }
-  if (run?.state === "died") {
-    const title = `The run’s process died at ${clock(run.time)}, without a result.`;
-    return ["bad", title, ["To carry on, run ", command("resume")]];
-  }
-  if (run?.state !== "live") return null;
-  const { question, paused, at, interlock } = run.control ?? {};
+  if (run.state !== "live") return null;
+  const { paused, at, interlock } = run.control ?? {};
   if (interlock?.state === "open") return ["bad", "Interlock open.", `The arm is stopped: ${interlock.cause}.`];
-  if (!hasToken())
-    return ["plain", "View only.", "To control the run, open the whole address that it printed."];
-  if (interlock) {
-    const reset = html("fieldset", html("button", { onclick: () => session.send("reset") }, "Reset"));
-    return ["odd", "Interlock closed.", "Check that nobody is in the cell. The arm moves on a reset.", reset];
-  }
-  if (question) return ["odd", question, "", answerButtons(session)];
-  return paused
-    ? ["odd", "Paused", at ? ["before ", nodeLink(session, at)] : "with its progress kept."]
-    : null;
+  if (interlock) return ["odd", "Interlock closed.", "Check that nobody is in the cell. The arm moves on a reset.", reset];
+  return paused ? ["odd", "Paused", at ? ["before ", nodeLink(session, at)] : "with its progress kept."] : null;
+}
+
+function reply(session) {
+  const { ready, said, reply, refused } = session.run.session;
+  if (!ready) return null;
+  if (reply) return [refused ? "bad" : "plain", said || "Help", html("span.reply", reply)];
+  const { status } = session.run.end.result;
+  if (!said && status === "success") return null;
+  const [color, title, text, why] = ending(session);
+  return [color, title, [text, status !== "success" && aside("To go on, give this instruction again, or another.")], why];
 }
 
 function ending(session) {
@@ -69,9 +66,31 @@ function ending(session) {
     ],
   }[result.status];
   const words = [text, node && [" (at ", nodeLink(session, node), ")"], session.run.notes.map((note) => ` ${note}`)];
-  const why = html("fieldset", html("button", { onclick: () => showExplanation(session) }, "Ask why"));
+  const why = html("button", { onclick: () => showExplanation(session) }, "Ask why");
   return [tone({ type: "end", ...result }), title, words, result.status === "failure" && why];
 }
+
+/** Adds how to carry on a run that has ended, or to look back at it. */
+function withWayOn(session, [color, title, text, why]) {
+  const { run, trouble } = session;
+  const command = (name) => html("code", `robostream ${name} ${run.as_argument}`);
+  const way = trouble && run.resume ? "command" : run.resume;
+  const hint = {
+    page: "A resumed run starts paused, looks again, and repeats no finished step.",
+    opening: "The run is being opened again…",
+    command: ["To carry on, run ", command("resume")],
+  }[way];
+  const notes = [
+    trouble && ["The inspector has closed. ", !hint && ["To look back, run ", command("inspect")]],
+    run.resume_problem && `It could not be resumed: ${run.resume_problem}. `,
+    hint,
+  ];
+  const attributes = { onclick: (event) => event.detail < 2 && session.resume(), disabled: session.mayStart ? null : "" };
+  const button = way === "page" && html("button.primary", attributes, "Resume the run");
+  return [color, title, [text, notes.some(Boolean) && aside(notes)], why, button];
+}
+
+const aside = (words) => html("span.aside", words);
 
 function nodeLink(session, path) {
   const onclick = () => {
@@ -80,27 +99,4 @@ function nodeLink(session, path) {
   };
   const name = session.tree.find((node) => node.path === path)?.name ?? path.split("/").at(-1);
   return html("button.link", { onclick, title: path }, name);
-}
-
-/** They are disabled once used, and ignore a second click, which might land on the next question. */
-function answerButtons(session) {
-  const { control, question_line: line } = session.run;
-  const button = (choice) => {
-    const onclick = async (event) => {
-      if (event.detail > 1) return;
-      buttons.disabled = true;
-      buttons.disabled = await session.send("answer", choice, line);
-    };
-    return html("button", { onclick }, choice);
-  };
-  const words = html("input", { type: "text", "aria-label": "Your answer" });
-  const send = async () => {
-    if (!words.value.trim()) return;
-    buttons.disabled = true;
-    buttons.disabled = await session.send("answer", words.value, line);
-  };
-  words.onkeydown = (event) => event.key === "Enter" && send();
-  const open = [words, html("button", { onclick: send }, "Answer")];
-  const buttons = html("fieldset", control.choices.length ? control.choices.map(button) : open);
-  return buttons;
 }

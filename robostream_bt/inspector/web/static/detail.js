@@ -8,16 +8,6 @@ const HELD = { last: "pause" };
 const PAST = { SUCCESS: "succeeded", FAILURE: "failed", HALTED: "was halted", SKIPPED: "was skipped" };
 
 export function detailView(session) {
-  const tabs = [
-    [byId("show-node"), byId("node")],
-    [byId("show-board"), byId("board")],
-  ];
-  for (const [chosen] of tabs) {
-    chosen.onclick = () => {
-      for (const [tab, pane] of tabs) [tab.ariaPressed, pane.hidden] = [tab === chosen, tab !== chosen];
-      session.changed();
-    };
-  }
   const breakpoint = byId("breakpoint");
   const [nodeChanged, boardChanged] = [changeDetector(), changeDetector()];
 
@@ -27,7 +17,7 @@ export function detailView(session) {
     const index = picked < 0 ? activeNode(session) : picked;
     const node = tree[index];
     const state = node && moment.control?.at === node.path ? HELD : moment.nodes[index];
-    const ports = node ? portsOf(node, moment.board) : [];
+    const ports = node ? portsOf(node, session) : [];
     if (nodeChanged(node, state, ports)) {
       fill(
         byId("node"),
@@ -35,18 +25,24 @@ export function detailView(session) {
       );
     }
     if (!byId("board").hidden && boardChanged(moment.board)) fill(byId("board"), boards(session));
-    breakpoint.hidden = picked < 0 || !session.isLive;
+    breakpoint.hidden = picked < 0 || !session.isLive || !session.inControl;
     breakpoint.ariaPressed = Boolean(session.run.control?.breakpoints.includes(session.node));
     breakpoint.onclick = () => toggleBreakpoint(session, session.node);
   };
 }
 
 /** Each port as [name, as written, value]. A literal is its own value, and an unwritten key has none. */
-function portsOf(node, board) {
+function portsOf(node, { tree, moment }) {
+  const entry = ([scope, key]) => {
+    const value = moment.board.find((it) => it[0] === scope && it[1] === key)?.[2];
+    const caller = tree.find(({ path }) => path === scope); // text that it passed in is filled from its own keys
+    return caller && typeof value === "string" ? filled(value, caller) : value;
+  };
+  const filled = (text, { keys }) => text.replace(/\{[^{}]+\}/g, (key) => (keys?.[key] && entry(keys[key])) ?? key);
   return Object.entries(node.ports).map(([port, written]) => {
-    const place = node.keys?.[port];
-    if (!place) return [port, "", written];
-    return [port, written, board.find(([scope, key]) => scope === place[0] && key === place[1])?.[2]];
+    if (node.keys?.[port]) return [port, written, entry(node.keys[port])];
+    const value = typeof written === "string" ? filled(written, node) : written;
+    return [port, value === written ? "" : written, value];
   });
 }
 

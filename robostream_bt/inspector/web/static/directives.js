@@ -1,15 +1,10 @@
 // Each directive, executed or refused. The one at the moment shown is open, with its checks and its model call.
 
-import { byId, count, fill, html, icon, setText } from "./dom.js";
+import { checkList } from "./checks.js";
+import { byId, count, fill, html, setText } from "./dom.js";
 import { showExchange } from "./dialog.js";
 import { Rows } from "./rows.js";
 import { tone } from "./story.js";
-
-const CHECKS = new Map([
-  [true, ["SUCCESS", "passed"]],
-  [false, ["FAILURE", "failed"]],
-  [null, ["SKIPPED", "not reached"]],
-]);
 
 export function directivesView(session) {
   let chosen = null; // by a click; several directives may share a tick
@@ -56,10 +51,6 @@ export function directivesView(session) {
 }
 
 function details(session, directive, { reason, node, line }) {
-  const check = ({ name, ok }) => {
-    const [mark, word] = CHECKS.get(ok);
-    return html("li", { "data-mark": mark, title: word, "aria-label": `${name}: ${word}` }, icon(mark), name);
-  };
   const showNode = () => {
     session.seek({ line });
     session.pick({ node });
@@ -79,7 +70,7 @@ function details(session, directive, { reason, node, line }) {
         " ",
         node && html("button.link", { onclick: showNode, title: node }, "Show the node"),
       ),
-    html("ul.checks", directive.checks?.map(check)),
+    checkList(directive.checks),
     directive.calls.map(call),
   ];
 }

@@ -16,6 +16,13 @@ export function setText(element, text) {
   if (element.textContent !== text) element.textContent = text;
 }
 
+/** Puts a word where the user was typing. */
+export function insertWord(input, word) {
+  const before = input.value.slice(0, input.selectionStart);
+  input.setRangeText(`${/\S$/.test(before) ? " " : ""}${word} `, input.selectionStart, input.selectionEnd, "end");
+  input.focus();
+}
+
 export const isPressed = (button) => button.ariaPressed === "true";
 
 export function onToggle(button, changed) {

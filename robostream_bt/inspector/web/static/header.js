@@ -1,28 +1,27 @@
 // The goal, the run's state, and the controls. They show the present, wherever the timeline stands.
 
-import { hasToken } from "./api.js";
 import { byId, setText } from "./dom.js";
+import { Guard } from "./guard.js";
 
-const TOAST_TIME = 8000; // ms
-const CALM_TIME = 1000; // ms without a click after a pause, before a click may start the arm
 const ENDINGS = { success: ["Success", "good"], failure: ["Failed", "bad"], halted: ["Halted", "odd"] };
 
 export function headerView(session) {
-  const [controls, approve, toast] = ["controls", "approve", "toast"].map(byId);
-  const buttons = Object.fromEntries(
-    [...controls.querySelectorAll("button")].map((b) => [b.dataset.command, b]),
+  const [controls, approve] = ["controls", "approve"].map(byId);
+  const { pause, halt, ...starters } = Object.fromEntries(
+    [...controls.querySelectorAll("button")].map((button) => [button.dataset.command, button]),
   );
-  connect(buttons, session);
+  const [starting, waiving] = [new Guard(session), new Guard(session)];
+  const since = () => session.run.control?.since ?? {};
+  halt.onclick = () => session.send("halt");
+  pause.onclick = () => session.send("pause");
+  for (const [command, button] of Object.entries(starters)) {
+    button.onclick = (event) => starting.admits(event) && session.send(command, "", since().pause);
+  }
   approve.onclick = (event) => {
-    session.send("approve", approve.checked ? "on" : "off");
+    const wanted = approve.checked;
     event.preventDefault(); // the switch moves when the run says that it has
+    if (waiving.admits(event) || wanted) session.send("approve", wanted ? "on" : "off", since().approval);
   };
-  let hiding;
-  session.addEventListener("complaint", ({ detail }) => {
-    Object.assign(toast, { textContent: detail, hidden: false });
-    clearTimeout(hiding);
-    hiding = setTimeout(() => (toast.hidden = true), TOAST_TIME);
-  });
 
   return () => {
     const { run } = session;
@@ -30,49 +29,34 @@ export function headerView(session) {
     setText(byId("state"), state);
     byId("state").dataset.tone = tone;
     if (!run) return;
-    const goal = session.moment.goal?.text ?? session.tree[0]?.name ?? run.goal?.text ?? "Inspector";
-    setText(byId("goal"), goal);
+    const { goal, session: prompt } = session.moment;
+    const title = goal?.text ?? (prompt && (prompt.said ?? "Session")) ?? session.tree[0]?.name ?? "Inspector";
+    setText(byId("goal"), title);
     setText(byId("directory"), run.directory);
-    byId("goal").title = goal;
-    document.title = `${state} · ${goal}`;
+    byId("goal").title = title;
+    document.title = `${state} · ${title}`;
 
-    controls.hidden = !run.driven;
-    for (const control of [approve, ...Object.values(buttons)]) control.disabled = !hasToken();
+    starting.watch(since().pause);
+    waiving.watch(since().approval);
+    const [paused, mayStart] = [Boolean(run.control?.paused), run.driven && session.mayStart];
+    controls.hidden = !run.driven && run.state !== "idle";
+    for (const stopper of [pause, halt]) stopper.disabled = !(run.driven && session.inControl);
+    for (const starter of [approve, ...Object.values(starters)]) starter.disabled = !mayStart;
+    for (const starter of Object.values(starters)) starter.ariaDisabled = starting.locked;
+    starters.resume.disabled ||= !paused;
+    starters.resume.classList.toggle("primary", paused);
     approve.checked = Boolean(run.control?.approving);
-    const { pause, resume } = buttons;
-    const [shown, gone] = run.control?.paused ? [resume, pause] : [pause, resume];
-    const hadFocus = document.activeElement === gone;
-    [shown.hidden, gone.hidden] = [false, true];
-    if (hadFocus) shown.focus();
+    approve.ariaDisabled = approve.checked && waiving.locked;
   };
 }
 
-/** Resume takes the place of Pause, so a second click or a held key must not reach it. */
-function connect({ pause, halt, ...starters }, session) {
-  let calming;
-  const lock = (locked) => Object.values(starters).forEach((button) => (button.ariaDisabled = locked));
-  const hold = () => {
-    lock("true");
-    clearTimeout(calming);
-    calming = setTimeout(lock, CALM_TIME, null);
-  };
-  halt.onclick = () => session.send("halt");
-  pause.onclick = () => {
-    hold();
-    session.send("pause");
-  };
-  for (const [command, button] of Object.entries(starters)) {
-    button.onclick = (event) =>
-      button.ariaDisabled || event.detail > 1 ? hold() : session.send(command, "", session.run.pause_line);
-  }
-}
-
-function describe({ run, trouble }) {
+function describe({ run, trouble, stalled }) {
   if (run?.state === "ended") return ENDINGS[run.end.result.status];
-  if (trouble) return ["Disconnected", "bad"];
+  if (trouble || stalled) return ["Disconnected", "bad"];
   if (!run || run.state === "waiting") return ["Waiting for the run", "plain"];
   if (run.state === "loading") return [`Reading ${Math.round(100 * run.read)}%`, "plain"];
   if (run.state === "died") return ["Process died", "bad"];
+  if (run.state === "idle") return run.session.ready ? ["Ready", "good"] : ["Working", "live"];
   if (run.control?.interlock) return ["Held by an interlock", "odd"];
   if (run.control?.paused) return ["Paused", "odd"];
   return run.control?.question ? ["Waiting for you", "odd"] : ["Running", "live"];

@@ -59,6 +59,12 @@ function sentence(entry) {
         `${entry.question} ${entry.answer ?? "(no answer)"}`,
         entry.by_default ? "default" : "operator",
       ];
+    case "output":
+      return [entry.data ? `${entry.request}: ${JSON.stringify(entry.data).slice(0, 200)}` : entry.request, "output"];
+    case "interlock":
+      return [entry.cause ? `${entry.state}: ${entry.cause}` : entry.state, "interlock"];
+    case "session":
+      return entry.ready ? [entry.reply, "reply"] : [entry.said, "operator"];
     case "resume":
       return ["a new process carries on", "resume"];
     case "end":

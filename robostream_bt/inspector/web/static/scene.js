@@ -1,6 +1,7 @@
 // The scene graph: a drawing of what memory holds, and its relations as a tree that grows from the table.
 
-import { byId, changeDetector, count, fill, html, setText, svg } from "./dom.js";
+import { byId, changeDetector, count, fill, html, isPressed, onToggle, setText, svg } from "./dom.js";
+import { orbit } from "./orbit.js";
 import { sketch } from "./sketch.js";
 import { cabinetOf, colorOf } from "./solids.js";
 import { objectAttributes } from "./tags.js";
@@ -16,11 +17,22 @@ const GROUPS = {
 
 export function sceneView(session) {
   const [stage, graph] = ["sketch", "graph"].map(byId);
-  const hasChanged = changeDetector();
-  return () => {
+  const [hasChanged, viewChanged, unknown] = [changeDetector(), changeDetector(), byId("unknown")];
+  const buttons = { nearer: byId("nearer"), further: byId("further"), reset: byId("front") };
+  const view = orbit(stage, buttons, update);
+  onToggle(unknown, update);
+  return update;
+
+  function update() {
+    if (!session.moment) return;
+    const { space, motion, cameras } = session.moment;
     const scene = session.moment.scene && withHand(session.moment.scene, session.moment.hand);
     const size = [stage.clientWidth, stage.clientHeight];
-    if (!hasChanged(scene, size, session.object)) return;
+    if (viewChanged(scene, space?.n, motion?.n, size, view, session.object, isPressed(unknown))) {
+      const camera = cameras[0]?.pose ?? scene?.camera;
+      fill(stage, scene && sketch(session, { ...scene, camera }, size, { ...view, unknown: isPressed(unknown) }));
+    }
+    if (!hasChanged(scene, motion?.n, session.object)) return;
     const things = scene?.things ?? [];
     const hidden = things.filter(({ presence }) => presence === "hidden").length;
     setText(
@@ -28,10 +40,9 @@ export function sceneView(session) {
       scene ? count(things.length, "object") + (hidden ? `, ${hidden} remembered` : "") : "",
     );
     const focused = graph.contains(document.activeElement) && document.activeElement.dataset.id;
-    fill(stage, scene && sketch(session, scene, size));
     fill(graph, relations(session, things));
     [...graph.querySelectorAll("button")].find((button) => button.dataset.id === focused)?.focus();
-  };
+  }
 }
 
 /** Between two looks, memory also knows what the gripper has taken away. */

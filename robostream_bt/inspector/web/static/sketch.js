@@ -1,24 +1,25 @@
-// Draws the objects from memory alone, from the camera's side of the table. Hidden ones are dashed.
+// Draws the objects from memory alone, with the space between them and the planned path. Hidden ones are dashed.
 
 import { svg } from "./dom.js";
 import { inDepthOrder } from "./depth-order.js";
+import { drawMotion, extent } from "./motion.js";
 import { bounds, corners, cross, dot, fromFrame, hull, pathOf, unit } from "./solids.js";
+import { drawSpace } from "./space.js";
 import { objectAttributes, tags, tooltip } from "./tags.js";
 
-const ELEVATION = 0.55; // rad
-const TURN = 0.25; // rad aside from the camera, so that a box set square shows two sides
 const GRID = 0.05; // m
 const LEAST_WIDTH = 0.24; // m across the picture, so that a lone cube is no giant
 const MARGIN = 30; // px, for the tags
 
-export function sketch(session, { things, camera }, [width, height]) {
+export function sketch(session, { things, camera }, [width, height], { turn, elevation, zoom, unknown }) {
+  const { space, motion } = session.moment;
   const placed = things.filter(({ presence }) => presence === "seen" || presence === "hidden");
   if (!placed.length) return [];
-  const view = viewpoint(camera);
+  const view = viewpoint(camera, turn, elevation);
   const flat = (point) => [dot(point, view.right), -dot(point, view.up)];
-  const points = placed.flatMap(corners);
+  const points = [...placed.flatMap(corners), ...(motion ? extent(motion) : [])];
   const { left, top, right, bottom, middle } = bounds(hull(points.map(flat)));
-  const scale = Math.min(
+  const scale = zoom * Math.min(
     (width - 2 * MARGIN) / (right - left),
     (height - 2 * MARGIN) / (bottom - top),
     width / LEAST_WIDTH,
@@ -40,17 +41,20 @@ export function sketch(session, { things, camera }, [width, height]) {
   ]);
   return [
     grid(points, project, Math.hypot(width, height) / scale),
+    space && drawSpace(space, project, unknown),
     inDepthOrder(placed, view, project).map(layer),
+    motion && drawMotion(motion, project),
     tags(session, shapes, area),
   ];
 }
 
-function viewpoint(camera) {
+/** `turn` is from the camera's side of the table. */
+function viewpoint(camera, turn, elevation) {
   const [x, y] = fromFrame([0, 0, 0, ...camera.slice(3)], [1, 0, 0]);
-  const heading = Math.atan2(y, x) + TURN;
+  const heading = Math.atan2(y, x) + turn;
   const right = [Math.cos(heading), Math.sin(heading), 0];
-  const [outX, outY] = cross(right, [0, 0, 1]).map((value) => value * Math.cos(ELEVATION));
-  const toward = [outX, outY, Math.sin(ELEVATION)];
+  const [outX, outY] = cross(right, [0, 0, 1]).map((value) => value * Math.cos(elevation));
+  const toward = [outX, outY, Math.sin(elevation)];
   const up = cross(toward, right);
   return {
     right,

@@ -52,6 +52,8 @@ export function tone(entry) {
       return entry.event.source === "outside" || SURPRISES.includes(entry.event.kind) ? "odd" : "plain";
     case "step":
       return { ok: "good", running: "plain", halted: "odd" }[entry.outcome] ?? "bad";
+    case "interlock":
+      return entry.state === "open" ? "bad" : "odd";
     case "end":
       return { success: "good", halted: "odd" }[entry.status] ?? "bad";
     default:

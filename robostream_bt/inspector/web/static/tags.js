@@ -42,8 +42,9 @@ export function tags(session, shapes, area) {
 export const objectAttributes = (session, { id, presence }) => ({
   "data-id": id,
   "data-presence": presence,
+  "data-moved": id === session.moment.motion?.object,
   "data-picked": id === session.object,
-  onclick: () => session.toggleObject(id),
+  onclick: () => session.point(id),
 });
 
 export const tooltip = (thing) =>

@@ -1,0 +1,10 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<!-- What a session runs to give an object a name. -->
+<root BTCPP_format="4">
+  <BehaviorTree ID="Name">
+    <Sequence name="name it">
+      <NameObject object="{object}" called="{called}"/>
+      <Look name="show the name"/>
+    </Sequence>
+  </BehaviorTree>
+</root>
