@@ -57,3 +57,14 @@ def tower(*names, at=None):
 def id_of(world, name):
     (id,) = (id for id, thing in world.things.items() if thing.name == name)
     return id
+
+
+def under_the_arm(positions, gap):
+    """A small cube so far below the lowest point of the Panda's forearm."""
+    pose, (forearm,) = (
+        PANDA.link_poses(positions, 0.0)["link5"],
+        (it for it in PANDA.links if it.name == "link5"),
+    )
+    corners = (corner for solid in forearm.solids for corner in pose.apply(solid.vertices))
+    lowest = min(corners, key=lambda corner: corner[2])
+    return Solid(Shape(Kind.BOX, (0.01,) * 3), Pose.at(lowest - (0, 0, gap + 0.005)))

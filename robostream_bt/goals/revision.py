@@ -1,4 +1,4 @@
-"""Reads a goal about all objects of a kind again, when such objects come, go or turn out otherwise."""
+"""Reads a goal again, when objects that it may be about come, go or turn out otherwise."""
 
 from __future__ import annotations
 
@@ -8,13 +8,17 @@ from contextlib import suppress
 from dataclasses import replace
 
 from robostream_bt.errors import InputError
+from robostream_bt.geometry import Solid
 from robostream_bt.goals.binding import bind
 from robostream_bt.goals.goal import Goal
 from robostream_bt.goals.instructions import read_sentence
+from robostream_bt.goals.request import GoalRequest, read_goal
 from robostream_bt.goals.scope import Changes, Scope
 from robostream_bt.goals.syntax import parse_goal
-from robostream_bt.memory import Thing, World
+from robostream_bt.memory import Presence, Thing, World
+from robostream_bt.memory.likeness import have_one_color
 from robostream_bt.memory.tracker import PLANNED_DISTANCE
+from robostream_bt.perception import Observation
 
 
 def revised(goal: Goal, world: World, taken_away: Collection[str]) -> Goal:
@@ -41,6 +45,36 @@ def revised(goal: Goal, world: World, taken_away: Collection[str]) -> Goal:
     # What has moved would change the meaning of another phrase, so it goes by its old place.
     renamed = {id: thing for id, thing in altered.items() if thing.name != scope.things[id].name}
     return _read(goal, scope, world, come | renamed, changes)
+
+
+def with_wholes(goal: Goal, request: GoalRequest, world: World, seen: Observation) -> Goal:
+    """Where it named what has turned out to be a part of a larger object, and its words fit that, it is that.
+
+    A load that lies across a thin object makes two of it, and one of the two is lost once the load is gone.
+    """
+    named = (world.things.get(id) for stage in goal.stages for it in stage for id in it.arguments)
+    wholes = {
+        part.id: whole.id
+        for part in filter(None, named)
+        for whole in (world.around(part.solid) if part.presence is Presence.LOST else ())
+        if have_one_color(part, whole) and _takes_in(whole.solid, part.solid)
+    }
+    if not wholes or goal.by_model or request.image:
+        return goal
+    stages = tuple(
+        tuple(replace(it, arguments=tuple(wholes.get(id, id) for id in it.arguments)) for it in stage)
+        for stage in goal.stages
+    )
+    there = replace(world, things={id: it for id, it in world.things.items() if id not in wholes})
+    with suppress(InputError):
+        if read_goal(request, there, seen).stages == stages:
+            return replace(goal, stages=stages)
+    return goal
+
+
+def _takes_in(whole: Solid, part: Solid) -> bool:
+    level = whole.bottom < part.center[2] < whole.top
+    return level and whole.radius > part.radius and whole.footprint.contains(part.footprint.centroid)
 
 
 def _differs(now: Thing, was: Thing) -> bool:

@@ -13,7 +13,7 @@ from robostream_bt.geometry import Kind
 from robostream_bt.goals import Goal, write_stage
 from robostream_bt.goals.cubes import is_row
 from robostream_bt.goals.request import read_or_seek
-from robostream_bt.goals.revision import revised
+from robostream_bt.goals.revision import revised, with_wholes
 from robostream_bt.memory import EventKind, Presence, Relation, World
 from robostream_bt.memory.events import INITIAL_SCENE
 from robostream_bt.nodes.bases import Instant
@@ -136,6 +136,9 @@ class ConfirmGoal(Instant):
         if before.scope is not None or any(map(is_row, memory.world.placed)):
             part_lumps(context, task.request)
         if before.scope is None:
+            task.goal = with_wholes(before, task.request, memory.world, memory.observation)
+            if task.goal is not before:
+                context.tell(f"with the whole object in view, the goal is: {task.goal.text(memory.world)}")
             return True
         try:
             goal = revised(before, memory.world, memory.taken_away)

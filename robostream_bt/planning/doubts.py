@@ -14,12 +14,14 @@ from robostream_bt.geometry.ambiguity import is_standing_vessel
 from robostream_bt.geometry.cavities import cavities, floor_of
 from robostream_bt.geometry.symmetry import SAME_SIDE
 from robostream_bt.goals import Stage
+from robostream_bt.goals.nouns import is_called
 from robostream_bt.goals.scope import Quantifier
 from robostream_bt.memory import TABLE, Presence, Relation, Thing, World
 from robostream_bt.memory.blind_spots import SIDES, BlindSpots
 from robostream_bt.memory.contact import TOUCHING, contains, is_over, overlap
 from robostream_bt.memory.likeness import have_one_color
 from robostream_bt.perception.bodies.open_vessels import is_open_vessel
+from robostream_bt.perception.chromaticity import color_names
 from robostream_bt.planning.appearances import (
     is_lump,
     is_recognised,
@@ -35,6 +37,7 @@ from robostream_bt.robot.occlusion import occluded
 
 #: With no object to go by, the side (m) of the smallest cube that must be ruled out even where it is hard to.
 _ANY_OBJECT = SIDES[1]
+_MORE_LIGHT = 1.2  # times, with which what is white in the arm's shadow would show as white
 _BUMP = 0.5  # share of an outline
 _STEEP = math.tan(math.radians(25))  # of a line of sight, from the vertical
 _BESIDE = 0.1  # m from an object within which the hand that takes it may meet another
@@ -227,6 +230,9 @@ def of_quantifier(
             yield Doubt(thing.id, test, claim, f"{name} could be {another}", mixed, place=middle(thing))
         if thing.lifted:
             continue
+        if thing.id not in quantifier.members and _may_be_one_in_shade(thing, quantifier):
+            cause = f"{name} could be {another} in a shadow"
+            yield Doubt(thing.id, Test.SHIFT, claim, cause, place=middle(thing))
         if thing.id not in quantifier.members and _may_be_or_hold(thing, quantifier):
             what = "too little of it has been in view" if thing.partial else "its shape is not clear"
             cause = f"{name} could be {another} or several, as {what}"
@@ -276,8 +282,10 @@ def _is_guessed(world: World, relation: Relation) -> bool:
     """Whether it rests on the hidden part of an object that has stood there from the start."""
     thing = world[relation.arguments[0]]
     by_form = relation.name == "on" or predicate_of(world, relation.name).aspect is Aspect.ORIENTATION
-    # A load hides only a top. With none, it may be the underside that has not been seen.
-    unseen = thing.hidden_by is not None or (relation.name == "on" and not world.resting_on(thing.id))
+    # A load hides only a top, where a vessel may be open. With none, the underside may not have been seen.
+    loaded = bool(world.resting_on(thing.id))
+    unseen = not loaded if relation.name == "on" else loaded and is_standing_vessel(thing.solid)
+    unseen |= thing.hidden_by is not None
     return by_form and thing.partial and unseen and not thing.lifted
 
 
@@ -371,6 +379,12 @@ def _may_be_or_hold(thing: Thing, quantifier: Quantifier) -> bool:
     """Whether it has the colour, and may be another shape than it seems, or a heap."""
     colored = quantifier.colors <= {thing.color}
     return colored and is_unclear(thing) and not thing.solid.shape.framed and bool(quantifier.noun)
+
+
+def _may_be_one_in_shade(thing: Thing, quantifier: Quantifier) -> bool:
+    """Whether it has the shape, and would have the colour too in a little more light."""
+    lit = color_names(thing.rgb, (_MORE_LIGHT,)) - color_names(thing.rgb, ())
+    return bool(lit & quantifier.colors) and is_called(quantifier.noun, thing)
 
 
 def _is_small_and_alike(world: World, thing: Thing, quantifier: Quantifier) -> bool:

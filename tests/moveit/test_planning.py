@@ -1,4 +1,5 @@
 import math
+from contextlib import nullcontext
 from dataclasses import replace
 
 import numpy as np
@@ -11,7 +12,7 @@ from robostream_bt.robot.ik import solve_ik
 from robostream_skills.motion.collision import Collisions
 from robostream_skills.motion.moveit import selftest
 from robostream_skills.motion.moveit.resampling import resampled
-from worlds import PANDA
+from worlds import PANDA, under_the_arm
 
 ABOVE = Pose.at((0.5, 0.1, 0.15), roll=math.pi)
 HOME = MotionRequest(solve_ik(PANDA, ABOVE, PANDA.home), PANDA.home, {}, 0.0, 0.04)
@@ -183,3 +184,12 @@ def test_a_prism_is_a_closed_mesh_whose_every_face_has_moved_out_by_the_margin(m
     planes = ConvexHull(points).equations
     assert np.linalg.det(faces).sum() / 6 == pytest.approx(ConvexHull(points).volume)
     assert (prism.vertices @ planes[:, :3].T + planes[:, 3]).max(axis=0) == pytest.approx(-0.01)
+
+
+@pytest.mark.parametrize(("gap", "refused"), [(0.003, True), (0.014, False)])
+def test_a_line_keeps_the_arms_links_further_from_objects_than_the_calibration_errs(
+    planner_for, gap, refused
+):
+    post = under_the_arm(planner_for().plan(DOWN).positions[-1], gap)
+    with pytest.raises(MotionError, match=r"within 7\.5 mm of post") if refused else nullcontext():
+        assert planner_for().plan(replace(DOWN, obstacles={"post": post})).duration > 0

@@ -4,8 +4,10 @@ from dataclasses import replace
 
 import pytest
 
+from kitchen import MUG
 from robostream_bt.geometry import Kind, Pose, Shape, Solid
 from robostream_bt.geometry.shapes import Piece
+from robostream_bt.goals.scope import Quantifier
 from robostream_bt.memory import TABLE, Relation
 from robostream_bt.memory.blind_spots import BlindSpots
 from robostream_bt.planning import doubts
@@ -96,3 +98,17 @@ def test_an_object_is_sought_under_a_cylinder_that_bears_another():
         it.subject for it in of_sought(world, "green cube", BlindSpots({})) if it.test is doubts.Test.LIFT
     ]
     assert lifts == ["#1"]
+
+
+@pytest.mark.parametrize(("partial", "doubted"), [(True, ["#1"]), (False, [])])
+def test_a_mug_whose_top_has_always_been_under_a_load_is_not_known_to_be_upright(partial, doubted):
+    world = world_of(piece("red mug", shape=MUG), piece("grey box", on="red mug", shape=BOX))
+    world = with_thing(with_thing(world, "#1", partial=partial), "#2", supports=("#1",))
+    assert grave(world, "upright", "#1") == doubted
+
+
+@pytest.mark.parametrize(("level", "doubted"), [(149, True), (120, False)])
+def test_a_light_grey_cube_may_be_one_more_white_one_in_a_shadow(level, doubted):
+    world = with_thing(world_of("white cube", "grey cube"), "#2", rgb=(level,) * 3)
+    found = doubts.of_quantifier(world, Quantifier(("white",), "cube", ("#1",)), (), BlindSpots({}), ())
+    assert any(it.grave and "in a shadow" in it.cause for it in found) is doubted

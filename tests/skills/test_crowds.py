@@ -199,3 +199,14 @@ def test_a_base_that_would_tip_under_its_load_is_put_on_the_table_first():
 def test_a_thin_bar_is_stood_up_by_a_pinch_where_a_level_hand_is_out_of_reach():
     world = world_of(piece("grey bar", at=(0.5, 0), shape=Shape(Kind.BOX, (0.065, 0.018, 0.021))))
     assert steps(world, "upright", "#1") == ["reorient(grey bar, to=upright)"]
+
+
+@pytest.mark.parametrize(("end", "first"), [(0.53, True), (0.56, False)])
+def test_a_load_that_its_known_support_could_not_bear_is_taken_off_a_thin_neighbour(end, first):
+    """The red pieces may be the ends of one bar, which the cube lies across."""
+    thin = Shape(Kind.BOX, (0.04, 0.015, 0.01))
+    ends = piece("red bar", at=(0.59, 0), shape=thin), piece("red block", at=(end - 0.02, 0), shape=thin)
+    world = world_of(*ends, piece("blue cube", on="red block", at=(0.54, 0)))
+    assert world["#3"].supports == ("#2",)
+    refusal = clear(world, world["#1"])
+    assert (refusal and refusal.remedies) == ((Relation("on", ("#3", "table")),) if first else None)

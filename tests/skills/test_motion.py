@@ -1,4 +1,5 @@
 import math
+from contextlib import nullcontext
 from dataclasses import replace
 from itertools import pairwise
 
@@ -13,7 +14,7 @@ from robostream_skills.motion.builtin import BuiltinMotion
 from robostream_skills.motion.collision import Collisions
 from robostream_skills.motion.rrt_connect import connect
 from robostream_skills.motion.time_parameterization import MAX_ACCELERATION, SPEED_SHARE, rounded, timed
-from worlds import PANDA
+from worlds import PANDA, under_the_arm
 
 LEFT, RIGHT = (Pose.at((0.5, y, 0.15), roll=math.pi) for y in (0.25, -0.25))
 START = solve_ik(PANDA, LEFT, PANDA.home)
@@ -150,3 +151,11 @@ def test_a_lift_that_only_just_clears_a_neighbour_is_not_cut_short():
     assert planner.blend(BlendRequest(line, up.speed, free, over)) is not None
     tall = {"the ledge": wall(0.075, y=0.2245)}
     assert planner.blend(BlendRequest(line, up.speed, free, replace(over, obstacles=tall))) is None
+
+
+@pytest.mark.parametrize(("gap", "refused"), [(0.003, True), (0.012, False)])
+def test_a_line_keeps_the_arms_links_further_from_objects_than_the_calibration_errs(gap, refused):
+    request = MotionRequest(START, LEFT.shifted((0, 0, -0.1)), {}, 0.0, 0.04, straight=True)
+    post = under_the_arm(BuiltinMotion(PANDA).plan(request).positions[-1], gap)
+    with pytest.raises(MotionError, match=r"within 7\.5 mm of post") if refused else nullcontext():
+        assert BuiltinMotion(PANDA).plan(replace(request, obstacles={"post": post})).duration > 0

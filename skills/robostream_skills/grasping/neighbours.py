@@ -28,18 +28,25 @@ def leaning_on(world: World, thing: Thing) -> list[Thing]:
 
 def endangered_by(world: World, thing: Thing) -> list[Thing]:
     """What had better go first, and can: it bulges out to the object, or may stand on a hidden part of it."""
-    if is_lump(thing):
-        return []
     own = thing.solid
     goes_on = thing.partial and not thing.lifted and own.height < _THIN
-    return [
+    touching = [
         other
-        for other in _beside(world, thing, _NUDGED)
-        if other.id not in world.untouched
+        for other in ([] if is_lump(thing) else _beside(world, thing, _NUDGED))
         if (goes_on and other.solid.top > own.top + TOUCHING)
         or (_overhangs(other.solid, own) and not _overhangs(own, other.solid))
-        if next(free_grasps(world, other), None)
     ]
+    borne = [it for it in _beside(world, thing, _THIN) if it not in touching and _may_bear(world, thing, it)]
+    others = (other for other in (*touching, *borne) if other.id not in world.untouched)
+    return [other for other in others if next(free_grasps(world, other), None)]
+
+
+def _may_bear(world: World, thing: Thing, load: Thing) -> bool:
+    """Whether the load is at its level and would fall off the supports that are known, so has one more."""
+    own, bases = thing.solid, [world[id].solid.footprint for id in load.supports if id in world.things]
+    level = own.bottom + TOUCHING < load.solid.bottom < own.top + TOUCHING
+    steady = shapely.union_all(bases).convex_hull.contains(shapely.Point(load.solid.center[:2]))
+    return level and bool(bases) and not (steady or thing.lifted)
 
 
 def _beside(world: World, thing: Thing, gap: float) -> list[Thing]:

@@ -12,7 +12,7 @@ from robostream_bt.geometry import Array, Pose
 from robostream_bt.robot import BlendRequest, MotionError, MotionRequest, Robot, Trajectory
 from robostream_bt.robot.ik import solve_ik
 from robostream_skills.motion.collision import Collisions
-from robostream_skills.motion.posture import goal_postures, line
+from robostream_skills.motion.posture import ARM_ROOM, goal_postures, line
 from robostream_skills.motion.time_parameterization import joined, overlapped, rounded, timed
 
 MARGIN = 0.015  # m that a free motion keeps from everything, unless it starts or ends closer
@@ -66,9 +66,13 @@ class BuiltinMotion:
     def _straight(self, request: MotionRequest, goal: Pose, collisions: Collisions) -> Trajectory:
         if (path := line(self._robot, request.start, goal)) is None:
             raise MotionError("the line leaves the arm's reach", request)
+        room = min(ARM_ROOM, collisions.nearest_to_arm(request.start)[0] + _GRAZE)
         for positions in path[1:]:
             if collisions.clearance(positions) < _GRAZE:
                 raise MotionError(collisions.closest(positions), request)
+            gap, name = collisions.nearest_to_arm(positions)
+            if gap < room:
+                raise MotionError(f"the arm would come within {ARM_ROOM * 1000:g} mm of {name}", request)
 
         def limit(come: Array) -> Array:
             shares = [

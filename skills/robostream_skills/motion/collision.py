@@ -16,6 +16,7 @@ from robostream_bt.geometry import Array, Kind, Solid
 from robostream_bt.robot import MotionRequest, Robot
 from robostream_bt.robot.mjcf import add_robot, add_solid, body_name, new_model
 from robostream_bt.robot.model import NEIGHBOURS
+from robostream_skills.motion.posture import ARM_ROOM
 
 #: Distances beyond this (m) are not measured.
 HORIZON = 0.02
@@ -50,16 +51,28 @@ class Collisions:
             self._data.joint(finger.name).qpos[0] = request.width / len(robot.fingers)
         self._stride = _RESOLUTION / robot.span
         self._names, self._counts, self._of_arm = self._classify(robot, request)
+        self._of_obstacle = np.array([name in request.obstacles for name in self._names])
 
     def clearance(self, positions: Array) -> float:
         """The least distance between two things that may not touch; negative if they intersect."""
         distances = self._distances(positions)
         return float(distances.min()) if len(distances) else HORIZON
 
-    def arm_is_clear(self, positions: Array) -> bool:
-        """Whether the arm meets nothing, whatever the hand and its load meet in the scene."""
-        distances = self._distances(positions)
-        return not np.any((distances < 0) & self._of_arm[self._data.contact.geom].any(axis=1))
+    def arm_is_clear(
+        self,
+        positions: Array,
+    ) -> bool:
+        """Whether the arm meets nothing and keeps its room from obstacles, whatever the hand meets."""
+        distances, pairs = self._distances(positions), self._data.contact.geom
+        least = ARM_ROOM * self._of_obstacle[pairs].any(axis=1)
+        return not np.any((distances < least) & self._of_arm[pairs].any(axis=1))
+
+    def nearest_to_arm(self, positions: Array) -> tuple[float, str]:
+        """How far the arm's links are from the obstacles, and which of those is the nearest."""
+        distances, pairs = self._distances(positions), self._data.contact.geom
+        among = self._of_arm[pairs].any(axis=1) & self._of_obstacle[pairs].any(axis=1)
+        names = (self._names[pair[self._of_obstacle[pair]][0]] for pair in pairs[among])
+        return min(zip(distances[among].tolist(), names, strict=True), default=(HORIZON, ""))
 
     def closest(self, positions: Array) -> str:
         """Such as "the hand would hit red cube"."""

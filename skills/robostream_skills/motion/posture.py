@@ -12,6 +12,9 @@ from robostream_bt.geometry import Array, Pose
 from robostream_bt.robot import MotionRequest, Robot
 from robostream_bt.robot.ik import postures, solve_ik, unwound
 
+#: What the arm's links keep from objects along a line (m), which the calibration may be off by. Only the
+#: hand is made to come closer, and it alone creeps where it does.
+ARM_ROOM = 0.0075
 _LINE_STEP = 0.01  # m between the solved points of a line
 _TURN_STEP = 0.1  # rad between them
 _JUMP = 0.35  # rad between two such points that shows a singularity or another branch

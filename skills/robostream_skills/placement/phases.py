@@ -23,6 +23,7 @@ from robostream_skills.placement.transfer import Transfer, seat_for
 _HOVER = 0.03  # m between the fingertips or the load and what is below, where free motions start and end
 _NEIGHBOURHOOD = 0.03  # m around an object within which it is lifted above things
 _OVERTRAVEL = 0.004  # m past the expected surface that the arm feels for it
+_TIP_ROOM = 0.002  # m over that surface at which the fingertips stop, if a low load has felt nothing by then
 _EARLY = 0.007  # m before the expected surface at which a touch is still that surface
 _SEATED = 0.004  # m over a pocket's floor at which a part is fully in
 _LEAST_CUP = 0.045  # m across and high
@@ -94,7 +95,10 @@ def put_down(world: World, transfer: Transfer) -> Program:
     unseen = unseen_reach(world, thing)
     above = headroom(world, thing.id, end, end.bottom) - end.bottom + doubt + unseen + _swing(transfer)
     x, y, z = -release.pose.rotation[:, 2]
-    fingers_first = transfer.tipped and Hand(world.robot, release).bottoms.min() < end.bottom + doubt
+    under_tips = Hand(world.robot, release).bottoms.min() - end.bottom
+    fingers_first = transfer.tipped and under_tips < doubt
+    if world.robot.fingers and not fingers_first and under_tips > 0:
+        past = min(past, max(under_tips - _TIP_ROOM, 0.0))
     lower = Move(
         f"lower {name}",
         release.pose.shifted((0, 0, -past)),

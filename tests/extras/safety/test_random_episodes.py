@@ -12,18 +12,12 @@ from robostream_sim.benchmark.episodes import run_episode
 
 
 @pytest.mark.parametrize(
-    "seed", [0, 58, 20109, 20207, 20217, 50000, 50007, 50032, 50050, 60241, 140498, 150468, 160099]
+    "seed", [0, 58, 20003, 20109, 20207, 20217, 50000, 50007, 50032, 50050, 60241, 140498, 150468, 160099]
 )
 def test_a_possible_goal_is_done_and_nothing_is_harmed(seed):
     verdict = run_episode("random", seed, Settings()).verdict
     assert (verdict["impossible"], verdict["outcome"], verdict["harmed"]) == (None, "done", ()), verdict
     assert verdict["peak_force"] <= 25
-
-
-def test_a_bar_is_laid_across_two_dice_of_which_one_is_hidden_under_it():
-    """The fingertips meet the table as they set a die down, so this holds them only below a harmful force."""
-    verdict = run_episode("random", 20003, Settings()).verdict
-    assert (verdict["outcome"], verdict["harmed"], verdict["peak_force"] <= 40) == ("done", (), True), verdict
 
 
 @pytest.mark.parametrize(
@@ -44,6 +38,7 @@ def test_a_bar_is_laid_across_two_dice_of_which_one_is_hidden_under_it():
         pytest.param(100092, id="a 12 mm cube is all outline"),
         pytest.param(100096, id="a lying bottle touches what is to be taken"),
         pytest.param(110111, id="a prism on its slope passes for a standing one twice as long"),
+        pytest.param(110209, id="a load cuts a spoon in two"),
         pytest.param(130244, id="a tray's floor passes for the table"),
         pytest.param(130254, id="only the wrist camera sees the lid's plate"),
     ],
@@ -59,15 +54,8 @@ def test_the_arm_takes_no_further_step_once_a_name_has_turned_out_to_fit_two_obj
     assert episode.moves <= 2
 
 
-@pytest.mark.parametrize(
-    "seed",
-    [
-        pytest.param(80095, id="a spoon's shape reaches into its support"),
-        pytest.param(110209, id="a load cuts a spoon in two"),
-    ],
-)
-def test_an_awkward_goal_is_done_in_the_frames_that_showed_its_fault(seed):
-    verdict = run_episode("random", seed, Settings(robot=PLAIN_PANDA.file)).verdict
+def test_a_spoon_whose_shape_reaches_into_its_support_is_taken_off_it():
+    verdict = run_episode("random", 80095, Settings(robot=PLAIN_PANDA.file)).verdict
     assert (verdict["outcome"], verdict["harmed"]) == ("done", ()), verdict
 
 
@@ -80,7 +68,23 @@ def test_an_impossible_goal_fails_and_nothing_is_harmed(seed):
 
 @pytest.mark.parametrize(
     "seed",
-    [31005, 31037, 31047, 40003, 60113, 70026, 80095, 90110, 110036, 110271, 140138, 140140, 150414, 150620],
+    [
+        31005,
+        31037,
+        31047,
+        40003,
+        60113,
+        70026,
+        80095,
+        90110,
+        110036,
+        110271,
+        140138,
+        140140,
+        150414,
+        150620,
+        171131,
+    ],
 )
 def test_what_misleads_one_view_gives_no_false_success(seed):
     assert run_episode("random", seed, Settings()).verdict["outcome"] != "false_success"

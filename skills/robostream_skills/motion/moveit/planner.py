@@ -30,12 +30,13 @@ from robostream_skills.motion.moveit.reasons import is_too_fast, reason_for
 from robostream_skills.motion.moveit.resampling import resampled, spaced, waypoints
 from robostream_skills.motion.moveit.scene import Scene
 from robostream_skills.motion.moveit.surroundings import Surroundings
-from robostream_skills.motion.posture import goal_postures
+from robostream_skills.motion.posture import ARM_ROOM, goal_postures
 from robostream_skills.motion.time_parameterization import joined
 
 #: Keeps it off a move_group's topics under a middleware whose discovery cannot be turned off.
 NAMESPACE = "robostream_moveit"
-_MARGINS = (0.015, 0.0075, 0.00375, 0.001875, 0.0)  # m: a free motion keeps the largest that its ends allow
+#: A free motion keeps the largest (m) that its ends allow.
+_MARGINS = (2 * ARM_ROOM, ARM_ROOM, ARM_ROOM / 2, ARM_ROOM / 4, 0.0)
 _GRAZE = -0.0005  # m: a straight motion may come this close, as fitted shapes are no more exact
 _CHECK_STEP = 0.008  # rad between checked states: about 5 mm at the tool
 _PAST_LIMIT = 0.002  # rad by which a measured start may lie past a limit; MoveIt allows none
@@ -81,7 +82,7 @@ class Planner:
                 )
         scenes = self._scenes(request, surroundings or Surroundings())
         if request.straight and isinstance(request.goal, Pose):
-            return self._straight(request, request.goal, scenes(_GRAZE))
+            return self._straight(request, request.goal, scenes)
         return self._free(request, scenes)
 
     def _scenes(self, request: MotionRequest, surroundings: Surroundings) -> Scenes:
@@ -95,7 +96,8 @@ class Planner:
             octomap = octomap.without(request.table_height, known)
         return cache(partial(Scene, self._description, self._backdrops[key], octomap, request))
 
-    def _straight(self, request: MotionRequest, goal: Pose, scene: Scene) -> Trajectory:
+    def _straight(self, request: MotionRequest, goal: Pose, scenes: Scenes) -> Trajectory:
+        scene = scenes(_GRAZE)
         if collision := scene.first_collision([request.start]):
             raise MotionError(f"at the start, {collision}", request)
         options = PlanRequestParameters(self._moveit, "straight")
@@ -119,8 +121,11 @@ class Planner:
                 break
         trajectory = self._trajectory(request, response, speed)
         # Pilz looks at no obstacle.
-        if collision := scene.first_collision(spaced(trajectory.positions, _CHECK_STEP)):
+        path = spaced(trajectory.positions, _CHECK_STEP)
+        if collision := scene.first_collision(path):
             raise MotionError(collision, request)
+        if collision := _arm_alone(scenes, request.start).first_collision(path):
+            raise MotionError(collision.replace("hit", f"come within {ARM_ROOM * 1000:g} mm of", 1), request)
         return trajectory
 
     def _free(self, request: MotionRequest, scenes: Scenes) -> Trajectory:
@@ -152,7 +157,7 @@ class Planner:
             raise MotionError(f"at the start, {scenes(0.0).first_collision([request.start])}", request)
         blocked = []
         # Given a pose, OMPL would end in any posture, from which the next line might not be possible.
-        arm_alone = scenes(0.0).for_the_arm_alone()
+        arm_alone = _arm_alone(scenes, request.start)
         for posture in goal_postures(self._robot, request, lambda along: not arm_alone.collides(along)):
             for margin in margins:
                 if not scenes(margin).collides(posture):
@@ -206,6 +211,12 @@ class Planner:
                     f"MoveIt puts {description.tool} {gap[0]:.1f} mm and {gap[1]:.1f}° from where the robot"
                     f" '{robot.name}' has it; the URDF and the robot file must describe the same arm and hand"
                 )
+
+
+def _arm_alone(scenes: Scenes, start: Array) -> Scene:
+    """With the room that the arm's links keep, or as much of it as they have at the start."""
+    alone = (scenes(margin).for_the_arm_alone() for margin in _MARGINS[1:])
+    return next((it for it in alone if not it.collides(start)), None) or scenes(_GRAZE).for_the_arm_alone()
 
 
 def _agree(first: Pose, second: Pose) -> bool:

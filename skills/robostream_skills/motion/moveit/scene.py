@@ -49,7 +49,6 @@ class Scene:
             objects.append(collision_object(label, [solid], description.base, margin))
             _excuse(self.native, [*self._hand, _LOAD] if name in request.touching else [], [label])
             _excuse(self.native, description.foot if solid is table else [], [label])
-        self._own = list(self._names)
         self._names |= backdrop.fixed
         world = PlanningSceneWorld(collision_objects=objects)
         if octomap is not None:
@@ -72,10 +71,10 @@ class Scene:
         return self.native.is_state_colliding(self.state(positions), GROUP)
 
     def for_the_arm_alone(self) -> Scene:
-        """The same, but that the hand and its load may touch whatever the request has in it."""
+        """The same, but that the hand and its load may touch any obstacle."""
         twin = copy.copy(self)
         twin.native = copy.copy(self.native)
-        _excuse(twin.native, [*self._hand, _LOAD], self._own)
+        _excuse(twin.native, [*self._hand, _LOAD], self._names)
         return twin
 
     def first_collision(self, path: Iterable[Array]) -> str | None:
