@@ -81,13 +81,12 @@ def _recognised(whole: Urdf, given: str | None) -> tuple[str, str] | None:
                 unlike = sum(abs(whole.joints[prefix + joint.name].upper - joint.upper) for joint in arm)
                 found.append((unlike, name, prefix))
     if len(prefixes := sorted({prefix for *_, prefix in found})) > 1:
-        source = whole.link_elements[whole.root].source
-        raise InputError(f"it has several arms; set 'prefix' to one of {', '.join(prefixes)}", source)
+        raise InputError(f"it has several arms; set 'prefix' to one of {', '.join(prefixes)}", whole.source)
     return min(found)[1:] if found else None
 
 
 def _require_parts(nominal: Robot, file: RobotFile, whole: Urdf) -> None:
-    source, prefix = whole.link_elements[whole.root].source, nominal.prefix
+    source, prefix = whole.source, nominal.prefix
     for joint in (*(joint.name for joint in nominal.arm_joints), *file.fingers):
         if prefix + joint not in whole.joints:
             advice = "load the hand, and " if joint in file.fingers else ""
@@ -107,8 +106,7 @@ def _require_same_arm(robot: Robot, nominal: Robot, whole: Urdf) -> None:
         cause = (
             f"it has a joint {apart * 1000:.0f} mm from where '{nominal.name}' has it, so it is another arm"
         )
-        source = whole.link_elements[whole.root].source
-        raise InputError(f"{cause}; write a robot file for it (see docs/robots.md)", source)
+        raise InputError(f"{cause}; write a robot file for it (see docs/robots.md)", whole.source)
 
 
 def _narrowed(theirs: Joint, ours: Joint) -> Joint:

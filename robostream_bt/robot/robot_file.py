@@ -22,14 +22,13 @@ def load_robot(name: str | Path, macros: bool = True) -> Robot:
     """
     if (path := _path(name)).suffix.lower() in (".urdf", ".xacro"):
         return as_described(read_robot_element(path, {} if macros else None), None, Packages(near=path))
-    document = read_document(path, RobotFile)
+    document = robot_file(path)
     return assembled(document, own_urdf(document, macros))
 
 
-def robot_file(name: str | Path) -> Document[RobotFile] | None:
-    """What ``load_robot`` reads, unless the name is that of a URDF."""
-    path = _path(name)
-    return None if path.suffix.lower() in (".urdf", ".xacro") else read_document(path, RobotFile)
+def robot_file(name: str | Path) -> Document[RobotFile]:
+    """That of a shipped robot, or the one at a path."""
+    return read_document(_path(name), RobotFile)
 
 
 def _path(name: str | Path) -> Path:

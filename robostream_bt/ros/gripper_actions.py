@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
 from typing import Protocol
 
 import numpy as np
@@ -50,7 +51,20 @@ class FrankaActions:
         return ActionGoal(self._grasp, goal)
 
 
-class CommandActions:
+class _PositionActions(ABC):
+    """One action that takes a position and a force. A grasp goes to closed, and stalls on its object."""
+
+    _force = _FIRST_FORCE
+
+    @abstractmethod
+    def move(self, start: float, width: float) -> ActionGoal: ...
+
+    def grasp(self, start: float, force: float) -> ActionGoal:
+        self._force = force
+        return self.move(start, 0.0)
+
+
+class CommandActions(_PositionActions):
     """control_msgs' GripperCommand, which takes a joint's position: of sliding fingers, half the width."""
 
     def __init__(self, connection: Connection, config: RosConfig, fingers: Fingers) -> None:
@@ -59,19 +73,14 @@ class CommandActions:
             RemoteAction(connection, require("control_msgs.action").GripperCommand, name, _KEY),
         )
         self._fingers = fingers
-        self._force = _FIRST_FORCE
 
     def move(self, start: float, width: float) -> ActionGoal:
         goal = self.servers[0].kind.Goal()
         goal.command.position, goal.command.max_effort = self._fingers.position(width), self._force
         return ActionGoal(self.servers[0], goal)
 
-    def grasp(self, start: float, force: float) -> ActionGoal:
-        self._force = force
-        return self.move(start, 0.0)
 
-
-class ParallelActions:
+class ParallelActions(_PositionActions):
     """control_msgs' ParallelGripperCommand.
 
     Robotiq's driver takes the fingers' speed in m/s, and a share of its greatest force for the way up to that
@@ -82,7 +91,7 @@ class ParallelActions:
         name = config.gripper_action or f"{'robotiq_' * bool(robot.linkage)}gripper_controller/gripper_cmd"
         kind = require("control_msgs.action").ParallelGripperCommand
         self.servers: tuple[RemoteAction, ...] = (RemoteAction(connection, kind, name, _KEY),)
-        self._fingers, self._robotiq, self._force = fingers, robot.linkage is not None, _FIRST_FORCE
+        self._fingers, self._robotiq = fingers, robot.linkage is not None
         self._speed = config.gripper_speed / (1 if self._robotiq else 2)
 
     def move(self, start: float, width: float) -> ActionGoal:
@@ -91,10 +100,6 @@ class ParallelActions:
         goal.command.name, goal.command.position = self._fingers.joints[:1], [self._fingers.position(width)]
         goal.command.velocity, goal.command.effort = [self._speed], [float(effort)]
         return ActionGoal(self.servers[0], goal)
-
-    def grasp(self, start: float, force: float) -> ActionGoal:
-        self._force = force
-        return self.move(start, 0.0)
 
 
 class TrajectoryActions:

@@ -161,8 +161,7 @@ class RosBackend:
             if self.drives:
                 self.drives.beat()
             if self._alarm.unreported:
-                if cause := self.why_stopped():
-                    self._alarm.explain(ComponentError(cause))
+                self._alarm.explain(self.why_stopped)
                 self._alarm.check()
             if self.now() >= due or time.monotonic() >= deadline:
                 return

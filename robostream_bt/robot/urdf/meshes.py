@@ -11,7 +11,7 @@ from robostream_bt.errors import InputError
 from robostream_bt.geometry import Array, Solid
 from robostream_bt.geometry.mass import volume
 from robostream_bt.geometry.mesh_file import read_mesh
-from robostream_bt.geometry.surfaces import signed_distance
+from robostream_bt.geometry.surfaces import least_distance
 from robostream_bt.robot.urdf.elements import Element
 from robostream_bt.robot.urdf.packages import Packages, remedy
 
@@ -42,7 +42,6 @@ def snuggest(known: Iterable[Sequence[Solid]], points: Array) -> Sequence[Solid]
     def fits(solids: Sequence[Solid]) -> bool:
         corners = np.vstack([solid.vertices for solid in solids])
         spare = np.maximum(corners.max(axis=0) - points.max(axis=0), points.min(axis=0) - corners.min(axis=0))
-        outside = np.min([signed_distance(solid, points) for solid in solids], axis=0)
-        return bool(spare.max() < _SNUG and outside.max() <= 0)
+        return bool(spare.max() < _SNUG and least_distance(solids, points, 0.0).max() <= 0)
 
     return min(filter(fits, known), key=lambda solids: sum(map(volume, solids)), default=None)

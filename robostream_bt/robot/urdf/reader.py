@@ -44,6 +44,10 @@ class Urdf:
     packages: Packages
     known: Callable[[str], Iterable[Sequence[Solid]]] = lambda link: ()
 
+    @property
+    def source(self) -> Path | str:
+        return self.link_elements[self.root].source
+
     @classmethod
     def of(cls, robot: Element, packages: Packages) -> Urdf:
         links, elements = _by_name(robot.every("link")), _by_name(robot.every("joint"))

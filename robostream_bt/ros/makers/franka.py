@@ -70,7 +70,7 @@ class FrankaDriver(ArmDriver):
         finished(self._manager.while_idle(self._thresholds, request, "set the arm's collision thresholds"))
 
     def recover(self) -> str:
-        """In the order that the driver demands. Its Humble release leaves the controllers active."""
+        """In the order that the driver demands. Some of its releases leave the controllers active."""
         manager = self._manager
         hardware = manager.inactive_hardware(_HARDWARE)
         controllers = manager.controllers()
