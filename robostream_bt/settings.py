@@ -23,7 +23,60 @@ _Word = BeforeValidator(lambda value: value.strip().lower() if isinstance(value,
 
 
 class Settings(Schema):
-    """All that configures a run. docs/running.md explains each."""
+    """All that configures a run.
+
+    Attributes:
+        backend: the robot or simulator: ``mujoco``, ``ros``, ``gazebo``, ``rlbench``, or one that you have
+            installed.
+        backend_config: a file with that backend's own settings.
+        robot: a shipped robot or a robot file. On ROS, the default is the robot in ``robot_description``.
+        cell: a cell file, which lists keep-outs, fixtures, places and known objects.
+        signals: a signals file. By default, ``NAME.signals.yaml`` beside ``NAME.cell.yaml`` is used if it is
+            there.
+        motion: the motion planner: ``builtin``, or ``moveit``, which is the default on ROS where it is
+            installed.
+        end_effector, grasp_sampler: the names of your own classes, for a tool that is not built in.
+        seed: sets a simulator's light, table and noise, and a named task's layout.
+        realtime: runs a simulator at a robot's pace. Otherwise it runs as fast as it can, and waits while the
+            executive computes.
+        plan_only: shows the grasps and paths, and moves nothing.
+        approve: whether each step waits for the operator. On hardware the default is true.
+        grip_force: newtons for each finger, unless the catalogue asks for more or less.
+        grip_tolerance: metres by which the closed fingers may differ from the object's width.
+        pose_tolerance: metres by which the tool may be out of place when it grips or lets go.
+        speed: the share of its planned speed at which the arm moves. The default is 1, or 0.5 on hardware.
+        disk_quota: megabytes above which a run deletes its oldest frames.
+        plugins: modules or ``.py`` files with your own relations, skills and nodes.
+        segmenter: where masks come from: ``geometric``, ``sam2`` or ``sam3``.
+        segmenter_model: the segmenter's weights, as a hub name or a folder.
+        naming: whether a model identifies nouns that geometry does not know. By default it does if the
+            ``models`` extra is installed.
+        naming_model: another SigLIP model, as a hub name or a folder.
+        taught: the file of taught objects. By default it lies beside the cell file.
+        detector, shape_estimator: the names of your own perception classes.
+        planner: ``search``, ``endpoint`` or ``local``. The default is ``endpoint`` if one is set, and
+            otherwise ``search``.
+        endpoint: the URL of an OpenAI-compatible model server.
+        model: the server's model, if it has several. For a local model, a hub name or a folder.
+        device: where local models run: ``cpu``, ``cuda``, ``cuda:1`` or ``mps``. The default is a GPU if
+            there is one.
+        timeout: seconds allowed for one request to the endpoint.
+        fallback: whether search may take a step for the model.
+        trust_model: whether the model's word alone counts as success. ``--paper`` sets it.
+        paper_prompt: whether the model gets the sentence or picture as it is, with token statistics, in place
+            of relations. ``--paper`` sets it.
+        max_refusals: how many of the model's directives may be refused at one step before search takes it.
+        patience: how many steps may bring no progress before search takes over.
+        stf_tokens: whether a local model's encoder sees the whole ``frame`` once, or each object ``masked``.
+        reasoning_tokens: how long a model may reason before it gives its directive.
+        steps_per_call: the most steps that one answer may give.
+        history: how many past steps the model is shown.
+        demos: recorded runs to show the model.
+        demo_images: the most pictures that those runs share.
+        stf_geometry: if false, the prompt has no positions, sizes or token statistics.
+        cstg: if false, the prompt has no relations, hidden objects, snapshots, causal log, history or current
+            stage.
+    """
 
     format: Literal[1] = 1
     backend: Annotated[str, _Word] = "mujoco"

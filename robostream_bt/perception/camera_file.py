@@ -22,6 +22,17 @@ Row = tuple[float, float, float, float]
 
 
 class _CameraFile(Schema):
+    """A camera's model, as JSON or YAML.
+
+    Attributes:
+        width, height: the size of the images, in pixels.
+        fx, fy, cx, cy: the pinhole model, in pixels.
+        depth_scale: metres for each unit of the depth image. The median depth must come to between 0.1 and 5
+            m.
+        camera_to_base: the 4×4 pose of the optical frame (x right, y down, z forward), in metres.
+        name: which of a backend's cameras took the frame.
+    """
+
     format: Annotated[int, Field(ge=1, le=1)] = 1
     width: Annotated[int, Field(gt=0, le=_MAX_SIDE)]
     height: Annotated[int, Field(gt=0, le=_MAX_SIDE)]

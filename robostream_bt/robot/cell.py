@@ -46,12 +46,19 @@ class Volume(Schema):
 
 
 class Cell(Schema):
-    """Every part is optional.
+    """What an operator knows about the work cell. Every part is optional.
 
     Attributes:
-        workspace: where objects may be picked up and put down.
-        keep_out: volumes that neither the arm nor a held object enters.
-        fixtures: names of objects that must not be moved, as a goal would name them.
+        table_height: the table's height. A table measured within 6 mm of this is taken to be exactly there,
+            and one within 5 cm is used as measured.
+        workspace: the box, from ``min`` to ``max``, in which objects may be picked up and put down. The
+            fingers stay above its floor, so raise that for a glass top.
+        keep_out: boxes, each with a ``name``, ``min`` and ``max``, that neither the arm nor a held object
+            enters.
+        fixtures: objects that must not be moved, named as in a goal. Others may be put on them.
+        places: spots that a goal can name, as in ``on(red cube, slot 3)``.
+        poses: poses of the arm that a tree can name.
+        objects: the catalogue of known objects.
     """
 
     format: Literal[1] = 1

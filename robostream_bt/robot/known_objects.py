@@ -45,8 +45,9 @@ class Handle(Schema):
     """The box to grip, with its joint closed.
 
     Attributes:
+        at: the handle's centre while the joint is closed.
         size: how far it stands out, its width between the fingers, and its height.
-        yaw: the way that it stands out, in degrees. By default that of the joint's axis.
+        yaw: the direction in which it stands out. By default this is along the joint's axis.
     """
 
     at: Point
@@ -59,8 +60,12 @@ class KnownJoint(Schema):
 
     Attributes:
         at: the object's centre when it is closed, or at rest.
-        axis: the way that it slides open; or, with a ``pivot`` on it, the axis about which it turns open.
-        range: in metres, or in degrees if it turns.
+        axis: the direction in which it slides open, or the axis about which it opens anticlockwise.
+        range: how far it opens, in metres, or in degrees if it turns.
+        pivot: a point on the axis, which makes the joint a hinge. With ``at`` within 2 cm of an upright axis,
+            it is a knob.
+        handle: the box to grip. Without one, the arm cannot move the part.
+        sprung: true for a part that comes back by itself, such as a button.
     """
 
     at: Point
@@ -98,10 +103,17 @@ class KnownObject(Schema):
     """A catalogue entry. A seen object of this form, and of this colour if one is given, takes its name.
 
     Attributes:
-        mesh: a file that gives the form in place of ``shape`` and ``size``, with +z up and +x the front.
-        units, scale: the mesh's unit, and a factor besides.
-        mass: in kilograms.
-        max_grip_force: the most (N) with which a finger may press on it, or a cup pull.
+        name: what goals and trees call it.
+        shape, size, round: its form, as in a scene file. A seen object matches if it is within 6 mm of this
+            size.
+        color: if given, only objects of this colour, or on its border, match.
+        mesh: an STL, OBJ, PLY, DAE or GLB file of up to 50 MB, in place of ``shape`` and ``size``. Its +z is
+            up and its +x is the front. It need not be watertight.
+        units, scale: the mesh's unit (``m``, ``cm``, ``mm`` or ``in``), and a further factor. The object must
+            then be 1.5 to 50 cm long.
+        joint: how it slides or turns.
+        mass: its mass in kilograms.
+        max_grip_force: the most newtons with which a finger may press on it, or a cup may pull.
     """
 
     name: Name

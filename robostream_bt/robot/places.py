@@ -34,13 +34,18 @@ class Place(Schema):
     """A named spot, with a heading in degrees if that matters.
 
     Attributes:
-        at: x and y, and the height of its surface if that is not the table.
-        size: its extent along x and y, if anywhere within that will do.
-        grid, pitch: it is so many places along x and y, so far apart, with ``at`` in their middle.
-        carrier: the catalogue's name of the object that it moves with. ``at`` and ``yaw`` are then from the
-            middle of that object's underside.
-        pocket: its diameter or its two sides. ``at`` has the height of its floor.
-        peg: its diameter and its height.
+        name: what goals and trees call it.
+        at: the x and y of its centre. A third number is the height of its surface, if that is not the table.
+        size: its extent along x and y. An object is on it anywhere that it lies wholly inside. Without a
+            size, the object's centre must be within 6.5 mm of ``at``.
+        yaw: the heading that an object's longer side must have. It also turns a grid.
+        grid, pitch: makes it so many places along x and y, so far apart, with ``at`` in their middle. They
+            are numbered along y first. A grid has up to 200 places, and a cell 2,000.
+        carrier: the catalogue's object that it moves with. ``at`` and ``yaw`` then count from the middle of
+            that object's underside, along the sides in its ``size``.
+        pocket: the diameter or the two sides of a pocket, at least 8 mm deep. The third number of ``at`` is
+            the height of its floor.
+        peg: the diameter and height of a peg on the carrier's top.
     """
 
     name: Name

@@ -23,8 +23,10 @@ class NamedPose(Schema):
     """The tool's pose in the base frame, or the arm's posture.
 
     Attributes:
-        yaw, pitch, roll: in degrees. By default the tool points down.
-        joints: in degrees, and in metres for one that slides.
+        name: what ``GoTo`` and ``LookFrom`` call it.
+        at: the tool's position.
+        yaw, pitch, roll: the tool's orientation in degrees. By default it points down.
+        joints: joint positions in place of a tool pose, in degrees, or in metres for a joint that slides.
     """
 
     name: Name

@@ -43,7 +43,15 @@ _Offset = Annotated[float, Field(ge=-1, le=1)]
 
 
 class Tool(Schema):
-    """Where the fingers end, and the ways in which they point and close, in the frame of a link."""
+    """Where the fingers end, and the ways in which they point and close, in the frame of a link.
+
+    Attributes:
+        link: any link that the arm's last joint holds still.
+        offset: where the fingers end in that link's frame, or the lip of a cup that is pressed flat.
+        approach: the direction in which the fingers point, such as ``x``, ``-z`` or three numbers. By default
+            it is the link's axis that leads from the wrist to the fingers.
+        closing: the direction in which they close. By default it is y.
+    """
 
     link: _Name
     offset: tuple[_Offset, _Offset, _Offset] = (0.0, 0.0, 0.0)
@@ -52,7 +60,15 @@ class Tool(Schema):
 
 
 class GripperSizes(Schema):
-    """Sizes are across the fingers, along the way they close, and along the way they point."""
+    """A gripper that the URDF lacks. Sizes are across the fingers, along ``closing``, and along ``approach``.
+
+    Attributes:
+        stroke: the widest opening.
+        finger: the size of a finger: across, along ``closing``, and along ``approach``.
+        palm: the size of the palm, in the same order. Make it large enough to hold the open linkages.
+        least: the narrowest opening, if the fingers do not meet.
+        speed: how fast it opens and closes, in m/s.
+    """
 
     stroke: Annotated[float, Field(ge=0.01, le=0.5)]
     finger: Size
@@ -76,7 +92,16 @@ def _gripper(value: Any) -> Any:
 
 
 class Suction(Schema):
-    """A cup on a stem, ``length`` from its mount to its lip, with a ``body`` of [diameter, height] there."""
+    """A cup on a stem.
+
+    Attributes:
+        diameter: the diameter of the lip.
+        vacuum: what the generator reaches on a tight surface, in kPa below air pressure.
+        length: the distance from the mount to the lip.
+        body: the diameter and height of the generator or valve at the mount.
+        sealed: the vacuum from which an object counts as held. The default is half of ``vacuum``.
+        mass: the whole tool's mass in kg. By default it is estimated from its shape.
+    """
 
     diameter: Annotated[float, Field(ge=0.004, le=0.3)]
     vacuum: float
@@ -97,6 +122,35 @@ class Suction(Schema):
 
 
 class RobotFile(Schema):
+    """An arm: its URDF, and what a URDF does not say.
+
+    Attributes:
+        urdf: the path of a URDF or xacro file. ``franka`` (the Panda), ``fr3`` or ``ur5e`` gives a shipped
+            arm, for a gripper of your own.
+        arguments: ``{name: value}`` for xacro. Macros are code, so those of someone else's run are never run.
+        packages: ``{name: folder}`` for ROS packages that are not found otherwise.
+        prefix: what the driver puts before each of the URDF's names.
+        base: the link that is the base frame, with z up. The default is the URDF's root. Links that it does
+            not carry, such as a table, are left out.
+        joints: the arm's joints in the order of ``home``, by default from the base outwards. To rename them,
+            give ``{name: driver's name}``.
+        tool: a link's name, or the keys of the next table.
+        fingers: the URDF's prismatic finger joints: one that the other mimics, or both. They must move
+            equally far. ``[]`` means a tool with no moving part.
+        gripper: ``2f85`` for a Robotiq 2F-85, where the URDF has one or else on its coupling at the tool's
+            link. For another gripper, give its sizes.
+        suction: a suction cup, which replaces whatever the URDF has beyond the tool's link.
+        payload, tool_payload: the most kg that the arm carries, with its tool, and that the tool carries.
+            Without them there is no limit.
+        grip_range: the least and most newtons with which a finger presses. The default is from 0 to the
+            joint's effort, or to 70. Take it from the data sheet if objects are fragile.
+        home: where the arm waits, out of the camera's way, in degrees, or in metres for a joint that slides.
+        park: with ``nearby``, the arm moves after its last step only until the whole work area is in view.
+        creep: the speed in unknown space, in m/s. At the default, a rigid arm presses with about 20 N. Raise
+            it only for a compliant arm.
+        limits: ``{joint: [lower, upper, velocity]}`` in place of the URDF's limits, in its units.
+    """
+
     format: Literal[1]
     urdf: _Name
     arguments: dict[str, Annotated[str, BeforeValidator(_as_typed)]] = Field(default_factory=dict)

@@ -46,7 +46,88 @@ _Seconds = Annotated[float, Field(ge=0.05, le=600)]
 
 
 class RosConfig(Schema):
-    """The file of ``--backend-config``, and the node's parameters. See docs/ros-reference.md."""
+    """The file of ``--backend-config``, and the node's parameters. Two defaults are a Franka's and a UR's.
+
+    Attributes:
+        namespace: the namespace of every relative name.
+        use_sim_time: whether to follow ``/clock``.
+        hardware: if false, steps need no approval and run at full speed by default.
+        prefix: what stands before each joint's and link's name. By default it comes from the description or
+            the robot file.
+        description_topic: where the robot's URDF is published. With ``""``, the robot file's own URDF is
+            used.
+        driver: ``franka`` or ``ur``, which chooses the defaults. It is ``ur`` if the arm has a UR's joint
+            names.
+        joint_topic: the driver's own joint states: ``franka/joint_states`` or ``joint_states``. Avoid
+            joint_state_publisher, which goes on publishing when a driver is dead.
+        arm_action: ``follow_joint_trajectory`` of ``ROBOT_arm_controller``, where ROBOT is the robot's name
+            up to any ``-``, or of ``scaled_joint_trajectory_controller``.
+        mode_topic: ``franka_robot_state_broadcaster/robot_state`` or
+            ``io_and_status_controller/safety_mode``. Give ``""`` for another driver or mock hardware: no
+            thresholds are then set, and nothing is recovered.
+        speed_topic: a UR's speed slider, in per cent.
+        recovery_action: ``action_server/error_recovery`` or ``ur_robot_state_helper/set_mode``.
+        contact: how the arm feels a surface: ``wrench``, ``effort`` (from the joints' efforts) or ``none``.
+        wrench_topic: a ``WrenchStamped``: ``franka_robot_state_broadcaster/external_wrench_in_base_frame`` or
+            ``force_torque_sensor_broadcaster/wrench``.
+        contact_margin: newtons added to each contact limit. Raise it if the arm stops in mid-air as
+            "blocked".
+        collision_force: newtons along each axis at which the arm stops itself. A Franka's is set to 30 by
+            default.
+        collision_moment, collision_torques: a Franka's thresholds in N·m, about each axis and for each joint.
+        threshold_service: the service that sets a Franka's thresholds.
+        load: how the arm is told what it carries: ``none``, ``franka`` (``SetLoad``) or ``ur``
+            (``SetPayload``). A refusal by the driver ends the run.
+        load_service: ``service_server/set_load`` or ``io_and_status_controller/set_payload``.
+        switch_service: the controller manager's service. Its other services are looked for beside it.
+        tool_mass, tool_center: for ``load: ur``, the tool's kg and its centre of gravity in metres from the
+            flange, as on the pendant.
+        gripper: ``franka`` (Grasp and Move), ``parallel`` (ParallelGripperCommand), ``command``
+            (GripperCommand) or ``trajectory`` (FollowJointTrajectory). The default is ``franka`` or
+            ``command``, and ``parallel`` for a 2F-85.
+        gripper_action: by kind, ``franka_gripper``, ``gripper_controller/gripper_cmd`` or
+            ``gripper_controller/follow_joint_trajectory``. For a 2F-85,
+            ``robotiq_gripper_controller/gripper_cmd``.
+        gripper_topic: ``franka_gripper/joint_states`` or ``joint_states``.
+        gripper_joints: the joints that are read, and that a trajectory names. The default is the first
+            finger's.
+        gripper_closed, gripper_open: their positions at each end, by default from the URDF. The width is
+            linear in between, except on a 2F-85.
+        gripper_speed: the fingers' speed in m/s, from 0.02.
+        home_hand: whether a Franka Hand is homed before the first motion.
+        vacuum_switch: how a suction cup is switched: ``set_bool`` (``std_srvs/SetBool``) or ``ur``
+            (``ur_msgs/SetIO``).
+        vacuum_service: by kind, ``vacuum/switch`` or ``io_and_status_controller/set_io``.
+        vacuum_output, vacuum_input: on a UR, the pins of the valve and of the vacuum switch. Those on the
+            tool connector are 16 and 17.
+        vacuum_sensor: ``pressure`` (``FluidPressure``), ``bool`` (``Bool``, true when sealed), ``ur``
+            (``IOStates``) or ``epick`` (``ObjectDetectionStatus``).
+        vacuum_topic: by kind, ``vacuum/pressure``, ``vacuum/sealed``, ``io_and_status_controller/io_states``
+            or ``object_detection_status``.
+        vacuum_timeout: seconds in which a seal must form, or be gone.
+        air_pressure: pascals that a pressure sensor reads with the vacuum off. It is less at altitude, and 0
+            for a gauge that reads the difference.
+        camera: ``topics``, or ``realsense`` to open the camera with pyrealsense2.
+        color_topic: the colour image, as rgb8, bgr8, rgba8 or bgra8.
+        depth_topic: depth in the colour image's frame, as 16UC1 in mm or 32FC1 in m.
+        info_topic: the colour camera's ``CameraInfo``.
+        rectified: true if the images are rectified already. Otherwise plumb_bob and rational distortion are
+            undone.
+        realsense: a serial number in quotes, or a recording. By default the only camera is opened.
+        calibration: a camera file, of which only ``camera_to_base`` is used. Without one, the latest TF gives
+            the camera's pose.
+        base_frame: the robot's base in TF, and the markers' frame. The default is ``link0`` after the prefix.
+        wrist_color_topic, wrist_depth_topic, wrist_info_topic: the topics of a second camera, on the wrist.
+        path_tolerance: radians that a joint may be off its trajectory.
+        arrival_tolerance: metres from its goal beyond which the tool's position is corrected, at most twice
+            and by at most 0.02 rad a joint.
+        stamp_tolerance: seconds allowed between a colour image and its depth.
+        state_timeout: seconds allowed without joint states, force or mode. A controller gets twice as long.
+        frame_timeout: seconds allowed without a frame.
+        connect_timeout: seconds allowed to find the robot, and for ``/clock`` to stand still.
+        watchdog, watchdog_timeout: whether a separate process stops the arm if the executive does not tick
+            for so many seconds of wall time.
+    """
 
     format: Literal[1] = 1
     namespace: Annotated[str, AfterValidator(lambda text: _ros_name(text.strip("/")))] = ""

@@ -41,6 +41,19 @@ def url_path(text: str) -> str:
 
 
 class DeviceEntry(Schema):
+    """A Modbus TCP server or a web service.
+
+    Attributes:
+        name: what signals and trees call it.
+        modbus, unit: a Modbus TCP server, as ``HOST`` or ``HOST:PORT``, and its unit number.
+        http: the URL to which each path is added. It may hold no password and no query.
+        token_variable: the environment variable that holds its token, which is sent as
+            ``Authorization: Bearer``.
+        token_header: another header for the token.
+        period: seconds between reads. The default is 0.02 for Modbus and 0.5 for HTTP.
+        hint: what to tell the user if the device does not answer at the start.
+    """
+
     name: _Name
     modbus: str | None = None
     unit: Annotated[int, Field(ge=0, le=255)] = 1
@@ -89,6 +102,22 @@ class DeviceEntry(Schema):
 
 
 class SignalEntry(Schema):
+    """One value of a device, or a ROS topic.
+
+    Attributes:
+        name: what trees and interlocks call it.
+        device: the device that has it. Leave this out for a ROS topic.
+        input, coil, input_register, register: its Modbus address, counted from 0. A ``register`` is a holding
+            register of 16 unsigned bits.
+        path: the page of an HTTP device.
+        topic, type: a ROS topic and its message type.
+        field: the part of the page or message, such as ``order.ready`` or ``axes.0``. For a message, the
+            default is ``data``.
+        latched: whether the topic keeps its last message.
+        max_age: seconds for which a value counts. The default is 0.5 for Modbus and otherwise 2. Raise it for
+            a topic that is seldom published.
+    """
+
     name: _Name
     device: _Name = ROS
     input: _Address = None
@@ -146,7 +175,17 @@ _Interlock = Annotated[
 
 
 class SignalFile(Schema):
-    """docs/signals.md explains each key."""
+    """Names for a cell's devices and signals, so that a tree holds no address and no secret.
+
+    Attributes:
+        devices, signals: up to 200 of each.
+        interlocks: the signals that must be true for the arm to move. For another value, write
+            ``{signal: NAME, value: false}``.
+        manual_reset: whether an interlock needs a reset in a simulator too.
+        connect_timeout: seconds to wait for the first values. If a Modbus or HTTP signal then has none, the
+            run ends with exit status 3.
+        ros_namespace: the namespace of relative ROS names. In the ROS node, the default is its own.
+    """
 
     format: Literal[1] = 1
     devices: Annotated[tuple[DeviceEntry, ...], Field(max_length=_MOST)] = ()

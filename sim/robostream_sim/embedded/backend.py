@@ -32,7 +32,13 @@ _SETTLE = 0.2  # s for a new scene to come to rest
 
 
 class _OwnSettings(Schema):
-    """The file that --backend-config names."""
+    """The file that --backend-config names.
+
+    Attributes:
+        film: keeps two pictures a second from both cameras in ``film/``, for ``robostream chrono``. The
+            executive does not see them, and the disk quota does not count them.
+        cameras: with ``wrist``, the robot has only one camera, of 640×480, on its hand.
+    """
 
     format: Literal[1] = 1
     film: bool = False

@@ -27,7 +27,13 @@ from robostream_sim.truth import Moment
 
 
 class GazeboSettings(Schema):
-    """The file that --backend-config names. ``patience`` is the seconds after which the server has hung."""
+    """The file that --backend-config names.
+
+    Attributes:
+        gui: opens Gazebo's window. Add ``--realtime`` to watch at a robot's pace.
+        patience: seconds without an answer after which the server counts as hung. Its start gets at least
+            120.
+    """
 
     format: Literal[1] = 1
     gui: bool = False

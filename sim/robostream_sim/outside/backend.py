@@ -29,7 +29,11 @@ _PAST_A_LIMIT = 0.5  # rad or m by which a joint may be beyond its limit before 
 
 
 class OutsideSettings(Schema):
-    """The file that --backend-config names. After ``patience`` seconds, the simulator has hung."""
+    """The file that --backend-config names.
+
+    Attributes:
+        patience: seconds after which a call to the simulator counts as hung.
+    """
 
     format: Literal[1] = 1
     patience: Annotated[float, Field(gt=0, le=3600)] = 120.0

@@ -41,14 +41,20 @@ class Setup(Schema):
 
     Attributes:
         robot: a shipped robot, or a robot file named from the adapter's folder.
-        cameras: their names, if there are several. ``frame`` is then given one. The first stands still.
-        goal, say: the task as relations, or as a sentence.
-        period: the seconds that one step takes.
-        settling: the seconds for which the arm waits while a new scene comes to rest. They count as steps.
-        control: what ``step`` is given for the arm.
-        lag: the seconds by which the arm trails a moving command.
-        stiffness: the acceleration (1/s²) that the controller gives for each unit of error, if it works so.
-        max_speed, max_turn_rate: the fastest that the controller can move (m/s along each axis) and turn
+        cell: the keys of a cell file, such as ``table_height``, ``workspace`` and ``places``.
+        cameras: their names, if there are several. The first must stand still, and another may be on the
+            wrist.
+        goal, say: the task, as relations or as a sentence. Without one, give ``run`` a goal or a tree.
+        period: the seconds that one step takes, up to 0.2.
+        step_limit: the number of steps after which a success is late.
+        settling: seconds for which the arm waits while a new scene comes to rest. They count as steps.
+        control: what ``step`` gets as its action. With ``joints`` it is joint positions, and with ``pose``
+            the tool's 4×4 pose. With ``pose_delta`` it is a shift and a rotation vector from the present
+            pose, along the base's axes.
+        lag: seconds by which the arm trails a moving command. Commands lead by as much.
+        stiffness: an impedance controller's ``kp``, in 1/s². Commands then allow for acceleration and for the
+            error that remains.
+        max_speed, max_turn_rate: the fastest that the controller moves (m/s along each axis) and turns
             (rad/s) the hand. Motions are slowed to these.
     """
 

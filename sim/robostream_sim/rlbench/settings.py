@@ -15,7 +15,17 @@ _Name = Annotated[str, BeforeValidator(lambda text: text.strip().lower() if isin
 
 
 class RLBenchSettings(Schema):
-    """docs/rlbench.md explains each."""
+    """The file that --backend-config names.
+
+    Attributes:
+        task, variation: one of RLBench's own tasks. ``--seed`` sets its layout.
+        attach: fixes a grasped object to the gripper, as is the default for RLBench's own tasks. Otherwise
+            friction holds it.
+        python: the Python that has RLBench, as a command or a path from this file. The default is the
+            executive's own.
+        gui: opens CoppeliaSim's window.
+        patience: seconds after which a call to RLBench counts as hung.
+    """
 
     format: Literal[1] = 1
     task: _Name | None = None

@@ -27,7 +27,20 @@ class Disturbance(Schema):
     """One thing that happens to a run, during or after one of its steps.
 
     Attributes:
-        delay: seconds from the start of ``during_step``.
+        after_step, during_step: the step, counted from 1. During a step, it happens once the object has been
+            carried 4 cm.
+        delay: makes it happen so many seconds into ``during_step``, or at that step's end at the latest.
+        move: moves the named object to a free spot that the seed chooses.
+        add: brings the named object into the scene, on top of whatever is at its place. Until then it is
+            absent.
+        remove: takes the named object away. A later ``add`` brings it back.
+        to: the x and y for ``move`` or ``add``.
+        lift: leaves behind what is on, in or under the object.
+        topple: pushes the named object, with what stands on it, off its support.
+        undo: puts the step's object back where it was.
+        drop: makes the fingers lose their grip.
+        miss: takes the object away as the fingers close.
+        block_camera: blocks the camera's view for so many frames.
     """
 
     after_step: Annotated[int, Field(ge=1)] | None = None

@@ -88,6 +88,37 @@ class PrintEntry(Schema):
 
 
 class Entry(Schema):
+    """One object of a scene.
+
+    Attributes:
+        name: its name in disturbances and in the result's ``truth``. Goals describe what the camera sees
+            instead.
+        shape: one of the shapes in the next table.
+        size: its outer extent along x, y and z.
+        parts: up to 30 primitives, each with a ``shape``, ``size``, ``at`` in the object's frame, and any of
+            ``yaw``, ``pitch``, ``roll`` and ``round``.
+        file: a mesh file, beside the scene file.
+        color: a colour word, which the seed shades, or RGB from 0 to 255.
+        print: a pattern, such as ``{motif: label, colors: [red, white]}``. The motifs are ``stripes``,
+            ``checks``, ``spots``, ``blotches`` and ``label``. ``period`` is its size, by default 0.02.
+        shiny: gives it a highlight, and depth readings mostly where it faces the camera.
+        mass: its mass in kg, by default that of wood. Markers and mechanisms take none.
+        at: the x and y of its centre. An object at a marker or a tray stands on it.
+        on_top_of, inside: the object that it stands on or in. It stands in the middle unless ``at`` is given
+            too.
+        yaw, pitch, roll: its orientation. ``pitch: 90`` lays it on its side, and ``pitch: 180`` turns it
+            over.
+        round: by default a cup or lid is round, and a tray or marker is square.
+        open: how far the top drawer is pulled out.
+        drawers: how many drawers a cabinet has.
+        hinge: the ``left`` or ``right`` edge of a door, as seen from the front.
+        handle: a drawer's handle: ``block`` or ``bar``.
+        seats: up to 24 pockets or pegs about the middle of a box, as ``{grid, pitch, pocket, depth}`` or
+            ``{grid, pitch, peg}``.
+        seat: which of those it stands in, if it is ``inside`` such a box.
+        bore: the diameter of a hole that makes a cylinder a ring.
+    """
+
     name: Annotated[str, Field(min_length=1, max_length=60)]
     shape: Annotated[str, BeforeValidator(_shape_word)]
     size: Size | None = None
@@ -184,6 +215,17 @@ class CameraEntry(Schema):
 
 
 class SceneFile(Schema):
+    """A world for a simulator. The executive never reads it.
+
+    Attributes:
+        objects: up to 100 objects. Those that overlap, or stand off the table or outside the picture, are
+            refused.
+        disturbances: faults that happen during the run.
+        camera: ``{turn: 30}`` carries the camera 30° anticlockwise round the work area.
+            ``{at: [x, y, z], looking_at: [x, y, z]}`` puts it anywhere.
+        flaws: the camera flaws to simulate. List only some to find out which one troubles a task.
+    """
+
     format: Literal[1]
     objects: Annotated[tuple[Entry, ...], Field(max_length=MAX_OBJECTS)]
     disturbances: Annotated[tuple[Disturbance, ...], Field(max_length=MAX_OBJECTS)] | None = None

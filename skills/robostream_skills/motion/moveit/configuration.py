@@ -47,6 +47,23 @@ def _node_name(value: Any) -> Any:
 
 
 class _File(Schema):
+    """The file that ROBOSTREAM_MOVEIT_CONFIG names.
+
+    Attributes:
+        package: a MoveIt configuration package, by name or folder. Its SRDF, ``joint_limits.yaml`` and
+            ``pilz_cartesian_limits.yaml`` are read.
+        urdf: a URDF whose shapes, such as the maker's meshes, replace the robot file's boxes and cylinders.
+        srdf, joint_limits: files to read in place of the package's.
+        arguments: arguments for xacro files, such as ``{ur_type: ur5e}``. ``name`` is the arm's unless you
+            give it.
+        packages: ``{name: folder}`` for packages that have not been sourced.
+        move_group: a node's full name. ``true`` insists on one that has the arm's joints, and ``false`` reads
+            none.
+        ignore: objects and links of the ``move_group`` to leave out, such as ``workpiece_*`` or
+            ``<octomap>``.
+        parameters: MoveIt's own parameters, nested or with dots. The planning group is ``arm``.
+    """
+
     format: Literal[1]
     package: str | None = None
     urdf: str | None = None
