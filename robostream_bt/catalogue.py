@@ -11,11 +11,12 @@ from types import ModuleType
 from py_trees.behaviour import Behaviour
 
 from robostream_bt import plugins
-from robostream_bt.engine import Node, Registry, runnable_trees
+from robostream_bt.engine import Node, NodeGroup, Registry, runnable_trees
+from robostream_bt.engine.node_group import OWN
 from robostream_bt.errors import InputError
 from robostream_bt.goals.syntax import RelationsReader, parse_goal
 from robostream_bt.nodes import NODES
-from robostream_bt.nodes.composition import TASK_NODES, skill_node
+from robostream_bt.nodes.composition import STEPS, TASK_NODES, skill_node
 from robostream_bt.nodes.composition.library import EXECUTIVE_TREE as EXECUTIVE_TREE
 from robostream_bt.nodes.composition.library import TREES
 from robostream_bt.perception import Detector, ShapeEstimator
@@ -34,6 +35,8 @@ GOAL_KEYS = ("goal", "say", "image", "depth")
 
 _SHIPPED = "builtin"  # the name of the project's own entry points
 _FRAMEWORKS = ("robostream_bt", "py_trees")  # a plugin imports their nodes to use them, not to offer them
+_EXECUTIVE = NodeGroup("Parts of the executive's own loop, in executive.xml", internal=True)
+_RECOVERY = NodeGroup("Recover from a failure (subtrees)")
 
 Declaration = Predicate | Skill | type[Behaviour]
 
@@ -125,13 +128,18 @@ def load_grasp_sampler(settings: Settings) -> GraspSampler | None:
 def node_registry(modules: Iterable[str] = ()) -> Registry:
     """Every node and library tree that an XML file may use: ours, one for each skill, and the user's own."""
     registry, modules = Registry(), tuple(modules)
-    nodes: list[type[Behaviour]] = [*NODES, *TASK_NODES, *map(skill_node, load_skills(modules).values())]
-    nodes += [node for node in _declarations(modules) if isinstance(node, type)]
+    groups: dict[NodeGroup, list[type[Behaviour]]] = {_EXECUTIVE: [*NODES]}
+    groups |= {group: [*nodes] for group, nodes in TASK_NODES.items()} | {OWN: []}
+    shipped = list(_offered(plugins.load("skills", _SHIPPED)))
+    for skill in load_skills(modules).values():
+        groups[STEPS if skill in shipped else OWN].append(skill_node(skill))
+    groups[OWN] += [node for node in _declarations(modules) if isinstance(node, type)]
     own = load_predicates(modules)
-    for node in nodes:
-        registry.add(_knowing(node, own))
+    for group, nodes in groups.items():
+        for node in nodes:
+            registry.add(_knowing(node, own), group=group)
     for library in sorted(TREES.glob("*.xml")):
-        registry.add_library(library)
+        registry.add_library(library, _EXECUTIVE if library == EXECUTIVE_TREE else _RECOVERY)
     registry.given_keys.update(GOAL_KEYS)
     return registry
 

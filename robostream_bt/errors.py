@@ -49,3 +49,10 @@ def choices(wrong: str, valid: Iterable[str]) -> str:
     nearest = difflib.get_close_matches(wrong, names, n=1)
     listing = f"choose from {', '.join(names)}"
     return f"did you mean '{nearest[0]}'? Otherwise {listing}" if nearest else listing
+
+
+def suggestion(wrong: str, valid: Iterable[str]) -> str:
+    """Such as "did you mean 'x'? ", or nothing. For names that are too many to list."""
+    names = {name.lower(): name for name in valid}
+    nearest = difflib.get_close_matches(wrong.lower(), names, n=1)
+    return f"did you mean '{names[nearest[0]]}'? " if nearest else ""

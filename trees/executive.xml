@@ -63,7 +63,7 @@
   </BehaviorTree>
 
   <!-- Between the steps of a goal the arm stays near its work, and goes home only if the look asks for that. -->
-  <BehaviorTree ID="LookPastArm">
+  <BehaviorTree ID="LookPastArm" _description="Look; and again from home, if the arm hides an object.">
     <Sequence name="look past the arm">
       <SubTree ID="Look"/>
       <Fallback name="see enough, or go home and look again">
@@ -76,7 +76,7 @@
     </Sequence>
   </BehaviorTree>
 
-  <BehaviorTree ID="ClearView">
+  <BehaviorTree ID="ClearView" _description="Get the arm out of the camera's view of the work area.">
     <ForceSuccess name="get the arm out of the view, if it can be">
       <RestartingFallback name="it is, or it goes">
         <WorkAreaInView/>
@@ -88,7 +88,7 @@
     </ForceSuccess>
   </BehaviorTree>
 
-  <BehaviorTree ID="Choose">
+  <BehaviorTree ID="Choose" _description="Have the model or search propose steps until one passes Check.">
     <Fallback name="the model, or else search">
       <Sequence name="ask the model">
         <RememberStep task="{task}"/>
@@ -117,7 +117,7 @@
     </Fallback>
   </BehaviorTree>
 
-  <BehaviorTree ID="Check">
+  <BehaviorTree ID="Check" _description="Test a step's preconditions, plan its motions, and ask for any approval.">
     <Sequence name="check">
       <Examine proposal="{proposal}" verdict="{verdict}"/>
       <PreconditionsHold verdict="{verdict}"/>
@@ -126,7 +126,7 @@
     </Sequence>
   </BehaviorTree>
 
-  <BehaviorTree ID="Act">
+  <BehaviorTree ID="Act" _description="Carry out a checked step under guard, look, and confirm its effect.">
     <Sequence name="act">
       <Preview clearance="{clearance}"/>
       <ForceSuccess name="one go, or several">
@@ -151,7 +151,7 @@
     </Sequence>
   </BehaviorTree>
 
-  <BehaviorTree ID="EmptyHand">
+  <BehaviorTree ID="EmptyHand" _description="Set down whatever is held.">
     <OneStep name="empty the hand">
       <IfThenElse name="if it holds something">
         <ProposeSettingDown proposal="{proposal}"/>
@@ -165,7 +165,7 @@
   </BehaviorTree>
 
   <!-- A resumed run ticks this first, and then its own tree from where that was. -->
-  <BehaviorTree ID="Reconcile">
+  <BehaviorTree ID="Reconcile" _description="On resuming, find out what is held and whether the last step was done.">
     <Sequence name="find out how things stand">
       <AwaitConsent question="Check the gripper, then raise the arm and take it home"/>
       <CheckHand opening="{opening}" closed="{closed}"/>

@@ -1,20 +1,17 @@
 """The commands that work on tree files: check, dry-run, nodes and draw. None of them moves anything."""
 
 import dataclasses
-import itertools
 import json
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
-from rich.console import Console
-from rich.table import Table
-from rich.text import Text
 
 from robostream_bt import engine
+from robostream_bt.cli.node_tables import named_node, print_groups, print_ports
 from robostream_bt.cli.options import MainOption, PluginOption, SetOption, assignments, node_registry
 from robostream_bt.engine.dry_runner import MAX_TICKS, PERIOD
-from robostream_bt.errors import InputError, choices
+from robostream_bt.errors import InputError
 
 TreeArgument = Annotated[Path, typer.Argument(metavar="TREE.xml", help="A BehaviorTree.CPP format 4 file.")]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
@@ -94,30 +91,30 @@ def dry_run(
 
 def nodes(
     node_id: Annotated[
-        str | None, typer.Argument(metavar="[ID]", help="Show this node's ports in full.")
+        str | None, typer.Argument(metavar="[ID]", help="A node, such as PlaceOn, to see its ports in full.")
     ] = None,
+    everything: Annotated[
+        bool, typer.Option("--all", help="Also list the parts of the executive's own loop.")
+    ] = False,
     palette: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Write the nodes as a model file for Groot2.")
+        Path | None, typer.Option(metavar="FILE", help="Write every node to a model file for Groot2.")
     ] = None,
     plugin: PluginOption = None,
-    as_json: JsonOption = False,
+    as_json: Annotated[bool, typer.Option("--json", help="Print every node, as one JSON object.")] = False,
 ) -> None:
-    """List the nodes and library trees that a tree can use."""
+    """List the nodes that you can build a tree from, by job."""
     registry = node_registry(plugin)
-    known = engine.list_nodes(registry)
-    listed = [node for node in known if node_id in (None, node["id"])]
-    if node_id is not None and not listed:
-        raise InputError(f"unknown node '{node_id}'; {choices(node_id, (node['id'] for node in known))}")
+    listed = engine.list_nodes(registry)
+    if node_id is not None:
+        listed = [named_node(listed, node_id)]
     if palette:
         _write(palette, engine.palette_xml(registry))
     if as_json:
         typer.echo(json.dumps({"nodes": listed}))
     elif node_id is not None:
-        _print_ports(listed[0])
+        print_ports(listed[0])
     elif not palette:
-        for kind, of_kind in itertools.groupby(listed, key=lambda node: node["kind"]):
-            _print_table((f"{kind}s", ""), [(node["id"], _summary(node)) for node in of_kind])
-            typer.echo()
+        print_groups(listed, [group for group in registry.groups() if everything or not group.internal])
 
 
 def draw(
@@ -134,36 +131,6 @@ def draw(
     if out.suffix.lower() != ".svg":
         raise InputError("the picture is SVG; give a name that ends in .svg", out)
     _write(out, engine.draw_file(tree, node_registry(plugin), main, fold=fold))
-
-
-def _summary(node: dict[str, Any]) -> str:
-    ports = [port["name"] if port["required"] else f"[{port['name']}]" for port in node["ports"]]
-    return node["description"] + (f"\nPorts: {' '.join(ports)}" if ports else "")
-
-
-def _print_ports(node: dict[str, Any]) -> None:
-    typer.echo(f"{node['id']} ({node['kind']}): {node['description']}")
-    rows = [
-        (
-            port["name"],
-            port["direction"],
-            port["type"],
-            "required" if port["required"] else port["default"] or "",
-            port["description"],
-        )
-        for port in node["ports"]
-    ]
-    if rows:
-        _print_table(("Port", "Direction", "Type", "Default", "Meaning"), rows)
-
-
-def _print_table(headings: tuple[str, ...], rows: list[Any]) -> None:
-    table = Table(box=None, pad_edge=False)
-    for heading in headings:
-        table.add_column(heading, no_wrap=heading == headings[0], overflow="fold")
-    for row in rows:
-        table.add_row(*map(Text, row))
-    Console().print(table)
 
 
 def _write(path: Path, text: str) -> None:

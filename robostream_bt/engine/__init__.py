@@ -52,6 +52,7 @@ from robostream_bt.engine.dry_runner import DryRun, Leaves, dry_run, read_leaves
 from robostream_bt.engine.kinds import Action, Condition, Control, Decorator
 from robostream_bt.engine.macro import Macro
 from robostream_bt.engine.node import Node
+from robostream_bt.engine.node_group import NodeGroup
 from robostream_bt.engine.palette import list_nodes, palette_xml
 from robostream_bt.engine.ports import InOut, Input, Output, Port
 from robostream_bt.engine.registry import Registry
@@ -92,6 +93,7 @@ __all__ = [
     "Macro",
     "Node",
     "NodeError",
+    "NodeGroup",
     "Output",
     "Parallel",
     "ParallelAll",

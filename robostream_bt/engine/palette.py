@@ -23,6 +23,8 @@ def list_nodes(registry: Registry) -> list[dict[str, Any]]:
             "id": model.node_id,
             "kind": model.kind.value,
             "builtin": registry.is_builtin(model.node_id),
+            "group": registry.group(model.node_id).title,
+            "internal": registry.group(model.node_id).internal,
             "description": _summary(model),
             "ports": [_listed(port) for port in model.ports.values()],
         }

@@ -14,6 +14,7 @@ from robostream_bt.engine import builtin
 from robostream_bt.engine.adapter import Adapter
 from robostream_bt.engine.model import NodeModel
 from robostream_bt.engine.node import Node
+from robostream_bt.engine.node_group import BUILT_IN_GROUPS, OWN, NodeGroup, built_in_group
 from robostream_bt.engine.status import Kind
 from robostream_bt.engine.xml_loader.document import Definition, read_document
 from robostream_bt.engine.xml_loader.problems import Problems
@@ -36,8 +37,10 @@ class Registry:
         self.classes = {cls.node_id: cls for cls in classes if cls.kind is not Kind.SUBTREE}
         self.trees: dict[str, Definition] = {}
         self.given_keys: set[str] = set()
+        self._node_groups = {node_id: built_in_group(cls.kind) for node_id, cls in self.classes.items()}
+        self._tree_groups: dict[str, NodeGroup] = {}
 
-    def add(self, factory: Factory, node_id: str | None = None) -> Factory:
+    def add(self, factory: Factory, node_id: str | None = None, group: NodeGroup = OWN) -> Factory:
         """Register a Node class, or a py_trees leaf: anything that ``factory(name=...)`` makes one of.
 
         Returns ``factory``, so that this can decorate a class.
@@ -46,12 +49,12 @@ class Registry:
         _check_declaration(cls)
         earlier = self.classes.get(cls.node_id)
         if earlier is None or (earlier.gives_way and not cls.gives_way):
-            self.classes[cls.node_id] = cls
+            self.classes[cls.node_id], self._node_groups[cls.node_id] = cls, group
         elif earlier is not cls and (earlier.gives_way or not cls.gives_way):
             raise InputError(f"a node '{cls.node_id}' is already registered; give this one another node_id")
         return factory
 
-    def add_library(self, xml_path: str | Path) -> None:
+    def add_library(self, xml_path: str | Path, group: NodeGroup = OWN) -> None:
         """Let every file call the trees of this one as subtrees, with no include."""
         problems = Problems()
         document = read_document(Path(xml_path), problems)
@@ -63,12 +66,23 @@ class Registry:
                 )
         problems.raise_errors()
         self.trees |= document.trees
+        self._tree_groups = dict.fromkeys(document.trees, group) | self._tree_groups
 
     def models(self) -> list[NodeModel]:
         """Every node type and library tree, by kind and then by ID. A node hides the tree of its ID."""
         models = [cls.model() for cls in self.classes.values()]
         models += [tree.model for tree_id, tree in self.trees.items() if tree_id not in self.classes]
         return sorted(models, key=lambda model: (model.kind, model.node_id))
+
+    def group(self, node_id: str) -> NodeGroup:
+        """The heading of a node type or library tree."""
+        return self._node_groups.get(node_id) or self._tree_groups.get(node_id, OWN)
+
+    def groups(self) -> list[NodeGroup]:
+        """In the order of a listing: a user's own, then as they were added, the built-in, the internal."""
+        used = dict.fromkeys([*self._node_groups.values(), *self._tree_groups.values()])
+        rank = {OWN: -1} | {group: number for number, group in enumerate(BUILT_IN_GROUPS, 1)}
+        return sorted(used, key=lambda group: (group.internal, rank.get(group, 0)))
 
     def present_id(self, node_id: str) -> str:
         """The ID of the node that a tree means, which may have been renamed since the tree was written."""

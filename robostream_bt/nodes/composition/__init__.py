@@ -1,5 +1,6 @@
 """The nodes that tasks are written in. Each is an XML tag and a Python class alike."""
 
+from robostream_bt.engine import Node, NodeGroup
 from robostream_bt.nodes.composition.goals import Achieve, RememberScene, RestoreScene
 from robostream_bt.nodes.composition.library import Look, TaskMacro
 from robostream_bt.nodes.composition.mission import Mission
@@ -35,15 +36,23 @@ from robostream_bt.nodes.signals import (
     WaitForSignal,
 )
 
-TASK_NODES = (
-    *(Achieve, Policy, Look, RememberScene, RestoreScene),
-    *MOTION_NODES,
-    *(Holds, FindObject, FindObjects, ForEachObject, FindPlace),
-    *(WaitForChange, AskOperator, Tell, Fail),
-    *SIGNAL_NODES,
-)
+#: The nodes of the installed skills join this group.
+STEPS = NodeGroup("Handle an object, in one checked step")
+
+TASK_NODES: dict[NodeGroup, tuple[type[Node], ...]] = {
+    NodeGroup("Reach a goal"): (Achieve, Policy, RememberScene, RestoreScene),
+    STEPS: (),
+    NodeGroup("Look, find and test"): (
+        *(Look, WaitForChange, Holds),
+        *(FindObject, FindObjects, ForEachObject, FindPlace),
+    ),
+    NodeGroup("Move the arm and the gripper"): MOTION_NODES,
+    NodeGroup("Talk to the operator"): (AskOperator, Tell, Fail),
+    NodeGroup("Talk to machines, servers and ROS"): SIGNAL_NODES,
+}
 
 __all__ = [
+    "STEPS",
     "TASK_NODES",
     "Achieve",
     "AskOperator",
