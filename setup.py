@@ -38,6 +38,7 @@ setup(
             "*.yaml",
             "*/*.yaml",
             "static/*",
+            "starter/*.in",
         ]
     },
     data_files=[

@@ -24,6 +24,13 @@ adapters=sim/robostream_sim/outside/adapters
 diff -r -x __pycache__ "$source/$adapters" "$VIRTUAL_ENV"/lib/python3*/site-packages/"${adapters#sim/}"
 robostream run "$source/examples/small_simulator.py" --out through-the-bridge | grep "own check passes"
 
+echo "A user's own package:"
+robostream new my-shop
+python -m pip install -q './my-shop[test]'
+python -m pytest -q my-shop
+robostream check my-shop/my_shop/task.xml
+python -m pip uninstall -q -y my-shop
+
 echo "On a Dask cluster:"
 python - <<'PYTHON'
 import json, subprocess

@@ -31,9 +31,9 @@ _MEANINGS = {
 }
 
 
-def node_id_of(skill: Skill) -> str:
+def node_id_of(skill_name: str) -> str:
     """``place_on`` is ``PlaceOn``."""
-    return "".join(word.capitalize() for word in skill.name.replace("-", "_").split("_"))
+    return "".join(word.capitalize() for word in skill_name.replace("-", "_").split("_"))
 
 
 def skill_node(skill: Skill) -> type[TaskMacro]:
@@ -61,7 +61,7 @@ def skill_node(skill: Skill) -> type[TaskMacro]:
 
     class SkillNode(TaskMacro):
         __doc__ = skill.summary
-        node_id, gives_way = node_id_of(skill), skill.gives_way
+        node_id, gives_way = node_id_of(skill.name), skill.gives_way
         ports = tuple(map(_port, skill.arguments))
 
         def expand(self) -> Node:
