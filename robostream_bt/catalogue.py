@@ -171,10 +171,11 @@ def _declarations(modules: Iterable[str]) -> list[Declaration]:
     for name in modules:
         module = plugins.import_module(name)
         if not (declared := list(_offered(module))) and not any(map(_is_part, vars(module).values())):
-            kinds = (
-                "no Skill and no node class, nor a Predicate, nor a class that a setting or a Policy can name"
+            raise InputError(
+                "this plugin declares no Skill and no node class, relation, detector, gripper or policy; give "
+                "one a name at the top level of the file. 'robostream new' writes an example",
+                name,
             )
-            raise InputError(f"this plugin declares {kinds}", name)
         found += declared
     for group in ("predicates", "skills", "nodes"):
         for name in sorted(plugins.names(group), key=lambda name: name == _SHIPPED):

@@ -19,6 +19,15 @@ MAX_DEPTH = 32
 MAX_VALUES = 50_000  # counted with YAML aliases expanded
 #: Tried in turn, unless a byte order mark names another. The last reads any bytes, so none is ever guessed.
 _ENCODINGS = ["utf-8", "windows-1252", "latin-1"]
+#: What is wanted, for the faults that pydantic words in Python's terms.
+_WANTED = {
+    **dict.fromkeys(("tuple_type", "list_type"), "expected a list, as in [a, b, c]"),
+    **dict.fromkeys(("model_type", "dict_type"), "expected keys with values, as in {key: value}"),
+    **dict.fromkeys(("float_parsing", "float_type"), "expected a number with no unit"),
+    **dict.fromkeys(("int_parsing", "int_type", "int_from_float"), "expected a whole number"),
+    **dict.fromkeys(("bool_parsing", "bool_type"), "expected true or false"),
+    "string_type": "expected text",
+}
 
 Location = tuple[str | int, ...]
 
@@ -79,7 +88,7 @@ def read_text(path: str | Path, max_bytes: int = MAX_BYTES) -> str:
         with Path(path).open("rb") as stream:
             raw = stream.read(max_bytes + 1)
     except OSError as error:
-        raise InputError(f"cannot read the file: {error.strerror}", path) from None
+        raise InputError(f"cannot read the file: {_why_unread(error, Path(path))}", path) from None
     if len(raw) > max_bytes:
         raise InputError(f"the file is larger than the limit of {max_bytes:,} bytes", path)
     if not raw:  # the decoder would log a warning
@@ -89,6 +98,15 @@ def read_text(path: str | Path, max_bytes: int = MAX_BYTES) -> str:
     if text is None or "\0" in text or decoded.original_encoding == _ENCODINGS[-1]:
         raise InputError("this is not a text file; save it as UTF-8", path)
     return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _why_unread(error: OSError, path: Path) -> str:
+    if isinstance(error, IsADirectoryError):
+        return "this is a folder; name a file in it"
+    if isinstance(error, FileNotFoundError):
+        start = "" if path.is_absolute() else ", which starts from the folder that you are in"
+        return f"it does not exist; check the path{start}"
+    return str(error.strerror)
 
 
 def read_document(path: str | Path, schema: type[T]) -> Document[T]:
@@ -109,10 +127,12 @@ def first_problem(invalid: pydantic.ValidationError) -> tuple[Location, str]:
     """Where the first wrong value is, and a cause that starts with its name."""
     problem = invalid.errors()[0]
     location, message = problem["loc"], problem["msg"].removeprefix("Value error, ")
+    message = _WANTED.get(problem["type"], message)
     if isinstance(inner := problem.get("ctx", {}).get("error"), _KeyProblem):
         location = (*location, inner.key)
     elif problem["type"] == "missing":
         message = "this is required" if isinstance(location[-1], str) else "a number is missing"
+        message += "; start the file with the line 'format: 1'" * (location == ("format",))
     elif problem["input"] is None:
         message = "it has no value"
     elif not isinstance(problem["input"], dict) and problem["type"] != "value_error":
@@ -161,7 +181,12 @@ def _parse(text: str, path: Path, lines: dict[Location, int]) -> Any:
         start = error.context_mark
         begun = f" ({error.context} that starts on line {start.line + 1})" if start else ""
         line = error.problem_mark.line + 1 if error.problem_mark else None
-        raise InputError(f"not valid YAML or JSON: {error.problem}{begun}", path, line) from None
+        remedy = (
+            "this looks like XML"
+            if text.lstrip().startswith("<")
+            else "check the brackets, quotes and indentation"
+        )
+        raise InputError(f"not valid YAML or JSON: {error.problem}{begun}; {remedy}", path, line) from None
     except (yaml.YAMLError, ValueError) as error:
         raise InputError(f"not valid YAML or JSON: {str(error).splitlines()[0]}", path) from None
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import importlib
 import importlib.util
+import os
 import sys
 import traceback
 import zlib
@@ -34,7 +35,12 @@ def load(group: str, name: str) -> Any:
             raise ComponentError(
                 f"'{name}' ({group}) cannot be loaded from {entry.value}: {fault}"
             ) from error
-    raise InputError(f"'{name}' is not among the installed {group}; {choices(name, names(group))}")
+    raise not_installed(group, name)
+
+
+def not_installed(group: str, name: str) -> InputError:
+    kind = "motion planners" if group == "motion" else group.replace("_", " ")
+    return InputError(f"'{name}' is not among the installed {kind}; {choices(name, names(group))}")
 
 
 def load_all(group: str) -> list[Any]:
@@ -60,6 +66,8 @@ def lacking(offer: type, seam: type) -> list[str]:
 def import_module(name: str) -> ModuleType:
     """Import a user's module, given as a dotted name or as the path of a .py file. Each is run only once."""
     path = Path(name).resolve()
+    if path.suffix == ".py" and not os.path.isfile(path):  # noqa: PTH113  # Path raises on a long name
+        raise InputError("cannot load the plugin: there is no such file; check the path", name)
     try:
         return _import_file(path) if path.suffix == ".py" else importlib.import_module(name)
     except Exception as error:
@@ -79,8 +87,8 @@ def _import_file(path: Path) -> ModuleType:
             return module
     name = f"_plugin_{path.stem}_{zlib.crc32(bytes(path)):x}"
     spec = importlib.util.spec_from_file_location(name, path)
-    if spec is None or spec.loader is None or not path.is_file():
-        raise FileNotFoundError("there is no such file")
+    if spec is None or spec.loader is None:
+        raise ImportError("Python cannot import this file")
     module = sys.modules[name] = importlib.util.module_from_spec(spec)
     try:
         spec.loader.exec_module(module)

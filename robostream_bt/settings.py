@@ -135,6 +135,5 @@ def _checked(values: Mapping[str, Any], origins: Mapping[str, str]) -> Settings:
         return Settings(**values)
     except pydantic.ValidationError as invalid:
         problem = invalid.errors()[0]
-        raise InputError(
-            f"{origins[str(problem['loc'][0])]}: {problem['msg']}, not {problem['input']!r}"
-        ) from None
+        wanted = problem["msg"].replace("Input should", "it should", 1)
+        raise InputError(f"{origins[str(problem['loc'][0])]}: {wanted}, not {problem['input']!r}") from None

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shlex
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
@@ -11,7 +12,7 @@ from typing import Any
 from py_trees.behaviour import Behaviour
 
 from robostream_bt.catalogue import examples, open_backend
-from robostream_bt.errors import InputError, choices
+from robostream_bt.errors import InputError, suggestion
 from robostream_bt.execution.context import Operator
 from robostream_bt.executive import Executive, Run, RunSpec, Session
 from robostream_bt.goals.request import GoalRequest
@@ -27,7 +28,10 @@ from robostream_bt.tasks import NamedTask, WorldTask, find_task, named_tasks, wo
 #: The name of a task or example, the path of an XML file, the root of a tree, or None for a goal alone.
 Runnable = str | Path | Behaviour | None
 
-_NOTHING_TO_RUN = "give a task, a tree file, or a goal (--goal, --say or --goal-image)"
+_NOTHING_TO_RUN = (
+    "give a task, a tree file, or a goal (--goal, --say or --goal-image). "
+    "Try 'robostream run tower-three', or see 'robostream tasks'"
+)
 
 
 def run(what: Runnable = None, **options: Any) -> Result:
@@ -150,6 +154,15 @@ def _named_task(what: Runnable) -> NamedTask | None:
     if not isinstance(what, str) or Path(what).suffix.lower() == ".xml":
         return None
     if (task := find_task(what)) is None:
-        listed = choices(what, [*named_tasks(), *examples()])
-        raise InputError(f"'{what}' is neither a task nor an .xml file; {listed}")
+        raise InputError(f"'{what}' is neither a task nor an .xml file; {_instead_of(what)}")
     return task
+
+
+def _instead_of(what: str) -> str:
+    if Path(what).suffix.lower() in (".yaml", ".yml"):
+        return "give a scene with --scene, a cell with --cell, or settings with --config"
+    if "(" in what:
+        return f"for a goal, write --goal {shlex.quote(what)}"
+    if len(what.split()) > 2:
+        return f"for an instruction, write --say {shlex.quote(what)}"
+    return f"{suggestion(what, [*named_tasks(), *examples()])}'robostream tasks' lists the tasks"

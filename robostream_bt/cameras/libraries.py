@@ -21,7 +21,7 @@ def _library(module: str, purpose: str, extra: str, system_packages: str) -> Any
         return importlib.import_module(module)
     except (ImportError, OSError) as error:
         if isinstance(error, ModuleNotFoundError):
-            remedy = f"which is not installed; run pip install '.[{extra}]' in the project's folder"
+            remedy = f"which is not installed; run pip install '.[{extra}]' in your clone of robostream_bt"
         else:
             remedy = f"which cannot be loaded ({error}); run sudo apt install {system_packages}"
         raise ComponentError(f"{purpose} needs {module}, {remedy}") from None

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 import typer
 
 from robostream_bt import plugins
@@ -26,32 +28,31 @@ from robostream_bt.cli import (
     teach_pose,
     trees,
 )
+from robostream_bt.cli.panels import Job, job_of
 from robostream_bt.cli.usage import PlainCommand, PlainGroup
+
+_HELP = """A behavior-tree task executive for robot arms.
+
+Try it in the simulator:  robostream run hide-and-restore
+Start your own task:      robostream new my-cell
+Read about a command:     robostream COMMAND --help
+"""
 
 
 def build_app() -> typer.Typer:
     app = typer.Typer(
-        help="A behavior-tree task executive for robot arms. Try: robostream run hide-and-restore",
-        cls=PlainGroup,
-        no_args_is_help=True,
-        add_completion=False,
-        pretty_exceptions_enable=False,
+        help=_HELP, cls=PlainGroup, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False
     )
-    panels = {
-        "Run": (
-            run.run,
-            shell.shell,
-            resume.resume,
-            control.control,
-            tasks.tasks,
-            *plugins.load_all("commands"),
-        ),
-        "Compose": (new.new, trees.check, trees.dry_run, trees.nodes, trees.draw),
-        "Inspect": (inspect.inspect, explain.explain, replay.replay, export.export),
-        "Look": (snapshot.snapshot, perceive.perceive, ask.ask, teach.teach, calibrate.calibrate),
-        "Set up": (doctor.doctor, recover.recover, teach_pose.teach_pose),
+    jobs: dict[Job, list[Callable[..., None]]] = {
+        Job.RUN: [run.run, tasks.tasks, shell.shell, control.control, resume.resume],
+        Job.COMPOSE: [new.new, trees.nodes, trees.check, trees.dry_run, trees.draw],
+        Job.INSPECT: [inspect.inspect, explain.explain, replay.replay, export.export],
+        Job.LOOK: [snapshot.snapshot, perceive.perceive, ask.ask, teach.teach, calibrate.calibrate],
+        Job.SET_UP: [doctor.doctor, teach_pose.teach_pose, recover.recover],
     }
-    for panel, commands in panels.items():
-        for command in commands:
-            app.command(cls=PlainCommand, rich_help_panel=panel)(command)
+    for command in plugins.load_all("commands"):
+        jobs.setdefault(job_of(command), []).append(command)
+    for job in Job:
+        for command in jobs.get(job, ()):
+            app.command(cls=PlainCommand, rich_help_panel=job)(command)
     return app

@@ -45,7 +45,7 @@ def ask(
     flags: Flags,
     config: options.ConfigOption = None,
 ) -> None:
-    """Answer a spatial question about a run or a frame, such as 'what is under the cup?'."""
+    """Ask about a run or a camera frame, such as 'what is under the cup?'."""
     paths = [word for word in words if os.path.exists(word) or _LIKE_A_PATH.fullmatch(word)]  # noqa: PTH110
     if not paths and len(words) == 2 and not (scene or "backend" in flags):
         paths = [word for word in words if " " not in word][:1]  # a folder that is not there

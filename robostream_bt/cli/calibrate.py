@@ -40,11 +40,9 @@ _MILLIMETRE = 0.001
 def calibrate(
     scene: options.SceneOption = None,
     camera: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Which one; by default the first.")
+        str | None, typer.Option(metavar="NAME", help="Which camera; by default the first.")
     ] = None,
-    on_hand: Annotated[
-        bool, typer.Option("--on-hand", help="It is on the hand; find its pose there.")
-    ] = False,
+    on_hand: Annotated[bool, typer.Option("--on-hand", help="The camera is mounted on the hand.")] = False,
     *,
     flags: Flags,
     config: options.ConfigOption = None,
@@ -54,7 +52,7 @@ def calibrate(
     ] = None,
     as_json: options.JsonOption = False,
 ) -> None:
-    """Find a camera's pose from the arm's own motions. Clear the table first."""
+    """Find where a camera is by moving the arm. Clear the table first."""
     settings = load_settings(flags, config).model_copy(update=_WITHOUT_MODELS)
     directory, console = (
         unused_directory(out, "mount.json" if on_hand else "camera.json"),

@@ -16,7 +16,7 @@ def control(
     command: Annotated[
         str, typer.Argument(help=", ".join(f"{name} {takes}".strip() for name, takes in COMMANDS.items()))
     ],
-    argument: Annotated[str, typer.Argument(show_default=False)] = "",
+    argument: Annotated[str, typer.Argument(show_default=False, help="The NODE, on|off or TEXT.")] = "",
 ) -> None:
-    """Send a live run a command, from another terminal."""
+    """Pause, step, halt or answer a live run, from another terminal."""
     send(directory, command, argument)

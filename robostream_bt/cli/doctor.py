@@ -26,7 +26,7 @@ _STYLES = {"ok": "green", "absent": "yellow", "skipped": "dim", "failed": "bold 
 
 @with_flags("backend", "backend_config", "robot", "cell", "motion", *MODEL, "segmenter", "plugins")
 def doctor(*, flags: Flags, config: options.ConfigOption = None, as_json: options.JsonOption = False) -> None:
-    """Check the settings, the model server, the optional components, and a robot on ROS. Nothing moves."""
+    """Check the installation, the settings, the model server and a robot on ROS. Nothing moves."""
     console, findings = Console(stderr=as_json, highlight=False), []
     with console.status("Checking"):
         for finding in map(_without_key, _examine(flags, config)):

@@ -20,11 +20,12 @@ _WIDEST = 110  # columns
 def explain(
     directory: options.RunDirArgument,
     words: Annotated[
-        list[str] | None, Argument(metavar="[OBJECT]", help="Such as 'red cube', 'the cup' or '#2'.")
+        list[str] | None,
+        Argument(metavar="[OBJECT]", help="An object to ask about, such as 'red cube', 'the cup' or '#2'."),
     ] = None,
     named: Annotated[str | None, Option("--object", metavar="NAME", help="The same as OBJECT.")] = None,
     step: Annotated[
-        int | None, Option(metavar="N", help="Explain this step; or the object as it was after it.")
+        int | None, Option(metavar="N", help="Explain this step; with OBJECT, say where that was after it.")
     ] = None,
     as_json: options.JsonOption = False,
 ) -> None:

@@ -21,7 +21,7 @@ def export(
     ] = 3.0,
     as_json: options.JsonOption = False,
 ) -> None:
-    """Write a run as MCAP for Foxglove, as a GIF or video, or its last scene as a mesh."""
+    """Save a run as a video, a GIF, MCAP for Foxglove, or a mesh of its last scene."""
     from robostream_bt.inspector.export import export_run
 
     notes = export_run(directory, out, speed)

@@ -9,62 +9,140 @@ from typing import Annotated, Any
 
 from typer import Option
 
-from robostream_bt.cli.options import CELL_PANEL, WATCH_PANEL, PluginOption
+from robostream_bt.cli.options import PluginOption
+from robostream_bt.cli.panels import Panel
 
 #: The settings that the user gave as flags, as ``load_settings`` takes them.
 Flags = Mapping[str, Any]
 Command = Callable[..., None]
 
-_PLANNER, _PERCEPTION = "Planner", "Perception"
 _TEXT = str | None
 
 
-def _flag(kind: Any, spelling: str, metavar: str | None, panel: str | None, help: str) -> Any:
+def _flag(kind: Any, spelling: str, metavar: str | None, panel: Panel, help: str) -> Any:
     return Annotated[kind, Option(spelling, metavar=metavar, help=help, rich_help_panel=panel)]
 
 
-def _switch(spelling: str, panel: str | None, help: str) -> Any:
+def _switch(spelling: str, panel: Panel, help: str) -> Any:
     return _flag(bool | None, spelling, None, panel, help)
 
 
 _FLAGS = {
-    "backend": _flag(_TEXT, "--backend", "NAME", CELL_PANEL, "The robot or simulator; mujoco by default."),
-    "backend_config": _flag(_TEXT, "--backend-config", "FILE", CELL_PANEL, "The backend's own settings."),
-    "robot": _flag(_TEXT, "--robot", "NAME|FILE", CELL_PANEL, "panda (default), fr3, ur5e or a robot file."),
-    "cell": _flag(_TEXT, "--cell", "FILE", CELL_PANEL, "Keep-outs, fixtures, places and known objects."),
-    "signals": _flag(_TEXT, "--signals", "FILE", CELL_PANEL, "Devices, their signals, and interlocks."),
-    "motion": _flag(_TEXT, "--motion", "NAME", CELL_PANEL, "The motion planner: builtin or moveit."),
-    "seed": _flag(int | None, "--seed", "N", CELL_PANEL, "Sets a simulator's layout, light and noise."),
-    "realtime": _switch("--realtime", CELL_PANEL, "Run a simulator no faster than a robot."),
-    "approve": _switch(
-        "--approve/--no-approve", WATCH_PANEL, "Ask before each step. On hardware it is the default."
+    "backend": _flag(
+        _TEXT,
+        "--backend",
+        "NAME",
+        Panel.CELL,
+        "What to drive: mujoco (the built-in simulator, and the default), gazebo, or ros for a real arm.",
     ),
-    "plan_only": _switch("--plan-only", WATCH_PANEL, "Show the grasps and paths, and move nothing."),
+    "backend_config": _flag(
+        _TEXT, "--backend-config", "FILE", Panel.CELL, "The backend's own settings, such as ROS topics."
+    ),
+    "robot": _flag(
+        _TEXT,
+        "--robot",
+        "NAME|FILE",
+        Panel.CELL,
+        "The arm: panda (the default), fr3, ur5e, or your own robot file.",
+    ),
+    "cell": _flag(
+        _TEXT,
+        "--cell",
+        "FILE",
+        Panel.CELL,
+        "The workcell: keep-out zones, fixtures, named places and known objects.",
+    ),
+    "signals": _flag(
+        _TEXT,
+        "--signals",
+        "FILE",
+        Panel.CELL,
+        "The machines around the robot, with their signals and interlocks.",
+    ),
+    "motion": _flag(_TEXT, "--motion", "NAME", Panel.CELL, "The motion planner: builtin or moveit."),
+    "seed": _flag(int | None, "--seed", "N", Panel.SIMULATOR, "Picks the random layout, light and noise."),
+    "realtime": _switch("--realtime", Panel.SIMULATOR, "Run no faster than a real robot would."),
+    "approve": _switch(
+        "--approve/--no-approve", Panel.WATCH, "Ask before each step. This is the default on a real arm."
+    ),
+    "plan_only": _switch("--plan-only", Panel.WATCH, "Show the grasps and paths, and move nothing."),
     "plugins": PluginOption,
-    "segmenter": _flag(_TEXT, "--segmenter", "NAME", _PERCEPTION, "geometric (the default), sam2 or sam3."),
+    "segmenter": _flag(
+        _TEXT,
+        "--segmenter",
+        "NAME",
+        Panel.PERCEPTION,
+        "How objects are found in a frame: geometric (the default), sam2 or sam3.",
+    ),
     "taught": _flag(
-        _TEXT, "--taught", "FILE", _PERCEPTION, "Taught objects; by default those beside the cell."
+        _TEXT,
+        "--taught",
+        "FILE",
+        Panel.PERCEPTION,
+        "The objects that 'teach' has saved; by default the file beside the cell file.",
     ),
     "planner": _flag(
-        _TEXT, "--planner", "NAME", _PLANNER, "search, endpoint or local; by default endpoint if one is set."
+        _TEXT,
+        "--planner",
+        "NAME",
+        Panel.PLANNER,
+        "search (no model), endpoint (a model on a server) or local (a model here). By default search, "
+        "unless there is an endpoint.",
     ),
-    "endpoint": _flag(_TEXT, "--endpoint", "URL", _PLANNER, "An OpenAI-compatible vision model server."),
-    "model": _flag(_TEXT, "--model", "NAME", _PLANNER, "The server's model, or a hub name or folder."),
-    "device": _flag(_TEXT, "--device", "NAME", _PLANNER, "Where local models run; a GPU if there is one."),
+    "endpoint": _flag(
+        _TEXT, "--endpoint", "URL", Panel.PLANNER, "An OpenAI-compatible server of a vision-language model."
+    ),
+    "model": _flag(
+        _TEXT,
+        "--model",
+        "NAME",
+        Panel.PLANNER,
+        "The model's name on the server; for local, a Hugging Face name or a folder.",
+    ),
+    "device": _flag(
+        _TEXT,
+        "--device",
+        "NAME",
+        Panel.PLANNER,
+        "Where local models run, such as cpu or cuda; by default a GPU if there is one.",
+    ),
     "stf_tokens": _flag(
-        _TEXT, "--stf-tokens", "frame|masked", _PLANNER, "One encoder pass a frame, or one for each object."
+        _TEXT,
+        "--stf-tokens",
+        "MODE",
+        Panel.EXPERIMENTS,
+        "How a local model encodes objects: frame (one pass over the image, the default) or masked (one "
+        "for each object).",
     ),
-    "demos": _flag(list[str] | None, "--demo", "RUN_DIR", _PLANNER, "A recorded run to show the model."),
+    "demos": _flag(
+        list[str] | None,
+        "--demo",
+        "RUN_DIR",
+        Panel.PLANNER,
+        "A recorded run to show the model as an example.",
+    ),
     "steps_per_call": _flag(
-        int | None, "--steps-per-call", "N", _PLANNER, "The most steps in one answer; 1 is the paper's way."
+        int | None,
+        "--steps-per-call",
+        "N",
+        Panel.EXPERIMENTS,
+        "The most steps that the model may give in one answer; the RoboStream paper has 1.",
     ),
-    "no_fallback": _switch("--no-fallback", _PLANNER, "Fail where search would stand in for the model."),
-    "paper": _switch("--paper", _PLANNER, "Turn off all that is added to RoboStream's method."),
+    "no_fallback": _switch(
+        "--no-fallback", Panel.PLANNER, "If the model cannot go on, fail instead of planning by search."
+    ),
+    "paper": _switch(
+        "--paper",
+        Panel.EXPERIMENTS,
+        "Use the RoboStream paper's method alone, with none of this project's additions.",
+    ),
     "no_stf_geometry": _switch(
-        "--no-stf-geometry", _PLANNER, "Ablation: leave the tokens' numbers out of the prompt."
+        "--no-stf-geometry", Panel.EXPERIMENTS, "Leave the objects' positions and sizes out of the prompt."
     ),
     "no_cstg": _switch(
-        "--no-cstg", _PLANNER, "Ablation: leave relations, hidden objects and the log out of the prompt."
+        "--no-cstg",
+        Panel.EXPERIMENTS,
+        "Leave the scene graph out of the prompt: relations, hidden objects and past events.",
     ),
 }
 #: What the flags that are not named after a setting stand for. A setting's own flag comes first.

@@ -3,47 +3,85 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
 from robostream_bt import catalogue
+from robostream_bt.cli.panels import Panel
 from robostream_bt.engine import Registry
 from robostream_bt.engine.values import number_or_text
 from robostream_bt.errors import InputError
 from robostream_bt.settings import load_settings
 
-CELL_PANEL, WATCH_PANEL = "Robot and cell", "Watch and control"
+RUN_DIR = "RUN_DIR"
+WATCH_PANEL = Panel.WATCH
 
-RunDirArgument = Annotated[Path, Argument(metavar="RUN_DIR", help="The directory of a run.")]
+
+def _option(*spellings: str, metavar: str | None = None, panel: Panel, help: str) -> Any:
+    return Option(*spellings, metavar=metavar, help=help, rich_help_panel=panel)
+
+
+RunDirArgument = Annotated[
+    Path, Argument(metavar=RUN_DIR, help="A run's directory, which 'run' prints; by default it is in runs/.")
+]
 PluginOption = Annotated[
     list[str] | None,
-    Option(
-        "--plugin", metavar="MODULE", help="A module or .py file with your own relations, skills and nodes."
+    _option(
+        "--plugin",
+        metavar="MODULE",
+        panel=Panel.FILES,
+        help="Load your own skills, nodes and relations from a .py file or module.",
     ),
 ]
-MainOption = Annotated[str | None, Option("--main", metavar="ID", help="Which of the file's trees.")]
-SetOption = Annotated[
-    list[str] | None, Option("--set", metavar="KEY=VALUE", help="Put a value on the tree's blackboard.")
+MainOption = Annotated[
+    str | None, _option("--main", metavar="ID", panel=Panel.TREE, help="Which tree, if the file has several.")
 ]
-JsonOption = Annotated[bool, Option("--json", help="Print one JSON object; all else goes to standard error.")]
+SetOption = Annotated[
+    list[str] | None,
+    _option(
+        "--set",
+        metavar="KEY=VALUE",
+        panel=Panel.TREE,
+        help="Put a value on the blackboard, for the tree to read as {KEY}.",
+    ),
+]
+JsonOption = Annotated[
+    bool, _option("--json", panel=Panel.FILES, help="Print one JSON object; all else goes to standard error.")
+]
 ConfigOption = Annotated[
-    Path | None, Option(metavar="FILE", help="Settings file; robostream.yaml by default, if it is here.")
+    Path | None,
+    _option(
+        metavar="FILE",
+        panel=Panel.FILES,
+        help="A file of settings; by default robostream.yaml, if this folder has one.",
+    ),
 ]
 SceneOption = Annotated[
     Path | None,
-    Option(metavar="FILE", help="A scene file, or an outside simulator's task.", rich_help_panel=CELL_PANEL),
+    _option(
+        metavar="FILE",
+        panel=Panel.SIMULATOR,
+        help="What is on the table: a scene file, or another simulator's task, such as robosuite/Stack.",
+    ),
 ]
 OutOption = Annotated[
-    Path | None, Option(metavar="DIR", help="The run directory; by default a new one in runs/.")
+    Path | None,
+    _option(
+        metavar="DIR", panel=Panel.FILES, help="Where to record the run; by default a new directory in runs/."
+    ),
 ]
 AfterOption = Annotated[
     Path | None,
-    Option(metavar="RUN_DIR", help="Begin with what that run remembers, and check it by looking."),
+    _option(
+        metavar=RUN_DIR,
+        panel=Panel.FILES,
+        help="Start with what an earlier run remembers of the scene, and check it by looking.",
+    ),
 ]
 ChangesOption = Annotated[
     list[str] | None,
-    Option("--with", metavar="SETTING=VALUE", help="A setting that is to differ from the run's own."),
+    Option("--with", metavar="SETTING=VALUE", help="Change one of the run's settings, as in grip_force=30."),
 ]
 
 

@@ -38,20 +38,28 @@ _SHOWN_NAMES = 3
 
 @with_flags("segmenter", "taught", "device", "cell", "plugins")
 def perceive(
-    color: Annotated[Path, typer.Argument(help="The colour image.")],
-    depth: Annotated[Path, typer.Argument(help="Depth aligned to it: 16-bit PNG, float TIFF or .npy.")],
-    camera: Annotated[Path, typer.Option(metavar="FILE", help="The camera file.")],
+    color: Annotated[Path, typer.Argument(metavar="COLOR", help="The colour image.")],
+    depth: Annotated[
+        Path, typer.Argument(metavar="DEPTH", help="Depth aligned to it: 16-bit PNG, float TIFF or .npy.")
+    ],
+    camera: Annotated[
+        Path,
+        typer.Option(
+            metavar="FILE", help="The camera's intrinsics, such as the camera.json that 'snapshot' writes."
+        ),
+    ],
     find: Annotated[
         list[str] | None, typer.Option(metavar="NAMES", help="What to look for, such as 'mug, cereal box'.")
     ] = None,
     robot: Annotated[
         str,
         typer.Option(
-            metavar="NAME|FILE", help="The robot to leave out if the camera is calibrated, or 'none'."
+            metavar="NAME|FILE", help="The robot to ignore in a calibrated camera's frame, or 'none'."
         ),
     ] = "panda",
     labels_out: Annotated[
-        Path | None, typer.Option(metavar="PNG", help="Write one value per object, and 0 for all else.")
+        Path | None,
+        typer.Option(metavar="PNG", help="Write a label image: one value for each object, and 0 elsewhere."),
     ] = None,
     picture: Annotated[Path | None, typer.Option(metavar="PNG", help="Write the labelled picture.")] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,

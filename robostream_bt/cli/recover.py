@@ -23,7 +23,11 @@ def recover(
     flags: Flags,
     config: options.ConfigOption = None,
 ) -> None:
-    """Undo a Franka's reflex or a UR's protective stop. Clear its cause first. A UR's program starts anew."""
+    """Reset a Franka after a reflex, or a UR after a protective stop.
+
+    Clear the cause of the stop first. A UR's program starts again from its beginning.
+    For this command, the backend is ros by default.
+    """
     settings = load_settings(flags, config)
     if "backend" not in settings.model_fields_set:
         settings = settings.changed({"backend": "ros"})

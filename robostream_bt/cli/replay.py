@@ -19,7 +19,7 @@ def replay(
     plugins: options.PluginOption = None,
     as_json: options.JsonOption = False,
 ) -> None:
-    """Run the executive again on a run's record, with no robot or model, and compare its decisions."""
+    """Replay a run with no robot or model, and check that it decides the same."""
     settings = options.assignments("--with", changes) | ({"plugins": plugins} if plugins else {})
     found = api.replay(directory, None, blackboard=None, **settings)
     console, confirmed = Console(stderr=as_json, highlight=False), f"{found.decisions:,} decisions"

@@ -23,9 +23,7 @@ def resume(
     changes: options.ChangesOption = None,
     recover: Annotated[
         bool,
-        typer.Option(
-            "--recover", help="First undo the arm's reflex or protective stop. Clear its cause before."
-        ),
+        typer.Option("--recover", help="Reset the arm's reflex or protective stop. Clear its cause first."),
     ] = False,
     web: run_monitor.WebOption = False,
     port: run_monitor.PortOption = None,
@@ -35,7 +33,7 @@ def resume(
     flags: Flags,
     as_json: options.JsonOption = False,
 ) -> None:
-    """Carry on a run that was killed, halted or has failed: look again, and repeat no finished step."""
+    """Carry on a run that was halted, was killed or failed. No finished step is repeated."""
     settings = {**options.assignments("--with", changes), **flags}
     opening = api.open_resume(
         directory, None, blackboard=None, operator=terminal_operator(), recover=recover, **settings

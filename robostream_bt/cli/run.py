@@ -13,12 +13,11 @@ from robostream_bt.api import open_run
 from robostream_bt.cli import options, run_monitor
 from robostream_bt.cli.flags import METHOD, MODEL, ROBOT, Flags, with_flags
 from robostream_bt.cli.operator import has_terminal, terminal_operator
+from robostream_bt.cli.panels import Panel
 from robostream_bt.engine import runnable_trees
 from robostream_bt.goals.request import GoalRequest
 from robostream_bt.inspector.terminal import printable
 from robostream_bt.runs.directory import unused_directory
-
-_GOAL = "Goal"
 
 
 @with_flags(
@@ -27,24 +26,40 @@ _GOAL = "Goal"
 def run(
     what: Annotated[
         str | None,
-        typer.Argument(metavar="[TASK | TREE.xml]", help="A name from 'robostream tasks', or a tree file."),
+        typer.Argument(
+            metavar="[TASK | TREE.xml]",
+            help="A name from 'robostream tasks', or a tree file. Leave it out to give only a goal.",
+        ),
     ] = None,
     goal: Annotated[
         str | None,
-        typer.Option(metavar="RELATIONS", help="Such as 'on(red cube, blue cube)'.", rich_help_panel=_GOAL),
+        typer.Option(
+            metavar="RELATIONS",
+            help="What must hold in the end, such as 'on(red cube, blue cube)'.",
+            rich_help_panel=Panel.GOAL,
+        ),
     ] = None,
     say: Annotated[
-        str | None, typer.Option(metavar="TEXT", help="An instruction in English.", rich_help_panel=_GOAL)
+        str | None,
+        typer.Option(
+            metavar="TEXT",
+            help="An instruction in English, such as 'put the red cube in the tray'.",
+            rich_help_panel=Panel.GOAL,
+        ),
     ] = None,
     goal_image: Annotated[
         str | None,
         typer.Option(
-            metavar="PNG", help="The wanted arrangement, from the robot's camera.", rich_help_panel=_GOAL
+            metavar="PNG",
+            help="A picture of the wanted arrangement, taken by the robot's camera.",
+            rich_help_panel=Panel.GOAL,
         ),
     ] = None,
     goal_depth: Annotated[
         str | None,
-        typer.Option(metavar="PNG", help="That picture's depth, if you have it.", rich_help_panel=_GOAL),
+        typer.Option(
+            metavar="PNG", help="That picture's depth image, if you have it.", rich_help_panel=Panel.GOAL
+        ),
     ] = None,
     main: options.MainOption = None,
     entries: options.SetOption = None,
@@ -60,7 +75,12 @@ def run(
     out: options.OutOption = None,
     as_json: options.JsonOption = False,
 ) -> None:
-    """Reach a goal, or run a named task or a tree."""
+    """Run a named task or a tree, or reach a goal that you give.
+
+    robostream run tower-three --web
+    robostream run --scene scene.yaml --say "put the red cube on the blue cube"
+    robostream run task.xml --cell cell.yaml --backend ros --robot fr3
+    """
     given, directory = (goal, say, goal_image, goal_depth), unused_directory(out)
     opening = open_run(
         what,

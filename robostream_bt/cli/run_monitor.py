@@ -31,10 +31,10 @@ def _option(spelling: str, help: str, metavar: str | None = None, **limits: Any)
 
 
 _PORT = {"metavar": "PORT", "min": 1, "max": 65534}
-WebOption = Annotated[bool, _option("--web", "Serve the inspector's page on this machine.")]
+WebOption = Annotated[bool, _option("--web", "Watch and control the run in a browser.")]
 PortOption = Annotated[int | None, _option("--port", "The page's port; it implies --web.", **_PORT)]
-GrootOption = Annotated[int | None, _option("--groot", "Serve Groot2's monitor; its usual is 1667.", **_PORT)]
-PausedOption = Annotated[bool, _option("--paused", "Wait for 'resume' from the page or from 'control'.")]
+GrootOption = Annotated[int | None, _option("--groot", "Let Groot2 watch the tree; usually 1667.", **_PORT)]
+PausedOption = Annotated[bool, _option("--paused", "Start paused; go on from the page or 'control'.")]
 
 _GROUNDS = {
     "observed": "the goal was seen to hold",

@@ -49,7 +49,7 @@ def shell(
     out: options.OutOption = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON result a line.")] = False,
 ) -> None:
-    """Take instructions and questions, one a line, in one session that remembers."""
+    """Type instructions and questions one by one; the robot remembers the scene between them."""
     directory, console, worst = unused_directory(out), Console(stderr=as_json, highlight=False), 0
     ending: int | None = None
     given = {"scene": scene, "after": after, "out": directory, "config": config, **flags}

@@ -33,9 +33,14 @@ _WHICH = "Which object in view it is, such as 'the left box' or '#2', if there a
 
 @with_flags(*ROBOT, "cell", "taught")
 def teach(
-    name: Annotated[str, typer.Argument(help="What goals will call it, such as 'spare fuse'.")],
+    name: Annotated[
+        str, typer.Argument(metavar="NAME", help="What goals will call it, such as 'spare fuse'.")
+    ],
     pictures: Annotated[
-        list[Path] | None, typer.Argument(help="Photos that it fills. With none, the cameras look at it.")
+        list[Path] | None,
+        typer.Argument(
+            metavar="[PHOTO]...", help="Close-ups of the object. With none, the cameras look at it."
+        ),
     ] = None,
     which: Annotated[str | None, typer.Option("--object", metavar="DESCRIPTION", help=_WHICH)] = None,
     forget: Annotated[bool, typer.Option("--forget", help="Remove what was taught under the name.")] = False,
@@ -44,7 +49,10 @@ def teach(
     flags: Flags,
     config: options.ConfigOption = None,
 ) -> None:
-    """Learn an object from the cameras or from pictures. Run it again to add other sides. Nothing moves."""
+    """Teach the robot an object's name, from its cameras or from photos. Nothing moves.
+
+    Turn the object and run it again, to add its other sides.
+    """
     settings, name = load_settings(flags, config), " ".join(name.lower().split()).removeprefix("the ")
     taught = TaughtObjects.read(path := taught_file(settings.taught, settings.cell))
     if bool(pictures) + forget + bool(which or scene) > 1:

@@ -24,14 +24,16 @@ _TOOL = "Save only the tool's pose, and leave the posture to the planner."
 
 @with_flags(*ROBOT, "cell")
 def teach_pose(
-    name: Annotated[str, typer.Argument(help="What trees will call it, such as 'above the vice'.")],
+    name: Annotated[
+        str, typer.Argument(metavar="NAME", help="What trees will call it, such as 'above the vice'.")
+    ],
     tool: Annotated[bool, typer.Option("--tool", help=_TOOL)] = False,
     scene: options.SceneOption = None,
     *,
     flags: Flags,
     config: options.ConfigOption = None,
 ) -> None:
-    """Save where the arm stands to the cell file, for GoTo and LookFrom. Nothing moves."""
+    """Save the arm's pose under a name in the cell file, for GoTo and LookFrom. Nothing moves."""
     settings = load_settings(flags, config)
     if settings.cell is None:
         raise InputError("name the cell file to save it in, with --cell FILE")

@@ -8,33 +8,43 @@ from typing import Annotated
 import typer
 
 from robostream_bt import engine
+from robostream_bt.catalogue import examples
 from robostream_bt.cli.node_tables import named_node, print_groups, print_ports
 from robostream_bt.cli.options import MainOption, PluginOption, SetOption, assignments, node_registry
 from robostream_bt.engine.dry_runner import MAX_TICKS, PERIOD
 from robostream_bt.errors import InputError
 
-TreeArgument = Annotated[Path, typer.Argument(metavar="TREE.xml", help="A BehaviorTree.CPP format 4 file.")]
+TreeArgument = Annotated[
+    Path,
+    typer.Argument(metavar="TREE.xml", help="A tree file (BehaviorTree.CPP format 4), or an example's name."),
+]
+_LEAVES = 'What each leaf returns, tick by tick, as in {"Pick": ["RUNNING", "SUCCESS"]}.'
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 
 
 def check(
-    trees: Annotated[list[Path], typer.Argument(metavar="TREE.xml...", help="The files to check.")],
+    trees: Annotated[
+        list[Path], typer.Argument(metavar="TREE.xml...", help="Tree files, or examples' names.")
+    ],
     models: Annotated[
-        list[Path] | None, typer.Option(metavar="FILE", help="A TreeNodesModel that declares foreign nodes.")
+        list[Path] | None,
+        typer.Option(metavar="FILE", help="A TreeNodesModel file that declares another program's nodes."),
     ] = None,
     allow_unknown: Annotated[
-        bool, typer.Option("--allow-unknown", help="Only warn of undeclared nodes and missing subtrees.")
+        bool, typer.Option("--allow-unknown", help="Make unknown nodes and subtrees warnings, not errors.")
     ] = False,
     given: Annotated[
-        list[str] | None, typer.Option(metavar="KEY", help="A key that the blackboard has from the start.")
+        list[str] | None, typer.Option(metavar="KEY", help="A blackboard key that 'run --set' will give.")
     ] = None,
     plugin: PluginOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Report every problem of tree files, with file and line."""
+    """Find the mistakes in tree files, without running them."""
     registry = node_registry(plugin)
     found = [
-        engine.check_tree(tree, registry, models=models or (), allow_unknown=allow_unknown, given=given or ())
+        engine.check_tree(
+            _file(tree), registry, models=models or (), allow_unknown=allow_unknown, given=given or ()
+        )
         for tree in trees
     ]
     problems = list(dict.fromkeys(problem for of_one_file in found for problem in of_one_file))
@@ -52,9 +62,7 @@ def check(
 
 def dry_run(
     tree: TreeArgument,
-    leaves: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="JSON from a leaf's name to its statuses, one a tick.")
-    ] = None,
+    leaves: Annotated[Path | None, typer.Option(metavar="FILE", help=_LEAVES)] = None,
     main: MainOption = None,
     entries: SetOption = None,
     max_ticks: Annotated[
@@ -66,10 +74,10 @@ def dry_run(
     plugin: PluginOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Tick a tree with scripted leaves and a simulated clock, and show what each leaf did."""
+    """Try a tree's logic with no robot: you say what each leaf returns."""
     scripts = engine.read_leaves(leaves) if leaves else engine.Leaves({})
     result = engine.dry_run(
-        tree,
+        _file(tree),
         node_registry(plugin),
         scripts,
         main=main,
@@ -126,11 +134,17 @@ def draw(
     fold: Annotated[bool, typer.Option("--fold", help="Draw each subtree as one node.")] = False,
     plugin: PluginOption = None,
 ) -> None:
-    """Draw a tree as SVG."""
+    """Draw a tree as an SVG picture."""
     out = out or Path(f"{tree.stem}.svg")
     if out.suffix.lower() != ".svg":
         raise InputError("the picture is SVG; give a name that ends in .svg", out)
-    _write(out, engine.draw_file(tree, node_registry(plugin), main, fold=fold))
+    _write(out, engine.draw_file(_file(tree), node_registry(plugin), main, fold=fold))
+
+
+def _file(tree: Path) -> Path:
+    """As for 'run', an example may be given by its name."""
+    example = examples().get(str(tree).lower())
+    return example.tree if example and not tree.is_file() else tree
 
 
 def _write(path: Path, text: str) -> None:

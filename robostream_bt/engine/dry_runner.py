@@ -180,7 +180,8 @@ class _Cast:
         if outline.children or self._registry.is_builtin(model.node_id):
             return None
         cause = (
-            f"""the leaf '{outline.name}' has no script; add "{outline.name}": ["SUCCESS"] to the leaves"""
+            f"the leaf '{outline.name}' has no script of what it returns; "
+            f"""give --leaves a JSON file with {{"{outline.name}": ["SUCCESS"]}}"""
         )
         self._problems.error(f"{cause} ({outline.unknown})" if outline.unknown else cause, outline.element)
         return _ScriptedLeaf(outline, iter(()), self.trace)

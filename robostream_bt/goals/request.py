@@ -35,12 +35,12 @@ class GoalRequest:
     depth: str | None = None
 
     def __post_init__(self) -> None:
+        if self.depth is not None and self.image is None:
+            raise InputError("--goal-depth goes with --goal-image; give the colour picture too")
         if sum(part is not None for part in (self.goal, self.say, self.image)) != 1:
             raise InputError(
                 "give exactly one goal: relations (--goal), a sentence (--say) or a picture (--goal-image)"
             )
-        if self.depth is not None and self.image is None:
-            raise InputError("--goal-depth goes with --goal-image")
         if self.goal is not None:
             parse_goal(self.goal)
         if self.say is not None:

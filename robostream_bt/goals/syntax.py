@@ -58,7 +58,7 @@ def parse_goal(text: str, own: Predicates | None = None, *, condition: bool = Fa
     position, part = 0, ""
     while True:
         if not (match := _RELATION.match(text, position)):
-            raise _error(text, position, "expected a relation such as on(red cube, blue cube)")
+            raise _error(text, position, _not_a_relation(text, position))
         stages[-1][part].append(_phrase(text, match, own, condition or part in _TESTS))
         if match.end() == len(text):
             return tuple(map(_stage, stages))
@@ -73,6 +73,15 @@ def parse_goal(text: str, own: Predicates | None = None, *, condition: bool = Fa
                     text, joiner.start(1), "a stage of a goal is: relations if relations else relations"
                 )
             stages[-1][part := word] = []
+
+
+def _not_a_relation(text: str, position: int) -> str:
+    cause = "expected a relation such as on(red cube, blue cube)"
+    if text.count("(", position) > text.count(")", position):
+        return f"{cause}; a closing bracket is missing"
+    if "(" not in text and len(text.split()) > 2:
+        return f"{cause}; give a sentence in English with --say, or in Achieve's port 'say'"
+    return cause
 
 
 def _stage(parts: dict[str, list[Phrase]]) -> tuple[Phrase, ...]:

@@ -14,7 +14,7 @@ from typing import Any
 
 from robostream_bt.errors import ComponentError, InputError
 
-INSTALL = "pip install '.[models]' in the project's folder"
+INSTALL = "pip install '.[models]' in your clone of robostream_bt"
 #: Working memory is taken to add this share to the weights.
 _HEADROOM = 0.2
 _LIBRARIES = ("torch", "torchvision", "transformers")

@@ -23,7 +23,9 @@ def send(directory: str | Path, command: str, argument: str = "") -> None:
     """Hand a command to a live run's next tick. Raises InputError."""
     line = command_line(command, argument)
     if not is_live(directory):
-        raise InputError("no process is driving this run", directory)
+        raise InputError(
+            "no process is driving this run, as it has ended or died; see 'robostream resume'", directory
+        )
     try:
         with os.fdopen(os.open(Path(directory, FILE_NAME), os.O_WRONLY | os.O_APPEND), "wb") as stream:
             stream.write(f"{line}\n".encode(errors="replace"))

@@ -33,7 +33,9 @@ class Component:
 
 
 def _extra(name: str, purpose: str, modules: Mapping[str, str], libraries: str = "") -> Component:
-    return Component(name, purpose, modules, f"pip install '.[{name}]' in the project's folder", libraries)
+    return Component(
+        name, purpose, modules, f"pip install '.[{name}]' in your clone of robostream_bt", libraries
+    )
 
 
 def _ros(name: str, purpose: str, modules: str, *packages: str) -> Component:

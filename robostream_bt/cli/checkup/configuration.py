@@ -10,7 +10,7 @@ from robostream_bt import plugins
 from robostream_bt.catalogue import load_skills
 from robostream_bt.cli.checkup.diagnosis import Diagnosis, raised
 from robostream_bt.cli.checkup.local import uses_models
-from robostream_bt.errors import InputError, RobostreamError, choices
+from robostream_bt.errors import InputError, RobostreamError
 from robostream_bt.files import read_text
 from robostream_bt.robot import load_cell, load_robot
 from robostream_bt.ros.config import RosConfig, load_config
@@ -69,8 +69,8 @@ def _cell(settings: Settings) -> str:
 
 def _backend(settings: Settings) -> str:
     for group, name in (("backends", settings.backend), ("motion", settings.motion)):
-        if name is not None and name not in (installed := plugins.names(group)):
-            raise InputError(f"'{name}' is not among the installed {group}; {choices(name, installed)}")
+        if name is not None and name not in plugins.names(group):
+            raise plugins.not_installed(group, name)
     if settings.backend == "ros":
         _ros_config(settings)
     elif settings.backend_config:

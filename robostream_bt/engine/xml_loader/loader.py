@@ -131,7 +131,7 @@ def build(tree: MainTree, registry: Registry, problems: Problems, stand_in: Stan
         try:
             if cls is None or part.unknown:
                 raise InputError(
-                    part.unknown or f"nothing implements '{node_id}'; register it, or load its plugin"
+                    part.unknown or f"nothing implements '{node_id}'; load its code with --plugin FILE.py"
                 )
             if len(nodes) == len(children):
                 node = cls(*nodes, name=part.name, **part.settings)

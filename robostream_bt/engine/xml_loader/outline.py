@@ -172,7 +172,10 @@ class Resolver:
             names = {name.lower(): name for name in valid}
             if nearest := difflib.get_close_matches(node_id.lower(), names, n=1):
                 return f"did you mean '{names[nearest[0]]}'?"
-        return "register it, or declare it in a TreeNodesModel"
+        return (
+            "if it is your own, load it with --plugin FILE.py or install its package; "
+            "if it is another program's, declare it in a TreeNodesModel"
+        )
 
     def _report(self, faults: Iterable[str], element: Element) -> None:
         for fault in faults:

@@ -15,6 +15,7 @@ from rich.progress import MofNCompleteColumn, Progress
 
 from robostream_bt.cli import options
 from robostream_bt.cli.flags import METHOD, MODEL, ROBOT, Flags, with_flags
+from robostream_bt.cli.panels import Job, for_job
 from robostream_bt.errors import InputError, choices
 from robostream_bt.settings import load_settings
 from robostream_bt.tasks import WorldTask, find_task
@@ -43,12 +44,20 @@ SUITES: dict[str, Collection[str]] = {
 }
 
 
+@for_job(Job.MEASURE)
 @with_flags(*ROBOT, "cell", "approve", "motion", *MODEL, *METHOD)
 def bench(
-    suite: Annotated[str, typer.Argument(help=f"{', '.join(SUITES)}, or one task's name.")],
-    episodes: Annotated[int, typer.Option(metavar="N", min=1, max=10_000, help="For each task.")] = 25,
+    suite: Annotated[str, typer.Argument(metavar="SUITE", help=f"{', '.join(SUITES)}, or one task's name.")],
+    episodes: Annotated[
+        int, typer.Option(metavar="N", min=1, max=10_000, help="How often to run each task.")
+    ] = 25,
     jobs: Annotated[
-        int | None, typer.Option(metavar="N", min=1, help="Processes; one a core, or one with local models.")
+        int | None,
+        typer.Option(
+            metavar="N",
+            min=1,
+            help="How many episodes at once; by default one for each core, or one with local models.",
+        ),
     ] = None,
     cluster: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="A Dask scheduler to run on.")
@@ -61,7 +70,10 @@ def bench(
     ),
     as_json: options.JsonOption = False,
 ) -> None:
-    """Run a suite of tasks, judged by the simulator, or on ROS by you. Run it again to resume it."""
+    """Run a suite of tasks many times, and report how often each succeeds.
+
+    The simulator judges each episode; on ROS, you do. Run the same command again to carry on after a stop.
+    """
     settings = load_settings(flags, config)
     if suite.lower() in {*SUITES, *TASKS, *CLUTTER_TASKS}:
         suite = suite.lower()

@@ -10,6 +10,7 @@ from typing import Annotated
 
 import typer
 
+from robostream_bt.cli.panels import Job, for_job
 from robostream_sim.bridge.installation import Installation
 
 _INTO = "A new or empty folder; by default one in ~/.local/share/robostream."
@@ -18,6 +19,7 @@ _INTO = "A new or empty folder; by default one in ~/.local/share/robostream."
 def install_command(simulator: Installation) -> Callable[..., None]:
     """For a ``robostream.commands`` entry point."""
 
+    @for_job(Job.INSTALL)
     def install(
         into: Annotated[Path | None, typer.Option(metavar="DIR", help=_INTO)] = None,
         trial: Annotated[bool, typer.Option(help="Start it once, to see that it can render.")] = True,
@@ -36,6 +38,7 @@ def install_command(simulator: Installation) -> Callable[..., None]:
 
     install.__name__ = f"install_{simulator.name.lower()}"
     install.__doc__ = (
-        f"Install {simulator.name} from {simulator.sources}, by itself. It takes {simulator.size}."
+        f"Install {simulator.name} ({simulator.size}).\n\n"
+        f"It comes from {simulator.sources}, and goes into a folder of its own, apart from this environment."
     )
     return install

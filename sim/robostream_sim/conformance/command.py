@@ -18,6 +18,7 @@ from robostream_bt import plugins
 from robostream_bt.cli import options
 from robostream_bt.cli.flags import ROBOT, Flags, with_flags
 from robostream_bt.cli.operator import has_terminal
+from robostream_bt.cli.panels import Job, for_job
 from robostream_bt.errors import InputError, choices
 from robostream_bt.inspector.lines import printable
 from robostream_bt.settings import load_settings
@@ -30,23 +31,26 @@ between home and points 0.45 m in front of it and 0.22 m above the table{blocks}
 They know of no obstacle but the cell's keep-outs. Empty the gripper, and hold the emergency stop."""
 
 
+@for_job(Job.SET_UP)
 @with_flags(*ROBOT, "cell")
 def check_backend(
-    checks: Annotated[list[str] | None, typer.Argument(help="Which checks; all by default.")] = None,
+    checks: Annotated[
+        list[str] | None, typer.Argument(metavar="[CHECK]...", help="Which checks; all by default.")
+    ] = None,
     opener: Annotated[
         str | None,
         typer.Option("--module", metavar="MODULE", help="A module or .py file with your open_backend."),
     ] = None,
     yes: Annotated[bool, typer.Option("--yes", help="Move hardware without asking.")] = False,
     scene_built: Annotated[
-        bool, typer.Option("--scene-built", help="The suite's three blocks are on the hardware's table.")
+        bool, typer.Option("--scene-built", help="The three test blocks have been set out on the real table.")
     ] = False,
     *,
     flags: Flags,
     config: options.ConfigOption = None,
     as_json: options.JsonOption = False,
 ) -> None:
-    """Hold a robot's or simulator's backend to the contract. It asks before it moves hardware."""
+    """Test a backend's arm, gripper and camera. It asks before it moves a real arm."""
     settings, names = load_settings(flags, config), [name.lower() for name in checks or CHECKS]
     for name in set(names) - set(CHECKS):
         raise InputError(f"there is no check '{name}'; {choices(name, CHECKS)}")

@@ -55,7 +55,10 @@ def _users_adapter(file: Path) -> Adapter:
         raise InputError(f"cannot read the command after '#!': {error}", file, 1) from None
     if python and "/" in python[0]:  # not resolved, as a venv's Python is a link
         python[0] = str(file.absolute().parent / Path(python[0]).expanduser())
-    remedy = "Its first line can name the Python that has the simulator, as in #!/opt/sim/bin/python"
+    remedy = (
+        "A .py file is run as a simulator's adapter; give one with skills or nodes to --plugin. "
+        "An adapter's first line can name the Python that has the simulator, as in #!/opt/sim/bin/python"
+    )
     return Adapter(file.stem, file.absolute(), python or [sys.executable], remedy)
 
 

@@ -11,10 +11,12 @@ from pathlib import Path
 import numpy as np
 import shapely
 
+from robostream_bt.catalogue import EXAMPLES, examples
 from robostream_bt.errors import InputError, choices
 from robostream_bt.files import Document, read_document
 from robostream_bt.geometry import WALL, Kind, Pose, Shape, Solid
 from robostream_bt.geometry.colors import RGB
+from robostream_bt.tasks import named_tasks
 from robostream_sim.finishes import Finish, Print
 from robostream_sim.layout import TABLE, WORK_AREA, in_picture
 from robostream_sim.scene.contents import Scene, SceneObject, absent_at_first, shade
@@ -40,9 +42,15 @@ def load_scene(path: str | Path, seed: int = 0) -> Scene:
 def given_scene(scene: object, seed: int) -> Scene:
     """What ``BackendOptions.scene`` stands for."""
     if isinstance(scene, str | Path):
+        if str(scene) in (*named_tasks(), *examples()) and not Path(scene).is_file():
+            remedy = f"to use its scene, write 'robostream run {scene}', with any goal of yours after that"
+            raise InputError(f"'{scene}' is a task, not a scene file; {remedy}")
         return load_scene(scene, seed)
     if not isinstance(scene, Scene):
-        raise InputError("the simulator needs a scene: give --scene FILE, or name a task")
+        raise InputError(
+            "the simulator needs a scene: give --scene FILE, which lists the objects on the table. "
+            f"There are some to try in {EXAMPLES}. For a real arm, give --backend ros"
+        )
     return scene
 
 

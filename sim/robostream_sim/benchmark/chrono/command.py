@@ -15,6 +15,7 @@ from rich.text import Text
 
 from robostream_bt.cli import options
 from robostream_bt.cli.flags import MODEL, Flags, with_flags
+from robostream_bt.cli.panels import Job, for_job
 from robostream_bt.errors import InputError, RobostreamError, choices
 from robostream_bt.executive.core import INTERRUPTED
 from robostream_bt.inspector.terminal import printable
@@ -28,6 +29,7 @@ _LOG_PERIOD = 10.0  # s
 T = TypeVar("T")
 
 
+@for_job(Job.MEASURE)
 @with_flags(*MODEL)
 def chrono(
     sources: Annotated[
@@ -37,8 +39,10 @@ def chrono(
     kind: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help=f"Only this kind: {', '.join(Kind)}.")
     ] = None,
-    questions: Annotated[int, typer.Option(metavar="N", min=1, help="The most of each kind.")] = 50,
-    frames: Annotated[int, typer.Option(metavar="N", min=2, max=768, help="The most from one clip.")] = 64,
+    questions: Annotated[int, typer.Option(metavar="N", min=1, help="The most questions of each kind.")] = 50,
+    frames: Annotated[
+        int, typer.Option(metavar="N", min=2, max=768, help="The most frames from one clip.")
+    ] = 64,
     seed: Annotated[int, typer.Option(metavar="N", min=0, help="Picks questions and wrong options.")] = 0,
     write: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Keep the questions here, in RoboChrono's format.")
@@ -48,7 +52,7 @@ def chrono(
     config: options.ConfigOption = None,
     as_json: options.JsonOption = False,
 ) -> None:
-    """Score a model on RoboChrono's seven kinds of question about robot videos."""
+    """Score a model on RoboChrono's questions about robot videos."""
     from robostream_sim.benchmark.chrono import quiz, scenario_writer, scores, table
 
     settings, kinds = load_settings(flags, config), _kinds(kind)

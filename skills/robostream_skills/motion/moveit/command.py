@@ -10,6 +10,7 @@ import typer
 
 from robostream_bt.cli import options
 from robostream_bt.cli.flags import Flags, with_flags
+from robostream_bt.cli.panels import Job, for_job
 from robostream_bt.robot import load_robot
 from robostream_bt.ros.packages import is_installed
 from robostream_bt.settings import load_settings
@@ -18,11 +19,12 @@ from robostream_skills.motion.moveit.configuration import configure
 from robostream_skills.motion.moveit.move_group import watch
 
 
+@for_job(Job.SET_UP)
 @with_flags("robot")
 def check_moveit(
     *, flags: Flags, config: options.ConfigOption = None, as_json: options.JsonOption = False
 ) -> None:
-    """Try the installed MoveIt on motions whose outcome is known. It needs no robot, and moves none."""
+    """Test the installed MoveIt on known motions. It needs no robot, and nothing moves."""
     from robostream_skills.motion.moveit.selftest import fault, trials  # it imports MuJoCo
 
     robot, checks = load_robot(load_settings(flags, config).robot), []
