@@ -128,8 +128,8 @@ def load_grasp_sampler(settings: Settings) -> GraspSampler | None:
 def node_registry(modules: Iterable[str] = ()) -> Registry:
     """Every node and library tree that an XML file may use: ours, one for each skill, and the user's own."""
     registry, modules = Registry(), tuple(modules)
-    groups: dict[NodeGroup, list[type[Behaviour]]] = {_EXECUTIVE: [*NODES]}
-    groups |= {group: [*nodes] for group, nodes in TASK_NODES.items()} | {OWN: []}
+    groups: dict[NodeGroup, list[type[Behaviour]]] = {group: [*nodes] for group, nodes in TASK_NODES.items()}
+    groups |= {_EXECUTIVE: [*NODES], OWN: []}
     shipped = list(_offered(plugins.load("skills", _SHIPPED)))
     for skill in load_skills(modules).values():
         groups[STEPS if skill in shipped else OWN].append(skill_node(skill))
@@ -172,8 +172,8 @@ def _declarations(modules: Iterable[str]) -> list[Declaration]:
         module = plugins.import_module(name)
         if not (declared := list(_offered(module))) and not any(map(_is_part, vars(module).values())):
             raise InputError(
-                "this plugin declares no Skill and no node class, relation, detector, gripper or policy; give "
-                "one a name at the top level of the file. 'robostream new' writes an example",
+                "this plugin declares no Skill and no node class, relation, detector, gripper or policy; "
+                "give one a name at the top level of the file. 'robostream new' writes an example",
                 name,
             )
         found += declared

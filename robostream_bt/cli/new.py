@@ -78,7 +78,7 @@ def _package_name(name: str) -> str:
         )
     package = name.replace("-", "_")
     if owner := _owner(package):
-        raise InputError(f"the name '{name}' is taken by {owner}; choose another, such as '{name}-cell'")
+        raise InputError(f"the name '{name}' is taken by {owner}; choose another name")
     return package
 
 

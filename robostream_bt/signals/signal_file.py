@@ -172,7 +172,7 @@ def file_beside(cell: str | None) -> str | None:
     """``NAME.signals.yaml`` goes with ``NAME.cell.yaml``, so that a cell does not lose its interlocks."""
     if cell is None:
         return None
-    path = Path(cell).with_name(f"{Path(cell).stem.removesuffix('.cell')}.signals.yaml")
+    path = Path(cell).parent / f"{Path(cell).stem.removesuffix('.cell')}.signals.yaml"
     return str(path) if path.is_file() else None
 
 

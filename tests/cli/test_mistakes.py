@@ -9,7 +9,7 @@ import pytest
 from robostream_bt.errors import InputError
 
 FILES = {
-    "unversioned.yaml": "places: []",
+    "unversioned.yaml": "objects: []",
     "unit.yaml": "format: 1\nplaces: [{name: a, at: [50cm, 0]}]",
     "number.yaml": "format: 1\nplaces: [{name: a, at: 0.5}]",
     "open.yaml": "places: [",
@@ -34,7 +34,7 @@ FILES = {
         ("run pick.xml --scene nope.yaml", "nope.yaml: .*does not exist; check the path"),
         ("run own.xml", "load it with --plugin"),
         ("run tower-three --cell .", "this is a folder"),
-        ("run tower-three --cell unversioned.yaml", "start the file with the line 'format: 1'"),
+        ("run pick.xml --scene unversioned.yaml", "start the file with the line 'format: 1'"),
         ("run tower-three --cell unit.yaml", "expected a number with no unit, not '50cm'"),
         ("run tower-three --cell number.yaml", "at: expected a list"),
         ("run tower-three --cell open.yaml", "check the brackets"),
