@@ -5,7 +5,7 @@ BIN := $(VENV)/bin
 export OMP_NUM_THREADS := 1
 export OPENBLAS_NUM_THREADS := 1
 
-.PHONY: demo test lint test-install test-moveit test-web test-meshes test-models test-ros test-gazebo test-outside test-safety test-tasks clean
+.PHONY: demo test lint docs reference test-docs test-install test-moveit test-web test-meshes test-models test-ros test-gazebo test-outside test-safety test-tasks clean
 
 demo: $(VENV)/.installed
 	$(BIN)/robostream run hide-and-restore $(ARGS)
@@ -18,6 +18,17 @@ lint: $(VENV)/.installed-test
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+docs: $(VENV)/.installed-docs
+	$(BIN)/mkdocs build --config-file docs/site/mkdocs.yml
+
+# Rewrites the generated tables in docs/reference from the declarations.
+reference: $(VENV)/.installed
+	$(BIN)/python docs/generator
+
+# Builds the site, checks its links, and runs the guides' commands.
+test-docs: $(VENV)/.installed-test $(VENV)/.installed-docs
+	$(BIN)/pytest -q tests/docs tests/extras/docs
 
 # A wheel beside the oldest supported NumPy and py_trees, then colcon, each run from another folder.
 test-install: $(BIN)/python
@@ -49,3 +60,7 @@ $(VENV)/.installed-test: setup.py | $(BIN)/python
 	@echo "Installing into $(VENV) ..."
 	$(BIN)/python -m pip install -q -e '.[test]'
 	@touch $@ $(VENV)/.installed
+
+$(VENV)/.installed-docs: setup.py | $(VENV)/.installed
+	$(BIN)/python -m pip install -q -e '.[docs]'
+	@touch $@

@@ -6,7 +6,7 @@
   <maintainer email="maintainers@example.org">robostream_bt maintainers</maintainer>
   <license>Apache-2.0</license>
 
-  <!-- mujoco-core, ompl, trimesh, pycollada and recent pydantic and typer come from pip: see docs/ros.md. -->
+  <!-- mujoco-core, ompl, trimesh, pycollada and recent pydantic and typer come from pip: see docs/guides/a-real-arm.md. -->
   <exec_depend>py_trees</exec_depend>
   <exec_depend>python3-bs4</exec_depend>
   <exec_depend>python3-networkx</exec_depend>

@@ -76,6 +76,7 @@ setup(
     ],
     extras_require={
         "dask": ["distributed>=2024.1"],
+        "docs": ["mkdocs>=1.6,<2", "mkdocs-material>=9.5,<10"],
         "groot": ["pyzmq>=25"],
         "mcap": ["foxglove-schemas-protobuf>=0.4", "mcap-protobuf-support>=0.5"],
         "modbus": ["pymodbus>=3.17"],

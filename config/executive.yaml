@@ -1,4 +1,4 @@
-# The executive node on an FR3 under franka_ros2, with a camera under realsense-ros. docs/ros-reference.md lists every
+# The executive node on an FR3 under franka_ros2, with a camera under realsense-ros. docs/reference/ros.md lists every
 # parameter. Copy this file, and give your copy as params_file.
 /**/robostream:
   ros__parameters:

@@ -1,4 +1,4 @@
-"""A shape estimator that knows spheres, and a detector that calls them balls. docs/extending.md uses both."""
+"""A shape estimator that knows spheres, and a detector that calls them balls."""
 
 import numpy as np
 

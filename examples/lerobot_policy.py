@@ -1,4 +1,4 @@
-"""A LeRobot checkpoint as a policy. docs/hand-motions.md says how to run it.
+"""A LeRobot checkpoint as a policy. docs/guides/extend-it.md says how to run it.
 
 The checkpoint must have learnt actions of seven numbers: the tool's shift in metres and its turn as a
 rotation vector, both in the base frame, and the gripper from 0, shut, to 1. Its state is the arm's joints and

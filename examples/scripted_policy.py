@@ -1,4 +1,4 @@
-"""A policy that needs no weights: it lifts what is red. docs/hand-motions.md runs it."""
+"""A policy that needs no weights: it lifts what is red. docs/guides/extend-it.md runs it."""
 
 import numpy as np
 

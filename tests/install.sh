@@ -8,10 +8,10 @@ mkdir -p "$source" "$work/bin"
 git ls-files -z --cached --others --exclude-standard | tar --null --ignore-failed-read -T - -c | tar -x -C "$source"
 cd "$work"
 
-echo "The venv of docs/ros.md:"
+echo "The venv of docs/guides/a-real-arm.md:"
 ln -s "$("${PYTHON:-python3}" -c 'import sys; print(sys.executable)')" bin/python3
 PATH=$work/bin:$PATH
-recipe=$(sed -n '/tests\/install.sh runs this block/,/^```$/p' "$source/docs/ros.md" | grep -v '^<!--\|^```')
+recipe=$(sed -n '/tests\/install.sh runs this block/,/^```$/p' "$source/docs/guides/a-real-arm.md" | grep -v '^<!--\|^```')
 eval "$recipe"
 test "$VIRTUAL_ENV" -ef env
 

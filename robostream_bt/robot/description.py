@@ -36,7 +36,9 @@ def as_described(
     recognised = _recognised(whole, prefix)
     if document is None and recognised is None:
         cause = f"this is none of the shipped arms with its own gripper; it has {_moving(whole)}"
-        raise InputError(f"{cause}; name a robot with --robot (see docs/robots.md)", description.source)
+        raise InputError(
+            f"{cause}; name a robot with --robot (see docs/reference/robot-file.md)", description.source
+        )
     document = document or read_document(ROBOTS[recognised[0] if recognised else ""], RobotFile)
     if prefix is None:
         same = recognised is not None and ROBOTS[recognised[0]] == document.path
@@ -108,7 +110,7 @@ def _require_same_arm(robot: Robot, nominal: Robot, whole: Urdf) -> None:
             f"it has a joint {apart * 1000:.0f} mm from where '{nominal.name}' has it, so it is another arm"
         )
         source = whole.link_elements[whole.root].source
-        raise InputError(f"{cause}; write a robot file for it (see docs/robots.md)", source)
+        raise InputError(f"{cause}; write a robot file for it (see docs/reference/robot-file.md)", source)
 
 
 def _narrowed(theirs: Joint, ours: Joint) -> Joint:

@@ -8,8 +8,10 @@ from typing import Any
 from robostream_bt.errors import ComponentError
 
 _REMEDIES = {
-    "rclpy": "install ROS 2 Jazzy or Kilted, and source its setup.bash before the venv (see docs/ros.md)",
-    "robostream_interfaces": "build interfaces/ with colcon, and source install/setup.bash (see docs/ros.md)",
+    "rclpy": "install ROS 2 Jazzy or Kilted, and source its setup.bash before the venv "
+    "(see docs/guides/a-real-arm.md)",
+    "robostream_interfaces": "build interfaces/ with colcon, and source install/setup.bash "
+    "(see docs/guides/a-real-arm.md)",
     "franka_msgs": "build and source franka_ros2, or for another arm set 'gripper', and 'mode_topic' to \"\"",
     "ur_dashboard_msgs": "sudo apt install ros-$ROS_DISTRO-ur, or without it set 'mode_topic' to \"\"",
     "epick_msgs": "build and source ros2_epick_gripper",

@@ -21,9 +21,12 @@ class Step:
     """One executed directive.
 
     Attributes:
+        directive: the skill with its arguments.
+        source: who chose it: "search", "endpoint", "local", "policy" or "tree".
         outcome: "ok", or what went wrong: "missed" (the fingers closed on nothing), "slipped", "blocked" (the
             arm met something), "interrupted" (the scene changed), "misplaced" (the effect was not seen),
             "fault" (of the arm) or "halted".
+        reason: why it went wrong.
     """
 
     directive: str
@@ -47,15 +50,23 @@ class Result:
     """The executive's own belief of how the run went.
 
     Attributes:
-        verified: the ground of a success: "observed", "remembered" (a goal object is hidden), or the word
-            of the "operator" or the "model".
+        status: the executive's own belief: "success", "failure" or "halted".
+        verified: the ground of a success: "observed", "remembered" (a goal object is hidden, or a button was
+            pressed), or the word of the "operator" or the "model".
         read_by: "model" if the relations that were checked are a model's reading of the goal.
+        reason: why the run did not succeed.
+        steps: each directive that was executed.
+        refused: each ``directive`` that was not, with its ``source``, ``reason`` and ``precondition``.
         collisions: a sentence for each thing that the arm ran into or knocked, whatever the status.
-        plan: in a run that only plans, each step's grasp and path.
-        prompt_tokens, cached_tokens: over all calls, as the model or its server counts them, if it does.
+        plan: with ``--plan-only``, each step's ``directive``, ``grasp`` and ``release`` poses, finger
+            ``width``, ``path`` and ``seconds``. The status is then "halted", and the exit status 0 if every
+            motion was found.
+        planner, model_calls: which planner ran, and how often a model was asked.
+        prompt_tokens, cached_tokens: the totals as the model or its server counts them, if it does.
         seconds: the wall time of each kind of job, and of the whole run as "total".
         robot_seconds: the time from the first motion to the end of the last, on the robot's clock.
         earlier_steps: how many the session's earlier runs took. The journal numbers this run's from there.
+        run_dir: the run directory.
         exit_status: what the command line exits with.
     """
 

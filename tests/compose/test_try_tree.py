@@ -1,10 +1,8 @@
 """The kit with which a user tests a tree."""
 
-import re
-
 import pytest
 
-from compose.support import EXAMPLES, document
+from compose.support import document
 from robostream_bt import (
     AskOperator,
     HttpRequest,
@@ -29,16 +27,6 @@ CUBES = ["red cube", "blue cube"]
 
 def stack():
     return PlaceOn(object="red cube", on="blue cube")
-
-
-def test_the_manuals_tests_pass(write):
-    page = (EXAMPLES.parent / "docs" / "testing-trees.md").read_text()
-    write("load.xml", re.search(r"```xml\n(.*?)```", page, re.DOTALL)[1])
-    exec("\n".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL)), tests := {})
-    found = [test for name, test in tests.items() if name.startswith("test_")]
-    assert len(found) >= 3
-    for test in found:
-        test()
 
 
 def test_a_steps_effect_is_what_the_next_step_is_checked_against():

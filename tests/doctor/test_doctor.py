@@ -205,5 +205,5 @@ def test_a_device_or_a_model_fails_only_if_a_run_could_not_do_without_or_fetch_i
 
 
 def test_every_extra_is_checked():
-    extras = set(metadata.metadata("robostream_bt").get_all("Provides-Extra")) - {"test"}
+    extras = set(metadata.metadata("robostream_bt").get_all("Provides-Extra")) - {"docs", "test"}
     assert extras <= {component.name for component in COMPONENTS}

@@ -1,4 +1,4 @@
-"""A user's relations of each kind that docs/extending.md describes."""
+"""A user's relations of each kind that docs/guides/extend-it.md describes."""
 
 import math
 

@@ -23,7 +23,7 @@ def installed(folder, monkeypatch, source):
 
 def test_without_rlbench_the_remedy_is_given(tmp_path, monkeypatch):
     installed(tmp_path, monkeypatch, "raise ImportError('libcoppeliaSim.so.1: cannot open')")
-    with pytest.raises(ComponentError, match=r"libcoppeliaSim.*docs/rlbench\.md.*'python'"):
+    with pytest.raises(ComponentError, match=r"libcoppeliaSim.*other-simulators\.md.*'python'"):
         opened(tmp_path, "format: 1", SCENE)
 
 

@@ -51,11 +51,6 @@ def test_the_shipped_parameter_files_set_only_what_exists(name):
     assert node["ros__parameters"].keys() <= {"runs", *RosConfig.model_fields, *Settings.model_fields}
 
 
-def test_the_reference_explains_every_key():
-    reference = (ROOT / "docs/ros-reference.md").read_text()
-    assert [key for key in RosConfig.model_fields if f"`{key}`" not in reference] == []
-
-
 def test_someone_elses_run_cannot_raise_the_collision_thresholds(tmp_path):
     (tmp_path / "ros.yaml").write_text("collision_force: 200")
     with pytest.raises(InputError, match="would raise the arm's collision thresholds"):

@@ -87,7 +87,7 @@ class _Examination:
         try:
             detail = check()
         except RobostreamError as error:
-            return raised(name, error, "see docs/ros-reference.md")
+            return raised(name, error, "see docs/reference/ros.md")
         return Diagnosis(name, "ok", detail) if detail else Diagnosis(name, "skipped", "it needs those above")
 
     def _require(self, part: str) -> None:

@@ -1,4 +1,4 @@
-"""Reading a goal from a picture of the wanted arrangement. docs/goal-images.md describes it."""
+"""Reading a goal from a picture of the wanted arrangement. docs/reference/goals.md describes it."""
 
 from robostream_bt.goals.picture.image_file import ForeignPicture
 from robostream_bt.goals.picture.overlay import draw_reading

@@ -1,4 +1,4 @@
-"""The benchmark suites. docs/benchmarks.md describes them."""
+"""The benchmark suites. docs/results.md describes them."""
 
 from __future__ import annotations
 

@@ -1,1 +1,1 @@
-"""RLBench as a backend. See docs/rlbench.md."""
+"""RLBench as a backend. See docs/guides/other-simulators.md."""

@@ -25,7 +25,7 @@ from robostream_sim.sensor import Rendering, Sensor
 from robostream_sim.truth import Moment
 
 _INSTALL = (
-    "Install CoppeliaSim 4.1, PyRep and RLBench as docs/rlbench.md says; "
+    "Install CoppeliaSim 4.1, PyRep and RLBench as docs/guides/other-simulators.md says; "
     "if they are in another Python, name it as 'python' in the --backend-config file"
 )
 

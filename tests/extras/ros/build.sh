@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Makes an environment with ROS 2 in the folder $1 (distribution $2), and builds a colcon workspace in $1/ws as docs/ros.md does.
+# Makes an environment with ROS 2 in the folder $1 (distribution $2), and builds a colcon workspace in $1/ws as docs/guides/a-real-arm.md does.
 set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)
 repository=$(cd "$here/../../.." && pwd)

@@ -26,7 +26,7 @@ class MoveItMotion:
     A crash or a hang fails that one motion, and MoveIt is started again for the next.
 
     Args:
-        config: a file as in docs/moveit.md; by default the one that ROBOSTREAM_MOVEIT_CONFIG names.
+        config: a file as in docs/reference/moveit.md; by default the one that ROBOSTREAM_MOVEIT_CONFIG names.
         patience: seconds to wait for a plan; by default, well past the planning time.
         move_group: as in that file, and in place of what it says.
     """
