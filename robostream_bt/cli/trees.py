@@ -1,43 +1,50 @@
 """The commands that work on tree files: check, dry-run, nodes and draw. None of them moves anything."""
 
 import dataclasses
-import itertools
 import json
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
-from rich.console import Console
-from rich.table import Table
-from rich.text import Text
 
 from robostream_bt import engine
+from robostream_bt.catalogue import examples
+from robostream_bt.cli.node_tables import named_node, print_groups, print_ports
 from robostream_bt.cli.options import MainOption, PluginOption, SetOption, assignments, node_registry
 from robostream_bt.engine.dry_runner import MAX_TICKS, PERIOD
-from robostream_bt.errors import InputError, choices
+from robostream_bt.errors import InputError
 
-TreeArgument = Annotated[Path, typer.Argument(metavar="TREE.xml", help="A BehaviorTree.CPP format 4 file.")]
+TreeArgument = Annotated[
+    Path,
+    typer.Argument(metavar="TREE.xml", help="A tree file (BehaviorTree.CPP format 4), or an example's name."),
+]
+_LEAVES = 'What each leaf returns, tick by tick, as in {"Pick": ["RUNNING", "SUCCESS"]}.'
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 
 
 def check(
-    trees: Annotated[list[Path], typer.Argument(metavar="TREE.xml...", help="The files to check.")],
+    trees: Annotated[
+        list[Path], typer.Argument(metavar="TREE.xml...", help="Tree files, or examples' names.")
+    ],
     models: Annotated[
-        list[Path] | None, typer.Option(metavar="FILE", help="A TreeNodesModel that declares foreign nodes.")
+        list[Path] | None,
+        typer.Option(metavar="FILE", help="A TreeNodesModel file that declares another program's nodes."),
     ] = None,
     allow_unknown: Annotated[
-        bool, typer.Option("--allow-unknown", help="Only warn of undeclared nodes and missing subtrees.")
+        bool, typer.Option("--allow-unknown", help="Make unknown nodes and subtrees warnings, not errors.")
     ] = False,
     given: Annotated[
-        list[str] | None, typer.Option(metavar="KEY", help="A key that the blackboard has from the start.")
+        list[str] | None, typer.Option(metavar="KEY", help="A blackboard key that 'run --set' will give.")
     ] = None,
     plugin: PluginOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Report every problem of tree files, with file and line."""
+    """Find the mistakes in tree files, without running them."""
     registry = node_registry(plugin)
     found = [
-        engine.check_tree(tree, registry, models=models or (), allow_unknown=allow_unknown, given=given or ())
+        engine.check_tree(
+            _file(tree), registry, models=models or (), allow_unknown=allow_unknown, given=given or ()
+        )
         for tree in trees
     ]
     problems = list(dict.fromkeys(problem for of_one_file in found for problem in of_one_file))
@@ -55,9 +62,7 @@ def check(
 
 def dry_run(
     tree: TreeArgument,
-    leaves: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="JSON from a leaf's name to its statuses, one a tick.")
-    ] = None,
+    leaves: Annotated[Path | None, typer.Option(metavar="FILE", help=_LEAVES)] = None,
     main: MainOption = None,
     entries: SetOption = None,
     max_ticks: Annotated[
@@ -69,10 +74,10 @@ def dry_run(
     plugin: PluginOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Tick a tree with scripted leaves and a simulated clock, and show what each leaf did."""
+    """Try a tree's logic with no robot: you say what each leaf returns."""
     scripts = engine.read_leaves(leaves) if leaves else engine.Leaves({})
     result = engine.dry_run(
-        tree,
+        _file(tree),
         node_registry(plugin),
         scripts,
         main=main,
@@ -94,30 +99,30 @@ def dry_run(
 
 def nodes(
     node_id: Annotated[
-        str | None, typer.Argument(metavar="[ID]", help="Show this node's ports in full.")
+        str | None, typer.Argument(metavar="[ID]", help="A node, such as PlaceOn, to see its ports in full.")
     ] = None,
+    everything: Annotated[
+        bool, typer.Option("--all", help="Also list the parts of the executive's own loop.")
+    ] = False,
     palette: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Write the nodes as a model file for Groot2.")
+        Path | None, typer.Option(metavar="FILE", help="Write every node to a model file for Groot2.")
     ] = None,
     plugin: PluginOption = None,
-    as_json: JsonOption = False,
+    as_json: Annotated[bool, typer.Option("--json", help="Print every node, as one JSON object.")] = False,
 ) -> None:
-    """List the nodes and library trees that a tree can use."""
+    """List the nodes that you can build a tree from, by job."""
     registry = node_registry(plugin)
-    known = engine.list_nodes(registry)
-    listed = [node for node in known if node_id in (None, node["id"])]
-    if node_id is not None and not listed:
-        raise InputError(f"unknown node '{node_id}'; {choices(node_id, (node['id'] for node in known))}")
+    listed = engine.list_nodes(registry)
+    if node_id is not None:
+        listed = [named_node(listed, node_id)]
     if palette:
         _write(palette, engine.palette_xml(registry))
     if as_json:
         typer.echo(json.dumps({"nodes": listed}))
     elif node_id is not None:
-        _print_ports(listed[0])
+        print_ports(listed[0])
     elif not palette:
-        for kind, of_kind in itertools.groupby(listed, key=lambda node: node["kind"]):
-            _print_table((f"{kind}s", ""), [(node["id"], _summary(node)) for node in of_kind])
-            typer.echo()
+        print_groups(listed, [group for group in registry.groups() if everything or not group.internal])
 
 
 def draw(
@@ -129,41 +134,17 @@ def draw(
     fold: Annotated[bool, typer.Option("--fold", help="Draw each subtree as one node.")] = False,
     plugin: PluginOption = None,
 ) -> None:
-    """Draw a tree as SVG."""
+    """Draw a tree as an SVG picture."""
     out = out or Path(f"{tree.stem}.svg")
     if out.suffix.lower() != ".svg":
         raise InputError("the picture is SVG; give a name that ends in .svg", out)
-    _write(out, engine.draw_file(tree, node_registry(plugin), main, fold=fold))
+    _write(out, engine.draw_file(_file(tree), node_registry(plugin), main, fold=fold))
 
 
-def _summary(node: dict[str, Any]) -> str:
-    ports = [port["name"] if port["required"] else f"[{port['name']}]" for port in node["ports"]]
-    return node["description"] + (f"\nPorts: {' '.join(ports)}" if ports else "")
-
-
-def _print_ports(node: dict[str, Any]) -> None:
-    typer.echo(f"{node['id']} ({node['kind']}): {node['description']}")
-    rows = [
-        (
-            port["name"],
-            port["direction"],
-            port["type"],
-            "required" if port["required"] else port["default"] or "",
-            port["description"],
-        )
-        for port in node["ports"]
-    ]
-    if rows:
-        _print_table(("Port", "Direction", "Type", "Default", "Meaning"), rows)
-
-
-def _print_table(headings: tuple[str, ...], rows: list[Any]) -> None:
-    table = Table(box=None, pad_edge=False)
-    for heading in headings:
-        table.add_column(heading, no_wrap=heading == headings[0], overflow="fold")
-    for row in rows:
-        table.add_row(*map(Text, row))
-    Console().print(table)
+def _file(tree: Path) -> Path:
+    """As for 'run', an example may be given by its name."""
+    example = examples().get(str(tree).lower())
+    return example.tree if example and not tree.is_file() else tree
 
 
 def _write(path: Path, text: str) -> None:
