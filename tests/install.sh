@@ -8,10 +8,10 @@ mkdir -p "$source" "$work/bin"
 git ls-files -z --cached --others --exclude-standard | tar --null --ignore-failed-read -T - -c | tar -x -C "$source"
 cd "$work"
 
-echo "The venv of docs/ros.md:"
+echo "The venv of docs/guides/a-real-arm.md:"
 ln -s "$("${PYTHON:-python3}" -c 'import sys; print(sys.executable)')" bin/python3
 PATH=$work/bin:$PATH
-recipe=$(sed -n '/tests\/install.sh runs this block/,/^```$/p' "$source/docs/ros.md" | grep -v '^<!--\|^```')
+recipe=$(sed -n '/tests\/install.sh runs this block/,/^```$/p' "$source/docs/guides/a-real-arm.md" | grep -v '^<!--\|^```')
 eval "$recipe"
 test "$VIRTUAL_ENV" -ef env
 
@@ -23,6 +23,13 @@ test -s from-wheel/run.png
 adapters=sim/robostream_sim/outside/adapters
 diff -r -x __pycache__ "$source/$adapters" "$VIRTUAL_ENV"/lib/python3*/site-packages/"${adapters#sim/}"
 robostream run "$source/examples/small_simulator.py" --out through-the-bridge | grep "own check passes"
+
+echo "A user's own package:"
+robostream new my-shop
+python -m pip install -q './my-shop[test]'
+python -m pytest -q my-shop
+robostream check my-shop/my_shop/task.xml
+python -m pip uninstall -q -y my-shop
 
 echo "On a Dask cluster:"
 python - <<'PYTHON'
