@@ -22,6 +22,7 @@ from robostream_bt.runs.journal import Journal
 from robostream_bt.runs.remote import discard_commands
 from robostream_bt.runs.result import Result
 from robostream_bt.serialization import from_data
+from robostream_bt.settings import Settings
 
 #: Memory would not fit a run in which one of these differed.
 _FIXED = ("backend", "robot", "end_effector", "cell", "seed")
@@ -77,6 +78,7 @@ def open_resume(
         past = Past.read(directory)
         discard_commands(directory)
         if past.end and (result := from_data(Result, past.end.get("result"))).status == "success":
+            Settings().changed(settings)  # so that a mistake in them is still told
             raise AlreadyDone(directory, result)
         journal.count, journal.tick, journal.time = past.last["n"] + 1, past.last["tick"], past.last["time"]
         resumption = past.resume_from(directory)

@@ -20,6 +20,7 @@ from robostream_bt.cli.operator import has_terminal, terminal_operator
 from robostream_bt.cli.options import WATCH_PANEL
 from robostream_bt.errors import InputError, RobostreamError
 from robostream_bt.executive import Executive
+from robostream_bt.executive.core import INTERRUPTED
 from robostream_bt.inspector.terminal import printable, watch
 from robostream_bt.inspector.web.launch import PageServer, page_server
 from robostream_bt.runs.checkpoint import Past
@@ -70,7 +71,7 @@ def drive(opening: AbstractContextManager[Run], directory: Path, wanted: ViewOpt
         lasting = has_terminal() and sys.stdout.isatty()
         if wanted.as_json:
             print(json.dumps(run.report), flush=True)
-        elif page and not signalled and (lasting or result.exit_status):
+        elif page and not signalled and (lasting or _was_halted(result)):
             until = "you press Ctrl-C" if lasting else "no page shows it"
             console.print(Text(f"The inspector stays open at {page.url} until {until}."), soft_wrap=True)
             result = resume_when_asked(page, directory, console, lasting) or result
@@ -80,7 +81,7 @@ def drive(opening: AbstractContextManager[Run], directory: Path, wanted: ViewOpt
 def resume_when_asked(page: PageServer, directory: Path, console: Console, lasting: bool) -> Result | None:
     """Carry the run on in this process, paused, each time that the page asks. Gives the last result.
 
-    It ends on a signal; and unless ``lasting``, once the run has succeeded or no page is open.
+    It ends on a signal; and unless ``lasting``, once the run has ended by itself or no page is open.
     """
     result = problem = None
     with suppress(KeyboardInterrupt):
@@ -98,9 +99,13 @@ def resume_when_asked(page: PageServer, directory: Path, console: Console, lasti
                 continue
             problem = None
             _report(run, result, directory, console)
-            if signalled or not (lasting or result.exit_status):
+            if signalled or not (lasting or _was_halted(result)):
                 break
     return result
+
+
+def _was_halted(result: Result) -> bool:
+    return result.exit_status == INTERRUPTED
 
 
 def _execute(run: Run, console: Console) -> tuple[Result, bool]:

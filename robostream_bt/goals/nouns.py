@@ -158,7 +158,11 @@ def _width(thing: Thing) -> float:
 def _by_catalogue(world: World, things: list[Thing], words: list[str]) -> tuple[list[Thing], list[str]]:
     """The objects with the listed or given name that the words hold, if any, and the other words."""
     text = f" {' '.join(words)} "
-    given = (it.name for it in world.things.values() if not it.names and not it.name.startswith(it.color))
+    given = (
+        it.name
+        for it in world.things.values()
+        if it.renamed or not (it.names or it.name.startswith(it.color))
+    )
     for name in sorted(
         {*(known.name for known in world.cell.objects), *given}, key=lambda it: (-len(it), it)
     ):

@@ -82,9 +82,9 @@ def check_sentence(text: str) -> None:
         raise InputError("the sentence is empty; say what to do, such as 'put the red cube on the blue cube'")
 
 
-def read_words(text: str, cell: Cell, vocabulary: Collection[str]) -> list[Word]:
-    """The sentence's words, with each of the cell's names as one word."""
-    words = list(_join_names(_split(text), cell))
+def read_words(text: str, cell: Cell, vocabulary: Collection[str], given: Sequence[str] = ()) -> list[Word]:
+    """The sentence's words, with each of the cell's names, and each that an object was ``given``, as one."""
+    words = list(_join_names(_split(text), cell, given))
     for index, word in enumerate(words[1:], 1):
         named = words[max(index - 1 - ("hue" in words[index - 1].classes), 0)].text == "the"
         if named and is_unknown(word, vocabulary) and could_be_noun(word.text):
@@ -110,8 +110,8 @@ def _split(text: str) -> list[str]:
     return _WORD.findall(_COURTESY.sub(lambda match: " , " if match[0].count(",") == 1 else " ", text))
 
 
-def _join_names(texts: list[str], cell: Cell) -> Iterator[Word]:
-    names: dict[tuple[str, ...], dict[str, str | float]] = {}
+def _join_names(texts: list[str], cell: Cell, given: Sequence[str]) -> Iterator[Word]:
+    names: dict[tuple[str, ...], dict[str, str | float]] = {tuple(_split(it)): {"noun": it} for it in given}
     for kind, ending, entries in (
         ("place", "", cell.named_places.values()),
         ("noun", "", cell.objects),

@@ -45,7 +45,7 @@ class Track:
         askew: whether it has lost its ``usual`` shape since it moved, as a cube does that leans on something.
         resting: how many of the latest tokens were taken where it is now.
         names: what a model calls it. They outlast the window, as a model sees few of the frames.
-        called: the name that a planning model has given it.
+        called: the name that the operator or a planning model has given it.
         plain: whether it has been of one colour in most of the window.
         gap: what was seen between it and its support when it came to rest, unless the arm set it down.
         oriented: whether a view has shown which way round it is, since anything but the arm last moved it.

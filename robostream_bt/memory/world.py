@@ -58,6 +58,7 @@ class Thing:
         propped: a gap was seen between it and its support, so something may lie between them.
         ambiguous: every view of it would fit it as well another way up, or the other way round.
         lifted: the gripper has had hold of it.
+        renamed: the operator or a planning model has given it its name.
     """
 
     id: str
@@ -80,6 +81,7 @@ class Thing:
     propped: bool = False
     ambiguous: bool = False
     lifted: bool = False
+    renamed: bool = False
 
     @property
     def label(self) -> str:

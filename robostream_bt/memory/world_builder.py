@@ -41,6 +41,7 @@ def recall(kept: Recollection, view: Viewpoint, robot: Robot, cell: Cell) -> Wor
             propped=track.gap > _LEAST_GAP,
             ambiguous=(track.toppled or not track.oriented) and has_two_readings(solid),
             lifted=track.lifted,
+            renamed=name == track.called,
         )
     things = with_shades_told_apart(things)
     world = World(things, robot, cell, view.camera, view.intrinsics, view.table_height)

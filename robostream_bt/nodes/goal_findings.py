@@ -16,12 +16,12 @@ def report_findings(context: Context, task: Task) -> None:
         return
     number = min(task.stage + 1, len(stages))
     stage = stages[number - 1]
-    doubts = (it for it in dict.fromkeys((*state.due, *state.early)) if task.remaining)
+    doubts = dict.fromkeys((it.claim, it.cause) for it in (*state.due, *state.early) if task.remaining)
     findings = {
         "stage": number,
         "stages": len(stages),
         "relations": world.memo(("findings", stage), lambda: [_finding(world, it) for it in stage]),
-        "doubts": [{"claim": it.claim, "cause": it.cause, "object": it.subject} for it in doubts],
+        "doubts": [{"claim": claim, "cause": cause} for claim, cause in doubts],
     }
     if findings != task.findings:
         task.findings = findings

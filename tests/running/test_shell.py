@@ -82,3 +82,15 @@ def test_the_next_session_has_the_same_robot_and_cell(tmp_path):
     with open_session(after=tmp_path / "run") as second:
         context = second.executive.context
         assert (context.settings.robot, len(context.memory.cell.keep_out)) == ("ur5e", 1)
+
+
+def test_a_name_is_taught_by_number_and_a_bad_one_is_refused(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "scene.yaml").write_text(SCENE)
+    lines = ("call #3 red fuse", "where is the red fuse?", "put the red fuse on the tray")
+    lines += ("call #2 red cube", "call #9 widget")
+    _, (taught, answer, done, *refused) = shell(lines, "--scene", "scene.yaml", "--out", "run")
+    assert [step["directive"] for step in done["steps"]] == ["place(red fuse, in=blue tray)"]
+    assert (taught["status"], answer["answer"].startswith("The red fuse")) == ("success", True)
+    assert [result["exit_status"] for result in refused] == [2, 2]
+    assert list(json.loads((tmp_path / "robostream.taught.json").read_text())["objects"]) == ["red fuse"]

@@ -1,10 +1,13 @@
+import math
 import threading
 
 import numpy as np
 import pytest
 
-from robostream_bt import AskOperator, InputError, PlaceOn, Timeout, replay
+from robostream_bt import AskOperator, InputError, PlaceOn, Timeout, replay, resume
 from robostream_bt.robot.trajectory import RAMP
+from robostream_bt.runs.control import Control, command_line
+from robostream_bt.runs.journal import Journal
 from robostream_bt.runs.remote import is_live, send
 from robostream_sim.embedded.backend import EmbeddedBackend
 from runs.support import HIDDEN, HIDE, STACK, STACKED, fault, outcomes, record_run, records
@@ -92,10 +95,56 @@ def test_step_carries_out_one_directive_and_pauses(tmp_path):
     assert finished == [[], ["ok"], ["ok", "ok"]]
 
 
-def test_a_directive_that_the_operator_turns_down_is_refused_and_nothing_moves(tmp_path):
+def test_after_each_no_another_way_is_offered_until_the_run_says_that_there_is_none(tmp_path):
     report = record_run(tmp_path, goal=STACK, approve=True, operator=lambda *_: "no").report
     assert {refused["precondition"] for refused in report["refused"]} == {"approved"}
     assert (report["status"], records(tmp_path / "run", "intent")) == ("failure", [])
+    assert "no other step leads to the goal" in report["reason"]
+    offers = [(*motion["grasp"], *motion["release"]) for motion in records(tmp_path / "run", "motion")]
+    assert len(set(offers)) == len(offers) == len(records(tmp_path / "run", "answer")) > 1
+    assert replay(tmp_path / "run").identical
+
+
+def test_the_other_spot_that_the_operator_agrees_to_is_where_the_object_goes(tmp_path):
+    answers = iter(["no", "yes"])
+    goal = "left_of(blue cube, brown cup)"
+    run = record_run(tmp_path, goal=goal, approve=True, operator=lambda *_: next(answers))
+    declined, agreed = (motion["destination"]["pose"][:2] for motion in records(tmp_path / "run", "motion"))
+    end = run.report["truth"]["blue"][:2]
+    assert (outcomes(run), math.dist(end, agreed) < 0.01, math.dist(end, declined) > 0.04) == (
+        ["ok"],
+        True,
+        True,
+    )
+
+
+def test_a_command_that_was_meant_for_an_earlier_pause_or_question_lets_nothing_go():
+    control = Control(journal := Journal(), approving=True)
+    control.obey("pause")
+    journal.tick = 5
+    control.obey("pause")
+    with control.asking("May it?", ("yes", "no"), "a step"):
+        for command in (("resume", ""), ("step", ""), ("answer", "yes"), ("approve", "off")):
+            control.obey(command_line(*command, since=0))
+        assert (control.paused, control.answer, control.approving) == (True, None, True)
+    control.obey(command_line("resume", since=5))
+    assert not control.paused
+
+
+def test_a_no_overrides_a_yes_that_has_not_been_acted_on_and_pauses_after_one_that_has():
+    control = Control(Journal(), approving=True)
+    with control.asking("May it?", ("yes", "no"), "a step"):
+        for line in ("answer yes", "answer no", "approve off"):
+            control.obey(line)
+        assert (control.answer, control.needs_yes("a step"), control.needs_yes("another")) == (
+            "no",
+            True,
+            False,
+        )
+    with control.asking("May it?", ("yes", "no"), "another"):
+        control.obey("answer yes")
+    control.obey("answer no")
+    assert control.paused
 
 
 @pytest.mark.parametrize("later", [("approve", "off"), ("answer", "yes")])
@@ -163,6 +212,11 @@ def test_a_command_that_cannot_be_obeyed_is_refused(hiding, command, words):
     assert not is_live(hiding / "run")
     with pytest.raises(InputError, match=words):
         send(hiding / "run", *command)
+
+
+def test_a_mistyped_setting_is_told_even_to_a_run_that_has_succeeded(hiding):
+    with pytest.raises(InputError, match="did you mean 'speed'"):
+        resume(hiding / "run", sped=1)
 
 
 def test_the_journal_follows_a_value_that_changes_in_place(hiding):

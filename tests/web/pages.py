@@ -25,6 +25,14 @@ def press(page, name):
     page.get_by_role("button", name=name, exact=True).click()
 
 
+def wait_until(page, condition):
+    for _ in range(600):
+        if condition():
+            return
+        page.wait_for_timeout(100)
+    pytest.fail("it never came to that")
+
+
 def pick(page, name):
     page.fill("#search", name)
     page.press("#search", "Enter")

@@ -11,6 +11,7 @@ from starlette.responses import Response
 
 from robostream_bt.inspector.web import serving
 from robostream_bt.inspector.web.access import Gate
+from robostream_bt.runs.control import Control
 from robostream_bt.runs.journal import Journal
 from robostream_bt.runs.remote import CommandFile
 from web.support import SUCCESS, Recording
@@ -147,27 +148,39 @@ def test_a_bad_command_is_told_its_fault(client, directory, token, body, status,
     assert words in answer.text
 
 
-def test_an_answer_to_an_earlier_question_does_not_approve_the_next(client, directory, token):
+@pytest.mark.parametrize(
+    ("line", "late"),
+    [
+        *((line, 409) for line in ("resume", "step", "next", "reset", "answer yes", "approve off")),
+        *((line, 204) for line in ("halt", "pause", "answer no", "approve on")),
+    ],
+)
+def test_a_late_command_is_passed_on_only_if_it_holds_the_arm_back(client, directory, token, line, late):
     with live(directory) as (journal, commands):
-        for question in ("move?", None, "move?"):
-            journal.write("control", question=question)
+        journal.tick = 7
+        Control(journal, approving=True).publish()
         journal.sync()
-        answer = {"command": "answer", "argument": "yes"}
-        statuses = [client.post("/api/control", json=answer | {"line": n}, headers=token) for n in (2, 4)]
-        assert [response.status_code for response in statuses] == [409, 204]
-        assert commands.take() == ["answer yes"]
+        body = dict(zip(("command", "argument"), line.split(), strict=False))
+        sent = [client.post("/api/control", json=body | {"since": tick}, headers=token) for tick in (3, 7)]
+        assert [response.status_code for response in sent] == [late, 204]
+        assert commands.take() == [f"@3 {line}"] * (late == 204) + [f"@7 {line}"]
 
 
-def test_a_late_resume_does_not_end_a_newer_pause(client, directory, token):
+def test_a_session_takes_a_line_only_while_it_waits_for_one(client, directory, token):
     with live(directory) as (journal, commands):
-        for paused, breakpoints in ((True, []), (False, []), (True, []), (True, ["root"])):
-            journal.write("control", paused=paused, breakpoints=breakpoints)
-        journal.sync()
-        sent = [
-            client.post("/api/control", json={"command": "resume", "line": n}, headers=token) for n in (2, 4)
-        ]
-        assert [response.status_code for response in sent] == [409, 204]
-        assert commands.take() == ["resume"]
+        statuses = []
+        for ready in (False, True):
+            journal.write("session", ready=ready, said=None, reply=None)
+            journal.sync()
+            body = {"command": "say", "argument": "go home", "since": journal.tick}
+            statuses.append(client.post("/api/control", json=body, headers=token).status_code)
+        assert (statuses, commands.take()) == ([409, 204], ["@0 say go home"])
+
+
+def test_a_resume_needs_the_token_and_a_process_that_offers_it(client, directory, token):
+    Recording(directory).write("end", result=SUCCESS | {"status": "halted"})
+    assert [client.post("/api/resume", headers=given).status_code for given in ({}, token)] == [403, 409]
+    assert view(client)["run"]["resume"] == "command"
 
 
 def test_the_page_may_load_nothing_from_elsewhere(client):

@@ -113,7 +113,7 @@ class Inspector:
         raise HTTPException(404, "this picture is not in the run directory")
 
     async def control(self, request: Request) -> Response:
-        """Pass on ``command`` with its ``argument``. One that can move the arm needs ``since``."""
+        """Pass on ``command`` with its ``argument``, unless things have changed ``since`` the page saw them."""
         body = b""
         async for chunk in request.stream():
             if len(body := body + chunk) > _COMMAND_BYTES:
@@ -147,11 +147,15 @@ class Inspector:
         with self._lock:
             self._follow()
             latest = self._history.now.latest
+        now = latest.get("control", {}).get("since", {})
         if command == "say":
-            if not (session := latest.get("session", {})).get("ready") or since != session["tick"]:
+            if not (session := latest.get("session", {})).get("ready") or since not in (
+                None,
+                session["tick"],
+            ):
                 raise HTTPException(409, "the session is busy with another line")
-        elif not is_safe_when_late(command, argument) and (
-            since is None or since != latest.get("control", {}).get("since", {}).get(RELEASES[command])
+        elif not (
+            since is None or is_safe_when_late(command, argument) or since == now.get(RELEASES[command])
         ):
             raise HTTPException(409, "the run has moved on since this page showed it; look again")
         try:

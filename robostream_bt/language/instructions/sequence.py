@@ -107,7 +107,7 @@ def _words_of(text: str, world: World) -> tuple[list[Word], list[Selector]]:
         *grammar_of(world.predicates).vocabulary,
         *prohibitions.grammar_of(world.predicates).vocabulary,
     }
-    words = read_words(text, world.cell, vocabulary)
+    words = read_words(text, world.cell, vocabulary, [it.name for it in world.things.values() if it.renamed])
     if any(thing.names for thing in world.things.values()):
         words = with_open_nouns(words, vocabulary)
     return prohibitions.without_prohibitions(words, world.predicates)

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 import prompt_server
 from runs.support import records
-from web.pages import at_each_size, expect_in_reach, pick, press
+from web.pages import at_each_size, expect_in_reach, pick, press, wait_until
 
 RUN = ("run", "--scene", "scene.yaml", "--out", "run", "--goal")
 HIDE = "covers(brown cup, blue cube)"
@@ -63,7 +63,7 @@ def test_an_operator_steers_a_models_run_and_then_looks_back_at_it(page, robostr
     expect(page.locator("#camera-note")).to_contain_text("glimpse")
     press(page, "To the end")
     page.fill("#search", "Act")
-    page.locator(".node[data-kind=SubTree] .name").get_by_text("Act", exact=True).click()
+    page.locator(".node[data-kind=SubTree] .name").get_by_text("Act", exact=True).first.click()
     expect(page.locator("#node dd")).to_have_text("cover(blue cube, with=brown cup)")
     expect(page.locator(".solid[data-presence=hidden]")).to_have_count(1)
 
@@ -73,9 +73,8 @@ def test_a_moving_arm_is_paused_halted_and_resumed_from_the_page(
     page, serve, commands, monkeypatch, tmp_path
 ):
     monkeypatch.setenv("ROBOSTREAM_SPEED", "0.05")  # so that the step outlasts the test
-    process, state = serve(*RUN, HIDE, "--approve", "--realtime", "--web"), page.locator("#state")
-    expect(state).to_have_text("Waiting for you")
-    page.get_by_role("switch").click()
+    process, state = serve(*RUN, HIDE, "--paused", "--realtime", "--web"), page.locator("#state")
+    press(page, "Resume")
     expect(page.locator(".directive .outcome")).to_have_text("running")
     page.get_by_role("button", name="Pause").dblclick(delay=150)
     expect(state).to_have_text("Paused")
@@ -85,15 +84,14 @@ def test_a_moving_arm_is_paused_halted_and_resumed_from_the_page(
     press(page, "Back to live")
     press(page, "Halt")
     expect(state).to_have_text("Halted")
-    assert commands == ["approve", "pause", "pause", "pause", "halt"]
+    assert commands == ["resume", "pause", "pause", "pause", "halt"]
 
     page.get_by_role("button", name="Resume the run").dblclick()
     expect(state).to_have_text("Paused")
     moved = len(records(tmp_path / "run", "intent"))
     assert records(tmp_path / "run", "intent")[-1]["n"] < records(tmp_path / "run", "resume")[0]["n"]
     press(page, "Resume")
-    while len(records(tmp_path / "run", "intent")) == moved:
-        page.wait_for_timeout(100)
+    wait_until(page, lambda: len(records(tmp_path / "run", "intent")) > moved)
     press(page, "Halt")
     expect(page.get_by_role("button", name="Resume the run")).to_be_visible()
     page.goto("about:blank")
@@ -103,8 +101,7 @@ def test_a_moving_arm_is_paused_halted_and_resumed_from_the_page(
 @at_each_size
 def test_a_no_brings_another_way_and_then_says_that_there_is_none(page, robostream, serve, tmp_path):
     robostream(*RUN, "left_of(blue cube, brown cup)", "--approve")
-    while not (tmp_path / "run/journal.jsonl").exists():
-        page.wait_for_timeout(100)
+    wait_until(page, (tmp_path / "run/commands").exists)
     serve("inspect", "run", "--port", "0")
     question, destination = page.locator("#question"), page.locator("#camera .destination")
     expect(question.locator(".checks")).to_contain_text("collision-free motion")
@@ -113,8 +110,8 @@ def test_a_no_brings_another_way_and_then_says_that_there_is_none(page, robostre
     expect(page.locator("#sketch .carry")).to_be_attached()
     first = destination.get_attribute("d")
 
-    page.press("#track", "Home")
-    expect(page.get_by_role("button", name="yes")).to_be_disabled()  # as the picture is of another moment
+    press(page, "Previous event")
+    expect(page.get_by_role("button", name="yes", exact=True)).to_be_disabled()  # it is not the picture
     press(page, "Back to live, to see it")
     press(page, "Pause")
     expect(page.locator("#state")).to_have_text("Paused")
@@ -154,6 +151,7 @@ def test_a_node_that_raises_shows_as_failed_and_leads_to_its_explanation(page, r
     expect(page.get_by_role("dialog")).to_contain_text("purple cube")
 
 
+@at_each_size
 def test_each_camera_and_the_unknown_space_are_shown(page, robostream, visit, tmp_path):
     (tmp_path / "scene.yaml").write_text(SCREENED)
     robostream(*RUN, "on(orange cube, green marker)", "--approve")
@@ -162,7 +160,7 @@ def test_each_camera_and_the_unknown_space_are_shown(page, robostream, visit, tm
     expect(page.locator("#camera .route")).to_be_attached()
     unknown = page.locator("#sketch .unknown")
     before = unknown.get_attribute("d")
-    page.locator("#sketch").drag_to(page.locator("#scene-title"))
+    page.locator("#sketch").drag_to(page.locator("#sketch"), target_position={"x": 20, "y": 20})
     expect(unknown).not_to_have_attribute("d", before)
     press(page, "Front")
     expect(unknown).to_have_attribute("d", before)
@@ -172,7 +170,8 @@ def test_each_camera_and_the_unknown_space_are_shown(page, robostream, visit, tm
     expect(page.locator("#findings [data-tone=odd]").first).to_contain_text("purple block")
 
     press(page, "wrist")
-    expect(page.locator("#camera-empty")).to_contain_text("no frame yet")
+    expect(page.locator("#camera-note")).to_have_text("frame at 0:00.0")
+    expect(page.locator("#camera .mask")).to_have_count(0)  # memory has not taken that one in
     press(page, "yes")
     expect(page.locator("#question")).to_contain_text("Carry out place(orange cube")
     expect(page.get_by_role("button", name="fixed")).to_have_attribute("aria-pressed", "true")

@@ -34,7 +34,7 @@ def test_an_operator_points_agrees_to_the_reading_and_teaches_a_name(page, serve
     (tmp_path / "scene.yaml").write_text(TWO_CUBES)
     process, question, banner = serve(*SHELL), page.locator("#question"), page.locator("#banner")
     say(page, "put the cube in the tray")
-    expect(question).to_contain_text("Which object is 'the cube'?")
+    expect(question).to_contain_text("Which object is 'cube'?")
     expect(question.get_by_role("button", name="red cube")).to_be_enabled()
     point_at(page, "red cube")
     expect(question).to_contain_text("Is the goal in(red cube, green tray)?")
@@ -62,6 +62,7 @@ def test_an_operator_points_agrees_to_the_reading_and_teaches_a_name(page, serve
     assert (process.wait(90), replay(tmp_path / "run").identical) == (0, True)
 
 
+@at_each_size
 def test_a_models_question_is_answered_in_words_and_a_halt_ends_only_its_run(page, serve):
     prompts = []
 

@@ -12,7 +12,7 @@ export function orbit(stage, { nearer, further, reset }, changed) {
   const view = { ...START };
   const move = (turn, rise, factor = 1) => {
     view.turn += turn;
-    view.elevation = within(0.05, view.elevation + rise, Math.PI / 2 - 0.01);
+    view.elevation = within(0.15, view.elevation + rise, Math.PI / 2 - 0.01);
     view.zoom = within(0.2, view.zoom * factor, 8);
     changed();
   };
