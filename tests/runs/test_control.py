@@ -104,6 +104,10 @@ def test_after_each_no_another_way_is_offered_until_the_run_says_that_there_is_n
     assert len(set(offers)) == len(offers) == len(records(tmp_path / "run", "answer")) > 1
     assert replay(tmp_path / "run").identical
 
+    asked = []
+    resume(tmp_path / "run", approve=False, operator=lambda prompt, _: asked.append(prompt) or "no")
+    assert asked[0].startswith("Carry out place(blue cube")
+
 
 def test_the_other_spot_that_the_operator_agrees_to_is_where_the_object_goes(tmp_path):
     answers = iter(["no", "yes"])

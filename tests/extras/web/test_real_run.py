@@ -108,6 +108,7 @@ def test_a_no_brings_another_way_and_then_says_that_there_is_none(page, robostre
     for drawn in (".mask[data-moved=true]", ".destination", ".carry", "path.grasp"):
         expect(page.locator(f"#camera {drawn}")).to_be_in_viewport()
     expect(page.locator("#sketch .carry")).to_be_attached()
+    expect_in_reach(page, "yes", "no", "Halt")
     first = destination.get_attribute("d")
 
     press(page, "Previous event")
@@ -128,12 +129,8 @@ def test_a_no_brings_another_way_and_then_says_that_there_is_none(page, robostre
     expect(page.locator("#banner")).to_contain_text("no other step leads to the goal")
     assert records(tmp_path / "run", "intent") == []
 
-    press(page, "Resume the run")
-    press(page, "Resume")
-    expect(question).to_contain_text("Carry out place(blue cube")  # though approvals are off
-    expect_in_reach(page, "yes", "no", "Halt")
-    press(page, "yes")
-    expect(page.locator("#state")).to_have_text("Success")
+    press(page, "Resume the run")  # which 'inspect' does in its own process
+    expect(page.locator("#state")).to_have_text("Paused")
 
 
 def test_a_node_that_raises_shows_as_failed_and_leads_to_its_explanation(page, robostream, visit, tmp_path):
