@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import sys
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -22,6 +23,7 @@ from robostream_bt.robot import Robot, load_robot
 from robostream_bt.robot.urdf import Urdf, read_urdf
 
 _SPACING = 0.0007  # m between the points of a maker's surface
+_MEASURED = 100  # of our points that are furthest from those, each of which is then measured exactly
 
 
 @dataclass(frozen=True)
@@ -59,9 +61,9 @@ def fit(solids: list[Solid], meshes: list[trimesh.Trimesh]) -> Fit:
     tree = KDTree(theirs, balanced_tree=False, compact_nodes=False)
     distances = tree.query(ours)[0]
     furthest = ours[np.argsort(-distances)]
-    beyond = next(point for point in furthest if not any(_holds(mesh, point) for mesh in meshes))
-    exact = trimesh.triangles.closest_point(whole.triangles, np.tile(beyond, (len(whole.faces), 1)))
-    return Fit(float(_distance(solids, theirs).max()), float(np.linalg.norm(exact - beyond, axis=1).min()))
+    beyond = (point for point in furthest if not any(_holds(mesh, point) for mesh in meshes))
+    standing_out = max(_exact_distance(whole, point) for point in islice(beyond, _MEASURED))
+    return Fit(float(_distance(solids, theirs).max()), standing_out)
 
 
 def fits(robot: Robot, urdf: Urdf) -> dict[str, Fit]:
@@ -84,6 +86,11 @@ def fits(robot: Robot, urdf: Urdf) -> dict[str, Fit]:
 
 def _distance(solids: list[Solid], points: Array) -> Array:
     return np.min([signed_distance(solid, points) for solid in solids], axis=0)
+
+
+def _exact_distance(mesh: trimesh.Trimesh, point: Array) -> float:
+    nearest = trimesh.triangles.closest_point(mesh.triangles, np.tile(point, (len(mesh.faces), 1)))
+    return float(np.linalg.norm(nearest - point, axis=1).min())
 
 
 def _surface(solid: Solid) -> Array:

@@ -65,7 +65,9 @@ def rebuild(
             load_robot(recorded.robot, macros=False)
         except Unexpanded:
             cause = "nothing shows that this run is your own, so the macros of its robot's xacro are not run"
-            raise InputError(f"{cause}; if you trust that file, name it with --robot in a new run", directory) from None
+            raise InputError(
+                f"{cause}; if you trust that file, name it with --robot in a new run", directory
+            ) from None
     unagreed = live and not own and changes.get("signals") is None
     if unagreed and recorded.signals:
         cause = "nothing shows that this run is your own, so the devices that it names are not contacted"

@@ -85,6 +85,8 @@ class TaughtObjects(pydantic.BaseModel):
 
 def taught_file(named: str | None, cell: str | None) -> Path:
     """The one that the settings name; or else the one beside the cell's file, or in this folder."""
+    if cell and Path(cell).is_dir():
+        raise InputError("this is a folder; give the cell's YAML file", cell)
     return Path(named) if named else Path(cell or "robostream.yaml").with_suffix(_SUFFIX)
 
 

@@ -63,7 +63,9 @@ def add_robot(model: Element, world: Element, robot: Robot) -> dict[str, Element
             limits = numbers((joint.lower, joint.upper))
             SubElement(body, "joint", name=joint.name, type=kind, axis=numbers(joint.axis), range=limits)
     for link in robot.links:
-        if not link.solids and any(joint.child == link.name for joint in robot.arm_joints):
+        if not link.solids and any(
+            joint.child == link.name for joint in (*robot.arm_joints, *robot.followers)
+        ):
             SubElement(bodies[link.name], "inertial", pos="0 0 0", mass="0.01", diaginertia="1e-6 1e-6 1e-6")
         for solid in link.solids:
             add_solid(model, bodies[link.name], solid, mass=str(max(link.mass, 0.01) / len(link.solids)))

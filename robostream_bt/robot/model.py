@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -29,11 +29,17 @@ CREEP = 0.008
 
 @dataclass(frozen=True)
 class Linkage:
-    """The joint by which a driver moves fingers that do not really slide, and its reading at some widths."""
+    """Fingers that swing, at some widths between their pads.
+
+    Attributes:
+        joint, readings: the one joint that their driver moves, and what it reports of it.
+        followers: the positions of the robot's other joints that move as the fingers part, by name.
+    """
 
     joint: str
     readings: tuple[float, ...]
     widths: tuple[float, ...]  # rising
+    followers: dict[str, tuple[float, ...]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, eq=False)
@@ -120,6 +126,19 @@ class Robot:
         """Between the pads of closed fingers, which on most grippers meet."""
         return sum(finger.lower for finger in self.fingers)
 
+    @cached_property
+    def followers(self) -> tuple[Joint, ...]:
+        """The joints of a linkage, which go where the fingers' width takes them."""
+        return tuple(joint for joint in self.joints if self.linkage and joint.name in self.linkage.followers)
+
+    def hand_positions(self, width: float) -> dict[Joint, float]:
+        """Of the fingers' joints, and then of the followers."""
+        positions = {finger: max(width / 2, finger.lower) for finger in self.fingers}
+        if linkage := self.linkage:
+            for joint in self.followers:
+                positions[joint] = float(np.interp(width, linkage.widths, linkage.followers[joint.name]))
+        return positions
+
     def finger_reading(self, width: float) -> float:
         """What the driver reports of the first finger's joint at this width."""
         return self.finger_zero + self.finger_sign * width / 2
@@ -174,8 +193,7 @@ class Robot:
         return bool(self.depths[link] <= 1 or housing)
 
     def link_poses(self, positions: Array, width: float) -> dict[str, Pose]:
-        values = dict(zip(self.arm_joints, positions.tolist(), strict=True))
-        values |= {finger: max(width / 2, finger.lower) for finger in self.fingers}
+        values = dict(zip(self.arm_joints, positions.tolist(), strict=True)) | self.hand_positions(width)
         frames = {self.links[0].name: np.eye(4)}
         for joint in self.joints:
             frames[joint.child] = frames[joint.parent] @ joint.transform(values.get(joint, 0.0))

@@ -87,7 +87,7 @@ def test_a_2f85_is_wider_half_way_than_half_its_stroke():
     widths = [fingers.width(np.array([angle])) for angle in (0.0, 0.4, 0.7929)]
     assert (fingers.joints, widths) == (
         ("robotiq_85_left_knuckle_joint",),
-        pytest.approx([0.085, 0.045, 0], abs=5e-4),
+        pytest.approx([0.085, 0.045, 0.001], abs=5e-4),
     )
     assert fingers.position(widths[1]) == pytest.approx(0.4)
 

@@ -87,11 +87,9 @@ class _Topics:
         if robot is None or positions is None:
             return
         yield "/tf", FrameTransforms(transforms=self._transforms())
-        values = [*positions.tolist(), *[self._playback.width / 2] * len(robot.fingers)]
-        joints: Any = [
-            {"name": robot.prefix + joint.name, "position": value}
-            for joint, value in zip((*robot.arm_joints, *robot.fingers), values, strict=True)
-        ]
+        values = dict(zip(robot.arm_joints, positions.tolist(), strict=True))
+        values |= robot.hand_positions(self._playback.width)
+        joints: Any = [{"name": robot.prefix + it.name, "position": value} for it, value in values.items()]
         yield "/joints", JointStates(timestamp=self._stamp, joints=joints)
         if not self._arm_shown:
             self._arm_shown = True

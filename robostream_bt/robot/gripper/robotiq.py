@@ -1,4 +1,4 @@
-"""Robotiq's 2F-85. Its linkages are taken for sliding fingers, whose shapes hold them at every opening."""
+"""Robotiq's 2F-85. Its fingertips stay parallel as they swing, so each slides across and forwards."""
 
 from __future__ import annotations
 
@@ -21,8 +21,8 @@ BASE_LINK, _KNUCKLE = "robotiq_85_base_link", "robotiq_85_left_knuckle_joint"
 #: N, from the data sheet.
 GRIP_RANGE = 20.0, 235.0
 _COUPLING = 0.011  # m from the flange to the gripper's base
-_STROKE, _SHUT = 0.085, 0.7929  # m, and the knuckle's angle at which its driver has it closed
-_LEVER = 0.0372, 0.0434  # m outwards and forwards, from an open knuckle's pivot to its finger's
+_SHUT = 0.7929  # the knuckle's angle at which its driver has it closed
+_LEVER = 0.03716, 0.04342  # m outwards and forwards, from an open knuckle's pivot to its finger's
 
 
 def with_2f85(arm: Robot, document: Document[RobotFile]) -> Robot:
@@ -43,11 +43,20 @@ def with_2f85(arm: Robot, document: Document[RobotFile]) -> Robot:
         joints.append(replace(joint, **names))
     length = max(solid.top for solid in links[-1].solids)
     robot = fitted(arm, base @ Pose.at((0, 0, length - FINGERTIP)), list(links), joints)
-    return replace(robot, linkage=_linkage((own or "").removesuffix(BASE_LINK) + _KNUCKLE))
+    advance, *fingers = robot.fingers
+    robot = replace(robot, fingers=tuple(fingers))
+    knuckle = (own or "").removesuffix(BASE_LINK) + _KNUCKLE
+    return replace(
+        robot, linkage=_linkage(robot, knuckle, advance, [it for it in joints if it.kind == "revolute"])
+    )
 
 
-def _linkage(knuckle: str) -> Linkage:
+def _linkage(robot: Robot, knuckle: str, advance: Joint, bars: list[Joint]) -> Linkage:
     angles = np.linspace(_SHUT, 0.0, 17)
     outwards = _LEVER[0] * np.cos(angles) - _LEVER[1] * np.sin(angles)
-    widths = _STROKE * (outwards - outwards[0]) / np.ptp(outwards)
-    return Linkage(knuckle, tuple(angles.tolist()), tuple(widths.tolist()))
+    forwards = _LEVER[0] * np.sin(angles) + _LEVER[1] * np.cos(angles)
+    widths = np.interp(outwards, outwards[[0, -1]], (robot.min_width, robot.max_width))
+    readings, followers = tuple(angles.tolist()), {advance.name: tuple((forwards - forwards[0]).tolist())}
+    return Linkage(
+        knuckle, readings, tuple(widths.tolist()), followers | {bar.name: readings for bar in bars}
+    )

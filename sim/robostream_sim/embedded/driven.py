@@ -25,10 +25,12 @@ _PAD = 0.0003  # m by which a pad stands proud of its finger, and lies within it
 def add_driven_robot(model: Element, world: Element, robot: Robot, timestep: float) -> None:
     bodies = add_robot(model, world, robot)
     dark = [CUP_LINK, *(finger.child for finger in robot.fingers)]
+    # A linkage's bars turn fast, and bear little.
+    bars = {joint.name for joint in robot.followers if joint.kind == "revolute"}
     for name, body in bodies.items():
         body.set("gravcomp", "1")
         for joint in body.findall("joint"):
-            joint.set("armature", "0.1")
+            joint.set("armature", "0.0001" if joint.get("name") in bars else "0.1")
         for geom in body.findall("geom"):
             # The robot meets everything but itself.
             geom.attrib |= {"contype": "0", "rgba": "0.2 0.2 0.22 1" if name in dark else "0.9 0.9 0.9 1"}
@@ -46,6 +48,11 @@ def add_driven_robot(model: Element, world: Element, robot: Robot, timestep: flo
         SubElement(actuators, "position", joint=finger.name, kp=str(FINGER_STIFFNESS), kv=str(FINGER_DAMPING))
     for first, second in pairwise(finger.name for finger in robot.fingers):
         SubElement(SubElement(model, "equality"), "joint", joint1=first, joint2=second, solref="0.004 1")
+    if linkage := robot.linkage:
+        for name, positions in linkage.followers.items():
+            curve = numbers(np.polynomial.polynomial.polyfit(np.array(linkage.widths) / 2, positions, 4))
+            pair = {"joint1": name, "joint2": robot.fingers[0].name, "polycoef": curve}
+            SubElement(SubElement(model, "equality"), "joint", pair, solref="0.004 1")
     SubElement(bodies[robot.arm_joints[-1].child], "site", name="wrist")
     SubElement(SubElement(model, "sensor"), "force", site="wrist")
 

@@ -79,8 +79,8 @@ class _Fingers:
         self._data = physics.data
         self._joints = [physics.data.joint(finger.name) for finger in robot.fingers]
         self._servos = slice(len(robot.arm_joints), None)
-        for joint in self._joints:
-            joint.qpos[0] = robot.max_width / 2
+        for joint, position in robot.hand_positions(robot.max_width).items():
+            physics.data.joint(joint.name).qpos[0] = position
 
     def time(self) -> float:
         return self._data.time

@@ -29,7 +29,9 @@ class Joints:
         self._robot, self._arm = robot, slice(len(robot.arm_joints))
         self._target, self._pace = robot.home, np.zeros(len(robot.home))
         self.periods = 0
-        self.measure([*robot.home, *(finger.upper for finger in robot.fingers)], [*self._pace], [0, 0, 0])
+        self.start = dict(zip(robot.arm_joints, robot.home.tolist(), strict=True))
+        self.start |= robot.hand_positions(robot.max_width)
+        self.measure([*self.start.values()], [*self._pace], [0, 0, 0])
 
     def measure(self, positions: list[float], speeds: list[float], force: list[float]) -> None:
         self._positions, self._speeds, self._force = positions, speeds, force
@@ -41,7 +43,7 @@ class Joints:
         return np.array(self._positions[self._arm])
 
     def finger_positions(self) -> list[float]:
-        return self._positions[self._arm.stop :]
+        return self._positions[self._arm.stop :][: len(self._robot.fingers)]
 
     def speeds(self) -> Array:
         return np.array(self._speeds[self._arm])
@@ -57,8 +59,12 @@ class Joints:
         self._target, self._pace = positions, speeds
 
     def wanted_speeds(self) -> list[float]:
+        """Of the arm's joints, and then of those that follow the fingers."""
         error = self._target - self._pace * CONTROL_PERIOD / 2 - self.positions()
-        return (self._pace + error * _CORRECTION / CONTROL_PERIOD).tolist()
+        due = self._robot.hand_positions(sum(self.finger_positions()))
+        now = dict(zip(self.start, self._positions, strict=True))
+        following = [(due[it] - now[it]) * _CORRECTION / CONTROL_PERIOD for it in self._robot.followers]
+        return [*(self._pace + error * _CORRECTION / CONTROL_PERIOD).tolist(), *following]
 
 
 class Fingers:
@@ -90,8 +96,7 @@ class Plant:
         self._known = False
         self._rendering: tuple[Array, Array] | None = None
         self._borrowed = 0  # steps that frames have taken from the periods to come
-        names = [joint.name for joint in (*robot.arm_joints, *robot.fingers)]
-        start = dict(zip(names, [*robot.home.tolist(), *self.joints.finger_positions()], strict=True))
+        start = {joint.name: position for joint, position in self.joints.start.items()}
         patience, server.patience = server.patience, max(server.patience, _STARTING)
         server.call("load", str(world), start, len(scene.objects))
         server.patience = patience

@@ -147,7 +147,7 @@ def _add_robot(world: Element, robot: Robot, folder: Path) -> None:
         if joint is robot.arm_joints[-1]:
             sensor = {"topic": adapter.WRIST, "force_torque": {"frame": "child"}}
             add(element, "sensor", sensor, name="wrist", type="force_torque")
-    for number, joint in enumerate(robot.arm_joints):
+    for number, joint in enumerate((*robot.arm_joints, *robot.followers)):
         wiring = {"topic": adapter.ARM, "use_actuator_msg": True, "actuator_number": number}
         add_system(model, "joint-controller", joint_name=joint.name, **wiring)
     for finger in robot.fingers:

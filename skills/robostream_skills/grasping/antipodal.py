@@ -15,6 +15,7 @@ from robostream_bt.geometry.skin import Skin, skin_of
 from robostream_bt.planning.grasp import Grasp
 from robostream_bt.robot import Robot
 from robostream_skills.grasping.hand import OPENINGS, SPARE_OPENING
+from robostream_skills.grasping.hand_boxes import HandBoxes
 from robostream_skills.grasping.jaws import FRICTION_CONE, Jaws
 
 _TILTS = (0, 45, 90)  # degrees from straight down
@@ -107,7 +108,7 @@ def _taken(
     pair: _Pair, axes: Array, skin: Skin, up: Array, below: float, robot: Robot
 ) -> Iterator[tuple[float, list[Grasp]]]:
     """The grasp at each opening that has room, with the metres by which its bite is short; or nothing."""
-    jaws = Jaws.of(robot)
+    jaws = Jaws(HandBoxes.of(robot))
     lowest = pair.middle @ up - jaws.reach(-up @ axes, robot.max_width)
     tool = Pose(pair.middle + up * max(_OVER_FLOOR - below - lowest, 0), axes)
     points = tool.local(skin.points)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from itertools import combinations, pairwise, product
+from itertools import product
 
 import numpy as np
 import shapely
@@ -13,6 +13,7 @@ import shapely
 from robostream_bt.geometry import Array, Solid
 from robostream_bt.planning.grasp import Grasp
 from robostream_bt.robot import Robot
+from robostream_skills.grasping.hand_boxes import HandBoxes
 
 FINGER_ROOM = 0.003  # m that the hand keeps from whatever else is there
 SPARE_OPENING = 0.006  # m by which the fingers must open wider than the object
@@ -20,7 +21,6 @@ OPENINGS = (0.024, 0.012)  # m wider than the object that the fingers come in, i
 BUMP = 20.0  # N at which a finger has met something on its way in
 APPROACH = 0.06  # m along its own axis from which a tilted hand comes in, and to which it backs off
 _WRIST = 0.25  # m above the tool point up to which the arm is taken to follow an upright hand
-_SLICES, _SQUARE = 5, 0.999  # of a part that slants; the cosine from which it does not
 _CORNERS = np.array(list(product((0, 1), repeat=3)))
 _RECTANGLE = np.array([(0, 0), (1, 0), (1, 1), (0, 1)])
 
@@ -36,12 +36,12 @@ class Hand:
     @cached_property
     def boxes(self) -> Array:
         """The least and the greatest corner of each part in the tool frame, as (parts, 2, 3)."""
-        return _boxes(self.robot, round(self.grasp.width, 3), round(self.grasp.opening, 3))[0]
+        return _boxes(self.robot, round(self.grasp.width, 3), round(self.grasp.opening, 3))
 
     @property
     def palm(self) -> Array:
         """Which of the parts are no fingers."""
-        return _boxes(self.robot, 0.0, 0.0)[1]
+        return HandBoxes.of(self.robot).sides == 0
 
     @cached_property
     def corners(self) -> Array:
@@ -95,36 +95,5 @@ def _rigid_parts(robot: Robot) -> tuple[Solid, ...]:
 
 
 @lru_cache(maxsize=256)
-def _boxes(robot: Robot, width: float, opening: float) -> tuple[Array, Array]:
-    """And which of them are no fingers."""
-    boxes, travel = closed_boxes(robot)
-    ends = np.sort(np.outer(travel, [max(it, robot.min_width) - robot.min_width for it in (width, opening)]))
-    return boxes + ends[..., None] * (0, 1, 0) - [(0, 0, APPROACH), (0, 0, 0)], travel == 0
-
-
-@lru_cache(maxsize=8)
-def closed_boxes(robot: Robot) -> tuple[Array, Array]:
-    """The boxes around a closed hand's parts, and how each moves along y as the fingers open by a unit."""
-    boxes, travel, stroke = [], [], robot.max_width - robot.min_width
-    for shut, wide in zip(robot.hand(0.0), robot.hand(robot.max_width), strict=True):
-        moves = round(float(wide.center[1] - shut.center[1]) / stroke, 6) if stroke else 0.0
-        slants = moves and np.abs(shut.pose.rotation).max(axis=0).min() < _SQUARE
-        slices = _slices(shut.vertices, _SLICES if slants else 1)
-        boxes += [(points.min(axis=0), points.max(axis=0)) for points in slices]
-        travel += [moves] * len(slices)
-    return np.array(boxes), np.array(travel)
-
-
-def _slices(corners: Array, count: int) -> list[Array]:
-    """Of a convex part, along z. One box around a finger that slants would be far too thick at its tip."""
-    if count == 1:
-        return [corners]
-    first, second = np.array([it for it in combinations(corners, 2) if it[0][2] != it[1][2]]).swapaxes(0, 1)
-    cuts = []
-    for level in np.linspace(corners[:, 2].min(), corners[:, 2].max(), count + 1):
-        shares = (level - first[:, 2]) / (second[:, 2] - first[:, 2])
-        cuts.append((first + shares[:, None] * (second - first))[np.abs(shares - 0.5) < 0.5 + 1e-9])
-    between = (
-        corners[(corners[:, 2] > low[0, 2]) & (corners[:, 2] < high[0, 2])] for low, high in pairwise(cuts)
-    )
-    return [np.vstack([*ends, inner]) for ends, inner in zip(pairwise(cuts), between, strict=True)]
+def _boxes(robot: Robot, width: float, opening: float) -> Array:
+    return HandBoxes.of(robot).swept(width, opening) - [(0, 0, APPROACH), (0, 0, 0)]

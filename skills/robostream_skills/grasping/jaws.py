@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 
 from robostream_bt.geometry import Array
-from robostream_bt.robot import Robot
 from robostream_skills.grasping.hand import FINGER_ROOM
+from robostream_skills.grasping.hand_boxes import HandBoxes
 
 #: The least cosine between a contact's normal and the closing direction: the cone of a friction of 0.4.
 FRICTION_CONE = math.cos(math.atan(0.4))
@@ -33,29 +32,13 @@ class Grip:
 
 @dataclass(frozen=True, eq=False)
 class Jaws:
-    """The boxes around the parts of a closed hand.
-
-    Attributes:
-        low, high: their corners, (N, 3).
-        travel: how each moves along y as the fingers open by a unit.
-    """
-
-    low: Array
-    high: Array
-    travel: Array
-
-    @classmethod
-    @lru_cache(maxsize=8)
-    def of(cls, robot: Robot) -> Jaws:
-        closed, opened = robot.hand(0.0), robot.hand(robot.max_width)
-        travel = [(wide.center - shut.center)[1] for shut, wide in zip(closed, opened, strict=True)]
-        low, high = (np.array([end(part.vertices, axis=0) for part in closed]) for end in (np.min, np.max))
-        return cls(low, high, np.array(travel) / robot.max_width)
+    boxes: HandBoxes
 
     def grip(self, points: Array, normals: Array, gap: float) -> Grip | None:
         """Close from this gap. None unless both pads meet surfaces within the friction cone."""
-        pad = int(np.where(self.travel > 0, self.high[:, 2], -np.inf).argmax())
-        (left, _, root), (right, _, tip) = self.low[pad], self.high[pad]
+        parts = self.boxes.at(gap)
+        pad = np.lexsort((parts[:, 1, 2], ~self.boxes.slanted, self.boxes.sides > 0))[-1]
+        (left, _, root), (right, _, tip) = parts[pad]
         x, y, z = points.T
         between = (left < x) & (x < right) & (root < z) & (z < tip) & (np.abs(y) < gap / 2)
         if not between.any():
@@ -69,14 +52,12 @@ class Jaws:
     def is_clear(self, points: Array, width: float, opening: float) -> bool:
         """Whether the hand can come in along z and close to this width without meeting a point."""
         x, y, z = points.T
-        for low, high, travel in zip(self.low, self.high, self.travel, strict=True):
-            ends = travel * (width + 2 * _GIVE), travel * (opening + 2 * FINGER_ROOM)
+        for low, high in self.boxes.swept(width + 2 * _GIVE, opening + 2 * FINGER_ROOM):
             level = (low[0] - FINGER_ROOM < x) & (x < high[0] + FINGER_ROOM) & (z < high[2] + FINGER_ROOM)
-            if np.any(level & (low[1] + min(ends) < y) & (y < high[1] + max(ends))):
+            if np.any(level & (low[1] < y) & (y < high[1])):
                 return False
         return True
 
     def reach(self, direction: Array, opening: float) -> float:
-        """How far the hand extends from the tool point in a direction."""
-        corners = np.maximum(self.low * direction, self.high * direction).sum(axis=1)
-        return float((corners + np.maximum(self.travel * opening * direction[1], 0)).max())
+        """How far the hand extends from the tool point in a direction, as it closes from this opening."""
+        return float((self.boxes.swept(0.0, opening) * direction).max(axis=1).sum(axis=1).max())

@@ -24,6 +24,7 @@ from robostream_bt.robot import Robot
 from robostream_bt.robot.ik import solve_ik
 from robostream_skills.grasping.antipodal import antipodal_grasps
 from robostream_skills.grasping.hand import APPROACH, FINGER_ROOM, OPENINGS, SPARE_OPENING, Hand
+from robostream_skills.grasping.hand_boxes import HandBoxes
 from robostream_skills.grasping.rim_grasps import rim_grasps
 from robostream_skills.motion.reach import home_heading
 
@@ -84,12 +85,14 @@ def grasps(world: World, solid: Solid) -> Iterator[Grasp]:
     widest = world.robot.max_width
     sides = [(heading, width) for heading, width in widths(world, solid) if width + SPARE_OPENING <= widest]
     lowest = min(max(solid.bottom, _workspace_floor(world)) + _LEAST_HEIGHT, solid.top + _OVER_TOP)
-    for depth in _DEPTHS if solid.height >= THINNEST else ():
-        height = max(solid.top - depth, solid.center[2], lowest)
-        for extra in OPENINGS:
-            for heading, width in sides:
-                pose = downward(np.append(solid.center[:2], height), heading)
-                yield Grasp(pose, width, min(width + extra, widest))
+    for depth, extra, (heading, width) in product(
+        _DEPTHS if solid.height >= THINNEST else (), OPENINGS, sides
+    ):
+        short = HandBoxes.of(world.robot).retreat(width)  # Fingers that swing are shorter when apart.
+        height = max(solid.top - depth - short, solid.center[2] - short, lowest)
+        if height + short <= solid.top + _OVER_TOP + _BARELY:
+            pose = downward(np.append(solid.center[:2], height), heading)
+            yield Grasp(pose, width, min(width + extra, widest))
 
 
 def _floor_under(world: World, solid: Solid) -> float:

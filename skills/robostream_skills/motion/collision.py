@@ -47,8 +47,8 @@ class Collisions:
         self._model = mujoco.MjModel.from_xml_string(tostring(model, encoding="unicode"))
         self._data = mujoco.MjData(self._model)
         self._joints = [self._model.joint(joint.name).qposadr[0] for joint in robot.arm_joints]
-        for finger in robot.fingers:
-            self._data.joint(finger.name).qpos[0] = request.width / len(robot.fingers)
+        for joint, position in robot.hand_positions(request.width).items():
+            self._data.joint(joint.name).qpos[0] = position
         self._stride = _RESOLUTION / robot.span
         self._names, self._counts, self._of_arm = self._classify(robot, request)
         self._of_obstacle = np.array([name in request.obstacles for name in self._names])

@@ -22,6 +22,11 @@ def test_hide_and_restore_satisfies_the_judge():
     assert (score.success, score.moves) == (True, score.optimum), score.reason
 
 
+def test_a_2f85s_swinging_fingers_stack():
+    score = run_episode("stack-three", 3, Settings(backend="gazebo", robot="ur5e-2f85"))
+    assert (score.success, score.moves) == (True, score.optimum), score.reason
+
+
 def pictured(task, seed, folder):
     """The true scene after the goal's picture was taken, the world as seen then, and the goal as read."""
     with closing(open_backend(BackendOptions(PANDA, task.scene(seed), seed))) as backend:

@@ -5,12 +5,14 @@ workspace or ROS_PACKAGE_PATH has them.
 """
 
 import sys
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 from robostream_bt.robot import load_robot
+from robostream_bt.robot.model import ADDED
 from robostream_bt.robot.urdf import read_urdf
 from robostream_bt.robot.urdf.packages import Packages
 from robostream_bt.ros.config import RosConfig
@@ -56,8 +58,8 @@ def test_a_makers_urdf_is_the_shipped_robot_with_its_close_shapes():
     assert np.sort(corners[0], axis=0) == pytest.approx(np.sort(corners[1], axis=0), abs=1e-5)
 
 
-@pytest.mark.parametrize("width", np.linspace(0, 0.085, 9))
-def test_the_2f85_is_held_and_as_wide_as_it_reads_at_every_opening(width):
+@pytest.mark.parametrize("width", np.linspace(0.001, 0.085, 8))
+def test_the_2f85_is_held_closely_and_as_wide_as_it_reads_at_every_opening(width):
     urdf = read_urdf(makers("robotiq_description/urdf/robotiq_2f_85_gripper.urdf.xacro"), {}, {})
     robot = load_robot("ur5e-2f85")
     angle, poses = Fingers.of(robot, RosConfig()).position(width), robot.link_poses(robot.home, width)
@@ -67,9 +69,16 @@ def test_the_2f85_is_held_and_as_wide_as_it_reads_at_every_opening(width):
         factor = urdf.joint_elements[joint.name].child("mimic").number("multiplier", "1")
         frame = frames[joint.child] = frames[joint.parent] @ joint.transform(factor * angle)
         meshes[joint.child] = collision_meshes(urdf, joint.child)[0].apply_transform(frame)
-    assert (
-        fit(list(robot.solids(robot.home, width))[-len(robot.hand(0)) :], list(meshes.values())).outside
-        < EXACT
-    )
+    ours = {
+        link.name: [solid.moved(poses[link.name] @ solid.pose) for solid in link.solids]
+        for link in robot.links
+        if link.name.startswith(ADDED)
+    }
+    _coupling, *solids = chain(*ours.values())
+    whole = fit(solids, list(meshes.values()))
+    assert (whole.outside < EXACT, whole.standing_out <= 0.015) == (True, True), whole
+    for side, finger in zip(("left", "right"), robot.fingers, strict=True):
+        tip = fit(ours[finger.child], [meshes[f"robotiq_85_{side}_finger_tip_link"]])
+        assert (tip.outside < EXACT, tip.standing_out <= 0.001) == (True, True), tip
     tip = poses[robot.tool].local(meshes["robotiq_85_left_finger_tip_link"].vertices)
-    assert 2 * np.abs(tip[:, 1]).min() == pytest.approx(width, abs=0.0011)
+    assert 2 * np.abs(tip[:, 1]).min() == pytest.approx(width, abs=0.0002)

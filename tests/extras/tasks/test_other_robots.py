@@ -1,6 +1,8 @@
 import pytest
 
 from arms import BARE, BARE_FILE, FILE, PLAIN_PANDA, changed, joint, link, own_arm, scaled, with_more
+from robostream_bt.geometry import Kind, Shape
+from robostream_bt.robot import load_robot
 from robostream_bt.settings import Settings
 from robostream_sim.benchmark.episodes import run_episode
 from scenes import run, scene_of
@@ -29,3 +31,12 @@ def test_a_run_tells_of_a_home_that_hides_the_work_area(tmp_path):
 
 def test_a_side_camera_reads_a_picture_in_which_a_shaded_white_side_is_as_grey_as_the_table():
     assert run_episode("bridge-side-view", 107, Settings(robot=PLAIN_PANDA.file)).reason is None
+
+
+def test_a_2f85_takes_a_die_though_its_fingers_grow_longer_as_they_close():
+    done = run(
+        scene_of(piece("red cube", shape=Shape(Kind.BOX, (0.014,) * 3)), piece("blue cube", at=(0.45, 0.15))),
+        GOAL,
+        robot=load_robot("ur5e-2f85"),
+    )
+    assert (done.outcomes, done.fault(GOAL), done.result.collisions) == (["ok"], None, [])

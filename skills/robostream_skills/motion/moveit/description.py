@@ -36,9 +36,12 @@ class Description:
     base: str
     tool: str
     joints: tuple[str, ...]
-    fingers: tuple[str, ...]
+    robot: Robot
     depths: Mapping[str, int]
     file: Path | None
+
+    def hand_positions(self, width: float) -> dict[str, float]:
+        return {self.robot.prefix + it.name: at for it, at in self.robot.hand_positions(width).items()}
 
     @property
     def hand(self) -> list[str]:
@@ -75,7 +78,7 @@ def describe(
     for first, second in _unchecked(depths, base, theirs, srdf):
         SubElement(semantics, "disable_collisions", link1=first, link2=second, reason="Adjacent")
     texts = tostring(urdf, encoding="unicode"), tostring(semantics, encoding="unicode")
-    return Description(*texts, base, tool, joints, fingers, depths, file)
+    return Description(*texts, base, tool, joints, robot, depths, file)
 
 
 def _unchecked(

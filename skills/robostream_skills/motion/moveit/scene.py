@@ -36,7 +36,7 @@ class Scene:
         request: MotionRequest,
         margin: float,
     ) -> None:
-        self._description, self._width = description, float(request.width)
+        self._description, self._fingers = description, description.hand_positions(float(request.width))
         self.native = backdrop.scene(margin)
         self._arm = [*description.depths, *backdrop.carried]
         on_hand = [label for label, depth in backdrop.carried.items() if depth == len(description.joints)]
@@ -61,9 +61,9 @@ class Scene:
 
     def state(self, positions: Array) -> Any:
         """A RobotState at rest. It is a copy of the scene's, as a new one would drop the held object."""
-        state, fingers = copy.copy(self.native.current_state), self._description.fingers
+        state = copy.copy(self.native.current_state)
         arm = dict(zip(self._description.joints, map(float, positions), strict=True))
-        state.joint_positions = arm | dict.fromkeys(fingers, self._width / 2)
+        state.joint_positions = arm | self._fingers
         state.update()
         return state
 
