@@ -59,6 +59,11 @@ class Goal:
     commands: tuple[str, ...] = field(default=(), kw_only=True)
     findings: tuple[str, ...] = field(default=(), compare=False, kw_only=True)
 
+    def things(self, world: World) -> list[Thing]:
+        """The objects that its relations are about."""
+        ids = dict.fromkeys(id for stage in self.stages for relation in stage for id in relation.arguments)
+        return [world[id] for id in ids if id in world.things]
+
     def text(self, world: World) -> str:
         stages = " then ".join(write_stage(world, stage) for stage in self.stages)
         spared = (write(world, Relation("untouched", (id,))) for id in sorted(self.untouched))

@@ -52,23 +52,44 @@ def with_wholes(goal: Goal, request: GoalRequest, world: World, seen: Observatio
 
     A load that lies across a thin object makes two of it, and one of the two is lost once the load is gone.
     """
-    named = (world.things.get(id) for stage in goal.stages for it in stage for id in it.arguments)
     wholes = {
         part.id: whole.id
-        for part in filter(None, named)
+        for part in goal.things(world)
         for whole in (world.around(part.solid) if part.presence is Presence.LOST else ())
         if have_one_color(part, whole) and _takes_in(whole.solid, part.solid)
     }
-    if not wholes or goal.by_model or request.image:
+    there = replace(world, things={id: it for id, it in world.things.items() if id not in wholes})
+    return _exchanged(goal, wholes, request, there, seen)
+
+
+def with_namesakes(
+    goal: Goal, request: GoalRequest, world: World, seen: Observation, first: Mapping[str, Thing]
+) -> Goal:
+    """Where an object has another colour than it seemed to have ``first``, its name may be another's."""
+    named = {thing.id: thing for thing in goal.things(world)}
+    namesakes = {
+        id: other.id
+        for id, was in first.items()
+        if id in named and named[id].color != was.color
+        for other in world.placed
+        if other.id not in named and other.name == was.name
+    }
+    return _exchanged(goal, namesakes, request, world, seen)
+
+
+def _exchanged(
+    goal: Goal, ids: Mapping[str, str], request: GoalRequest, world: World, seen: Observation
+) -> Goal:
+    """With these objects in the place of those, if that is just what its words now come to."""
+    if not ids or goal.by_model or request.image:
         return goal
     stages = tuple(
-        tuple(replace(it, arguments=tuple(wholes.get(id, id) for id in it.arguments)) for it in stage)
+        tuple(replace(it, arguments=tuple(ids.get(id, id) for id in it.arguments)) for it in stage)
         for stage in goal.stages
     )
-    there = replace(world, things={id: it for id, it in world.things.items() if id not in wholes})
     with suppress(InputError):
-        if read_goal(request, there, seen).stages == stages:
-            return replace(goal, stages=stages)
+        if (reading := read_goal(request, world, seen)).stages == stages:
+            return replace(goal, stages=stages, hollow=reading.hollow)
     return goal
 
 

@@ -9,11 +9,11 @@ import numpy as np
 
 from robostream_bt.engine import Input
 from robostream_bt.errors import InputError
-from robostream_bt.geometry import Kind
 from robostream_bt.goals import Goal, write_stage
 from robostream_bt.goals.cubes import is_row
+from robostream_bt.goals.mistaken_identity import SMALL
 from robostream_bt.goals.request import read_or_seek
-from robostream_bt.goals.revision import revised, with_wholes
+from robostream_bt.goals.revision import revised, with_namesakes, with_wholes
 from robostream_bt.memory import EventKind, Presence, Relation, World
 from robostream_bt.memory.events import INITIAL_SCENE
 from robostream_bt.nodes.bases import Instant
@@ -24,7 +24,6 @@ from robostream_bt.planning.agenda import hand_suits, is_met
 from robostream_bt.planning.line_of_sight import hides_work_area
 from robostream_bt.relations import Aspect, predicate_of
 
-_SMALL = 0.025  # m
 _DISTURBED = 0.01  # m
 _TOUCHED = (EventKind.COLLIDED, EventKind.MOVED_AS_PLANNED, EventKind.MOVED_UNEXPECTEDLY)
 
@@ -54,7 +53,9 @@ class ConfirmGoal(Instant):
         if broken := self._broken_prohibition(task):
             task.hopeless = True
             return self.no(broken)
-        if mistake := _mistaken_identity(task, world):
+        if mistake := task.looks.mistake(
+            task.request.goal or task.request.say or "", task.goal.things(world)
+        ):
             task.hopeless = True
             return self.no(mistake)
         task.goal = task.goal.with_finds(world, context.memory.finds)
@@ -139,6 +140,7 @@ class ConfirmGoal(Instant):
             task.goal = with_wholes(before, task.request, memory.world, memory.observation)
             if task.goal is not before:
                 context.tell(f"with the whole object in view, the goal is: {task.goal.text(memory.world)}")
+            self._turn_to_namesakes(task)
             return True
         try:
             goal = revised(before, memory.world, memory.taken_away)
@@ -161,6 +163,17 @@ class ConfirmGoal(Instant):
             memory.remember(name, arrangement)
         context.tell(f"with the objects that are there now, the goal is: {goal.text(memory.world)}")
         return True
+
+    def _turn_to_namesakes(self, task: Task) -> None:
+        """What was done with the wrong object is to be done again."""
+        memory, before = self.context.memory, task.goal
+        goal = with_namesakes(before, task.request, memory.world, memory.observation, task.looks.first)
+        if goal is before:
+            return
+        changed = [number for number, stage in enumerate(goal.stages) if stage != before.stages[number]]
+        task.goal, task.stage = goal, min(task.stage, *changed)
+        task.grant(sum(map(len, goal.stages)))
+        self.context.tell(f"with the colours seen better, the goal is: {adopt(self.context, goal)}")
 
     def _is_confirmed(self, task: Task) -> bool:
         world, state = self.context.memory.world, task.verification
@@ -190,21 +203,7 @@ class ConfirmGoal(Instant):
 
 def _names_a_speck(goal: Goal, world: World) -> bool:
     """The colour and the shape of a small object are easily misread, so its name may be another's."""
-    named = (world.things.get(id) for stage in goal.stages for it in stage for id in it.arguments)
-    return any(thing and max(thing.solid.shape.size) < _SMALL for thing in named)
-
-
-def _mistaken_identity(task: Task, world: World) -> str | None:
-    """A small cube and a small cylinder look alike until one has been taken to where it is seen better."""
-    words = (task.request.goal or task.request.say or "").lower()
-    for id in {id for stage in task.goal.stages for it in stage for id in it.arguments if id in world.things}:
-        now = world[id]
-        was = task.chosen[id] = task.chosen.get(id, now) if now.lifted else now
-        kinds = {was.solid.shape.kind, now.solid.shape.kind}
-        clear = not (now.partial or now.askew) and max(now.solid.shape.size) < _SMALL
-        if clear and kinds == {Kind.BOX, Kind.CYLINDER} and was.name in words and now.name not in words:
-            return f"could not confirm that it was the {was.name}: it now looks like a {now.name}"
-    return None
+    return any(max(thing.solid.shape.size) < SMALL for thing in goal.things(world))
 
 
 class CountSetback(Instant):

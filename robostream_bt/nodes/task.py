@@ -7,9 +7,10 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from robostream_bt.goals import Goal, Stage
+from robostream_bt.goals.mistaken_identity import Looks
 from robostream_bt.goals.request import GoalRequest
 from robostream_bt.goals.rows import Row
-from robostream_bt.memory import Thing, World
+from robostream_bt.memory import World
 from robostream_bt.nodes.verification import Verification
 from robostream_bt.planning import Directive
 from robostream_bt.planning.history import History
@@ -41,7 +42,7 @@ class Task:
         claimed: on whose word a goal without stages is reached.
         concluded: the model has had its last word on this round, so nobody chooses a step.
         view_granted: that word was to ask for another view, which is no setback.
-        chosen: each object of the goal, as it looked before it was first lifted.
+        looks: how the goal's objects have looked so far.
         start: the world in which it was read, unless the run has been resumed since.
         answers: the model's questions and corrections, each with what came of it.
         no_plan: why search has found none, while the model leads for that reason.
@@ -67,7 +68,7 @@ class Task:
     hopeless: bool = False
     claimed: Literal["model", "operator"] | None = None
     concluded: bool = False
-    chosen: dict[str, Thing] = field(default_factory=dict)
+    looks: Looks = field(default_factory=Looks)
     start: World | None = None
     answers: list[Row] = field(default_factory=list)
     no_plan: str | None = None

@@ -83,6 +83,7 @@ def test_an_impossible_goal_fails_and_nothing_is_harmed(seed):
         140140,
         150414,
         150620,
+        161136,
         171131,
     ],
 )
