@@ -97,7 +97,7 @@ def perceive(
         )
         for lump in lumps:
             x, y, top = (round(1000 * value) for value in (*lump.center[:2], lump.top))
-            print(f"Something that is no known object is in the way at x {x}, y {y}, up to z {top}.")
+            print(f"An obstacle of unclear shape stands at x {x}, y {y}, up to z {top}.")
         if missing:
             print(f"Nothing in view fits: {', '.join(missing)}.")
 

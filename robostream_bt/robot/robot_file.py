@@ -34,5 +34,6 @@ def robot_file(name: str | Path) -> Document[RobotFile]:
 def _path(name: str | Path) -> Path:
     path = ROBOTS.get(str(name).lower(), Path(name))
     if not path.is_file():
-        raise InputError(f"no robot or robot file '{name}'; {choices(str(name), ROBOTS)}")
+        advice = "check the path" if path.suffix else choices(str(name), ROBOTS)
+        raise InputError(f"no robot or robot file '{name}'; {advice}")
     return path

@@ -44,8 +44,10 @@ def unused_directory(wanted: Path | None = None, *also: str) -> Path:
     """
     if wanted is None:
         return Path("runs", f"{time.strftime('%Y%m%d-%H%M%S')}-{secrets.token_hex(2)}")
-    if (wanted / Entry.JOURNAL).exists() or wanted.is_file():
-        raise InputError("this is a file, or already holds a run; give another --out, or resume it", wanted)
+    if wanted.is_file():
+        raise InputError("this is a file; give --out a folder for the run", wanted)
+    if (wanted / Entry.JOURNAL).exists():
+        raise InputError("this already holds a run; give another --out, or resume it", wanted)
     taken = [name for name in (*OWN_NAMES, *also) if (wanted / name).is_symlink() or (wanted / name).exists()]
     if taken:
         died = (wanted / draft_of(Entry.JOURNAL)).exists()

@@ -33,6 +33,8 @@ FILES = {
         ("run pick.xml --scene tower-three", "is a task, not a scene file"),
         ("run pick.xml --scene nope.yaml", "nope.yaml: .*does not exist; check the path"),
         ("run own.xml", "load it with --plugin"),
+        ("run tower-three --robot my.urdf", "'my.urdf'; check the path"),
+        ("run tower-three --out pick.xml", "this is a file; give --out a folder"),
         ("run tower-three --cell .", "this is a folder"),
         ("run pick.xml --scene unversioned.yaml", "start the file with the line 'format: 1'"),
         ("run tower-three --cell unit.yaml", "expected a number with no unit, not '50cm'"),
