@@ -64,3 +64,4 @@ nav:
       - reference/models.md
       - reference/simulators.md
       - reference/run-directory.md
+      - reference/inspector.md
