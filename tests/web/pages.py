@@ -21,6 +21,13 @@ _UNCOVERED = """(button) => {
 at_each_size = pytest.mark.parametrize("page", SIZES, indirect=True)
 
 
+def each_viewport(page):
+    """Takes a page through the sizes, where a run for each would be too slow."""
+    for size in reversed(SIZES.values()):
+        page.set_viewport_size(size["viewport"])
+        yield
+
+
 def press(page, name):
     page.get_by_role("button", name=name, exact=True).click()
 

@@ -149,6 +149,7 @@ def test_a_body_is_drawn_piece_by_piece_and_listed_with_its_state(page, visit, t
     expect(page.locator("#graph .note")).to_have_text(["lying, pointing left"])
 
 
+@at_each_size
 def test_the_page_outlives_its_server_and_catches_up_with_the_next(page, tmp_path):
     journal = Journal(tmp_path)
     with serving(tmp_path, port=0) as url:

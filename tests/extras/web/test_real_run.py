@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 import prompt_server
 from runs.support import records
-from web.pages import at_each_size, expect_in_reach, pick, press, wait_until
+from web.pages import at_each_size, each_viewport, expect_in_reach, pick, press, wait_until
 
 RUN = ("run", "--scene", "scene.yaml", "--out", "run", "--goal")
 HIDE = "covers(brown cup, blue cube)"
@@ -30,8 +30,10 @@ def test_an_operator_steers_a_models_run_and_then_looks_back_at_it(page, robostr
         expect(page.locator(".node[data-breakpoint=true] .name")).to_have_text("RunSkill")
         press(page, "yes")
         expect(banner).to_have_text("Paused before RunSkill")
-        page.click("#show-breakpoints")
-        expect(page.locator("#breakpoints .link")).to_have_text(["RunSkill"])
+        for _ in each_viewport(page):
+            page.click("#show-breakpoints")
+            expect(page.locator("#breakpoints .link")).to_have_text(["RunSkill"])
+            expect(page.locator("#breakpoints .link")).to_be_in_viewport()
         press(page, "Clear the breakpoint on RunSkill")
         expect(page.locator("#breakpoints li")).to_have_count(0)
         page.click("#show-node")
@@ -63,8 +65,9 @@ def test_an_operator_steers_a_models_run_and_then_looks_back_at_it(page, robostr
     expect(page.locator("#camera-note")).to_contain_text("glimpse")
     press(page, "To the end")
     page.fill("#search", "Act")
-    page.locator(".node[data-kind=SubTree] .name").get_by_text("Act", exact=True).first.click()
-    expect(page.locator("#node dd")).to_have_text("cover(blue cube, with=brown cup)")
+    for _ in each_viewport(page):
+        page.locator(".node[data-kind=SubTree] .name").get_by_text("Act", exact=True).first.click()
+        expect(page.locator("#node dd")).to_have_text("cover(blue cube, with=brown cup)")
     expect(page.locator(".solid[data-presence=hidden]")).to_have_count(1)
 
 
@@ -141,7 +144,9 @@ def test_a_node_that_raises_shows_as_failed_and_leads_to_its_explanation(page, r
     visit(tmp_path / "run")
     expect(page.locator("#state")).to_have_text("Failed")
     expect(page.locator("#node h3")).to_have_text("Propose")
-    expect(page.locator("#node .summary")).to_contain_text("failed at")
+    for _ in each_viewport(page):
+        expect(page.locator("#node .summary")).to_contain_text("failed at")
+        expect(page.locator("#node .summary")).to_be_in_viewport()
     expect(page.locator("#node dd")).to_have_text(["not set", "blue cube", "purple cube"])
     expect(page.locator("#tree .icon.HALTED")).to_have_count(0)
     press(page, "Ask why")

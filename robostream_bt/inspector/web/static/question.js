@@ -44,7 +44,7 @@ export function questionView(session) {
       ),
       html("fieldset", !choices.length && words, showIt, [...buttons.values()]),
     );
-    if (!motion) return;
+    if (!motion && !choices.some(named)) return;
     session.camera = null;
     byId("camera-panel").parentElement.scrollTo(0, 0);
   }
