@@ -25,7 +25,8 @@ class NamedPose(Schema):
     Attributes:
         name: what ``GoTo`` and ``LookFrom`` call it.
         at: the tool's position.
-        yaw, pitch, roll: the tool's orientation in degrees. By default it points down.
+        yaw, pitch: the tool's orientation in degrees.
+        roll: with the default, the tool points down.
         joints: joint positions in place of a tool pose, in degrees, or in metres for a joint that slides.
     """
 

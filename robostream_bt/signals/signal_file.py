@@ -45,7 +45,8 @@ class DeviceEntry(Schema):
 
     Attributes:
         name: what signals and trees call it.
-        modbus, unit: a Modbus TCP server, as ``HOST`` or ``HOST:PORT``, and its unit number.
+        modbus: a Modbus TCP server, as ``HOST`` or ``HOST:PORT``.
+        unit: its Modbus unit number.
         http: the URL to which each path is added. It may hold no password and no query.
         token_variable: the environment variable that holds its token, which is sent as
             ``Authorization: Bearer``.

@@ -18,7 +18,8 @@ class RLBenchSettings(Schema):
     """The file that --backend-config names.
 
     Attributes:
-        task, variation: one of RLBench's own tasks. ``--seed`` sets its layout.
+        task: one of RLBench's own tasks. ``--seed`` sets its layout.
+        variation: which of that task's variations.
         attach: fixes a grasped object to the gripper, as is the default for RLBench's own tasks. Otherwise
             friction holds it.
         python: the Python that has RLBench, as a command or a path from this file. The default is the
