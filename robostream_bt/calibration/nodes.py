@@ -10,10 +10,10 @@ from robostream_bt.calibration.mount import Mount, solve_mount
 from robostream_bt.calibration.shots import Shot
 from robostream_bt.calibration.solver import Calibration, NoCalibration, solve
 from robostream_bt.calibration.tour import Tour, plan_tour
+from robostream_bt.consultation.questions import approval
 from robostream_bt.engine import Node, Sequence, Sleep, Status
 from robostream_bt.execution.program_runner import Execution, Mishap
 from robostream_bt.nodes import Context, Routine
-from robostream_bt.nodes.questions import approval
 from robostream_bt.planning.motion import MotionPlan
 from robostream_bt.runs.inbox import Waiting
 

@@ -1,1 +1,1 @@
-"""Carries out checked programs: the driver, and the phases of the arm and the gripper."""
+"""Carries out a task: its state, the driver, and the phases of the arm and the gripper."""

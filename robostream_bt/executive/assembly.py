@@ -18,6 +18,7 @@ from robostream_bt.catalogue import (
     load_predicates,
     load_skills,
 )
+from robostream_bt.consultation.demonstrations import read_demonstrations
 from robostream_bt.execution.driver import Driver
 from robostream_bt.execution.signals import Signals
 from robostream_bt.memory import Cstg
@@ -26,7 +27,6 @@ from robostream_bt.models.factory import open_model
 from robostream_bt.models.local import DEFAULT_MODEL
 from robostream_bt.models.vision import open_perceiver, uses_namer
 from robostream_bt.nodes import Context
-from robostream_bt.nodes.demonstrations import read_demonstrations
 from robostream_bt.perception import Perceiver
 from robostream_bt.planning import Skills
 from robostream_bt.robot import Backend, Cell, MotionPlanner, load_cell

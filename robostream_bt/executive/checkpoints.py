@@ -12,6 +12,7 @@ from typing import Any
 from robostream_bt.engine import Kind, Node, Status, Tree
 from robostream_bt.errors import InputError
 from robostream_bt.execution.context import OpenStep
+from robostream_bt.execution.task import Task
 from robostream_bt.goals import Goal
 from robostream_bt.goals.request import GoalRequest
 from robostream_bt.nodes import NODES, Context
@@ -20,7 +21,6 @@ from robostream_bt.nodes.composition.library import LIBRARY_REVISION, TREES
 from robostream_bt.nodes.observation import Glance
 from robostream_bt.nodes.planner_choice import Proposal
 from robostream_bt.nodes.step_lifecycle import OneStep
-from robostream_bt.nodes.task import Task
 from robostream_bt.robot import GripperState
 from robostream_bt.runs.checkpoint import FILE_NAME, Checkpoint, Resumption
 from robostream_bt.runs.journal import Record

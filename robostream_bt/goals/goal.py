@@ -59,10 +59,13 @@ class Goal:
     commands: tuple[str, ...] = field(default=(), kw_only=True)
     findings: tuple[str, ...] = field(default=(), compare=False, kw_only=True)
 
+    @property
+    def arguments(self) -> list[str]:
+        """What its relations are about, each once: the ids of objects and places, and any other words."""
+        return list(dict.fromkeys(id for stage in self.stages for it in stage for id in it.arguments))
+
     def things(self, world: World) -> list[Thing]:
-        """The objects that its relations are about."""
-        ids = dict.fromkeys(id for stage in self.stages for relation in stage for id in relation.arguments)
-        return [world[id] for id in ids if id in world.things]
+        return [world[id] for id in self.arguments if id in world.things]
 
     def text(self, world: World) -> str:
         stages = " then ".join(write_stage(world, stage) for stage in self.stages)

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from functools import partial
 
+from robostream_bt.consultation.questions import approval
 from robostream_bt.engine import InOut, Input, Status
 from robostream_bt.execution.context import Context
 from robostream_bt.nodes.bases import Routine
 from robostream_bt.nodes.checks import APPROVED, Clearance, checks_of, refuse
 from robostream_bt.nodes.other_way import other_way
-from robostream_bt.nodes.questions import approval
 from robostream_bt.planning import Refusal
 from robostream_bt.runs.inbox import Waiting
 from robostream_bt.serialization import to_data

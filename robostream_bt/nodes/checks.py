@@ -8,10 +8,10 @@ from functools import partial
 
 from robostream_bt.engine import Input, Output, Status
 from robostream_bt.execution.context import Context
+from robostream_bt.execution.motion_outline import outline
 from robostream_bt.geometry import Solid
 from robostream_bt.memory import Relation, World
 from robostream_bt.nodes.bases import RobotCondition, RobotNode, Routine
-from robostream_bt.nodes.motion_outline import outline
 from robostream_bt.nodes.planner_choice import Proposal
 from robostream_bt.planning import Directive, Refusal, check
 from robostream_bt.planning.agenda import is_met

@@ -6,15 +6,15 @@ from functools import partial
 
 import numpy as np
 
+from robostream_bt.consultation.further_view import take_in_view
+from robostream_bt.consultation.questions import approval
 from robostream_bt.engine import Status
+from robostream_bt.execution.motion_outline import outline
 from robostream_bt.execution.program_runner import Execution, Mishap
+from robostream_bt.execution.task import Task
 from robostream_bt.geometry import Frame
 from robostream_bt.goals.nouns import could_be_called
-from robostream_bt.nodes.further_view import take_in_view
 from robostream_bt.nodes.goal_nodes import TASK
-from robostream_bt.nodes.motion_outline import outline
-from robostream_bt.nodes.questions import approval
-from robostream_bt.nodes.task import Task
 from robostream_bt.nodes.withdraw import Withdraw
 from robostream_bt.planning.viewpoints import plan_view
 from robostream_bt.runs.inbox import Waiting
@@ -77,7 +77,7 @@ class LookCloser(Withdraw):
 
     def _take_in(self, task: Task, frame: Frame, folder: str) -> Waiting[None]:
         state, sought = task.verification, task.goal.sought
-        named = {id for stage in task.goal.stages for relation in stage for id in relation.arguments}
+        named = set(task.goal.arguments)
         names = [sought.name] if sought else []
         names += map(str, task.goal.scope.quantifiers if task.goal.scope else ())
         wanted = partial(could_be_called, names)

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from functools import partial
 
+from robostream_bt.consultation.questions import approval
 from robostream_bt.engine import Status
 from robostream_bt.execution.program_runner import Execution, Mishap
 from robostream_bt.goals.goal import HOME, OPEN_GRIPPER
 from robostream_bt.nodes.goal_nodes import TASK
 from robostream_bt.nodes.preview import PlanShown
-from robostream_bt.nodes.questions import approval
 from robostream_bt.nodes.withdraw import Withdraw, way_out
 from robostream_bt.planning import Open
 from robostream_bt.robot import MotionError

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+from robostream_bt.consultation.questions import approval
 from robostream_bt.engine import Action, Input, Status
 from robostream_bt.execution.gripper_phases import confirm_grip
 from robostream_bt.nodes.bases import RobotNode, Routine
-from robostream_bt.nodes.questions import approval
 from robostream_bt.nodes.step_lifecycle import close_step, unmet_effect
 from robostream_bt.planning.agenda import hand_suits
 from robostream_bt.runs.inbox import Waiting

@@ -7,9 +7,13 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from robostream_bt.consultation.ask_model import consult
+from robostream_bt.consultation.model_replies import accepts_reading, settle, weigh_reading
+from robostream_bt.consultation.which_object import with_name_settled
 from robostream_bt.engine import Input, Output, Status
 from robostream_bt.errors import InputError
 from robostream_bt.execution.context import Context
+from robostream_bt.execution.task import BASE_STEPS, STEPS_PER_PLANNED, Task
 from robostream_bt.geometry import Kind
 from robostream_bt.goals import Goal
 from robostream_bt.goals.cubes import count_of_cubes, flush_cubes
@@ -23,11 +27,7 @@ from robostream_bt.memory import World
 from robostream_bt.memory.blind_spots import SIDES, BlindSpots
 from robostream_bt.memory.events import OUTSIDE
 from robostream_bt.models.objections import Objection
-from robostream_bt.nodes.ask_model import consult
 from robostream_bt.nodes.bases import RobotCondition, Routine
-from robostream_bt.nodes.model_replies import accepts_reading, settle, weigh_reading
-from robostream_bt.nodes.task import BASE_STEPS, STEPS_PER_PLANNED, Task
-from robostream_bt.nodes.which_object import with_name_settled
 from robostream_bt.planning import Directive, NoPlanError, Refusal
 from robostream_bt.planning.appearances import may_be_several
 from robostream_bt.planning.doubts import Doubt, Test

@@ -9,6 +9,8 @@ import numpy as np
 
 from robostream_bt.engine import Input
 from robostream_bt.errors import InputError
+from robostream_bt.execution.goal_findings import report_findings
+from robostream_bt.execution.task import Task
 from robostream_bt.goals import Goal, write_stage
 from robostream_bt.goals.cubes import is_row
 from robostream_bt.goals.mistaken_identity import SMALL
@@ -18,9 +20,7 @@ from robostream_bt.memory import EventKind, Presence, Relation, World
 from robostream_bt.memory.events import INITIAL_SCENE
 from robostream_bt.nodes.bases import Instant
 from robostream_bt.nodes.clear_view import behind_arm
-from robostream_bt.nodes.goal_findings import report_findings
 from robostream_bt.nodes.goal_nodes import TASK, adopt, join_parts, part_lumps
-from robostream_bt.nodes.task import Task
 from robostream_bt.planning.agenda import hand_suits, is_met
 from robostream_bt.planning.line_of_sight import hides_work_area
 from robostream_bt.relations import Aspect, predicate_of
@@ -245,7 +245,7 @@ class CountSetback(Instant):
         if pair is None or not all(id in memory.things and memory.world[id].placed for id in pair):
             return
         base, load = pair
-        named = {id for stage in task.goal.stages for relation in stage for id in relation.arguments}
+        named = set(task.goal.arguments)
         if not (named | task.goal.untouched).isdisjoint(pair):
             task.hopeless = True
             self.explain(f"{memory.world.name(load)} cannot be lifted off {memory.world.name(base)}")

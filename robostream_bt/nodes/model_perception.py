@@ -8,6 +8,8 @@ from functools import partial
 
 from PIL import Image
 
+from robostream_bt.consultation.ask_model import consult
+from robostream_bt.consultation.model_naming import name_tokens
 from robostream_bt.errors import InputError
 from robostream_bt.execution.context import Context
 from robostream_bt.geometry import Frame, Solid
@@ -16,10 +18,8 @@ from robostream_bt.memory.identity import PLANNED
 from robostream_bt.models.chat import Model, ModelUnavailableError
 from robostream_bt.models.vision import OpenPerceiver
 from robostream_bt.models.vision.object_list import list_objects
-from robostream_bt.nodes.ask_model import consult
 from robostream_bt.nodes.bases import RobotNode
 from robostream_bt.nodes.mentions import Mentions, mentions_around
-from robostream_bt.nodes.model_naming import name_tokens
 from robostream_bt.perception import Detector, Observation
 from robostream_bt.perception.continuity import has_news, is_obstructed, still_masks
 from robostream_bt.perception.frames import read_color

@@ -8,19 +8,19 @@ from dataclasses import replace
 from functools import partial
 from itertools import takewhile
 
+from robostream_bt.consultation.ask_model import consult
+from robostream_bt.consultation.demonstrations import journalled
+from robostream_bt.consultation.model_replies import settle, weigh_claim
 from robostream_bt.engine import Status
 from robostream_bt.errors import InputError
 from robostream_bt.execution.context import Context
+from robostream_bt.execution.task import Task
 from robostream_bt.memory import Cstg
 from robostream_bt.models.chat import Model, ModelUnavailableError, Reply
 from robostream_bt.models.objections import Objection, raise_objection
-from robostream_bt.nodes.ask_model import consult
 from robostream_bt.nodes.bases import Instant, RobotNode, Routine
-from robostream_bt.nodes.demonstrations import journalled
 from robostream_bt.nodes.goal_nodes import TASK
-from robostream_bt.nodes.model_replies import settle, weigh_claim
 from robostream_bt.nodes.planner_choice import PROPOSAL, Proposal
-from robostream_bt.nodes.task import Task
 from robostream_bt.perception import draw_labels
 from robostream_bt.planning import read_directive
 from robostream_bt.planning.history import Interaction, Moment, anchors, object_row

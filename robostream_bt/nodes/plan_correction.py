@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from robostream_bt.consultation.questions import approval
 from robostream_bt.engine import Input, Output, Status
 from robostream_bt.nodes.await_approval import show_motion
 from robostream_bt.nodes.bases import Routine
 from robostream_bt.nodes.checks import CLEARANCE, Clearance, clear
-from robostream_bt.nodes.questions import approval
 from robostream_bt.planning import check
 from robostream_bt.planning.motion import NoMotionError
 from robostream_bt.runs.inbox import Waiting

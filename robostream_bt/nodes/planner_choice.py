@@ -7,10 +7,10 @@ from functools import partial
 
 from robostream_bt.engine import Output, Status
 from robostream_bt.execution.context import Context
+from robostream_bt.execution.task import Task
 from robostream_bt.memory import TABLE, Relation, World
 from robostream_bt.nodes.bases import Instant, RobotCondition, Routine
 from robostream_bt.nodes.goal_nodes import TASK
-from robostream_bt.nodes.task import Task
 from robostream_bt.planning import Directive, NoPlanError
 from robostream_bt.planning.agenda import Agenda
 from robostream_bt.planning.heap import find_plan_or_start, heaped

@@ -9,9 +9,9 @@ from functools import partial
 from robostream_bt.engine import Status
 from robostream_bt.errors import RobostreamError
 from robostream_bt.execution.context import Context
+from robostream_bt.execution.motion_outline import outline
 from robostream_bt.nodes.bases import Routine
 from robostream_bt.nodes.checks import CLEARANCE, Clearance
-from robostream_bt.nodes.motion_outline import outline
 from robostream_bt.planning.agenda import is_met
 from robostream_bt.planning.motion import (
     NoMotionError,

@@ -10,12 +10,12 @@ from typing import ClassVar
 import numpy as np
 import shapely
 
+from robostream_bt.consultation.questions import approval
 from robostream_bt.engine import Input, Port, Status
 from robostream_bt.execution.program_runner import Execution, Mishap
 from robostream_bt.memory import TABLE, Cstg
 from robostream_bt.nodes.bases import Routine
 from robostream_bt.nodes.put_back import put_back
-from robostream_bt.nodes.questions import approval
 from robostream_bt.nodes.step_lifecycle import note_slip
 from robostream_bt.planning import Lift, Move, Open, Phase, Program
 from robostream_bt.planning.motion import MotionPlan, PlanningState, plan_program

@@ -17,9 +17,9 @@ from robostream_interfaces.srv import Answer
 from std_srvs.srv import Trigger
 
 from robostream_bt.api import open_run
+from robostream_bt.consultation.questions import meant
 from robostream_bt.errors import InputError, RobostreamError, choices
 from robostream_bt.executive.core import INTERRUPTED
-from robostream_bt.nodes.questions import meant
 from robostream_bt.robot import load_robot
 from robostream_bt.ros.connection import Connection
 from robostream_bt.ros.diagnostics import publish_diagnostics

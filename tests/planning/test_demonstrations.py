@@ -6,8 +6,8 @@ from PIL import Image
 from prompt_reader import sections_of
 from prompt_server import Planner, serving
 from robostream_bt import replay
+from robostream_bt.consultation.demonstrations import read_demonstrations
 from robostream_bt.errors import InputError
-from robostream_bt.nodes.demonstrations import read_demonstrations
 from robostream_bt.settings import Settings
 from scenes import run, scene_of
 from worlds import tower

@@ -7,10 +7,10 @@ import pytest
 from PIL import Image
 
 from robostream_bt.catalogue import load_skills
+from robostream_bt.consultation.demonstrations import sample
 from robostream_bt.goals import bind, parse_goal
 from robostream_bt.memory import Event, EventKind
 from robostream_bt.models.chat import Evidence
-from robostream_bt.nodes.demonstrations import sample
 from robostream_bt.perception.names import Names
 from robostream_bt.planning.history import History, Interaction, Moment, anchors, narrate
 from robostream_bt.planning.prompt import Situation, ask_for_step

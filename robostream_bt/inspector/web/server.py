@@ -113,7 +113,7 @@ class Inspector:
         raise HTTPException(404, "this picture is not in the run directory")
 
     async def control(self, request: Request) -> Response:
-        """Pass on ``command`` with its ``argument``, unless things have changed ``since`` the page saw them."""
+        """Pass on ``command`` and its ``argument``, unless the run has moved on ``since`` the page saw it."""
         body = b""
         async for chunk in request.stream():
             if len(body := body + chunk) > _COMMAND_BYTES:

@@ -10,6 +10,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
+from robostream_bt.consultation.further_view import take_in_view
 from robostream_bt.engine import Input, Node, Output, Port, Sequence, Status
 from robostream_bt.engine.templates import KEY
 from robostream_bt.errors import InputError
@@ -20,7 +21,6 @@ from robostream_bt.memory import World
 from robostream_bt.nodes.bases import Instant, Routine
 from robostream_bt.nodes.composition.library import TaskMacro, call, look_if_stale
 from robostream_bt.nodes.composition.steps import SOURCE
-from robostream_bt.nodes.further_view import take_in_view
 from robostream_bt.nodes.planner_choice import PROPOSAL, Proposal
 from robostream_bt.nodes.step_lifecycle import OneStep
 from robostream_bt.planning import read_directive

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
+from robostream_bt.consultation.questions import NO, YES, ask, meant
 from robostream_bt.engine import Action, ForceFailure, IfThenElse, Input, Node, Output, Status
 from robostream_bt.errors import InputError, choices
 from robostream_bt.nodes.bases import RobotNode, Routine
 from robostream_bt.nodes.composition.library import TaskMacro, call
-from robostream_bt.nodes.questions import NO, YES, ask, meant
 from robostream_bt.runs.inbox import Waiting
 
 

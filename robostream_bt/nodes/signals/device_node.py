@@ -8,10 +8,10 @@ from concurrent.futures import Future
 from dataclasses import replace
 from typing import Any, ClassVar
 
+from robostream_bt.consultation.questions import ask
 from robostream_bt.engine import Input, Status
 from robostream_bt.engine.values import to_int
 from robostream_bt.nodes.bases import RobotNode, Routine
-from robostream_bt.nodes.questions import ask
 from robostream_bt.nodes.signals.fields_port import Fields
 from robostream_bt.runs.inbox import Waiting
 from robostream_bt.signals.request import DeviceError, Request

@@ -11,10 +11,10 @@ from robostream_bt.goals.mistaken_identity import Looks
 from robostream_bt.goals.request import GoalRequest
 from robostream_bt.goals.rows import Row
 from robostream_bt.memory import World
-from robostream_bt.nodes.verification import Verification
 from robostream_bt.planning import Directive
 from robostream_bt.planning.history import History
 from robostream_bt.planning.remaining_steps import RemainingSteps
+from robostream_bt.planning.verification import Verification
 from robostream_bt.runs.journal import Record
 from robostream_bt.settings import Settings
 

@@ -6,9 +6,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from robostream_bt.consultation.questions import ask
 from robostream_bt.execution.context import Context
 from robostream_bt.goals.request import GoalRequest
-from robostream_bt.nodes.questions import ask
 from robostream_bt.runs.inbox import Waiting
 
 _NONE = "none"

@@ -58,7 +58,7 @@ def _placed(world: World, name: str) -> Thing:
 
 
 def _require_free(world: World, goal: Goal, thing: Thing) -> None:
-    named = {id for stage in goal.stages for relation in stage for id in relation.arguments}
+    named = set(goal.arguments)
     if thing.fixed or thing.id in named | goal.untouched:
         why = "is fixed" if thing.fixed else "is named by the goal"
         raise InputError(f"{world.name(thing.id)} {why}, so it stays one object as it is")

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from robostream_bt.execution.context import Context
+from robostream_bt.execution.task import Task
 from robostream_bt.memory import Relation, World
-from robostream_bt.nodes.task import Task
 from robostream_bt.relations import evaluate, write
 from robostream_bt.runs.journal import Record
 

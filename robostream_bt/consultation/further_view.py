@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Collection
 from functools import partial
 
+from robostream_bt.consultation.model_naming import name_things
 from robostream_bt.execution.context import Context
 from robostream_bt.geometry import Frame
 from robostream_bt.memory import Event
-from robostream_bt.nodes.model_naming import name_things
 from robostream_bt.perception import BlindFrame, Observation, Token
 from robostream_bt.runs.inbox import Waiting
 

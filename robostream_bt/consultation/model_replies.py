@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from robostream_bt.consultation.model_corrections import correct
+from robostream_bt.consultation.questions import NO, YES, approval, ask
 from robostream_bt.errors import InputError
 from robostream_bt.execution.context import Context
+from robostream_bt.execution.task import Task
 from robostream_bt.goals import Goal, bind, parse_goal, write_stage
 from robostream_bt.goals.rows import Row
 from robostream_bt.models.objections import Objection
-from robostream_bt.nodes.model_corrections import correct
-from robostream_bt.nodes.questions import NO, YES, approval, ask
-from robostream_bt.nodes.task import Task
 from robostream_bt.planning.agenda import is_met
 from robostream_bt.planning.reply import Fields
 from robostream_bt.relations import holds, write

@@ -1,0 +1,1 @@
+"""Asking the operator or a model in the course of a run, and what follows from their answers."""
