@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from robostream_bt.geometry import Kind, Pose, Solid
@@ -15,7 +16,7 @@ from robostream_bt.perception import Names
 from robostream_bt.robot import Cell
 from robostream_bt.runs.journal import Record
 
-_DOUBTS = ("partial", "propped", "ambiguous")  # the fields of a Thing that are recorded only where true
+_FLAGS = ("partial", "propped", "ambiguous", "renamed")  # a Thing's fields that are recorded only where true
 
 
 def recorded_things(world: World, in_view: Mapping[str, int]) -> list[Record]:
@@ -38,7 +39,7 @@ def recorded_things(world: World, in_view: Mapping[str, int]) -> list[Record]:
             "label": in_view.get(id, -1) + 1,
         }
         | thing.solid.to_json()
-        | {doubt: True for doubt in _DOUBTS if getattr(thing, doubt)}
+        | {flag: True for flag in _FLAGS if getattr(thing, flag)}
         | ({"noun": thing.label, "framed": thing.solid.shape.framed} if thing.label else {})
         | ({"names": thing.names.fitting} if thing.names else {})
         for id, thing in world.things.items()
@@ -61,21 +62,26 @@ def _state(world: World, thing: Thing) -> list[str]:
     return [word for word in words if word and word != "upright"]
 
 
-def recorded_world(scene: Record, cell: Cell, names: Mapping[str, str] | None = None) -> World:
-    """Enough for names and relations, which need neither the robot nor the lens. ``names`` go by id."""
-    things = {
-        each["id"]: _thing(each, (names or {}).get(each["id"], each["name"])) for each in scene["things"]
-    }
+def recorded_world(scene: Record, cell: Cell, latest: Mapping[str, Record]) -> World:
+    """Enough for names and relations, which need neither the robot nor the lens.
+
+    Each object is named as in its record in ``latest``, which goes by id.
+    """
+    things = {each["id"]: _named(_thing(each), latest[each["id"]]) for each in scene["things"]}
     things = with_joints(things, cell, moved={id for id, thing in things.items() if not thing.fixed})
     unused: Any = None
     return World(things, unused, cell, Pose.from_list(scene["camera"]), unused, cell.table_height)
 
 
-def _thing(record: Record, name: str) -> Thing:
+def _named(thing: Thing, record: Record) -> Thing:
+    return replace(thing, name=record["name"].removesuffix(f" {thing.id}"), renamed="renamed" in record)
+
+
+def _thing(record: Record) -> Thing:
     called = tuple(record.get("names", ()))
     return Thing(
         record["id"],
-        name.removesuffix(f" {record['id']}"),
+        record["name"],
         record["color"],
         record["rgb"],
         Solid.from_json(record),
@@ -87,5 +93,5 @@ def _thing(record: Record, name: str) -> Thing:
         record["askew"],
         record["unsure"],
         Names(called, called, 0) if "names" in record else None,
-        **{doubt: record[doubt] for doubt in _DOUBTS if doubt in record},
+        **{flag: record[flag] for flag in _FLAGS if flag in record},
     )

@@ -88,9 +88,10 @@ def test_a_name_is_taught_by_number_and_a_bad_one_is_refused(tmp_path, monkeypat
     monkeypatch.chdir(tmp_path)
     (tmp_path / "scene.yaml").write_text(SCENE)
     lines = ("call #3 red fuse", "where is the red fuse?", "put the red fuse on the tray")
-    lines += ("call #2 red cube", "call #9 widget")
-    _, (taught, answer, done, *refused) = shell(lines, "--scene", "scene.yaml", "--out", "run")
+    lines += ("call #2 red cube", "call #9 widget", "where was the red fuse at the start?")
+    _, (taught, answer, done, *refused, earlier) = shell(lines, "--scene", "scene.yaml", "--out", "run")
     assert [step["directive"] for step in done["steps"]] == ["place(red fuse, in=blue tray)"]
     assert (taught["status"], answer["answer"].startswith("The red fuse")) == ("success", True)
+    assert earlier["value"] == pytest.approx([0.55, 0.12, 0.02], abs=0.005)
     assert [result["exit_status"] for result in refused] == [2, 2]
     assert list(json.loads((tmp_path / "robostream.taught.json").read_text())["objects"]) == ["red fuse"]

@@ -148,6 +148,10 @@ class History:
         steps = (self.steps[number] for number in sorted({each.steps for each in after} - {0}))
         return [step for step in steps if id in step.record["objects"]]
 
+    def last_known(self, id: str) -> Record:
+        """The object at the last look that had it. Empty if none did."""
+        return next((look.things[id] for look in reversed(self.looks) if id in look.things), {})
+
     def before(self, event: RecordedEvent) -> Record:
         """Its object at the look before; or as it is, if it was part of another object then."""
         now = self.looks[event.look].things[event.subject]

@@ -8,7 +8,7 @@ from robostream_bt.errors import InputError
 from robostream_bt.goals.naming import find
 from robostream_bt.memory import World, inventory
 from robostream_bt.runs.explanation.history import History, Look
-from robostream_bt.runs.explanation.words import name, names_in
+from robostream_bt.runs.explanation.words import names_in
 from robostream_bt.runs.scenes import recorded_world
 
 _QUESTION = re.compile(r"^\s*where(\s+is|\s+was|'s)\s+|[?.\s]+$", re.IGNORECASE)
@@ -38,5 +38,5 @@ def named_in(look: Look, text: str) -> list[str]:
 
 def world_at(history: History, look: int) -> World:
     """What memory held then, with each object under its latest name."""
-    things = history.looks[look].things
-    return recorded_world(history.looks[look].record, history.cell, {id: name(history, id) for id in things})
+    then = history.looks[look]
+    return recorded_world(then.record, history.cell, {id: history.last_known(id) for id in then.things})

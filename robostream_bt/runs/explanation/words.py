@@ -35,8 +35,7 @@ def seconds(record: Record) -> str:
 
 def name(history: History, id: str) -> str:
     """The latest, since a cylinder may turn out to be a cup."""
-    names = (look.things[id]["name"] for look in reversed(history.looks) if id in look.things)
-    return next(names, f"object {id}")
+    return history.last_known(id).get("name", f"object {id}")
 
 
 def the(history: History, id: str) -> str:

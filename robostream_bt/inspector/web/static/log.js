@@ -66,7 +66,7 @@ function sentence(entry) {
     case "session":
       return entry.ready ? [entry.reply, "reply"] : [entry.said, "operator"];
     case "resume":
-      return ["a new process carries on", "resume"];
+      return ["the run carries on", "resume"];
     case "end":
       return [entry.reason ? `${entry.status}: ${entry.reason}` : entry.status, "result"];
     default:
