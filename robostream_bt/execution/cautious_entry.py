@@ -10,7 +10,7 @@ import numpy as np
 
 from robostream_bt.execution.mishap import Mishap
 from robostream_bt.execution.narrow_passes import narrow_passes
-from robostream_bt.execution.path_watch import STRAIGHT_ROOM, in_the_way
+from robostream_bt.execution.path_watch import CLOSE_ROOM, in_the_way
 from robostream_bt.execution.progress import Progress
 from robostream_bt.geometry import Pose, Solid
 from robostream_bt.geometry.unknown_space import CELL, UnknownSpace
@@ -101,5 +101,5 @@ def _survey(state: PlanningState, phase: Move, glance: Glance) -> tuple[UnknownS
     bodies = [[part.moved(tool @ part.pose) for part in parts] for tool in _line(state, phase)[::-2][::-1]]
     points = strange_surfaces(frame, pose, world.table_height, solids, bodies[0]).points
     points = points[world.unknown.depth(points) > -CELL]
-    boxes = in_the_way(points, bodies, STRAIGHT_ROOM, world.table_height) if len(points) else []
+    boxes = in_the_way(points, bodies, CLOSE_ROOM, world.table_height) if len(points) else []
     return looked_into(world.unknown, frame, pose, world.table_height, solids), boxes

@@ -30,8 +30,10 @@ from robostream_bt.serialization import from_data, to_data
 #: The path is looked at once a period (s), or every other if the tool has moved less than the stride (m).
 _PERIOD, _STRIDE = 0.2, 0.03
 _STILL = 1e-6
-#: How near (m) a free motion, and a straight one, may pass something new.
-FREE_ROOM, STRAIGHT_ROOM = 0.012, 0.004
+#: How near (m) a motion may pass something new, whose corners reach well past a distant camera's samples.
+_ROOM = 0.012
+#: The same for a straight motion, where a camera on the hand sees that thing from close by.
+CLOSE_ROOM = 0.004
 _PATIENCE, _RETRY = 10.0, 0.25  # s for which a blocked camera is waited for, and between tries
 _FEEDBACK_LAG = 0.05  # s by which the arm may be ahead of its feedback
 _FEWEST = 3  # points in the path; fewer may be noise
@@ -65,7 +67,7 @@ class PathWatch:
         """Say what the next motion is, and how things stand at its start."""
         self._state, self._phase = state, phase
         free = then_free or (isinstance(phase, Move) and not phase.straight)
-        self._room = FREE_ROOM if free else STRAIGHT_ROOM
+        self._room = CLOSE_ROOM if state.world.camera_on_hand and not free else _ROOM
 
     def confirm(self, whole: Trajectory) -> Waiting[None]:
         context, inbox = self._context, self._context.inbox
