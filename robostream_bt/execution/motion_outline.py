@@ -8,7 +8,9 @@ import numpy as np
 
 from robostream_bt.planning import Grip
 from robostream_bt.planning.motion import MotionPlan, PlanningState
+from robostream_bt.runs.journal import Record
 from robostream_bt.runs.preview import PlannedStep
+from robostream_bt.serialization import to_data
 
 _POINTS = 12  # of one trajectory, at most
 
@@ -28,3 +30,8 @@ def outline(label: str, state: PlanningState, motions: MotionPlan) -> PlannedSte
             step.release = state.tool.to_list()
         state = state.after(phase)
     return step
+
+
+def as_record(step: PlannedStep) -> Record:
+    """For the journal, in which ``path`` always means a node's."""
+    return {"route" if key == "path" else key: value for key, value in to_data(step).items()}

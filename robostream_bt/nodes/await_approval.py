@@ -7,12 +7,12 @@ from functools import partial
 from robostream_bt.consultation.questions import approval
 from robostream_bt.engine import InOut, Input, Status
 from robostream_bt.execution.context import Context
+from robostream_bt.execution.motion_outline import as_record
 from robostream_bt.nodes.bases import Routine
 from robostream_bt.nodes.checks import APPROVED, Clearance, checks_of, refuse
 from robostream_bt.nodes.other_way import other_way
 from robostream_bt.planning import Refusal
 from robostream_bt.runs.inbox import Waiting
-from robostream_bt.serialization import to_data
 
 
 class AwaitApproval(Routine):
@@ -61,7 +61,7 @@ def show_motion(context: Context, clearance: Clearance) -> None:
     moved = clearance.moved
     context.journal.write(
         "motion",
-        **to_data(clearance.outline),
+        **as_record(clearance.outline),
         object=moved,
         destination=end.to_json() if (end := clearance.destination) else None,
         others=[id for id in directive.values if id in world.things and id != moved],

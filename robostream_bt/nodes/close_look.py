@@ -9,7 +9,7 @@ import numpy as np
 from robostream_bt.consultation.further_view import take_in_view
 from robostream_bt.consultation.questions import approval
 from robostream_bt.engine import Status
-from robostream_bt.execution.motion_outline import outline
+from robostream_bt.execution.motion_outline import as_record, outline
 from robostream_bt.execution.program_runner import Execution, Mishap
 from robostream_bt.execution.task import Task
 from robostream_bt.geometry import Frame
@@ -18,7 +18,6 @@ from robostream_bt.nodes.goal_nodes import TASK
 from robostream_bt.nodes.withdraw import Withdraw
 from robostream_bt.planning.viewpoints import plan_view
 from robostream_bt.runs.inbox import Waiting
-from robostream_bt.serialization import to_data
 
 _ON_THE_HAND = 0.25  # m from the tool within which a camera is taken to go along with it
 
@@ -58,7 +57,7 @@ class LookCloser(Withdraw):
                 plan = yield from context.inbox.call("motion planning", search)
                 if plan is None:
                     continue
-                context.journal.write("motion", **to_data(outline(label, here, plan)))
+                context.journal.write("motion", **as_record(outline(label, here, plan)))
                 if not (yield from approval(context, f"Move the hand to {label}")):
                     state.views_forbidden = True
                     break

@@ -7,4 +7,11 @@
       <Look name="show the name"/>
     </Sequence>
   </BehaviorTree>
+
+  <TreeNodesModel>
+    <SubTree ID="Name">
+      <input_port name="object">its number, or a name that it has now</input_port>
+      <input_port name="called">the new name</input_port>
+    </SubTree>
+  </TreeNodesModel>
 </root>

@@ -6,13 +6,13 @@ import { bounds, corners, faces, fromFrame, hull, minus, parts, pathOf } from ".
 const FINGER = 0.04; // m
 
 /** The part of the path on which the object is carried, or else all of it. */
-function carried({ path, grasp, release }) {
+function carried({ route, grasp, release }) {
   const nearest = (pose, from) => {
-    const gaps = path.map((point, index) => (index < from ? Infinity : Math.hypot(...minus(point, pose))));
+    const gaps = route.map((point, index) => (index < from ? Infinity : Math.hypot(...minus(point, pose))));
     return gaps.indexOf(Math.min(...gaps));
   };
   const first = grasp ? nearest(grasp, 0) : 0;
-  return path.slice(first, release ? nearest(release, first) + 1 : undefined);
+  return route.slice(first, release ? nearest(release, first) + 1 : undefined);
 }
 
 /** The points that a picture of it must show. */
@@ -37,7 +37,7 @@ export function drawMotion(motion, project) {
   return svg(
     "g.motion",
     rims.length > 0 && svg("path.destination", { d: pathOf(rims) }),
-    seen(motion.path).length > 1 && svg("path.route", { d: line(motion.path) }),
+    seen(motion.route).length > 1 && svg("path.route", { d: line(motion.route) }),
     stroke("carry", carried(motion)),
     stroke("grasp", fingers(motion.grasp)),
     stroke("release", fingers(motion.release)),
