@@ -50,7 +50,7 @@ class OccupiedSpace:
         origin, grid = self._grid
         left, boxes = grid.copy(), []
         for layer in range(grid.shape[2]):
-            for rows, columns in rectangles(np.where(left[..., layer], 0.0, np.nan), 0.0):
+            for (rows, columns), _ in rectangles(np.where(left[..., layer], 0.0, np.nan), 0.0):
                 layers = 1 + int(np.append(grid[rows, columns, layer + 1 :].all(axis=(0, 1)), False).argmin())
                 left[rows, columns, layer : layer + layers] = False
                 boxes.append(_box(origin, rows, columns, slice(layer, layer + layers)))

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from robostream_bt.geometry import Kind
 from robostream_bt.geometry.colors import SHADED, color_word
+from robostream_bt.language.lexicon import BODIES, is_nameless
 from robostream_bt.memory import Thing
 from robostream_bt.perception.chromaticity import color_names
 
@@ -25,7 +26,11 @@ class Looks:
         for now in things:
             first = self.first.setdefault(now.id, now)
             unlifted = self.unlifted[now.id] = self.unlifted.get(now.id, now) if now.lifted else now
-            for was, differs in ((first, _has_another_color), (unlifted, _has_another_shape)):
+            for was, differs in (
+                (first, _has_another_color),
+                (first, _has_another_form),
+                (unlifted, _has_another_shape),
+            ):
                 if differs(was, now, words.lower()):
                     return f"could not confirm that it was the {was.name}: it now looks like a {now.name}"
         return None
@@ -37,6 +42,15 @@ def _has_another_color(was: Thing, now: Thing, words: str) -> bool:
     possible = {now.color, *color_names(now.rgb)}
     by_color = was.color in said and was.name != now.name and now.plain and now.names is None
     return by_color and possible.isdisjoint({was.color, SHADED.get(was.color)})
+
+
+def _has_another_form(was: Thing, now: Thing, words: str) -> bool:
+    """A lump stands in for a mug or a spoon by its colour alone, until it shows what it is."""
+    nouns = {noun for noun in BODIES if f"{was.color} {noun}" in words}
+    _, middle, long = sorted(now.solid.shape.size)
+    angular = now.solid.shape.kind is Kind.PRISM or (now.solid.shape.kind is Kind.BOX and long < 2 * middle)
+    other = angular or now.label in BODIES - nouns
+    return bool(nouns) and is_nameless(was) and was.names is None and other and not (now.partial or now.askew)
 
 
 def _has_another_shape(was: Thing, now: Thing, words: str) -> bool:

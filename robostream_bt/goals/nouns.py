@@ -28,7 +28,6 @@ from robostream_bt.relations.support import is_flat
 _EXACT = ("cube", "bar")
 _SHAPES = (*_EXACT, "cylinder")
 _OVERLIT = 0.9  # of its brightness, which a thing may truly have
-_NARROWEST_CUP = 0.043  # m
 
 
 def named(
@@ -63,8 +62,12 @@ def named(
     ):
         described = len(rest) > 1 or selector.rankings
         if described and not selector.rankings:  # Few cups are square, and few cubes are cups.
-            things = [it for it in things if it.solid.shape.round and _width(it) > _NARROWEST_CUP] or things
-        things = likely_cups([thing for thing in things if described or _looks_like_cup(world, thing)])
+            things = [
+                it for it in things if it.solid.shape.round and _width(it) > lexicon.NARROWEST_CUP
+            ] or things
+        things = [thing for thing in things if described or _looks_like_cup(world, thing)]
+        if fitting or not described or any(it.solid.shape.round for it in things):
+            things = likely_cups(things)  # Of two boxes, the wider is no likelier to be hollow.
         if definite and things and all(it.solid.shape.kind is not Kind.CUP for it in things):
             things += [lump for lump in lumps if lump not in things]
     if exact and selector.noun in _EXACT:
@@ -110,7 +113,7 @@ def could_cover(things: Sequence[Thing]) -> Test:
 
 def _may_be_a_tilted_cup(thing: Thing) -> bool:
     """It then has as good a claim to the word as a solid that is only taken to be hollow."""
-    return thing.solid.shape.is_rough and thing.plain and min(thing.solid.shape.size) > _NARROWEST_CUP
+    return thing.solid.shape.is_rough and thing.plain and min(thing.solid.shape.size) > lexicon.NARROWEST_CUP
 
 
 def _looks_like_cup(world: World, thing: Thing) -> bool:

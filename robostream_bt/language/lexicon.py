@@ -50,7 +50,8 @@ _SHALLOW = 0.22
 #: Shares of the box around a body, on either side of a cylinder's 0.79.
 _ROUND, _BOXY = 0.65, 0.83
 _ALIKE = 1.15  # the ratio up to which two sides are one diameter
-_WIDEST_CUP = 0.1  # m
+#: The widths (m) of cups: the least that is usual, the least at all, and the most.
+NARROWEST_CUP, _TINIEST_CUP, _WIDEST_CUP = 0.043, 0.028, 0.1
 _DISC = 0.125  # of its width, the most that a plate is high
 
 
@@ -89,6 +90,12 @@ def _is_disc(thing: Thing) -> bool:
     return thing.solid.shape.kind is Kind.CYLINDER and height < _DISC * width
 
 
+def _may_be_a_cup(thing: Thing, width: float) -> bool:
+    """Whether it could be an upturned one that is wider than that."""
+    x, y, height = thing.solid.shape.size
+    return could_be_cup(thing.solid) and not _is_more(thing) and min(x, y) > width and height > _TINIEST_CUP
+
+
 def _is_open_cup(thing: Thing) -> bool:
     width, length, height = thing.solid.shape.size
     return _plain(Kind.TRAY)(thing) and max(width, length) < _WIDEST_CUP and height > max(width, length) / 2
@@ -120,8 +127,11 @@ NOUNS: dict[str, tuple[Test, ...]] = {
     "box": (lambda thing: _plain(Kind.BOX, Kind.CUP)(thing) or _is_boxy(thing), _is(Kind.TRAY)),
     "cup": (
         _is(Kind.CUP),
-        lambda thing: (could_be_cup(thing.solid) and not _is_more(thing)) or _is_open_cup(thing),
-        _plain(Kind.CYLINDER),  # one that has fallen over with its mouth away from the camera
+        lambda thing: _may_be_a_cup(thing, NARROWEST_CUP) or _is_open_cup(thing),
+        # One may have fallen over with its mouth away from the camera.
+        lambda thing: is_cylinder(thing) and min(thing.solid.shape.size[:2]) > NARROWEST_CUP,
+        lambda thing: _may_be_a_cup(thing, _TINIEST_CUP),
+        lambda thing: is_cylinder(thing) and min(thing.solid.shape.size) > _TINIEST_CUP,
     ),
     "cylinder": (lambda thing: thing.solid.shape.round and _plain(Kind.CYLINDER, Kind.CUP)(thing), _is_round),
     **dict.fromkeys(

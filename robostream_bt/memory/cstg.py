@@ -19,6 +19,7 @@ from robostream_bt.memory.events import INITIAL_SCENE, OUTSIDE, Event, EventKind
 from robostream_bt.memory.graph import graph_of
 from robostream_bt.memory.hand_eye import HandEye
 from robostream_bt.memory.identity import PLANNED
+from robostream_bt.memory.keyframes import Keyframes
 from robostream_bt.memory.narration import sentence
 from robostream_bt.memory.obstacle import FailedMotion, Obstacle
 from robostream_bt.memory.occupancy import fused, still_there, still_unknown, unexplained, with_causes
@@ -63,7 +64,7 @@ class Cstg:
         self._unknown: UnknownSpace | None = None
         self._robot, self.cell, self._window = robot, cell, window
         self.predicates, self.grasp_sampler = predicates or {}, grasp_sampler
-        self._kept = Recollection()
+        self._kept, self._keyframes = Recollection(), Keyframes()
         self._world: World | None = None
         self._observation: Observation | None = None
         self.graph = nx.DiGraph()
@@ -168,7 +169,7 @@ class Cstg:
     def update(self, observation: Observation, tool: Pose | None = None) -> list[Event]:
         """Take in an observation, made with the tool at that pose, and return the events that it shows."""
         before, earlier = self.things, self._world
-        revision = Revision(self._kept, self._world, observation, self.action, self._window)
+        revision = Revision(self._kept, self._keyframes, self._world, observation, self.action, self._window)
         self._observation, self.in_view = observation, revision.found
         self._kept.view = Viewpoint.of(observation)
         for id, index in self.in_view.items():
@@ -202,7 +203,7 @@ class Cstg:
         self, seen: Observation, needed: Collection[str], wanted: Callable[[Token], bool]
     ) -> tuple[list[Event], dict[str, int]]:
         """Take in a ``SecondView``. Gives its events, and the token index of each object that it shows."""
-        view = SecondView(self._kept, seen, self._window, needed, wanted)
+        view = SecondView(self._kept, self._keyframes, seen, self._window, needed, wanted)
         self.in_view = {id: index for id, index in self.in_view.items() if id in self._kept.tracks}
         self._rebuild()
         added = [self.world[id].solid for id in view.added]
@@ -358,12 +359,13 @@ class Cstg:
 
     def restore(self, saved: Mapping[str, Any]) -> None:
         """Take up what ``save`` gave. Raises InputError if that is damaged."""
-        self._kept = from_data(Recollection, saved)
+        self._kept, self._keyframes = from_data(Recollection, saved), Keyframes()
         self._rebuild()
 
     def inherit(self, saved: Mapping[str, Any]) -> None:
         """As ``restore``, after a time in which nothing watched. What is out of sight may have gone."""
         kept = self._kept = from_data(Recollection, saved)
+        self._keyframes = Keyframes()
         handled = kept.action.planned if kept.action else {}
         for id, track in list(kept.tracks.items()):
             track.unsure |= track.presence is Presence.HIDDEN

@@ -1,4 +1,4 @@
-"""Learns what is left of the camera's calibration error from where placed objects turn up."""
+"""Learns what is left of the camera's calibration error, from placed objects and from further cameras."""
 
 from __future__ import annotations
 
@@ -13,6 +13,7 @@ _NOISE = 0.0012  # m: of one placement and its measurement
 _DRIFT = 0.0005  # m: how much the error differs from one part of the table to the next
 #: What no placement shows fades back to the prior at this rate. Otherwise it would wander without bound.
 _KEPT = (1 - (_DRIFT / _PRIOR) ** 2) ** 0.5
+_MOUNT, _TILT = 0.0012, 0.004  # m, and m for each metre of its distance, by which a further camera errs
 _ACCIDENT = 0.012  # m: a miss beyond this is no calibration error
 
 
@@ -45,6 +46,17 @@ class HandEye:
         gain = covariance @ effect.T @ np.linalg.inv(effect @ covariance @ effect.T + np.eye(2) * _NOISE**2)
         self.mean = mean + gain @ surprise
         self.covariance = (np.eye(2) - gain @ effect) @ covariance
+
+    def cross_check(self, shift: Array, distance: float) -> None:
+        """Take in how far from a further camera's positions the first one's are, for objects so far from it.
+
+        That camera makes the same error each time, so it counts only until as much is known as it can tell.
+        """
+        variance = _MOUNT**2 + (_TILT * distance) ** 2
+        if np.linalg.eigvalsh(self.covariance)[0] > 1.5 * variance:
+            gain = self.covariance @ np.linalg.inv(self.covariance + np.eye(2) * variance)
+            self.mean = self.mean + gain @ (shift[:2] - self.mean)
+            self.covariance = (np.eye(2) - gain) @ self.covariance
 
 
 def _effect(pick: Pose, release: Pose) -> Array:

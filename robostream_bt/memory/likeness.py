@@ -50,7 +50,16 @@ def truest_to_their_color(things: list[Thing]) -> list[Thing]:
     """Beside a plainly red object, one that lies between red and another colour is not "the red one"."""
     off = [_degrees_between(thing.rgb, PALETTE.get(thing.color, thing.rgb)) for thing in things]
     plainly = min(off, default=0.0) < _TYPICAL
-    return [thing for thing, angle in zip(things, off, strict=True) if not plainly or angle < _BORDERLINE]
+    truest = (
+        thing
+        for thing, angle in zip(things, off, strict=True)
+        if angle < _TYPICAL or (angle < _BORDERLINE and not _is_typical_of_any(thing.rgb))
+    )
+    return list(truest) if plainly else things
+
+
+def _is_typical_of_any(rgb: RGB) -> bool:
+    return any(_degrees_between(rgb, typical) < _TYPICAL / 2 for typical in PALETTE.values())
 
 
 def _degrees_between(first: RGB, second: RGB) -> float:

@@ -15,9 +15,12 @@ import numpy as np
 from robostream_bt.geometry import Array, Kind, Solid
 from robostream_bt.geometry.ambiguity import is_ambiguous, is_mirrored
 from robostream_bt.geometry.cavities import cavities
+from robostream_bt.geometry.forms import houses
 from robostream_bt.geometry.surfaces import signed_distance
 from robostream_bt.memory.contact import overlap, supports
+from robostream_bt.memory.fused_shape import fused_shape
 from robostream_bt.memory.identity import coincide, difference, hue_difference
+from robostream_bt.memory.keyframes import Keyframe, Keyframes, Preference, preferred
 from robostream_bt.memory.recollection import Recollection
 from robostream_bt.memory.track import Track
 from robostream_bt.memory.world import Presence
@@ -48,6 +51,7 @@ class SecondView:
     def __init__(
         self,
         kept: Recollection,
+        keyframes: Keyframes,
         seen: Observation,
         window: int,
         needed: Collection[str],
@@ -58,18 +62,31 @@ class SecondView:
         self._missed = {id for failure in kept.failures for id in failure.objects}
         self._needed = {*needed, *kept.fixed, *kept.finds, *kept.finds.values()}
         self._shift = self._registration(seen)
+        self._keyframes = keyframes
+        self._frame = Keyframe(seen.frame, seen.camera_pose.shifted(self._shift), seen.table_height)
         self._tokens = [_shifted(token, self._shift) for token in seen.tokens]
         self._points = [seen.points(index) + self._shift for index in range(len(seen.tokens))]
         self.found: dict[str, int] = {}
         self.added: list[str] = []
+        self._renewed: set[str] = set()
         self._retire_phantoms(seen)
         uncut = [index for index in range(len(seen.tokens)) if not _is_cut(seen, index)]
+        trays = [seen.tokens[index].solid for index in uncut]  # A housing is measured together with its tray.
+        uncut += [
+            index
+            for index, token in enumerate(seen.tokens)
+            if index not in uncut and any(houses(token.solid, tray) for tray in trays)
+        ]
         uncut.sort(key=lambda index: not _is_clear(self._tokens[index]))
         for index in uncut:
             self._correct(index, wanted(self._tokens[index]))
         for index in uncut:
             if not (index in self.found.values() or self._is_explained(index)):
                 self._admit(index)
+        for track in self._placed:
+            if track.solid.shape.is_rough and not (cavities(track.solid) or track.flush):
+                self._fuse(track)
+        keyframes.add(self._frame, kept.tracks, further=True)
 
     @property
     def _placed(self) -> list[Track]:
@@ -77,70 +94,117 @@ class SecondView:
 
     def _registration(self, seen: Observation) -> Array:
         """From this camera's positions to the first one's, by the objects that both have seen well."""
-        shifts = [
-            (track.solid.center - token.solid.center) * (1, 1, 0)
+        pairs = [
+            (track.solid.center, token.solid.center)
             for token in filter(_is_clear, seen.tokens)
             for track in self._placed
             if not _is_unclear(track) and difference(track, token, lenient=False) < 0.3
             if math.dist(track.solid.center, token.solid.center) < _DISAGREEMENT
         ]
-        return np.median(shifts, axis=0) if shifts else self._kept.hand_eye.offset
+        if not pairs:
+            return self._kept.hand_eye.offset
+        known, seen_at = np.array(pairs).swapaxes(0, 1)
+        shift = np.median(known - seen_at, axis=0) * (1, 1, 0)
+        self._kept.hand_eye.cross_check(shift, float(np.linalg.norm(seen_at - self._eye, axis=1).mean()))
+        return shift
 
     def _retire_phantoms(self, seen: Observation) -> None:
-        unclear = {track.id: track.expectation for track in self._placed if _is_unclear(track)}
-        for id, sighting in look(
-            seen.frame, seen.camera_pose.shifted(self._shift), unclear, seen.arm
-        ).items():
+        framed = (track for track in self._placed if self._frame.takes_in(track.solid))
+        unclear = {track.id: track.expectation for track in framed if _is_unclear(track)}
+        for id, sighting in look(seen.frame, self._frame.camera, unclear, seen.arm).items():
             track = self._kept.tracks[id]
             shown = (
                 _are_one(track, it) or _lies_on(track.tokens[-1].centroid, it.solid) for it in self._tokens
             )
-            if sighting.absent > _EMPTY and not any(shown):
+            if sighting.absent > _EMPTY and not (
+                any(shown) or self._frame.shows(track.solid, self._around(track))
+            ):
                 self._retire(track)
 
     def _correct(self, index: int, wanted: bool) -> None:
         token = self._tokens[index]
         own = [track for track in self._placed if track.id not in self.found and _are_one(track, token)]
+        own = [track for track in own if track.color == token.color] or own
         if not own:
             return
         heir = max(own, key=lambda it: (it.id in self._needed, not _is_unclear(it), it.tokens[-1].pixels))
         self.found[heir.id] = index
         heir.note_posture(token)
-        others = [track for track in own if track is not heir]
-        if heir.flush or not all(map(_is_unclear, others)) or not self._is_better(index, heir, wanted):
+        if heir.flush or not self._is_better(index, heir, own, wanted):
             return
         self._kept.tracks[heir.id] = better = heir.seen_better(token)
         better.oriented = _is_clear(token)
-        for track in others:
-            self._retire(track)
+        self._renewed.add(heir.id)
+        for track in own:
+            if track is not heir:
+                self._retire(track)
+
+    def _fuse(self, track: Track) -> None:
+        """Give a lump the shape that all of its close views show together, if that is plainly truer."""
+        others = self._around(track)
+        if not self._frame.shows(track.solid, others):
+            return
+        close = [*self._keyframes.further(track), self._frame]
+        hulls = [track.solid, *(it.solid for it in self._tokens if _are_one(track, it))]
+        if (solid := fused_shape(close, hulls, others)) is None or cavities(solid):
+            return
+        if preferred([*self._keyframes.first(track), *close], solid, track.solid, others) is Preference.NEW:
+            token = replace(track.tokens[-1], solid=solid, whole=track.measured)
+            self._kept.tracks[track.id] = track.seen_better(token)
 
     def _is_ambiguous(self, index: int) -> bool:
         solid = self._tokens[index].solid
         return is_ambiguous(solid, self._eye) or is_mirrored(solid, self._points[index])
 
-    def _is_better(self, index: int, track: Track, wanted: bool) -> bool:
+    def _around(self, *own: Track) -> list[Solid]:
+        return [it.solid for it in self._placed if it not in own]
+
+    def _is_better(self, index: int, track: Track, own: list[Track], wanted: bool) -> bool:
+        """As all views since it last moved say; and where they say neither, by how clear the two are."""
         token = self._tokens[index]
+        if not self._may_replace(index, track, own, wanted):
+            return False
+        if (preference := self._preference(token, track, own)) is Preference.KNOWN:
+            return False
+        lump = _is_unclear(track) and not track.solid.shape.framed
+        if preference is Preference.NEW and (_is_clear(token) or lump):
+            return True
         shorter = max(token.solid.shape.size) < max(track.solid.shape.size) - _DISAGREEMENT
         if shorter and _is_one_piece(track) and _is_part_of(track, token, self._points[index]):
             return False
         there = (it.solid for it in self._tokens if it.solid.footprint.intersects(track.solid.footprint))
         if max((solid.top for solid in there), default=0.0) < track.solid.top - _SAME_TOP:
             return False  # It has missed something that the first camera saw.
-        if token.solid.bottom > track.solid.bottom + _SAME_TOP and not self._is_borne(token):
-            return False  # It is only the upper part.
-        if token.solid.bottom < self._table - _SAME_TOP or self._is_ambiguous(index):
-            return False
         if _is_clear(token):
             more = token.solid.shape.framed and not track.solid.shape.framed
             # A load in a vessel may have passed for its wall.
             wider = min(token.solid.shape.size[:2]) > min(track.solid.shape.size[:2]) + _DISAGREEMENT
             more |= wider and bool(cavities(token.solid))
             return _is_unclear(track) or more or wanted or not track.oriented or track.id in self._missed
-        clear = (it for it in self._placed if it is not track and not _is_unclear(it))
-        if any(_lies_on(it.tokens[-1].centroid, token.solid) for it in clear):
-            return False
         larger = token.solid.footprint.area > _CLEARLY * track.solid.footprint.area
-        return _is_unclear(track) and not track.solid.shape.framed and (wanted or larger)
+        return lump and (wanted or larger)
+
+    def _may_replace(self, index: int, track: Track, own: list[Track], wanted: bool) -> bool:
+        token, shape = self._tokens[index], self._tokens[index].solid.shape
+        clear = [it for it in self._placed if it is not track and not _is_unclear(it)]
+        # Blocks that were seen well are the parts of one body only if a goal asks for that body.
+        apart = [it for it in clear if it not in own or not (wanted and shape.framed and token.whole)]
+        roomy = shape.kind is Kind.OTHER or not token.whole
+        if any(it in own or (roomy and _lies_on(it.tokens[-1].centroid, token.solid)) for it in apart):
+            return False
+        if token.solid.bottom > track.solid.bottom + _SAME_TOP and not self._is_borne(token):
+            return False  # It is only the upper part.
+        if track.lifted and track.usual.framed and track.usual.pieces and not shape.pieces:
+            return False  # Its handle is out of sight, and may be what it rests on.
+        return token.solid.bottom >= self._table - _SAME_TOP and not self._is_ambiguous(index)
+
+    def _preference(self, token: Token, track: Track, own: list[Track]) -> Preference:
+        if coincide(track.solid, token.solid):
+            return Preference.EITHER
+        views = [*self._keyframes.first(track), *self._keyframes.further(track), self._frame]
+        others = [*self._around(*own), *(it.solid for it in self._tokens if it is not token)]
+        known = Solid.of_pieces([it.solid for it in own], np.eye(3)) if own[1:] else track.solid
+        return preferred(views, token.solid, known, others)
 
     def _is_borne(self, token: Token) -> bool:
         below = (it.solid for it in self._tokens if it is not token and it.color != token.color)
@@ -155,6 +219,7 @@ class SecondView:
             or (not (token.plain or _is_clear(token)) and _shares_ground(track.solid, token.solid))
             or (_lies_on(token.centroid, track.solid) and not (token.plain and _is_clear(token)))
             for track in self._placed
+            if not (track.id in self._renewed and _is_clear(token))  # This very view has told them apart.
         )
 
     def _admit(self, index: int) -> None:
@@ -199,8 +264,10 @@ def _are_one(track: Track, token: Token) -> bool:
     if coincide(track.solid, token.solid):
         return True
     flat = (solid.shape.kind is Kind.MARKER for solid in (track.solid, token.solid))
-    if hue_difference(track, token) >= 1 or len(set(flat)) > 1:
+    if hue_difference(track, token) >= 1:
         return False
+    if len(set(flat)) > 1:  # From afar, a thin plate and a marker look alike.
+        return bool(track.solid.footprint.hausdorff_distance(token.solid.footprint) < _DISAGREEMENT / 2)
     seen = track.tokens[-1].centroid if track.resting else track.solid.center
     near = math.dist(track.solid.center, token.solid.center) < min(token.solid.radius, _DISAGREEMENT)
     near |= overlap(track.solid, token.solid)

@@ -228,7 +228,7 @@ class Track:
         if not self.measured:
             # A part of it was taken for the whole, so a better view shifts the centre without any move.
             return shift > max(token.solid.radius, self.solid.radius)
-        comparable = token.whole and _same_outline(token.solid.shape, self.solid.shape)
+        comparable = token.whole and same_outline(token.solid.shape, self.solid.shape)
         if comparable and abs(turn_between(self.solid, token.solid)) > MOVE_ANGLE:
             return True
         if token.whole and self._is_tipped(token.solid):
@@ -259,7 +259,7 @@ class Track:
             alike = [view for view in same if same_place(view, same[-1], MOVE_DISTANCE, MOVE_ANGLE)]
         else:
             shape = self._shape(views)
-            alike = [view for view in views if _same_outline(view.shape, shape)] or views
+            alike = [view for view in views if same_outline(view.shape, shape)] or views
         latest = alike[-1]
         turn = np.mean([turn_between(latest, view) for view in alike]) if period(latest) else 0.0
         center = np.mean([view.center for view in alike], axis=0)
@@ -267,9 +267,9 @@ class Track:
 
     def _shape(self, views: list[Solid]) -> Shape:
         """The median size among the whole views that agree with how it lies now."""
-        now = max(reversed(views), key=lambda view: sum(_same_outline(view.shape, o.shape) for o in views))
+        now = max(reversed(views), key=lambda view: sum(same_outline(view.shape, o.shape) for o in views))
         whole = [token.solid for token in self.tokens if token.whole]
-        alike = [view for view in whole if _same_outline(view.shape, now.shape)] or [now]
+        alike = [view for view in whole if same_outline(view.shape, now.shape)] or [now]
         size = np.median(
             [view.shape.size for view in alike if is_upright(view) == is_upright(now)] or [now.shape.size],
             axis=0,
@@ -317,6 +317,6 @@ def _same_bulk(known: Shape, seen: Solid) -> bool:
     return filled and slack > _SIZE_CHANGE and all(abs(old - new) < slack for old, new in sides)
 
 
-def _same_outline(first: Shape, second: Shape) -> bool:
+def same_outline(first: Shape, second: Shape) -> bool:
     close = max(abs(a - b) for a, b in zip(first.size, second.size, strict=True)) < _SIZE_CHANGE
     return close and _as_seen(first) is _as_seen(second) and first.round == second.round

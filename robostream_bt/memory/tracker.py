@@ -17,11 +17,12 @@ from robostream_bt.memory.action import Action
 from robostream_bt.memory.catalogue import could_be_cup
 from robostream_bt.memory.containers import lid_on, opens_on_joint
 from robostream_bt.memory.events import INITIAL_SCENE, OUTSIDE, EventKind
-from robostream_bt.memory.identity import PLANNED, identify
+from robostream_bt.memory.identity import PLANNED, hue_difference, identify
+from robostream_bt.memory.keyframes import Keyframe, Keyframes, Preference, preferred
 from robostream_bt.memory.passengers import in_container, under_cup
 from robostream_bt.memory.poor_views import poor_views
 from robostream_bt.memory.recollection import Recollection
-from robostream_bt.memory.track import Track
+from robostream_bt.memory.track import Track, same_outline
 from robostream_bt.memory.world import Presence, Thing, World
 from robostream_bt.perception.sightings import look
 from robostream_bt.perception.tokens import Observation, Sighting, Token
@@ -55,6 +56,7 @@ class Revision:
     def __init__(
         self,
         kept: Recollection,
+        keyframes: Keyframes,
         before: World | None,
         observation: Observation,
         action: Action | None,
@@ -62,6 +64,8 @@ class Revision:
     ) -> None:
         tracks, self._new_id = kept.tracks, kept.new_id
         self._tracks, self._observation, self._action = tracks, observation, action
+        self._keyframes = keyframes
+        self._frame = Keyframe(observation.frame, observation.camera_pose, observation.table_height)
         self._before = before.things if before else {}
         self._planned = action.planned if action else {}
         self._moved_by: dict[str, str] = {}
@@ -78,6 +82,7 @@ class Revision:
             *(self._account_for_unseen(before) if before else ()),
         ]
         self.changes = [self._with_cause(change) for change in self.changes]
+        keyframes.add(self._frame, tracks, further=False)
 
     def _admit(self, window: int, source: str) -> Iterator[Change]:
         """Start a track for each unclaimed token, numbered from the left of the picture."""
@@ -137,10 +142,25 @@ class Revision:
                 continue
             track, action = self._tracks[id], self._action
             handled = id in self._planned and action is not None and action.release is not None
-            if track.observe(self._observation.tokens[self.found[id]], handled):
+            token = self._observation.tokens[self.found[id]]
+            if track.observe(token if id in self._planned else self._vetted(track, token), handled):
                 yield self._move(was, track.solid)
             if was.presence in (Presence.HIDDEN, Presence.LOST):
                 yield Change(EventKind.REVEALED, id, OUTSIDE)
+
+    def _vetted(self, track: Track, token: Token) -> Token:
+        """With the known shape, if closer views tell against the token's and this one does not favour it."""
+        closer = self._keyframes.further(track)
+        if not closer or same_outline(token.solid.shape, track.solid.shape):
+            return token
+        others = [it.solid for it in self._before.values() if it.placed and it.id != track.id]
+        shapes = token.solid, track.solid, others
+        if (
+            preferred([self._frame], *shapes) is Preference.NEW
+            or preferred(closer, *shapes) is not Preference.KNOWN
+        ):
+            return token
+        return replace(token, solid=track.solid, whole=False)
 
     def _move(self, was: Thing, now: Solid) -> Change:
         action, kind, source = self._action, EventKind.MOVED_UNEXPECTEDLY, OUTSIDE
@@ -196,7 +216,7 @@ class Revision:
         track = self._tracks[was.id]
         if was.placed and (index := self._lying_over(track.solid)) is not None:
             sighting = Sighting(0.0, 1.0, 0.0, blocker=index)
-        if sighting is None or not _may_be_there(was, sighting):
+        if sighting is None or not _may_be_there(was, sighting) or self._is_within_a_marker(track):
             if track.presence is not Presence.LOST:
                 yield Change(EventKind.DISAPPEARED, was.id, OUTSIDE)
             track.presence, track.hidden_by = Presence.LOST, None
@@ -208,6 +228,15 @@ class Revision:
             if was.presence is not Presence.HIDDEN:
                 yield Change(EventKind.OCCLUDED, was.id, OUTSIDE)
             track.presence, track.hidden_by = Presence.HIDDEN, blocker
+
+    def _is_within_a_marker(self, track: Track) -> bool:
+        """Whether it was a corner of a marker that showed beside a load, and more of that shows now."""
+        seen = (self._observation.tokens[index] for index in self.found.values())
+        alike = (
+            it.solid for it in seen if it.solid.shape.kind is Kind.MARKER and hue_difference(track, it) < 1
+        )
+        corner = track.solid.shape.kind is Kind.MARKER and not track.measured
+        return corner and any(contact.is_over(track.solid, marker) for marker in alike)
 
     def _lying_over(self, solid: Solid) -> int | None:
         """The token of a tray on this marker. Its floor is too thin to be seen to hide it."""

@@ -16,6 +16,7 @@ from robostream_bt.geometry import Frame
 from robostream_bt.goals.nouns import could_be_called
 from robostream_bt.nodes.goal_nodes import TASK
 from robostream_bt.nodes.withdraw import Withdraw
+from robostream_bt.planning.verification import lacks_a_lid
 from robostream_bt.planning.viewpoints import plan_view
 from robostream_bt.runs.inbox import Waiting
 
@@ -79,6 +80,7 @@ class LookCloser(Withdraw):
         named = set(task.goal.arguments)
         names = [sought.name] if sought else []
         names += map(str, task.goal.scope.quantifiers if task.goal.scope else ())
+        names += ["lid"] * any(lacks_a_lid(self.context.memory.world, it) for it in task.remaining)
         wanted = partial(could_be_called, names)
         if view := (yield from take_in_view(self.context, frame, folder, named | state.handled, wanted)):
             seen, events, found = view

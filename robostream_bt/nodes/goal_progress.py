@@ -18,6 +18,7 @@ from robostream_bt.goals.request import read_or_seek
 from robostream_bt.goals.revision import revised, with_namesakes, with_wholes
 from robostream_bt.memory import EventKind, Presence, Relation, World
 from robostream_bt.memory.events import INITIAL_SCENE
+from robostream_bt.memory.likeness import have_one_color
 from robostream_bt.nodes.bases import Instant
 from robostream_bt.nodes.clear_view import behind_arm
 from robostream_bt.nodes.goal_nodes import TASK, adopt, join_parts, part_lumps
@@ -245,7 +246,10 @@ class CountSetback(Instant):
         if pair is None or not all(id in memory.things and memory.world[id].placed for id in pair):
             return
         base, load = pair
-        named = set(task.goal.arguments)
+        # Of one colour, the two are still what the name of the lower one meant.
+        named = set(task.goal.arguments) - (
+            {base} if have_one_color(*map(memory.world.__getitem__, pair)) else set()
+        )
         if not (named | task.goal.untouched).isdisjoint(pair):
             task.hopeless = True
             self.explain(f"{memory.world.name(load)} cannot be lifted off {memory.world.name(base)}")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from typing import ClassVar
 
@@ -27,6 +28,7 @@ _NEAR_HAND = 0.13  # m
 _UNLOAD = 0.01  # m that the hand backs off from what it pressed against
 _UNTHREAD = 0.04  # m that tilted fingers back out from around what they reached for
 _WAYS_TRIED = 3
+_SHORTER_RISES = (0.6, 0.3, 0.1)  # shares
 _UPRIGHT = math.cos(math.radians(10))
 
 
@@ -54,7 +56,18 @@ class Withdraw(Routine):
         return context.step is not None or (yield from approval(context, "Raise the arm and take it home"))
 
     def plan(self, state: PlanningState, program: Program) -> MotionPlan:
-        return plan_program(self.context.motion, state, program)
+        """Where the arm cannot go straight up all the way, it goes as far as it can, and round from there."""
+        ways = [program]
+        match program:
+            case (*first, Lift(label="rise") as rise, home):
+                ways += [(*first, replace(rise, height=rise.height * it), home) for it in _SHORTER_RISES]
+        errors = []
+        for way in ways:
+            try:
+                return plan_program(self.context.motion, state, way)
+            except MotionError as error:
+                errors.append(error)
+        raise errors[0]
 
     def withdraw(self, memory: Cstg) -> Waiting[Status]:
         context = self.context

@@ -32,6 +32,7 @@ from robostream_bt.perception.objects.bins import unpacked
 from robostream_bt.perception.objects.bumps import with_bumps
 from robostream_bt.perception.objects.claims import claimed, unanswered, without
 from robostream_bt.perception.objects.completion import completed, squared
+from robostream_bt.perception.objects.doubles import without_doubles
 from robostream_bt.perception.objects.glimpses import with_glimpses
 from robostream_bt.perception.objects.heaps import with_faces_joined
 from robostream_bt.perception.objects.known_places import at_known_places
@@ -171,7 +172,7 @@ def _finished(matches: list[Match], view: View) -> list[Match]:
     """With what cannot be seen filled in, lowest first."""
     matches = with_thick_floors([squared(match) for match in matches])
     shaped = [part for match in matches for part in _shaped(match)]
-    settled = settle(with_fragments_joined(shaped), view.table.height)
+    settled = settle(without_doubles(with_fragments_joined(shaped)), view.table.height)
     return with_vessels_under_covers([completed(match, settled) for match in settled])
 
 

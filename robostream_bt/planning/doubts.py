@@ -48,6 +48,7 @@ class Test(Enum):
 
     LIFT = auto()  # look under and behind it, and put it back
     SHIFT = auto()  # take it to where it is seen whole and alone
+    REMOVE = auto()  # take or push it out of the way
     TURN = auto()
     OPEN = auto()
     VIEW = auto()  # only look at it from another side
@@ -124,6 +125,11 @@ def of_stage(world: World, stage: Stage, blind: BlindSpots | None) -> Iterator[D
         elif found and aspect is Aspect.SUPPORT and (other := _may_lean_on(world, thing)):
             cause = f"{world.name(thing.id)} may lean on {world.name(other.id)}"
             yield Doubt(thing.id, Test.SHIFT, claim, cause, place=middle(thing))
+        elif (
+            found and relation.name == "in" and _may_lie_across(thing, other := world[relation.arguments[1]])
+        ):
+            cause = f"{world.name(thing.id)} may lie across the rim of {world.name(other.id)}"
+            yield Doubt(thing.id, Test.SHIFT, claim, cause)
         elif found and aspect is Aspect.SUPPORT and (other := _may_stand_in(world, thing)):
             cause = f"{world.name(thing.id)} may stand in {world.name(other.id)}"
             yield Doubt(thing.id, Test.SHIFT, claim, cause, place=middle(thing))
@@ -250,7 +256,7 @@ def of_the_way(world: World, blocking: Iterable[str], stages: Sequence[Stage]) -
     for id in blocking:
         if (it := world.things.get(id)) and it.placed and not (it.lifted or it.fixed or id in own):
             yield Doubt(
-                id, Test.SHIFT, "a way", f"{world.name(id)} may be all that is in the arm's way", False, True
+                id, Test.REMOVE, "a way", f"{world.name(id)} may be all that is in the arm's way", False, True
             )
 
 
@@ -311,6 +317,13 @@ def _may_lean_on(world: World, thing: Thing) -> Thing | None:
     near = (it for it in world.around(thing.solid, TOUCHING) if it.id not in (thing.id, *thing.supports))
     lower = (it for it in near if thing.id not in it.supports and it.solid.shape.kind is not Kind.MARKER)
     return next((it for it in lower if it.solid.footprint.distance(thing.solid.footprint) < TOUCHING), None)
+
+
+def _may_lie_across(thing: Thing, vessel: Thing) -> bool:
+    """A lump is taken to reach down to the floor, which it need not if it is over the wall."""
+    if thing.lifted or not thing.solid.shape.is_rough or thing.solid.top < vessel.solid.top:
+        return False
+    return not any(it.opening.contains(thing.solid.footprint) for it in cavities(vessel.solid))
 
 
 def _may_stand_in(world: World, thing: Thing) -> Thing | None:

@@ -52,7 +52,8 @@ def of_namesakes(world: World, name: str) -> Iterator[Doubt]:
         for word, score in (thing.names.scores if thing.names else ())
         if word in name
     )[: -_GUESSES - 1 : -1]
-    things = [world[id] for _, id in guesses] or [thing for thing in world.placed if thing.color in colors]
+    alike = sorted((it for it in world.placed if it.color in colors), key=lambda it: not may_be_several(it))
+    things = [world[id] for _, id in guesses] or alike
     for thing in things if world.further_cameras else ():
         cause = f"{world.name(thing.id)} could be '{name}'"
         yield Doubt(

@@ -66,7 +66,7 @@ def first_possible(
 
 
 def _inspections(world: World, doubt: Doubt, goal: Sequence[Stage]) -> Iterator[Inspection]:
-    """The gentlest first. A doubt that is not grave is worth no push, and no tray's being moved."""
+    """The gentlest first. A doubt that is not grave is worth no tray's being moved, and seldom a push."""
     thing, own = world[doubt.subject], (doubt.subject,)
     if doubt.test is Test.OPEN:
         yield Inspection(doubt, (Relation("open", own),), (Relation("closed", own),))
@@ -79,7 +79,7 @@ def _inspections(world: World, doubt: Doubt, goal: Sequence[Stage]) -> Iterator[
             if doubt.test is Test.LIFT and all(_can_go_back(world, each, pile) for each in pile.values()):
                 yield Inspection(doubt, (Relation("held", own),), _restored(list(pile)), pile)
             yield Inspection(doubt, (Relation("held", own),))
-        if doubt.grave:
+        if doubt.grave or doubt.test is Test.REMOVE:
             yield Inspection(doubt, (Relation("pushed", own),))
 
 

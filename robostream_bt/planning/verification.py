@@ -94,8 +94,10 @@ class Verification:
                 self.underlaid[id] = word
 
     def note_blocked(self, world: World, reason: str) -> None:
-        """A motion planner's reason ends with the name of what would be hit, if it is an object."""
-        self.blocking |= {it.id for it in world.placed if reason.endswith(f"would hit {world.name(it.id)}")}
+        """A motion planner's reason ends with the name of what would be hit or grazed, if it is an object."""
+        for thing in world.placed:
+            if reason.endswith((f"would hit {world.name(thing.id)}", f" mm of {world.name(thing.id)}")):
+                self.blocking.add(thing.id)
 
     def start_afresh(self) -> None:
         """Someone has taken an object away, and may have put it where the run has looked already."""
@@ -203,7 +205,7 @@ class Verification:
                 for doubt in hiding_places.of_sought(world, goal.sought.name, self.blind, self.opened)
             )
         yield from ((doubt, True) for doubt in doubts.of_the_way(world, sorted(self.blocking), stages))
-        if _lacks_a_lid(world, stages[0]):
+        if lacks_a_lid(world, stages[0]):
             yield from ((doubt, True) for doubt in hiding_places.of_oversights(world, "a lid", "a lid"))
         missed = (id for failure in world.failures for id in failure.objects)
         yield from ((doubt, True) for doubt in doubts.of_misses(world, stages[0], self.missed))
@@ -229,7 +231,7 @@ class Verification:
         self.inspection = None if over else inspection
 
 
-def _lacks_a_lid(world: World, stage: Stage) -> bool:
+def lacks_a_lid(world: World, stage: Stage) -> bool:
     closing = (world[it.arguments[0]] for it in stage if it.name == "closed")
     return any(map(containers.is_vessel, closing)) and not any(map(containers.is_lid, world.things.values()))
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import replace
 from functools import partial
 
@@ -18,9 +19,13 @@ from robostream_bt.memory.containers import (
     slide_of,
     state_of,
 )
+from robostream_bt.memory.track import MOVE_DISTANCE
+from robostream_bt.memory.world import START
 from robostream_bt.relations.finding import Finding
 from robostream_bt.relations.knowledge import Knowledge
 from robostream_bt.relations.predicate import Parameter, Predicate, descriptive
+
+_PLAINLY_OPEN = 0.8  # share of its travel
 
 
 def before_shutting(world: World, relation: Relation) -> tuple[str, ...]:
@@ -43,6 +48,15 @@ def _shuts(world: World, relation: Relation) -> str | None:
 
 def _shuts_it(world: World, opened: Relation, other: Relation) -> bool:
     return _shuts(world, other) == _shuts(world, replace(opened, name="closed"))
+
+
+def _open(world: World, thing: Thing) -> bool:
+    """A drawer's travel is a guess, so one that was found only just open is pulled to make sure."""
+    part = opening_part(world, thing) or thing
+    joint, was = slide_of(part), world.snapshots.get(START, {}).get(part.id)
+    if joint and was and math.dist(was.solid.center, part.solid.center) < MOVE_DISTANCE:
+        return part.certain and joint.position(part.solid) >= _PLAINLY_OPEN * joint.travel
+    return is_open(world, thing)
 
 
 def _said_closed(closed: bool, known: Knowledge, thing: Thing) -> Finding:
@@ -69,7 +83,7 @@ PREDICATES = (
     Predicate(
         "open(A)",
         "the drawer A is pulled out, or the vessel A has no lid on",
-        is_open,
+        _open,
         wording=("open", "pulled out"),
         excludes=(_shuts_it,),
         parameters={"A": Parameter(role=can_open)},

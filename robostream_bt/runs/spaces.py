@@ -33,8 +33,8 @@ def _boxes(unknown: UnknownSpace, table: float) -> list[list[float]]:
     heights = fine.reshape(len(fine) // _POOL, _POOL, -1, _POOL).max(axis=(1, 3))
     heights = np.where(heights > table + _LEAST, heights, np.nan)
     boxes = []
-    for rows, columns in rectangles(heights, _STEP):
+    for (rows, columns), top in rectangles(heights, _STEP):
         corners = np.array([(rows.start, columns.start), (rows.stop, columns.stop)]) * _POOL - 0.5
         places = (unknown.origin + CELL * corners).ravel()
-        boxes.append(np.round([*places, np.nanmax(heights[rows, columns])], 3).tolist())
+        boxes.append(np.round([*places, top], 3).tolist())
     return boxes

@@ -3,14 +3,11 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from itertools import islice
 
 import numpy as np
-from scipy import ndimage
 
 from robostream_bt.geometry import Array, Kind, Pose, Shape, Solid
-from robostream_bt.geometry.height_map import Cells, rectangles
-from robostream_bt.geometry.mass import volume
+from robostream_bt.geometry.height_map import ever_coarser
 from robostream_bt.geometry.surfaces import signed_distance
 from robostream_bt.perception import thresholds
 from robostream_bt.perception.bodies.cloud import span
@@ -21,9 +18,8 @@ from robostream_bt.perception.images import blur, thinned
 from robostream_bt.perception.objects.items import Item
 from robostream_bt.perception.objects.recognition import Match
 
-_MAX_POINTS, _MAX_BOXES = 6000, 24
+_MAX_POINTS = 6000
 _CELL, _CELLS_ACROSS = 0.006, 60
-_COARSER = 1.5  # times the cell, each time that there are too many boxes
 _SOLID = 0.65  # share of the box around it from which that box will do
 _LOWER = 0.65  # share of its height up to which a carton or a bottle has upright sides
 _BOX_LIKE = 0.45  # the misfit up to which a box says something of its heading and its width
@@ -112,26 +108,12 @@ def _carved(item: Item, around: Solid, points: Array) -> Solid | None:
     if len(local) < thresholds.MIN_PIXELS:
         return None
     cell = max(_CELL, float(np.ptp(local[:, :2], axis=0).max()) / _CELLS_ACROSS, 2 * item.patch.pixel_size)
-    while True:
-        grid = _Grid(local, cell)
-        grid.fill_hidden(item, frame)
+    for grid in ever_coarser(local, cell, lambda places: _are_hidden(item, frame.apply(places))):
         if np.nansum(grid.heights) > _SOLID * grid.heights.size * np.nanmax(grid.heights):
-            return None
-        found = list(
-            islice(rectangles(grid.heights, max(thresholds.RAISED, around.height / 4)), _MAX_BOXES + 1)
-        )
-        if len(found) <= _MAX_BOXES:
-            boxes = _without_inner([grid.box(cells) for cells in found])
+            break
+        if boxes := grid.boxes(max(thresholds.RAISED, around.height / 4)):
             return Solid.of_pieces([box.moved(frame @ box.pose) for box in boxes], frame.rotation)
-        cell *= _COARSER
-
-
-def _without_inner(boxes: list[Solid]) -> list[Solid]:
-    kept: list[Solid] = []
-    for box in sorted(boxes, key=volume, reverse=True):
-        if all(signed_distance(other, box.vertices).max() > thresholds.SURFACE_TOLERANCE for other in kept):
-            kept.append(box)
-    return kept
+    return None
 
 
 def _are_hidden(item: Item, points: Array) -> Array:
@@ -142,42 +124,3 @@ def _are_hidden(item: Item, points: Array) -> Array:
     pixels = rows * size[0] + columns
     own = item.pixels.take(np.searchsorted(item.pixels, pixels), mode="clip") == pixels
     return own & (view.frame.depth.take(pixels) < seen[:, 2])
-
-
-class _Grid:
-    """The highest point in each cell, and how far its points reach along x and y; or NaN."""
-
-    def __init__(self, points: Array, cell: float) -> None:
-        self._origin, self._cell = points[:, :2].min(axis=0), cell
-        index = ((points[:, :2] - self._origin) / cell).astype(int)
-        shape = index.max(axis=0) + 1
-        flat = np.ravel_multi_index(index.T, shape)
-        extremes = np.full((5, shape.prod()), -np.inf)
-        for row, values in zip(extremes, (*points.T, *-points.T[:2]), strict=True):
-            np.maximum.at(row, flat, values)
-        extremes = np.where(np.isinf(extremes), np.nan, extremes).reshape(5, *shape)
-        self._high, self.heights, self._low = extremes[:2], extremes[2], -extremes[3:]
-
-    def fill_hidden(self, item: Item, frame: Pose) -> None:
-        """A cell is as high as its neighbours unless the camera sees into it, or past the item there."""
-        empty = np.isnan(self.heights)
-        if not empty.any():
-            return
-        nearest = ndimage.distance_transform_edt(empty, return_distances=False, return_indices=True)
-        around, middles = self.heights[*nearest], self._origin + (np.argwhere(empty) + 0.5) * self._cell
-        heights = np.full(len(middles), np.nan)
-        for extreme in (ndimage.minimum_filter, ndimage.maximum_filter):
-            tops = extreme(around, 3)[empty]
-            hidden = _are_hidden(item, frame.apply(np.column_stack([middles, tops - thresholds.CONTACT])))
-            heights[hidden] = tops[hidden]
-        self.heights[empty] = heights
-        self._low[:, empty] = self._high[:, empty] = np.where(np.isnan(heights), np.nan, middles.T)
-
-    def box(self, cells: Cells) -> Solid:
-        low, high = (
-            np.nanmin(self._low[:, *cells], axis=(1, 2)),
-            np.nanmax(self._high[:, *cells], axis=(1, 2)),
-        )
-        top = float(np.nanmax(self.heights[cells]))
-        x, y = np.maximum(high - low + thresholds.SURFACE_TOLERANCE, thresholds.CONTACT)
-        return Solid(Shape(Kind.BOX, (x, y, top)), Pose.at((*(low + high) / 2, top / 2)))

@@ -7,12 +7,14 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
+import shapely
 
 from robostream_bt.geometry import Pose, Solid
+from robostream_bt.geometry.cavities import cavities
 from robostream_bt.geometry.surfaces import raycast
-from robostream_bt.geometry.symmetry import posture
+from robostream_bt.geometry.symmetry import period, posture
 from robostream_bt.memory import Thing, World
-from robostream_bt.memory.contact import contains
+from robostream_bt.memory.contact import TOUCHING, contains
 from robostream_bt.planning.grasp import Grasp, GraspSampler
 from robostream_bt.planning.swept_volume import GRAZE
 from robostream_skills.grasping.hand import SPARE_OPENING, Hand
@@ -24,6 +26,7 @@ from robostream_skills.grasping.sampler import (
     grasps,
     oblique_grasps,
     obstacles_met,
+    sidelong_grasps,
     unknown_depth,
     widths,
 )
@@ -86,7 +89,12 @@ def _clear_of_walls_first(world: World, thing: Thing) -> list[Grasp]:
     if options and not any(has_room(world, thing, grasp) for grasp in options):
         crowd = {other.id: other for grasp in options for other in crowding(world, grasp, thing.id)}
         stuck = [it.solid for it in crowd.values() if not _can_be_taken(world, it)]
-        cramped, beside = cramped_grasps(world, solid, options), [it.solid for it in crowd.values()]
+        beside = [it.solid for it in crowd.values()]
+        square = (
+            options if period(solid) else list({round(it.pose.position[2], 4): it for it in options}.values())
+        )
+        sidelong = (grasp for other in stuck for grasp in sidelong_grasps(solid, square, other))
+        cramped = (*cramped_grasps(world, solid, options), *sidelong)
         roomy = (grasp for grasp in cramped if stuck or not Hand(world.robot, grasp, _AMPLE).meets(beside))
         options = [*options, *roomy]
         walls += [it for it in stuck if not contains(it, solid)]
@@ -94,9 +102,17 @@ def _clear_of_walls_first(world: World, thing: Thing) -> list[Grasp]:
     def is_tight(grasp: Grasp) -> bool:
         return Hand(world.robot, replace(grasp, opening=grasp.opening + 2 * _WALL_ROOM)).meets(walls)
 
-    if walls and all(Hand(world.robot, grasp).meets(walls) for grasp in options):
+    if walls and all(Hand(world.robot, it).meets(walls) for it in options) and _may_turn(world, thing):
         options += list(oblique_grasps(world, solid, options))  # so that the palm lies along the wall
     return sorted(options, key=is_tight) if walls else options
+
+
+def _may_turn(world: World, thing: Thing) -> bool:
+    """Whether it would knock nothing loose away, if the fingers turned it as they closed."""
+    solid, middle = thing.solid, shapely.Point(thing.solid.center[:2])
+    beside = (it for it in world.around(solid) if it is not thing and not (it.fixed or cavities(it.solid)))
+    level = (it.solid for it in beside if it.solid.top > solid.bottom + TOUCHING)
+    return all(other.footprint.distance(middle) > solid.radius for other in level)
 
 
 def has_a_grasp(world: World, thing: Thing) -> bool:

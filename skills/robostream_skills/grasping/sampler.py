@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from itertools import chain, product, takewhile
@@ -37,6 +37,7 @@ _OVER_TOP = 0.004  # m above its top from which the fingertips hold too little o
 THINNEST = 0.007
 _BARELY = 0.002  # m
 _END, _OFF_CENTRE = 0.012, 0.02  # m from its end, and from its middle at most, at which a bar is gripped
+_ASIDE = 0.005  # m by which the pads may be off its middle, and still have that between them
 _TURNS, _ROLLS = (0, 15, -15, 30, -30), (0, 12, -12)  # degrees
 SPARE_REACH = 0.05  # m; an arm at full stretch cannot follow a straight line
 _REACH_GRID = 0.005  # m: reach is solved for points rounded to this, and remembered
@@ -118,6 +119,21 @@ def cramped_grasps(world: World, solid: Solid, square: Iterable[Grasp]) -> Itera
                 pose = grasp.pose.shifted(way * min(spare, _OFF_CENTRE) * along)
                 if signed_distance(solid, pose.position[None])[0] < _OVER_TOP + _BARELY:  # It may slope away.
                     yield replace(grasp, pose=pose)
+
+
+def sidelong_grasps(solid: Solid, square: Sequence[Grasp], neighbour: Solid) -> Iterator[Grasp]:
+    """With the fingers barely open, closing along the neighbour, and a little to the side away from it."""
+    if solid.shape.pieces or solid.shape.kind is Kind.PRISM:
+        return
+    walls = shapely.union_all([it.footprint for it in neighbour.parts if it.top > solid.center[2]])
+    if walls.is_empty or walls.contains(middle := shapely.Point(solid.center[:2])):
+        return
+    x, y = np.subtract(*shapely.get_coordinates(shapely.shortest_line(middle, walls)))
+    for grasp in (it for it in square if it.opening - it.width < max(OPENINGS) - _BARELY):
+        pose = grasp.pose if period(solid) else downward(grasp.pose.position, math.atan2(y, x) + math.pi / 2)
+        away = pose.rotation[:, 0] * np.sign(pose.rotation[:2, 0] @ (x, y))
+        opening = min(grasp.opening, grasp.width + SPARE_OPENING + _BARELY)
+        yield from (Grasp(pose.shifted(shift * away), grasp.width, opening) for shift in (0.0, _ASIDE))
 
 
 def oblique_grasps(world: World, solid: Solid, square: Iterable[Grasp]) -> Iterator[Grasp]:

@@ -9,6 +9,7 @@ import shapely
 
 from robostream_bt.geometry import Kind, Solid
 from robostream_bt.geometry.cavities import cavities, cavity_at, foot_of
+from robostream_bt.geometry.mass import center_of_mass
 from robostream_bt.geometry.pose import wrap
 from robostream_bt.geometry.seats import seat_under, seated, seats_of
 from robostream_bt.geometry.symmetry import is_upright, long_heading, outline, period, turn_between
@@ -119,6 +120,8 @@ def _on_or_in(world: World, directive: Directive) -> Destinations:
         return [Area(surface)]
     base = world[surface].solid
     centered = standing(solid, base.center, base.top, turn_between(solid, base))
+    if base.shape.kind is not Kind.MARKER:  # A mug's weight is not in the middle of its outline.
+        centered = standing(centered, 2 * base.center - center_of_mass(centered), base.top)
     if max(outline(base)) < 2 * min(outline(solid)) + GAP:
         return [centered]
     company = {r.arguments[0] for r in world.intent if r.name == "on" and r.arguments[1] == surface}

@@ -40,6 +40,8 @@ def pushes_along(world: World, leg: Leg) -> Iterator[Push]:
     solid, ahead = leg.start, leg.shift / leg.length
     for lean in _LEANS:
         tool, height = _hold(world.robot, lean, round(solid.top - world.table_height, 3))
+        if lean and _nose(world.robot, lean) > solid.top - world.table_height - _DOUBT:
+            continue  # The slope under the fingertips would jam it against the table, or ride over it.
         if height <= _TIPPING * _to_edge(solid, ahead):
             back = solid.center - _to_edge(solid, -ahead) * ahead
             touch = Pose.at((back[0], back[1], world.table_height), leg.facing) @ tool
@@ -53,19 +55,31 @@ def closed_hand(robot: Robot) -> tuple[Array, ...]:
     return tuple(part.vertices for part in robot.hand(0.0))
 
 
+def _leaning(robot: Robot, lean: float) -> tuple[Pose, Array, Array]:
+    """The tool just off the table, and how far ahead and how high each corner of the hand then is."""
+    turned = Pose.at((0, 0, 0), pitch=-lean) @ downward(np.zeros(3), math.pi / 2)
+    ahead, _, heights = turned.apply(np.vstack(closed_hand(robot))).T
+    return turned.shifted((0, 0, _OFF_TABLE - heights.min())), ahead, heights - heights.min() + _OFF_TABLE
+
+
+@lru_cache(maxsize=16)
+def _nose(robot: Robot, lean: float) -> float:
+    """How high the foremost corner of the leaning hand is."""
+    _, ahead, heights = _leaning(robot, lean)
+    return float(heights[ahead.argmax()])
+
+
 @lru_cache(maxsize=256)
 def _hold(robot: Robot, lean: float, top: float) -> tuple[Pose, float]:
     """The tool against an object of that height whose back is at x = 0, and how high the two touch."""
-    turned = Pose.at((0, 0, 0), pitch=-lean) @ downward(np.zeros(3), math.pi / 2)
-    corners = turned.apply(np.vstack(closed_hand(robot)))
-    ahead, heights = corners[:, 0], corners[:, 2] - corners[:, 2].min() + _OFF_TABLE
+    turned, ahead, heights = _leaning(robot, lean)
     juts = ahead > ahead[heights < 2 * _OFF_TABLE].max() + _STEP
     # A palm that is level with the top might ride up on it, so it is raised clear.
     raised = 2 * _DOUBT if juts.any() and abs(heights[juts].min() - top) < _DOUBT else 0.0
     low = heights + raised <= max(top, 2 * _OFF_TABLE + raised)
     front = ahead[low].max()
     touch = heights[low & (ahead > front - _STEP)].min() + raised
-    return turned.shifted((-front, 0, _OFF_TABLE + raised - corners[:, 2].min())), float(touch)
+    return turned.shifted((-front, 0, raised)), float(touch)
 
 
 def _to_edge(solid: Solid, direction: Array) -> float:
