@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterator
 from itertools import islice
 
@@ -50,9 +51,9 @@ class HeightMap:
         self.heights[empty] = heights
         self._low[:, empty] = self._high[:, empty] = np.where(np.isnan(heights), np.nan, middles.T)
 
-    def boxes(self, step: float) -> list[Solid]:
+    def boxes(self, step: float, under: float = math.inf) -> list[Solid]:
         """They rise from z = 0, each to within ``step`` of its cells. None, if it would take too many."""
-        found = list(islice(rectangles(self.heights, step), _MOST_BOXES + 1))
+        found = list(islice(rectangles(self.heights, step, under), _MOST_BOXES + 1))
         return _without_inner([self._box(*each) for each in found]) if len(found) <= _MOST_BOXES else []
 
     def _box(self, cells: Cells, top: float) -> Solid:
@@ -81,15 +82,15 @@ def _without_inner(boxes: list[Solid]) -> list[Solid]:
     return kept
 
 
-def rectangles(heights: Array, step: float) -> Iterator[tuple[Cells, float]]:
+def rectangles(heights: Array, step: float, under: float = math.inf) -> Iterator[tuple[Cells, float]]:
     """Each with its height, the highest first. Its cells are at most ``step`` lower. Empty cells are NaN.
 
-    A rectangle may reach under earlier ones, and so over cells that are higher than itself.
+    A rectangle may reach under earlier ones, over cells that are at most ``under`` higher than itself.
     """
     left = np.nan_to_num(heights, nan=-np.inf)
     while (top := left.max()) > -np.inf:
         row, column = np.unravel_index(left.argmax(), left.shape)
-        high = heights >= top - step
+        high = (heights >= top - step) & (heights <= top + under)
         along, across = _grown(high, int(row), int(column)), _grown(high.T, int(column), int(row))[::-1]
         cells = max(along, across, key=lambda cells: np.count_nonzero(left[cells] > -np.inf))
         left[cells] = -np.inf

@@ -12,6 +12,7 @@ from robostream_bt.geometry import Solid
 from robostream_bt.goals.binding import bind
 from robostream_bt.goals.goal import Goal
 from robostream_bt.goals.instructions import read_sentence
+from robostream_bt.goals.name_errors import NotInViewError
 from robostream_bt.goals.request import GoalRequest, read_goal
 from robostream_bt.goals.scope import Changes, Scope
 from robostream_bt.goals.syntax import parse_goal
@@ -44,7 +45,17 @@ def revised(goal: Goal, world: World, taken_away: Collection[str]) -> Goal:
             return reading
     # What has moved would change the meaning of another phrase, so it goes by its old place.
     renamed = {id: thing for id, thing in altered.items() if thing.name != scope.things[id].name}
-    return _read(goal, scope, world, come | renamed, changes)
+    try:
+        return _read(goal, scope, world, come | renamed, changes)
+    except NotInViewError:
+        members = [scope.things[id] for id in scope.members]
+        if not all(
+            it.id in gone and it.plain and not (it.partial or it.solid.shape.is_rough) for it in members
+        ):
+            raise
+    # Someone has taken them all away. All that is left of them is to make sure that there is no other.
+    stages = tuple(tuple(it for it in stage if gone.isdisjoint(it.arguments)) for stage in goal.stages)
+    return replace(goal, stages=stages, scope=replace(scope, changes=changes))
 
 
 def with_wholes(goal: Goal, request: GoalRequest, world: World, seen: Observation) -> Goal:

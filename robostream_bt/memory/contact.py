@@ -110,7 +110,7 @@ def _bears(lower: Solid, upper: Solid) -> bool:
     lower = plate_of(lower) if lower.shape.seats else lower
     if abs(upper.bottom - lower.top) >= TOUCHING or upper.shape.kind is Kind.MARKER or encloses(upper, lower):
         return False
-    if lower.shape.kind is Kind.MARKER:
+    if lower.height < TOUCHING:  # What is beside so thin a thing is as near to its top as what is on it.
         return is_over(upper, lower)
     shared = lower.footprint.intersection(upper.footprint).area
     least = _LEAST_CONTACT * min(lower.footprint.area, upper.footprint.area)

@@ -36,7 +36,7 @@ def fused_shape(views: Sequence[Keyframe], hulls: Sequence[Solid], others: Seque
     local = frame.local(points)
     step = max(_STEP, float(np.ptp(local[:, 2])) / _STEPS)
     grids = ever_coarser(local, _CELL, lambda places: ~empty(frame.apply(places)))
-    boxes = next(filter(None, (grid.boxes(step) for grid in grids)))
+    boxes = next(filter(None, (grid.boxes(step, under=step) for grid in grids)))
     lowest = (_lowest_point(box, local) for box in boxes)
     undersides = [_underside(box, low, frame, empty) for box, low in zip(boxes, lowest, strict=True)]
     pieces = [_from(bottom, box) for box, bottom in zip(boxes, undersides, strict=True)]

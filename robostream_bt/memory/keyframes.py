@@ -97,7 +97,10 @@ class Samples:
             return np.zeros(0, bool)
         surface = raycast(solid, self.view.camera.position, self.rays.reshape(-1, 3))
         inner = erode(np.isfinite(surface).reshape(self.depth.shape)).ravel()
-        return inner & (self.depth.ravel() > surface + self.errors)
+        behind = inner & (self.depth.ravel() > surface + self.errors)
+        # Along a face that it only grazes, a ray may end well behind the surface, and yet right by it.
+        behind[behind] = np.abs(signed_distance(solid, self.points[behind])) > self.errors[behind]
+        return behind
 
 
 def preferred(views: Iterable[Keyframe], new: Solid, known: Solid, others: Sequence[Solid]) -> Preference:

@@ -182,7 +182,8 @@ class SecondView:
             more |= wider and bool(cavities(token.solid))
             return _is_unclear(track) or more or wanted or not track.oriented or track.id in self._missed
         larger = token.solid.footprint.area > _CLEARLY * track.solid.footprint.area
-        return lump and (wanted or larger)
+        deeper = token.solid.bottom < track.solid.bottom - _SAME_TOP  # It may have taken in its support.
+        return lump and (wanted or (larger and not deeper))
 
     def _may_replace(self, index: int, track: Track, own: list[Track], wanted: bool) -> bool:
         token, shape = self._tokens[index], self._tokens[index].solid.shape

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 
 from robostream_bt.geometry import Array, Solid
 from robostream_bt.goals import Goal, Stage
-from robostream_bt.memory import TABLE, Relation, World, containers
+from robostream_bt.memory import TABLE, Presence, Relation, World, containers
 from robostream_bt.memory.blind_spots import BlindSpots
 from robostream_bt.perception import Observation
 from robostream_bt.perception.stray_colors import color_under, showing
@@ -219,6 +219,8 @@ class Verification:
         for quantifier in goal.scope.quantifiers if goal.scope else ():
             members = set(quantifier.members)
             about = [n for n, stage in enumerate(stages) if any(members & set(r.arguments) for r in stage)]
+            if all(world[id].presence is Presence.LOST for id in members):
+                about = [len(stages) - 1]
             if about and self.blind is not None:
                 found = doubts.of_quantifier(world, quantifier, stages[about[-1]], self.blind, self.opened)
                 yield from ((doubt, about[-1] == 0) for doubt in found)

@@ -25,8 +25,6 @@ from robostream_bt.relations.finding import Finding
 from robostream_bt.relations.knowledge import Knowledge
 from robostream_bt.relations.predicate import Parameter, Predicate, descriptive
 
-_PLAINLY_OPEN = 0.8  # share of its travel
-
 
 def before_shutting(world: World, relation: Relation) -> tuple[str, ...]:
     """If the relation shuts something: the objects that the stage wants in it, or that are in it now."""
@@ -51,11 +49,11 @@ def _shuts_it(world: World, opened: Relation, other: Relation) -> bool:
 
 
 def _open(world: World, thing: Thing) -> bool:
-    """A drawer's travel is a guess, so one that was found only just open is pulled to make sure."""
+    """A drawer's travel is a guess, so one that was found short of that is pulled to make sure."""
     part = opening_part(world, thing) or thing
     joint, was = slide_of(part), world.snapshots.get(START, {}).get(part.id)
     if joint and was and math.dist(was.solid.center, part.solid.center) < MOVE_DISTANCE:
-        return part.certain and joint.position(part.solid) >= _PLAINLY_OPEN * joint.travel
+        return part.certain and joint.is_at_limit(part.solid)
     return is_open(world, thing)
 
 

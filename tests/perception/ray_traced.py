@@ -45,20 +45,20 @@ def grained(color):
     )
 
 
-def photograph(*parts, ambient=0.25, sun=1.0):
+def photograph(*parts, ambient=0.25, sun=1.0, camera=CAMERA):
     """The frame, and for each pixel the number of its part from 1. Bright faces are clipped."""
-    rays = LENS.rays.reshape(-1, 3) @ CAMERA.rotation.T
+    rays = LENS.rays.reshape(-1, 3) @ camera.rotation.T
     depth, owner = np.full(len(rays), np.inf), np.zeros(len(rays), int)
     for number, one in enumerate(parts, 1):
         large = max(one.solid.shape.size) > 0.5
-        window = np.s_[:] if large else render_depth(one.solid, LENS, CAMERA)[0]
+        window = np.s_[:] if large else render_depth(one.solid, LENS, camera)[0]
         pixels = np.arange(len(rays)).reshape(480, 640)[window].ravel()
-        hits = raycast(one.solid, CAMERA.position, rays[pixels])
+        hits = raycast(one.solid, camera.position, rays[pixels])
         nearer = hits < depth[pixels]
         depth[pixels[nearer]], owner[pixels[nearer]] = hits[nearer], number
     color, towards_sun = np.zeros(rays.shape), np.array([0.3, -0.15, 0.94])
     for number, one in enumerate(parts, 1):
-        points = CAMERA.position + rays[owner == number] * depth[owner == number, None]
+        points = camera.position + rays[owner == number] * depth[owner == number, None]
         facing = (
             signed_distance(one.solid, points + 1e-4 * towards_sun) - signed_distance(one.solid, points)
         ) / 1e-4
@@ -66,5 +66,5 @@ def photograph(*parts, ambient=0.25, sun=1.0):
         color[owner == number] = (ambient + sun * facing.clip(0))[:, None] * paint
     depth = np.where(owner > 0, depth, 0).astype(np.float32).reshape(480, 640)
     return Frame(
-        color.clip(0, 255).astype(np.uint8).reshape(480, 640, 3), depth, LENS, CAMERA
+        color.clip(0, 255).astype(np.uint8).reshape(480, 640, 3), depth, LENS, camera
     ), owner.reshape(480, 640)

@@ -9,6 +9,7 @@ from functools import cached_property
 from itertools import chain, islice, product
 
 from robostream_bt.geometry import Solid
+from robostream_bt.geometry.cavities import cavities
 from robostream_bt.geometry.symmetry import period
 from robostream_bt.memory import TABLE, Relation, Thing, World
 from robostream_bt.memory.contact import TOUCHING, contains
@@ -16,6 +17,7 @@ from robostream_bt.planning import Refusal
 from robostream_bt.relations import holds
 from robostream_skills.grasping import pick_checks
 from robostream_skills.grasping.free_grasps import free_grasps
+from robostream_skills.grasping.hand import FINGER_ROOM
 from robostream_skills.grasping.pick_checks import can_move, listing, no_room, out_of_bounds, set_aside
 from robostream_skills.placement import turn_checks
 from robostream_skills.placement.resting_poses import as_seen
@@ -153,9 +155,24 @@ class Carry:
         """A vessel that stands at the place is one, unless to be in that will do."""
         if found := occupants(self.world, self.thing, end):
             return found
+        if found := self._in_the_way_down(end):
+            return found
         near = (it for it in self.world.around(end) if it is not self.thing)
         vessels = [it for it in near if contains(it.solid, end) and can_move(it)]
         return vessels if vessels and not self._serves(end) else []
+
+    def _in_the_way_down(self, end: Solid) -> list[Thing]:
+        """What it would scrape past on its way onto another object, and can be taken away first."""
+        world = self.world
+        if end.bottom < world.table_height + TOUCHING or all(it.name != "on" for it in self.relations):
+            return []
+        near = (it for it in world.around(end, FINGER_ROOM) if it is not self.thing and can_move(it))
+        tall = (it for it in near if it.solid.top > end.bottom + TOUCHING and not cavities(it.solid))
+        close = (it for it in tall if it.solid.footprint.distance(end.footprint) < FINGER_ROOM)
+        return [it for it in close if not (it.lifted or it.id in world.untouched) and self._can_go(it)]
+
+    def _can_go(self, other: Thing) -> bool:
+        return not self.world.resting_on(other.id) and any(free_grasps(self.world, other))
 
     def _ends(self) -> Iterator[Solid]:
         for end in chain(self._as_aimed(), self._turned_further()):
