@@ -8,6 +8,7 @@ from collections.abc import Iterator
 import networkx as nx
 
 from robostream_bt.geometry.colors import color_word
+from robostream_bt.geometry.symmetry import is_upright
 from robostream_bt.memory import Thing, World
 from robostream_bt.memory.contact import overlap
 from robostream_bt.memory.likeness import have_one_color
@@ -20,11 +21,12 @@ _ONE_OBJECT = re.compile(
 def parts_of_one(text: str, world: World) -> Iterator[list[Thing]]:
     """For each such name, all that has its colour, if that is of one shade and hangs together. Lowest first.
 
-    Blocks of one kind are left apart, since a tower of them is far likelier than one object of that shape.
+    Blocks of one kind and posture are left apart, since a tower of them is far likelier than one such object.
     """
     for color in sorted(set(filter(None, map(color_word, _ONE_OBJECT.findall(text.lower()))))):
         parts = sorted((it for it in world.placed if it.color == color), key=lambda it: it.solid.bottom)
-        if len({it.name for it in parts}) < 2 or any(it.lifted or it.fixed or it.label for it in parts):
+        kinds = {(it.name, is_upright(it.solid)) for it in parts}
+        if len(kinds) < 2 or any(it.lifted or it.fixed or it.label for it in parts):
             continue
         joints = nx.Graph((one.id, other.id) for one in parts for other in parts if _are_joined(one, other))
         if len(joints) == len(parts) and nx.is_connected(joints):

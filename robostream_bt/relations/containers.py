@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import partial
 
 from robostream_bt.geometry import Kind
+from robostream_bt.geometry.joints import OPEN_SHARE
 from robostream_bt.memory import Relation, Thing, World
 from robostream_bt.memory.containers import (
     can_open,
@@ -24,6 +25,8 @@ from robostream_bt.memory.world import START
 from robostream_bt.relations.finding import Finding
 from robostream_bt.relations.knowledge import Knowledge
 from robostream_bt.relations.predicate import Parameter, Predicate, descriptive
+
+_MISJUDGED = 0.015  # m, where a cabinet's top and the dark inside of its drawer look alike
 
 
 def before_shutting(world: World, relation: Relation) -> tuple[str, ...]:
@@ -49,11 +52,11 @@ def _shuts_it(world: World, opened: Relation, other: Relation) -> bool:
 
 
 def _open(world: World, thing: Thing) -> bool:
-    """A drawer's travel is a guess, so one that was found short of that is pulled to make sure."""
+    """A drawer's travel is a guess, so one that was found only just open is pulled to make sure."""
     part = opening_part(world, thing) or thing
     joint, was = slide_of(part), world.snapshots.get(START, {}).get(part.id)
     if joint and was and math.dist(was.solid.center, part.solid.center) < MOVE_DISTANCE:
-        return part.certain and joint.is_at_limit(part.solid)
+        return part.certain and joint.position(part.solid) - _MISJUDGED >= OPEN_SHARE * joint.travel
     return is_open(world, thing)
 
 

@@ -30,7 +30,7 @@ from robostream_skills.motion.reach import home_heading
 
 _LOW_RIM, _RIM_ERROR = 0.012, 0.005  # m
 _DEPTHS = (0.022, 0.008, 0.001)  # m below the object's top that the tool point goes, if there is room
-_SHALLOW = 0.013  # m below a body's top to which the fingertips go, if they have no room lower down
+_SHALLOW, _SHALLOWEST = 0.013, 0.01  # m below a body's top that fingertips go, with no room lower down
 _LEAST_HEIGHT = 0.013  # m above the object's underside, so that the fingertips stay off its support
 _OVER_TOP = 0.004  # m above its top from which the fingertips hold too little of it
 #: The height (m) of the thinnest object that is gripped. The fingertips come nearer to its support.
@@ -76,12 +76,7 @@ def grasps(world: World, solid: Solid) -> Iterator[Grasp]:
     if solid.shape.pieces:
         rim = rim_grasps(solid, world.robot) if solid.shape.is_rough else ()
         yield from sorted(rim, key=lambda it: is_a_stretch(world, it.pose.position[:2], solid.top + APPROACH))
-        floor = _floor_under(world, solid)
-        antipodal = antipodal_grasps(solid, world.robot, floor)
-        if solid.top - _SHALLOW > floor + TOUCHING:
-            shallow = antipodal_grasps(solid, world.robot, solid.top - _SHALLOW)
-            antipodal = chain(antipodal, takewhile(lambda it: not it.tilted, shallow))
-        yield from (Grasp(it.pose, it.width, it.opening) for it in antipodal)
+        yield from (Grasp(it.pose, it.width, it.opening) for it in _antipodal(world, solid))
         return
     widest = world.robot.max_width
     sides = [(heading, width) for heading, width in widths(world, solid) if width + SPARE_OPENING <= widest]
@@ -94,6 +89,24 @@ def grasps(world: World, solid: Solid) -> Iterator[Grasp]:
         if height + short <= solid.top + _OVER_TOP + _BARELY:
             pose = downward(np.append(solid.center[:2], height), heading)
             yield Grasp(pose, width, min(width + extra, widest))
+
+
+def _antipodal(world: World, solid: Solid) -> Iterator[Grasp]:
+    """Deep ones, then shallow ones; and only if there is neither, some with the very fingertips."""
+    floor, found = _floor_under(world, solid), False
+    for grasp in chain(
+        antipodal_grasps(solid, world.robot, floor), _from_above(world, solid, floor, _SHALLOW)
+    ):
+        found = True
+        yield grasp
+    yield from () if found else _from_above(world, solid, floor, _SHALLOWEST)
+
+
+def _from_above(world: World, solid: Solid, floor: float, depth: float) -> Iterator[Grasp]:
+    if solid.top - depth > floor + TOUCHING:
+        yield from takewhile(
+            lambda it: not it.tilted, antipodal_grasps(solid, world.robot, solid.top - depth)
+        )
 
 
 def _floor_under(world: World, solid: Solid) -> float:
