@@ -39,6 +39,15 @@ class Intrinsics:
         columns, rows = self.project(points).T.tolist()
         return _covering(rows, margin, self.height), _covering(columns, margin, self.width)
 
+    def windows(self, sets: Array, margin: int = 1) -> list[tuple[slice, slice]]:
+        """The ``window`` of each of (sets, points, 3), all at once."""
+        if not sets.size or sets[..., 2].min() <= 1e-3:
+            return [self.window(points, margin) for points in sets]
+        pixels = self.project(sets)
+        low, high = np.floor(pixels.min(axis=1)) - margin, np.ceil(pixels.max(axis=1)) + margin + 1
+        ends = np.hstack([low, high]).clip(0, (self.width, self.height) * 2).astype(int).tolist()
+        return [(slice(top, bottom), slice(left, right)) for left, top, right, bottom in ends]
+
 
 def _covering(places: list[float], margin: int, size: int) -> slice:
     ends = math.floor(min(places)) - margin, math.ceil(max(places)) + margin + 1

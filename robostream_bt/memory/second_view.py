@@ -164,13 +164,16 @@ class SecondView:
         token = self._tokens[index]
         if not self._may_replace(index, track, own, wanted):
             return False
-        if (preference := self._preference(token, track, own)) is Preference.KNOWN:
-            return False
         lump = _is_unclear(track) and not track.solid.shape.framed
+        # A lump wraps every point, and so leaves less out than any body of a known form.
+        known_form = track.solid.shape.is_rough and token.solid.shape.framed and token.whole
+        if (preference := self._preference(token, track, own)) is Preference.KNOWN and not known_form:
+            return False
         if preference is Preference.NEW and (_is_clear(token) or lump):
             return True
         shorter = max(token.solid.shape.size) < max(track.solid.shape.size) - _DISAGREEMENT
-        if shorter and _is_one_piece(track) and _is_part_of(track, token, self._points[index]):
+        sure = track.measured or track.lifted or not wanted
+        if shorter and sure and _is_one_piece(track) and _is_part_of(track, token, self._points[index]):
             return False
         there = (it.solid for it in self._tokens if it.solid.footprint.intersects(track.solid.footprint))
         if max((solid.top for solid in there), default=0.0) < track.solid.top - _SAME_TOP:

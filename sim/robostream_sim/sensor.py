@@ -162,15 +162,18 @@ def miscalibrated(pose: Pose, random: np.random.Generator) -> Pose:
 
 def noisy_depth(depth: Array, random: np.random.Generator) -> Array:
     """Depth in whole millimetres with noise, and with holes and flying pixels at edges."""
-    spread = np.square(depth) * np.float32(DEPTH_NOISE / REFERENCE_DISTANCE**2)
-    result = depth + spread * random.standard_normal(depth.shape, dtype=np.float32)
+    result = np.square(depth)
+    result *= np.float32(DEPTH_NOISE / REFERENCE_DISTANCE**2)
+    result *= random.standard_normal(depth.shape, dtype=np.float32)
+    result += depth
     exact, flat = depth.ravel(), result.ravel()
     for stride in (1, depth.shape[1]):
         edges = np.flatnonzero(np.abs(exact[stride:] - exact[:-stride]) > _EDGE)
         for own, other in ((edges, edges + stride), (edges + stride, edges)):
             luck, mix = random.random((2, len(edges)))
-            flying = luck > 1 - _FLYING
-            flat[own[flying]] = (exact[own] * mix + exact[other] * (1 - mix))[flying]
-            flat[own[luck < _HOLES]] = 0
+            flying = np.flatnonzero(luck > 1 - _FLYING)
+            here, there, mix = own[flying], other[flying], mix[flying]
+            flat[here] = exact[here] * mix + exact[there] * (1 - mix)
+            flat[own.compress(luck < _HOLES)] = 0
     result[depth > MAX_RANGE] = 0
-    return np.round(result, 3)
+    return np.round(result, 3, out=result)

@@ -202,3 +202,10 @@ def test_a_tall_cylinder_or_a_bright_base_makes_no_button(base, shape):
 def test_each_skill_is_a_node_and_a_choice_for_a_model(skill, node):
     assert node in node_registry().classes
     assert f"'{skill}'" in str(answer_schema(world_of("red cube", "blue cube"), SKILLS, 1, False))
+
+
+@pytest.mark.parametrize(("side", "leans"), [(0.04, True), (0.012, False)])
+def test_the_hand_leans_only_if_its_fingertips_then_meet_the_objects_side(side, leans):
+    world = world_of(piece("red cube", at=LEFT, shape=Shape(Kind.BOX, (side,) * 3)), MARKER)
+    (stroke,) = strokes(world, "pushed(red cube) and on(red cube, green marker)")
+    assert (stroke.pose.rotation[2, 2] > -0.99) == leans

@@ -1,10 +1,11 @@
+import math
 from dataclasses import replace
 
 import pytest
 
 from kitchen import IDS, MUG, kitchen
 from robostream_bt.errors import InputError
-from robostream_bt.geometry import Kind, Shape
+from robostream_bt.geometry import Kind, Pose, Shape
 from robostream_bt.goals.naming import find, find_one
 from robostream_bt.robot import Cell
 from worlds import piece, tower, world_of
@@ -132,3 +133,23 @@ def test_a_lump_of_its_colour_may_be_the_cup_as_well_as_a_solid():
 def test_a_flat_disc_may_be_a_plate_whose_rim_is_too_low_to_be_seen(height, found):
     disc = piece("green cylinder", shape=Shape(Kind.CYLINDER, (0.168, 0.168, height)))
     assert ids(world_of(disc), "plate") == found
+
+
+def test_a_small_cube_is_no_cup_and_one_that_has_fallen_over_is():
+    world = world_of(piece("blue cube", shape=Shape(Kind.BOX, (0.027,) * 3)), "red cube")
+    assert ids(world, "blue cup") == []
+    world = world_of("blue cube", piece("blue cylinder", shape=Shape(Kind.CYLINDER, (0.046, 0.046, 0.056))))
+    lying = world["#2"].solid.moved(Pose.at((0.5, 0.0, 0.023), pitch=math.pi / 2))
+    assert ids(world.with_placed("#2", lying), "blue cup") == ["#2"]
+
+
+def test_of_two_boxes_of_its_colour_the_wider_is_not_taken_for_the_cup():
+    world = world_of(SQUARE_CUP, piece("brown block", shape=Shape(Kind.BOX, (0.05, 0.05, 0.08))))
+    with pytest.raises(InputError, match="fits several"):
+        find_one(world, "brown cup")
+
+
+def test_brown_in_a_bright_light_is_not_the_orange_one():
+    world = world_of("orange cube", piece("orange cube", shape=SQUARE_CUP["shape"]))
+    things = {**world.things, "#2": replace(world["#2"], rgb=(183, 114, 61))}
+    assert ids(replace(world, things=things), "orange cube") == ["#1"]

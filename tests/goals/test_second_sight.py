@@ -8,7 +8,7 @@ from robostream_bt.geometry import Kind, Shape
 from robostream_bt.geometry.colors import PALETTE
 from robostream_bt.goals.mistaken_identity import Looks
 from robostream_bt.goals.request import GoalRequest, read_goal
-from robostream_bt.goals.revision import with_namesakes, with_wholes
+from robostream_bt.goals.revision import revised, with_namesakes, with_wholes
 from robostream_bt.memory import Presence
 from worlds import piece, world_of
 
@@ -70,3 +70,18 @@ def test_a_lost_part_gives_way_only_to_a_whole_that_lies_where_it_was(at, meant)
     lost = replace(world_of("blue cube", part)["#2"], presence=Presence.LOST)
     later = replace(later, things={**later.things, "#2": lost})
     assert with_wholes(goal, request, later, None).stages[0][0].arguments == ("#1", meant)
+
+
+def test_a_lump_that_stood_in_for_a_mug_is_none_once_it_shows_as_a_prism():
+    lump = piece("white object", shape=Shape(Kind.OTHER, (0.06, 0.09, 0.06)))
+    assert "it now looks like a white prism" in mistake("upright(white mug)", lump, "white prism")
+    assert mistake("upright(white mug)", lump, "white cylinder") is None
+    assert mistake("upright(white object)", lump, "white prism") is None
+
+
+def test_nothing_is_left_to_do_for_every_cube_once_someone_has_taken_the_only_one():
+    world = world_of("red cube", "blue tray")
+    goal = read_goal(GoalRequest("in(every red cube, blue tray)"), world, None)
+    later = replace(world, things={**world.things, "#1": replace(world["#1"], presence=Presence.LOST)})
+    assert revised(goal, later, {"#1"}).stages == ((),)
+    assert revised(goal, later, set()).stages == goal.stages

@@ -12,6 +12,7 @@ from robostream_bt.memory import TABLE, Relation
 from robostream_bt.memory.blind_spots import BlindSpots
 from robostream_bt.planning import doubts
 from robostream_bt.planning.hiding_places import of_sought
+from robostream_bt.planning.verification import Verification
 from worlds import piece, world_of
 
 BOX = Shape(Kind.BOX, (0.1, 0.08, 0.06))
@@ -112,3 +113,17 @@ def test_a_light_grey_cube_may_be_one_more_white_one_in_a_shadow(level, doubted)
     world = with_thing(world_of("white cube", "grey cube"), "#2", rgb=(level,) * 3)
     found = doubts.of_quantifier(world, Quantifier(("white",), "cube", ("#1",)), (), BlindSpots({}), ())
     assert any(it.grave and "in a shadow" in it.cause for it in found) is doubted
+
+
+@pytest.mark.parametrize(("length", "doubted"), [(0.13, ["#2"]), (0.06, [])])
+def test_a_lump_that_reaches_over_the_rim_is_not_known_to_be_in_the_tray(length, doubted):
+    world = world_of(piece("green tray", at=(0.5, 0.0)), ("red cube", "green tray"))
+    spoon = lump(((0.03, length, 0.04), (0, 0, 0.02)))
+    assert grave(with_thing(world, "#2", solid=spoon), "in", "#2", "#1") == doubted
+
+
+@pytest.mark.parametrize("words", ["the hand would hit", "the arm would come within 7.5 mm of"])
+def test_what_is_in_the_arms_way_is_known_from_the_planners_reason(words):
+    state = Verification()
+    state.note_blocked(world_of("red cube", "blue cylinder"), f"cannot reach down: {words} blue cylinder")
+    assert state.blocking == {"#2"}

@@ -5,13 +5,15 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from kitchen import MUG
 from perception.ray_traced import BLUE, Part, part, photograph, table
 from robostream_bt.catalogue import load_skills
 from robostream_bt.execution.narrow_passes import narrow_passes
 from robostream_bt.geometry import Kind, Pose, Shape, Solid
+from robostream_bt.geometry.mass import center_of_mass
 from robostream_bt.geometry.surfaces import signed_distance
 from robostream_bt.geometry.unknown_space import UnknownSpace
-from robostream_bt.memory import Presence, Relation
+from robostream_bt.memory import TABLE, Presence, Relation
 from robostream_bt.perception import Perceiver
 from robostream_bt.perception.protrusions import Glance
 from robostream_bt.planning import doubts
@@ -210,3 +212,36 @@ def test_a_load_that_its_known_support_could_not_bear_is_taken_off_a_thin_neighb
     assert world["#3"].supports == ("#2",)
     refusal = clear(world, world["#1"])
     assert (refusal and refusal.remedies) == ((Relation("on", ("#3", "table")),) if first else None)
+
+
+def planned(world, *relation):
+    plan = find_plan(world, [(Relation(relation[0], relation[1:]),)], load_skills())
+    return [step.text(world) for step in plan], plan[-1].skill.effect(world, plan[-1])
+
+
+def test_a_rod_that_stands_against_a_wall_is_gripped_along_that():
+    tray, rod = Shape(Kind.TRAY, (0.12, 0.1, 0.04)), Shape(Kind.CYLINDER, (0.015, 0.015, 0.049))
+    world = world_of(
+        piece("brown tray", at=(0.5, 0), shape=tray), piece("black cylinder", at=(0.5, 0.059), shape=rod)
+    )
+    grasp = next(free_grasps(world, world["#2"]))
+    assert abs(grasp.pose.rotation[0, 1]) == pytest.approx(1, abs=0.01)
+    assert 0 < grasp.pose.position[1] - 0.059 < 0.006
+
+
+@pytest.mark.parametrize(("gap", "first"), [(0.0, ["place(blue cylinder, on=table)"]), (0.01, [])])
+def test_what_a_load_would_scrape_past_is_set_aside_first(gap, first):
+    tall = piece("blue cylinder", at=(0.5, 0.04 + gap), shape=Shape(Kind.CYLINDER, (0.04, 0.04, 0.06)))
+    world = world_of(piece("grey cube", at=(0.5, 0)), tall, "red cube")
+    assert planned(world, "on", "#3", "#1")[0] == [*first, "place(red cube, on=grey cube)"]
+
+
+def test_a_mug_is_set_down_with_its_weight_over_a_narrow_support():
+    stand = piece("brown cylinder", at=(0.5, 0), shape=Shape(Kind.CYLINDER, (0.02, 0.02, 0.01)))
+    _, after = planned(world_of(stand, piece("cyan mug", shape=MUG)), "on", "#2", "#1")
+    assert center_of_mass(after["#2"].solid)[:2] == pytest.approx((0.5, 0), abs=0.001)
+
+
+def test_what_stands_beside_a_thin_strip_does_not_stand_on_it():
+    strip = piece("orange block", at=(0.5, 0.022), shape=Shape(Kind.BOX, (0.12, 0.017, 0.004)))
+    assert world_of(strip, piece("red cube", at=(0.5, 0)))["#2"].supports == (TABLE,)

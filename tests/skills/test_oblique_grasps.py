@@ -3,7 +3,7 @@
 import math
 
 from robostream_bt.geometry import Kind, Shape
-from robostream_skills.grasping.free_grasps import free_grasps
+from robostream_skills.grasping.free_grasps import free_grasps, possible_grasps
 from worlds import id_of, piece, world_of
 
 BIN = Shape(Kind.TRAY, (0.34, 0.34, 0.09))
@@ -35,3 +35,10 @@ def test_in_a_corner_the_hand_is_rolled_to_lift_its_palm_over_a_wall():
 
 def test_a_bar_that_would_swing_round_is_not():
     assert not grasps_of("red bar", 0.095, Shape(Kind.BOX, (0.1, 0.03, 0.04)))
+
+
+def test_nor_is_a_cube_that_would_flick_a_loose_neighbour_away_as_it_turned():
+    crate, die = piece("brown tray", at=(0.5, 0.0), shape=BIN), Shape(Kind.BOX, (0.008,) * 3)
+    cube = piece("red cube", on="brown tray", at=(0.5, 0.095), yaw=45)
+    world = world_of(crate, cube, piece("white cube", on="brown tray", at=(0.517, 0.078), shape=die, yaw=45))
+    assert not any(grasp.doubt for grasp in possible_grasps(world, world["#2"]))

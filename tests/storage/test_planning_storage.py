@@ -1,12 +1,14 @@
 """Drawers and lids in imagined worlds."""
 
+from dataclasses import replace
+
 import pytest
 
 from furnished import POT, lid, lidded, with_drawer
 from robostream_bt.errors import InputError
 from robostream_bt.geometry import Kind, Pose, Shape
 from robostream_bt.goals import bind, parse_goal
-from robostream_bt.memory import Relation, whereabouts
+from robostream_bt.memory import START, Relation, whereabouts
 from robostream_bt.memory.containers import runways
 from robostream_bt.planning import Directive, NoPlanError, check, find_plan
 from robostream_bt.relations import holds
@@ -36,7 +38,7 @@ def kitchen(*others):
 
 
 @pytest.mark.parametrize(
-    ("out", "state"), [(0.0, "closed"), (0.005, "part open"), (0.07, "part open"), (0.09, "open")]
+    ("out", "state"), [(0.0, "closed"), (0.005, "part open"), (0.07, "part open"), (0.1, "open")]
 )
 def test_a_drawer_is_open_or_closed_or_neither(out, state):
     world = with_drawer(world_of(), out=out)
@@ -186,3 +188,10 @@ def test_a_drawer_that_seems_past_shut_is_still_only_pushed():
     program = next(CLOSE_DRAWER.programs(world, Directive(CLOSE_DRAWER, ("#2",))))
     reach, stroke = (phase.pose.position for phase in program[2:5:2])
     assert (stroke - reach) @ joint.axis < 0
+
+
+def test_a_drawer_that_is_found_only_just_open_is_pulled_to_make_sure():
+    world = with_drawer(world_of(), out=0.085)
+    world = replace(world, snapshots={START: world.things})
+    assert whereabouts(world, world["#2"]) == "open"
+    assert solved(world, "open(brown drawer)")[0] == [OPEN]

@@ -101,7 +101,7 @@ class RayCamera:
         color[hit], loss[hit] = self._shader.bodies(raster.geoms.take(hit), points, normals, rays, lit)
         size = raster.covered.shape
         color = color.reshape(*size, 3)
-        for window in ndimage.find_objects(ndimage.label(raster.covered)[0]):
+        for window in raster.clumps():
             for axis in (0, 1):
                 color[window] = ndimage.correlate1d(color[window], _LENS_BLUR, axis)
         return Rendering(color, depth.reshape(size), loss.reshape(size))

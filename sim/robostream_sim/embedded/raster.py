@@ -6,6 +6,7 @@ from itertools import product
 
 import mujoco
 import numpy as np
+from scipy import ndimage
 
 from robostream_bt.geometry import Array, Intrinsics, Pose
 
@@ -56,6 +57,30 @@ class Raster:
         self.geoms[pixels], self.normals[pixels] = geoms, normals
         self.depth[pixels] = np.where(geoms < 0, HORIZON, depth)
 
+    def clumps(self) -> list[tuple[slice, slice]]:
+        """The box around each connected part of what is ``covered``."""
+        rows, columns = (
+            np.unique(
+                [
+                    0,
+                    *(
+                        end
+                        for window in self._windows
+                        for end in (window[axis].start or 0, window[axis].stop)
+                    ),
+                    size,
+                ]
+            )
+            for axis, size in enumerate(self.covered.shape)
+        )
+        cells = self.covered[
+            np.ix_(rows[:-1], columns[:-1])
+        ]  # Between two edges of windows, nothing changes.
+        return [
+            (slice(rows[down.start], rows[down.stop]), slice(columns[right.start], columns[right.stop]))
+            for down, right in ndimage.find_objects(ndimage.label(cells)[0])
+        ]
+
     def _moved(self) -> Array:
         """The pixels that geoms have left or reached since the last time."""
         stale, view = np.zeros_like(self.covered), self._view
@@ -63,9 +88,8 @@ class Raster:
         moved = np.flatnonzero((poses != self._poses).any(axis=1))
         boxes, turns = view.model.geom_aabb[self._drawn[moved], None], poses[moved, 3:].reshape(-1, 3, 3)
         corners = (boxes[..., :3] + _CORNERS * boxes[..., 3:]) @ turns.swapaxes(1, 2) + poses[moved, None, :3]
-        for index, seen in zip(moved, self.pose.local(corners), strict=True):
-            stale[self._windows[index]] = True
-            self._windows[index] = self.lens.window(seen, margin=2)
-            stale[self._windows[index]] = True
+        for index, window in zip(moved, self.lens.windows(self.pose.local(corners), margin=2), strict=True):
+            stale[self._windows[index]] = stale[window] = True
+            self._windows[index] = window
         self._poses = poses
         return stale
