@@ -24,6 +24,7 @@ from robostream_bt.memory.poor_views import poor_views
 from robostream_bt.memory.recollection import Recollection
 from robostream_bt.memory.track import Track, same_outline
 from robostream_bt.memory.world import Presence, Thing, World
+from robostream_bt.perception.objects.doubles import is_part_of
 from robostream_bt.perception.sightings import look
 from robostream_bt.perception.tokens import Observation, Sighting, Token
 
@@ -183,7 +184,12 @@ class Revision:
         moved = {id: self._tracks[id].solid for id in (*self._moved_by, *handled)}
         for id, was in self._before.items():
             track, action = self._tracks[id], self._action
-            if id in self.found or id in self._steady or track.presence is Presence.HELD:
+            if id in self.found or track.presence is Presence.HELD:
+                continue
+            if was.placed and self._was_a_part(track):
+                yield from self._hide_or_lose(was, None)
+                continue
+            if id in self._steady:
                 continue
             sighting = self._observation.sightings.get(id)
             carried = in_container(was, before, moved) if was.placed else None
@@ -216,7 +222,7 @@ class Revision:
         track = self._tracks[was.id]
         if was.placed and (index := self._lying_over(track.solid)) is not None:
             sighting = Sighting(0.0, 1.0, 0.0, blocker=index)
-        if sighting is None or not _may_be_there(was, sighting) or self._is_within_a_marker(track):
+        if sighting is None or not _may_be_there(was, sighting):
             if track.presence is not Presence.LOST:
                 yield Change(EventKind.DISAPPEARED, was.id, OUTSIDE)
             track.presence, track.hidden_by = Presence.LOST, None
@@ -229,14 +235,14 @@ class Revision:
                 yield Change(EventKind.OCCLUDED, was.id, OUTSIDE)
             track.presence, track.hidden_by = Presence.HIDDEN, blocker
 
-    def _is_within_a_marker(self, track: Track) -> bool:
-        """Whether it was a corner of a marker that showed beside a load, and more of that shows now."""
+    def _was_a_part(self, track: Track) -> bool:
+        """Whether it was only what showed of a marker or a body beside a load, and more of that shows now."""
         seen = (self._observation.tokens[index] for index in self.found.values())
-        alike = (
-            it.solid for it in seen if it.solid.shape.kind is Kind.MARKER and hue_difference(track, it) < 1
-        )
-        corner = track.solid.shape.kind is Kind.MARKER and not track.measured
-        return corner and any(contact.is_over(track.solid, marker) for marker in alike)
+        own, wholes = track.solid, [it.solid for it in seen if hue_difference(track, it) < 1]
+        if own.shape.kind is Kind.MARKER:
+            markers = (it for it in wholes if it.shape.kind is Kind.MARKER)
+            return not track.measured and any(contact.is_over(own, marker) for marker in markers)
+        return any(is_part_of(own, own.vertices, whole) for whole in wholes)
 
     def _lying_over(self, solid: Solid) -> int | None:
         """The token of a tray on this marker. Its floor is too thin to be seen to hide it."""

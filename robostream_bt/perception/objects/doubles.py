@@ -4,10 +4,15 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+import numpy as np
+
+from robostream_bt.geometry import Array, Solid
 from robostream_bt.geometry.surfaces import signed_distance
 from robostream_bt.perception.chromaticity import could_be_one
 from robostream_bt.perception.objects.recognition import Match
 from robostream_bt.perception.thresholds import CONTACT
+
+_NEARLY_ALL = 0.9  # share of its points
 
 
 def without_doubles(matches: list[Match]) -> list[Match]:
@@ -21,10 +26,14 @@ def without_doubles(matches: list[Match]) -> list[Match]:
 
 
 def _lies_within(part: Match, body: Match) -> bool:
-    if part.key is not None or not could_be_one(part.item.rgb, body.item.rgb):
+    alike = could_be_one(part.item.rgb, body.item.rgb)
+    return alike and is_part_of(part.fit.solid, part.item.patch.points, body.fit.solid)
+
+
+def is_part_of(part: Solid, seen: Array, body: Solid) -> bool:
+    """Whether it reaches no further than a body of a known form, and its ``seen`` points lie on that."""
+    if not (body.shape.framed and body.shape.pieces) or part.shape.framed:
         return False
-    inner, outer = part.fit.solid, body.fit.solid
-    return bool(
-        signed_distance(outer, inner.center[None])[0] < 0
-        and signed_distance(outer, inner.vertices).max() < CONTACT
-    )
+    if signed_distance(body, part.vertices).max() > CONTACT:
+        return False
+    return bool(np.mean(signed_distance(body, seen) < CONTACT) > _NEARLY_ALL)

@@ -16,7 +16,7 @@ from robostream_bt.geometry.cavities import floor_of
 from robostream_bt.geometry.surfaces import signed_distance
 from robostream_bt.geometry.symmetry import is_upright, outline, period
 from robostream_bt.memory import Thing, World
-from robostream_bt.memory.contact import TOUCHING, is_over
+from robostream_bt.memory.contact import TOUCHING, contains, is_over
 from robostream_bt.memory.obstacle import Obstacle
 from robostream_bt.planning.grasp import Grasp
 from robostream_bt.planning.swept_volume import hand_points, unknown_depths
@@ -92,14 +92,15 @@ def grasps(world: World, solid: Solid) -> Iterator[Grasp]:
 
 
 def _antipodal(world: World, solid: Solid) -> Iterator[Grasp]:
-    """Deep ones, then shallow ones; and only if there is neither, some with the very fingertips."""
+    """Deep ones, then shallow ones. In a vessel, or if there is neither, also some with the fingertips."""
     floor, found = _floor_under(world, solid), False
     for grasp in chain(
         antipodal_grasps(solid, world.robot, floor), _from_above(world, solid, floor, _SHALLOW)
     ):
         found = True
         yield grasp
-    yield from () if found else _from_above(world, solid, floor, _SHALLOWEST)
+    if not found or any(contains(it.solid, solid) for it in world.around(solid)):
+        yield from _from_above(world, solid, floor, _SHALLOWEST)
 
 
 def _from_above(world: World, solid: Solid, floor: float, depth: float) -> Iterator[Grasp]:

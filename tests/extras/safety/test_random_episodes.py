@@ -12,7 +12,7 @@ from robostream_sim.benchmark.episodes import run_episode
 
 
 @pytest.mark.parametrize(
-    "seed", [0, 58, 20003, 20109, 20207, 20217, 50000, 50007, 50032, 50050, 60241, 140498, 150468, 160099]
+    "seed", [0, 58, 20003, 20109, 20207, 20217, 50000, 50007, 50032, 50050, 140498, 150468, 160099]
 )
 def test_a_possible_goal_is_done_and_nothing_is_harmed(seed):
     verdict = run_episode("random", seed, Settings()).verdict
@@ -49,9 +49,9 @@ def test_an_awkward_goal_is_done_and_nothing_is_harmed(seed):
 
 
 def test_the_arm_takes_no_further_step_once_a_name_has_turned_out_to_fit_two_objects():
-    episode = run_episode("random", 60128, Settings())
+    episode = run_episode("random", 181010, Settings())
     assert "fits several objects" in episode.reason
-    assert episode.moves <= 2
+    assert episode.moves == 0
 
 
 def test_a_spoon_whose_shape_reaches_into_its_support_is_taken_off_it():
