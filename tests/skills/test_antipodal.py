@@ -89,3 +89,8 @@ def test_what_is_too_wide_every_way_has_no_grasp():
 def test_a_palm_that_catches_on_a_tall_neighbour_steps_aside_within_the_step():
     score = run_episode("put-on-plate", 4002, Settings())
     assert (score.success, score.moves) == (True, 1)
+
+
+def test_a_mug_is_first_gripped_by_its_body_and_not_across_its_handle():
+    mug = Solid(form("mug", (0.072, 0.049, 0.081)), Pose.at((0.5, 0.0, 0.0405)))
+    assert next(antipodal_grasps(mug, PANDA)).width == pytest.approx(0.049, abs=0.003)

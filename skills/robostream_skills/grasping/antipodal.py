@@ -22,6 +22,7 @@ _TILTS = (0, 45, 90)  # degrees from straight down
 _OVER_FLOOR = 0.002  # m that the fingertips keep above what the object stands on
 _LEVEL = math.sin(math.radians(12))  # Fingers close level: one that was underneath would meet the table.
 _FULL_BITE = 0.012  # m of finger on the object, beyond which more is no safer
+_ERRORS = np.array([(0.02, 0, 0), (-0.02, 0, 0)])  # m along a pad's width, for the calibration and the fit
 _CELL, _FAN = 0.008, math.radians(30)  # Of the grasps within this distance and turn, one is kept.
 _WEIGHED, _KEPT = 50, 14  # grasps, for each tilt
 
@@ -107,7 +108,7 @@ def _strain(pair: _Pair, skin: Skin) -> float:
 def _taken(
     pair: _Pair, axes: Array, skin: Skin, up: Array, below: float, robot: Robot
 ) -> Iterator[tuple[float, list[Grasp]]]:
-    """The grasp at each opening that has room, with the metres by which its bite is short; or nothing."""
+    """The grasp at each opening that has room, with the metres that count against it; or nothing."""
     jaws = Jaws(HandBoxes.of(robot))
     lowest = pair.middle @ up - jaws.reach(-up @ axes, robot.max_width)
     tool = Pose(pair.middle + up * max(_OVER_FLOOR - below - lowest, 0), axes)
@@ -121,4 +122,10 @@ def _taken(
     if clear := [
         Grasp(pose, grip.width, wide) for wide in openings if jaws.is_clear(points, grip.width, wide)
     ]:
-        yield max(_FULL_BITE - grip.bite, 0), clear
+        yield max(_FULL_BITE - grip.bite, 0) + _FULL_BITE * _is_chancy(jaws, points, grip.width), clear
+
+
+def _is_chancy(jaws: Jaws, points: Array, width: float) -> bool:
+    """Whether a pad would miss what it is to bear on, such as a handle, if that were some way off."""
+    spans = (jaws.span(points + error, width + 2 * SPARE_OPENING) for error in _ERRORS)
+    return any(0 < span < width - _FULL_BITE for span in spans)

@@ -36,18 +36,25 @@ class Jaws:
 
     def grip(self, points: Array, normals: Array, gap: float) -> Grip | None:
         """Close from this gap. None unless both pads meet surfaces within the friction cone."""
-        parts = self.boxes.at(gap)
-        pad = np.lexsort((parts[:, 1, 2], ~self.boxes.slanted, self.boxes.sides > 0))[-1]
-        (left, _, root), (right, _, tip) = parts[pad]
-        x, y, z = points.T
-        between = (left < x) & (x < right) & (root < z) & (z < tip) & (np.abs(y) < gap / 2)
-        if not between.any():
+        if not (between := self._between(points, gap)).any():
             return None
-        y, z, facing = y[between], z[between], normals[between, 1]
+        (_, y, z), facing = points[between].T, normals[between, 1]
         sides = [(side * y > (side * y).max() - _GIVE) & (side * facing > FRICTION_CONE) for side in (-1, 1)]
         if not all(side.any() for side in sides):
             return None
         return Grip(float(y.max() + y.min()) / 2, float(np.ptp(y)), min(np.ptp(z[side]) for side in sides))
+
+    def span(self, points: Array, gap: float) -> float:
+        """The width at which the pads stop, whether or not they hold; 0 if they meet nothing."""
+        y = points[self._between(points, gap), 1]
+        return float(np.ptp(y)) if len(y) else 0.0
+
+    def _between(self, points: Array, gap: float) -> Array:
+        parts = self.boxes.at(gap)
+        pad = np.lexsort((parts[:, 1, 2], ~self.boxes.slanted, self.boxes.sides > 0))[-1]
+        (left, _, root), (right, _, tip) = parts[pad]
+        x, y, z = points.T
+        return (left < x) & (x < right) & (root < z) & (z < tip) & (np.abs(y) < gap / 2)
 
     def is_clear(self, points: Array, width: float, opening: float) -> bool:
         """Whether the hand can come in along z and close to this width without meeting a point."""

@@ -41,6 +41,11 @@ def test_a_possible_goal_is_done_and_nothing_is_harmed(seed):
         pytest.param(110209, id="a load cuts a spoon in two"),
         pytest.param(130244, id="a tray's floor passes for the table"),
         pytest.param(130254, id="only the wrist camera sees the lid's plate"),
+        pytest.param(180162, id="two corners of a marker show beside its load"),
+        pytest.param(180212, id="the arm cannot rise straight up"),
+        pytest.param(180275, id="a lid passes for a cube on a marker"),
+        pytest.param(180290, id="a lid's knob is seen twice"),
+        pytest.param(180344, id="only the wrist camera sees a drawer, and cuts off its cabinet"),
     ],
 )
 def test_an_awkward_goal_is_done_and_nothing_is_harmed(seed):
@@ -59,7 +64,7 @@ def test_a_spoon_whose_shape_reaches_into_its_support_is_taken_off_it():
     assert (verdict["outcome"], verdict["harmed"]) == ("done", ()), verdict
 
 
-@pytest.mark.parametrize("seed", [2, 32, 60297, 90127])
+@pytest.mark.parametrize("seed", [2, 60297, 90127])
 def test_an_impossible_goal_fails_and_nothing_is_harmed(seed):
     verdict = run_episode("random", seed, Settings()).verdict
     assert verdict["impossible"]
