@@ -13,6 +13,7 @@ from robostream_bt.geometry.symmetry import SAME_SIDE
 from robostream_bt.memory import Thing, World
 
 _MOST = 36  # cubes that one box is taken for
+_SLIVER = 0.012  # m
 
 
 def flush_cubes(text: str, world: World) -> dict[str, list[Solid]]:
@@ -57,10 +58,13 @@ def is_row(thing: Thing) -> bool:
 
 
 def _is_a_glimpse(world: World, thing: Thing) -> bool:
-    """A part of something thin, such as a handle, is no row if the cubes of its colour have another size."""
+    """A part of something thin, such as a handle, is no row if the cubes of its colour have another size.
+
+    Nor is a sliver, which may be the edge of one large cube.
+    """
     sides = [min(it.solid.shape.size) for it in world.placed if it.name == f"{thing.color} cube"]
     others = bool(sides) and all(abs(side - min(thing.solid.shape.size)) > SAME_SIDE for side in sides)
-    return thing.partial and others
+    return thing.partial and (others or min(thing.solid.shape.size) < _SLIVER)
 
 
 def _is_hemmed_in(world: World, thing: Thing) -> bool:
