@@ -245,3 +245,12 @@ def test_a_mug_is_set_down_with_its_weight_over_a_narrow_support():
 def test_what_stands_beside_a_thin_strip_does_not_stand_on_it():
     strip = piece("orange block", at=(0.5, 0.022), shape=Shape(Kind.BOX, (0.12, 0.017, 0.004)))
     assert world_of(strip, piece("red cube", at=(0.5, 0)))["#2"].supports == (TABLE,)
+
+
+@pytest.mark.parametrize(("y", "first"), [(0.043, ("#3",)), (0.06, None)])
+def test_a_lump_that_is_perched_beside_the_way_up_is_set_aside_first(y, first):
+    stand = piece("brown cylinder", at=(0.5, y + 0.005), shape=Shape(Kind.CYLINDER, (0.03, 0.03, 0.06)))
+    perched = piece("grey object", on="brown cylinder", at=(0.5, y), shape=LUMP)
+    world = world_of(piece("red cube", at=(0.5, 0)), stand, perched)
+    refusal = clear(world, world["#1"])
+    assert (refusal and refusal.objects) == first

@@ -27,7 +27,7 @@ def leaning_on(world: World, thing: Thing) -> list[Thing]:
 
 
 def endangered_by(world: World, thing: Thing) -> list[Thing]:
-    """What had better go first, and can: it bulges out to the object, or may stand on a hidden part of it."""
+    """What had better go first, and can: it bulges or is perched beside it, or may be on a hidden part."""
     own = thing.solid
     goes_on = thing.partial and not thing.lifted and own.height < _THIN
     touching = [
@@ -35,6 +35,7 @@ def endangered_by(world: World, thing: Thing) -> list[Thing]:
         for other in ([] if is_lump(thing) else _beside(world, thing, _NUDGED))
         if (goes_on and other.solid.top > own.top + TOUCHING)
         or (_overhangs(other.solid, own) and not _overhangs(own, other.solid))
+        or (is_lump(other) and other.solid.bottom > own.bottom + TOUCHING)
     ]
     borne = [it for it in _beside(world, thing, _THIN) if it not in touching and _may_bear(world, thing, it)]
     others = (other for other in (*touching, *borne) if other.id not in world.untouched)
