@@ -165,8 +165,9 @@ class SecondView:
         if not self._may_replace(index, track, own, wanted):
             return False
         lump = _is_unclear(track) and not track.solid.shape.framed
-        # A lump wraps every point, and so leaves less out than any body of a known form.
-        known_form = track.solid.shape.is_rough and token.solid.shape.framed and token.whole
+        # A lump wraps every point, and a box a drawer's front, so they leave less out than a known form does.
+        wraps = track.solid.shape.is_rough or not (track.solid.shape.framed or token.solid.shape.pieces)
+        known_form = wraps and token.solid.shape.framed and token.whole
         if (preference := self._preference(token, track, own)) is Preference.KNOWN and not known_form:
             return False
         if preference is Preference.NEW and (_is_clear(token) or lump):

@@ -115,6 +115,9 @@ def of_stage(world: World, stage: Stage, blind: BlindSpots | None) -> Iterator[D
             for load in _may_rest_on(world, thing):
                 cause = f"{world.name(load.id)} may stand on a part of {world.name(thing.id)}"
                 yield Doubt(load.id, Test.SHIFT, claim, cause)
+            for load in _lost_on(world, thing):
+                cause = f"{world.name(load.id)} was lost as it was being taken off"
+                yield Doubt(thing.id, Test.NONE, claim, cause, place=middle(load))
             if _has_a_bump(thing):
                 cause = f"what stands out of the top of {world.name(thing.id)} may be another object"
                 yield Doubt(thing.id, Test.NONE, claim, cause, place=middle(thing))
@@ -125,10 +128,8 @@ def of_stage(world: World, stage: Stage, blind: BlindSpots | None) -> Iterator[D
         elif found and aspect is Aspect.SUPPORT and (other := _may_lean_on(world, thing)):
             cause = f"{world.name(thing.id)} may lean on {world.name(other.id)}"
             yield Doubt(thing.id, Test.SHIFT, claim, cause, place=middle(thing))
-        elif (
-            found and relation.name == "in" and _may_lie_across(thing, other := world[relation.arguments[1]])
-        ):
-            cause = f"{world.name(thing.id)} may lie across the rim of {world.name(other.id)}"
+        elif found and relation.name == "in" and _may_lie_across(thing, world[relation.arguments[1]]):
+            cause = f"{world.name(thing.id)} may lie across the rim of {world.name(relation.arguments[1])}"
             yield Doubt(thing.id, Test.SHIFT, claim, cause)
         elif found and aspect is Aspect.SUPPORT and (other := _may_stand_in(world, thing)):
             cause = f"{world.name(thing.id)} may stand in {world.name(other.id)}"
@@ -228,7 +229,9 @@ def of_quantifier(
             )
         if may_be_a_stack(thing) and quantifier.noun == "cylinder" and quantifier.colors <= {thing.color}:
             yield Doubt(thing.id, Test.NONE, claim, f"{name} could be two of them", place=middle(thing))
-        if set(thing.supports or surfaces).isdisjoint(surfaces):
+        vessels = (world[id] for id in thing.supports if id in ends and id in world.things)
+        leans = any(cavities(it.solid) and _may_lie_across(thing, it) for it in vessels)
+        if set(thing.supports or surfaces).isdisjoint(surfaces) and not leans:
             continue
         if thing.id not in quantifier.members and _is_small_and_alike(world, thing, quantifier):
             mixed = not thing.plain or (not thing.lifted and _is_entangled(world, thing))
@@ -366,6 +369,12 @@ def _may_rest_on(world: World, thing: Thing) -> list[Thing]:
         if area.intersects(it.solid.footprint) and not _is_one_fixture(thing, it)
         if not contains(it.solid, solid)
     ]
+
+
+def _lost_on(world: World, thing: Thing) -> list[Thing]:
+    """What the fingers have had hold of there, and has not been seen since."""
+    lost = (it for it in world.things.values() if it.presence is Presence.LOST and it.lifted)
+    return [it for it in lost if is_over(it.solid, thing.solid) and it.solid.top > thing.solid.bottom]
 
 
 def _is_one_fixture(first: Thing, second: Thing) -> bool:

@@ -8,7 +8,7 @@ from kitchen import MUG
 from robostream_bt.geometry import Kind, Pose, Shape, Solid
 from robostream_bt.geometry.shapes import Piece
 from robostream_bt.goals.scope import Quantifier
-from robostream_bt.memory import TABLE, Relation
+from robostream_bt.memory import TABLE, Presence, Relation
 from robostream_bt.memory.blind_spots import BlindSpots
 from robostream_bt.planning import doubts
 from robostream_bt.planning.hiding_places import of_sought
@@ -127,3 +127,18 @@ def test_what_is_in_the_arms_way_is_known_from_the_planners_reason(words):
     state = Verification()
     state.note_blocked(world_of("red cube", "blue cylinder"), f"cannot reach down: {words} blue cylinder")
     assert state.blocking == {"#2"}
+
+
+@pytest.mark.parametrize(("lifted", "doubted"), [(True, ["#1"]), (False, [])])
+def test_a_marker_is_not_clear_of_what_the_arm_has_lost_there(lifted, doubted):
+    world = world_of("grey marker", ("white prism", "grey marker"))
+    assert grave(with_thing(world, "#2", presence=Presence.LOST, lifted=lifted), "clear", "#1") == doubted
+
+
+@pytest.mark.parametrize(("length", "doubted"), [(0.2, True), (0.06, False)])
+def test_a_lump_that_leans_on_the_tray_may_be_one_more_that_should_be_in_it(length, doubted):
+    world = world_of(piece("purple tray", at=(0.5, 0.0)), ("pink cube", "purple tray"), "pink cylinder")
+    world = with_thing(world, "#2", solid=lump(((0.03, length, 0.08), (0, 0, 0.04))), partial=True)
+    every, last = Quantifier(("pink",), "cylinder", ("#3",)), (Relation("in", ("#3", "#1")),)
+    found = doubts.of_quantifier(world, every, last, BlindSpots({}), ())
+    assert any(doubt.grave and doubt.subject == "#2" for doubt in found) == doubted
